@@ -1,0 +1,12 @@
+//! A puzzle planner.
+
+mod limits;
+mod planning;
+mod sat;
+
+pub use limits::{Limits, Stop};
+
+#[doc(hidden)]
+pub fn run_command_line() -> std::process::ExitCode {
+    std::process::ExitCode::SUCCESS
+}

@@ -1,0 +1,1 @@
+//! Formulas and SAT solvers. It knows no planning.

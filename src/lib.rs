@@ -3,6 +3,8 @@
 mod limits;
 mod planning;
 mod sat;
+pub mod solitaire;
+mod text;
 
 pub use limits::{Limits, Stop};
 

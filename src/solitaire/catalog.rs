@@ -1,0 +1,194 @@
+//! The built-in boards and named puzzles.
+
+use itertools::Itertools;
+
+use super::board::{Grid, Shape};
+use super::{Board, InputError, Position, Problem};
+
+/// The name of a board that is not built in.
+pub(crate) const CUSTOM: &str = "custom";
+
+const TRIANGLE_SIDES: std::ops::RangeInclusive<usize> = 4..=10;
+
+/// A built-in board on a square grid.
+pub(crate) struct NamedBoard {
+    pub(crate) name: &'static str,
+    pub(crate) about: &'static str,
+    side: usize,
+    /// The row and column of the centre, or of the crossing of the arms: the customary vacancy.
+    centre: (usize, usize),
+    /// Whether the cell this many rows and columns from the centre is a hole.
+    is_hole: fn(usize, usize) -> bool,
+}
+
+fn on_cross(rows: usize, columns: usize) -> bool {
+    rows.min(columns) <= 1
+}
+
+pub(crate) const BOARDS: [NamedBoard; 5] = [
+    NamedBoard {
+        name: "french",
+        about: "The octagon, also called European",
+        side: 7,
+        centre: (3, 3),
+        is_hole: |rows, columns| rows + columns <= 4,
+    },
+    NamedBoard { name: "english", about: "The cross", side: 7, centre: (3, 3), is_hole: on_cross },
+    NamedBoard {
+        name: "wiegleb",
+        about: "The cross with arms three long",
+        side: 9,
+        centre: (4, 4),
+        is_hole: on_cross,
+    },
+    NamedBoard {
+        name: "diamond41",
+        about: "Every cell within four steps of the centre",
+        side: 9,
+        centre: (4, 4),
+        is_hole: |rows, columns| rows + columns <= 4,
+    },
+    NamedBoard {
+        name: "asymmetric39",
+        about: "A cross with longer top and right arms",
+        side: 8,
+        centre: (4, 3),
+        is_hole: on_cross,
+    },
+];
+
+impl NamedBoard {
+    fn shape(&self) -> Shape {
+        let is_hole = |row: usize, column: usize| {
+            (self.is_hole)(row.abs_diff(self.centre.0), column.abs_diff(self.centre.1))
+        };
+        Shape::new(Grid::Square, self.side, self.side, is_hole).expect("built-in boards fit")
+    }
+}
+
+impl Board {
+    /// The French board of 37 holes.
+    pub fn french() -> Self {
+        Self::new(BOARDS[0].name, BOARDS[0].shape())
+    }
+
+    /// A built-in board: `french`, `english`, `wiegleb`, `diamond41`, `asymmetric39`, `triangle4`
+    /// to `triangle10`, or a rectangle of up to 128 holes such as `rect6x5` (columns by rows).
+    pub fn named(name: &str) -> Result<Self, InputError> {
+        Self::built_in(name).unwrap_or_else(|| {
+            let names = BOARDS.iter().map(|board| board.name).join(", ");
+            Err(InputError::new(format!(
+                "there is no board named {}; use {names}, triangle4 to triangle10, or a rectangle such as rect6x6",
+                crate::text::quoted(name)
+            )))
+        })
+    }
+
+    /// `None` if `name` does not have the form of a built-in board's name.
+    pub(crate) fn built_in(name: &str) -> Option<Result<Self, InputError>> {
+        let name = name.trim().to_ascii_lowercase();
+        let shape = if let Some(board) = BOARDS.iter().find(|board| board.name == name) {
+            Ok(board.shape())
+        } else if let Some(side) = name.strip_prefix("triangle") {
+            triangle(side.parse().ok()?)
+        } else {
+            let (width, height) = name.strip_prefix("rect")?.split_once('x')?;
+            Shape::new(Grid::Square, width.parse().ok()?, height.parse().ok()?, |_, _| true)
+        };
+        Some(shape.map(Self::from_shape).map_err(|error| error.within(&name)))
+    }
+
+    /// The board of this shape, under its built-in name if it has one.
+    pub(crate) fn from_shape(shape: Shape) -> Self {
+        let name = match BOARDS.iter().find(|board| board.shape() == shape) {
+            Some(board) => board.name.to_owned(),
+            None if shape.grid == Grid::Triangular => format!("triangle{}", shape.height),
+            None if shape.holes.count_ones() as usize == shape.width * shape.height => {
+                format!("rect{}x{}", shape.width, shape.height)
+            }
+            None => CUSTOM.to_owned(),
+        };
+        Self::new(&name, shape)
+    }
+
+    /// The full board less its customary vacancy. Rectangles and custom boards have none.
+    pub(crate) fn customary_start(&self) -> Option<Position> {
+        let (row, column) = match self.shape().grid {
+            Grid::Triangular => (0, 0),
+            Grid::Square => BOARDS.iter().find(|board| board.name == self.name())?.centre,
+        };
+        Some(self.complement(Position(self.hole_at(row, column)?.bit())))
+    }
+}
+
+/// The shape of the triangle with `side` holes along each edge.
+pub(crate) fn triangle(side: usize) -> Result<Shape, InputError> {
+    if !TRIANGLE_SIDES.contains(&side) {
+        let (least, most) = TRIANGLE_SIDES.into_inner();
+        return Err(InputError::new(format!(
+            "a triangle's side is {least} to {most} holes, not {side}"
+        )));
+    }
+    Shape::new(Grid::Triangular, side, side, |row, column| column <= row)
+}
+
+/// Which holes a list names.
+#[derive(Clone, Copy)]
+enum Listed {
+    Pegs(&'static str),
+    Vacant(&'static str),
+}
+
+/// A start with a name, on its board.
+pub(crate) struct Puzzle {
+    pub(crate) name: &'static str,
+    board: &'static str,
+    start: Listed,
+    goal: Option<&'static str>,
+}
+
+const fn english(name: &'static str, start: Listed) -> Puzzle {
+    Puzzle { name, board: "english", start, goal: Some("44") }
+}
+
+/// The puzzle that the French board starts from when no start is given.
+pub(crate) const DEFAULT_PUZZLE: &str = "square";
+
+pub(crate) const PUZZLES: [Puzzle; 8] = [
+    Puzzle {
+        name: DEFAULT_PUZZLE,
+        board: "french",
+        start: Listed::Pegs("35 45 34 44"),
+        goal: None,
+    },
+    english("cross", Listed::Pegs("46 35 45 55 44 43")),
+    english("plus", Listed::Pegs("46 45 24 34 44 54 64 43 42")),
+    english("fireplace", Listed::Pegs("37 47 57 36 46 56 35 45 55 34 54")),
+    english("pyramid", Listed::Pegs("46 35 45 55 24 34 44 54 64 13 23 33 43 53 63 73")),
+    english("arrow", Listed::Pegs("47 36 46 56 25 35 45 55 65 44 43 32 42 52 31 41 51")),
+    english("diamond", Listed::Vacant("37 57 15 75 13 73 31 51 44")),
+    english("central", Listed::Vacant("44")),
+];
+
+impl Problem {
+    /// A named puzzle, with its board and, if it has one, its goal. `plan puzzles` lists them.
+    pub fn named(name: &str) -> Result<Self, InputError> {
+        let puzzle = PUZZLES
+            .iter()
+            .find(|puzzle| puzzle.name.eq_ignore_ascii_case(name.trim()))
+            .ok_or_else(|| {
+                let names = PUZZLES.iter().map(|puzzle| puzzle.name).join(", ");
+                InputError::new(format!(
+                    "there is no puzzle named {}; use one of {names}",
+                    crate::text::quoted(name)
+                ))
+            })?;
+        let board = Board::named(puzzle.board)?;
+        let start = match puzzle.start {
+            Listed::Pegs(holes) => board.position(holes)?,
+            Listed::Vacant(holes) => board.complement(board.position(holes)?),
+        };
+        let goal = puzzle.goal.map(|holes| board.position(holes)).transpose()?;
+        Self::new(&board, start, goal)
+    }
+}

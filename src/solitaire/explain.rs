@@ -1,0 +1,81 @@
+//! Reasons in words that a player can follow.
+
+use super::class::is_odd;
+use super::{Position, Problem, Reason};
+use crate::text::{counted, grouped};
+
+impl Reason {
+    /// One sentence. `pegs` is the number left by the best line, where the fewest were asked for.
+    pub(crate) fn sentence(&self, problem: &Problem, pegs: usize) -> String {
+        let start = problem.start;
+        let fewer = format!("ends on fewer than {}", counted(pegs as u64, "peg"));
+        let aim = if problem.goal.is_some() { "reaches the goal" } else { &fewer };
+        match (self, problem.goal) {
+            (Self::PegCount, Some(goal)) if goal.is_empty() => {
+                "Every jump leaves the peg that jumped, so the board never becomes empty.".into()
+            }
+            (Self::PegCount, goal) => format!(
+                "Every jump removes a peg, so {} cannot become a different position of {}.",
+                counted(start.len() as u64, "peg"),
+                goal.map_or(pegs, Position::len)
+            ),
+            (Self::Class { parities }, Some(goal)) => {
+                let holes = parities.first().copied().unwrap_or_default();
+                let on = |position: Position| {
+                    let parity = if is_odd(position.0 & holes.0) { "odd" } else { "even" };
+                    format!("{} ({parity})", (position.0 & holes.0).count_ones())
+                };
+                format!(
+                    "The start and the goal are in different classes: every jump changes two of the marked holes or \
+                     none, so the number of pegs on them stays odd or stays even, but the start has {} and the goal {}.",
+                    on(start),
+                    on(goal)
+                )
+            }
+            (Self::Class { .. }, None) => format!(
+                "No jump changes a position's class (the parities of its pegs on the board's diagonals), and the \
+                 start's class holds no position of fewer than {}.",
+                counted(pegs as u64, "peg")
+            ),
+            (Self::Pagoda { weights }, goal) => {
+                let total = |position: Position| -> i64 {
+                    let weighed = problem.board.holes().iter().zip(weights);
+                    weighed
+                        .filter(|(hole, _)| position.contains(**hole))
+                        .map(|(_, weight)| weight)
+                        .sum()
+                };
+                format!(
+                    "Under these pagoda weights no jump raises the total weight of the pegs, but the start weighs {} \
+                     and the goal {}.",
+                    total(start),
+                    total(goal.unwrap_or_default())
+                )
+            }
+            (Self::Exhausted { positions }, _) => format!(
+                "An exhaustive search of {} {} shows that no line {aim}.",
+                grouped(u128::from(*positions)),
+                if *positions == 1 { "position" } else { "positions" }
+            ),
+            (Self::Unsat { horizon }, _) => format!(
+                "The formula for {}, enough for every plan, is unsatisfiable, so no line {aim}.",
+                counted(*horizon as u64, "step")
+            ),
+        }
+    }
+
+    /// The marks or weights that the sentence speaks of, drawn on the board.
+    pub(crate) fn picture(&self, problem: &Problem) -> Option<String> {
+        let board = &problem.board;
+        match self {
+            Self::Class { parities } if problem.goal.is_some() => {
+                let marked = parities.first()?;
+                Some(board.draw_labels(|hole| if marked.contains(hole) { "#" } else { "." }.into()))
+            }
+            Self::Pagoda { weights } => Some(board.draw_labels(|hole| {
+                weights[board.holes().partition_point(|&other| other < hole)].to_string()
+            })),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! What an engine finds: jumps, a proof that there are none, or the limit that stopped it.
+
+use super::{Jump, Position, Problem};
+use crate::Stop;
+
+/// An engine's result, before its jumps are replayed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Outcome {
+    /// `reason` says why no game ends on fewer pegs, where the fewest were asked for and are above one.
+    Solved {
+        jumps: Vec<Jump>,
+        reason: Option<Reason>,
+    },
+    Impossible(Reason),
+    /// `best` is a legal line from the start: the one that came nearest to the aim.
+    Unknown {
+        best: Vec<Jump>,
+        stop: Stop,
+    },
+}
+
+impl Outcome {
+    /// A line to an exact goal.
+    pub(crate) fn reached(jumps: Vec<Jump>) -> Self {
+        Self::Solved { jumps, reason: None }
+    }
+
+    /// A line to the fewest pegs. `proof` shows that no line is longer; it is dropped where the
+    /// class shows the same, as that is easier to check.
+    pub(crate) fn fewest(problem: &Problem, jumps: Vec<Jump>, proof: Reason) -> Self {
+        if problem.start.len() - jumps.len() <= problem.class_bound() {
+            Self::at_class_bound(problem, jumps)
+        } else {
+            Self::Solved { jumps, reason: Some(proof) }
+        }
+    }
+
+    /// A line that ends on [`Problem::class_bound`] pegs.
+    pub(crate) fn at_class_bound(problem: &Problem, jumps: Vec<Jump>) -> Self {
+        let above_one = problem.start.len() - jumps.len() > 1;
+        let reason = above_one
+            .then(|| Reason::Class { parities: problem.board.classes().bounding().to_vec() });
+        Self::Solved { jumps, reason }
+    }
+}
+
+/// The proof that a goal cannot be reached, or that no game ends on fewer pegs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reason {
+    /// Each jump removes one peg and leaves one, which the two peg counts do not allow.
+    PegCount,
+    /// No jump changes whether the number of pegs on certain holes is odd or even.
+    #[non_exhaustive]
+    Class {
+        /// The sets of holes whose parity tells the start from every position aimed at.
+        parities: Vec<Position>,
+    },
+    /// No jump raises the total weight of the pegs, and the goal outweighs the start.
+    #[non_exhaustive]
+    Pagoda {
+        /// A weight for each hole, in canonical order.
+        weights: Vec<i64>,
+    },
+    /// A search that left nothing out found no way.
+    #[non_exhaustive]
+    Exhausted {
+        /// The number of positions that it went through.
+        positions: u64,
+    },
+    /// A SAT solver refuted a formula that has a model for every plan.
+    #[non_exhaustive]
+    Unsat {
+        /// The number of steps in the formula.
+        horizon: usize,
+    },
+}
+
+/// The proofs that take no search: peg count and class.
+pub(crate) fn refute_at_once(problem: &Problem) -> Option<Reason> {
+    let (start, goal) = (problem.start, problem.goal?);
+    if start != goal && (goal.len() >= start.len() || goal.is_empty()) {
+        return Some(Reason::PegCount);
+    }
+    problem
+        .board
+        .classes()
+        .separating(start, goal)
+        .map(|holes| Reason::Class { parities: vec![holes] })
+}

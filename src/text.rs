@@ -1,0 +1,29 @@
+//! Text as people save it, and values as messages show them.
+
+use itertools::Itertools;
+
+/// The longest value that a message repeats whole.
+const QUOTED_CHARACTERS: usize = 60;
+
+/// A user's value for a message: quoted, shortened, and with control characters made visible.
+pub(crate) fn quoted(value: &str) -> String {
+    let mut shown = String::from("'");
+    for character in value.chars().take(QUOTED_CHARACTERS) {
+        if character.is_control() {
+            shown.extend(character.escape_default());
+        } else {
+            shown.push(character);
+        }
+    }
+    shown + if value.chars().nth(QUOTED_CHARACTERS).is_some() { "...'" } else { "'" }
+}
+
+/// `1234567` as `1,234,567`.
+pub(crate) fn grouped(number: u128) -> String {
+    number.to_string().as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).join(",")
+}
+
+/// `1 peg`, `2 pegs`.
+pub(crate) fn counted(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(number.into()), if number == 1 { "" } else { "s" })
+}

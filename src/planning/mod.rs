@@ -1,1 +1,13 @@
-//! Bounded planning: tasks, step encodings and the horizon loop. It knows no puzzle.
+//! Planning by SAT, for any puzzle that can describe itself as a [`Task`].
+
+mod encode;
+mod options;
+mod recipe;
+mod search;
+mod task;
+mod validate;
+
+pub use crate::sat::SolverError;
+pub use options::{OptionsError, SatOptions};
+pub(crate) use search::{Report, Verdict, find_plan, for_each_final_state, minimize};
+pub(crate) use task::{Action, Condition, Goal, Invariant, Knowledge, Plan, Task};

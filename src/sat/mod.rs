@@ -1,1 +1,15 @@
-//! Formulas and SAT solvers. It knows no planning.
+//! Formulas, DIMACS and solver back ends. Nothing here knows about planning.
+
+mod answer;
+mod builtin;
+mod cardinality;
+pub(crate) mod dimacs;
+mod external;
+mod formula;
+mod solver;
+mod watch;
+
+pub(crate) use cardinality::{AtMostOne, Counter};
+pub(crate) use formula::{Formula, Lit, Model, Size};
+pub use solver::SolverError;
+pub(crate) use solver::{Halt, Solver, SolverKind};

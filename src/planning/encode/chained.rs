@@ -1,0 +1,28 @@
+//! Chained steps: Balyo's relaxed exists-step semantics.
+//!
+//! A step is one pass over all the actions in a fixed order. Each action reads the latest variable
+//! of each fact and gets a fresh one for each fact that it changes, so it sees the effects of the
+//! actions before it, and no two actions need exclude each other. In a good order a whole game fits
+//! in a few passes, and the solver never has to choose between timings of the same jumps.
+
+use super::Encoder;
+use crate::limits::Stop;
+use crate::sat::Lit;
+
+impl Encoder<'_> {
+    /// Adds one pass, and returns the literal of each action in it.
+    pub(super) fn chained_step(&mut self) -> Result<Vec<Lit>, Stop> {
+        let mut lits = vec![Lit::FALSE; self.order.len()];
+        for place in 0..self.order.len() {
+            let action = self.order[place];
+            let taken = self.action_lit(action)?;
+            for &(fact, value) in &self.task.actions[action].effects {
+                // The frame axiom and the effect in one: the fact has the value afterwards if and
+                // only if it had it before or the action is taken.
+                self.state[fact] = self.formula.or(self.state[fact].is(value), taken).is(value);
+            }
+            lits[action] = taken;
+        }
+        Ok(lits)
+    }
+}

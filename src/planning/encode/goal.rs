@@ -1,0 +1,63 @@
+//! The goal at the present horizon, behind one literal.
+
+use super::Encoder;
+use crate::limits::Stop;
+use crate::planning::task::{Fact, Goal, Invariant};
+use crate::sat::{Counter, Lit};
+
+impl Encoder<'_> {
+    /// A new variable that implies `goal` after the last step.
+    ///
+    /// All [`Goal::AtMost`] goals given to one encoder must count the same facts.
+    pub(crate) fn goal_lit(&mut self, goal: &Goal) -> Result<Lit, Stop> {
+        let reached = self.formula.new_lit();
+        match goal {
+            Goal::All(conditions) => {
+                for &(fact, value) in conditions {
+                    self.formula.add([!reached, self.state[fact].is(value)]);
+                }
+            }
+            Goal::OneOfEach(groups) => {
+                for group in groups {
+                    self.formula.add(group.iter().map(|&fact| self.state[fact]).chain([!reached]));
+                }
+            }
+            Goal::AtMost { facts, count } => {
+                let few_enough = self.at_most(facts, *count)?;
+                self.formula.add([!reached, few_enough]);
+            }
+        }
+        if self.recipe.invariants {
+            self.state_parities(goal, reached);
+        }
+        Ok(reached)
+    }
+
+    fn at_most(&mut self, facts: &[Fact], count: usize) -> Result<Lit, Stop> {
+        let (counter, top) = match self.counter.take() {
+            Some((counter, top)) if count <= top => (counter, top),
+            _ => {
+                let lits = facts.iter().map(|&fact| self.state[fact]);
+                (Counter::new(lits, count, &mut self.formula, self.budget)?, count)
+            }
+        };
+        let lit = counter.at_most(count);
+        self.counter = Some((counter, top));
+        Ok(lit)
+    }
+
+    /// Resolution is poor at parity arguments, so the final state is told its parities outright.
+    fn state_parities(&mut self, goal: &Goal, reached: Lit) {
+        let mut last = self.state.clone();
+        if let Goal::All(conditions) = goal {
+            conditions.iter().for_each(|&(fact, value)| last[fact] = Lit::constant(value));
+        }
+        for invariant in &self.task.knowledge.invariants {
+            if let Invariant::Parity(facts) = invariant {
+                let at_start = facts.iter().fold(false, |odd, &fact| odd ^ self.task.start[fact]);
+                let odd = facts.iter().fold(Lit::FALSE, |odd, &f| self.formula.xor(odd, last[f]));
+                self.formula.add([!reached, odd.is(at_start)]);
+            }
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! Unrolls a task into a formula, one step at a time (Kautz and Selman's planning as SAT).
+//!
+//! Variables say "this fact holds after this step" and "this action happens in this step". Only
+//! the goal depends on the horizon, and it hangs on a literal that the solver assumes, so the same
+//! formula and everything learnt from it serve every horizon.
+
+mod chained;
+mod earliest;
+mod goal;
+mod layered;
+mod pagoda;
+mod size;
+
+use super::recipe::{Order, Recipe, Steps};
+use super::task::{Fact, Invariant, Plan, Task};
+use crate::limits::{Budget, Stop};
+use crate::sat::{Counter, Formula, Lit, Model, Size};
+
+pub(super) struct Encoder<'a> {
+    task: &'a Task,
+    recipe: &'a Recipe,
+    budget: &'a Budget,
+    pub(super) formula: Formula,
+    /// The actions in the order in which a step plays them.
+    order: Vec<usize>,
+    /// For each fact, the actions that have it as an effect, and the value that they give it.
+    changers: Vec<Vec<(usize, bool)>>,
+    /// The literal of each fact after the last step.
+    state: Vec<Lit>,
+    /// For each step, the literal of each action; false for one that cannot fire.
+    steps: Vec<Vec<Lit>>,
+    /// The count of the goal's facts in `state`, once it has been asked for, and its top.
+    counter: Option<(Counter, usize)>,
+    allowances: Vec<pagoda::Allowance>,
+    step_size: Size,
+}
+
+impl<'a> Encoder<'a> {
+    /// The formula of horizon 0.
+    pub(super) fn new(task: &'a Task, recipe: &'a Recipe, budget: &'a Budget) -> Result<Self, Stop> {
+        let mut changers = vec![Vec::new(); task.facts.len()];
+        for (index, action) in task.actions.iter().enumerate() {
+            for &(fact, value) in &action.effects {
+                changers[fact].push((index, value));
+            }
+        }
+        let mut encoder = Self {
+            task,
+            recipe,
+            budget,
+            formula: Formula::default(),
+            order: action_order(task, recipe.order),
+            changers,
+            state: task.start.iter().map(|&value| Lit::constant(value)).collect(),
+            steps: Vec::new(),
+            counter: None,
+            allowances: Vec::new(),
+            step_size: Size::default(),
+        };
+        if recipe.pagoda {
+            encoder.allowances = pagoda::allowances(task, &mut encoder.formula);
+        }
+        encoder.step_size = encoder.foresee_step();
+        if !recipe.reachability {
+            for (lit, &value) in encoder.state.iter_mut().zip(&task.start) {
+                *lit = encoder.formula.new_lit();
+                encoder.formula.add([lit.is(value)]);
+            }
+        }
+        if task.exclusive.iter().any(|group| group.iter().filter(|&&f| task.start[f]).count() > 1) {
+            encoder.formula.add([]);
+        }
+        budget.check().map(|()| encoder)
+    }
+
+    pub(super) fn horizon(&self) -> usize {
+        self.steps.len()
+    }
+
+    /// Adds steps up to `horizon`, or none if they would not all fit in memory.
+    pub(super) fn extend_to(&mut self, horizon: usize) -> Result<(), Stop> {
+        let more = horizon.saturating_sub(self.horizon());
+        self.budget.fits((self.formula.size() + self.step_size * more + self.foresee_goal()).bytes())?;
+        (0..more).try_for_each(|_| self.add_step())
+    }
+
+    /// The literal of each fact after the last step.
+    pub(super) fn state(&self) -> &[Lit] {
+        &self.state
+    }
+
+    /// The step from 1, the index and the literal of every action that can fire, in playing order.
+    pub(super) fn timed_actions(&self) -> impl Iterator<Item = (usize, usize, Lit)> {
+        let steps = (1..).zip(&self.steps);
+        let all = steps.flat_map(|(step, lits)| self.order.iter().map(move |&a| (step, a, lits[a])));
+        all.filter(|&(_, _, lit)| lit != Lit::FALSE)
+    }
+
+    pub(super) fn decode(&self, model: &Model) -> Plan {
+        let taken = self.timed_actions().filter(|&(_, _, lit)| model.holds(lit));
+        taken.map(|(_, action, _)| action).collect()
+    }
+
+    fn add_step(&mut self) -> Result<(), Stop> {
+        self.budget.check()?;
+        self.counter = None;
+        let actions = match self.recipe.steps {
+            Steps::Chained => self.chained_step()?,
+            Steps::Sequential | Steps::Classical | Steps::Parallel => self.layered_step()?,
+        };
+        for group in &self.task.exclusive {
+            self.at_most_one_fact(group)?;
+        }
+        for invariant in self.task.knowledge.invariants.iter().filter(|_| self.recipe.invariants) {
+            // Parities say little until most of a state is known, so only the goal states them.
+            if let Invariant::ExactlyOne(group) = invariant {
+                self.at_most_one_fact(group)?;
+                self.formula.add(group.iter().map(|&fact| self.state[fact]));
+            }
+        }
+        for allowance in &mut self.allowances {
+            allowance.charge(self.order.iter().map(|&a| (a, actions[a])), &mut self.formula);
+        }
+        if self.recipe.earliest && !self.steps.is_empty() {
+            self.forbid_late_actions(&actions)?;
+        }
+        if self.recipe.symmetry && self.steps.is_empty() {
+            self.forbid_mirrored_openings(&actions);
+        }
+        self.steps.push(actions);
+        Ok(())
+    }
+
+    /// A new variable that implies the preconditions of `action` in the present state, or false
+    /// if one of them is known to fail.
+    fn action_lit(&mut self, action: usize) -> Result<Lit, Stop> {
+        if action.is_multiple_of(1024) {
+            self.budget.check()?;
+        }
+        let needs = self.task.actions[action].preconditions.iter();
+        let needs = needs.map(|&(fact, value)| self.state[fact].is(value));
+        let too_dear = self.allowances.iter().any(|allowance| allowance.forbids(action));
+        if too_dear || needs.clone().any(|need| need == Lit::FALSE) {
+            return Ok(Lit::FALSE);
+        }
+        let lit = self.formula.new_lit();
+        needs.for_each(|need| self.formula.add([!lit, need]));
+        Ok(lit)
+    }
+
+    fn at_most_one_fact(&mut self, group: &[Fact]) -> Result<(), Stop> {
+        let lits = group.iter().map(|&fact| self.state[fact]);
+        self.recipe.at_most_one.encode(lits, &mut self.formula, self.budget)
+    }
+
+    /// Symmetry breaking. Some mirror image of any plan opens with an action that comes before all
+    /// its own images, so a first step that holds any action may be made to hold such a one.
+    fn forbid_mirrored_openings(&mut self, actions: &[Lit]) {
+        let (symmetries, rank) = (&self.task.knowledge.symmetries, self.ranks());
+        let opens = |&action: &usize| {
+            let needs = &self.task.actions[action].preconditions;
+            needs.iter().all(|&(fact, value)| self.task.start[fact] == value)
+        };
+        let (leaders, images): (Vec<usize>, Vec<usize>) = (0..actions.len())
+            .filter(opens)
+            .partition(|&a| symmetries.iter().all(|image| rank[a] <= rank[image[a]]));
+        if images.is_empty() {
+            return;
+        }
+        let led = self.formula.new_lit();
+        self.formula.add(leaders.iter().map(|&leader| actions[leader]).chain([!led]));
+        images.iter().for_each(|&image| self.formula.add([!actions[image], led]));
+    }
+
+    /// Each action's place in `order`.
+    fn ranks(&self) -> Vec<usize> {
+        let mut ranks = vec![0; self.order.len()];
+        self.order.iter().enumerate().for_each(|(rank, &action)| ranks[action] = rank);
+        ranks
+    }
+}
+
+fn action_order(task: &Task, order: Order) -> Vec<usize> {
+    let listed = || (0..task.actions.len()).collect();
+    let advised = &task.knowledge.order;
+    let mut actions: Vec<usize> =
+        if advised.is_empty() || order == Order::Listed { listed() } else { advised.clone() };
+    match order {
+        Order::Puzzle | Order::Listed => {}
+        Order::Reverse => actions.reverse(),
+        Order::Random => fastrand::Rng::with_seed(0).shuffle(&mut actions),
+    }
+    actions
+}

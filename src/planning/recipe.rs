@@ -1,0 +1,201 @@
+//! Recipes: every choice that goes into an encoding, read from TOML.
+
+use std::io::Read;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::Task;
+use crate::sat::AtMostOne;
+
+/// The files of `encodings/`. The first is the default.
+const FILES: [(&str, &str); 4] = [
+    ("chained", include_str!("../../encodings/chained.toml")),
+    ("parallel", include_str!("../../encodings/parallel.toml")),
+    ("sequential", include_str!("../../encodings/sequential.toml")),
+    ("classical", include_str!("../../encodings/classical.toml")),
+];
+
+const LARGEST_FILE: u64 = 1 << 16;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub(crate) struct Recipe {
+    /// What the user called it.
+    #[serde(skip)]
+    pub(crate) name: String,
+    #[serde(default = "first_version", skip_serializing)]
+    version: u32,
+    #[serde(default, skip_serializing)]
+    pub(crate) description: String,
+    pub(crate) steps: Steps,
+    #[serde(default)]
+    pub(crate) at_most_one: AtMostOne,
+    #[serde(default)]
+    pub(crate) order: Order,
+    #[serde(default)]
+    pub(crate) schedule: Schedule,
+    /// Leave out the actions that cannot fire yet, and the facts whose value is known.
+    #[serde(default)]
+    pub(crate) reachability: bool,
+    /// State the task's invariants.
+    #[serde(default)]
+    pub(crate) invariants: bool,
+    /// Bound the weight that the actions may lose under each of the task's pagodas.
+    #[serde(default)]
+    pub(crate) pagoda: bool,
+    /// Of first actions that mirror each other, allow one.
+    #[serde(default)]
+    pub(crate) symmetry: bool,
+    /// Of plans that differ only in the timing of independent actions, allow the earliest.
+    #[serde(default)]
+    pub(crate) earliest: bool,
+}
+
+fn first_version() -> u32 {
+    1
+}
+
+/// What may happen in one step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Steps {
+    Sequential,
+    Classical,
+    Parallel,
+    Chained,
+}
+
+/// The order of the actions within a step.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Order {
+    /// The order that the puzzle recommends.
+    #[default]
+    Puzzle,
+    /// The opposite of that.
+    Reverse,
+    /// The order in which the task lists them.
+    Listed,
+    /// A fixed shuffle.
+    Random,
+}
+
+/// The horizons to try.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Schedule {
+    #[default]
+    Linear,
+    Doubling,
+    /// The complete horizon at once; doubling for a task that has none.
+    Complete,
+}
+
+impl Steps {
+    pub(crate) fn hold_one_action(self) -> bool {
+        matches!(self, Self::Sequential | Self::Classical)
+    }
+
+    /// The horizon at which UNSAT proves that `task` has no plan, if one is known. Every kind of
+    /// step can hold a single action or none, so the longest plan needed is always enough.
+    pub(crate) fn complete_horizon(self, task: &Task) -> Option<usize> {
+        let most = task.knowledge.most_actions;
+        let one_step = task.knowledge.order_is_irrelevant && !self.hold_one_action();
+        if one_step { Some(1) } else { most }
+    }
+}
+
+impl Default for Recipe {
+    fn default() -> Self {
+        Self::built_in()[0].clone()
+    }
+}
+
+impl Recipe {
+    pub(crate) fn built_in() -> &'static [Self] {
+        static RECIPES: LazyLock<Vec<Recipe>> = LazyLock::new(|| {
+            let read = |(name, text): &(&str, &str)| Recipe {
+                name: (*name).to_owned(),
+                ..Recipe::parse(text).expect("the built-in recipes are tested")
+            };
+            FILES.iter().map(read).collect()
+        });
+        &RECIPES
+    }
+
+    /// Reads `NAME` or `FILE`, with any `+key=value` after it.
+    pub(crate) fn load(spec: &str) -> Result<Self, String> {
+        let spec = spec.trim();
+        let (mut base, mut changes) = (spec, Vec::new());
+        while let Some((before, last)) = base.rsplit_once('+')
+            && let Some(change) = last.split_once('=')
+            && !Path::new(base).is_file()
+        {
+            changes.push(change);
+            base = before;
+        }
+        let mut recipe = match Self::built_in().iter().find(|r| r.name.eq_ignore_ascii_case(base)) {
+            Some(recipe) => recipe.clone(),
+            None => Self::read_file(base)?,
+        };
+        for (key, value) in changes.into_iter().rev() {
+            recipe = recipe
+                .with(key.trim(), value.trim())
+                .map_err(|fault| format!("encoding `{spec}`, at `{key}={value}`: {fault}"))?;
+        }
+        Ok(Self { name: spec.to_owned(), ..recipe })
+    }
+
+    fn read_file(path: &str) -> Result<Self, String> {
+        let mut bytes = Vec::new();
+        let file = std::fs::File::open(path);
+        let read = file.and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes));
+        read.map_err(|error| match error.kind() {
+            std::io::ErrorKind::NotFound => format!(
+                "unknown encoding `{path}`: give one of {}, or the path of a recipe file",
+                Self::built_in().iter().map(|recipe| &recipe.name).join(", ")
+            ),
+            _ => format!("cannot read the recipe {path}: {error}"),
+        })?;
+        if bytes.len() as u64 > LARGEST_FILE {
+            return Err(format!("the recipe {path} is larger than 64 KiB"));
+        }
+        Self::parse(&String::from_utf8_lossy(&bytes)).map_err(|fault| format!("recipe {path}: {fault}"))
+    }
+
+    fn parse(text: &str) -> Result<Self, String> {
+        let recipe: Self = toml::from_str(text).map_err(|error| {
+            let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or("");
+            format!("line {}: {}", before.matches('\n').count() + 1, error.message())
+        })?;
+        match recipe.version {
+            1 => Ok(recipe),
+            version => Err(format!("its version is {version}, and this program reads version 1")),
+        }
+    }
+
+    fn with(&self, key: &str, value: &str) -> Result<Self, String> {
+        let mut table = self.table();
+        let value = value.parse().map_or_else(|_| value.into(), toml::Value::Boolean);
+        table.insert(key.to_owned(), value);
+        table.try_into().map_err(|error: toml::de::Error| error.message().to_owned())
+    }
+
+    fn table(&self) -> toml::Table {
+        toml::Table::try_from(self).expect("a recipe is a flat table")
+    }
+
+    /// A text from which [`Self::load`] makes the same choices, and which needs no file.
+    pub(crate) fn spec(&self) -> String {
+        let base = Self::built_in().iter().find(|recipe| recipe.steps == self.steps);
+        let base = base.expect("each kind of step has a recipe");
+        let (ours, theirs) = (self.table(), base.table());
+        let changes = ours.iter().filter(|&(key, value)| theirs[key] != *value).map(|(key, value)| {
+            format!("+{key}={}", value.as_str().map_or_else(|| value.to_string(), str::to_owned))
+        });
+        std::iter::once(base.name.clone()).chain(changes).collect()
+    }
+}

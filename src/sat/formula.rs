@@ -1,0 +1,220 @@
+//! Literals, formulas in conjunctive normal form, and models.
+
+use std::ops::{Add, Mul, Not};
+
+/// A literal as DIMACS numbers it, or one of the two constants.
+///
+/// Constants never reach a clause: [`Formula::add`] folds them away, so an encoding can treat a
+/// fact whose value it already knows like any other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Lit(i32);
+
+impl Lit {
+    pub(crate) const TRUE: Self = Self(i32::MAX);
+    pub(crate) const FALSE: Self = Self(-i32::MAX);
+    /// The most variables in a formula; varisat takes no more.
+    pub(crate) const MAX_VARIABLES: usize = (1 << 28) - 1;
+
+    pub(crate) fn constant(value: bool) -> Self {
+        Self::TRUE.is(value)
+    }
+
+    /// The literal of a variable counted from 1.
+    pub(crate) fn new(variable: usize, positive: bool) -> Self {
+        debug_assert!((1..=Self::MAX_VARIABLES).contains(&variable));
+        Self(variable as i32).is(positive)
+    }
+
+    /// The literal that says "this one has `value`".
+    pub(crate) fn is(self, value: bool) -> Self {
+        if value { self } else { !self }
+    }
+
+    pub(crate) fn variable(self) -> usize {
+        self.0.unsigned_abs() as usize
+    }
+
+    pub(crate) fn is_positive(self) -> bool {
+        self.0 > 0
+    }
+
+    pub(crate) fn is_constant(self) -> bool {
+        self == Self::TRUE || self == Self::FALSE
+    }
+
+    pub(crate) fn to_dimacs(self) -> i32 {
+        self.0
+    }
+}
+
+impl Not for Lit {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self(-self.0)
+    }
+}
+
+/// Clauses in the order they were added. A formula only grows.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Formula {
+    variables: usize,
+    literals: Vec<Lit>,
+    /// Where each clause ends in `literals`.
+    ends: Vec<usize>,
+}
+
+impl Formula {
+    pub(crate) fn new_lit(&mut self) -> Lit {
+        self.variables += 1;
+        Lit::new(self.variables, true)
+    }
+
+    /// Declares every variable up to `variables`.
+    pub(crate) fn declare(&mut self, variables: usize) {
+        self.variables = self.variables.max(variables);
+    }
+
+    /// Adds a clause, without its false constants, unless it holds a true one.
+    pub(crate) fn add(&mut self, clause: impl IntoIterator<Item = Lit>) {
+        let start = self.literals.len();
+        for lit in clause {
+            match lit {
+                Lit::TRUE => return self.literals.truncate(start),
+                Lit::FALSE => {}
+                _ => self.literals.push(lit),
+            }
+        }
+        if self.literals.len() == start {
+            // Some solvers and proof checkers mishandle an empty clause in their input.
+            let lit = self.new_lit();
+            self.add([lit]);
+            self.literals.push(!lit);
+        }
+        self.ends.push(self.literals.len());
+    }
+
+    /// A literal equal to `a or b`; a new variable unless one of them is constant.
+    pub(crate) fn or(&mut self, a: Lit, b: Lit) -> Lit {
+        match (a, b) {
+            (Lit::TRUE, _) | (_, Lit::TRUE) => Lit::TRUE,
+            (Lit::FALSE, other) | (other, Lit::FALSE) => other,
+            _ => {
+                let either = self.new_lit();
+                self.add([!a, either]);
+                self.add([!b, either]);
+                self.add([a, b, !either]);
+                either
+            }
+        }
+    }
+
+    /// A literal equal to `a xor b`; a new variable unless one of them is constant.
+    pub(crate) fn xor(&mut self, a: Lit, b: Lit) -> Lit {
+        match (a, b) {
+            (constant, other) | (other, constant) if constant.is_constant() => {
+                other.is(constant == Lit::FALSE)
+            }
+            _ => {
+                let differ = self.new_lit();
+                for (x, y) in [(false, false), (false, true), (true, false), (true, true)] {
+                    self.add([!a.is(x), !b.is(y), differ.is(x != y)]);
+                }
+                differ
+            }
+        }
+    }
+
+    pub(crate) fn variables(&self) -> usize {
+        self.variables
+    }
+
+    pub(crate) fn clause_count(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub(crate) fn clause(&self, index: usize) -> &[Lit] {
+        let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.literals[start..self.ends[index]]
+    }
+
+    pub(crate) fn clauses(&self) -> impl Iterator<Item = &[Lit]> {
+        (0..self.clause_count()).map(|index| self.clause(index))
+    }
+
+    pub(crate) fn size(&self) -> Size {
+        Size::new(self.variables, self.ends.len(), self.literals.len())
+    }
+}
+
+/// A value for each variable.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Model(Vec<bool>);
+
+impl Model {
+    /// The model of so many variables that makes `literals` true and the other variables false.
+    pub(crate) fn new(variables: usize, literals: impl IntoIterator<Item = Lit>) -> Self {
+        let mut values = vec![false; variables + 1];
+        for lit in literals {
+            values[lit.variable()] = lit.is_positive();
+        }
+        Self(values)
+    }
+
+    pub(crate) fn holds(&self, lit: Lit) -> bool {
+        (lit.is_constant() || self.0[lit.variable()]) == lit.is_positive()
+    }
+}
+
+/// The size of a formula, real or foreseen. Floats, as a foreseen size can pass any integer.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Size {
+    pub(crate) variables: f64,
+    pub(crate) clauses: f64,
+    pub(crate) literals: f64,
+}
+
+impl Size {
+    pub(crate) fn new(variables: usize, clauses: usize, literals: usize) -> Self {
+        Self { variables: variables as f64, clauses: clauses as f64, literals: literals as f64 }
+    }
+
+    /// The bytes that the formula takes here and inside a solver, before any clause is learnt.
+    pub(crate) fn bytes(self) -> u64 {
+        if self.variables > Lit::MAX_VARIABLES as f64 {
+            return u64::MAX;
+        }
+        (self.variables * 300.0 + self.clauses * 24.0 + self.literals * 12.0) as u64
+    }
+}
+
+impl Add for Size {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            variables: self.variables + other.variables,
+            clauses: self.clauses + other.clauses,
+            literals: self.literals + other.literals,
+        }
+    }
+}
+
+impl Mul<usize> for Size {
+    type Output = Self;
+
+    fn mul(self, times: usize) -> Self {
+        let times = times as f64;
+        Self {
+            variables: self.variables * times,
+            clauses: self.clauses * times,
+            literals: self.literals * times,
+        }
+    }
+}
+
+impl std::iter::Sum for Size {
+    fn sum<I: Iterator<Item = Self>>(sizes: I) -> Self {
+        sizes.fold(Self::default(), Add::add)
+    }
+}

@@ -1,0 +1,169 @@
+//! One interface over every solver: feed it a growing formula and ask for models.
+
+use std::fmt;
+
+use super::answer::AnswerError;
+use super::builtin::{Batsat, Varisat};
+use super::external::{Command, External};
+use super::{Formula, Lit, Model};
+use crate::limits::{Budget, Stop};
+
+/// An external solver could not be run, crashed, or gave an answer that does not check.
+#[derive(Debug, thiserror::Error)]
+#[error("the solver `{solver}` {fault}")]
+pub struct SolverError {
+    pub(super) solver: String,
+    pub(super) fault: Fault,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Fault {
+    #[error("was not found: install it, give its full path, or use varisat or batsat")]
+    Missing,
+    #[error("could not be run: {0}")]
+    Io(#[from] std::io::Error),
+    #[error("crashed ({status}){last_words}")]
+    Crashed { status: std::process::ExitStatus, last_words: String },
+    #[error("gave a bad answer: {0}")]
+    Answer(#[from] AnswerError),
+    #[error("contradicts itself: it exited with {0} but printed the opposite verdict")]
+    Inconsistent(i32),
+    #[error("printed far more than any answer needs")]
+    Flood,
+    #[error("{0}")]
+    Lied(String),
+}
+
+/// Why a solver ended without a verdict.
+#[derive(Debug)]
+pub(crate) enum Halt {
+    Stopped(Stop),
+    Failed(SolverError),
+}
+
+impl From<Stop> for Halt {
+    fn from(stop: Stop) -> Self {
+        Self::Stopped(stop)
+    }
+}
+
+/// Which solver to use.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) enum SolverKind {
+    #[default]
+    Varisat,
+    Batsat,
+    External(Command),
+}
+
+impl SolverKind {
+    /// Reads a built-in name, or else a command.
+    pub(crate) fn parse(text: &str) -> Result<Self, String> {
+        match text.trim().to_ascii_lowercase().as_str() {
+            "varisat" => Ok(Self::Varisat),
+            "batsat" => Ok(Self::Batsat),
+            _ => Command::parse(text).map(Self::External),
+        }
+    }
+
+    /// The error for an answer of this solver that a later check has shown to be false.
+    pub(crate) fn lied(&self, how: impl fmt::Display) -> SolverError {
+        SolverError { solver: self.to_string(), fault: Fault::Lied(how.to_string()) }
+    }
+}
+
+impl fmt::Display for SolverKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Varisat => f.write_str("varisat"),
+            Self::Batsat => f.write_str("batsat"),
+            Self::External(command) => command.fmt(f),
+        }
+    }
+}
+
+pub(super) trait Backend {
+    fn add(&mut self, clause: &[Lit]);
+
+    /// A model of the clauses so far in which `assumed` holds, or `None` if there is none.
+    /// One assumption is all that the planner needs, and all that varisat handles faultlessly.
+    fn solve(&mut self, variables: usize, assumed: Option<Lit>) -> Result<Option<Model>, Halt>;
+
+    fn conflicts(&self) -> Option<u64>;
+}
+
+/// A solver that follows one growing formula, and keeps what it has learnt if it is built in.
+pub(crate) struct Solver {
+    backend: Box<dyn Backend>,
+    budget: Budget,
+    clauses_loaded: usize,
+    shuffle: Option<fastrand::Rng>,
+    /// The back end's variable for each of the formula's; index 0 is unused.
+    renamed: Vec<usize>,
+}
+
+impl Solver {
+    /// With a seed, the solver sees the variables, clauses and literals in a shuffled order.
+    pub(crate) fn new(kind: &SolverKind, shuffle: Option<u64>, budget: &Budget) -> Self {
+        let backend: Box<dyn Backend> = match kind {
+            SolverKind::Varisat => Box::new(Varisat::new(budget)),
+            SolverKind::Batsat => Box::new(Batsat::new(budget)),
+            SolverKind::External(command) => Box::new(External::new(command.clone(), budget)),
+        };
+        let shuffle = shuffle.map(fastrand::Rng::with_seed);
+        Self { backend, budget: budget.clone(), clauses_loaded: 0, shuffle, renamed: vec![0] }
+    }
+
+    /// A model of `formula` in which `assumed` holds, or `None` if there is none.
+    ///
+    /// `formula` must extend the one of the call before.
+    pub(crate) fn solve(&mut self, formula: &Formula, assumed: Lit) -> Result<Option<Model>, Halt> {
+        self.budget.check()?;
+        if assumed == Lit::FALSE {
+            return Ok(None);
+        }
+        self.load(formula)?;
+        let assumed = (assumed != Lit::TRUE).then(|| self.rename(assumed));
+        let model = self.backend.solve(formula.variables(), assumed)?;
+        Ok(model.map(|model| {
+            let lits = (1..=formula.variables()).map(|variable| Lit::new(variable, true));
+            Model::new(formula.variables(), lits.filter(|&lit| model.holds(self.rename(lit))))
+        }))
+    }
+
+    /// The conflicts of all calls so far, if the solver tells.
+    pub(crate) fn conflicts(&self) -> Option<u64> {
+        self.backend.conflicts()
+    }
+
+    fn rename(&self, lit: Lit) -> Lit {
+        Lit::new(self.renamed[lit.variable()], lit.is_positive())
+    }
+
+    fn load(&mut self, formula: &Formula) -> Result<(), Stop> {
+        let first_new = self.renamed.len();
+        self.renamed.extend(first_new..=formula.variables());
+        let fresh = self.clauses_loaded..formula.clause_count();
+        let shuffled = self.shuffle.as_mut().map(|random| {
+            random.shuffle(&mut self.renamed[first_new..]);
+            let mut order: Vec<usize> = fresh.clone().collect();
+            random.shuffle(&mut order);
+            order
+        });
+        let mut clause = Vec::new();
+        for (done, index) in fresh.enumerate() {
+            if done % 4096 == 0 {
+                self.budget.check()?;
+            }
+            let index = shuffled.as_ref().map_or(index, |order| order[done]);
+            clause.clear();
+            clause.extend(formula.clause(index).iter().map(|&lit| self.rename(lit)));
+            if let Some(random) = &mut self.shuffle {
+                random.shuffle(&mut clause);
+            }
+            self.backend.add(&clause);
+        }
+        self.clauses_loaded = formula.clause_count();
+        Ok(())
+    }
+}

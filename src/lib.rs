@@ -7,6 +7,7 @@ pub mod solitaire;
 mod text;
 
 pub use limits::{Limits, Stop};
+pub use planning::{OptionsError, SatOptions, SolverError};
 
 #[doc(hidden)]
 pub fn run_command_line() -> std::process::ExitCode {

@@ -5,6 +5,8 @@ mod options;
 mod recipe;
 mod search;
 mod task;
+#[cfg(test)]
+mod tests;
 mod validate;
 
 pub use crate::sat::SolverError;

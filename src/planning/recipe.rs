@@ -163,7 +163,8 @@ impl Recipe {
         if bytes.len() as u64 > LARGEST_FILE {
             return Err(format!("the recipe {path} is larger than 64 KiB"));
         }
-        Self::parse(&String::from_utf8_lossy(&bytes)).map_err(|fault| format!("recipe {path}: {fault}"))
+        Self::parse(&String::from_utf8_lossy(&bytes))
+            .map_err(|fault| format!("recipe {path}: {fault}"))
     }
 
     fn parse(text: &str) -> Result<Self, String> {
@@ -193,9 +194,13 @@ impl Recipe {
         let base = Self::built_in().iter().find(|recipe| recipe.steps == self.steps);
         let base = base.expect("each kind of step has a recipe");
         let (ours, theirs) = (self.table(), base.table());
-        let changes = ours.iter().filter(|&(key, value)| theirs[key] != *value).map(|(key, value)| {
-            format!("+{key}={}", value.as_str().map_or_else(|| value.to_string(), str::to_owned))
-        });
+        let changes =
+            ours.iter().filter(|&(key, value)| theirs[key] != *value).map(|(key, value)| {
+                format!(
+                    "+{key}={}",
+                    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+                )
+            });
         std::iter::once(base.name.clone()).chain(changes).collect()
     }
 }

@@ -126,7 +126,8 @@ pub(crate) fn for_each_final_state(
             if visit(&plan, &state).is_break() {
                 break;
             }
-            let lits = search.encoder.state().iter().zip(&state).map(|(lit, &value)| !lit.is(value));
+            let lits =
+                search.encoder.state().iter().zip(&state).map(|(lit, &value)| !lit.is(value));
             let enough = lits.zip(&state).filter(|&(_, &value)| value || !tight);
             let clause: Vec<Lit> = enough.map(|(lit, _)| lit).collect();
             search.encoder.formula.add(clause);
@@ -233,6 +234,8 @@ impl<'a> Search<'a> {
             Ok(_) => super::validate::InvalidPlan::Goal,
             Err(fault) => fault,
         };
-        Err(Halt::Failed(self.options.solver.lied(format!("gave a model that is no plan: {fault}"))))
+        Err(Halt::Failed(
+            self.options.solver.lied(format!("gave a model that is no plan: {fault}")),
+        ))
     }
 }

@@ -87,7 +87,12 @@ pub(crate) enum Invariant {
 impl Task {
     /// Refuses, before it is built, a task of so many facts and actions, which mention facts
     /// `conditions` times in all.
-    pub(crate) fn fits(facts: u64, actions: u64, conditions: u64, budget: &Budget) -> Result<(), Stop> {
+    pub(crate) fn fits(
+        facts: u64,
+        actions: u64,
+        conditions: u64,
+        budget: &Budget,
+    ) -> Result<(), Stop> {
         let parts = [(facts, 128), (actions, 192), (conditions, 32)];
         let bytes = parts.map(|(count, each)| count.saturating_mul(each));
         budget.fits(bytes.into_iter().fold(0, u64::saturating_add))

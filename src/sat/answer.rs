@@ -124,7 +124,8 @@ fn verdict_of(line: &str) -> Option<Verdict> {
 /// Most solvers echo the header they read, which is all that ties an UNSAT to its formula.
 fn check_echoed_header(text: &str, variables: usize) -> Result<(), AnswerError> {
     let echoed = text.lines().find_map(|line| {
-        let (_, rest) = line.split_once("'p cnf ").or_else(|| line.split_once("header says num vars:"))?;
+        let (_, rest) =
+            line.split_once("'p cnf ").or_else(|| line.split_once("header says num vars:"))?;
         rest.split_whitespace().next()?.parse::<usize>().ok()
     });
     match echoed {

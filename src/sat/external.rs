@@ -82,7 +82,8 @@ impl External {
         }
         written?;
 
-        let mut child = self.spawn(&cnf, &result, [File::create(&stdout)?, File::create(&stderr)?])?;
+        let mut child =
+            self.spawn(&cnf, &result, [File::create(&stdout)?, File::create(&stderr)?])?;
         let status = match self.wait(&mut child.0, [&result, &stdout, &stderr])? {
             Ok(status) => status,
             Err(stop) => return Ok(Err(stop)),
@@ -102,9 +103,8 @@ impl External {
         let uses_result = self.command.words.iter().any(|word| word.contains(RESULT_MARK));
         let text = if uses_result { read(&result) } else { output };
         match (answer::read(&text, &self.formula, assumed)?, status.code()) {
-            (Answer::Unsatisfiable, Some(code @ 10)) | (Answer::Satisfiable(_), Some(code @ 20)) => {
-                Err(Fault::Inconsistent(code))
-            }
+            (Answer::Unsatisfiable, Some(code @ 10))
+            | (Answer::Satisfiable(_), Some(code @ 20)) => Err(Fault::Inconsistent(code)),
             (answer, _) => Ok(Ok(answer)),
         }
     }
@@ -123,7 +123,11 @@ impl External {
         })
     }
 
-    fn wait(&self, child: &mut Child, files: [&Path; 3]) -> Result<Result<ExitStatus, Stop>, Fault> {
+    fn wait(
+        &self,
+        child: &mut Child,
+        files: [&Path; 3],
+    ) -> Result<Result<ExitStatus, Stop>, Fault> {
         let most_output = (256 << 20) + 16 * self.formula.variables() as u64;
         let (watch, started) = (Watch::child(child.id(), &self.budget), Instant::now());
         loop {

@@ -12,6 +12,7 @@ pub(crate) mod position;
 mod problem;
 pub(crate) mod rules;
 mod symmetry;
+pub(crate) mod task;
 
 pub use board::Board;
 pub use error::InputError;

@@ -37,7 +37,11 @@ pub(super) struct Encoder<'a> {
 
 impl<'a> Encoder<'a> {
     /// The formula of horizon 0.
-    pub(super) fn new(task: &'a Task, recipe: &'a Recipe, budget: &'a Budget) -> Result<Self, Stop> {
+    pub(super) fn new(
+        task: &'a Task,
+        recipe: &'a Recipe,
+        budget: &'a Budget,
+    ) -> Result<Self, Stop> {
         let mut changers = vec![Vec::new(); task.facts.len()];
         for (index, action) in task.actions.iter().enumerate() {
             for &(fact, value) in &action.effects {
@@ -79,9 +83,8 @@ impl<'a> Encoder<'a> {
 
     /// Adds steps up to `horizon`, or none if they would not all fit in memory.
     pub(super) fn extend_to(&mut self, horizon: usize) -> Result<(), Stop> {
-        let more = horizon.saturating_sub(self.horizon());
-        self.budget.fits((self.formula.size() + self.step_size * more + self.foresee_goal()).bytes())?;
-        (0..more).try_for_each(|_| self.add_step())
+        self.budget.fits(self.foresee(horizon).bytes())?;
+        (self.horizon()..horizon).try_for_each(|_| self.add_step())
     }
 
     /// The literal of each fact after the last step.
@@ -92,7 +95,8 @@ impl<'a> Encoder<'a> {
     /// The step from 1, the index and the literal of every action that can fire, in playing order.
     pub(super) fn timed_actions(&self) -> impl Iterator<Item = (usize, usize, Lit)> {
         let steps = (1..).zip(&self.steps);
-        let all = steps.flat_map(|(step, lits)| self.order.iter().map(move |&a| (step, a, lits[a])));
+        let all =
+            steps.flat_map(|(step, lits)| self.order.iter().map(move |&a| (step, a, lits[a])));
         all.filter(|&(_, _, lit)| lit != Lit::FALSE)
     }
 

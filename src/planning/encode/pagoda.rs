@@ -31,11 +31,17 @@ pub(super) fn allowances(task: &Task, formula: &mut Formula) -> Vec<Allowance> {
         let mut lightest: Vec<bool> = weights.iter().map(|&weight| weight < 0).collect();
         goal.iter().for_each(|&(fact, value)| lightest[fact] = value);
         let weigh = |state: &[bool]| -> i64 {
-            weights.iter().zip(state).map(|(&weight, &holds)| i64::from(weight) * i64::from(holds)).sum()
+            weights
+                .iter()
+                .zip(state)
+                .map(|(&weight, &holds)| i64::from(weight) * i64::from(holds))
+                .sum()
         };
         match usize::try_from(weigh(&task.start) - weigh(&lightest)) {
             Err(_) => formula.add([]),
-            Ok(slack @ ..=WIDEST) => allowances.push(Allowance { losses, spent: vec![Lit::FALSE; slack] }),
+            Ok(slack @ ..=WIDEST) => {
+                allowances.push(Allowance { losses, spent: vec![Lit::FALSE; slack] })
+            }
             Ok(_) => {}
         }
     }
@@ -58,7 +64,11 @@ impl Allowance {
     }
 
     /// Adds the losses of one step's actions, given in playing order, to the count.
-    pub(super) fn charge(&mut self, step: impl Iterator<Item = (usize, Lit)>, formula: &mut Formula) {
+    pub(super) fn charge(
+        &mut self,
+        step: impl Iterator<Item = (usize, Lit)>,
+        formula: &mut Formula,
+    ) {
         for (action, taken) in step {
             let loss = self.losses[action];
             if loss == 0 || taken == Lit::FALSE {

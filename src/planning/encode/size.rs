@@ -6,6 +6,12 @@ use crate::planning::task::{Goal, Invariant};
 use crate::sat::{Counter, Size};
 
 impl Encoder<'_> {
+    /// An upper bound on the formula once it has `horizon` steps and its goal.
+    pub(crate) fn foresee(&self, horizon: usize) -> Size {
+        let more = horizon.saturating_sub(self.horizon());
+        self.formula.size() + self.step_size * more + self.foresee_goal()
+    }
+
     /// An upper bound on what one step adds.
     pub(super) fn foresee_step(&self) -> Size {
         let (task, at_most_one) = (self.task, self.recipe.at_most_one);
@@ -57,7 +63,7 @@ impl Encoder<'_> {
     }
 
     /// An upper bound on what the goal adds at one horizon.
-    pub(super) fn foresee_goal(&self) -> Size {
+    fn foresee_goal(&self) -> Size {
         let goal = match &self.task.goal {
             Goal::All(conditions) => Size::new(0, 1, 2) * conditions.len(),
             Goal::OneOfEach(groups) => groups.iter().map(|g| Size::new(0, 1, g.len() + 1)).sum(),

@@ -1,4 +1,5 @@
 //! Planning by SAT, for any puzzle that can describe itself as a [`Task`].
+#![allow(dead_code, unused_imports)]
 
 mod encode;
 mod options;

@@ -36,7 +36,8 @@ fn options(encoding: &str, solver: &str) -> SatOptions {
 fn random_task(random: &mut Rng) -> Task {
     let facts = random.usize(1..=4);
     let conditions = |random: &mut Rng| -> Vec<Condition> {
-        (0..facts).filter_map(|fact| random.bool().then(|| (fact, random.bool()))).collect()
+        let drawn = (0..facts).map(|fact| (fact, random.u8(0..4)));
+        drawn.filter(|&(_, draw)| draw < 2).map(|(fact, draw)| (fact, draw == 0)).collect()
     };
     let action = |index| Action {
         name: format!("a{index}"),

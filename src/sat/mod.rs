@@ -1,4 +1,5 @@
 //! Formulas, DIMACS and solver back ends. Nothing here knows about planning.
+#![allow(dead_code, unused_imports)]
 
 mod answer;
 mod builtin;

@@ -1,4 +1,5 @@
 //! Solitaire as a planning task: a fact for each hole, an action for each jump.
+#![allow(dead_code)]
 
 mod order;
 

@@ -1,5 +1,19 @@
-//! A puzzle planner.
+//! A puzzle planner whose answers are proved: every plan is replayed before it is returned, every
+//! "impossible" carries its reason, and giving up is a third result that names the limit.
+//!
+//! ```
+//! use pegplan::solitaire::{Board, Options, Problem, Status};
+//!
+//! let board = Board::french();
+//! let start = board.complement(board.position("37")?);
+//! let answer = Problem::new(&board, start, Some(board.position("57")?))?.solve(&Options::default())?;
+//! assert_eq!((answer.status(), answer.jumps().len()), (Status::Solved, 35));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+mod cli;
+mod cpu;
+mod input;
 mod limits;
 mod planning;
 mod sat;
@@ -9,7 +23,8 @@ mod text;
 pub use limits::{Limits, Stop};
 pub use planning::{OptionsError, SatOptions, SolverError};
 
+/// The `plan` command. It is here so that the binary forces nothing else to be public.
 #[doc(hidden)]
 pub fn run_command_line() -> std::process::ExitCode {
-    std::process::ExitCode::SUCCESS
+    cli::run()
 }

@@ -1,23 +1,37 @@
-//! Peg solitaire.
+//! Peg solitaire on any board.
+//!
+//! State a [`Problem`] on a [`Board`] and [`solve`](Problem::solve) it for an [`Answer`], or drive
+//! the French board by hole numbers through [`Solitaire`].
 
-mod board;
+mod answer;
+pub(crate) mod board;
 pub(crate) mod catalog;
 mod class;
 pub(crate) mod drawing;
 mod error;
 mod explain;
+mod game;
+pub(crate) mod json;
 pub(crate) mod notation;
+mod options;
 mod outcome;
 pub(crate) mod position;
 mod problem;
 pub(crate) mod rules;
+mod search;
+pub(crate) mod setup;
+mod solve;
 mod symmetry;
 pub(crate) mod task;
 
+pub use answer::{Answer, Status};
 pub use board::Board;
 pub use error::InputError;
+pub use game::{GameError, Solitaire};
+pub use options::{Engine, Options};
 pub(crate) use outcome::Outcome;
 pub use outcome::Reason;
 pub use position::{Hole, Jump, Position};
 pub use problem::Problem;
 pub use rules::IllegalJump;
+pub use solve::SolveError;

@@ -94,7 +94,14 @@ impl Board {
             )))),
             _ => None,
         };
-        tokens(holes)?.into_iter().filter_map(hole).collect()
+        let tokens = tokens(holes)?;
+        if tokens.iter().filter(|token| matches!(token, Token::Open(_))).count() > 1 {
+            return Err(InputError::new(format!(
+                "{} is malformed: give one flat list, as in [35, 45]",
+                quoted(holes)
+            )));
+        }
+        tokens.into_iter().filter_map(hole).collect()
     }
 
     /// Reads `45-65 43-45`, `d2-d4-f4`, `46*44` or `[[45,65],[43,45]]` as (from, to) pairs for

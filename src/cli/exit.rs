@@ -1,0 +1,82 @@
+//! Exit codes, and failures on their way to one.
+
+use std::fmt::Display;
+use std::io;
+use std::process::ExitCode;
+
+use crate::Stop;
+use crate::solitaire::{InputError, SolveError};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Exit {
+    Answered = 0,
+    ProvenNo = 1,
+    BadInput = 2,
+    GaveUp = 3,
+    /// A file could not be written, or an external solver failed or lied.
+    Broken = 4,
+    Interrupted = 130,
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> Self {
+        Self::from(exit as u8)
+    }
+}
+
+impl From<Stop> for Exit {
+    fn from(stop: Stop) -> Self {
+        if stop == Stop::Cancelled { Self::Interrupted } else { Self::GaveUp }
+    }
+}
+
+/// Ends a command early, with a message for standard error.
+#[derive(Debug)]
+pub(super) struct Failure {
+    pub(super) exit: Exit,
+    pub(super) message: Option<String>,
+}
+
+impl Failure {
+    pub(super) fn new(exit: Exit, message: impl Display) -> Self {
+        Self { exit, message: Some(message.to_string()) }
+    }
+
+    pub(super) fn bad_input(message: impl Display) -> Self {
+        Self::new(Exit::BadInput, message)
+    }
+}
+
+/// For writes to standard output only. Errors of other files are mapped where their name is known.
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Self { exit: Exit::Answered, message: None },
+            _ => Self::new(Exit::Broken, format!("cannot write to standard output: {error}")),
+        }
+    }
+}
+
+impl From<InputError> for Failure {
+    fn from(error: InputError) -> Self {
+        Self::bad_input(error)
+    }
+}
+
+impl From<SolveError> for Failure {
+    fn from(error: SolveError) -> Self {
+        Self::new(
+            if matches!(error, SolveError::Options(_)) { Exit::BadInput } else { Exit::Broken },
+            error,
+        )
+    }
+}
+
+/// Why a command gave up, and the flag that lets it go further.
+pub(super) fn stop_advice(stop: Stop) -> String {
+    match stop {
+        Stop::Time => format!("{stop}; raise --timeout, or give 0 for none"),
+        Stop::Memory { .. } => format!("{stop}; raise --memory"),
+        _ => stop.to_string(),
+    }
+}

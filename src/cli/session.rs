@@ -1,0 +1,73 @@
+//! What every command gets: standard output, and the limits that the flags ask for.
+
+use std::io::{self, BufWriter, Stdout, Write};
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::args::GlobalArgs;
+use super::interrupt;
+use super::progress::Progress;
+use crate::Limits;
+
+/// The default timeout for finding a plan.
+pub(super) const PLAN_TIMEOUT: Duration = Duration::from_secs(30);
+/// The default for counting and for proving the fewest moves; `--timeout 0` means the same.
+pub(super) const NO_TIMEOUT: Duration = Duration::ZERO;
+
+pub(super) struct Session {
+    /// Flushed when the command returns.
+    pub(super) out: BufWriter<Stdout>,
+    pub(super) json: bool,
+    pub(super) seed: u64,
+    timeout: Option<Duration>,
+    limits: Limits,
+}
+
+impl Session {
+    pub(super) fn new(args: &GlobalArgs) -> Self {
+        let limits = args.memory.into_iter().fold(Limits::default(), Limits::memory);
+        let limits = args.threads.map(usize::from).into_iter().fold(limits, Limits::threads);
+        let out = BufWriter::with_capacity(1 << 16, io::stdout());
+        Self { out, json: args.json, seed: args.seed, timeout: args.timeout, limits }
+    }
+
+    /// `--timeout`, or the command's default.
+    pub(super) fn timeout_or(&self, default: Duration) -> Duration {
+        self.timeout.unwrap_or(default)
+    }
+
+    /// The limits of the flags, with no Ctrl-C and no progress bar.
+    pub(super) fn limits(&self, timeout: Duration) -> Limits {
+        if timeout == NO_TIMEOUT {
+            self.limits.clone()
+        } else {
+            self.limits.clone().timeout(timeout)
+        }
+    }
+
+    /// Runs long work under the flags' limits, with a progress bar, and with Ctrl-C cancelling it.
+    pub(super) fn search<R>(&self, default_timeout: Duration, work: impl FnOnce(Limits) -> R) -> R {
+        self.search_for(self.timeout_or(default_timeout), work)
+    }
+
+    /// As [`Session::search`], for exactly this long whatever `--timeout` says.
+    pub(super) fn search_for<R>(&self, timeout: Duration, work: impl FnOnce(Limits) -> R) -> R {
+        let progress = Progress::on_terminal();
+        let limits =
+            progress.iter().map(Progress::sink).fold(self.limits(timeout), Limits::report_to);
+        interrupt::deferred(|flag| work(limits.cancel_on(flag)))
+    }
+
+    /// Prints one JSON object on one line.
+    pub(super) fn print_json(&mut self, object: &impl Serialize) -> io::Result<()> {
+        serde_json::to_writer(&mut self.out, object)?;
+        writeln!(self.out)
+    }
+}
+
+/// Tells the user something that is not part of the result.
+pub(super) fn remark(text: impl std::fmt::Display) {
+    // With standard error closed there is nobody left to tell.
+    let _ = writeln!(io::stderr(), "{text}");
+}

@@ -1,0 +1,118 @@
+//! An answer, for people or as JSON.
+
+use std::io::{self, Write};
+
+use clap::Args;
+use itertools::Itertools;
+
+use crate::cli::exit::{Exit, Failure, stop_advice};
+use crate::cli::session::Session;
+use crate::solitaire::drawing::Glyphs;
+use crate::solitaire::json::AnswerRecord;
+use crate::solitaire::{Answer, Board, Engine, Jump, Position, Status};
+use crate::text::counted;
+
+const JUMPS_A_LINE: usize = 12;
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "Output")]
+pub(in crate::cli) struct ReportArgs {
+    /// Print the board after each jump
+    #[arg(long)]
+    pub(super) show: bool,
+    /// Draw boards in circles, not letters
+    #[arg(long)]
+    pub(super) unicode: bool,
+}
+
+/// Prints `answer`, after a `note` on the defaults taken, and returns its exit code.
+pub(in crate::cli) fn print(
+    answer: &Answer,
+    note: Option<String>,
+    args: &ReportArgs,
+    session: &mut Session,
+) -> Result<Exit, Failure> {
+    if session.json {
+        session.print_json(&AnswerRecord::new(answer, note))?;
+    } else {
+        note.iter().try_for_each(|note| writeln!(session.out, "{note}"))?;
+        print_text(answer, args, &mut session.out)?;
+    }
+    Ok(match answer.stop() {
+        Some(stop) => stop.into(),
+        None if answer.status() == Status::Impossible => Exit::ProvenNo,
+        None => Exit::Answered,
+    })
+}
+
+fn print_text(answer: &Answer, args: &ReportArgs, out: &mut impl Write) -> io::Result<()> {
+    let problem = answer.problem();
+    let (board, jumps) = (problem.board(), answer.jumps());
+    let length = format!(
+        "{} ({})",
+        counted(jumps.len() as u64, "jump"),
+        counted(answer.moves() as u64, "move")
+    );
+    let end = pegs_on(board, answer.final_position());
+    match answer.status() {
+        Status::Impossible => {
+            writeln!(out, "Impossible. {}", answer.explanation().unwrap_or_default())?
+        }
+        Status::Solved if problem.goal().is_some() => {
+            writeln!(out, "Solved in {length}, leaving {end}.")?
+        }
+        Status::Solved => {
+            writeln!(out, "Solved in {length}, leaving {end}: the fewest possible, proved.")?
+        }
+        Status::Unknown => {
+            writeln!(out, "Unknown: {}.", answer.stop().map(stop_advice).unwrap_or_default())?;
+            if answer.engine() == Engine::Greedy {
+                writeln!(
+                    out,
+                    "The greedy search is incomplete: that it found nothing better proves nothing."
+                )?;
+            }
+            if !jumps.is_empty() {
+                writeln!(out, "The best line so far has {length}, leaving {end}.")?;
+            }
+        }
+    }
+    jumps.chunks(JUMPS_A_LINE).try_for_each(|line| writeln!(out, "{}", line.iter().join(" ")))?;
+    if let (Status::Solved, Some(explanation)) = (answer.status(), answer.explanation()) {
+        writeln!(out, "{explanation}")?;
+    }
+    if let Some(picture) = answer.reason().and_then(|reason| reason.picture(problem)) {
+        write!(out, "\n{picture}")?;
+    }
+    if args.show {
+        writeln!(out)?;
+        print_boards(board, problem.start(), jumps, "", Glyphs::new(args.unicode), out)?;
+    }
+    Ok(())
+}
+
+/// Prints `start` and the board after each jump, played or undone; `verb` goes before the jump.
+pub(super) fn print_boards(
+    board: &Board,
+    start: Position,
+    jumps: &[Jump],
+    verb: &str,
+    glyphs: Glyphs,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    write!(out, "Start\n{}", board.draw_in(start, glyphs))?;
+    let mut position = start;
+    for (number, &jump) in (1..).zip(jumps) {
+        position = position.toggled(jump);
+        write!(out, "\n{number}. {verb}{jump}\n{}", board.draw_in(position, glyphs))?;
+    }
+    Ok(())
+}
+
+/// `2 pegs on 46 45`.
+pub(super) fn pegs_on(board: &Board, position: Position) -> String {
+    match position.len() {
+        0 => "no pegs".into(),
+        pegs => format!("{} on {}", counted(pegs as u64, "peg"), board.list(position)),
+    }
+}

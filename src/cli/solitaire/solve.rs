@@ -1,0 +1,27 @@
+//! Plain `plan`: finds the jumps.
+
+use clap::Args;
+
+use super::method::MethodArgs;
+use super::position::PositionArgs;
+use super::report::{self, ReportArgs};
+use crate::cli::exit::{Exit, Failure};
+use crate::cli::session::{PLAN_TIMEOUT, Session};
+
+#[derive(Args)]
+pub(in crate::cli) struct SolveArgs {
+    #[command(flatten)]
+    position: PositionArgs,
+    #[command(flatten)]
+    method: MethodArgs,
+    #[command(flatten)]
+    report: ReportArgs,
+}
+
+pub(in crate::cli) fn run(args: &SolveArgs, session: &mut Session) -> Result<Exit, Failure> {
+    let stated = args.position.resolve()?;
+    let options = args.method.options()?;
+    let answer =
+        session.search(PLAN_TIMEOUT, |limits| stated.problem.solve(&options.limits(limits)))?;
+    report::print(&answer, stated.note, &args.report, session)
+}

@@ -1,0 +1,119 @@
+//! A result whose jumps have been replayed.
+
+use std::time::Duration;
+
+use super::position::moves;
+use super::rules::ends;
+use super::{Engine, Jump, Outcome, Position, Problem, Reason, SolveError};
+use crate::Stop;
+
+/// The three things that an answer can be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// The jumps reach the goal, or the proved fewest pegs.
+    Solved,
+    /// It is proved that no jumps reach the goal.
+    Impossible,
+    /// A limit stopped the search; the jumps are the best line found.
+    Unknown,
+}
+
+/// What [`Problem::solve`] found. Its jumps are legal: they were replayed by the plain rules.
+#[derive(Clone, Debug)]
+pub struct Answer {
+    problem: Problem,
+    outcome: Outcome,
+    end: Position,
+    engine: Engine,
+    elapsed: Duration,
+}
+
+impl Answer {
+    /// The only way to an answer, so that no plan escapes the replay.
+    pub(crate) fn new(
+        problem: &Problem,
+        outcome: Outcome,
+        engine: Engine,
+        elapsed: Duration,
+    ) -> Result<Self, SolveError> {
+        let false_plan = |fault| SolveError::FalsePlan { engine, fault };
+        let mut answer =
+            Self { problem: problem.clone(), outcome, end: problem.start, engine, elapsed };
+        answer.end = problem
+            .board
+            .play(problem.start, &ends(answer.jumps()))
+            .map_err(|illegal| false_plan(illegal.to_string()))?;
+        if answer.status() == Status::Solved && problem.goal.is_some_and(|goal| goal != answer.end)
+        {
+            return Err(false_plan(format!(
+                "it ends on {}, not on the goal",
+                problem.board.list(answer.end)
+            )));
+        }
+        Ok(answer)
+    }
+
+    /// The problem that was asked.
+    pub fn problem(&self) -> &Problem {
+        &self.problem
+    }
+
+    /// Solved, impossible or unknown.
+    pub fn status(&self) -> Status {
+        match self.outcome {
+            Outcome::Solved { .. } => Status::Solved,
+            Outcome::Impossible(_) => Status::Impossible,
+            Outcome::Unknown { .. } => Status::Unknown,
+        }
+    }
+
+    /// The solution, the best line so far if the status is unknown, or none if it is impossible.
+    pub fn jumps(&self) -> &[Jump] {
+        match &self.outcome {
+            Outcome::Solved { jumps, .. } | Outcome::Unknown { best: jumps, .. } => jumps,
+            Outcome::Impossible(_) => &[],
+        }
+    }
+
+    /// The number of moves in the jumps, a move being one or more jumps in a row by the same peg.
+    pub fn moves(&self) -> usize {
+        moves(self.jumps()).count()
+    }
+
+    /// The position after the jumps.
+    pub fn final_position(&self) -> Position {
+        self.end
+    }
+
+    /// Why the goal is impossible, or why the fewest pegs are more than one.
+    pub fn reason(&self) -> Option<&Reason> {
+        match &self.outcome {
+            Outcome::Solved { reason, .. } => reason.as_ref(),
+            Outcome::Impossible(reason) => Some(reason),
+            Outcome::Unknown { .. } => None,
+        }
+    }
+
+    /// The [`reason`](Self::reason) as a sentence.
+    pub fn explanation(&self) -> Option<String> {
+        self.reason().map(|reason| reason.sentence(&self.problem, self.end.len()))
+    }
+
+    /// The limit that left the status unknown.
+    pub fn stop(&self) -> Option<Stop> {
+        match self.outcome {
+            Outcome::Unknown { stop, .. } => Some(stop),
+            _ => None,
+        }
+    }
+
+    /// The engine that had the last word. It is never [`Engine::Auto`].
+    pub fn engine(&self) -> Engine {
+        self.engine
+    }
+
+    /// How long solving took.
+    pub fn elapsed(&self) -> Duration {
+        self.elapsed
+    }
+}

@@ -1,0 +1,89 @@
+//! An answer as it is printed and saved.
+
+use serde::Serialize;
+
+use super::{ProblemRecord, labels, pairs};
+use crate::Stop;
+use crate::solitaire::position::Label;
+use crate::solitaire::{Answer, Board, Reason, Status};
+
+/// The version of the saved answer's layout. Keys may be added without raising it.
+pub(super) const FORMAT: u64 = 1;
+
+#[derive(Serialize)]
+pub(crate) struct AnswerRecord {
+    status: &'static str,
+    #[serde(flatten)]
+    problem: ProblemRecord,
+    jumps: Vec<[Label; 2]>,
+    r#final: Option<Vec<Label>>,
+    pegs: Option<usize>,
+    moves: Option<usize>,
+    optimal: bool,
+    reason: Option<ReasonRecord>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stopped: Option<Stop>,
+    engine: &'static str,
+    seconds: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<String>,
+    format: u64,
+}
+
+impl AnswerRecord {
+    pub(crate) fn new(answer: &Answer, note: Option<String>) -> Self {
+        let board = answer.problem().board();
+        let end = (answer.status() != Status::Impossible).then(|| answer.final_position());
+        Self {
+            status: match answer.status() {
+                Status::Solved => "solved",
+                Status::Impossible => "impossible",
+                Status::Unknown => "unknown",
+            },
+            problem: ProblemRecord::new(answer.problem()),
+            jumps: pairs(answer.jumps()),
+            r#final: end.map(|end| labels(board, end)),
+            pegs: end.map(|end| end.len()),
+            moves: end.map(|_| answer.moves()),
+            optimal: answer.status() == Status::Solved,
+            reason: answer.reason().map(|reason| ReasonRecord::new(board, reason)),
+            stopped: answer.stop(),
+            engine: answer.engine().name(),
+            seconds: answer.elapsed().as_micros() as f64 / 1e6,
+            note,
+            format: FORMAT,
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+enum ReasonRecord {
+    PegCount,
+    Class { parities: Vec<Vec<Label>> },
+    Pagoda { weights: Vec<i64> },
+    Exhausted { positions: u64 },
+    Unsat { horizon: usize },
+}
+
+impl ReasonRecord {
+    fn new(board: &Board, reason: &Reason) -> Self {
+        match reason.clone() {
+            Reason::PegCount => Self::PegCount,
+            Reason::Class { parities } => Self::Class {
+                parities: parities.into_iter().map(|holes| labels(board, holes)).collect(),
+            },
+            Reason::Pagoda { weights } => Self::Pagoda { weights },
+            Reason::Exhausted { positions } => Self::Exhausted { positions },
+            Reason::Unsat { horizon } => Self::Unsat { horizon },
+        }
+    }
+}
+
+impl Answer {
+    /// The line that `plan --json` prints.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(&AnswerRecord::new(self, None))
+            .expect("the record has only text keys")
+    }
+}

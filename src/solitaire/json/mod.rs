@@ -1,0 +1,20 @@
+//! Problems and answers as JSON.
+
+mod answer;
+mod problem;
+
+pub(crate) use answer::AnswerRecord;
+pub(crate) use problem::{ProblemKeys, ProblemRecord};
+
+use super::position::Label;
+use super::{Board, Jump, Position};
+
+/// The pegs of `position`, in canonical order.
+pub(crate) fn labels(board: &Board, position: Position) -> Vec<Label> {
+    board.pegs(position).into_iter().map(Label).collect()
+}
+
+/// Jumps as `[from, to]`.
+pub(crate) fn pairs(jumps: &[Jump]) -> Vec<[Label; 2]> {
+    jumps.iter().map(|jump| [Label(jump.from), Label(jump.to)]).collect()
+}

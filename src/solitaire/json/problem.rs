@@ -1,0 +1,115 @@
+//! The keys that state a problem, which batch lines, saved answers and CNF comments share.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::labels;
+use crate::solitaire::board::{Grid, Shape};
+use crate::solitaire::catalog::CUSTOM;
+use crate::solitaire::position::Label;
+use crate::solitaire::setup::{Holes, Setup, Start, Stated};
+use crate::solitaire::{Board, InputError, Problem};
+use crate::text::quoted;
+
+const HOLE: char = 'O';
+const OFF_BOARD: char = '.';
+
+/// A problem as it is written. It needs nothing else to be read back.
+#[derive(Serialize)]
+pub(crate) struct ProblemRecord {
+    board: String,
+    /// The rows of a custom board.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shape: Option<Vec<String>>,
+    start: Vec<Label>,
+    goal: Option<Vec<Label>>,
+}
+
+impl ProblemRecord {
+    pub(crate) fn new(problem: &Problem) -> Self {
+        let board = &problem.board;
+        let row = |row| {
+            (0..board.shape().width)
+                .map(|column| board.hole_at(row, column).map_or(OFF_BOARD, |_| HOLE))
+                .collect()
+        };
+        Self {
+            board: board.name().to_owned(),
+            shape: (board.name() == CUSTOM).then(|| (0..board.shape().height).map(row).collect()),
+            start: labels(board, problem.start),
+            goal: problem.goal.map(|goal| labels(board, goal)),
+        }
+    }
+}
+
+/// A problem as it is read. Other keys are ignored, so that a larger record can be read as this.
+#[derive(Debug, Default, Deserialize)]
+pub(crate) struct ProblemKeys {
+    pub(crate) board: Option<String>,
+    pub(crate) shape: Option<Vec<String>>,
+    pub(crate) start: Option<Value>,
+    pub(crate) vacant: Option<Value>,
+    pub(crate) puzzle: Option<String>,
+    pub(crate) goal: Option<Value>,
+}
+
+impl ProblemKeys {
+    /// The problem, on a built-in board or on its `shape`.
+    pub(crate) fn resolve(self) -> Result<Stated, InputError> {
+        self.resolve_with(Board::named)
+    }
+
+    /// The same, with `find_board` to look a board's name up.
+    pub(crate) fn resolve_with(
+        self,
+        find_board: impl Fn(&str) -> Result<Board, InputError>,
+    ) -> Result<Stated, InputError> {
+        let board = match (self.shape, self.board.as_deref()) {
+            (Some(rows), None | Some(CUSTOM)) => {
+                Some(board_of_rows(&rows).map_err(|error| error.within("shape"))?)
+            }
+            (Some(_), Some(name)) => {
+                return Err(InputError::new(format!(
+                    "shape goes with the board '{CUSTOM}', not with {}",
+                    quoted(name)
+                )));
+            }
+            (None, name) => name.map(find_board).transpose()?,
+        };
+        let start = match (self.start, self.vacant, self.puzzle) {
+            (None, None, None) => None,
+            (Some(pegs), None, None) => Some(Start::Pegs(holes("start", pegs)?)),
+            (None, Some(vacant), None) => Some(Start::Vacant(holes("vacant", vacant)?)),
+            (None, None, Some(name)) => Some(Start::Puzzle(name)),
+            _ => return Err(InputError::new("give only one of start, vacant and puzzle")),
+        };
+        Setup { board, start, goal: self.goal.map(|goal| holes("goal", goal)).transpose()? }
+            .resolve()
+    }
+}
+
+pub(super) fn holes(place: &'static str, value: Value) -> Result<Holes, InputError> {
+    match value {
+        Value::String(text) => Ok(Holes { place, text }),
+        Value::Array(_) | Value::Number(_) => Ok(Holes { place, text: value.to_string() }),
+        _ => Err(InputError::new(format!(
+            "{} is not a list of holes, such as [35, 45]",
+            quoted(&value.to_string())
+        ))
+        .within(place)),
+    }
+}
+
+fn board_of_rows(rows: &[String]) -> Result<Board, InputError> {
+    if let Some(row) =
+        rows.iter().find(|row| row.contains(|cell| cell != HOLE && cell != OFF_BOARD))
+    {
+        return Err(InputError::new(format!(
+            "{} is not a row of '{HOLE}' for holes and '{OFF_BOARD}' for other cells",
+            quoted(row)
+        )));
+    }
+    let width = rows.iter().map(String::len).max().unwrap_or(0);
+    let is_hole = |row: usize, column: usize| rows[row].chars().nth(column) == Some(HOLE);
+    Shape::new(Grid::Square, width, rows.len(), is_hole).map(Board::from_shape)
+}

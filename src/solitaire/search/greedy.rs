@@ -1,0 +1,113 @@
+//! Beams of growing width, from the start and from the goal.
+
+use tracing::debug;
+
+use super::beam::{Beam, Run};
+use super::bitboard::{Bitboard, fits_u64, jumps_along};
+use crate::Stop;
+use crate::limits::Budget;
+use crate::solitaire::{Jump, Outcome, Position, Problem, Reason};
+
+const FIRST_WIDTH: usize = 16;
+const WIDENING: usize = 4;
+
+enum AnyBeam {
+    Short(Beam<u64>),
+    Long(Beam<u128>),
+}
+
+/// A greedy search that can be paused between widths for other methods to have their turn.
+pub(crate) struct Greedy<'a> {
+    problem: &'a Problem,
+    beam: AnyBeam,
+    width: usize,
+    /// The jumps that a line needs to reach the goal, or the class's bound on the fewest pegs.
+    depth: usize,
+    /// The line from the start that has come nearest to the aim.
+    best: Vec<Position>,
+}
+
+impl<'a> Greedy<'a> {
+    /// `problem` must have passed the peg count and class checks.
+    pub(crate) fn new(problem: &'a Problem) -> Self {
+        let board = &problem.board;
+        let beam = if fits_u64(board) {
+            AnyBeam::Short(Beam::new(Bitboard::new(board)))
+        } else {
+            AnyBeam::Long(Beam::new(Bitboard::new(board)))
+        };
+        let depth =
+            problem.start.len() - problem.goal.map_or_else(|| problem.class_bound(), Position::len);
+        Self { problem, beam, width: FIRST_WIDTH, depth, best: vec![problem.start] }
+    }
+
+    /// Runs the widths not yet tried, up to `widest`. `None` leaves the problem open.
+    pub(crate) fn widen_to(
+        &mut self,
+        widest: usize,
+        budget: &Budget,
+    ) -> Result<Option<Outcome>, Stop> {
+        while self.width <= widest {
+            budget.progress(&format!("greedy search, {} positions wide", self.width), 0, 0);
+            let outcome = match self.forward(budget)? {
+                None => self.backward(budget)?,
+                decided => decided,
+            };
+            debug!(width = self.width, decided = outcome.is_some(), "beam finished");
+            if outcome.is_some() {
+                return Ok(outcome);
+            }
+            self.width = self.width.checked_mul(WIDENING).ok_or(Stop::Incomplete)?;
+        }
+        Ok(None)
+    }
+
+    /// The jumps that have come nearest to the aim so far.
+    pub(crate) fn best(&self) -> Vec<Jump> {
+        jumps_along(&self.problem.board, &self.best)
+    }
+
+    fn forward(&mut self, budget: &Budget) -> Result<Option<Outcome>, Stop> {
+        let Problem { start, goal, .. } = *self.problem;
+        let run = self.run(start, goal.unwrap_or_default(), budget);
+        // Nearest is fewest holes from the goal, which for the fewest pegs is the empty board.
+        let distance = |position: &Position| (position.0 ^ goal.unwrap_or_default().0).count_ones();
+        let nearest =
+            (0..run.line.len()).min_by_key(|&index| distance(&run.line[index])).unwrap_or(0);
+        if distance(&run.line[nearest]) < distance(&self.best[self.best.len() - 1]) {
+            self.best = run.line[..=nearest].to_vec();
+        }
+        let exhausted = run.exhausted.map(|positions| Reason::Exhausted { positions });
+        let outcome = match goal {
+            Some(goal) if self.best.last() == Some(&goal) => Some(Outcome::reached(self.best())),
+            Some(_) => exhausted.map(Outcome::Impossible),
+            None if self.best.len() > self.depth => {
+                Some(Outcome::at_class_bound(self.problem, self.best()))
+            }
+            None => exhausted.map(|proof| Outcome::fewest(self.problem, self.best(), proof)),
+        };
+        run.stop.map_or(Ok(outcome), Err)
+    }
+
+    /// Undoing a jump on a position is playing it on the complement, so the game from the goal's
+    /// complement to the start's is the same game backwards.
+    fn backward(&mut self, budget: &Budget) -> Result<Option<Outcome>, Stop> {
+        let Problem { ref board, start, goal: Some(goal) } = *self.problem else { return Ok(None) };
+        let run = self.run(board.complement(goal), board.complement(start), budget);
+        let line: Vec<Position> =
+            run.line.iter().rev().map(|&position| board.complement(position)).collect();
+        let outcome = if line[0] == start {
+            Some(Outcome::reached(jumps_along(board, &line)))
+        } else {
+            run.exhausted.map(|positions| Outcome::Impossible(Reason::Exhausted { positions }))
+        };
+        run.stop.map_or(Ok(outcome), Err)
+    }
+
+    fn run(&mut self, start: Position, goal: Position, budget: &Budget) -> Run {
+        match &mut self.beam {
+            AnyBeam::Short(beam) => beam.run(start, goal, self.depth, self.width, budget),
+            AnyBeam::Long(beam) => beam.run(start, goal, self.depth, self.width, budget),
+        }
+    }
+}

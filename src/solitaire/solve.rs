@@ -3,7 +3,7 @@
 use tracing::info;
 
 use super::outcome::refute_at_once;
-use super::{Answer, Engine, Options, Outcome, Problem, search};
+use super::{Answer, Engine, Options, Outcome, Problem, search, task};
 use crate::limits::Budget;
 
 /// Solving failed for another cause than a limit.
@@ -58,7 +58,9 @@ impl Problem {
             return Ok((Outcome::reached(Vec::new()), first_engine));
         }
         match options.engine {
-            Engine::Sat => Err(SolveError::Solver("SAT-WIRING".into())),
+            Engine::Sat => task::solve(self, &options.sat.clone().unwrap_or_default(), budget)
+                .map(|outcome| (outcome, Engine::Sat))
+                .map_err(|error| SolveError::Solver(error.to_string())),
             engine => Ok(search::search(self, engine, budget)),
         }
     }

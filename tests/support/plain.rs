@@ -18,25 +18,47 @@ pub struct Plain {
 
 impl Plain {
     pub fn new(board: &Board) -> Self {
-        let bit = |hole| -> Pegs { 1 << board.holes().iter().position(|&other| other == hole).unwrap() };
-        let jumps = board.jumps().iter().map(|jump| (bit(jump.from) | bit(jump.over), bit(jump.to))).collect();
+        let bit =
+            |hole| -> Pegs { 1 << board.holes().iter().position(|&other| other == hole).unwrap() };
+        let jumps = board
+            .jumps()
+            .iter()
+            .map(|jump| (bit(jump.from) | bit(jump.over), bit(jump.to)))
+            .collect();
         Self { board: board.clone(), jumps }
     }
 
     pub fn pegs(&self, position: Position) -> Pegs {
-        self.board.holes().iter().rev().fold(0, |pegs, &hole| pegs << 1 | Pegs::from(position.contains(hole)))
+        self.board
+            .holes()
+            .iter()
+            .rev()
+            .fold(0, |pegs, &hole| pegs << 1 | Pegs::from(position.contains(hole)))
     }
 
     pub fn position(&self, pegs: Pegs) -> Position {
-        self.board.holes().iter().enumerate().filter(|(index, _)| pegs >> index & 1 == 1).map(|(_, &hole)| hole).collect()
+        self.board
+            .holes()
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| pegs >> index & 1 == 1)
+            .map(|(_, &hole)| hole)
+            .collect()
     }
 
     pub fn children(&self, pegs: Pegs) -> impl Iterator<Item = Pegs> {
-        self.jumps.iter().filter(move |&&(full, empty)| pegs & (full | empty) == full).map(move |(full, empty)| pegs ^ full ^ empty)
+        self.jumps
+            .iter()
+            .filter(move |&&(full, empty)| pegs & (full | empty) == full)
+            .map(move |(full, empty)| pegs ^ full ^ empty)
     }
 
     /// Visits what can be reached from `start`, until `is_done` says so.
-    pub fn visit(&self, start: Position, mut is_done: impl FnMut(Pegs, usize) -> bool) -> HashSet<Pegs> {
+    pub fn visit(
+        &self,
+        start: Position,
+        mut is_done: impl FnMut(Pegs, usize) -> bool,
+    ) -> HashSet<Pegs> {
         let mut seen = HashSet::new();
         let mut stack = vec![self.pegs(start)];
         while let Some(pegs) = stack.pop() {

@@ -75,7 +75,8 @@ struct Refusal {
 }
 
 pub(in crate::cli) fn run(args: &BatchArgs, session: &mut Session) -> Result<Exit, Failure> {
-    args.method.options()?;
+    // A bad flag is one error, not one for each line.
+    drop(args.method.options()?);
     let mut exit = Exit::Answered;
     for line in Lines::new(files::open(&args.file)?, MAX_LINE_BYTES) {
         let (number, text) = line.map_err(|error| files::unreadable(&args.file, error))?;

@@ -1,0 +1,94 @@
+//! Every engine against the plain search, and at its limits.
+
+mod support;
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use pegplan::solitaire::{Board, Engine, Options, Problem, Status};
+use pegplan::{Limits, Stop};
+use proptest::prelude::*;
+use support::plain::Plain;
+use support::random::{self, BOARDS};
+
+const ENGINES: [Engine; 4] = [Engine::Auto, Engine::Greedy, Engine::Exact, Engine::Sat];
+
+fn agrees_with_the_plain_search(problem: &Problem, engines: &[Engine]) {
+    let plain = Plain::new(problem.board());
+    let (status, end) = match problem.goal() {
+        Some(goal) if plain.reaches(problem.start(), goal) => (Status::Solved, goal.len()),
+        Some(_) => (Status::Impossible, problem.start().len()),
+        None => (Status::Solved, plain.fewest_pegs(problem.start())),
+    };
+    for &engine in engines {
+        let answer = problem.solve(&Options::default().engine(engine)).unwrap();
+        assert_eq!(
+            (answer.status(), answer.final_position().len()),
+            (status, end),
+            "{engine}: {}",
+            answer.to_json()
+        );
+        let needs_proof = status == Status::Impossible || problem.goal().is_none() && end > 1;
+        assert_eq!(answer.reason().is_some(), needs_proof, "{engine}: {}", answer.to_json());
+    }
+}
+
+proptest! {
+    #![proptest_config(support::seeded(300))]
+
+    #[test]
+    fn all_engines_agree_on_small_problems(board in prop::sample::select(&BOARDS[..]), seed: u64) {
+        agrees_with_the_plain_search(&random::problem(&Board::named(board).unwrap(), 8, seed), &ENGINES);
+    }
+
+    #[test]
+    fn the_searches_agree_on_larger_ones(board in prop::sample::select(&BOARDS[..]), seed: u64) {
+        agrees_with_the_plain_search(&random::problem(&Board::named(board).unwrap(), 15, seed), &ENGINES[..3]);
+    }
+}
+
+#[test]
+fn the_random_problems_hold_every_kind_of_answer() {
+    let answers: Vec<String> = (0..200)
+        .map(|seed| {
+            random::problem(&Board::french(), 10, seed)
+                .solve(&Options::default().engine(Engine::Greedy))
+                .unwrap()
+                .to_json()
+        })
+        .collect();
+    for kind in [r#""status":"solved""#, r#""goal":null"#, r#""kind":"exhausted""#] {
+        assert!(answers.iter().filter(|answer| answer.contains(kind)).count() >= 30, "{kind}");
+    }
+}
+
+#[test]
+fn a_limit_is_unknown_and_never_impossible() {
+    let board = Board::french();
+    let start = board.complement(board.position("41 43 52 65").unwrap());
+    let stopped = |goal, engine, limits| {
+        let answer = Problem::new(&board, start, goal)
+            .unwrap()
+            .solve(&Options::default().engine(engine).limits(limits))
+            .unwrap();
+        assert_eq!((answer.status(), answer.reason()), (Status::Unknown, None), "{engine}");
+        answer
+    };
+    for (engine, goal) in itertools::iproduct!(ENGINES, [None, board.position("44").ok()]) {
+        let cancelled = Limits::default().cancel_on(Arc::new(AtomicBool::new(true)));
+        assert_eq!(stopped(goal, engine, cancelled).stop(), Some(Stop::Cancelled));
+        assert_eq!(
+            stopped(goal, engine, Limits::default().timeout(Duration::from_millis(10))).stop(),
+            Some(Stop::Time)
+        );
+        let cramped = stopped(goal, engine, Limits::default().memory(100 << 10));
+        assert!(
+            matches!(cramped.stop(), Some(Stop::Memory { needed }) if needed > 100 << 10),
+            "{engine}"
+        );
+        if matches!(engine, Engine::Auto | Engine::Greedy) {
+            assert!(cramped.jumps().len() > 20, "the best line so far is kept");
+        }
+    }
+}

@@ -45,7 +45,7 @@ fn exit_codes_and_what_they_say() {
         ("--memory lots", 2, "'lots'"),
         ("--engine sat show", 2, "--engine"),
         ("apply --jumps '35-33 45'", 2, "jump 2 starts on 45"),
-        ("apply --jumps 35-", 2, "a hole on each side"),
+        ("apply --jumps 35-33-", 2, "a hole on each side"),
         ("batch no-such-file", 2, "no-such-file"),
         ("--vacant 41,43,52,65 --timeout 0.02", 3, "--timeout"),
         ("--vacant 41,43,52,65 --memory 1M", 3, "--memory"),

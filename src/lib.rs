@@ -13,6 +13,7 @@
 
 mod cli;
 mod cpu;
+mod experiment;
 mod input;
 mod limits;
 mod planning;

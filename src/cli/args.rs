@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::{ArgAction, Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use super::{solitaire, units};
+use super::{sat, solitaire, units};
 
 const EXAMPLES: &str = "\
 Holes on the French board are column*10 + row, or a1 to g7 with row 1 on top:
@@ -52,6 +52,11 @@ pub(super) enum Command {
     Apply(solitaire::apply::ApplyArgs),
     /// Solve one problem for each line of JSON
     Batch(solitaire::batch::BatchArgs),
+    /// Turn a SAT solver's output for a --dimacs file into the usual answer
+    Decode(sat::decode::DecodeArgs),
+
+    /// List the built-in SAT encodings
+    Encodings(sat::encodings::EncodingsArgs),
     /// Print a shell's completion script
     #[command(
         after_help = "Example:\n  plan completions bash > ~/.local/share/bash-completion/completions/plan"

@@ -54,6 +54,9 @@ fn dispatch(cli: Cli, session: &mut Session) -> Result<Exit, Failure> {
         Some(Command::Jumps(args)) => solitaire::jumps::run(&args, session),
         Some(Command::Apply(args)) => solitaire::apply::run(&args, session),
         Some(Command::Batch(args)) => solitaire::batch::run(&args, session),
+        Some(Command::Decode(args)) => sat::decode::run(&args, session),
+
+        Some(Command::Encodings(args)) => sat::encodings::run(&args, session),
         Some(Command::Completions { shell }) => {
             // The generator panics on a closed pipe, so it writes to memory.
             let mut script = Vec::new();

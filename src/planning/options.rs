@@ -16,6 +16,10 @@ pub struct SatOptions {
     pub(crate) solver: SolverKind,
     /// The seed with which formulas are shuffled on their way to the solver.
     pub(crate) shuffle: Option<u64>,
+    /// Give up, as incomplete, after about this many conflicts. External solvers ignore it.
+    pub(crate) effort: Option<u64>,
+    /// Take an external solver's UNSAT at its word, and spend no time on trying to catch it out.
+    pub(crate) trusting: bool,
 }
 
 /// An encoding or a solver command that cannot be read. The message names the fault.
@@ -33,6 +37,6 @@ impl SatOptions {
         let recipe = encoding.map(Recipe::load).transpose().map_err(OptionsError)?;
         let solver = solver.map(SolverKind::parse).transpose().map_err(OptionsError)?;
         let (recipe, solver) = (recipe.unwrap_or_default(), solver.unwrap_or_default());
-        Ok(Self { recipe, solver, shuffle: None })
+        Ok(Self { recipe, solver, ..Self::default() })
     }
 }

@@ -1,6 +1,5 @@
 //! Recipes: every choice that goes into an encoding, read from TOML.
 
-use std::io::Read;
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -8,6 +7,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::Task;
+use crate::input;
 use crate::sat::AtMostOne;
 
 /// The files of `encodings/`. The first is the default.
@@ -43,7 +43,7 @@ pub(crate) struct Recipe {
     /// State the task's invariants.
     #[serde(default)]
     pub(crate) invariants: bool,
-    /// Bound the weight that the actions may lose under each of the task's pagodas.
+    /// Bound the weight that the actions may lose under a few pagoda functions.
     #[serde(default)]
     pub(crate) pagoda: bool,
     /// Of first actions that mirror each other, allow one.
@@ -150,21 +150,16 @@ impl Recipe {
     }
 
     fn read_file(path: &str) -> Result<Self, String> {
-        let mut bytes = Vec::new();
-        let file = std::fs::File::open(path);
-        let read = file.and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes));
-        read.map_err(|error| match error.kind() {
+        let read = std::fs::File::open(path).and_then(|file| input::read_text(file, LARGEST_FILE));
+        let text = read.map_err(|error| match error.kind() {
             std::io::ErrorKind::NotFound => format!(
                 "unknown encoding `{path}`: give one of {}, or the path of a recipe file",
                 Self::built_in().iter().map(|recipe| &recipe.name).join(", ")
             ),
             _ => format!("cannot read the recipe {path}: {error}"),
         })?;
-        if bytes.len() as u64 > LARGEST_FILE {
-            return Err(format!("the recipe {path} is larger than 64 KiB"));
-        }
-        Self::parse(&String::from_utf8_lossy(&bytes))
-            .map_err(|fault| format!("recipe {path}: {fault}"))
+
+        Self::parse(&text).map_err(|fault| format!("recipe {path}: {fault}"))
     }
 
     fn parse(text: &str) -> Result<Self, String> {
@@ -183,6 +178,15 @@ impl Recipe {
         let value = value.parse().map_or_else(|_| value.into(), toml::Value::Boolean);
         table.insert(key.to_owned(), value);
         table.try_into().map_err(|error: toml::de::Error| error.message().to_owned())
+    }
+
+    /// The text of a recipe file with every choice spelt out.
+    pub(crate) fn to_toml(&self) -> String {
+        format!(
+            "version = {}\n{}",
+            self.version,
+            toml::to_string(self).expect("a recipe is a flat table")
+        )
     }
 
     fn table(&self) -> toml::Table {

@@ -29,6 +29,13 @@ pub(crate) struct Report {
     pub(crate) statistics: Statistics,
 }
 
+impl Report {
+    /// The report of a search that a limit stopped before it had a formula.
+    pub(crate) fn stopped(stop: Stop) -> Self {
+        Self { verdict: Verdict::Unknown { stop, best: None }, statistics: Statistics::default() }
+    }
+}
+
 /// The last formula of a search, and the work of all its horizons.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Statistics {
@@ -38,6 +45,18 @@ pub(crate) struct Statistics {
     pub(crate) encoding: Duration,
     pub(crate) solving: Duration,
     pub(crate) conflicts: Option<u64>,
+}
+
+impl Statistics {
+    /// Adds the work of a later search, and takes over its formula.
+    pub(crate) fn absorb(&mut self, later: Self) {
+        *self = Self {
+            encoding: self.encoding + later.encoding,
+            solving: self.solving + later.solving,
+            conflicts: later.conflicts.map(|conflicts| conflicts + self.conflicts.unwrap_or(0)),
+            ..later
+        };
+    }
 }
 
 /// Finds a plan, or proves that there is none.
@@ -51,25 +70,29 @@ pub(crate) fn find_plan(
         let complete = recipe.steps.complete_horizon(task);
         let mut least = task.knowledge.least_actions;
         let mut horizon = first_horizon(recipe, least, complete);
-        loop {
+        while !search.encoder.refuted {
             if let Some((plan, _)) = search.attempt(horizon, &task.goal)? {
                 return Ok(Verdict::Solved { shortest: plan.len() <= least, plan });
             }
             if complete.is_some_and(|complete| horizon >= complete) {
-                return Ok(Verdict::Impossible);
+                search.audit(&task.goal)?;
+                break;
             }
             least = least.max(horizon + 1);
             horizon = next_horizon(recipe, horizon, complete);
         }
+        Ok(Verdict::Impossible)
     })
 }
 
 /// Finds a plan that leaves the fewest facts of the task's [`Goal::AtMost`] true, whose `count`
 /// is a floor known in advance. Solved above that floor means that one fewer is unsatisfiable.
 ///
+/// It starts from `best`, a legal line, and its plan counts as `shortest` once proved best.
 /// If any plan leaves at most `k` facts, one of exactly `actions(k)` actions must do so.
 pub(crate) fn minimize(
     task: &Task,
+    mut best: Plan,
     actions: impl Fn(usize) -> usize,
     options: &SatOptions,
     budget: &Budget,
@@ -79,20 +102,23 @@ pub(crate) fn minimize(
     };
     let recipe = &options.recipe;
     let left_in = |state: &[bool]| facts.iter().filter(|&&fact| state[fact]).count();
-    let mut best = Plan::new();
+
     let mut report = Search::run(task, options, budget, |search| {
-        let (mut left, mut horizon) = (left_in(&task.start), 0);
+        let (mut left, mut horizon) = (left_in(&task.play(&best).expect("the line is legal")), 0);
         while left > *floor {
             let complete = actions(left - 1);
             horizon = horizon.max(first_horizon(recipe, complete, Some(complete)));
             let goal = Goal::AtMost { facts: facts.clone(), count: left - 1 };
             match search.attempt(horizon, &goal)? {
                 Some((plan, state)) => (best, left) = (plan, left_in(&state)),
-                None if horizon >= complete => break,
+                None if horizon >= complete => {
+                    search.audit(&goal)?;
+                    break;
+                }
                 None => horizon = next_horizon(recipe, horizon, Some(complete)),
             }
         }
-        Ok(Verdict::Solved { plan: best.clone(), shortest: false })
+        Ok(Verdict::Solved { plan: best.clone(), shortest: true })
     })?;
     if let Verdict::Unknown { best: so_far, .. } = &mut report.verdict {
         *so_far = Some(best);
@@ -135,6 +161,14 @@ pub(crate) fn for_each_final_state(
         Ok(Verdict::Impossible)
     })?;
     Ok(if let Verdict::Unknown { stop, .. } = report.verdict { Err(stop) } else { Ok(()) })
+}
+
+/// Whether a moment's search by the default recipe finds a plan. A model can be checked and an
+/// UNSAT cannot, so this is the guard against a false one from outside.
+pub(super) fn has_easy_plan(task: &Task, budget: &Budget) -> bool {
+    let options = SatOptions { effort: Some(20_000), ..SatOptions::default() };
+    find_plan(task, &options, budget)
+        .is_ok_and(|report| matches!(report.verdict, Verdict::Solved { .. }))
 }
 
 /// Whether every goal state holds exactly one fact of each of the goal's groups, and no other.
@@ -182,18 +216,16 @@ impl<'a> Search<'a> {
         strategy: impl FnOnce(&mut Self) -> Result<Verdict, Halt>,
     ) -> Result<Report, SolverError> {
         let started = Instant::now();
-        let unknown = |stop| Verdict::Unknown { stop, best: None };
-        let solver = Solver::new(&options.solver, options.shuffle, budget);
+
+        let solver = Solver::new(&options.solver, options.shuffle, options.effort, budget);
         let encoder = match Encoder::new(task, &options.recipe, budget) {
             Ok(encoder) => encoder,
-            Err(stop) => {
-                return Ok(Report { verdict: unknown(stop), statistics: Statistics::default() });
-            }
+            Err(stop) => return Ok(Report::stopped(stop)),
         };
         let mut search = Self { task, options, budget, encoder, solver, solving: Duration::ZERO };
         let verdict = match strategy(&mut search) {
             Ok(verdict) => verdict,
-            Err(Halt::Stopped(stop)) => unknown(stop),
+            Err(Halt::Stopped(stop)) => Verdict::Unknown { stop, best: None },
             Err(Halt::Failed(error)) => return Err(error),
         };
         let statistics = Statistics {
@@ -215,6 +247,21 @@ impl<'a> Search<'a> {
         // This goal is never asked for again, so the solver may drop its clauses.
         self.encoder.formula.add([!reached]);
         Ok(found)
+    }
+
+    /// Fails if an external solver has called `goal` unreachable and a short search reaches it.
+    fn audit(&self, goal: &Goal) -> Result<(), Halt> {
+        if self.options.trusting || self.options.solver.is_built_in() {
+            return Ok(());
+        }
+        let mut task = Task { goal: goal.clone(), ..self.task.clone() };
+        task.knowledge.least_actions = 0;
+        if has_easy_plan(&task, self.budget) {
+            return Err(Halt::Failed(
+                self.options.solver.lied("said unsatisfiable, but varisat finds a plan"),
+            ));
+        }
+        Ok(())
     }
 
     fn encode(&mut self, horizon: usize, goal: &Goal) -> Result<Lit, Stop> {

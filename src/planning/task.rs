@@ -68,9 +68,7 @@ pub(crate) struct Knowledge {
     /// fact that another reads or changes. They fit in one `parallel` or `chained` step.
     pub(crate) order_is_irrelevant: bool,
     pub(crate) invariants: Vec<Invariant>,
-    /// Weights, one for each fact, whose sum over the true facts no action raises. They are
-    /// checked before use.
-    pub(crate) pagodas: Vec<Vec<i32>>,
+
     /// A group of permutations of the actions, each of which turns every plan into a plan.
     pub(crate) symmetries: Vec<Vec<usize>>,
 }

@@ -44,14 +44,20 @@ fn random_task(random: &mut Rng) -> Task {
         preconditions: conditions(random),
         effects: conditions(random),
     };
-    let actions = (0..7).map(action).collect();
-    let pagodas = (0..20).map(|_| (0..facts).map(|_| random.i32(-1..=2)).collect()).collect();
+    let mut actions: Vec<Action> = (0..5).map(action).collect();
+    if random.bool() {
+        // Only actions that need a value of every fact that they set can have pagodas.
+        for action in &mut actions {
+            action.preconditions =
+                action.effects.iter().map(|&(fact, value)| (fact, !value)).collect();
+        }
+    }
     Task {
         facts: (0..facts).map(|fact| format!("f{fact}")).collect(),
         actions,
         start: (0..facts).map(|_| random.bool()).collect(),
         goal: Goal::All(conditions(random)),
-        knowledge: Knowledge { most_actions: Some(1 << facts), pagodas, ..Knowledge::default() },
+        knowledge: Knowledge { most_actions: Some(1 << facts), ..Knowledge::default() },
         ..Task::default()
     }
 }

@@ -9,23 +9,34 @@ use varisat::{ExtendFormula, ProofFormat};
 
 use super::solver::Backend;
 use super::watch::Watch;
-use super::{Halt, Lit, Model};
+use super::{Formula, Halt, Lit, Model};
 use crate::limits::{Budget, Stop};
+
+/// Neither solver tells its conflicts while it runs, so effort is reckoned from what it does show.
+const PROOF_BYTES_A_CONFLICT: u64 = 512;
+const DECISIONS_A_CONFLICT: u64 = 4;
+/// batsat asks before every decision, which is too often to read the clock.
+const DECISIONS_A_CHECK: u64 = 64;
 
 /// What a running solver asks, now and then, whether to go on. It remembers why it said no.
 struct Brake {
     watch: Watch,
     applied: Cell<Option<Stop>>,
+    /// The proof bytes or decisions that remain.
+    work_left: Cell<u64>,
 }
 
 impl Brake {
-    fn new(budget: &Budget) -> Rc<Self> {
-        Rc::new(Self { watch: Watch::this_process(budget), applied: Cell::new(None) })
+    fn new(effort: Option<u64>, work_a_conflict: u64, budget: &Budget) -> Rc<Self> {
+        let work_left = Cell::new(effort.unwrap_or(u64::MAX).saturating_mul(work_a_conflict));
+        Rc::new(Self { watch: Watch::this_process(budget), applied: Cell::new(None), work_left })
     }
 
-    fn is_applied(&self) -> bool {
+    fn is_applied_after(&self, work: u64) -> bool {
+        self.work_left.set(self.work_left.get().saturating_sub(work));
         if self.applied.get().is_none() {
-            self.applied.set(self.watch.check().err());
+            let spent = (self.work_left.get() == 0).then_some(Stop::Incomplete);
+            self.applied.set(self.watch.check().err().or(spent));
         }
         self.applied.get().is_some()
     }
@@ -44,7 +55,7 @@ struct BrakingWriter<W> {
 
 impl<W: Write> Write for BrakingWriter<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.brake.is_applied() {
+        if self.brake.is_applied_after(bytes.len() as u64) {
             return Err(io::Error::other("stopped"));
         }
         self.target.write(bytes)
@@ -62,16 +73,49 @@ pub(super) struct Varisat<'a> {
 }
 
 impl<'a> Varisat<'a> {
-    pub(super) fn new(budget: &Budget) -> Self {
+    pub(super) fn new(effort: Option<u64>, budget: &Budget) -> Self {
         // Only the native format survives assumptions and clauses added between calls.
-        Self::writing(io::sink(), ProofFormat::Varisat, budget)
+        Self::writing(io::sink(), ProofFormat::Varisat, effort, budget)
     }
 
-    fn writing(target: impl Write + 'a, format: ProofFormat, budget: &Budget) -> Self {
-        let brake = Brake::new(budget);
+    fn writing(
+        target: impl Write + 'a,
+        format: ProofFormat,
+        effort: Option<u64>,
+        budget: &Budget,
+    ) -> Self {
+        let brake = Brake::new(effort, PROOF_BYTES_A_CONFLICT, budget);
         let mut solver = varisat::Solver::new();
         solver.write_proof(BrakingWriter { brake: brake.clone(), target }, format);
         Self { solver, brake, clause: Vec::new() }
+    }
+}
+
+/// Writes a DRAT proof that `formula` is unsatisfiable, and returns false if it is not.
+///
+/// It takes a fresh varisat, whose DRAT output allows no assumption and no second call.
+pub(crate) fn refute(
+    formula: &Formula,
+    proof: &mut dyn Write,
+    budget: &Budget,
+) -> io::Result<Result<bool, Stop>> {
+    let mut varisat = Varisat::writing(&mut *proof, ProofFormat::Drat, None, budget);
+    // The proof numbers the variables in the order in which the solver first meets them.
+    varisat.solver.new_var_iter(formula.variables()).for_each(drop);
+    for (index, clause) in formula.clauses().enumerate() {
+        if index % 4096 == 0
+            && let Err(stop) = budget.check()
+        {
+            return Ok(Err(stop));
+        }
+        varisat.add(clause);
+    }
+    let solved =
+        varisat.solver.solve().and_then(|found| varisat.solver.close_proof().map(|()| found));
+    match (solved, varisat.brake.applied.get()) {
+        (Ok(satisfiable), _) => Ok(Ok(!satisfiable)),
+        (Err(_), Some(stop)) => Ok(Err(stop)),
+        (Err(error), None) => Err(io::Error::other(error.to_string())),
     }
 }
 
@@ -88,7 +132,7 @@ impl Backend for Varisat<'_> {
 
     fn solve(&mut self, variables: usize, assumed: Option<Lit>) -> Result<Option<Model>, Halt> {
         // A varisat that has been stopped panics if it is called again.
-        if self.brake.is_applied() {
+        if self.brake.is_applied_after(0) {
             return Err(self.brake.reason());
         }
         self.solver.assume(assumed.map(to_varisat).as_slice());
@@ -111,14 +155,15 @@ pub(super) struct Batsat {
 }
 
 impl Batsat {
-    pub(super) fn new(budget: &Budget) -> Self {
-        let brake = Brake::new(budget);
+    pub(super) fn new(effort: Option<u64>, budget: &Budget) -> Self {
+        let brake = Brake::new(effort, DECISIONS_A_CONFLICT, budget);
         let mut solver = batsat::BasicSolver::default();
-        let (shared, calls) = (brake.clone(), Cell::new(0_u32));
-        // batsat asks before every decision, which is too often to read the clock.
+        let (shared, calls) = (brake.clone(), Cell::new(0_u64));
         solver.cb_mut().set_stop(move || {
-            calls.set(calls.get().wrapping_add(1));
-            shared.applied.get().is_some() || calls.get().is_multiple_of(64) && shared.is_applied()
+            calls.set(calls.get() + 1);
+            shared.applied.get().is_some()
+                || calls.get().is_multiple_of(DECISIONS_A_CHECK)
+                    && shared.is_applied_after(DECISIONS_A_CHECK)
         });
         Self { solver, brake, clause: Vec::new() }
     }

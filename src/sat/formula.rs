@@ -181,9 +181,6 @@ impl Size {
 
     /// The bytes that the formula takes here and inside a solver, before any clause is learnt.
     pub(crate) fn bytes(self) -> u64 {
-        if self.variables > Lit::MAX_VARIABLES as f64 {
-            return u64::MAX;
-        }
         (self.variables * 300.0 + self.clauses * 24.0 + self.literals * 12.0) as u64
     }
 }

@@ -1,7 +1,6 @@
 //! Formulas, DIMACS and solver back ends. Nothing here knows about planning.
-#![allow(dead_code, unused_imports)]
 
-mod answer;
+pub(crate) mod answer;
 mod builtin;
 mod cardinality;
 pub(crate) mod dimacs;
@@ -10,6 +9,7 @@ mod formula;
 mod solver;
 mod watch;
 
+pub(crate) use builtin::refute;
 pub(crate) use cardinality::{AtMostOne, Counter};
 pub(crate) use formula::{Formula, Lit, Model, Size};
 pub use solver::SolverError;

@@ -66,6 +66,10 @@ impl SolverKind {
         }
     }
 
+    pub(crate) fn is_built_in(&self) -> bool {
+        !matches!(self, Self::External(_))
+    }
+
     /// The error for an answer of this solver that a later check has shown to be false.
     pub(crate) fn lied(&self, how: impl fmt::Display) -> SolverError {
         SolverError { solver: self.to_string(), fault: Fault::Lied(how.to_string()) }
@@ -104,10 +108,16 @@ pub(crate) struct Solver {
 
 impl Solver {
     /// With a seed, the solver sees the variables, clauses and literals in a shuffled order.
-    pub(crate) fn new(kind: &SolverKind, shuffle: Option<u64>, budget: &Budget) -> Self {
+    /// With an effort, a built-in solver stops as incomplete after about so many conflicts in all.
+    pub(crate) fn new(
+        kind: &SolverKind,
+        shuffle: Option<u64>,
+        effort: Option<u64>,
+        budget: &Budget,
+    ) -> Self {
         let backend: Box<dyn Backend> = match kind {
-            SolverKind::Varisat => Box::new(Varisat::new(budget)),
-            SolverKind::Batsat => Box::new(Batsat::new(budget)),
+            SolverKind::Varisat => Box::new(Varisat::new(effort, budget)),
+            SolverKind::Batsat => Box::new(Batsat::new(effort, budget)),
             SolverKind::External(command) => Box::new(External::new(command.clone(), budget)),
         };
         let shuffle = shuffle.map(fastrand::Rng::with_seed);

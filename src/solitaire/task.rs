@@ -1,12 +1,12 @@
 //! Solitaire as a planning task: a fact for each hole, an action for each jump.
-#![allow(dead_code)]
 
+mod finishes;
 mod order;
 
 use super::{Hole, Jump, Outcome, Position, Problem, Reason};
 use crate::limits::Budget;
 use crate::planning::{
-    self, Action, Goal, Invariant, Knowledge, Report, SatOptions, SolverError, Task, Verdict,
+    self, Action, Goal, Invariant, Knowledge, Plan, Report, SatOptions, SolverError, Task, Verdict,
 };
 
 /// Solves `problem` through SAT.
@@ -15,20 +15,7 @@ pub(crate) fn solve(
     options: &SatOptions,
     budget: &Budget,
 ) -> Result<Outcome, SolverError> {
-    let Report { verdict, statistics } = search(problem, options, budget)?;
-    Ok(match verdict {
-        Verdict::Solved { plan, .. } if problem.goal.is_some() => {
-            Outcome::reached(jumps(problem, &plan))
-        }
-        Verdict::Solved { plan, .. } => {
-            let proof = Reason::Unsat { horizon: statistics.horizon };
-            Outcome::fewest(problem, jumps(problem, &plan), proof)
-        }
-        Verdict::Impossible => Outcome::Impossible(Reason::Unsat { horizon: statistics.horizon }),
-        Verdict::Unknown { stop, best } => {
-            Outcome::Unknown { best: jumps(problem, &best.unwrap_or_default()), stop }
-        }
-    })
+    Ok(outcome(problem, search(problem, options, budget)?.verdict))
 }
 
 /// The planner's own report on `problem`.
@@ -37,8 +24,47 @@ pub(crate) fn search(
     options: &SatOptions,
     budget: &Budget,
 ) -> Result<Report, SolverError> {
-    let task = task(problem, problem.class_bound());
-    planning::minimize(&task, |pegs| problem.start.len() - pegs, options, budget)
+    if problem.goal.is_some() {
+        planning::find_plan(&task(problem, 0), options, budget)
+    } else if options.recipe.pagoda && options.solver.is_built_in() {
+        finishes::fewest_pegs(problem, options, budget)
+    } else {
+        descend(problem, problem.class_bound(), Plan::new(), options, budget)
+    }
+}
+
+/// A verdict in solitaire's terms. With no goal, a plan is taken as proved best.
+pub(crate) fn outcome(problem: &Problem, verdict: Verdict) -> Outcome {
+    match verdict {
+        Verdict::Solved { plan, .. } if problem.goal.is_some() => {
+            Outcome::reached(jumps(problem, &plan))
+        }
+        Verdict::Solved { plan, .. } => Outcome::fewest(
+            problem,
+            jumps(problem, &plan),
+            Reason::Unsat { horizon: plan.len() + 1 },
+        ),
+        Verdict::Impossible => Outcome::Impossible(Reason::Unsat { horizon: length(problem, 0) }),
+        Verdict::Unknown { stop, best } => {
+            Outcome::Unknown { best: jumps(problem, &best.unwrap_or_default()), stop }
+        }
+    }
+}
+
+/// Improves on `best` one peg at a time, down to `floor` pegs or to a proof.
+fn descend(
+    problem: &Problem,
+    floor: usize,
+    best: Plan,
+    options: &SatOptions,
+    budget: &Budget,
+) -> Result<Report, SolverError> {
+    planning::minimize(&task(problem, floor), best, |pegs| length(problem, pegs), options, budget)
+}
+
+/// The jumps to the goal or, if there is none, to `pegs` pegs: each jump removes one.
+fn length(problem: &Problem, pegs: usize) -> usize {
+    problem.start.len().saturating_sub(problem.goal.map_or(pegs, Position::len))
 }
 
 /// The jumps that a plan of [`task`] stands for.
@@ -61,8 +87,7 @@ pub(crate) fn task(problem: &Problem, pegs: usize) -> Task {
         ],
         effects: vec![(fact(jump.from), false), (fact(jump.over), false), (fact(jump.to), true)],
     };
-    // Each jump removes one peg, so the length of a plan is known.
-    let length = start.len().saturating_sub(problem.goal.map_or(pegs, Position::len));
+    let length = length(problem, pegs);
     let parities = board.classes().parities().iter();
     Task {
         name: "peg-solitaire".into(),

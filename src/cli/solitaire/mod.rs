@@ -2,6 +2,7 @@
 
 pub(super) mod apply;
 pub(super) mod batch;
+pub(super) mod export;
 pub(super) mod jumps;
 pub(super) mod method;
 pub(super) mod position;

@@ -2,6 +2,7 @@
 
 use clap::Args;
 
+use super::export::SolitaireExportArgs;
 use super::method::MethodArgs;
 use super::position::PositionArgs;
 use super::report::{self, ReportArgs};
@@ -16,10 +17,15 @@ pub(in crate::cli) struct SolveArgs {
     method: MethodArgs,
     #[command(flatten)]
     report: ReportArgs,
+    #[command(flatten)]
+    export: SolitaireExportArgs,
 }
 
 pub(in crate::cli) fn run(args: &SolveArgs, session: &mut Session) -> Result<Exit, Failure> {
     let stated = args.position.resolve()?;
+    if args.export.is_asked() {
+        return args.export.run(stated, &args.method, &args.report, session);
+    }
     let options = args.method.options()?;
     let answer =
         session.search(PLAN_TIMEOUT, |limits| stated.problem.solve(&options.limits(limits)))?;

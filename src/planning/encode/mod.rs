@@ -4,13 +4,17 @@
 //! the goal depends on the horizon, and it hangs on a literal that the solver assumes, so the same
 //! formula and everything learnt from it serve every horizon.
 
+mod allowance;
 mod chained;
 mod earliest;
 mod goal;
 mod layered;
-mod pagoda;
+
 mod size;
 
+use allowance::Allowance;
+
+use super::pagoda;
 use super::recipe::{Order, Recipe, Steps};
 use super::task::{Fact, Invariant, Plan, Task};
 use crate::limits::{Budget, Stop};
@@ -31,7 +35,11 @@ pub(super) struct Encoder<'a> {
     steps: Vec<Vec<Lit>>,
     /// The count of the goal's facts in `state`, once it has been asked for, and its top.
     counter: Option<(Counter, usize)>,
-    allowances: Vec<pagoda::Allowance>,
+    allowances: Vec<Allowance>,
+    /// A pagoda or a clash at the start has made the formula unsatisfiable at every horizon.
+    pub(super) refuted: bool,
+    /// `state` as it was before each step.
+    history: Vec<Vec<Lit>>,
     step_size: Size,
 }
 
@@ -59,10 +67,14 @@ impl<'a> Encoder<'a> {
             steps: Vec::new(),
             counter: None,
             allowances: Vec::new(),
+            refuted: task.play(&[]).is_err(),
+            history: Vec::new(),
             step_size: Size::default(),
         };
         if recipe.pagoda {
-            encoder.allowances = pagoda::allowances(task, &mut encoder.formula);
+            let pagodas = pagoda::find(task, budget)?;
+            encoder.refuted |= pagodas.iter().any(|pagoda| pagoda.margin < 0);
+            encoder.allowances = pagodas.into_iter().filter_map(Allowance::new).collect();
         }
         encoder.step_size = encoder.foresee_step();
         if !recipe.reachability {
@@ -71,7 +83,7 @@ impl<'a> Encoder<'a> {
                 encoder.formula.add([lit.is(value)]);
             }
         }
-        if task.exclusive.iter().any(|group| group.iter().filter(|&&f| task.start[f]).count() > 1) {
+        if encoder.refuted {
             encoder.formula.add([]);
         }
         budget.check().map(|()| encoder)
@@ -83,13 +95,22 @@ impl<'a> Encoder<'a> {
 
     /// Adds steps up to `horizon`, or none if they would not all fit in memory.
     pub(super) fn extend_to(&mut self, horizon: usize) -> Result<(), Stop> {
-        self.budget.fits(self.foresee(horizon).bytes())?;
+        let size = self.foresee(horizon);
+        self.budget.fits(size.bytes())?;
+        if size.variables > Lit::MAX_VARIABLES as f64 {
+            return Err(Stop::Memory { needed: size.bytes() });
+        }
         (self.horizon()..horizon).try_for_each(|_| self.add_step())
     }
 
     /// The literal of each fact after the last step.
     pub(super) fn state(&self) -> &[Lit] {
         &self.state
+    }
+
+    /// The literal of each fact at the start and after each step.
+    pub(super) fn states(&self) -> impl Iterator<Item = &Vec<Lit>> {
+        self.history.iter().chain([&self.state])
     }
 
     /// The step from 1, the index and the literal of every action that can fire, in playing order.
@@ -108,6 +129,7 @@ impl<'a> Encoder<'a> {
     fn add_step(&mut self) -> Result<(), Stop> {
         self.budget.check()?;
         self.counter = None;
+        self.history.push(self.state.clone());
         let actions = match self.recipe.steps {
             Steps::Chained => self.chained_step()?,
             Steps::Sequential | Steps::Classical | Steps::Parallel => self.layered_step()?,

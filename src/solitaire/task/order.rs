@@ -1,7 +1,7 @@
 //! The order in which a chained step plays the jumps.
 //!
 //! A game drains the board towards its goal. With the jumps farthest from the goal first, one pass
-//! can follow that flow from the rim inward, and a whole game fits in four or five passes.
+//! can follow that flow from the rim inward, and a whole game fits in four to six passes.
 
 use crate::solitaire::board::Grid;
 use crate::solitaire::{Hole, Problem};
@@ -12,17 +12,23 @@ pub(super) fn jump_order(problem: &Problem) -> Vec<usize> {
     let place = |hole: Hole| {
         let (row, column) = (f64::from(hole.row), f64::from(hole.column));
         match board.shape().grid {
-            Grid::Square => (row, column),
-            Grid::Triangular => (row * 0.75_f64.sqrt(), column - row / 2.0),
+            Grid::Square => [row, column],
+            Grid::Triangular => [row * 0.75_f64.sqrt(), column - row / 2.0],
         }
     };
     let target = board.pegs(problem.goal.unwrap_or(problem.start));
-    let mean = |part: fn((f64, f64)) -> f64| {
-        target.iter().map(|&hole| part(place(hole))).sum::<f64>() / target.len().max(1) as f64
+    let centre = [0, 1].map(|axis| {
+        target.iter().map(|&hole| place(hole)[axis]).sum::<f64>() / target.len().max(1) as f64
+    });
+    let distance = |hole: Hole| {
+        let [down, right] = [0, 1].map(|axis| place(hole)[axis] - centre[axis]);
+        (down * down + right * right).sqrt()
     };
-    let centre = (mean(|place| place.0), mean(|place| place.1));
-    let distance = |hole: Hole| (place(hole).0 - centre.0).hypot(place(hole).1 - centre.1);
-    let remoteness = |index: usize| distance(board.jumps()[index].over);
+    // The landing counts against a jump, so that of two with the same pegs the inward one leads.
+    let remoteness = |index: usize| {
+        let jump = board.jumps()[index];
+        distance(jump.from) + distance(jump.over) - 0.6 * distance(jump.to)
+    };
     let mut order: Vec<usize> = (0..board.jumps().len()).collect();
     order.sort_by(|&one, &other| remoteness(other).total_cmp(&remoteness(one)));
     order

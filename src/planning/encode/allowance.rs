@@ -5,11 +5,11 @@
 //! unary counter that runs through all the steps, so a wasteful line fails at its first waste and
 //! not at the goal.
 
-use crate::planning::task::{Action, Goal, Task};
+use crate::planning::pagoda::Pagoda;
 use crate::sat::{Formula, Lit, Size};
 
 /// A counter any wider costs more than it prunes.
-const WIDEST: usize = 12;
+const WIDEST: usize = 24;
 
 /// The weight that a plan may lose under one pagoda, and what it has lost so far.
 pub(super) struct Allowance {
@@ -19,46 +19,13 @@ pub(super) struct Allowance {
     spent: Vec<Lit>,
 }
 
-/// The allowances of those of the task's pagodas that are valid and tight enough to help. A pagoda
-/// under which the goal outweighs the start makes `formula` unsatisfiable.
-pub(super) fn allowances(task: &Task, formula: &mut Formula) -> Vec<Allowance> {
-    let Goal::All(goal) = &task.goal else { return Vec::new() };
-    let mut allowances = Vec::new();
-    for weights in &task.knowledge.pagodas {
-        let losses = task.actions.iter().map(|action| loss(action, weights));
-        let Some(losses) = losses.collect::<Option<Vec<_>>>() else { continue };
-        // A fact that the goal leaves open may end with whichever value weighs less.
-        let mut lightest: Vec<bool> = weights.iter().map(|&weight| weight < 0).collect();
-        goal.iter().for_each(|&(fact, value)| lightest[fact] = value);
-        let weigh = |state: &[bool]| -> i64 {
-            weights
-                .iter()
-                .zip(state)
-                .map(|(&weight, &holds)| i64::from(weight) * i64::from(holds))
-                .sum()
-        };
-        match usize::try_from(weigh(&task.start) - weigh(&lightest)) {
-            Err(_) => formula.add([]),
-            Ok(slack @ ..=WIDEST) => {
-                allowances.push(Allowance { losses, spent: vec![Lit::FALSE; slack] })
-            }
-            Ok(_) => {}
-        }
-    }
-    allowances
-}
-
-/// The least weight that `action` loses, or `None` if it can gain.
-fn loss(action: &Action, weights: &[i32]) -> Option<usize> {
-    let lost = action.effects.iter().map(|&(fact, value)| {
-        let weight = i64::from(weights[fact]);
-        let before = action.needs(fact).unwrap_or(weight < 0);
-        weight * (i64::from(before) - i64::from(value))
-    });
-    usize::try_from(lost.sum::<i64>()).ok()
-}
-
 impl Allowance {
+    /// `None` if the pagoda leaves no plan, or too much room to help.
+    pub(super) fn new(pagoda: Pagoda) -> Option<Self> {
+        let margin = usize::try_from(pagoda.margin).ok().filter(|&margin| margin <= WIDEST)?;
+        Some(Self { losses: pagoda.losses, spent: vec![Lit::FALSE; margin] })
+    }
+
     pub(super) fn forbids(&self, action: usize) -> bool {
         self.losses[action] > self.spent.len()
     }

@@ -1,0 +1,190 @@
+//! `--dimacs`, `--pddl` and `--proof`, for any puzzle.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::Args;
+use serde_json::{Map, Value, json};
+
+use crate::Stop;
+use crate::cli::exit::{Exit, Failure, stop_advice};
+use crate::cli::files;
+use crate::cli::session::{NO_TIMEOUT, PLAN_TIMEOUT, Session, remark};
+use crate::experiment::Instance;
+use crate::planning::{Export, Pddl, Recipe, SatOptions, Task};
+use crate::text::counted;
+
+/// Steps that hold many actions seldom need more than this many of them.
+const AMPLE_HORIZON: usize = 8;
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "SAT")]
+pub(in crate::cli) struct ExportArgs {
+    /// Write the formula instead of solving; `plan decode` reads a solver's answer to it
+    #[arg(long, value_name = "FILE")]
+    pub(in crate::cli) dimacs: Option<PathBuf>,
+    /// The formula's horizon [default: one at which unsatisfiable means impossible]
+    #[arg(long, value_name = "N", requires = "dimacs", allow_negative_numbers = true)]
+    steps: Option<usize>,
+    /// Write domain.pddl and problem.pddl into this folder instead of solving
+    #[arg(long, value_name = "DIR")]
+    pub(in crate::cli) pddl: Option<PathBuf>,
+    /// If the result is impossible, write a DRAT proof for the formula that --dimacs writes
+    #[arg(long, value_name = "FILE")]
+    proof: Option<PathBuf>,
+}
+
+impl ExportArgs {
+    pub(in crate::cli) fn is_asked(&self) -> bool {
+        self.dimacs.is_some() || self.pddl.is_some() || self.proof.is_some()
+    }
+
+    /// Writes the formula and the PDDL, if asked. Returns the exit code if that is all there is to
+    /// do, and `None` if the puzzle is to be solved.
+    pub(in crate::cli) fn write(
+        &self,
+        instance: &Instance,
+        options: &SatOptions,
+        session: &mut Session,
+    ) -> Result<Option<Exit>, Failure> {
+        if self.dimacs.is_none() && self.pddl.is_none() {
+            return Ok(None);
+        }
+        if self.proof.is_some() && self.proof == self.dimacs {
+            return Err(Failure::bad_input("--dimacs and --proof name the same file"));
+        }
+        let mut report = Map::from_iter([("status".into(), "written".into())]);
+        // Ctrl-C is put off so that no draft of a file is left behind.
+        let sentences = session.search(NO_TIMEOUT, |limits| -> Result<_, Failure> {
+            let budget = limits.start();
+            let task = instance.task(&budget).map_err(gave_up)?;
+            let mut sentences = Vec::new();
+            if let Some(folder) = &self.pddl {
+                sentences.push(write_pddl(&task, folder)?);
+                report.insert("pddl".into(), folder.to_string_lossy().into());
+            }
+            if let Some(path) = &self.dimacs {
+                let recipe = &options.recipe;
+                let horizon = self.horizon(&task, recipe)?;
+                let export = Export::new(&task, recipe, horizon, &budget).map_err(gave_up)?;
+                files::write(path, &mut io::BufWriter::new(io::stdout()), |out| {
+                    export.write(&instance.to_json(), out).and_then(|()| out.flush())
+                })?;
+                sentences.push(self.describe(path, &task, recipe, horizon, &export, &mut report));
+            }
+            Ok(sentences)
+        })?;
+        if self.proof.is_some() || self.dimacs.as_deref().is_some_and(files::is_standard_stream) {
+            sentences.iter().for_each(remark);
+        } else if session.json {
+            session.print_json(&report)?;
+        } else {
+            sentences.iter().try_for_each(|sentence| writeln!(session.out, "{sentence}"))?;
+        }
+        Ok(self.proof.is_none().then_some(Exit::Answered))
+    }
+
+    /// Writes the proof, if asked, that `impossible` has no plan; `None` says that the answer was
+    /// something else. The search before it took `spent` of the timeout.
+    pub(in crate::cli) fn prove(
+        &self,
+        impossible: Option<&Instance>,
+        options: &SatOptions,
+        spent: Duration,
+        session: &mut Session,
+    ) -> Result<(), Failure> {
+        let Some(path) = &self.proof else { return Ok(()) };
+        session.out.flush()?;
+        let Some(instance) = impossible else {
+            remark("note: no proof was written, as nothing was found impossible");
+            return Ok(());
+        };
+        let timeout = match session.timeout_or(PLAN_TIMEOUT) {
+            NO_TIMEOUT => NO_TIMEOUT,
+            timeout => timeout.saturating_sub(spent).max(Duration::from_nanos(1)),
+        };
+        // The answer stands, so running out of time here is a file not written, not an unknown.
+        let unwritten = |stop| {
+            let exit = if stop == Stop::Cancelled { Exit::Interrupted } else { Exit::Broken };
+            Failure::new(exit, format!("the proof was not written: {}", stop_advice(stop)))
+        };
+        session.search_for(timeout, |limits| {
+            let budget = limits.start();
+            let task = instance.task(&budget).map_err(unwritten)?;
+            let horizon = self.horizon(&task, &options.recipe)?;
+            let export =
+                Export::new(&task, &options.recipe, horizon, &budget).map_err(unwritten)?;
+            let mut stopped = None;
+            let written =
+                files::write(path, &mut io::stdout(), |out| match export.refute(out, &budget)? {
+                    Ok(true) => Ok(()),
+                    Ok(false) => Err(io::Error::other("the formula is satisfiable")),
+                    Err(stop) => Err(io::Error::other(*stopped.insert(stop))),
+                });
+            stopped.map_or(written, |stop| Err(unwritten(stop)))
+        })
+    }
+
+    fn horizon(&self, task: &Task, recipe: &Recipe) -> Result<usize, Failure> {
+        self.steps.or(recipe.steps.complete_horizon(task)).ok_or_else(|| {
+            Failure::bad_input(
+                "no horizon is known to cover every plan here; give one with --steps",
+            )
+        })
+    }
+
+    /// Says what was written, in a sentence and in `report`, and remarks on a poor horizon.
+    fn describe(
+        &self,
+        path: &Path,
+        task: &Task,
+        recipe: &Recipe,
+        horizon: usize,
+        export: &Export,
+        report: &mut Map<String, Value>,
+    ) -> String {
+        let complete = recipe.steps.complete_horizon(task).is_some_and(|least| horizon >= least);
+        if self.steps.is_none() && horizon > AMPLE_HORIZON && !recipe.steps.hold_one_action() {
+            remark(format!(
+                "note: {horizon} steps make unsatisfiable a proof, but a plan is far easier to find with the fewest --steps that allow one; solving with -vv shows how many that is"
+            ));
+        }
+        let (variables, clauses) = (export.formula().variables(), export.formula().clause_count());
+        let keys = json!({
+            "dimacs": path.to_string_lossy(), "encoding": recipe.name, "horizon": horizon,
+            "complete": complete, "variables": variables, "clauses": clauses,
+        });
+        report.extend(keys.as_object().cloned().unwrap_or_default());
+        format!(
+            "Wrote {}: {} and {} for {}. Unsatisfiable would {}.",
+            if files::is_standard_stream(path) {
+                "the formula".into()
+            } else {
+                path.to_string_lossy()
+            },
+            counted(variables as u64, "variable"),
+            counted(clauses as u64, "clause"),
+            counted(horizon as u64, &format!("{} step", recipe.name)),
+            if complete { "mean impossible" } else { "prove nothing, as a plan may need more" },
+        )
+    }
+}
+
+fn gave_up(stop: Stop) -> Failure {
+    Failure::new(stop.into(), format!("the formula was not built: {}", stop_advice(stop)))
+}
+
+fn write_pddl(task: &Task, folder: &Path) -> Result<String, Failure> {
+    if files::is_standard_stream(folder) {
+        return Err(Failure::bad_input("--pddl writes two files, so it needs a folder and not -"));
+    }
+    let pddl = Pddl::new(task).ok_or_else(|| Failure::bad_input("PDDL cannot state this goal"))?;
+    std::fs::create_dir_all(folder).map_err(|error| {
+        Failure::new(Exit::Broken, format!("cannot make the folder {}: {error}", folder.display()))
+    })?;
+    let [domain, problem] = ["domain.pddl", "problem.pddl"].map(|name| folder.join(name));
+    files::write(&domain, &mut io::sink(), |out| pddl.write_domain(out))?;
+    files::write(&problem, &mut io::sink(), |out| pddl.write_problem(out))?;
+    Ok(format!("Wrote {} and {}.", domain.display(), problem.display()))
+}

@@ -1,0 +1,83 @@
+//! The fewest pegs, asked both as a bound on the count and one final position at a time.
+//!
+//! "At most k pegs" is a vague goal: it gives no hole to order the jumps by and no weight for a
+//! pagoda to guard. But the class allows only a few positions of one, two or three pegs, and each
+//! of those is an exact goal, often solved or refuted in milliseconds. Any one question can also
+//! be very hard, so all take turns, with an effort that grows each round. Effort is counted in the
+//! solver's own work, not in time, so the answer is the same on every machine.
+
+use itertools::Itertools;
+
+use super::{descend, task};
+use crate::Stop;
+use crate::limits::Budget;
+use crate::planning::{self, Plan, Report, SatOptions, SolverError, Statistics, Verdict};
+use crate::solitaire::{Position, Problem};
+
+/// About this many conflicts for each question in the first round.
+const FIRST_EFFORT: u64 = 2000;
+const MOST_PEGS: usize = 3;
+const MOST_FINISHES: usize = 600;
+
+pub(super) fn fewest_pegs(
+    problem: &Problem,
+    options: &SatOptions,
+    budget: &Budget,
+) -> Result<Report, SolverError> {
+    let left = |plan: &Plan| problem.start.len() - plan.len();
+    let (mut open, unlisted) = finishes(problem);
+    // Every position of fewer pegs has been refuted.
+    let floor = |open: &[Position]| open.first().map_or(unlisted, |finish| finish.len());
+    let (mut best, mut statistics) = (Plan::new(), Statistics::default());
+    let mut options = SatOptions { effort: Some(FIRST_EFFORT), ..options.clone() };
+    let stop = 'rounds: loop {
+        let report = descend(problem, floor(&open), best, &options, budget)?;
+        statistics.absorb(report.statistics);
+        best = match report.verdict {
+            Verdict::Unknown { stop: Stop::Incomplete, best } => best.unwrap_or_default(),
+            verdict => return Ok(Report { verdict, statistics }),
+        };
+        let mut next = 0;
+        while let Some(&finish) = open.get(next).filter(|finish| finish.len() < left(&best)) {
+            let exact = Problem { goal: Some(finish), ..problem.clone() };
+            let report = planning::find_plan(&task(&exact, 0), &options, budget)?;
+            statistics.absorb(report.statistics);
+            match report.verdict {
+                Verdict::Solved { plan, .. } => best = plan,
+                Verdict::Impossible => drop(open.remove(next)),
+                Verdict::Unknown { stop: Stop::Incomplete, .. } => next += 1,
+                Verdict::Unknown { stop, .. } => break 'rounds stop,
+            }
+        }
+        if left(&best) <= floor(&open) {
+            return Ok(Report {
+                verdict: Verdict::Solved { plan: best, shortest: true },
+                statistics,
+            });
+        }
+        options.effort = options.effort.map(|effort| effort.saturating_mul(4));
+    };
+    Ok(Report { verdict: Verdict::Unknown { stop, best: Some(best) }, statistics })
+}
+
+/// The smallest positions of the start's class, fewest pegs first and up to symmetry, and the
+/// first number of pegs that is not listed.
+fn finishes(problem: &Problem) -> (Vec<Position>, usize) {
+    let (board, start) = (&problem.board, problem.start);
+    let symmetries = board.symmetries(&[start]);
+    let (mut listed, mut pegs) = (Vec::new(), problem.class_bound());
+    while pegs <= MOST_PEGS && pegs < start.len() {
+        let all = board.holes().iter().copied().combinations(pegs).map(Position::from_iter);
+        let level: Vec<Position> = all
+            .filter(|&finish| board.classes().separating(start, finish).is_none())
+            .filter(|&finish| symmetries.iter().all(|turn| finish.0 <= turn.position(finish).0))
+            .take(MOST_FINISHES + 1)
+            .collect();
+        if level.len() > MOST_FINISHES {
+            break;
+        }
+        listed.extend(level);
+        pegs += 1;
+    }
+    (listed, pegs)
+}

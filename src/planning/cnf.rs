@@ -144,7 +144,7 @@ impl<'a> CnfFile<'a> {
                 ("action", value) => actions
                     .push(read_action(value).ok_or("expected `c action VARIABLE STEP NAME`")?),
                 (FORMAT | "problem" | "encoding" | "horizon" | "digest", value) => {
-                    drop(keys.entry(key).or_insert(value))
+                    keys.entry(key).or_insert(value);
                 }
                 _ => {}
             }

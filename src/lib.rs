@@ -14,6 +14,7 @@
 mod cli;
 mod cpu;
 mod experiment;
+pub mod hanoi;
 mod input;
 mod limits;
 mod planning;

@@ -57,6 +57,8 @@ pub(super) enum Command {
 
     /// List the built-in SAT encodings
     Encodings(sat::encodings::EncodingsArgs),
+    /// Find a shortest route in the Tower of Hanoi
+    Hanoi(super::hanoi::HanoiArgs),
     /// Print a shell's completion script
     #[command(
         after_help = "Example:\n  plan completions bash > ~/.local/share/bash-completion/completions/plan"

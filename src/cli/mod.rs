@@ -3,6 +3,7 @@
 mod args;
 mod exit;
 mod files;
+mod hanoi;
 mod interrupt;
 mod logging;
 mod progress;
@@ -57,6 +58,7 @@ fn dispatch(cli: Cli, session: &mut Session) -> Result<Exit, Failure> {
         Some(Command::Decode(args)) => sat::decode::run(&args, session),
 
         Some(Command::Encodings(args)) => sat::encodings::run(&args, session),
+        Some(Command::Hanoi(args)) => hanoi::run(&args, session),
         Some(Command::Completions { shell }) => {
             // The generator panics on a closed pipe, so it writes to memory.
             let mut script = Vec::new();

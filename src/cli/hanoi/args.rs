@@ -1,0 +1,149 @@
+//! The flags of `plan hanoi`, and the problem and method that they state.
+
+use clap::{ArgGroup, Args, ValueEnum};
+
+use super::report::Detail;
+use crate::SatOptions;
+use crate::cli::exit::Failure;
+use crate::cli::sat::SatArgs;
+use crate::hanoi::solve::Problem;
+use crate::hanoi::{Position, Rods};
+use crate::text::{counted, quoted};
+
+const EXAMPLES: &str = "\
+A position gives each disk's rod as a letter, largest disk first: AABCB has disks 5 and 4 on rod 1,
+3 and 1 on rod 2, and 2 on rod 3. The move 1,3 takes the top disk of rod 1 to rod 3.
+
+Examples:
+  plan hanoi 3                            The seven moves from AAA to CCC
+  plan hanoi --from ABB --to BAA --show   A route on which the largest disk moves twice
+  plan hanoi 1000 --distance              Only the number of moves
+  plan hanoi --rods 4 --from ABCDABCDABCD --to DDCCBBAADDCC
+  plan hanoi 4 --engine sat
+  plan hanoi 3 --graph | neato -Tsvg > hanoi.svg
+  plan hanoi --play";
+
+/// The disks of `--play`, where nothing says how many.
+const DISKS_TO_PLAY: usize = 3;
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES, next_help_heading = "Positions")]
+#[command(group = ArgGroup::new("no_route").conflicts_with_all(["to", "engine", "distance", "show", "SatArgs"]))]
+pub(in crate::cli) struct HanoiArgs {
+    /// The number of disks, up to 100,000; needed unless a position gives it
+    #[arg(value_name = "N", allow_negative_numbers = true, value_parser = disks)]
+    disks: Option<usize>,
+    /// The start, such as AABCB [default: all on the first rod]
+    #[arg(long, value_name = "POSITION")]
+    from: Option<String>,
+    /// The target [default: all on the last rod]
+    #[arg(long, value_name = "POSITION")]
+    to: Option<String>,
+    /// The number of rods
+    #[arg(long, value_name = "3|4", default_value = "3", allow_negative_numbers = true, value_parser = rods)]
+    rods: Rods,
+    /// Print only the length of the route
+    #[arg(long, help_heading = "Output")]
+    distance: bool,
+    /// Print the position after each move
+    #[arg(long, help_heading = "Output", conflicts_with = "distance")]
+    show: bool,
+    /// List the legal moves at the start
+    #[arg(long, help_heading = "Output", group = "no_route")]
+    pub(super) moves: bool,
+    /// Print all positions and moves as a graph, in DOT
+    #[arg(long, help_heading = "Output", group = "no_route")]
+    pub(super) graph: bool,
+    /// In the graph, name each position with its distance from the start
+    #[arg(long, help_heading = "Output", requires = "graph", conflicts_with_all = ["moves", "play", "distance", "show", "to", "engine"])]
+    pub(super) weights: bool,
+    /// Play at a prompt: a move such as 1,2, SIT for the position, SOL for a route, END to stop
+    #[arg(long, help_heading = "Output", group = "no_route")]
+    pub(super) play: bool,
+    /// How to find the route [default: auto]
+    #[arg(long, help_heading = "Method", ignore_case = true)]
+    engine: Option<Engine>,
+    #[command(flatten)]
+    sat: SatArgs,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Engine {
+    /// A formula where there is one, and else the exact search
+    Auto,
+    /// Breadth-first search from both ends
+    Exact,
+    /// Planning by SAT, by default in the sequential encoding, which proves the route shortest
+    Sat,
+}
+
+pub(super) enum Method {
+    Auto,
+    Exact,
+    Sat(SatOptions),
+}
+
+fn disks(text: &str) -> Result<usize, String> {
+    let mend = "give a number of disks from 1 to 100,000, or a position with --from or --to";
+    text.trim().parse().map_err(|_| mend.into())
+}
+
+fn rods(text: &str) -> Result<Rods, String> {
+    text.trim().parse().ok().and_then(Rods::counting).ok_or_else(|| "give 3 or 4".into())
+}
+
+impl HanoiArgs {
+    pub(super) fn problem(&self) -> Result<Problem, Failure> {
+        let start = self.position("--from", self.from.as_deref())?;
+        let target = self.position("--to", self.to.as_deref())?;
+        let disks = (self.disks)
+            .or(start.as_ref().or(target.as_ref()).map(Position::disks))
+            .or(self.play.then_some(DISKS_TO_PLAY))
+            .ok_or_else(|| {
+                Failure::bad_input(
+                    "give a number of disks, as in 'plan hanoi 3', or positions, as in \
+                     'plan hanoi --from AABCB --to CCCCC'",
+                )
+            })?;
+        let or_tower = |position: Option<Position>, rod| {
+            position.map_or_else(|| Position::tower(disks, rod, self.rods), Ok)
+        };
+        Ok(Problem::new(or_tower(start, 1)?, or_tower(target, self.rods.count())?)?)
+    }
+
+    fn position(&self, flag: &str, text: Option<&str>) -> Result<Option<Position>, Failure> {
+        let Some(text) = text else { return Ok(None) };
+        let position = Position::parse(text, self.rods)
+            .map_err(|error| Failure::bad_input(format!("{flag}: {error}")))?;
+        match self.disks {
+            Some(disks) if disks != position.disks() => Err(Failure::bad_input(format!(
+                "{flag}: {} has {}, not {disks}; leave the number out",
+                quoted(text),
+                counted(position.disks() as u64, "disk"),
+            ))),
+            _ => Ok(Some(position)),
+        }
+    }
+
+    pub(super) fn method(&self) -> Result<Method, Failure> {
+        let SatArgs { encoding, solver } = &self.sat;
+        match (self.engine.unwrap_or(Engine::Auto), encoding.is_some() || solver.is_some()) {
+            (Engine::Auto, false) => Ok(Method::Auto),
+            (Engine::Exact, false) => Ok(Method::Exact),
+            (Engine::Exact, true) => {
+                Err(Failure::bad_input("an encoding or a solver needs the sat engine, not exact"))
+            }
+            _ => SatOptions::new(encoding.as_deref().or(Some("sequential")), solver.as_deref())
+                .map(Method::Sat)
+                .map_err(Failure::bad_input),
+        }
+    }
+
+    pub(super) fn detail(&self) -> Detail {
+        match (self.distance, self.show) {
+            (true, _) => Detail::Length,
+            (_, true) => Detail::Positions,
+            _ => Detail::Moves,
+        }
+    }
+}

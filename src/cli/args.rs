@@ -59,6 +59,10 @@ pub(super) enum Command {
     Encodings(sat::encodings::EncodingsArgs),
     /// Find a shortest route in the Tower of Hanoi
     Hanoi(super::hanoi::HanoiArgs),
+    /// Draw the built-in boards with their hole numbers
+    Boards(solitaire::listings::BoardsArgs),
+    /// List the named puzzles
+    Puzzles(solitaire::listings::PuzzlesArgs),
     /// Print a shell's completion script
     #[command(
         after_help = "Example:\n  plan completions bash > ~/.local/share/bash-completion/completions/plan"

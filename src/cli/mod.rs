@@ -59,6 +59,8 @@ fn dispatch(cli: Cli, session: &mut Session) -> Result<Exit, Failure> {
 
         Some(Command::Encodings(args)) => sat::encodings::run(&args, session),
         Some(Command::Hanoi(args)) => hanoi::run(&args, session),
+        Some(Command::Boards(args)) => solitaire::listings::boards(&args, session),
+        Some(Command::Puzzles(args)) => solitaire::listings::puzzles(&args, session),
         Some(Command::Completions { shell }) => {
             // The generator panics on a closed pipe, so it writes to memory.
             let mut script = Vec::new();

@@ -8,7 +8,7 @@ use super::{Board, InputError, Position, Problem};
 /// The name of a board that is not built in.
 pub(crate) const CUSTOM: &str = "custom";
 
-const TRIANGLE_SIDES: std::ops::RangeInclusive<usize> = 4..=10;
+pub(crate) const TRIANGLE_SIDES: std::ops::RangeInclusive<usize> = 4..=10;
 
 /// A built-in board on a square grid.
 pub(crate) struct NamedBoard {
@@ -58,7 +58,7 @@ pub(crate) const BOARDS: [NamedBoard; 5] = [
 ];
 
 impl NamedBoard {
-    fn shape(&self) -> Shape {
+    pub(crate) fn shape(&self) -> Shape {
         let is_hole = |row: usize, column: usize| {
             (self.is_hole)(row.abs_diff(self.centre.0), column.abs_diff(self.centre.1))
         };
@@ -147,6 +147,18 @@ pub(crate) struct Puzzle {
     goal: Option<&'static str>,
 }
 
+impl Puzzle {
+    pub(crate) fn problem(&self) -> Result<Problem, InputError> {
+        let board = Board::named(self.board)?;
+        let start = match self.start {
+            Listed::Pegs(holes) => board.position(holes)?,
+            Listed::Vacant(holes) => board.complement(board.position(holes)?),
+        };
+        let goal = self.goal.map(|holes| board.position(holes)).transpose()?;
+        Problem::new(&board, start, goal)
+    }
+}
+
 const fn english(name: &'static str, start: Listed) -> Puzzle {
     Puzzle { name, board: "english", start, goal: Some("44") }
 }
@@ -183,12 +195,15 @@ impl Problem {
                     crate::text::quoted(name)
                 ))
             })?;
-        let board = Board::named(puzzle.board)?;
-        let start = match puzzle.start {
-            Listed::Pegs(holes) => board.position(holes)?,
-            Listed::Vacant(holes) => board.complement(board.position(holes)?),
-        };
-        let goal = puzzle.goal.map(|holes| board.position(holes)).transpose()?;
-        Self::new(&board, start, goal)
+        puzzle.problem()
+    }
+
+    /// The name of the built-in puzzle with this board and start, whatever the goal.
+    pub(crate) fn puzzle_name(&self) -> Option<&'static str> {
+        let starts_alike = |named: Self| named.board == self.board && named.start == self.start;
+        PUZZLES
+            .iter()
+            .find(|puzzle| puzzle.problem().is_ok_and(starts_alike))
+            .map(|puzzle| puzzle.name)
     }
 }

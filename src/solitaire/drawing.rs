@@ -1,6 +1,8 @@
 //! A board as lines of text.
 
 use super::board::Grid;
+use super::catalog::CUSTOM;
+use super::picture::{FILLER, Reader};
 use super::{Board, Hole, Position};
 
 /// The characters that stand for a peg and for an empty hole.
@@ -23,8 +25,14 @@ impl Glyphs {
     }
 }
 
+/// Whether a terminal gives `character` two columns, as it does emoji and East Asian text.
+pub(crate) fn is_wide(character: char) -> bool {
+    matches!(character, '\u{26aa}' | '\u{26ab}' | '\u{2b1b}' | '\u{2b1c}' | '\u{2b55}' | '\u{3000}'..='\u{9fff}' | '\u{ff01}'..='\u{ff60}' | '\u{1f300}'..='\u{1faff}')
+}
+
 impl Board {
     /// The picture that `plan show` prints: `X` for a peg and `O` for an empty hole.
+    /// [`Board::from_picture`] reads it back: where blanks could be misread, `~` fills them.
     ///
     /// ```
     /// use pegplan::solitaire::Board;
@@ -38,15 +46,57 @@ impl Board {
     }
 
     pub(crate) fn draw_in(&self, position: Position, glyphs: Glyphs) -> String {
-        self.draw_cells(1, |hole| glyphs.of(position, hole).to_string())
+        self.draw_legibly(1, |hole| glyphs.of(position, hole))
+    }
+
+    /// As [`Board::draw_in`], with the rows lined up on a terminal even in wide glyphs.
+    pub(crate) fn draw_for_terminal(&self, position: Position, glyphs: Glyphs) -> String {
+        self.draw_legibly(if is_wide(glyphs.peg) { 2 } else { 1 }, |hole| glyphs.of(position, hole))
+    }
+
+    /// A picture in glyphs of this `width` that reads back as this board.
+    fn draw_legibly(&self, width: usize, glyph: impl Fn(Hole) -> char) -> String {
+        let cell_width = self.cell_width(width);
+        let bare = self.draw_cells(cell_width, |hole| {
+            format!("{}{}", glyph(hole), " ".repeat(cell_width - width))
+        });
+        if self.name() != CUSTOM
+            || Reader::default().position(&bare).is_ok_and(|(board, _)| board == *self)
+        {
+            return bare;
+        }
+        let row = |row| {
+            let cells = (0..self.shape().width)
+                .map(|column| self.hole_at(row, column).map_or(FILLER, &glyph));
+            cells.flat_map(|cell| [cell, ' ']).chain(['\n']).collect::<String>()
+        };
+        (0..self.shape().height).map(row).collect()
+    }
+
+    /// A triangle's rows shift by half a cell, so there a cell and its space must be of even width.
+    fn cell_width(&self, least: usize) -> usize {
+        if self.shape().grid == Grid::Triangular { least | 1 } else { least }
+    }
+
+    /// How far `hole` is drawn from the left edge, in halves of the distance between neighbours.
+    pub(crate) fn half_columns(&self, hole: Hole) -> usize {
+        let shift = match self.shape().grid {
+            Grid::Square => 0,
+            Grid::Triangular => self.shape().height - 1 - usize::from(hole.row),
+        };
+        2 * usize::from(hole.column) + shift
+    }
+
+    /// The board with each hole's number on it, or its algebraic name where it has none.
+    pub(crate) fn draw_numbers(&self) -> String {
+        self.draw_labels(|hole| hole.to_string())
     }
 
     /// The board with a label on each hole, right-aligned to the longest.
     pub(crate) fn draw_labels(&self, label: impl Fn(Hole) -> String) -> String {
         let longest =
             self.holes().iter().map(|&hole| label(hole).chars().count()).max().unwrap_or(1);
-        // A triangle's rows shift by half a cell, so a cell and its space must be of even width.
-        let width = if self.shape().grid == Grid::Triangular { longest | 1 } else { longest };
+        let width = self.cell_width(longest);
         let picture = self.draw_cells(width, |hole| format!("{:>width$}", label(hole)));
         picture.lines().flat_map(|line| [line.trim_end(), "\n"]).collect()
     }

@@ -15,6 +15,7 @@ pub(crate) mod json;
 pub(crate) mod notation;
 mod options;
 mod outcome;
+pub(crate) mod picture;
 pub(crate) mod position;
 mod problem;
 pub(crate) mod rules;

@@ -6,12 +6,12 @@ use std::path::Path;
 use clap::Args;
 use serde::Serialize;
 
+use super::drawings::DrawingArgs;
 use super::position::PositionArgs;
-use super::report::{pegs_on, print_boards};
+use super::report::pegs_on;
 use crate::cli::exit::{Exit, Failure};
 use crate::cli::files;
 use crate::cli::session::{Session, remark};
-use crate::solitaire::drawing::Glyphs;
 use crate::solitaire::json::labels;
 use crate::solitaire::position::Label;
 use crate::solitaire::{Board, Jump};
@@ -30,12 +30,8 @@ pub(in crate::cli) struct ApplyArgs {
     /// Take the jumps back, last first: the start is then the position after them
     #[arg(long)]
     reverse: bool,
-    /// Print the board after each jump
-    #[arg(long)]
-    show: bool,
-    /// Draw circles, not letters
-    #[arg(long)]
-    unicode: bool,
+    #[command(flatten)]
+    drawings: DrawingArgs,
     #[command(flatten)]
     position: PositionArgs,
 }
@@ -50,6 +46,11 @@ struct Applied {
 }
 
 pub(in crate::cli) fn run(args: &ApplyArgs, session: &mut Session) -> Result<Exit, Failure> {
+    if args.jumps == ["-"] && args.position.standard_input_uses() > 0 {
+        return Err(Failure::bad_input(
+            "the jumps and a picture cannot both come from standard input",
+        ));
+    }
     let setup = args.position.setup()?;
     // A puzzle's own goal lies ahead of its start, so going back cannot be meant to reach it.
     let heeds_goal = setup.goal.is_some() || !args.reverse;
@@ -86,20 +87,8 @@ pub(in crate::cli) fn run(args: &ApplyArgs, session: &mut Session) -> Result<Exi
         return Ok(exit);
     }
     if let Ok(steps) = steps {
-        let glyphs = Glyphs::new(args.unicode);
-        if args.show {
-            let jumps: Vec<Jump> = steps.iter().map(|&(jump, _)| jump).collect();
-            print_boards(
-                board,
-                start,
-                &jumps,
-                if args.reverse { "undo " } else { "" },
-                glyphs,
-                &mut session.out,
-            )?;
-        } else {
-            write!(session.out, "{}", board.draw_in(end, glyphs))?;
-        }
+        let jumps: Vec<Jump> = steps.iter().map(|&(jump, _)| jump).collect();
+        args.drawings.print_played(board, start, &jumps, &mut session.out)?;
         writeln!(session.out, "\nThis leaves {}.", pegs_on(board, end))?;
     }
     fault.iter().try_for_each(|fault| writeln!(session.out, "{fault}"))?;

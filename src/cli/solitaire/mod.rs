@@ -2,9 +2,12 @@
 
 pub(super) mod apply;
 pub(super) mod batch;
+mod drawings;
 pub(super) mod export;
 pub(super) mod jumps;
+pub(super) mod listings;
 pub(super) mod method;
+mod pictures;
 pub(super) mod position;
 pub(super) mod report;
 pub(super) mod show;

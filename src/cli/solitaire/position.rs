@@ -1,16 +1,21 @@
 //! The flags that state a problem: board, start and goal.
 
+use std::path::{Path, PathBuf};
+
 use clap::Args;
 
+use super::pictures::{self, Chosen};
 use crate::cli::exit::Failure;
+use crate::cli::files::is_standard_stream;
+use crate::solitaire::picture::{Legend, Reader};
 use crate::solitaire::setup::{Holes, Setup, Start, Stated};
-use crate::solitaire::{Board, InputError};
+use crate::solitaire::{Board, InputError, Problem};
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Problem")]
 pub(in crate::cli) struct PositionArgs {
-    /// french, english, wiegleb, diamond41, asymmetric39, triangle4 to triangle10, or rect6x6 and the like [default: french]
-    #[arg(long, value_name = "NAME")]
+    /// french, english, wiegleb, diamond41, asymmetric39, triangle4 to triangle10, rect6x6 and the like, or a picture file [default: french]
+    #[arg(long, value_name = "NAME|FILE")]
     board: Option<String>,
     /// Start with pegs on these holes: 35,45 or 35 45 or d4,d5
     #[arg(long, value_name = "HOLES", num_args = 1.., group = "starting")]
@@ -18,12 +23,21 @@ pub(in crate::cli) struct PositionArgs {
     /// Start with pegs on all but these holes
     #[arg(long, value_name = "HOLES", num_args = 1.., group = "starting")]
     vacant: Option<Vec<String>>,
-    /// Start from a named puzzle, with its board and goal
+    /// Start from a picture, such as `plan show` prints, on the board that it shows
+    #[arg(long, value_name = "PICTURE", group = "starting")]
+    start_file: Option<PathBuf>,
+    /// Start from a named puzzle, with its board and goal; `plan puzzles` lists them
     #[arg(long, value_name = "NAME", group = "starting")]
     puzzle: Option<String>,
     /// End with pegs on exactly these holes [default: on as few as possible]
     #[arg(long, value_name = "HOLES", num_args = 1..)]
     goal: Option<Vec<String>>,
+    /// End with exactly the pegs in a picture
+    #[arg(long, value_name = "PICTURE", conflicts_with = "goal")]
+    goal_file: Option<PathBuf>,
+    /// The characters for a peg and an empty hole in pictures, as in 'o.'; a third is off the board
+    #[arg(long, value_name = "CHARACTERS", num_args = 1..=3)]
+    glyphs: Option<Vec<String>>,
 }
 
 impl PositionArgs {
@@ -33,23 +47,59 @@ impl PositionArgs {
 
     /// The flags as given, for a command with defaults of its own.
     pub(in crate::cli) fn setup(&self) -> Result<Setup, Failure> {
-        let holes = |place, words: &Option<Vec<String>>| {
+        if self.standard_input_uses() > 1 {
+            return Err(Failure::bad_input(
+                "only one picture can come from standard input; save the other to a file",
+            ));
+        }
+        let legend = self.glyphs.as_ref().map(|words| Legend::parse(&words.concat()));
+        let legend = legend.transpose().map_err(|error| error.within("--glyphs"))?;
+        let reader = Reader { legend, expected: None };
+        let mut chosen = match (&self.board, &self.puzzle) {
+            (Some(name), _) => {
+                let board =
+                    pictures::board(name, reader).map_err(|error| error.within("--board"))?;
+                Some(Chosen { board, flag: "--board" })
+            }
+            (None, Some(name)) => {
+                Some(Chosen { board: Problem::named(name)?.board().clone(), flag: "--puzzle" })
+            }
+            (None, None) => None,
+        };
+        let mut pictured = |place, path: &Option<PathBuf>| {
+            let picture =
+                path.as_ref().map(|path| pictures::position(path, place, reader, &mut chosen));
+            picture
+                .transpose()
+                .map(|picture| picture.map(|(board, pegs)| Holes { place, text: board.list(pegs) }))
+        };
+        let listed = |place, words: &Option<Vec<String>>| {
             words.as_ref().map(|words| Holes { place, text: words.join(" ") })
         };
-        let start = (holes("--start", &self.start).map(Start::Pegs))
-            .or(holes("--vacant", &self.vacant).map(Start::Vacant))
+        let start = (pictured("--start-file", &self.start_file)?.map(Start::Pegs))
+            .or(listed("--start", &self.start).map(Start::Pegs))
+            .or(listed("--vacant", &self.vacant).map(Start::Vacant))
             .or(self.puzzle.clone().map(Start::Puzzle));
-        let board = self
-            .board
-            .as_deref()
-            .map(find_board)
-            .transpose()
-            .map_err(|error| error.within("--board"))?;
-        Ok(Setup { board, start, goal: holes("--goal", &self.goal) })
+        let goal = pictured("--goal-file", &self.goal_file)?.or(listed("--goal", &self.goal));
+        Ok(Setup { board: chosen.map(|chosen| chosen.board), start, goal })
+    }
+
+    /// How many of the pictures are to come from standard input.
+    pub(super) fn standard_input_uses(&self) -> usize {
+        let paths = [
+            self.board.as_deref().map(Path::new),
+            self.start_file.as_deref(),
+            self.goal_file.as_deref(),
+        ];
+        paths.into_iter().flatten().filter(|path| is_standard_stream(path)).count()
     }
 }
 
-/// The board that `--board`, or a batch line, names.
-pub(super) fn find_board(name: &str) -> Result<Board, InputError> {
-    Board::named(name)
+/// The board that a batch line names: a built-in one or a picture file, but never standard input.
+pub(in crate::cli) fn find_board(name: &str) -> Result<Board, InputError> {
+    if is_standard_stream(Path::new(name)) {
+        Board::named(name)
+    } else {
+        pictures::board(name, Reader::default())
+    }
 }

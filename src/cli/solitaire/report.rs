@@ -5,11 +5,11 @@ use std::io::{self, Write};
 use clap::Args;
 use itertools::Itertools;
 
+use super::drawings::DrawingArgs;
 use crate::cli::exit::{Exit, Failure, stop_advice};
 use crate::cli::session::Session;
-use crate::solitaire::drawing::Glyphs;
 use crate::solitaire::json::AnswerRecord;
-use crate::solitaire::{Answer, Board, Engine, Jump, Position, Status};
+use crate::solitaire::{Answer, Board, Engine, Position, Status};
 use crate::text::counted;
 
 const JUMPS_A_LINE: usize = 12;
@@ -17,12 +17,8 @@ const JUMPS_A_LINE: usize = 12;
 #[derive(Args, Default)]
 #[command(next_help_heading = "Output")]
 pub(in crate::cli) struct ReportArgs {
-    /// Print the board after each jump
-    #[arg(long)]
-    pub(super) show: bool,
-    /// Draw boards in circles, not letters
-    #[arg(long)]
-    pub(super) unicode: bool,
+    #[command(flatten)]
+    drawings: DrawingArgs,
 }
 
 /// Prints `answer`, after a `note` on the defaults taken, and returns its exit code.
@@ -84,29 +80,7 @@ fn print_text(answer: &Answer, args: &ReportArgs, out: &mut impl Write) -> io::R
     if let Some(picture) = answer.reason().and_then(|reason| reason.picture(problem)) {
         write!(out, "\n{picture}")?;
     }
-    if args.show {
-        writeln!(out)?;
-        print_boards(board, problem.start(), jumps, "", Glyphs::new(args.unicode), out)?;
-    }
-    Ok(())
-}
-
-/// Prints `start` and the board after each jump, played or undone; `verb` goes before the jump.
-pub(super) fn print_boards(
-    board: &Board,
-    start: Position,
-    jumps: &[Jump],
-    verb: &str,
-    glyphs: Glyphs,
-    out: &mut impl Write,
-) -> io::Result<()> {
-    write!(out, "Start\n{}", board.draw_in(start, glyphs))?;
-    let mut position = start;
-    for (number, &jump) in (1..).zip(jumps) {
-        position = position.toggled(jump);
-        write!(out, "\n{number}. {verb}{jump}\n{}", board.draw_in(position, glyphs))?;
-    }
-    Ok(())
+    args.drawings.print_boards(answer, out)
 }
 
 /// `2 pegs on 46 45`.

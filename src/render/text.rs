@@ -1,0 +1,42 @@
+//! Boards for a terminal, with the hole numbers beside them and the last jump marked.
+
+use itertools::Itertools;
+
+use crate::solitaire::drawing::{Glyphs, is_wide};
+use crate::solitaire::{Board, Hole, Jump, Position};
+
+/// What the marks of [`numbered`] mean.
+pub(crate) const KEY: &str = "( ) is where the peg was, [ ] where it is now";
+
+/// The board and its numbers. `last` is the jump that led here, played or taken back.
+pub(crate) fn numbered(
+    board: &Board,
+    position: Position,
+    last: Option<Jump>,
+    glyphs: Glyphs,
+) -> String {
+    let picture = board.draw_for_terminal(position, glyphs);
+    // The margin and the space after each hole are where the marks go.
+    let mut rows: Vec<Vec<char>> =
+        picture.lines().map(|row| format!(" {row}").chars().collect()).collect();
+    let width = rows.iter().map(|row| columns(row.iter().copied())).max().unwrap_or(0);
+    for hole in last.into_iter().flat_map(|jump| [jump.from, jump.to]) {
+        let row = &mut rows[usize::from(hole.row)];
+        let is_before = |other: &&Hole| other.row == hole.row && other.column < hole.column;
+        let mut places = row.iter().positions(|&glyph| glyph == glyphs.peg || glyph == glyphs.hole);
+        if let Some(place) = places.nth(board.holes().iter().filter(is_before).count()) {
+            (row[place - 1], row[place + 1]) =
+                if position.contains(hole) { ('[', ']') } else { ('(', ')') };
+        }
+    }
+    let line = |(row, numbers): (&Vec<char>, &str)| {
+        let padding = " ".repeat(width - columns(row.iter().copied()));
+        format!("{}{padding}  |  {numbers}", String::from_iter(row)).trim_end().to_owned() + "\n"
+    };
+    rows.iter().zip(board.draw_numbers().lines()).map(line).collect()
+}
+
+/// The columns that `text` takes on a terminal.
+pub(crate) fn columns(text: impl Iterator<Item = char>) -> usize {
+    text.map(|character| 1 + usize::from(is_wide(character))).sum()
+}

@@ -5,6 +5,7 @@ mod support;
 use std::io::Read;
 use std::process::{Command, Stdio};
 
+use itertools::Itertools;
 use proptest::prelude::*;
 use serde_json::json;
 use support::{plan, plan_with_input};
@@ -65,6 +66,35 @@ fn every_engine_gives_the_same_length() {
 }
 
 #[test]
+fn an_exported_formula_decodes_to_its_route() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("route.cnf");
+    let name = shlex::try_quote(file.to_str().unwrap()).unwrap();
+    let decoded = |flags: &str| {
+        assert_eq!(plan(&format!("hanoi {flags} --dimacs {name}")).code, 0);
+        let mut solver = varisat::Solver::new();
+        solver.add_dimacs_cnf(std::fs::File::open(&file).unwrap()).unwrap();
+        let answer = match solver.solve().unwrap() {
+            true => format!("s SATISFIABLE\nv {} 0\n", solver.model().unwrap().iter().join(" ")),
+            false => "s UNSATISFIABLE\n".into(),
+        };
+        plan_with_input(&format!("decode {name} - --json"), answer)
+    };
+    let answer = decoded("--from ABB --to BAA").json();
+    assert_eq!(answer["path"], json!(["ABB", "CBB", "CBC", "CAC", "CAA", "BAA"]));
+    assert_eq!(answer["optimal"], true);
+    let loose = decoded("--rods 4 --from ABCD --to DDAB").json();
+    assert_eq!(loose["path"].as_array().unwrap().last().unwrap(), "DDAB");
+    let distance = plan("hanoi --rods 4 --from ABCD --to DDAB --distance --json").json();
+    assert_eq!(loose["optimal"], loose["length"] == distance["length"]);
+    let short = decoded("3 --steps 6");
+    assert_eq!((short.code, &short.json()["status"]), (3, &json!("unknown")));
+
+    assert_eq!(plan(&format!("hanoi 3 --dimacs {name}")).code, 0);
+    assert_eq!(plan_with_input(&format!("decode {name} -"), "s UNSATISFIABLE\n").code, 4);
+}
+
+#[test]
 fn legal_moves_and_the_graph() {
     assert_eq!(plan("hanoi --from AABCB --moves").out, "2,1\n3,1\n2,3\n");
     assert_eq!(plan("hanoi 3 --moves --json").json()["moves"], json!([[1, 2], [1, 3]]));
@@ -85,15 +115,17 @@ fn bad_input_is_named() {
         ("-3", "from 1 to 100,000"),
         ("100001 --distance", "not 100,001"),
         ("AAB", "--from"),
-        ("--from ''", "--from: a position has 1 to"),
+        ("--from ''", "the start: a position has 1 to"),
         ("--from AAB --to CC", "'AAB' has 3 disks but 'CC' has 2 disks"),
-        ("4 --to CCC", "--to: 'CCC' has 3 disks, not 4"),
+        ("4 --to CCC", "the target: 'CCC' has 3 disks, not 4"),
         ("--from AXB", "letter 2 of 'AXB' is 'X'"),
         ("--to AAD", "D needs four rods"),
         ("--rods 4 --to AAE", "from A to D"),
         ("3 --rods 5", "give 3 or 4"),
         ("3 --moves --graph", "cannot be used with"),
         ("3 --graph --solver batsat", "cannot be used with"),
+        ("3 --moves --dimacs -", "cannot be used with"),
+        ("100 --dimacs -", "--steps"),
         ("3 --weights", "--graph"),
         ("3 --engine exact --encoding chained", "sat engine"),
         ("--play --json", "leave out --json"),

@@ -5,6 +5,7 @@
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+use crate::hanoi;
 use crate::limits::{Budget, Stop};
 use crate::planning::{self, Report, SatOptions, SolverError, Task};
 use crate::solitaire::json::{ProblemKeys, ProblemRecord};
@@ -17,7 +18,11 @@ const DOMAIN: &str = "domain";
 #[derive(Clone, Debug)]
 pub(crate) enum Instance {
     /// With no goal, `pegs` asks for at most so many pegs, and `None` for the fewest.
-    Solitaire { problem: Problem, pegs: Option<usize> },
+    Solitaire {
+        problem: Problem,
+        pegs: Option<usize>,
+    },
+    Hanoi(hanoi::solve::Problem),
 }
 
 impl Instance {
@@ -26,6 +31,7 @@ impl Instance {
         let domain = keys.remove(DOMAIN).unwrap_or_else(|| "solitaire".into());
         match domain.as_str().unwrap_or("").to_ascii_lowercase().as_str() {
             "solitaire" => solitaire_from_json(keys),
+            "hanoi" => hanoi::json::problem(keys).map(Self::Hanoi),
             _ => Err(format!("there is no domain {}", quoted(&domain.to_string()))),
         }
     }
@@ -37,6 +43,7 @@ impl Instance {
                 "solitaire",
                 SolitaireRecord { problem: ProblemRecord::new(problem), pegs: *pegs },
             ),
+            Self::Hanoi(problem) => tagged("hanoi", hanoi::json::ProblemRecord::new(problem)),
         }
     }
 
@@ -47,6 +54,7 @@ impl Instance {
             Self::Solitaire { problem, pegs } => {
                 Ok(solitaire::task::task(problem, pegs.unwrap_or_else(|| problem.class_bound())))
             }
+            Self::Hanoi(problem) => hanoi::task::task(problem, budget),
         }
     }
 

@@ -69,8 +69,7 @@ impl Hanoi {
     ///
     /// On four rods, unless it leads from tower to tower, this takes a search that a limit may stop.
     pub fn route_to(&self, target: &str) -> Result<Route, HanoiError> {
-        let problem = self.problem(target)?;
-        problem.by_formula().map_or_else(|| problem.by_search(&self.limits.start()), Ok)
+        self.problem(target)?.shortest(&self.limits.start())
     }
 
     /// A route to `target` found by a SAT solver. It is a shortest one if the encoding has one

@@ -7,6 +7,7 @@ mod error;
 mod frame_stewart;
 mod game;
 pub(crate) mod graph;
+pub(crate) mod json;
 mod moves;
 mod position;
 mod route;

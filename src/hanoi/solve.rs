@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::moves::Leg;
 use super::{HanoiError, Length, Position, Rods, Route, frame_stewart, search, three_rods};
 use crate::limits::Budget;
+use crate::text::{counted, quoted};
 
 /// Two positions of the same puzzle.
 #[derive(Clone, Debug)]
@@ -19,11 +20,48 @@ impl Problem {
         Ok(Self { start, target })
     }
 
+    /// The problem as the command line or a suite states it, by any of the number of disks and
+    /// the two ends. An end that is left out is a tower on the first rod, or on the last.
+    pub(crate) fn stated(
+        disks: Option<usize>,
+        from: Option<&str>,
+        to: Option<&str>,
+        rods: Rods,
+    ) -> Result<Self, HanoiError> {
+        let read = |end: &str, text: &str| {
+            let wrong = |fault| HanoiError::Input(format!("the {end}: {fault}"));
+            let position = Position::parse(text, rods).map_err(|error| wrong(error.to_string()))?;
+            match disks.filter(|&disks| disks != position.disks()) {
+                None => Ok(position),
+                Some(disks) => Err(wrong(format!(
+                    "{} has {}, not {disks}; leave the number out",
+                    quoted(text),
+                    counted(position.disks() as u64, "disk"),
+                ))),
+            }
+        };
+        let start = from.map(|text| read("start", text)).transpose()?;
+        let target = to.map(|text| read("target", text)).transpose()?;
+        let disks = disks.or(start.as_ref().or(target.as_ref()).map(Position::disks));
+        let disks = disks.ok_or_else(|| {
+            HanoiError::Input("give a number of disks, or a position to go from or to".into())
+        })?;
+        let or_tower = |position: Option<Position>, rod| {
+            position.map_or_else(|| Position::tower(disks, rod, rods), Ok)
+        };
+        Self::new(or_tower(start, 1)?, or_tower(target, rods.count())?)
+    }
+
     /// The rods of the largest disk that is out of place and of all smaller ones, at the start and
     /// at the target. Larger disks need never move: a route stays legal without their moves.
     fn unsettled(&self) -> (Vec<u8>, Vec<u8>) {
         let rods = self.start.rod_of_each().zip(self.target.rod_of_each());
         rods.skip_while(|(start, target)| start == target).unzip()
+    }
+
+    /// A shortest route, by the fastest method.
+    pub(crate) fn shortest(&self, budget: &Budget) -> Result<Route, HanoiError> {
+        self.by_formula().map_or_else(|| self.by_search(budget), Ok)
     }
 
     /// A shortest route, where one is known without a search.

@@ -99,7 +99,7 @@ fn digest(problem: &str, steps: Steps, horizon: usize, formula: &Formula) -> Str
 pub(crate) struct CnfFile<'a> {
     pub(crate) problem: &'a str,
     pub(crate) horizon: usize,
-    steps: Steps,
+    pub(crate) steps: Steps,
     /// The clauses and the problem are still those that were written.
     intact: bool,
     /// The variable and the name of each action, in playing order.

@@ -5,10 +5,9 @@ use clap::{ArgGroup, Args, ValueEnum};
 use super::report::Detail;
 use crate::SatOptions;
 use crate::cli::exit::Failure;
-use crate::cli::sat::SatArgs;
+use crate::cli::sat::{ExportArgs, SatArgs};
+use crate::hanoi::Rods;
 use crate::hanoi::solve::Problem;
-use crate::hanoi::{Position, Rods};
-use crate::text::{counted, quoted};
 
 const EXAMPLES: &str = "\
 A position gives each disk's rod as a letter, largest disk first: AABCB has disks 5 and 4 on rod 1,
@@ -28,7 +27,11 @@ const DISKS_TO_PLAY: usize = 3;
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES, next_help_heading = "Positions")]
-#[command(group = ArgGroup::new("no_route").conflicts_with_all(["to", "engine", "distance", "show", "SatArgs"]))]
+#[command(group = ArgGroup::new("no_route").conflicts_with_all(["to", "engine", "distance", "show", "SatArgs", "ExportArgs"]))]
+#[command(mut_arg("encoding", |arg| {
+    let help = arg.get_help().map(ToString::to_string).unwrap_or_default();
+    arg.help(help.replace("default: chained", "default: sequential"))
+}))]
 pub(in crate::cli) struct HanoiArgs {
     /// The number of disks, up to 100,000; needed unless a position gives it
     #[arg(value_name = "N", allow_negative_numbers = true, value_parser = disks)]
@@ -60,20 +63,19 @@ pub(in crate::cli) struct HanoiArgs {
     /// Play at a prompt: a move such as 1,2, SIT for the position, SOL for a route, END to stop
     #[arg(long, help_heading = "Output", group = "no_route")]
     pub(super) play: bool,
-    /// How to find the route [default: auto]
+    /// auto takes a formula where there is one, else the exact search [default: auto]
     #[arg(long, help_heading = "Method", ignore_case = true)]
     engine: Option<Engine>,
     #[command(flatten)]
     sat: SatArgs,
+    #[command(flatten)]
+    pub(super) export: ExportArgs,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Engine {
-    /// A formula where there is one, and else the exact search
     Auto,
-    /// Breadth-first search from both ends
     Exact,
-    /// Planning by SAT, by default in the sequential encoding, which proves the route shortest
     Sat,
 }
 
@@ -94,48 +96,29 @@ fn rods(text: &str) -> Result<Rods, String> {
 
 impl HanoiArgs {
     pub(super) fn problem(&self) -> Result<Problem, Failure> {
-        let start = self.position("--from", self.from.as_deref())?;
-        let target = self.position("--to", self.to.as_deref())?;
-        let disks = (self.disks)
-            .or(start.as_ref().or(target.as_ref()).map(Position::disks))
-            .or(self.play.then_some(DISKS_TO_PLAY))
-            .ok_or_else(|| {
-                Failure::bad_input(
-                    "give a number of disks, as in 'plan hanoi 3', or positions, as in \
-                     'plan hanoi --from AABCB --to CCCCC'",
-                )
-            })?;
-        let or_tower = |position: Option<Position>, rod| {
-            position.map_or_else(|| Position::tower(disks, rod, self.rods), Ok)
-        };
-        Ok(Problem::new(or_tower(start, 1)?, or_tower(target, self.rods.count())?)?)
-    }
-
-    fn position(&self, flag: &str, text: Option<&str>) -> Result<Option<Position>, Failure> {
-        let Some(text) = text else { return Ok(None) };
-        let position = Position::parse(text, self.rods)
-            .map_err(|error| Failure::bad_input(format!("{flag}: {error}")))?;
-        match self.disks {
-            Some(disks) if disks != position.disks() => Err(Failure::bad_input(format!(
-                "{flag}: {} has {}, not {disks}; leave the number out",
-                quoted(text),
-                counted(position.disks() as u64, "disk"),
-            ))),
-            _ => Ok(Some(position)),
+        let (from, to) = (self.from.as_deref(), self.to.as_deref());
+        let disks = self.disks.or((self.play && from.is_none()).then_some(DISKS_TO_PLAY));
+        if disks.is_none() && from.or(to).is_none() {
+            return Err(Failure::bad_input(
+                "give a number of disks, as in 'plan hanoi 3', or positions, as in \
+                 'plan hanoi --from AABCB --to CCCCC'",
+            ));
         }
+        Ok(Problem::stated(disks, from, to, self.rods)?)
     }
 
     pub(super) fn method(&self) -> Result<Method, Failure> {
-        let SatArgs { encoding, solver } = &self.sat;
-        match (self.engine.unwrap_or(Engine::Auto), encoding.is_some() || solver.is_some()) {
+        match (self.engine.unwrap_or(Engine::Auto), self.sat.is_asked() || self.export.is_asked()) {
             (Engine::Auto, false) => Ok(Method::Auto),
             (Engine::Exact, false) => Ok(Method::Exact),
             (Engine::Exact, true) => {
-                Err(Failure::bad_input("an encoding or a solver needs the sat engine, not exact"))
+                Err(Failure::bad_input("the SAT flags need the sat engine, not exact"))
             }
-            _ => SatOptions::new(encoding.as_deref().or(Some("sequential")), solver.as_deref())
-                .map(Method::Sat)
-                .map_err(Failure::bad_input),
+            _ => {
+                let mut sat = self.sat.clone();
+                sat.encoding.get_or_insert_with(|| "sequential".into());
+                sat.options().map(Method::Sat)
+            }
         }
     }
 

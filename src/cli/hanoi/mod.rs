@@ -10,14 +10,16 @@ use serde_json::json;
 
 pub(super) use args::HanoiArgs;
 use args::Method;
-use report::Found;
+use report::{Detail, Found};
 
 use super::exit::{Exit, Failure};
 use super::session::{PLAN_TIMEOUT, Session};
+use crate::experiment::Instance;
 use crate::hanoi::graph::Graph;
 use crate::hanoi::solve::Problem;
 use crate::hanoi::{HanoiError, Position, task};
 use crate::limits::Budget;
+use crate::planning::{CnfFile, Verdict};
 
 pub(super) fn run(args: &HanoiArgs, session: &mut Session) -> Result<Exit, Failure> {
     let problem = args.problem()?;
@@ -28,11 +30,50 @@ pub(super) fn run(args: &HanoiArgs, session: &mut Session) -> Result<Exit, Failu
     } else if args.graph {
         print_graph(&Graph::new(&problem.start, args.weights)?, session)
     } else {
-        let method = args.method()?;
-        let found =
-            session.search(PLAN_TIMEOUT, |limits| find(problem, &method, &limits.start()))?;
-        report::print(&found, args.detail(), session)
+        print_route(problem, args, session)
     }
+}
+
+fn print_route(problem: Problem, args: &HanoiArgs, session: &mut Session) -> Result<Exit, Failure> {
+    let method = args.method()?;
+    if let Method::Sat(options) = &method
+        && let Some(exit) =
+            args.export.write(&Instance::Hanoi(problem.clone()), options, session)?
+    {
+        return Ok(exit);
+    }
+    let found = session.search(PLAN_TIMEOUT, |limits| find(problem, &method, &limits.start()))?;
+    let exit = report::print(&found, args.detail(), session)?;
+    if let Method::Sat(options) = &method {
+        args.export.prove(None, options, found.elapsed, session)?;
+    }
+    Ok(exit)
+}
+
+/// Prints what a solver's answer to `file` says.
+pub(super) fn print_decoded(
+    problem: Problem,
+    verdict: Verdict,
+    file: &CnfFile,
+    budget: &Budget,
+    show: bool,
+    session: &mut Session,
+) -> Result<Exit, Failure> {
+    let route = match verdict {
+        Verdict::Solved { plan, .. } => {
+            // One formula refutes no shorter horizon, so the direct methods vouch for the length.
+            let distance = || problem.shortest(budget).ok()?.length().to_u64();
+            let optimal = file.steps.hold_one_action() && distance() == Some(plan.len() as u64);
+            Ok(task::route(&problem, &plan, optimal))
+        }
+        Verdict::Impossible => {
+            let fault = "the answer says unsatisfiable, but a route of that many steps exists";
+            return Err(Failure::new(Exit::Broken, fault));
+        }
+        Verdict::Unknown { stop, .. } => Err(stop),
+    };
+    let found = Found { problem, route, engine: "sat", elapsed: budget.elapsed() };
+    report::print(&found, if show { Detail::Positions } else { Detail::Moves }, session)
 }
 
 fn find(problem: Problem, method: &Method, budget: &Budget) -> Result<Found, HanoiError> {

@@ -8,6 +8,7 @@ use serde::{Serialize, Serializer};
 use crate::Stop;
 use crate::cli::exit::{Exit, Failure, stop_advice};
 use crate::cli::session::{NO_TIMEOUT, PLAN_TIMEOUT, Session, remark};
+use crate::hanoi::json::ProblemRecord;
 use crate::hanoi::solve::Problem;
 use crate::hanoi::{Hanoi, Route};
 use crate::limits::Budget;
@@ -99,9 +100,8 @@ fn cut_short(stop: Stop) -> Failure {
 #[derive(Serialize)]
 struct Record<'a, Path, Moves> {
     status: &'static str,
-    rods: u8,
-    from: &'a str,
-    to: &'a str,
+    #[serde(flatten)]
+    problem: ProblemRecord<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
     path: Option<Path>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -134,9 +134,7 @@ fn print_json(found: &Found, detail: Detail, session: &mut Session) -> Result<()
     let moves = || route.into_iter().flat_map(Route::moves).map(|step| [step.from, step.to]);
     Ok(session.print_json(&Record {
         status: if route.is_some() { "solved" } else { "unknown" },
-        rods: found.problem.start.rods().count(),
-        from: found.problem.start.as_str(),
-        to: found.problem.target.as_str(),
+        problem: ProblemRecord::new(&found.problem),
         path: whole.then_some(Streamed(path)),
         moves: whole.then_some(Streamed(moves)),
         length: route.map(|route| route.length().to_string()),

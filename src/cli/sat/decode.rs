@@ -8,7 +8,7 @@ use crate::Stop;
 use crate::cli::exit::{Exit, Failure, stop_advice};
 use crate::cli::session::{PLAN_TIMEOUT, Session, remark};
 use crate::cli::solitaire::report::ReportArgs;
-use crate::cli::{files, solitaire};
+use crate::cli::{files, hanoi, solitaire};
 use crate::experiment::Instance;
 use crate::planning::{CnfFile, DecodeError, Decoded, Verdict};
 
@@ -69,6 +69,14 @@ pub(in crate::cli) fn run(args: &DecodeArgs, session: &mut Session) -> Result<Ex
             verdict,
             budget.elapsed(),
             &args.report,
+            session,
+        ),
+        Instance::Hanoi(problem) => hanoi::print_decoded(
+            problem,
+            verdict,
+            &file,
+            &budget,
+            args.report.drawings.show,
             session,
         ),
     }

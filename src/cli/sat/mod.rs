@@ -33,7 +33,6 @@ pub(super) struct SatArgs {
 }
 
 impl SatArgs {
-    #[allow(dead_code, reason = "it awaits the queens and Hanoi commands")]
     pub(super) fn is_asked(&self) -> bool {
         self.encoding.is_some() || self.solver.is_some()
     }

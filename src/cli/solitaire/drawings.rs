@@ -10,10 +10,10 @@ use crate::solitaire::{Answer, Board, Jump, Position};
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Output")]
-pub(super) struct DrawingArgs {
+pub(in crate::cli) struct DrawingArgs {
     /// Print the board after each jump
     #[arg(long)]
-    show: bool,
+    pub(in crate::cli) show: bool,
     /// Draw boards in circles, not letters
     #[arg(long)]
     unicode: bool,

@@ -18,7 +18,7 @@ const JUMPS_A_LINE: usize = 12;
 #[command(next_help_heading = "Output")]
 pub(in crate::cli) struct ReportArgs {
     #[command(flatten)]
-    drawings: DrawingArgs,
+    pub(in crate::cli) drawings: DrawingArgs,
 }
 
 /// Prints `answer`, after a `note` on the defaults taken, and returns its exit code.

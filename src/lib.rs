@@ -22,6 +22,11 @@ mod render;
 mod sat;
 pub mod solitaire;
 mod text;
+mod workers;
+
+// The plain search that tests compare against is shared with the tests of the public interface.
+#[cfg(test)]
+extern crate self as pegplan;
 
 pub use limits::{Limits, Stop};
 pub use planning::{OptionsError, SatOptions, SolverError};

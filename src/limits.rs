@@ -130,9 +130,9 @@ pub enum Stop {
     #[error("the time limit was reached")]
     Time,
     /// The memory limit is too low, or the system refused the memory.
-    #[error("there is not enough memory: going on needs at least {}", format_size(*.needed))]
+    #[error("there is not enough memory: going on needs about {}", format_size(*.needed))]
     Memory {
-        /// The bytes that the next step would have needed.
+        /// The bytes that the method needs or, where that is not known, that its next step needed.
         needed: u64,
     },
     /// The cancellation flag was set, as by Ctrl-C.

@@ -1,5 +1,12 @@
 //! The `plan` command.
 
+#[cfg(target_os = "linux")]
+mod allocator;
+
+#[cfg(target_os = "linux")]
+#[global_allocator]
+static ALLOCATOR: allocator::HugePages = allocator::HugePages;
+
 fn main() -> std::process::ExitCode {
     pegplan::run_command_line()
 }

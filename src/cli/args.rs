@@ -46,10 +46,14 @@ pub(super) struct Cli {
 pub(super) enum Command {
     /// Print the start
     Show(solitaire::show::ShowArgs),
-    /// List the legal jumps
+    /// List the legal jumps, or only those that can still win
     Jumps(solitaire::jumps::JumpsArgs),
     /// Play jumps, or take them back
     Apply(solitaire::apply::ApplyArgs),
+    /// Count the reachable positions and the solutions
+    Count(solitaire::count::CountArgs),
+    /// Recheck a saved JSON answer
+    Verify(solitaire::verify::VerifyArgs),
     /// Solve one problem for each line of JSON
     Batch(solitaire::batch::BatchArgs),
     /// Turn a SAT solver's output for a --dimacs file into the usual answer

@@ -54,6 +54,8 @@ fn dispatch(cli: Cli, session: &mut Session) -> Result<Exit, Failure> {
         Some(Command::Show(args)) => solitaire::show::run(&args, session),
         Some(Command::Jumps(args)) => solitaire::jumps::run(&args, session),
         Some(Command::Apply(args)) => solitaire::apply::run(&args, session),
+        Some(Command::Count(args)) => solitaire::count::run(&args, session),
+        Some(Command::Verify(args)) => solitaire::verify::run(&args, session),
         Some(Command::Batch(args)) => solitaire::batch::run(&args, session),
         Some(Command::Decode(args)) => sat::decode::run(&args, session),
 

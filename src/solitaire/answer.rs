@@ -24,6 +24,7 @@ pub struct Answer {
     problem: Problem,
     outcome: Outcome,
     end: Position,
+    least_moves: Option<usize>,
     engine: Engine,
     elapsed: Duration,
 }
@@ -37,8 +38,14 @@ impl Answer {
         elapsed: Duration,
     ) -> Result<Self, SolveError> {
         let false_plan = |fault| SolveError::FalsePlan { engine, fault };
-        let mut answer =
-            Self { problem: problem.clone(), outcome, end: problem.start, engine, elapsed };
+        let mut answer = Self {
+            problem: problem.clone(),
+            outcome,
+            end: problem.start,
+            least_moves: None,
+            engine,
+            elapsed,
+        };
         answer.end = problem
             .board
             .play(problem.start, &ends(answer.jumps()))
@@ -51,6 +58,10 @@ impl Answer {
             )));
         }
         Ok(answer)
+    }
+
+    pub(super) fn with_least_moves(self, least_moves: Option<usize>) -> Self {
+        Self { least_moves, ..self }
     }
 
     /// The problem that was asked.
@@ -78,6 +89,12 @@ impl Answer {
     /// The number of moves in the jumps, a move being one or more jumps in a row by the same peg.
     pub fn moves(&self) -> usize {
         moves(self.jumps()).count()
+    }
+
+    /// If the fewest moves were asked for, a number that no solution is below. It equals
+    /// [`moves`](Self::moves) when the status is solved, and is 0 if no solution was found.
+    pub fn least_moves(&self) -> Option<usize> {
+        self.least_moves
     }
 
     /// The position after the jumps.

@@ -155,6 +155,11 @@ impl Board {
         self.0.shape.hole(row, column)
     }
 
+    /// The place of `hole` in canonical order.
+    pub(crate) fn rank(&self, hole: Hole) -> usize {
+        self.holes().partition_point(|&other| other < hole)
+    }
+
     pub(crate) fn hole_numbered(&self, number: i64) -> Option<Hole> {
         self.holes().iter().copied().find(|hole| hole.number.map(i64::from) == Some(number))
     }

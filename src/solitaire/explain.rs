@@ -72,9 +72,9 @@ impl Reason {
                 let marked = parities.first()?;
                 Some(board.draw_labels(|hole| if marked.contains(hole) { "#" } else { "." }.into()))
             }
-            Self::Pagoda { weights } => Some(board.draw_labels(|hole| {
-                weights[board.holes().partition_point(|&other| other < hole)].to_string()
-            })),
+            Self::Pagoda { weights } => {
+                Some(board.draw_labels(|hole| weights[board.rank(hole)].to_string()))
+            }
             _ => None,
         }
     }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::InputError;
+use super::{InputError, SolveError};
 use crate::Limits;
 use crate::planning::SatOptions;
 use crate::text::quoted;
@@ -60,6 +60,7 @@ pub struct Options {
     pub(crate) engine: Engine,
     /// `None` is the default recipe and solver, which the other engines need not pay to load.
     pub(crate) sat: Option<SatOptions>,
+    pub(crate) fewest_moves: bool,
     pub(crate) limits: Limits,
 }
 
@@ -80,5 +81,20 @@ impl Options {
     /// Solves within these limits.
     pub fn limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
+    }
+
+    /// Asks for the solution with the fewest moves, a move being a run of jumps by one peg. With
+    /// no goal, that is among the lines to the fewest pegs. The SAT engine cannot do this.
+    pub fn fewest_moves(self, fewest_moves: bool) -> Self {
+        Self { fewest_moves, ..self }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), SolveError> {
+        if self.fewest_moves && self.engine == Engine::Sat {
+            return Err(SolveError::Options(
+                "the sat engine cannot minimize moves; use auto or exact".into(),
+            ));
+        }
+        Ok(())
     }
 }

@@ -76,15 +76,16 @@ pub enum Reason {
     },
 }
 
-/// The proofs that take no search: peg count and class.
-pub(crate) fn refute_at_once(problem: &Problem) -> Option<Reason> {
-    let (start, goal) = (problem.start, problem.goal?);
-    if start != goal && (goal.len() >= start.len() || goal.is_empty()) {
-        return Some(Reason::PegCount);
+/// The outcomes that take no search: nothing to do, or a no by peg count or class.
+pub(crate) fn settle_at_once(problem: &Problem) -> Option<Outcome> {
+    let start = problem.start;
+    if problem.goal.map_or(start.len() <= 1, |goal| goal == start) {
+        return Some(Outcome::reached(Vec::new()));
     }
-    problem
-        .board
-        .classes()
-        .separating(start, goal)
-        .map(|holes| Reason::Class { parities: vec![holes] })
+    let goal = problem.goal?;
+    if goal.len() >= start.len() || goal.is_empty() {
+        return Some(Outcome::Impossible(Reason::PegCount));
+    }
+    let holes = problem.board.classes().separating(start, goal)?;
+    Some(Outcome::Impossible(Reason::Class { parities: vec![holes] }))
 }

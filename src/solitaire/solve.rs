@@ -2,7 +2,7 @@
 
 use tracing::info;
 
-use super::outcome::refute_at_once;
+use super::outcome::settle_at_once;
 use super::{Answer, Engine, Options, Outcome, Problem, search, task};
 use crate::limits::Budget;
 
@@ -40,28 +40,46 @@ impl Problem {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn solve(&self, options: &Options) -> Result<Answer, SolveError> {
-        let budget = options.limits.start();
+        self.solve_within(options, &options.limits.start())
+    }
+
+    /// As [`Problem::solve`], but on a clock that is already running.
+    pub(crate) fn solve_within(
+        &self,
+        options: &Options,
+        budget: &Budget,
+    ) -> Result<Answer, SolveError> {
+        options.check()?;
         info!(board = self.board.name(), pegs = self.start.len(), engine = %options.engine, "solving");
-        let (outcome, engine) = self.decide(options, &budget)?;
-        let answer = Answer::new(self, outcome, engine, budget.elapsed())?;
+        let (mut outcome, mut engine) = self.decide(options, budget)?;
+        let mut least_moves = options.fewest_moves.then_some(0);
+        if options.fewest_moves
+            && let Outcome::Solved { jumps, reason } = outcome
+        {
+            let (shortest, stop);
+            (shortest, stop, engine) = search::fewest_moves(self, jumps, options.engine, budget);
+            least_moves = Some(shortest.lower_bound);
+            outcome = match stop {
+                None => Outcome::Solved { jumps: shortest.jumps, reason },
+                Some(stop) => Outcome::Unknown { best: shortest.jumps, stop },
+            };
+        }
+        let answer =
+            Answer::new(self, outcome, engine, budget.elapsed())?.with_least_moves(least_moves);
         info!(status = ?answer.status(), %engine, elapsed = ?answer.elapsed(), "finished");
         Ok(answer)
     }
 
     fn decide(&self, options: &Options, budget: &Budget) -> Result<(Outcome, Engine), SolveError> {
-        let first_engine =
-            if options.engine == Engine::Auto { Engine::Greedy } else { options.engine };
-        if let Some(reason) = refute_at_once(self) {
-            return Ok((Outcome::Impossible(reason), first_engine));
-        }
-        if self.goal.map_or(self.start.len() <= 1, |goal| goal == self.start) {
-            return Ok((Outcome::reached(Vec::new()), first_engine));
-        }
-        match options.engine {
-            Engine::Sat => task::solve(self, &options.sat.clone().unwrap_or_default(), budget)
-                .map(|outcome| (outcome, Engine::Sat))
-                .map_err(|error| SolveError::Solver(error.to_string())),
-            engine => Ok(search::search(self, engine, budget)),
+        match (settle_at_once(self), options.engine) {
+            (Some(outcome), Engine::Auto) => Ok((outcome, Engine::Greedy)),
+            (Some(outcome), engine) => Ok((outcome, engine)),
+            (None, Engine::Sat) => {
+                task::solve(self, &options.sat.clone().unwrap_or_default(), budget)
+                    .map(|outcome| (outcome, Engine::Sat))
+                    .map_err(|error| SolveError::Solver(error.to_string()))
+            }
+            (None, engine) => Ok(search::search(self, engine, budget)),
         }
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! It uses only the public interface, and none of the engines' code.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use pegplan::solitaire::{Board, Position};
 
@@ -13,7 +13,9 @@ pub type Pegs = u128;
 pub struct Plain {
     board: Board,
     /// For each jump, the pegs that it needs and the hole that it needs empty.
-    pub jumps: Vec<(Pegs, Pegs)>,
+    jumps: Vec<(Pegs, Pegs)>,
+    /// For each jump, the peg that jumps.
+    movers: Vec<Pegs>,
 }
 
 impl Plain {
@@ -25,7 +27,11 @@ impl Plain {
             .iter()
             .map(|jump| (bit(jump.from) | bit(jump.over), bit(jump.to)))
             .collect();
-        Self { board: board.clone(), jumps }
+        Self {
+            board: board.clone(),
+            jumps,
+            movers: board.jumps().iter().map(|jump| bit(jump.from)).collect(),
+        }
     }
 
     pub fn pegs(&self, position: Position) -> Pegs {
@@ -83,5 +89,42 @@ impl Plain {
 
     pub fn fewest_pegs(&self, start: Position) -> usize {
         self.reachable(start).iter().map(|pegs| pegs.count_ones() as usize).min().unwrap()
+    }
+
+    /// For each position on a line from `start` to one that `is_end` accepts, its number of such lines.
+    pub fn winning(&self, start: Position, is_end: impl Fn(Pegs) -> bool) -> HashMap<Pegs, u128> {
+        let mut positions: Vec<Pegs> = self.reachable(start).into_iter().collect();
+        positions.sort_by_key(|pegs| pegs.count_ones());
+        let mut lines = HashMap::new();
+        for pegs in positions {
+            let count = if is_end(pegs) {
+                1
+            } else {
+                self.children(pegs).filter_map(|child| lines.get(&child)).sum()
+            };
+            lines.extend((count > 0).then_some((pegs, count)));
+        }
+        lines
+    }
+
+    /// Breadth first over whole moves.
+    pub fn fewest_moves(&self, start: Position, is_end: impl Fn(Pegs) -> bool) -> Option<usize> {
+        let mut frontier = HashSet::from([self.pegs(start)]);
+        for moves in 0..=start.len() {
+            if frontier.iter().any(|&pegs| is_end(pegs)) {
+                return Some(moves);
+            }
+            // Each position with the pegs that may jump next.
+            let mut open: Vec<(Pegs, Pegs)> = frontier.drain().map(|pegs| (pegs, pegs)).collect();
+            while let Some((pegs, movers)) = open.pop() {
+                for (&(full, empty), &from) in self.jumps.iter().zip(&self.movers) {
+                    if movers & from != 0 && pegs & (full | empty) == full {
+                        frontier.insert(pegs ^ full ^ empty);
+                        open.push((pegs ^ full ^ empty, empty));
+                    }
+                }
+            }
+        }
+        None
     }
 }

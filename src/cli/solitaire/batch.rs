@@ -3,19 +3,20 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::method::MethodArgs;
+use super::method::{MethodArgs, Minimize};
 use super::position::find_board;
 use crate::cli::exit::{Exit, Failure};
-use crate::cli::session::{PLAN_TIMEOUT, Session};
+use crate::cli::session::Session;
 use crate::cli::{files, interrupt, units};
 use crate::input::Lines;
 use crate::solitaire::Engine;
 use crate::solitaire::json::{AnswerRecord, ProblemKeys};
+use crate::text::quoted;
 
 const MAX_LINE_BYTES: usize = 1 << 20;
 
@@ -48,6 +49,7 @@ struct Request {
     vacant: Option<Value>,
     puzzle: Option<String>,
     goal: Option<Value>,
+    minimize: Option<String>,
     engine: Option<String>,
     encoding: Option<String>,
     timeout: Option<Value>,
@@ -128,16 +130,25 @@ fn answer(line: &str, defaults: &MethodArgs, session: &Session) -> Result<Answer
     } else if request.encoding.is_some() {
         method.engine = Some(Engine::Sat);
     }
+    if let Some(what) = &request.minimize {
+        let unknown = |_| {
+            Failure::bad_input(format!(
+                "minimize: {} cannot be minimized; use \"moves\"",
+                quoted(what)
+            ))
+        };
+        method.minimize = Some(Minimize::from_str(what.trim(), true).map_err(unknown)?);
+    }
     method.sat.encoding = request.encoding.or(method.sat.encoding);
     let options = method.options()?;
     let timeout = match &request.timeout {
-        None => session.timeout_or(PLAN_TIMEOUT),
+        None => session.timeout_or(method.default_timeout()),
         Some(value) => {
             units::seconds(&value.as_str().map_or_else(|| value.to_string(), str::to_owned))
                 .map_err(|mend| {
                     Failure::bad_input(format!(
                         "timeout: {} is not a time; {mend}",
-                        crate::text::quoted(&value.to_string())
+                        quoted(&value.to_string())
                     ))
                 })?
         }

@@ -3,16 +3,24 @@
 use std::io::Write;
 
 use clap::Args;
+use itertools::Itertools;
 use serde_json::json;
 
 use super::position::PositionArgs;
-use crate::cli::exit::{Exit, Failure};
-use crate::cli::session::{Session, remark};
+use crate::cli::exit::{Exit, Failure, stop_advice};
+use crate::cli::session::{PLAN_TIMEOUT, Session, remark};
+use crate::solitaire::Problem;
 use crate::solitaire::json::pairs;
+use crate::solitaire::search::winning_jumps;
 
 #[derive(Args)]
-#[command(after_help = "Example:\n  plan jumps --vacant 44")]
+#[command(
+    after_help = "Examples:\n  plan jumps --vacant 44\n  plan jumps --puzzle pyramid --winning"
+)]
 pub(in crate::cli) struct JumpsArgs {
+    /// List only the jumps that keep the goal, or the fewest pegs, in reach
+    #[arg(long)]
+    winning: bool,
     #[command(flatten)]
     position: PositionArgs,
 }
@@ -20,6 +28,9 @@ pub(in crate::cli) struct JumpsArgs {
 pub(in crate::cli) fn run(args: &JumpsArgs, session: &mut Session) -> Result<Exit, Failure> {
     let stated = args.position.resolve()?;
     stated.note.iter().for_each(remark);
+    if args.winning {
+        return print_winning(&stated.problem, session);
+    }
     let jumps = stated.problem.board().legal_jumps(stated.problem.start());
     if session.json {
         session.print_json(&json!({ "jumps": pairs(&jumps) }))?;
@@ -29,4 +40,23 @@ pub(in crate::cli) fn run(args: &JumpsArgs, session: &mut Session) -> Result<Exi
         jumps.iter().try_for_each(|jump| writeln!(session.out, "{jump}"))?;
     }
     Ok(Exit::Answered)
+}
+
+fn print_winning(problem: &Problem, session: &mut Session) -> Result<Exit, Failure> {
+    let hints = session.search(PLAN_TIMEOUT, |limits| winning_jumps(problem, &limits.start()));
+    let jumps = pairs(&hints.winning);
+    match hints.stop {
+        None if session.json => session.print_json(&json!({ "jumps": jumps }))?,
+        Some(stop) if session.json => session.print_json(&json!({
+            "status": "unknown", "jumps": jumps, "undecided": pairs(&hints.undecided), "stopped": stop,
+        }))?,
+        None if jumps.is_empty() => remark("No jump wins."),
+        stop => {
+            hints.winning.iter().try_for_each(|jump| writeln!(session.out, "{jump}"))?;
+            if let Some(stop) = stop {
+                writeln!(session.out, "Unknown for {}: {}.", hints.undecided.iter().join(" "), stop_advice(stop))?;
+            }
+        }
+    }
+    Ok(hints.stop.map_or(Exit::Answered, Exit::from))
 }

@@ -2,6 +2,7 @@
 
 pub(super) mod apply;
 pub(super) mod batch;
+pub(super) mod count;
 mod drawings;
 pub(super) mod export;
 pub(super) mod jumps;
@@ -12,3 +13,4 @@ pub(super) mod position;
 pub(super) mod report;
 pub(super) mod show;
 pub(super) mod solve;
+pub(super) mod verify;

@@ -3,13 +3,13 @@
 use std::io::{self, Write};
 
 use clap::Args;
-use itertools::Itertools;
 
 use super::drawings::DrawingArgs;
 use crate::cli::exit::{Exit, Failure, stop_advice};
 use crate::cli::session::Session;
 use crate::solitaire::json::AnswerRecord;
-use crate::solitaire::{Answer, Board, Engine, Position, Status};
+use crate::solitaire::notation::written_moves;
+use crate::solitaire::{Answer, Board, Engine, Jump, Position, Status};
 use crate::text::counted;
 
 const JUMPS_A_LINE: usize = 12;
@@ -54,6 +54,14 @@ fn print_text(answer: &Answer, args: &ReportArgs, out: &mut impl Write) -> io::R
         Status::Impossible => {
             writeln!(out, "Impossible. {}", answer.explanation().unwrap_or_default())?
         }
+        Status::Solved if answer.least_moves().is_some() => {
+            let fewest = if problem.goal().is_some() {
+                "moves"
+            } else {
+                "pegs, and the fewest moves to so few"
+            };
+            writeln!(out, "Solved in {length}, leaving {end}: the fewest {fewest}, proved.")?;
+        }
         Status::Solved if problem.goal().is_some() => {
             writeln!(out, "Solved in {length}, leaving {end}.")?
         }
@@ -71,9 +79,20 @@ fn print_text(answer: &Answer, args: &ReportArgs, out: &mut impl Write) -> io::R
             if !jumps.is_empty() {
                 writeln!(out, "The best line so far has {length}, leaving {end}.")?;
             }
+            if let Some(least @ 1..) = answer.least_moves() {
+                writeln!(
+                    out,
+                    "Every solution is proved to take at least {}.",
+                    counted(least as u64, "move")
+                )?;
+            }
         }
     }
-    jumps.chunks(JUMPS_A_LINE).try_for_each(|line| writeln!(out, "{}", line.iter().join(" ")))?;
+    let words: Vec<String> = match answer.least_moves() {
+        Some(_) => written_moves(jumps).collect(),
+        None => jumps.iter().map(Jump::to_string).collect(),
+    };
+    words.chunks(JUMPS_A_LINE).try_for_each(|line| writeln!(out, "{}", line.join(" ")))?;
     if let (Status::Solved, Some(explanation)) = (answer.status(), answer.explanation()) {
         writeln!(out, "{explanation}")?;
     }

@@ -7,7 +7,7 @@ use super::method::MethodArgs;
 use super::position::PositionArgs;
 use super::report::{self, ReportArgs};
 use crate::cli::exit::{Exit, Failure};
-use crate::cli::session::{PLAN_TIMEOUT, Session};
+use crate::cli::session::Session;
 
 #[derive(Args)]
 pub(in crate::cli) struct SolveArgs {
@@ -27,7 +27,8 @@ pub(in crate::cli) fn run(args: &SolveArgs, session: &mut Session) -> Result<Exi
         return args.export.run(stated, &args.method, &args.report, session);
     }
     let options = args.method.options()?;
-    let answer =
-        session.search(PLAN_TIMEOUT, |limits| stated.problem.solve(&options.limits(limits)))?;
+    let answer = session.search(args.method.default_timeout(), |limits| {
+        stated.problem.solve(&options.limits(limits))
+    })?;
     report::print(&answer, stated.note, &args.report, session)
 }

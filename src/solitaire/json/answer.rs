@@ -8,7 +8,7 @@ use crate::solitaire::position::Label;
 use crate::solitaire::{Answer, Board, Reason, Status};
 
 /// The version of the saved answer's layout. Keys may be added without raising it.
-pub(super) const FORMAT: u64 = 1;
+pub(crate) const FORMAT: u64 = 1;
 
 #[derive(Serialize)]
 pub(crate) struct AnswerRecord {
@@ -19,6 +19,11 @@ pub(crate) struct AnswerRecord {
     r#final: Option<Vec<Label>>,
     pegs: Option<usize>,
     moves: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    minimize: Option<&'static str>,
+    /// The moves that every solution is proved to need.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lower_bound: Option<usize>,
     optimal: bool,
     reason: Option<ReasonRecord>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -45,6 +50,8 @@ impl AnswerRecord {
             r#final: end.map(|end| labels(board, end)),
             pegs: end.map(|end| end.len()),
             moves: end.map(|_| answer.moves()),
+            minimize: answer.least_moves().map(|_| "moves"),
+            lower_bound: answer.least_moves().filter(|_| end.is_some()),
             optimal: answer.status() == Status::Solved,
             reason: answer.reason().map(|reason| ReasonRecord::new(board, reason)),
             stopped: answer.stop(),

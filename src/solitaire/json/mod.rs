@@ -3,7 +3,7 @@
 mod answer;
 mod problem;
 
-pub(crate) use answer::AnswerRecord;
+pub(crate) use answer::{AnswerRecord, FORMAT};
 pub(crate) use problem::{ProblemKeys, ProblemRecord};
 
 use super::position::Label;

@@ -88,7 +88,7 @@ impl ProblemKeys {
     }
 }
 
-pub(super) fn holes(place: &'static str, value: Value) -> Result<Holes, InputError> {
+fn holes(place: &'static str, value: Value) -> Result<Holes, InputError> {
     match value {
         Value::String(text) => Ok(Holes { place, text }),
         Value::Array(_) | Value::Number(_) => Ok(Holes { place, text: value.to_string() }),

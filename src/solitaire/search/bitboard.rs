@@ -13,6 +13,7 @@ pub(crate) trait Word:
     + Default
     + Send
     + Sync
+    + 'static
     + BitAnd<Output = Self>
     + BitOr<Output = Self>
     + BitXor<Output = Self>
@@ -80,6 +81,8 @@ struct Axis<W> {
     triples: W,
     /// Three holes in a line, from bit 0.
     pattern: W,
+    /// The outer two of them.
+    ends: W,
 }
 
 /// A board's geometry as masks.
@@ -121,6 +124,7 @@ impl<W: Word> Bitboard<W> {
                 pairs,
                 triples,
                 pattern: W::of(Position(1 | 1 << step | 1 << (2 * step))),
+                ends: W::of(Position(1 | 1 << (2 * step))),
             })
         };
         let mut territories = board.territories();
@@ -133,18 +137,28 @@ impl<W: Word> Bitboard<W> {
         }
     }
 
-    /// Calls `visit` with each position one jump after `pegs`.
+    /// Calls `visit` with each position one jump after `pegs`, and with the jump's two ends.
     ///
     /// Three holes in a line allow a jump, one way or the other, when the middle has a peg and the
     /// ends differ; either way the jump flips all three.
     #[inline(always)]
-    pub(crate) fn for_each_child(&self, pegs: W, mut visit: impl FnMut(W)) {
+    pub(crate) fn for_each_jump(&self, pegs: W, mut visit: impl FnMut(W, W)) {
         for axis in &self.axes {
             let mut firsts = (pegs ^ pegs >> (2 * axis.step)) & pegs >> axis.step & axis.triples;
             while firsts != W::ZERO {
-                visit(pegs ^ axis.pattern << firsts.pop_lowest());
+                let first = firsts.pop_lowest();
+                visit(pegs ^ axis.pattern << first, axis.ends << first);
             }
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn for_each_child(&self, pegs: W, mut visit: impl FnMut(W)) {
+        self.for_each_jump(
+            pegs,
+            #[inline(always)]
+            |child, _| visit(child),
+        );
     }
 
     /// The number of sides on which a hole of `set` has no neighbour in `set`.

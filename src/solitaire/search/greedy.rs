@@ -6,7 +6,7 @@ use super::beam::{Beam, Run};
 use super::bitboard::{Bitboard, fits_u64, jumps_along};
 use crate::Stop;
 use crate::limits::Budget;
-use crate::solitaire::{Jump, Outcome, Position, Problem, Reason};
+use crate::solitaire::{Board, Jump, Outcome, Position, Problem, Reason};
 
 const FIRST_WIDTH: usize = 16;
 const WIDENING: usize = 4;
@@ -16,10 +16,19 @@ enum AnyBeam {
     Long(Beam<u128>),
 }
 
+impl AnyBeam {
+    fn new(board: &Board) -> Self {
+        if fits_u64(board) {
+            Self::Short(Beam::new(Bitboard::new(board)))
+        } else {
+            Self::Long(Beam::new(Bitboard::new(board)))
+        }
+    }
+}
+
 /// A greedy search that can be paused between widths for other methods to have their turn.
 pub(crate) struct Greedy<'a> {
     problem: &'a Problem,
-    beam: AnyBeam,
     width: usize,
     /// The jumps that a line needs to reach the goal, or the class's bound on the fewest pegs.
     depth: usize,
@@ -30,15 +39,9 @@ pub(crate) struct Greedy<'a> {
 impl<'a> Greedy<'a> {
     /// `problem` must have passed the peg count and class checks.
     pub(crate) fn new(problem: &'a Problem) -> Self {
-        let board = &problem.board;
-        let beam = if fits_u64(board) {
-            AnyBeam::Short(Beam::new(Bitboard::new(board)))
-        } else {
-            AnyBeam::Long(Beam::new(Bitboard::new(board)))
-        };
         let depth =
             problem.start.len() - problem.goal.map_or_else(|| problem.class_bound(), Position::len);
-        Self { problem, beam, width: FIRST_WIDTH, depth, best: vec![problem.start] }
+        Self { problem, width: FIRST_WIDTH, depth, best: vec![problem.start] }
     }
 
     /// Runs the widths not yet tried, up to `widest`. `None` leaves the problem open.
@@ -47,10 +50,12 @@ impl<'a> Greedy<'a> {
         widest: usize,
         budget: &Budget,
     ) -> Result<Option<Outcome>, Stop> {
+        // Its buffers go with it, which leaves the memory to the next method.
+        let beam = &mut AnyBeam::new(&self.problem.board);
         while self.width <= widest {
             budget.progress(&format!("greedy search, {} positions wide", self.width), 0, 0);
-            let outcome = match self.forward(budget)? {
-                None => self.backward(budget)?,
+            let outcome = match self.forward(beam, budget)? {
+                None => self.backward(beam, budget)?,
                 decided => decided,
             };
             debug!(width = self.width, decided = outcome.is_some(), "beam finished");
@@ -67,9 +72,9 @@ impl<'a> Greedy<'a> {
         jumps_along(&self.problem.board, &self.best)
     }
 
-    fn forward(&mut self, budget: &Budget) -> Result<Option<Outcome>, Stop> {
+    fn forward(&mut self, beam: &mut AnyBeam, budget: &Budget) -> Result<Option<Outcome>, Stop> {
         let Problem { start, goal, .. } = *self.problem;
-        let run = self.run(start, goal.unwrap_or_default(), budget);
+        let run = self.run(beam, start, goal.unwrap_or_default(), budget);
         // Nearest is fewest holes from the goal, which for the fewest pegs is the empty board.
         let distance = |position: &Position| (position.0 ^ goal.unwrap_or_default().0).count_ones();
         let nearest =
@@ -91,9 +96,9 @@ impl<'a> Greedy<'a> {
 
     /// Undoing a jump on a position is playing it on the complement, so the game from the goal's
     /// complement to the start's is the same game backwards.
-    fn backward(&mut self, budget: &Budget) -> Result<Option<Outcome>, Stop> {
+    fn backward(&mut self, beam: &mut AnyBeam, budget: &Budget) -> Result<Option<Outcome>, Stop> {
         let Problem { ref board, start, goal: Some(goal) } = *self.problem else { return Ok(None) };
-        let run = self.run(board.complement(goal), board.complement(start), budget);
+        let run = self.run(beam, board.complement(goal), board.complement(start), budget);
         let line: Vec<Position> =
             run.line.iter().rev().map(|&position| board.complement(position)).collect();
         let outcome = if line[0] == start {
@@ -104,8 +109,8 @@ impl<'a> Greedy<'a> {
         run.stop.map_or(Ok(outcome), Err)
     }
 
-    fn run(&mut self, start: Position, goal: Position, budget: &Budget) -> Run {
-        match &mut self.beam {
+    fn run(&self, beam: &mut AnyBeam, start: Position, goal: Position, budget: &Budget) -> Run {
+        match beam {
             AnyBeam::Short(beam) => beam.run(start, goal, self.depth, self.width, budget),
             AnyBeam::Long(beam) => beam.run(start, goal, self.depth, self.width, budget),
         }

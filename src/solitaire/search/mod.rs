@@ -1,19 +1,21 @@
 //! The engines that search positions directly.
 
+mod adviser;
 mod beam;
 mod bitboard;
+mod count;
+mod fewest_moves;
 mod greedy;
+mod ladder;
+mod levels;
+mod lines;
+mod meter;
+pub(crate) mod pagoda;
+mod sweep;
+#[cfg(test)]
+mod tests;
 
-use greedy::Greedy;
-
-use super::{Engine, Outcome, Problem};
-use crate::Stop;
-use crate::limits::Budget;
-
-/// Decides a problem that has passed the peg count and class checks, and names the engine that did.
-pub(crate) fn search(problem: &Problem, _engine: Engine, budget: &Budget) -> (Outcome, Engine) {
-    let mut greedy = Greedy::new(problem);
-    let outcome =
-        greedy.widen_to(usize::MAX, budget).and_then(|outcome| outcome.ok_or(Stop::Incomplete));
-    (outcome.unwrap_or_else(|stop| Outcome::Unknown { best: greedy.best(), stop }), Engine::Greedy)
-}
+pub(crate) use adviser::{Adviser, winning_jumps};
+pub use count::Counts;
+pub(crate) use fewest_moves::fewest_moves;
+pub(crate) use ladder::search;

@@ -1,0 +1,73 @@
+//! `plan verify`: rechecks saved answers.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use clap::Args;
+use serde::Serialize;
+
+use crate::Stop;
+use crate::cli::exit::{Exit, Failure, stop_advice};
+use crate::cli::files;
+use crate::cli::session::{NO_TIMEOUT, PLAN_TIMEOUT, Session};
+use crate::solitaire::verify::{Claim, Fault};
+
+const MAX_FILE_BYTES: u64 = 64 << 20;
+
+#[derive(Args)]
+#[command(
+    after_help = "Jumps, classes and pagoda weights are checked directly. Exhaustive searches, SAT refutations
+and fewest moves are checked by searching again. Exit 0 if all holds, 1 if an answer is false.
+
+Example:
+  plan --vacant 44 --goal 44 --json > answer.json; plan verify answer.json"
+)]
+pub(in crate::cli) struct VerifyArgs {
+    /// What `plan --json` or `plan batch` printed; - for standard input
+    file: PathBuf,
+}
+
+#[derive(Serialize)]
+struct Checked {
+    status: &'static str,
+    /// Null if a limit stopped the check.
+    valid: Option<bool>,
+    line: usize,
+    message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stopped: Option<Stop>,
+}
+
+pub(in crate::cli) fn run(args: &VerifyArgs, session: &mut Session) -> Result<Exit, Failure> {
+    let text = files::read_text(&args.file, MAX_FILE_BYTES)?;
+    let claims =
+        Claim::read_all(&text).map_err(|error| error.within(files::source_name(&args.file)))?;
+    let mut exit = Exit::Answered;
+    for (line, claim) in &claims {
+        let timeout = if claim.is_about_moves() { NO_TIMEOUT } else { PLAN_TIMEOUT };
+        let (status, valid, message, stopped) =
+            match session.search(timeout, |limits| claim.check(&limits.start())) {
+                Ok(how) => ("verified", Some(true), format!("Verified: {how}."), None),
+                Err(Fault::False(why)) => ("false", Some(false), format!("False: {why}."), None),
+                Err(Fault::Stopped(stop)) => {
+                    ("unknown", None, format!("Unknown: {}.", stop_advice(stop)), Some(stop))
+                }
+                Err(Fault::Failed(error)) => return Err(error.into()),
+            };
+        if session.json {
+            session.print_json(&Checked { status, valid, line: *line, message, stopped })?;
+        } else if claims.len() > 1 {
+            writeln!(session.out, "line {line}: {message}")?;
+        } else {
+            writeln!(session.out, "{message}")?;
+        }
+        session.out.flush()?;
+        exit = match stopped {
+            Some(Stop::Cancelled) => return Ok(Exit::Interrupted),
+            _ if valid == Some(false) => Exit::ProvenNo,
+            Some(_) if exit == Exit::Answered => Exit::GaveUp,
+            _ => exit,
+        };
+    }
+    Ok(exit)
+}

@@ -1,0 +1,222 @@
+//! The exact methods, each alone, against the plain search.
+
+#[allow(dead_code, reason = "the tests of the public interface use the rest")]
+#[path = "../../../tests/support/plain.rs"]
+pub(super) mod plain;
+#[path = "../../../tests/support/random.rs"]
+mod random;
+
+use std::collections::{HashMap, HashSet};
+
+use self::plain::{Pegs, Plain};
+use super::count::{self, Counts, Solutions};
+use super::levels::{Shortest, with_levels};
+use super::sweep::Sweep;
+use super::{Adviser, pagoda, winning_jumps};
+use crate::Limits;
+use crate::solitaire::board::{Grid, Shape};
+use crate::solitaire::outcome::settle_at_once;
+use crate::solitaire::{Answer, Board, Engine, Jump, Outcome, Position, Problem, Status};
+
+/// A problem with all that the plain search knows of it.
+pub(super) struct Known {
+    pub(super) problem: Problem,
+    pub(super) plain: Plain,
+    pub(super) reachable: HashSet<Pegs>,
+    pub(super) winning: HashMap<Pegs, u128>,
+    pegs: usize,
+}
+
+impl Known {
+    fn new(problem: Problem) -> Self {
+        let plain = Plain::new(&problem.board);
+        let pegs = problem.goal.map_or_else(|| plain.fewest_pegs(problem.start), Position::len);
+        let mut known = Self {
+            reachable: plain.reachable(problem.start),
+            winning: HashMap::new(),
+            problem,
+            plain,
+            pegs,
+        };
+        known.winning = known.plain.winning(known.problem.start, |pegs| known.is_end(pegs));
+        known
+    }
+
+    fn is_end(&self, pegs: Pegs) -> bool {
+        self.problem
+            .goal
+            .map_or(pegs.count_ones() as usize == self.pegs, |goal| pegs == self.plain.pegs(goal))
+    }
+
+    fn check_outcome(&self, outcome: Outcome) -> Answer {
+        let answer =
+            Answer::new(&self.problem, outcome, Engine::Exact, Default::default()).unwrap();
+        assert_eq!(
+            answer.status() == Status::Solved,
+            !self.winning.is_empty(),
+            "{}",
+            answer.to_json()
+        );
+        assert!(
+            self.winning.is_empty() || answer.final_position().len() == self.pegs,
+            "{}",
+            answer.to_json()
+        );
+        answer
+    }
+
+    fn check_fewest_moves(&self, jumps: Vec<Jump>) {
+        let answer = self.check_outcome(Outcome::reached(jumps));
+        assert_eq!(
+            Some(answer.moves()),
+            self.plain.fewest_moves(self.problem.start, |pegs| self.is_end(pegs)),
+            "{}",
+            answer.to_json()
+        );
+    }
+
+    fn counts(&self) -> Counts {
+        let mut by_pegs = vec![0; self.problem.start.len() + 1];
+        self.reachable.iter().for_each(|pegs| by_pegs[pegs.count_ones() as usize] += 1);
+        let holes = self.problem.board.holes().iter().enumerate();
+        let lines = self.winning.get(&self.plain.pegs(self.problem.start)).copied().unwrap_or(0);
+        Counts {
+            by_pegs,
+            finishes: holes
+                .filter(|(rank, _)| self.reachable.contains(&(1 << rank)))
+                .map(|(_, &hole)| hole)
+                .collect(),
+            solutions: Some(Solutions { winning: self.winning.len() as u64, lines }),
+        }
+    }
+
+    fn check_oracle(&self, wins: impl Fn(Position) -> bool) {
+        for &pegs in &self.reachable {
+            assert_eq!(
+                wins(self.plain.position(pegs)),
+                self.winning.contains_key(&pegs),
+                "{:?}",
+                self.problem
+            );
+        }
+    }
+}
+
+/// Sparse starts on the built-in boards and on random shapes, and full ones, with their
+/// symmetries, on small boards. None is settled without a search.
+pub(super) fn known_problems() -> impl Iterator<Item = Known> {
+    let shaped = (0..40).map(|seed| {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let (width, height) = (random.usize(3..=7), random.usize(2..=5));
+        let holes: Vec<bool> =
+            (0..width * height).map(|cell| cell == 0 || random.u8(0..6) > 0).collect();
+        Board::from_shape(
+            Shape::new(Grid::Square, width, height, |row, column| holes[row * width + column])
+                .unwrap(),
+        )
+    });
+    let named = random::BOARDS.iter().cycle().take(96).map(|name| Board::named(name).unwrap());
+    let sparse =
+        named.chain(shaped).zip(0..).map(|(board, seed)| random::problem(&board, 13, seed));
+    let full = [
+        ("triangle5", "1", Some("1")),
+        ("triangle5", "5", None),
+        ("triangle4", "2", None),
+        ("rect4x4", "12", Some("13")),
+        ("rect5x3", "32", None),
+        ("rect5x3", "33", Some("33")),
+    ];
+    let full = full.into_iter().map(|(name, vacant, goal)| {
+        let board = Board::named(name).unwrap();
+        Problem::new(
+            &board,
+            board.complement(board.position(vacant).unwrap()),
+            goal.map(|goal| board.position(goal).unwrap()),
+        )
+        .unwrap()
+    });
+    let symmetric = ["cross", "plus", "fireplace"].map(|name| Problem::named(name).unwrap());
+    sparse
+        .chain(full)
+        .chain(symmetric)
+        .filter(|problem| settle_at_once(problem).is_none())
+        .map(Known::new)
+}
+
+#[test]
+fn the_sweep_decides_counts_and_shortens_as_the_plain_search_does() {
+    let budget = Limits::default().threads(2).start();
+    for known in known_problems() {
+        let Some(sweep) = Sweep::new(&known.problem, &budget) else { continue };
+        known.check_outcome(sweep.decide().unwrap());
+        assert_eq!(
+            count::by_sweep(&known.problem, &sweep, true, &budget).unwrap(),
+            known.counts(),
+            "{:?}",
+            known.problem
+        );
+        let shortest =
+            sweep.winning(sweep.reachable().unwrap()).unwrap().fewest_moves(&budget).unwrap();
+        assert_eq!(shortest.is_some(), !known.winning.is_empty());
+        shortest.into_iter().for_each(|jumps| known.check_fewest_moves(jumps));
+    }
+}
+
+#[test]
+fn the_levels_decide_count_and_shorten_as_the_plain_search_does() {
+    let [one, many] = [1, 3].map(|threads| Limits::default().threads(threads).start());
+    for known in known_problems() {
+        let problem = &known.problem;
+        let outcome =
+            with_levels!(problem, &many, |levels| levels.decide(u64::MAX)).unwrap().unwrap();
+        assert_eq!(
+            with_levels!(problem, &one, |levels| levels.decide(u64::MAX)).unwrap().as_ref(),
+            Some(&outcome)
+        );
+        assert_eq!(
+            with_levels!(problem, &many, |levels| levels.count(true)).unwrap(),
+            known.counts(),
+            "{problem:?}"
+        );
+        let (pegs, wins) = with_levels!(problem, &many, |levels| levels.into_oracle()).unwrap();
+        assert_eq!(pegs, known.pegs);
+        known.check_oracle(wins);
+        let answer = known.check_outcome(outcome);
+        if answer.status() == Status::Solved {
+            // A narrow beam's bound must hold too: were it too high, the search would end too soon.
+            let mut best = Shortest { jumps: answer.jumps().to_vec(), lower_bound: 0 };
+            for width in [1, 8, usize::MAX] {
+                with_levels!(problem, &many, |levels| levels.shorten(&mut best, width)).unwrap();
+            }
+            assert_eq!(best.lower_bound, best.moves(), "{problem:?}");
+            known.check_fewest_moves(best.jumps);
+        }
+    }
+}
+
+#[test]
+fn hints_are_true() {
+    let budget = Limits::default().start();
+    for known in known_problems() {
+        let Problem { ref board, start, .. } = known.problem;
+        let adviser = Adviser::new(&known.problem, &budget).unwrap();
+        assert_eq!(adviser.pegs(), known.pegs);
+        known.check_oracle(|position| adviser.can_win(position));
+        adviser
+            .finish(start)
+            .into_iter()
+            .for_each(|jumps| drop(known.check_outcome(Outcome::reached(jumps))));
+        let mut winning = board.legal_jumps(start);
+        winning.retain(|&jump| known.winning.contains_key(&known.plain.pegs(start.toggled(jump))));
+        assert_eq!(winning_jumps(&known.problem, &budget).winning, winning, "{:?}", known.problem);
+    }
+}
+
+#[test]
+fn pagodas_refute_only_what_is_impossible() {
+    let is_refuted = |known: &Known| {
+        known.problem.goal.and_then(|goal| pagoda::refute(&known.problem, goal)).is_some()
+    };
+    let refuted: Vec<Known> = known_problems().filter(is_refuted).collect();
+    assert!(refuted.len() > 10 && refuted.iter().all(|known| known.winning.is_empty()));
+}

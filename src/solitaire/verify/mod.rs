@@ -1,0 +1,184 @@
+//! Rechecks a saved answer: directly where it holds a proof, and by searching again where not.
+
+mod claim;
+mod proofs;
+
+use itertools::Itertools;
+use serde_json::Value;
+
+pub(crate) use self::claim::Claim;
+use self::claim::{Proof, Status};
+use super::{Answer, Hole, Options, Position, Problem, SolveError};
+use crate::Stop;
+use crate::limits::Budget;
+use crate::text::counted;
+
+/// Why a claim was not confirmed.
+pub(crate) enum Fault {
+    False(String),
+    Stopped(Stop),
+    Failed(SolveError),
+}
+
+impl From<String> for Fault {
+    fn from(why: String) -> Self {
+        Self::False(why)
+    }
+}
+
+fn require(holds: bool, otherwise: impl FnOnce() -> String) -> Result<(), Fault> {
+    if holds { Ok(()) } else { Err(otherwise().into()) }
+}
+
+impl Claim {
+    /// Says how the claim was confirmed, or why it was not.
+    pub(crate) fn check(&self, budget: &Budget) -> Result<String, Fault> {
+        let (end, moves) = self.replay()?;
+        let keys = &self.keys;
+        let mut confirmed = vec![match (keys.status, self.problem.goal) {
+            (Status::Unknown, _) => {
+                return Ok("the jumps are legal, and the answer claims no result".into());
+            }
+            (Status::Impossible, Some(goal)) => {
+                return self.check_impossible(goal, budget).map(str::to_owned);
+            }
+            (Status::Impossible, None) => {
+                let most = keys
+                    .most_pegs
+                    .ok_or_else(|| "with no goal, nothing is impossible".to_owned())?;
+                return self.check_no_fewer_than(most.saturating_add(1), budget);
+            }
+            (Status::Solved, Some(goal)) => {
+                require(end == goal, || {
+                    format!("the jumps end on [{}], not on the goal", self.problem.board.list(end))
+                })?;
+                "the jumps are legal and reach the goal".to_owned()
+            }
+            (Status::Solved, None) => {
+                require(keys.most_pegs.is_none_or(|most| end.len() <= most), || {
+                    "the jumps leave more than most_pegs".into()
+                })?;
+                format!("the jumps are legal and leave {}", counted(end.len() as u64, "peg"))
+            }
+        }];
+        if keys.optimal != Some(false) {
+            if self.problem.goal.is_none() && end.len() > 1 {
+                confirmed.push(self.check_no_fewer_than(end.len(), budget)?);
+            }
+            if self.is_about_moves() {
+                let fewest =
+                    self.search_again(&Options::default().fewest_moves(true), budget)?.moves();
+                require(fewest == moves, || {
+                    format!(
+                        "{} are enough, so {moves} are not the fewest",
+                        counted(fewest as u64, "move")
+                    )
+                })?;
+                confirmed.push(format!("a new search confirms that {moves} is the fewest moves"));
+            }
+        }
+        Ok(confirmed.join("; "))
+    }
+
+    /// Plays the jumps, and compares what the answer says of them. Returns their end and moves.
+    fn replay(&self) -> Result<(Position, usize), Fault> {
+        let (Problem { board, start, .. }, keys) = (&self.problem, &self.keys);
+        let hole = |name: &Value| {
+            board
+                .hole(name.to_string().trim_matches('"'))
+                .map_err(|error| format!("in the jumps, {error}"))
+        };
+        let jumps: Vec<(Hole, Hole)> = keys
+            .jumps
+            .iter()
+            .flatten()
+            .map(|[from, to]| Ok::<_, String>((hole(from)?, hole(to)?)))
+            .try_collect()?;
+        let end = board.play(*start, &jumps).map_err(|illegal| illegal.to_string())?;
+        let moves = jumps.len() - jumps.windows(2).filter(|pair| pair[0].1 == pair[1].0).count();
+        if let Some(claimed) = &keys.r#final {
+            require(self.holes(claimed)? == end, || {
+                format!("the jumps end on [{}], not on final", board.list(end))
+            })?;
+        }
+        for (key, claimed, found) in [("pegs", keys.pegs, end.len()), ("moves", keys.moves, moves)]
+        {
+            require(claimed.is_none_or(|claimed| claimed == found), || {
+                format!("by the jumps, {key} is {found}")
+            })?;
+        }
+        require(keys.lower_bound.is_none_or(|bound| bound <= moves), || {
+            format!("lower_bound is above the jumps' own {moves} moves")
+        })?;
+        Ok((end, moves))
+    }
+
+    fn check_impossible(&self, goal: Position, budget: &Budget) -> Result<&'static str, Fault> {
+        let Problem { ref board, start, .. } = self.problem;
+        Ok(
+            match self
+                .keys
+                .reason
+                .as_ref()
+                .ok_or_else(|| "it says impossible and gives no reason".to_owned())?
+            {
+                Proof::PegCount => {
+                    proofs::peg_count(start, goal).map(|()| "the peg counts rule the goal out")?
+                }
+                Proof::Class { parities } => {
+                    proofs::class_separates(board, &self.sets(parities.as_deref())?, start, goal)
+                        .map(
+                            |()| "every jump keeps a parity in which the start and the goal differ",
+                        )?
+                }
+                Proof::Pagoda { weights } => proofs::pagoda(board, weights, start, goal).map(
+                    |()| "no jump raises the total weight, and the goal outweighs the start",
+                )?,
+                Proof::Exhausted | Proof::Unsat => {
+                    let answer = self.search_again(&Options::default(), budget)?;
+                    require(answer.reason().is_some(), || {
+                        format!("the goal can be reached, by [{}]", answer.jumps().iter().join(" "))
+                    })?;
+                    "a new search confirms that the goal is impossible"
+                }
+            },
+        )
+    }
+
+    fn check_no_fewer_than(&self, pegs: usize, budget: &Budget) -> Result<String, Fault> {
+        let Problem { ref board, start, .. } = self.problem;
+        let fewer = format!("no line ends on fewer than {}", counted(pegs as u64, "peg"));
+        match self.keys.reason.as_ref().ok_or_else(|| format!("it gives no reason why {fewer}"))? {
+            Proof::Class { parities } if self.keys.status == Status::Solved => {
+                proofs::class_bounds(board, &self.sets(parities.as_deref())?, start, pegs)?;
+                Ok(format!("by the start's class, {fewer}"))
+            }
+            Proof::Exhausted | Proof::Unsat => {
+                let answer = self.search_again(&Options::default(), budget)?;
+                let fewest = answer.final_position().len();
+                require(fewest >= pegs, || {
+                    format!("the jumps [{}] leave only {fewest}", answer.jumps().iter().join(" "))
+                })?;
+                Ok(format!("a new search confirms that {fewer}"))
+            }
+            _ => Err(format!("its kind of reason cannot show that {fewer}").into()),
+        }
+    }
+
+    fn search_again(&self, options: &Options, budget: &Budget) -> Result<Answer, Fault> {
+        let answer = self.problem.solve_within(options, budget).map_err(Fault::Failed)?;
+        answer.stop().map_or(Ok(answer), |stop| Err(Fault::Stopped(stop)))
+    }
+
+    /// The sets of a class argument. If it lists none the board's are tried, and checked as any others.
+    fn sets(&self, listed: Option<&[Value]>) -> Result<Vec<Position>, String> {
+        match listed {
+            Some(sets) => sets.iter().map(|set| self.holes(set)).collect(),
+            None => Ok(self.problem.board.classes().bounding().to_vec()),
+        }
+    }
+
+    fn holes(&self, list: &Value) -> Result<Position, String> {
+        self.problem.board.position(&list.to_string()).map_err(|error| error.to_string())
+    }
+}

@@ -44,6 +44,6 @@ fn every_kernel_split_and_thread_count_fills_the_plain_searchs_tables() {
 #[test]
 fn blocks_are_full_on_the_classic_boards() {
     assert_eq!(table_bytes(&Board::french()), Some(1 << 30));
-    assert_eq!(table_bytes(&Board::named("english").unwrap()), Some(64 << 20));
+    assert_eq!(table_bytes(&Board::named("english").unwrap()), Some(128 << 20));
     assert_eq!(table_bytes(&Board::named("wiegleb").unwrap()), None);
 }

@@ -18,6 +18,7 @@ pub mod hanoi;
 mod input;
 mod limits;
 mod planning;
+pub mod queens;
 mod render;
 mod sat;
 pub mod solitaire;

@@ -61,6 +61,8 @@ pub(super) enum Command {
 
     /// List the built-in SAT encodings
     Encodings(sat::encodings::EncodingsArgs),
+    /// Place, list, count, complete or check N queens
+    Queens(super::queens::QueensArgs),
     /// Find a shortest route in the Tower of Hanoi
     Hanoi(super::hanoi::HanoiArgs),
     /// Draw the built-in boards with their hole numbers

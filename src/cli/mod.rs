@@ -7,6 +7,7 @@ mod hanoi;
 mod interrupt;
 mod logging;
 mod progress;
+mod queens;
 mod sat;
 mod session;
 mod solitaire;
@@ -60,6 +61,7 @@ fn dispatch(cli: Cli, session: &mut Session) -> Result<Exit, Failure> {
         Some(Command::Decode(args)) => sat::decode::run(&args, session),
 
         Some(Command::Encodings(args)) => sat::encodings::run(&args, session),
+        Some(Command::Queens(args)) => queens::run(&args, session),
         Some(Command::Hanoi(args)) => hanoi::run(&args, session),
         Some(Command::Boards(args)) => solitaire::listings::boards(&args, session),
         Some(Command::Puzzles(args)) => solitaire::listings::puzzles(&args, session),

@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 use crate::hanoi;
 use crate::limits::{Budget, Stop};
 use crate::planning::{self, Report, SatOptions, SolverError, Task};
+use crate::queens;
 use crate::solitaire::json::{ProblemKeys, ProblemRecord};
 use crate::solitaire::{self, Problem};
 use crate::text::quoted;
@@ -23,6 +24,7 @@ pub(crate) enum Instance {
         pegs: Option<usize>,
     },
     Hanoi(hanoi::solve::Problem),
+    Queens(queens::Problem),
 }
 
 impl Instance {
@@ -32,6 +34,7 @@ impl Instance {
         match domain.as_str().unwrap_or("").to_ascii_lowercase().as_str() {
             "solitaire" => solitaire_from_json(keys),
             "hanoi" => hanoi::json::problem(keys).map(Self::Hanoi),
+            "queens" => queens::json::read(keys).map(Self::Queens).map_err(|e| e.to_string()),
             _ => Err(format!("there is no domain {}", quoted(&domain.to_string()))),
         }
     }
@@ -44,6 +47,7 @@ impl Instance {
                 SolitaireRecord { problem: ProblemRecord::new(problem), pegs: *pegs },
             ),
             Self::Hanoi(problem) => tagged("hanoi", hanoi::json::ProblemRecord::new(problem)),
+            Self::Queens(problem) => tagged("queens", queens::json::ProblemRecord::new(problem)),
         }
     }
 
@@ -55,6 +59,7 @@ impl Instance {
                 Ok(solitaire::task::task(problem, pegs.unwrap_or_else(|| problem.class_bound())))
             }
             Self::Hanoi(problem) => hanoi::task::task(problem, budget),
+            Self::Queens(problem) => queens::task::task(problem, budget),
         }
     }
 

@@ -8,7 +8,7 @@ use crate::Stop;
 use crate::cli::exit::{Exit, Failure, stop_advice};
 use crate::cli::session::{PLAN_TIMEOUT, Session, remark};
 use crate::cli::solitaire::report::ReportArgs;
-use crate::cli::{files, hanoi, solitaire};
+use crate::cli::{files, hanoi, queens, solitaire};
 use crate::experiment::Instance;
 use crate::planning::{CnfFile, DecodeError, Decoded, Verdict};
 
@@ -79,5 +79,10 @@ pub(in crate::cli) fn run(args: &DecodeArgs, session: &mut Session) -> Result<Ex
             args.report.drawings.show,
             session,
         ),
+        Instance::Queens(problem) => {
+            let (show, unicode) = (args.report.drawings.show, args.report.drawings.unicode);
+            let report = queens::ReportArgs { show, unicode };
+            queens::print_decoded(&problem, verdict, budget.elapsed(), &report, session)
+        }
     }
 }

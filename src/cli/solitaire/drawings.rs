@@ -16,7 +16,7 @@ pub(in crate::cli) struct DrawingArgs {
     pub(in crate::cli) show: bool,
     /// Draw boards in circles, not letters
     #[arg(long)]
-    unicode: bool,
+    pub(in crate::cli) unicode: bool,
 }
 
 impl DrawingArgs {

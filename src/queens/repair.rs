@@ -1,0 +1,157 @@
+//! One placement by local search, in linear time on an empty board.
+//!
+//! As Sosic and Gu found, filling the rows in order with random free columns takes about three
+//! tries a row, and leaves a few dozen rows without a queen however large the board is. Each of
+//! those then takes the column of a standing queen, which moves along its row to a column left
+//! over. No two standing queens ever attack each other, so a bit for each diagonal is enough.
+
+use super::bits::{Bits, Diagonals};
+use super::remainder::Remainder;
+use super::work::Meter;
+use super::{Placement, Square};
+use crate::limits::{Budget, Stop};
+
+/// Searches until a placement is found or about `effort` squares are tried, counted in `tries`.
+pub(super) fn find(
+    remainder: &Remainder,
+    seed: u64,
+    effort: u64,
+    budget: &Budget,
+    tries: &mut u64,
+) -> Result<Placement, Stop> {
+    let mut board = Board {
+        remainder,
+        columns: remainder.columns.clone(),
+        closed: remainder.closed.clone(),
+        waiting: Vec::new(),
+        is_waiting: Bits::new(remainder.len()),
+        random: fastrand::Rng::with_seed(seed),
+        meter: Meter::up_to(effort, budget),
+        tries,
+    };
+    // A small board can be stuck for good, so each round starts afresh.
+    loop {
+        board.clear()?;
+        board.fill()?;
+        if board.mend()? {
+            return Ok(remainder.complete(&board.columns));
+        }
+    }
+}
+
+/// Rows are known here by their index among the free rows.
+struct Board<'a> {
+    remainder: &'a Remainder<'a>,
+    /// Always a permutation: a waiting row holds a column, but has no queen on it.
+    columns: Vec<u32>,
+    closed: Diagonals,
+    waiting: Vec<usize>,
+    is_waiting: Bits,
+    random: fastrand::Rng,
+    meter: Meter<'a>,
+    tries: &'a mut u64,
+}
+
+impl Board<'_> {
+    /// Takes all queens off and shuffles the columns, so that reading them in order is a random
+    /// draw that does not miss the cache.
+    fn clear(&mut self) -> Result<(), Stop> {
+        self.closed.clone_from(&self.remainder.closed);
+        self.waiting.drain(..).for_each(|row| self.is_waiting.set(row, false));
+        for last in 1..self.columns.len() {
+            self.columns.swap(last, self.random.u32(..=last as u32) as usize);
+            self.meter.spend(1)?;
+        }
+        Ok(())
+    }
+
+    fn fill(&mut self) -> Result<(), Stop> {
+        let size = self.columns.len();
+        let mut next = 0;
+        for row in 0..size {
+            // The unused columns are those from `row` on. Going round them from where the last
+            // row stopped keeps the awkward ones from piling up in front.
+            next = next.max(row);
+            match self.first_fit(row, (next..size).chain(row..next))? {
+                Some(holder) => {
+                    self.columns.swap(row, holder);
+                    self.closed.set(self.square(row, row), true);
+                    next = holder + 1;
+                }
+                None => self.wait(row),
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether every waiting row got its queen.
+    fn mend(&mut self) -> Result<bool, Stop> {
+        let size = self.columns.len();
+        for _ in 0..32 * size {
+            if self.waiting.is_empty() {
+                break;
+            }
+            let row = self.waiting.swap_remove(self.random.usize(..self.waiting.len()));
+            // The row may take any column. If a queen stands in it, that queen's row waits in turn.
+            let start = self.random.usize(..size);
+            let Some(holder) = self.first_fit(row, (start..size).chain(0..start))? else {
+                self.waiting.push(row);
+                continue;
+            };
+            let evicts = !self.is_waiting.contains(holder);
+            if evicts {
+                self.closed.set(self.square(holder, holder), false);
+            }
+            self.settle(row, holder);
+            if evicts {
+                self.rehouse(holder)?;
+            }
+        }
+        Ok(self.waiting.is_empty())
+    }
+
+    /// Gives an evicted row one of the columns left over, or else makes it wait.
+    fn rehouse(&mut self, row: usize) -> Result<(), Stop> {
+        let waiting = std::mem::take(&mut self.waiting);
+        let holder = self.first_fit(row, waiting.iter().copied().chain([row]))?;
+        self.waiting = waiting;
+        match holder {
+            Some(holder) => self.settle(row, holder),
+            None => self.wait(row),
+        }
+        Ok(())
+    }
+
+    /// The first of `holders` whose column has a square in `row` that no diagonal crosses.
+    #[inline]
+    fn first_fit(
+        &mut self,
+        row: usize,
+        mut holders: impl Iterator<Item = usize>,
+    ) -> Result<Option<usize>, Stop> {
+        let mut tried = 0;
+        let fit = holders.find(|&holder| {
+            tried += 1;
+            self.remainder.allows(self.square(row, holder), &self.closed)
+        });
+        *self.tries += tried as u64;
+        self.meter.spend(tried).map(|()| fit)
+    }
+
+    /// Stands a queen in `row`, on the column of `holder`, which gets the row's column in return.
+    fn settle(&mut self, row: usize, holder: usize) {
+        self.columns.swap(row, holder);
+        self.closed.set(self.square(row, row), true);
+        self.is_waiting.set(row, false);
+    }
+
+    fn wait(&mut self, row: usize) {
+        self.waiting.push(row);
+        self.is_waiting.set(row, true);
+    }
+
+    #[inline]
+    fn square(&self, row: usize, holder: usize) -> Square {
+        Square { row: self.remainder.rows[row], column: self.columns[holder] }
+    }
+}

@@ -1,0 +1,134 @@
+//! From a problem to one checked placement.
+
+use std::ops::ControlFlow;
+
+use tracing::info;
+
+use super::answer::Attempt;
+use super::remainder::Remainder;
+use super::shuffle::QUICK_ROWS;
+use super::{Answer, Engine, Error, Options, Outcome, Placement, Problem, Reason};
+use super::{permutations, repair, search, shuffle, task};
+use crate::limits::{Budget, Stop};
+
+impl Problem {
+    /// Finds one placement, proves that there is none, or says which limit stopped the search.
+    ///
+    /// ```
+    /// use pegplan::queens::{Options, Outcome, Problem};
+    ///
+    /// let options = Options::default();
+    /// assert!(Problem::new(1000)?.solve(&options)?.placement().is_some());
+    /// let cornered = Problem::new(6)?.place(1, 1)?.solve(&options)?;
+    /// assert!(matches!(cornered.outcome(), Outcome::Impossible(_)));
+    /// # Ok::<(), pegplan::queens::Error>(())
+    /// ```
+    pub fn solve(&self, options: &Options) -> Result<Answer, Error> {
+        let budget = options.limits.start();
+        info!(n = self.n, engine = %options.engine, "placing queens");
+        let unstarted = |outcome| {
+            let engine =
+                if options.engine == Engine::Auto { Engine::Search } else { options.engine };
+            Attempt { outcome, engine, tries: (engine != Engine::Sat).then_some(0) }
+        };
+        let attempt = match self.given_fault() {
+            Some(fault) => unstarted(Outcome::Impossible(Reason::Given(fault))),
+            None if options.engine == Engine::Sat => {
+                task::solve(self, &options.sat.clone().unwrap_or_default(), &budget)?
+            }
+            None => match Remainder::new(self, &budget) {
+                Ok(remainder) => {
+                    Run { remainder, seed: options.seed, budget: &budget }.with(options.engine)
+                }
+                Err(stop) => unstarted(Outcome::Unknown(stop)),
+            },
+        };
+        info!(engine = %attempt.engine, tries = attempt.tries, elapsed = ?budget.elapsed(), "finished");
+        Answer::new(self, attempt, budget.elapsed())
+    }
+}
+
+/// One use of the engines that work on the board itself.
+struct Run<'a> {
+    remainder: Remainder<'a>,
+    seed: u64,
+    budget: &'a Budget,
+}
+
+impl Run<'_> {
+    fn with(&self, engine: Engine) -> Attempt {
+        // Random draws would go on for ever where a glance shows that there is nothing to find.
+        if matches!(engine, Engine::Shuffle | Engine::Repair) && self.remainder.len() <= QUICK_ROWS
+        {
+            let glance = self.search();
+            if matches!(glance.outcome, Outcome::Impossible(_)) {
+                return glance;
+            }
+        }
+        match engine {
+            Engine::Permutations => self.permutations(),
+            Engine::Shuffle => attempt(engine, |tries| {
+                shuffle::draw(&self.remainder, self.seed, self.budget, tries).map(Some)
+            }),
+            Engine::Repair => self.repair(self.long_effort()),
+            Engine::Search => self.search(),
+            Engine::Auto | Engine::Sat => self.fastest(),
+        }
+    }
+
+    /// Local search is quickest where placements abound, and it gets about as long as the
+    /// exhaustive search would need for one dive. A board too large for that goes back to it.
+    fn fastest(&self) -> Attempt {
+        let rows = self.remainder.len() as u64;
+        let effort = (rows * rows).saturating_mul(rows / 16 + 64).min(self.long_effort());
+        let first = self.repair(effort);
+        if first.outcome != Outcome::Unknown(Stop::Incomplete) {
+            return first;
+        }
+        let second = self.search();
+        match second.outcome {
+            Outcome::Unknown(Stop::Incomplete) => self.repair(u64::MAX),
+            _ => second,
+        }
+    }
+
+    /// About a second's worth of tries, beyond what an easy board of this size needs.
+    fn long_effort(&self) -> u64 {
+        200_000_000 + 64 * self.remainder.len() as u64
+    }
+
+    fn repair(&self, effort: u64) -> Attempt {
+        attempt(Engine::Repair, |tries| {
+            repair::find(&self.remainder, self.seed, effort, self.budget, tries).map(Some)
+        })
+    }
+
+    fn search(&self) -> Attempt {
+        attempt(Engine::Search, |tries| search::find(&self.remainder, self.budget, tries))
+    }
+
+    fn permutations(&self) -> Attempt {
+        attempt(Engine::Permutations, |tries| {
+            let mut first = None;
+            permutations::for_each(&self.remainder, self.budget, tries, |placement| {
+                first = Some(placement);
+                ControlFlow::Break(())
+            })?;
+            Ok(first)
+        })
+    }
+}
+
+/// Runs an engine that counts its tries, and returns `None` only if it has left nothing out.
+fn attempt(
+    engine: Engine,
+    run: impl FnOnce(&mut u64) -> Result<Option<Placement>, Stop>,
+) -> Attempt {
+    let mut tries = 0;
+    let outcome = match run(&mut tries) {
+        Ok(Some(placement)) => Outcome::Solved(placement),
+        Ok(None) => Outcome::Impossible(Reason::Exhausted { positions: tries }),
+        Err(stop) => Outcome::Unknown(stop),
+    };
+    Attempt { outcome, engine, tries: Some(tries) }
+}

@@ -1,3 +1,12 @@
 //! Drawings of boards, solutions and proofs: for a terminal, as SVG and as a web page.
 
+mod figure;
+mod page;
+mod sheet;
+mod story;
+mod svg;
 pub(crate) mod text;
+
+pub(crate) use page::page;
+pub(crate) use sheet::sheet;
+pub(crate) use story::Story;

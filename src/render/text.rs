@@ -40,3 +40,17 @@ pub(crate) fn numbered(
 pub(crate) fn columns(text: impl Iterator<Item = char>) -> usize {
     text.map(|character| 1 + usize::from(is_wide(character))).sum()
 }
+
+/// `text` in lines of at most `width` columns, broken between words where that is possible.
+pub(crate) fn wrapped(text: &str, width: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split_whitespace() {
+        match lines.last_mut() {
+            Some(line) if columns(line.chars().chain(word.chars())) < width => {
+                line.extend([" ", word])
+            }
+            _ => lines.extend(word.chars().chunks(width.max(1)).into_iter().map(String::from_iter)),
+        }
+    }
+    lines
+}

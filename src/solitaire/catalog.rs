@@ -198,12 +198,21 @@ impl Problem {
         puzzle.problem()
     }
 
-    /// The name of the built-in puzzle with this board and start, whatever the goal.
-    pub(crate) fn puzzle_name(&self) -> Option<&'static str> {
-        let starts_alike = |named: Self| named.board == self.board && named.start == self.start;
-        PUZZLES
-            .iter()
-            .find(|puzzle| puzzle.problem().is_ok_and(starts_alike))
-            .map(|puzzle| puzzle.name)
+    /// A heading: the board, and the built-in puzzle if this is one.
+    pub(crate) fn title(&self) -> String {
+        let board = match self.board.name() {
+            CUSTOM => format!(
+                "a board of {}",
+                crate::text::counted(self.board.holes().len() as u64, "hole")
+            ),
+            name @ ("french" | "english" | "wiegleb") => {
+                format!("the {}{} board", name[..1].to_uppercase(), &name[1..])
+            }
+            name => format!("the {name} board"),
+        };
+        match PUZZLES.iter().find(|puzzle| puzzle.problem().as_ref() == Ok(self)) {
+            Some(puzzle) => format!("The puzzle '{}' on {board}", puzzle.name),
+            None => format!("Peg solitaire on {board}"),
+        }
     }
 }

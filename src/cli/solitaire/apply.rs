@@ -77,20 +77,30 @@ pub(in crate::cli) fn run(args: &ApplyArgs, session: &mut Session) -> Result<Exi
         _ => ("applied", None),
     };
     let exit = if fault.is_some() { Exit::ProvenNo } else { Exit::Answered };
-    if session.json {
+    let mut jumps: Vec<Jump> = steps.iter().flatten().map(|&(jump, _)| jump).collect();
+    if args.drawings.takes_standard_output(session)? {
+        fault.iter().for_each(remark);
+    } else if session.json {
         session.print_json(&Applied {
             status,
             r#final: labels(board, end),
             pegs: end.len(),
             message: fault,
         })?;
-        return Ok(exit);
+    } else {
+        if steps.is_ok() {
+            args.drawings.print_played(board, start, &jumps, &mut session.out)?;
+            writeln!(session.out, "\nThis leaves {}.", pegs_on(board, end))?;
+        }
+        fault.iter().try_for_each(|fault| writeln!(session.out, "{fault}"))?;
     }
-    if let Ok(steps) = steps {
-        let jumps: Vec<Jump> = steps.iter().map(|&(jump, _)| jump).collect();
-        args.drawings.print_played(board, start, &jumps, &mut session.out)?;
-        writeln!(session.out, "\nThis leaves {}.", pegs_on(board, end))?;
+    if steps.is_ok() {
+        // Jumps that were taken back are drawn as they had been played.
+        if args.reverse {
+            jumps.reverse();
+        }
+        let played = stated.problem.starting_at(if args.reverse { end } else { start });
+        args.drawings.draw_played(&played, &jumps, session)?;
     }
-    fault.iter().try_for_each(|fault| writeln!(session.out, "{fault}"))?;
     Ok(exit)
 }

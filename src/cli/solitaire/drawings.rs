@@ -1,12 +1,19 @@
 //! The flags that draw a line of play.
 
 use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::render::text;
+use super::report::pegs_on;
+use crate::cli::exit::Failure;
+use crate::cli::files;
+use crate::cli::session::Session;
+use crate::render::{self, Story, text};
 use crate::solitaire::drawing::Glyphs;
-use crate::solitaire::{Answer, Board, Jump, Position};
+use crate::solitaire::position::moves;
+use crate::solitaire::{Answer, Board, Jump, Position, Problem, Status};
+use crate::text::counted;
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Output")]
@@ -17,9 +24,94 @@ pub(in crate::cli) struct DrawingArgs {
     /// Draw boards in circles, not letters
     #[arg(long)]
     pub(in crate::cli) unicode: bool,
+    /// Draw a printable sheet with one board a move, or with the proof that there is no solution
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    /// Write a web page that replays the jumps
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// The heading of the sheet and the page [default: the puzzle and the board]
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
 }
 
 impl DrawingArgs {
+    /// Whether a drawing goes to standard output, where nothing else may then be printed.
+    pub(super) fn takes_standard_output(&self, session: &Session) -> Result<bool, Failure> {
+        let streams = self
+            .svg
+            .iter()
+            .chain(&self.html)
+            .filter(|path| files::is_standard_stream(path))
+            .count();
+        if streams + usize::from(session.json) > 1 {
+            return Err(Failure::bad_input(
+                "only one of --svg, --html and --json can go to standard output; name a file",
+            ));
+        }
+        if self.svg.is_some() && self.svg == self.html {
+            return Err(Failure::bad_input(
+                "--svg and --html name the same file; give each its own",
+            ));
+        }
+        Ok(streams > 0)
+    }
+
+    /// Writes the files that were asked for.
+    pub(super) fn draw_answer(
+        &self,
+        answer: &Answer,
+        session: &mut Session,
+    ) -> Result<(), Failure> {
+        let (problem, jumps) = (answer.problem(), answer.jumps());
+        let explanation = answer.explanation().unwrap_or_default();
+        let summary = match (answer.status(), answer.stop()) {
+            (Status::Impossible, _) => format!("Impossible. {explanation}"),
+            (_, Some(stop)) if jumps.is_empty() => format!("Unknown: {stop}."),
+            (_, Some(stop)) => {
+                format!("Unknown: {stop}. The best line so far has {}.", course(problem, jumps))
+            }
+            _ if problem.goal().is_some() => format!("Solved in {}.", course(problem, jumps)),
+            _ => {
+                format!("Solved in {}: the fewest possible. {explanation}", course(problem, jumps))
+            }
+        };
+        let refutation = answer.reason().filter(|_| answer.status() == Status::Impossible);
+        self.draw(
+            &Story { title: self.title(problem), summary, problem, jumps, refutation },
+            session,
+        )
+    }
+
+    /// The same for legal jumps from the start of `problem`, wherever they lead.
+    pub(super) fn draw_played(
+        &self,
+        problem: &Problem,
+        jumps: &[Jump],
+        session: &mut Session,
+    ) -> Result<(), Failure> {
+        let summary = format!("A game of {}.", course(problem, jumps));
+        self.draw(
+            &Story { title: self.title(problem), summary, problem, jumps, refutation: None },
+            session,
+        )
+    }
+
+    fn draw(&self, story: &Story, session: &mut Session) -> Result<(), Failure> {
+        let mut write = |path: &Option<PathBuf>, render: fn(&Story) -> String| {
+            path.iter().try_for_each(|path| {
+                files::write(path, &mut session.out, |file| {
+                    file.write_all(render(story).as_bytes())
+                })
+            })
+        };
+        write(&self.svg, render::sheet).and(write(&self.html, render::page))
+    }
+
+    fn title(&self, problem: &Problem) -> String {
+        self.title.clone().unwrap_or_else(|| problem.title())
+    }
+
     /// Prints the boards that `--show` asks for, below an answer.
     pub(super) fn print_boards(&self, answer: &Answer, out: &mut impl Write) -> io::Result<()> {
         if !self.show {
@@ -56,6 +148,17 @@ impl DrawingArgs {
         }
         Ok(())
     }
+}
+
+/// `3 jumps (2 moves), from 4 pegs to 1 peg on 23`.
+fn course(problem: &Problem, jumps: &[Jump]) -> String {
+    format!(
+        "{} ({}), from {} to {}",
+        counted(jumps.len() as u64, "jump"),
+        counted(moves(jumps).count() as u64, "move"),
+        counted(problem.start().len() as u64, "peg"),
+        pegs_on(problem.board(), jumps.iter().copied().fold(problem.start(), Position::toggled))
+    )
 }
 
 /// The picture alone. Circles take two columns on a terminal, and there the rows are spaced to suit.

@@ -28,12 +28,14 @@ pub(in crate::cli) fn print(
     args: &ReportArgs,
     session: &mut Session,
 ) -> Result<Exit, Failure> {
+    let is_drawing_only = args.drawings.takes_standard_output(session)?;
     if session.json {
         session.print_json(&AnswerRecord::new(answer, note))?;
-    } else {
+    } else if !is_drawing_only {
         note.iter().try_for_each(|note| writeln!(session.out, "{note}"))?;
         print_text(answer, args, &mut session.out)?;
     }
+    args.drawings.draw_answer(answer, session)?;
     Ok(match answer.stop() {
         Some(stop) => stop.into(),
         None if answer.status() == Status::Impossible => Exit::ProvenNo,

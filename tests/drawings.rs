@@ -1,0 +1,102 @@
+//! Sheets, pages and terminal boards.
+
+mod support;
+
+use itertools::Itertools;
+use support::plan;
+
+/// The pieces of `text` between each `open` and the next `close`.
+fn between<'a>(text: &'a str, open: &str, close: &str) -> Vec<&'a str> {
+    text.split(open).skip(1).map(|rest| rest.split_once(close).unwrap().0).collect()
+}
+
+/// The labels of the circles of one class, for each board of a sheet.
+fn labels(sheet: &str, class: &str) -> Vec<String> {
+    let groups = between(sheet, &format!("<g class=\"{class}\">"), "</g>");
+    let texts = |group| {
+        between(group, "<text", "<").iter().map(|text| text.split_once('>').unwrap().1).join(" ")
+    };
+    groups.into_iter().map(texts).collect()
+}
+
+fn captions(sheet: &str) -> Vec<&str> {
+    between(sheet, "class=\"caption\"", "<")
+        .iter()
+        .map(|text| text.split_once('>').unwrap().1)
+        .collect()
+}
+
+#[test]
+fn a_sheet_has_the_board_before_each_move_and_at_the_end() {
+    let sheet = plan("apply --jumps '35-33 45-43-23' --svg -").out;
+    assert!(sheet.starts_with("<svg") && sheet.ends_with("</svg>\n"));
+    assert_eq!(captions(&sheet), ["1. 35-33", "2. 45-43-23", "End: 1 peg"]);
+    assert_eq!(labels(&sheet, "mover"), ["35", "45", ""]);
+    assert_eq!(labels(&sheet, "peg"), ["45 34 44", "44 33", "23"]);
+    assert_eq!(sheet.matches("class=\"arrow\"").count(), 3);
+    assert_eq!(plan("apply --start 23 --reverse --jumps '35-33 45-43-23' --svg -").out, sheet);
+}
+
+#[test]
+fn a_class_argument_is_drawn_on_the_start_and_the_goal() {
+    let run = plan("--vacant 44 --goal 44 --svg -");
+    assert_eq!(run.code, 1);
+    assert_eq!(captions(&run.out), ["Start: 24 marked, even", "Goal: 1 marked, odd"]);
+    assert_eq!(run.out.matches("class=\"mark\"").count(), 2 * 25);
+    assert!(plan("--vacant 44 --goal 44 --html -").out.contains("<figcaption>Goal: 1 marked, odd"));
+}
+
+#[test]
+fn giving_up_is_not_drawn_as_a_solution() {
+    let run = plan("--vacant 41,43,52,65 --memory 1M --html -");
+    assert!(run.code == 3 && run.out.contains("<p>Unknown: ") && !run.out.contains("Solved"));
+}
+
+#[test]
+fn files_are_written_beside_the_answer() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    let quoted = |name: &str| shlex::try_quote(path(name).to_str().unwrap()).unwrap().into_owned();
+    let run = plan(&format!(
+        "--vacant 37 --goal 57 --json --svg {} --html {}",
+        quoted("a.svg"),
+        quoted("a.html")
+    ));
+    let [sheet, page] =
+        ["a.svg", "a.html"].map(|name| std::fs::read_to_string(path(name)).unwrap());
+    assert_eq!(labels(&sheet, "peg").len() - 1, run.json()["moves"]);
+    assert_eq!(page.matches("data-holes=\"").count(), 35);
+    assert!(page.len() < 100_000 && !page.contains("://") && !page.contains("src="));
+
+    let run = plan(&format!("--goal 23 --svg {}", quoted("missing/a.svg")));
+    assert!(run.code == 4 && run.out.contains("Solved") && run.err.contains("cannot write"));
+    for flags in
+        ["--svg - --html -", "--svg - --json", &format!("--svg {0} --html {0}", quoted("b"))]
+    {
+        assert_eq!(plan(&format!("--goal 23 {flags}")).code, 2, "{flags}");
+    }
+}
+
+#[test]
+fn a_title_stays_text() {
+    for flag in ["--svg", "--html"] {
+        let drawn = plan(&format!("--goal 23 {flag} - --title '</title><script>\"a\"&\u{1}'")).out;
+        assert!(drawn.contains("<title>&lt;/title&gt;&lt;script&gt;&quot;a&quot;&amp; </title>"));
+        assert_eq!(drawn.matches("<script").count(), usize::from(flag == "--html"));
+    }
+    assert!(
+        plan("--puzzle cross --svg -")
+            .out
+            .contains("The puzzle &#39;cross&#39; on the English board")
+    );
+}
+
+#[test]
+fn terminal_boards_have_numbers_and_mark_the_last_jump() {
+    let shown = plan("apply --board rect4x2 --start 12,22,41 --jumps 12-32 --show").out;
+    assert!(shown.contains("(O)O[X]O   |  12 22 32 42\n O O O X   |  11 21 31 41\n"), "{shown}");
+    let undone = plan("apply --board rect4x2 --start 32 --jumps 12-32 --show --reverse").out;
+    assert!(undone.contains("1. undo 12-32") && undone.contains("[X]X(O)O "), "{undone}");
+    let circles = plan("show --board english --numbers --unicode").out;
+    assert!(circles.starts_with("       ⚫ ⚫ ⚫         |        37 47 57\n"), "{circles}");
+}

@@ -16,6 +16,7 @@ mod cpu;
 mod experiment;
 pub mod hanoi;
 mod input;
+pub mod jewels;
 mod limits;
 mod planning;
 pub mod queens;
@@ -23,6 +24,7 @@ mod render;
 mod sat;
 pub mod solitaire;
 mod text;
+pub mod welcome;
 mod workers;
 
 // The plain search that tests compare against is shared with the tests of the public interface.

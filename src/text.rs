@@ -27,3 +27,16 @@ pub(crate) fn grouped(number: u128) -> String {
 pub(crate) fn counted(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(number.into()), if number == 1 { "" } else { "s" })
 }
+
+/// The place of the item at `index` from 0, as people count: `1st`, `2nd`, `11th`.
+pub(crate) fn nth(index: usize) -> String {
+    let number = index + 1;
+    let ending = match (number % 100, number % 10) {
+        (11..=13, _) => "th",
+        (_, 1) => "st",
+        (_, 2) => "nd",
+        (_, 3) => "rd",
+        _ => "th",
+    };
+    format!("{number}{ending}")
+}

@@ -57,6 +57,22 @@ pub fn command(runs: usize, arguments: &str) -> Cost {
     Cost { seconds, mebibytes, output }
 }
 
+/// Runs `plan` with `arguments` on a file that holds `copies` of `text`.
+///
+/// The answers are dropped unread, so that this process stays small however many there are.
+pub fn stream(runs: usize, arguments: &str, text: &str, copies: usize) -> std::io::Result<Cost> {
+    let mut file = tempfile::NamedTempFile::new()?;
+    (0..copies).try_for_each(|_| std::io::Write::write_all(&mut file, text.as_bytes()))?;
+    let mut plan = Command::new(env!("CARGO_BIN_EXE_plan"));
+    plan.args(arguments.split(' ')).arg(file.path()).stdout(Stdio::null());
+    assert!(plan.status()?.success(), "plan {arguments} failed");
+    let mut mebibytes = 0f64;
+    let seconds = seconds(runs, || {
+        mebibytes = mebibytes.max(wait_for_peak_memory(plan.spawn().expect("plan starts")));
+    });
+    Ok(Cost { seconds, mebibytes, output: String::new() })
+}
+
 /// A child's figure is never below this process's own peak, so measure commands before large baselines.
 #[cfg(target_os = "linux")]
 fn wait_for_peak_memory(child: std::process::Child) -> f64 {

@@ -69,6 +69,10 @@ pub(super) enum Command {
     Boards(solitaire::listings::BoardsArgs),
     /// List the named puzzles
     Puzzles(solitaire::listings::PuzzlesArgs),
+    /// Give the Jewelry Tips tip for each board
+    Jewels(super::jewels::JewelsArgs),
+    /// Check a move of the game Welcome To...
+    Welcome(super::welcome::WelcomeArgs),
     /// Print a shell's completion script
     #[command(
         after_help = "Example:\n  plan completions bash > ~/.local/share/bash-completion/completions/plan"

@@ -5,13 +5,16 @@ mod exit;
 mod files;
 mod hanoi;
 mod interrupt;
+mod jewels;
 mod logging;
 mod progress;
 mod queens;
 mod sat;
 mod session;
 mod solitaire;
+mod stream;
 mod units;
+mod welcome;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -65,6 +68,8 @@ fn dispatch(cli: Cli, session: &mut Session) -> Result<Exit, Failure> {
         Some(Command::Hanoi(args)) => hanoi::run(&args, session),
         Some(Command::Boards(args)) => solitaire::listings::boards(&args, session),
         Some(Command::Puzzles(args)) => solitaire::listings::puzzles(&args, session),
+        Some(Command::Jewels(args)) => jewels::run(&args, session),
+        Some(Command::Welcome(args)) => welcome::run(&args, session),
         Some(Command::Completions { shell }) => {
             // The generator panics on a closed pipe, so it writes to memory.
             let mut script = Vec::new();

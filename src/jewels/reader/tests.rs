@@ -1,0 +1,98 @@
+//! The reader gives the same boards and errors however its text is laid out or cut into pieces.
+
+use fastrand::Rng;
+use itertools::Itertools;
+
+use super::*;
+
+const BOARDS: &str = include_str!("../../../tests/data/jewels/generated.in");
+
+fn read(text: &[u8], piece: usize) -> (Vec<Board>, Result<(), InputError>) {
+    let (mut reader, mut boards) = (Reader::new(), Vec::new());
+    let fed = text.chunks(piece).try_for_each(|piece| reader.feed(piece, &mut boards));
+    let result = fed.and_then(|()| reader.finish(&mut boards));
+    (boards, result)
+}
+
+/// Byte by byte the fast path never applies, so this compares it with the general one.
+#[test]
+fn damaged_text_reads_the_same_in_any_pieces() {
+    let random = &mut Rng::with_seed(1);
+    for _ in 0..3000 {
+        let line_end = random.choice(["\n", "\r\n", "\r", "\n\n"]).unwrap();
+        let mut text = BOARDS.lines().take(32).join(line_end).into_bytes();
+        for _ in 0..random.usize(0..4) {
+            let place = random.usize(..text.len());
+            match random.u8(0..4) {
+                0 => drop(text.drain(place..text.len().min(place + random.usize(1..20)))),
+                1 => text[place] = random.u8(..),
+                _ => text.insert(place, random.choice(*b"\n\n\r -Rg\xc2\xa0").unwrap()),
+            }
+        }
+        assert_eq!(read(&text, usize::MAX), read(&text, 1), "{}", text.escape_ascii());
+    }
+}
+
+#[test]
+fn arbitrary_bytes_are_refused() {
+    let random = &mut Rng::with_seed(2);
+    for _ in 0..3000 {
+        let text: Vec<u8> = (0..random.usize(20..200)).map(|_| random.u8(..)).collect();
+        assert!(read(&text, 7).1.unwrap_err().to_string().contains("board 1, row 0"));
+    }
+}
+
+#[test]
+fn white_space_anywhere_changes_nothing() {
+    let random = &mut Rng::with_seed(3);
+    let clean = read(BOARDS.as_bytes(), usize::MAX);
+    assert_eq!((clean.0.len(), &clean.1), (60, &Ok(())));
+    for round in 0..300 {
+        let rarity = random.usize(1..200);
+        let mut text = String::new();
+        for character in BOARDS.chars().filter(|&character| round % 2 == 0 || character != '\n') {
+            text.push(character);
+            if random.usize(..rarity) == 0 {
+                text += random.choice([" ", "\t", "\n", "\r\n", "\n\n", "\u{a0}"]).unwrap();
+            }
+        }
+        assert_eq!(read(text.as_bytes(), 100), clean, "{text}");
+    }
+}
+
+#[test]
+fn a_damaged_board_is_named_and_gives_no_tip() {
+    let clean = read(BOARDS.as_bytes(), usize::MAX).0;
+    for (separator, board, row) in itertools::iproduct!(["\n\n", "\n---\n"], 0..4, 0..SIDE) {
+        let rows = BOARDS.lines().map(str::to_owned).collect_vec();
+        let original = &rows[board * SIDE + row];
+        for damaged in [None, Some(original[1..].to_owned()), Some(format!("{original}R"))] {
+            let mut boards = rows.chunks(SIDE).take(4).map(<[_]>::to_vec).collect_vec();
+            let blamed_row = if damaged.is_some() { row } else { SIDE - 1 };
+            boards[board].splice(row..=row, damaged);
+            let text = boards.iter().map(|rows| rows.join("\n")).join(separator);
+            let (read, result) = read(text.as_bytes(), usize::MAX);
+            let error = result.unwrap_err();
+            assert_eq!((error.board, error.row), (board as u64 + 1, blamed_row), "{text}");
+            assert_eq!(read, clean[..board], "{text}");
+        }
+    }
+}
+
+#[test]
+fn waiting_for_a_break_takes_bounded_memory() {
+    let board = BOARDS.lines().take(SIDE).map(|row| format!("{row}\n")).join("");
+    let (top, bottom) = board.split_at(27);
+    let many = 3 * MOST_HELD;
+
+    let stray = format!("{top}\n{bottom}{}", board.repeat(many));
+    let (mut reader, mut boards) = (Reader::new(), Vec::new());
+    assert_eq!((reader.feed(stray.as_bytes(), &mut boards), boards.len()), (Ok(()), many + 1));
+
+    let short = format!("{top}\n{}", format!("{board}\n").repeat(many));
+    let error = Reader::new().feed(short.as_bytes(), &mut boards).unwrap_err();
+    assert_eq!((error.board, error.fault), (1, Fault::ShortBoard { jewels: 24 }));
+
+    let one_line = board.replace('\n', "").repeat(many);
+    assert_eq!(read(one_line.as_bytes(), 1000).0.len(), many);
+}

@@ -1,0 +1,228 @@
+//! From JSON to states. Shapes are checked here; the rules are checked by the types that are built.
+
+use itertools::Itertools;
+
+use super::field::Field;
+use super::split::only_value;
+use super::{GAME_KEYS, InputError, PLAYER_KEYS, SPECIALS, Tree};
+use crate::welcome::game::{CityPlan, Criteria, Effect, Offer};
+use crate::welcome::lot::{HouseNumber, Lot, MOST_LOTS, Row};
+use crate::welcome::natural::Natural;
+use crate::welcome::player::{MOST_AGENTS, MOST_REFUSALS, MOST_ROUNDABOUTS, MOST_TEMPS, Track};
+use crate::welcome::street::Street;
+use crate::welcome::{GameState, PlayerState, Variant};
+
+type Result<T> = std::result::Result<T, InputError>;
+
+impl GameState {
+    /// Reads and validates a game state.
+    pub fn from_json(text: &str) -> Result<Self> {
+        only_value(text, game)
+    }
+}
+
+impl PlayerState {
+    /// Reads and validates a player state. Only [`Variant::Advanced`] allows roundabouts.
+    pub fn from_json(text: &str, variant: Variant) -> Result<Self> {
+        only_value(text, |tree| player(tree, "player", variant))
+    }
+}
+
+/// Reads `[game, before, after]`.
+pub(crate) fn read_move(
+    tree: &Tree,
+    variant: Variant,
+) -> Result<(GameState, PlayerState, PlayerState)> {
+    let input = Field::root(tree, "input");
+    let [table, before, after] =
+        input.as_array().ok_or_else(|| input.expected("[game, before, after]"))?;
+    Ok((
+        game(table.tree)?,
+        player(before.tree, "before", variant)?,
+        player(after.tree, "after", variant)?,
+    ))
+}
+
+/// Reads `[game, player]`.
+pub(crate) fn read_position(tree: &Tree, variant: Variant) -> Result<(GameState, PlayerState)> {
+    let input = Field::root(tree, "input");
+    let [table, sheet] = input.as_array().ok_or_else(|| input.expected("[game, player]"))?;
+    Ok((game(table.tree)?, player(sheet.tree, "player", variant)?))
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Game,
+    Player,
+}
+
+/// Validates a state of the given kind, or else of the kind whose keys it has more of.
+pub(crate) fn read_state(tree: &Tree, kind: Option<Kind>, variant: Variant) -> Result<Kind> {
+    let entries = if let Tree::Object(entries) = tree { &entries[..] } else { &[] };
+    let known = |keys: &[&str]| {
+        let is_known = |key: &Tree| matches!(key, Tree::String(name) if keys.contains(&&**name));
+        entries.iter().filter(|(key, _)| is_known(key)).count()
+    };
+    let kind = match (kind, known(&GAME_KEYS), known(&PLAYER_KEYS)) {
+        (Some(kind), ..) => kind,
+        (None, 0, 0) => {
+            let input = Field::root(tree, "input");
+            return Err(match tree {
+                Tree::Object(_) => input.invalid("no key is one of a game state or a player state"),
+                _ => input.expected("a game state or a player state"),
+            });
+        }
+        (None, of_game, of_player) if of_game > of_player => Kind::Game,
+        (None, ..) => Kind::Player,
+    };
+    match kind {
+        Kind::Game => game(tree).map(|_| kind),
+        Kind::Player => player(tree, "player", variant).map(|_| kind),
+    }
+}
+
+fn game(tree: &Tree) -> Result<GameState> {
+    let root = Field::root(tree, "game");
+    let [plans, won, cards, effects] = root.object(GAME_KEYS)?;
+    let won: [bool; 3] = won.each(|_, field| field.bool())?;
+    let effects: [Effect; 3] = effects.each(|_, field| effect(field))?;
+    let offers = cards.each(|index, card| offer(card, effects[index]))?;
+    GameState::new(offers, plans.each(|index, field| plan(field, won[index]))?)
+        .map_err(|flaw| plans.invalid(flaw))
+}
+
+fn effect(field: &Field) -> Result<Effect> {
+    let named = Effect::ALL.into_iter().find(|effect| field.as_str() == Some(effect.name()));
+    named.ok_or_else(|| {
+        field.expected(format!("one of {}", Effect::ALL.map(Effect::name).join(", ")))
+    })
+}
+
+fn offer(card: &Field, offered: Effect) -> Result<Offer> {
+    let [number, next] = card.as_array().ok_or_else(|| card.expected("[number, effect]"))?;
+    let next = effect(&next)?;
+    number.as_small().and_then(|number| Offer::new(number, offered, next)).ok_or_else(|| {
+        let (lowest, highest) = Offer::NUMBERS.into_inner();
+        number.expected(format!("a card's number, from {lowest} to {highest}"))
+    })
+}
+
+fn plan(field: &Field, is_won: bool) -> Result<CityPlan> {
+    let [asked, position, first, later] =
+        field.object(["criteria", "position", "score1", "score2"])?;
+    Ok(CityPlan {
+        criteria: criteria(&asked)?,
+        position: position.as_small().ok_or_else(|| position.expected("1, 2 or 3"))?,
+        first_score: first.natural()?,
+        later_score: later.natural()?,
+        is_won,
+    })
+}
+
+fn criteria(field: &Field) -> Result<Criteria> {
+    let named = match field.as_array() {
+        Some([name, street]) => name.as_str().zip(street.as_small().map(Some)),
+        None => field.as_str().map(|name| (name, None)),
+    };
+    if let Some(&(special, ..)) =
+        SPECIALS.iter().find(|&&(_, name, street)| named == Some((name, street)))
+    {
+        return Ok(Criteria::Special(special));
+    }
+    match field.as_items().filter(|_| named.is_none()) {
+        Some(sizes) => sizes.map(|size| size.natural()).try_collect().map(Criteria::Estates),
+        None => {
+            let specials = SPECIALS.map(|(special, ..)| Criteria::Special(special).to_json());
+            Err(field.expected(format!("a list of estate sizes or one of {}", specials.join(", "))))
+        }
+    }
+}
+
+fn player(tree: &Tree, name: &'static str, variant: Variant) -> Result<PlayerState> {
+    let root = Field::root(tree, name);
+    let [agents, scores, refusals, streets, temps] = root.object(PLAYER_KEYS)?;
+    let mut sheet = streets
+        .each::<3, _>(|index, field| street(field, Row::ALL[index], variant))?
+        .into_iter()
+        .try_fold(PlayerState::default(), |sheet, street| sheet.with_street(street))
+        .ok_or_else(|| {
+            streets.invalid(format!("a sheet has at most {MOST_ROUNDABOUTS} roundabouts"))
+        })?;
+    sheet.agents = agents.each(|index, field| track(field, MOST_AGENTS[index]))?;
+    sheet.scores = scores.each(|_, field| score(field))?;
+    sheet.refusals = track(&refusals, MOST_REFUSALS)?;
+    sheet.temps = track(&temps, MOST_TEMPS)?;
+    Ok(sheet)
+}
+
+fn not_a_count(field: &Field, most: u8) -> InputError {
+    field.expected(format!("a whole number from 0 to {most}"))
+}
+
+fn track(field: &Field, boxes: u8) -> Result<Track> {
+    field
+        .as_small()
+        .and_then(|crossed| Track::new(crossed, boxes))
+        .ok_or_else(|| not_a_count(field, boxes))
+}
+
+fn score(field: &Field) -> Result<Option<Natural>> {
+    match field.as_natural() {
+        None if field.as_str() != Some("blank") => Err(field.expected(r#"a score or "blank""#)),
+        score => Ok(score),
+    }
+}
+
+fn street(field: &Field, row: Row, variant: Variant) -> Result<Street> {
+    let [homes, parks, pools] = field.object(["homes", "parks", "pools"])?;
+    // The first lot has no fence to write, and its other two values are not wrapped in an array.
+    let mut items = homes.as_items().filter(|items| items.len() == row.lots() + 1);
+    let Some(((house, used), items)) =
+        items.as_mut().and_then(|items| Some((items.next_tuple()?, items)))
+    else {
+        let (values, lots) = (row.lots() + 1, row.lots());
+        return Err(
+            homes.expected(format!("an array of {values} values for the {lots} lots of {row}"))
+        );
+    };
+    let mut lots = [(true, Lot::Empty); MOST_LOTS];
+    lots[0].1 = lot(&house, &used, variant)?;
+    for (slot, item) in lots[1..].iter_mut().zip(items) {
+        let [fence, house, used] =
+            item.as_array().ok_or_else(|| item.expected("[fence, house, used]"))?;
+        *slot = (fence.bool()?, lot(&house, &used, variant)?);
+    }
+    let has_pools: [bool; 3] = pools.each(|_, field| field.bool())?;
+    for (index, _) in row.pool_lots().into_iter().zip(has_pools).filter(|(_, has_pool)| *has_pool) {
+        let (at, held) = (row.at(index), lots[index].1);
+        lots[index].1 = held.with_pool().ok_or_else(|| {
+            pools.invalid(format!("a pool needs a house that is not a bis, but {at} holds {held}"))
+        })?;
+    }
+    let parks = parks.as_small().ok_or_else(|| not_a_count(&parks, row.most_parks()))?;
+    Street::new(row, &lots, parks).map_err(|flaw| field.invalid(flaw))
+}
+
+fn lot(house: &Field, used: &Field, variant: Variant) -> Result<Lot> {
+    let number = |field: &Field| {
+        let wanted =
+            || field.expected(format!("a house number from 0 to {}", HouseNumber::HIGHEST));
+        field.as_small().and_then(HouseNumber::new).ok_or_else(wanted)
+    };
+    let lot = match (house.tree, house.as_str(), house.as_array()) {
+        (_, Some("blank"), _) => Lot::Empty,
+        (_, Some("roundabout"), _) if variant == Variant::Advanced => Lot::Roundabout,
+        (_, Some("roundabout"), _) => {
+            return Err(house.invalid("roundabouts belong to the advanced variant (--advanced)"));
+        }
+        (Tree::Whole(_) | Tree::Number(_), ..) => Lot::house(number(house)?),
+        (_, _, Some([copied, word])) if word.as_str() == Some("bis") => Lot::bis(number(&copied)?),
+        _ => return Err(house.expected(r#"a house: "blank", a number or [number, "bis"]"#)),
+    };
+    if !used.bool()? {
+        return Ok(lot);
+    }
+    lot.used_in_plan().ok_or_else(|| {
+        used.invalid(format!("only a house can be used in a plan, but the lot holds {lot}"))
+    })
+}

@@ -20,6 +20,9 @@ pub mod jewels;
 mod limits;
 mod planning;
 pub mod queens;
+
+#[cfg(feature = "python")]
+mod python;
 mod render;
 mod sat;
 pub mod solitaire;

@@ -1,0 +1,68 @@
+//! Runs a search without the interpreter lock, and stops it when a signal handler raises.
+//!
+//! Python runs signal handlers only in its main thread, and only when that thread asks. So the
+//! search gets a thread of its own, while the caller's thread sleeps and asks now and then.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, mpsc};
+use std::thread;
+use std::time::Duration;
+
+use pyo3::create_exception;
+use pyo3::exceptions::PyRuntimeError;
+use pyo3::prelude::*;
+
+use crate::{Limits, Stop};
+
+const BETWEEN_SIGNAL_CHECKS: Duration = Duration::from_millis(20);
+
+/// As much as a main thread has, on which the `plan` command runs the same code.
+const STACK_BYTES: usize = 8 << 20;
+
+create_exception!(
+    solitaire,
+    LimitReached,
+    PyRuntimeError,
+    "A search gave up before it knew the answer. Its `limit` is 'time' or 'memory'."
+);
+
+pub(super) fn gave_up(py: Python<'_>, stop: Stop) -> PyErr {
+    let message = format!("the search gave up: {stop}");
+    let limit = match stop {
+        Stop::Time => "time",
+        Stop::Memory { .. } => "memory",
+        _ => return PyRuntimeError::new_err(message),
+    };
+    let error = LimitReached::new_err(message);
+    error.value(py).setattr("limit", limit).err().unwrap_or(error)
+}
+
+/// The result of `work`, or what a signal handler raised. Either way `work` has ended.
+pub(super) fn interruptible<T: Send>(
+    py: Python<'_>,
+    limits: Limits,
+    work: impl FnOnce(Limits) -> T + Send,
+) -> PyResult<T> {
+    let cancel = Arc::new(AtomicBool::new(false));
+    let limits = limits.cancel_on(cancel.clone());
+    py.detach(|| {
+        thread::scope(|scope| {
+            // Nothing is sent: the channel closes when the work ends, by a panic too.
+            let (running, ended) = mpsc::channel::<()>();
+            let builder = thread::Builder::new().stack_size(STACK_BYTES);
+            let worker = builder.spawn_scoped(scope, move || {
+                let _running = running;
+                work(limits)
+            })?;
+            while ended.recv_timeout(BETWEEN_SIGNAL_CHECKS) == Err(mpsc::RecvTimeoutError::Timeout)
+            {
+                // There is no interpreter to ask if it is shutting down around a daemon thread.
+                if let Some(Err(raised)) = Python::try_attach(|py| py.check_signals()) {
+                    cancel.store(true, Ordering::Relaxed);
+                    return Err(raised);
+                }
+            }
+            Ok(worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        })
+    })
+}

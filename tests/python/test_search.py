@@ -111,7 +111,7 @@ def test_other_threads_run_and_may_use_the_game_during_a_search():
 
 def limit_met_by(game):
     with pytest.raises(LimitReached) as raised:
-        game.generated_sequence_of_jumps(memory=32 << 20)
+        game.generated_sequence_of_jumps(memory=8 << 20)
     return raised.value
 
 

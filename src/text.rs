@@ -40,3 +40,12 @@ pub(crate) fn nth(index: usize) -> String {
     };
     format!("{number}{ending}")
 }
+
+/// `text` with what a terminal would obey, or XML refuse, spelt out.
+pub(crate) fn printable(text: &str) -> String {
+    let shown = |character: char| {
+        let hidden = character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}');
+        if hidden { character.escape_default().to_string() } else { character.to_string() }
+    };
+    text.chars().map(shown).collect()
+}

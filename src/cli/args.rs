@@ -59,6 +59,8 @@ pub(super) enum Command {
     /// Turn a SAT solver's output for a --dimacs file into the usual answer
     Decode(sat::decode::DecodeArgs),
 
+    /// Run SAT encodings and solvers against each other
+    Compare(sat::compare::CompareArgs),
     /// List the built-in SAT encodings
     Encodings(sat::encodings::EncodingsArgs),
     /// Place, list, count, complete or check N queens

@@ -63,6 +63,7 @@ fn dispatch(cli: Cli, session: &mut Session) -> Result<Exit, Failure> {
         Some(Command::Batch(args)) => solitaire::batch::run(&args, session),
         Some(Command::Decode(args)) => sat::decode::run(&args, session),
 
+        Some(Command::Compare(args)) => sat::compare::run(&args, session),
         Some(Command::Encodings(args)) => sat::encodings::run(&args, session),
         Some(Command::Queens(args)) => queens::run(&args, session),
         Some(Command::Hanoi(args)) => hanoi::run(&args, session),

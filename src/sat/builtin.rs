@@ -112,8 +112,12 @@ pub(crate) fn refute(
     }
     let solved =
         varisat.solver.solve().and_then(|found| varisat.solver.close_proof().map(|()| found));
-    match (solved, varisat.brake.applied.get()) {
-        (Ok(satisfiable), _) => Ok(Ok(!satisfiable)),
+    let stop = varisat.brake.applied.get();
+    drop(varisat);
+    match (solved, stop) {
+        (Ok(true), _) => Ok(Ok(false)),
+        // varisat leaves out the empty clause when it meets the conflict while loading.
+        (Ok(false), _) => proof.write_all(b"0\n").map(|()| Ok(true)),
         (Err(_), Some(stop)) => Ok(Err(stop)),
         (Err(error), None) => Err(io::Error::other(error.to_string())),
     }

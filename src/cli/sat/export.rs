@@ -40,6 +40,14 @@ impl ExportArgs {
         self.dimacs.is_some() || self.pddl.is_some() || self.proof.is_some()
     }
 
+    /// Whether a file goes to standard output, which then has no room for the answer.
+    pub(in crate::cli) fn takes_standard_output(&self) -> bool {
+        [&self.dimacs, &self.proof]
+            .into_iter()
+            .flatten()
+            .any(|path| files::is_standard_stream(path))
+    }
+
     /// Writes the formula and the PDDL, if asked. Returns the exit code if that is all there is to
     /// do, and `None` if the puzzle is to be solved.
     pub(in crate::cli) fn write(
@@ -75,7 +83,7 @@ impl ExportArgs {
             }
             Ok(sentences)
         })?;
-        if self.proof.is_some() || self.dimacs.as_deref().is_some_and(files::is_standard_stream) {
+        if self.proof.is_some() || self.takes_standard_output() {
             sentences.iter().for_each(remark);
         } else if session.json {
             session.print_json(&report)?;

@@ -11,6 +11,7 @@
 //! args.export.prove(is_impossible.then_some(&instance), &options, elapsed, session)?;
 //! ```
 
+pub(super) mod compare;
 pub(super) mod decode;
 pub(super) mod encodings;
 mod export;

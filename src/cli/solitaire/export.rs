@@ -84,7 +84,13 @@ impl SolitaireExportArgs {
 
         let answer =
             session.search(PLAN_TIMEOUT, |limits| problem.solve(&solving.limits(limits)))?;
-        let exit = report::print(&answer, note, report, session)?;
+        let exit = match answer.status() {
+            _ if !self.export.takes_standard_output() => {
+                report::print(&answer, note, report, session)?
+            }
+            Status::Impossible => Exit::ProvenNo,
+            _ => answer.stop().map_or(Exit::Answered, Exit::from),
+        };
         let left = answer.final_position().len();
         let impossible = match answer.status() {
             Status::Impossible => Some(instance(None)),

@@ -57,7 +57,8 @@ fn draw(summaries: &[Summary], svg: &mut String) -> Result<(), Box<dyn std::erro
         .x_desc("Runs solved")
         .y_desc("Seconds for each")
         .y_label_formatter(&|seconds| ((seconds * 1e6).round() / 1e6).to_string())
-        .max_light_lines(0)
+        // Asking for no light lines makes plotters loop for ever.
+        .light_line_style(TRANSPARENT)
         .bold_line_style(BLACK.mix(0.12))
         .label_style(FONT)
         .draw()?;

@@ -105,6 +105,7 @@ pub(in crate::cli) fn run(args: &CompareArgs, session: &mut Session) -> Result<E
     } else if prints_text {
         table::print_summary(&summary, &mut session.out)?;
     }
+    session.out.flush()?;
     if let Some(path) = &args.plot {
         files::write(path, &mut session.out, |out| {
             out.write_all(experiment::cactus_plot(&summary)?.as_bytes())

@@ -51,7 +51,7 @@ fn draw(summaries: &[Summary], svg: &mut String) -> Result<(), Box<dyn std::erro
         .margin(16)
         .x_label_area_size(48)
         .y_label_area_size(76)
-        .build_cartesian_2d(0..runs, (low..high).log_scale())?;
+        .build_cartesian_2d(0..runs, (low * 0.99..high).log_scale())?;
     chart
         .configure_mesh()
         .x_desc("Runs solved")

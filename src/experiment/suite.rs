@@ -20,6 +20,8 @@ pub(crate) const SUITES: &[Suite] = &[
     Suite { name: "quick", seconds: 2, lines: include_str!("suites/quick.jsonl") },
     Suite { name: "one-vacancy", seconds: 5, lines: include_str!("suites/one-vacancy.jsonl") },
     Suite { name: "impossible", seconds: 10, lines: include_str!("suites/impossible.jsonl") },
+    Suite { name: "queens", seconds: 5, lines: include_str!("suites/queens.jsonl") },
+    Suite { name: "hanoi", seconds: 5, lines: include_str!("suites/hanoi.jsonl") },
     Suite { name: "hard", seconds: 60, lines: include_str!("suites/hard.jsonl") },
 ];
 

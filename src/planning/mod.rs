@@ -1,5 +1,4 @@
 //! Planning by SAT, for any puzzle that can describe itself as a [`Task`].
-#![allow(dead_code, unused_imports, reason = "parts await the queens and Hanoi tasks")]
 
 mod cnf;
 mod encode;
@@ -19,4 +18,4 @@ pub use options::{OptionsError, SatOptions};
 pub(crate) use pddl::Pddl;
 pub(crate) use recipe::Recipe;
 pub(crate) use search::{Report, Statistics, Verdict, find_plan, for_each_final_state, minimize};
-pub(crate) use task::{Action, Condition, Goal, Invariant, Knowledge, Plan, Task};
+pub(crate) use task::{Action, Goal, Invariant, Knowledge, Plan, Task};

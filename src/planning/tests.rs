@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 use fastrand::Rng;
 use itertools::{Itertools, iproduct};
 
+use super::task::Condition;
 use super::*;
 use crate::Limits;
 use crate::limits::Stop;

@@ -27,7 +27,7 @@ const LARGEST_FILE: u64 = 1 << 30;
 #[derive(Args)]
 #[command(after_help = "\
 Suites, with the seconds that each run gets unless --timeout says otherwise:
-  quick (2), one-vacancy (5), impossible (10), hard (60)
+  quick (2), one-vacancy (5), impossible (10), queens (5), hanoi (5), hard (60)
 A file or a single instance gets 30. A file has one JSON object a line, with id, expect and the
 problem keys of `plan batch`.
 

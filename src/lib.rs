@@ -19,6 +19,7 @@ mod input;
 pub mod jewels;
 mod limits;
 mod planning;
+mod play;
 pub mod queens;
 
 #[cfg(feature = "python")]

@@ -47,6 +47,55 @@ fn a_class_argument_is_drawn_on_the_start_and_the_goal() {
 }
 
 #[test]
+fn a_pagoda_argument_is_drawn_with_its_weights() {
+    let mut cases =
+        include_str!("data/solitaire.jsonl").lines().filter(|line| line.contains("pagoda-no"));
+    let (problem, weights) = cases
+        .find_map(|line| {
+            let case: serde_json::Value = serde_json::from_str(line).unwrap();
+            let flag = if case["start"].is_null() { "vacant" } else { "start" };
+            let problem = format!("--{flag} {} --goal {}", case[flag], case["goal"]);
+            let weights = plan(&format!("{problem} --json")).json()["reason"]["weights"].take();
+            (!weights.is_null()).then_some((problem, weights))
+        })
+        .unwrap();
+    let sheet = plan(&format!("{problem} --svg -")).out;
+    let (pegs, holes) = (labels(&sheet, "peg"), labels(&sheet, "hole"));
+    let totals = pegs
+        .iter()
+        .map(|pegs| pegs.split(' ').map(|weight| weight.parse::<i64>().unwrap()).sum::<i64>());
+    let (start, goal) = totals.collect_tuple().unwrap();
+    assert_eq!(
+        captions(&sheet),
+        [format!("Start: weight {start}"), format!("Goal: weight {goal}")]
+    );
+    assert!(start < goal);
+    assert_eq!(pegs[0].split(' ').chain(holes[0].split(' ')).count(), 37, "{weights}");
+}
+
+#[test]
+fn queens_stand_on_their_squares() {
+    let sheet = plan("queens 4 --place 1,2 --block 1,3 1,4 --svg -").out;
+    let queens =
+        between(&sheet, "<use href=\"#queen\" x=\"", "\"/>").join(" ").replace("\" y=\"", ",");
+    assert!(sheet.starts_with("<svg") && queens == "1,0 3,1 0,2 2,3", "{sheet}");
+    assert!(
+        sheet.contains("class=\"given\" cx=\"1.5\" cy=\"0.5\"") && sheet.contains("d=\"M2 0.5h2\"")
+    );
+    let (illegal, impossible) =
+        (plan("queens --check '1 3 2 4' --svg -"), plan("queens 3 --svg -"));
+    assert!(illegal.code == 1 && illegal.out.contains("<path class=\"attack\""));
+    assert!(
+        impossible.code == 1
+            && impossible.out.contains("Impossible")
+            && !impossible.out.contains("<use")
+    );
+    for flags in ["1001", "8 --all", "8 --json"] {
+        assert_eq!(plan(&format!("queens {flags} --svg -")).code, 2, "{flags}");
+    }
+}
+
+#[test]
 fn giving_up_is_not_drawn_as_a_solution() {
     let run = plan("--vacant 41,43,52,65 --memory 1M --html -");
     assert!(run.code == 3 && run.out.contains("<p>Unknown: ") && !run.out.contains("Solved"));

@@ -67,6 +67,8 @@ pub(super) enum Command {
     Queens(super::queens::QueensArgs),
     /// Find a shortest route in the Tower of Hanoi
     Hanoi(super::hanoi::HanoiArgs),
+    /// Play in the terminal, with an adviser
+    Play(solitaire::play::PlayArgs),
     /// Draw the built-in boards with their hole numbers
     Boards(solitaire::listings::BoardsArgs),
     /// List the named puzzles

@@ -67,6 +67,7 @@ fn dispatch(cli: Cli, session: &mut Session) -> Result<Exit, Failure> {
         Some(Command::Encodings(args)) => sat::encodings::run(&args, session),
         Some(Command::Queens(args)) => queens::run(&args, session),
         Some(Command::Hanoi(args)) => hanoi::run(&args, session),
+        Some(Command::Play(args)) => solitaire::play::run(&args, session),
         Some(Command::Boards(args)) => solitaire::listings::boards(&args, session),
         Some(Command::Puzzles(args)) => solitaire::listings::puzzles(&args, session),
         Some(Command::Jewels(args)) => jewels::run(&args, session),

@@ -2,6 +2,7 @@
 
 mod figure;
 mod page;
+pub(crate) mod queens;
 mod sheet;
 mod story;
 mod svg;

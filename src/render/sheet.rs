@@ -12,7 +12,7 @@ use crate::text::counted;
 /// The height of upright paper, less the heading, in widths.
 const PAPER: f64 = 1.3;
 /// A few boards read better side by side than in the shape of the paper.
-const LEAST_COLUMNS: usize = 4;
+const LEAST_COLUMNS: usize = 5;
 const LEAST_PANEL_WIDTH: usize = 250;
 const GAP: usize = 24;
 const CAPTION_LINE: usize = 24;

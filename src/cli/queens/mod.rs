@@ -3,12 +3,14 @@
 mod args;
 mod drawing;
 mod report;
+mod sheet;
 mod tally;
 
 use std::time::Duration;
 
 pub(super) use args::QueensArgs;
 pub(super) use report::ReportArgs;
+pub(super) use sheet::SheetArgs;
 
 use super::exit::{Exit, Failure};
 use super::session::{NO_TIMEOUT, PLAN_TIMEOUT, Session};
@@ -19,6 +21,7 @@ use crate::queens::{Error, Outcome, Problem, task};
 pub(super) fn run(args: &QueensArgs, session: &mut Session) -> Result<Exit, Failure> {
     let checked = args.placement()?;
     let problem = args.problem(checked.as_ref())?;
+    args.report.sheet.check(&problem, session)?;
     if let Some(placement) = checked {
         return report::print_check(&problem, &placement, &args.report, session);
     }

@@ -7,12 +7,15 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::drawing::{LARGEST_DRAWN, draw};
+use super::sheet::SheetArgs;
 use crate::Stop;
 use crate::cli::exit::{Exit, Failure, stop_advice};
 use crate::cli::session::{Session, remark};
 use crate::queens::shuffle::expected_tries;
 use crate::queens::{Answer, Engine, Fault, Outcome, Placement, Problem, Reason};
 use crate::text::grouped;
+
+const LEGAL: &str = "Legal: no two queens attack each other.";
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Output")]
@@ -23,12 +26,14 @@ pub(in crate::cli) struct ReportArgs {
     /// Draw in chess signs, not letters
     #[arg(long)]
     pub(in crate::cli) unicode: bool,
+    #[command(flatten)]
+    pub(in crate::cli) sheet: SheetArgs,
 }
 
 impl ReportArgs {
     /// Whether boards are to be drawn as text. Remarks on one that is too large.
     pub(super) fn draws(&self, problem: &Problem, session: &Session) -> bool {
-        let is_asked = self.show && !session.json;
+        let is_asked = self.show && !session.json && !self.sheet.takes_standard_output();
         if is_asked && problem.size() > LARGEST_DRAWN {
             remark(format!("note: --show draws boards of up to {LARGEST_DRAWN} rows"));
         }
@@ -76,12 +81,18 @@ pub(super) fn print(
             engine: answer.engine().name(),
             seconds: answer.elapsed().as_micros() as f64 / 1e6,
         })?;
-    } else {
+    } else if !args.sheet.takes_standard_output() {
         print_text(answer, expected, &mut session.out)?;
     }
     if let Some(placement) = answer.placement() {
         picture(problem, placement, args, session)?;
     }
+    let summary = match answer.outcome() {
+        Outcome::Solved(_) => LEGAL.into(),
+        Outcome::Impossible(reason) => format!("Impossible. {reason}"),
+        Outcome::Unknown(stop) => format!("Unknown: {stop}."),
+    };
+    args.sheet.write(problem, answer.placement(), &summary, session)?;
     Ok(exit)
 }
 
@@ -111,16 +122,18 @@ pub(super) fn print_check(
     session: &mut Session,
 ) -> Result<Exit, Failure> {
     let fault = problem.check(placement)?;
-    match fault {
-        _ if session.json => session.print_json(&json!({
+    let summary = fault.map_or(LEGAL.into(), |fault| format!("Illegal: {fault}."));
+    if session.json {
+        session.print_json(&json!({
             "legal": fault.is_none(),
             "n": problem.size(),
             "reason": fault.map(fault_record),
-        }))?,
-        Some(fault) => writeln!(session.out, "Illegal: {fault}.")?,
-        None => writeln!(session.out, "Legal: no two queens attack each other.")?,
+        }))?;
+    } else if !args.sheet.takes_standard_output() {
+        writeln!(session.out, "{summary}")?;
     }
     picture(problem, placement, args, session)?;
+    args.sheet.write(problem, Some(placement), &summary, session)?;
     Ok(if fault.is_some() { Exit::ProvenNo } else { Exit::Answered })
 }
 

@@ -81,7 +81,8 @@ pub(in crate::cli) fn run(args: &DecodeArgs, session: &mut Session) -> Result<Ex
         ),
         Instance::Queens(problem) => {
             let (show, unicode) = (args.report.drawings.show, args.report.drawings.unicode);
-            let report = queens::ReportArgs { show, unicode };
+            let sheet = queens::SheetArgs { svg: args.report.drawings.svg.clone() };
+            let report = queens::ReportArgs { show, unicode, sheet };
             queens::print_decoded(&problem, verdict, budget.elapsed(), &report, session)
         }
     }

@@ -26,7 +26,7 @@ pub(in crate::cli) struct DrawingArgs {
     pub(in crate::cli) unicode: bool,
     /// Draw a printable sheet with one board a move, or with the proof that there is no solution
     #[arg(long, value_name = "FILE")]
-    svg: Option<PathBuf>,
+    pub(in crate::cli) svg: Option<PathBuf>,
     /// Write a web page that replays the jumps
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
@@ -70,6 +70,14 @@ impl DrawingArgs {
             (_, Some(stop)) if jumps.is_empty() => format!("Unknown: {stop}."),
             (_, Some(stop)) => {
                 format!("Unknown: {stop}. The best line so far has {}.", course(problem, jumps))
+            }
+            _ if answer.least_moves().is_some() => {
+                let fewest = if problem.goal().is_some() {
+                    "moves"
+                } else {
+                    "pegs, and the fewest moves to so few"
+                };
+                format!("Solved in {}: the fewest {fewest}.", course(problem, jumps))
             }
             _ if problem.goal().is_some() => format!("Solved in {}.", course(problem, jumps)),
             _ => {

@@ -9,6 +9,7 @@ pub(super) mod jumps;
 pub(super) mod listings;
 pub(super) mod method;
 mod pictures;
+pub(super) mod play;
 pub(super) mod position;
 pub(super) mod report;
 pub(super) mod show;

@@ -1,0 +1,91 @@
+//! `plan play`: a game on the whole screen, or one command a line.
+
+mod lines;
+mod terminal;
+
+use std::io::Write;
+
+use clap::Args;
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::position::PositionArgs;
+use crate::cli::exit::{Exit, Failure};
+use crate::cli::interrupt;
+use crate::cli::session::{PLAN_TIMEOUT, Session, remark};
+use crate::play::{Console, Play};
+use crate::solitaire::Board;
+use crate::solitaire::json::{ProblemRecord, labels, pairs};
+use crate::solitaire::position::Label;
+use crate::solitaire::setup::{Holes, Start};
+
+/// The French board cannot be cleared from its centre, so its game starts from a corner.
+const FRENCH_VACANCY: &str = "37";
+
+#[derive(Args)]
+#[command(after_help = "\
+Keys: arrows and Enter move a peg, or type a jump; u undo, r redo, n restart, ? hint,
+w can I still win?, s solve the rest, q quit. Quitting prints the jumps as `plan apply` reads them.
+With no terminal, each line is jumps or one of: undo, redo, restart, hint, win, finish, jumps, show, quit.
+
+Examples:
+  plan play
+  plan play --puzzle central > game.txt
+  printf '4-1\\nwin\\nfinish\\n' | plan play --board triangle5")]
+pub(in crate::cli) struct PlayArgs {
+    /// Draw circles, not letters
+    #[arg(long)]
+    unicode: bool,
+    /// Read one command a line even on a terminal, as suits a screen reader
+    #[arg(long)]
+    lines: bool,
+    #[command(flatten)]
+    position: PositionArgs,
+}
+
+#[derive(Serialize)]
+struct Played {
+    #[serde(flatten)]
+    problem: ProblemRecord,
+    jumps: Vec<[Label; 2]>,
+    r#final: Vec<Label>,
+    pegs: usize,
+}
+
+pub(in crate::cli) fn run(args: &PlayArgs, session: &mut Session) -> Result<Exit, Failure> {
+    if args.position.standard_input_uses() > 0 {
+        return Err(Failure::bad_input(
+            "standard input carries the player's commands; save the picture to a file",
+        ));
+    }
+    let mut setup = args.position.setup()?;
+    let is_french_default =
+        setup.start.is_none() && setup.board.as_ref().is_none_or(|board| *board == Board::french());
+    if is_french_default {
+        setup.start = Some(Start::Vacant(Holes { place: "--vacant", text: FRENCH_VACANCY.into() }));
+    }
+    let problem = setup.resolve()?.problem;
+    let mut play = Play::new(&problem, session.limits(session.timeout_or(PLAN_TIMEOUT)));
+    let exit = match terminal::find().filter(|_| !args.lines) {
+        Some(stream) => {
+            let mut console = Console::new(play);
+            let exit = interrupt::deferred(|_| terminal::run(&mut console, stream, args.unicode));
+            play = console.play;
+            exit
+        }
+        None => interrupt::deferred(|_| lines::run(&mut play, args.unicode, session)),
+    };
+    // However the game ended, its jumps are not lost.
+    let (jumps, end) = (play.game.jumps(), play.game.position());
+    if session.json {
+        let (problem, r#final) = (ProblemRecord::new(&problem), labels(problem.board(), end));
+        session.print_json(&Played { problem, jumps: pairs(jumps), r#final, pegs: end.len() })?;
+    } else {
+        if is_french_default && !jumps.is_empty() {
+            session.out.flush()?;
+            remark(format!("For `plan apply`, these jumps start from --vacant {FRENCH_VACANCY}:"));
+        }
+        writeln!(session.out, "{}", jumps.iter().join(" "))?;
+    }
+    exit
+}

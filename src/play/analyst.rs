@@ -1,0 +1,164 @@
+//! Tells whether a position can still be won, without ever making its caller wait.
+//!
+//! One table answers at once for every position of the game. Until it is built, and where it does
+//! not fit, the position asked about is searched on its own.
+
+use std::collections::HashMap;
+
+use super::job::Job;
+use crate::solitaire::{Adviser, Answer, Jump, Options, Position, Problem, SolveError, Status};
+use crate::{Limits, Stop};
+
+/// While the table is built, a search gets one part in this many of the memory.
+const SHARES_BESIDE_TABLE: u64 = 16;
+
+/// With more holes and also more pegs than these, the table would only fill the memory in vain.
+const MOST_HOLES: usize = 39;
+const MOST_PEGS: usize = 20;
+
+/// With no goal, to win is to end on the fewest pegs that the start allows.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Verdict {
+    Winnable(Vec<Jump>),
+    Lost,
+    /// With the line that came nearest to the fewest pegs, if those are the aim.
+    Unknown(Stop, Vec<Jump>),
+}
+
+enum Table {
+    NotStarted,
+    Building(Job<Result<Adviser, Stop>>),
+    Ready(Adviser),
+    DoesNotFit,
+}
+
+pub(super) struct Analyst {
+    problem: Problem,
+    limits: Limits,
+    table: Table,
+    /// What searches found, each for the problem that starts at its own position.
+    searched: HashMap<Position, Verdict>,
+    running: Option<(Position, Job<Result<Answer, SolveError>>)>,
+}
+
+impl Analyst {
+    pub(super) fn new(problem: &Problem, limits: Limits) -> Self {
+        let is_hopeless =
+            problem.board().holes().len() > MOST_HOLES && problem.start().len() > MOST_PEGS;
+        let table = if is_hopeless { Table::DoesNotFit } else { Table::NotStarted };
+        Self { problem: problem.clone(), limits, table, searched: HashMap::new(), running: None }
+    }
+
+    #[cfg(test)]
+    pub(super) fn without_table(self) -> Self {
+        Self { table: Table::DoesNotFit, ..self }
+    }
+
+    /// Starts on the table, and says whether that work is over.
+    pub(super) fn prepare(&mut self) -> bool {
+        match &mut self.table {
+            Table::NotStarted => {
+                let problem = self.problem.clone();
+                let build = move |limits: Limits| Adviser::new(&problem, &limits.start());
+                self.table = Table::Building(Job::start(self.limits.clone(), build));
+            }
+            Table::Building(job) => {
+                if let Some(built) = job.take() {
+                    self.table = built.map_or(Table::DoesNotFit, Table::Ready);
+                    // Searches that gave up beside the table get another try with all of the memory.
+                    self.searched.retain(|_, verdict| !matches!(verdict, Verdict::Unknown(..)));
+                    self.running = None;
+                }
+            }
+            Table::Ready(_) | Table::DoesNotFit => {}
+        }
+        !matches!(self.table, Table::Building(_))
+    }
+
+    /// The fewest pegs from the start, once the table has shown them.
+    pub(super) fn fewest_pegs(&self) -> Option<usize> {
+        match &self.table {
+            Table::Ready(table) => Some(table.pegs()),
+            _ => None,
+        }
+    }
+
+    /// The verdict on a position of this game, or `None` while it is being worked out.
+    pub(super) fn verdict(&mut self, position: Position) -> Option<Verdict> {
+        let is_prepared = self.prepare();
+        if let Table::Ready(table) = &self.table {
+            return Some(table.finish(position).map_or(Verdict::Lost, Verdict::Winnable));
+        }
+        let verdict = if self.problem.goal().is_some() {
+            self.search(position)
+        } else {
+            self.compare_with_start(position)
+        };
+        verdict.filter(|verdict| is_prepared || !matches!(verdict, Verdict::Unknown(..)))
+    }
+
+    /// The best line from `position` wins only if no line from the start leaves fewer pegs.
+    fn compare_with_start(&mut self, position: Position) -> Option<Verdict> {
+        let (start, bound) = (self.problem.start(), self.problem.class_bound());
+        let mut best_from = |from: Position| match self.search(from)? {
+            Verdict::Winnable(line) => Some((from.len() - line.len(), line, None)),
+            Verdict::Unknown(stop, line) => Some((from.len() - line.len(), line, Some(stop))),
+            Verdict::Lost => unreachable!("some number of pegs is always the fewest"),
+        };
+        let (pegs, line, stop) = best_from(position)?;
+        if pegs <= bound {
+            return Some(Verdict::Winnable(line));
+        }
+        let (fewest, _, start_stop) = best_from(start)?;
+        Some(match (stop, start_stop) {
+            (None, _) if pegs > fewest => Verdict::Lost,
+            (_, None) if pegs == fewest => Verdict::Winnable(line),
+            _ => Verdict::Unknown(stop.or(start_stop).unwrap_or(Stop::Incomplete), line),
+        })
+    }
+
+    /// Only the latest position asked about is searched.
+    fn search(&mut self, position: Position) -> Option<Verdict> {
+        if !self.searched.contains_key(&position) {
+            match &mut self.running {
+                Some((running, job)) if *running == position => {
+                    let result = job.take()?;
+                    self.running = None;
+                    self.remember(position, result);
+                }
+                _ => self.running = Some((position, self.start_search(position))),
+            }
+        }
+        self.searched.get(&position).cloned()
+    }
+
+    fn start_search(&self, position: Position) -> Job<Result<Answer, SolveError>> {
+        let shares = if matches!(self.table, Table::Building(_)) { SHARES_BESIDE_TABLE } else { 1 };
+        let limits = self.limits.clone().memory(self.limits.start().memory() / shares);
+        let problem = self.problem.starting_at(position);
+        Job::start(limits, move |limits| problem.solve(&Options::default().limits(limits)))
+    }
+
+    fn remember(&mut self, mut position: Position, result: Result<Answer, SolveError>) {
+        let verdict = match result {
+            Ok(answer) if answer.status() == Status::Impossible => Verdict::Lost,
+            Ok(answer) => match answer.stop() {
+                Some(stop) if self.problem.goal().is_some() => Verdict::Unknown(stop, Vec::new()),
+                Some(stop) => Verdict::Unknown(stop, answer.jumps().to_vec()),
+                None => Verdict::Winnable(answer.jumps().to_vec()),
+            },
+            Err(error) => {
+                tracing::warn!(%error, "the analysis failed");
+                Verdict::Unknown(Stop::Incomplete, Vec::new())
+            }
+        };
+        self.searched.insert(position, verdict.clone());
+        // The rest of a best line is a best line, so following the hints takes no more searches.
+        if let Verdict::Winnable(line) = verdict {
+            for (played, &jump) in (1..).zip(&line) {
+                position = position.toggled(jump);
+                self.searched.insert(position, Verdict::Winnable(line[played..].to_vec()));
+            }
+        }
+    }
+}

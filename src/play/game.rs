@@ -1,0 +1,109 @@
+//! The jumps played, and those taken back that can be played again.
+
+use crate::solitaire::{Board, Hole, IllegalJump, Jump, Position, Problem};
+use crate::text::counted;
+
+pub(crate) struct Game {
+    pub(super) problem: Problem,
+    /// Legal from the start. Those past `played` are there to be redone.
+    line: Vec<Jump>,
+    played: usize,
+}
+
+impl Game {
+    pub(super) fn new(problem: &Problem) -> Self {
+        Self { problem: problem.clone(), line: Vec::new(), played: 0 }
+    }
+
+    pub(crate) fn board(&self) -> &Board {
+        self.problem.board()
+    }
+
+    pub(crate) fn jumps(&self) -> &[Jump] {
+        &self.line[..self.played]
+    }
+
+    pub(crate) fn position(&self) -> Position {
+        self.position_after(self.played)
+    }
+
+    pub(super) fn position_after(&self, jumps: usize) -> Position {
+        self.line[..jumps].iter().copied().fold(self.problem.start(), Position::toggled)
+    }
+
+    pub(super) fn legal_jumps(&self) -> Vec<Jump> {
+        self.board().legal_jumps(self.position())
+    }
+
+    /// Plays all of the jumps, or none.
+    pub(super) fn play(&mut self, pairs: &[(Hole, Hole)]) -> Result<&[Jump], IllegalJump> {
+        self.queue(pairs)?;
+        self.played += pairs.len();
+        Ok(&self.line[self.played - pairs.len()..self.played])
+    }
+
+    /// Makes these the next jumps to be redone.
+    pub(super) fn queue(&mut self, pairs: &[(Hole, Hole)]) -> Result<(), IllegalJump> {
+        let steps = self.board().trace(self.position(), pairs)?;
+        let jumps: Vec<Jump> = steps.into_iter().map(|(jump, _)| jump).collect();
+        if !self.line[self.played..].starts_with(&jumps) {
+            self.line.splice(self.played.., jumps);
+        }
+        Ok(())
+    }
+
+    pub(super) fn undo(&mut self) -> Option<Jump> {
+        self.played = self.played.checked_sub(1)?;
+        Some(self.line[self.played])
+    }
+
+    pub(super) fn redo(&mut self) -> Option<Jump> {
+        let jump = *self.line.get(self.played)?;
+        self.played += 1;
+        Some(jump)
+    }
+
+    /// Returns how many jumps can then be redone.
+    pub(super) fn restart(&mut self) -> usize {
+        self.played = 0;
+        self.line.len()
+    }
+
+    /// Whether the game is won for a reason that takes no search.
+    pub(super) fn is_plainly_won(&self) -> bool {
+        let position = self.position();
+        self.problem
+            .goal()
+            .map_or_else(|| position.len() <= self.problem.class_bound(), |goal| goal == position)
+    }
+
+    /// What to say once the game is over.
+    pub(super) fn ending(&self) -> Option<String> {
+        if self.is_plainly_won() {
+            return Some(self.victory());
+        }
+        let pegs = counted(self.position().len() as u64, "peg");
+        self.legal_jumps().is_empty().then(|| format!("No jump is left, with {pegs} on the board."))
+    }
+
+    pub(super) fn victory(&self) -> String {
+        match self.problem.goal() {
+            Some(_) => "Won: that is the goal.".into(),
+            None => format!(
+                "Won: no game ends on fewer than {}.",
+                counted(self.position().len() as u64, "peg")
+            ),
+        }
+    }
+
+    /// `1 peg on 57`, or the wish for few.
+    pub(crate) fn aim(&self) -> String {
+        match self.problem.goal() {
+            None => "as few pegs as possible".into(),
+            Some(goal) if goal.is_empty() => "no pegs".into(),
+            Some(goal) => {
+                format!("{} on {}", counted(goal.len() as u64, "peg"), self.board().list(goal))
+            }
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Peg solitaire to play, with an adviser. Nothing here touches a terminal or waits: commands and
+//! keys go in, and words and screens come out.
+
+mod advice;
+mod analyst;
+mod command;
+mod console;
+mod game;
+mod job;
+mod screen;
+#[cfg(test)]
+mod tests;
+
+use itertools::Itertools;
+
+use crate::Limits;
+use crate::solitaire::{IllegalJump, Jump, Problem};
+use crate::text::counted;
+use advice::Advice;
+use analyst::Analyst;
+pub(crate) use command::{COMMANDS, Command, Question};
+pub(crate) use console::{Console, Key};
+pub(crate) use game::Game;
+pub(crate) use screen::{Screen, Style};
+
+/// A game and its adviser.
+pub(crate) struct Play {
+    pub(crate) game: Game,
+    analyst: Analyst,
+}
+
+/// The adviser's words.
+pub(crate) struct Reply {
+    pub(crate) text: String,
+    /// More is to be said once the analysis is done.
+    is_partial: bool,
+    /// The jumps that the words recommend.
+    pub(crate) line: Vec<Jump>,
+}
+
+impl Play {
+    /// `limits` hold for each analysis. None is started before the first question.
+    pub(crate) fn new(problem: &Problem, limits: Limits) -> Self {
+        Self { game: Game::new(problem), analyst: Analyst::new(problem, limits) }
+    }
+
+    /// Carries out a command that needs no analysis, and says what came of it.
+    pub(crate) fn obey(&mut self, command: &Command) -> Result<String, IllegalJump> {
+        let game = &mut self.game;
+        let done = match command {
+            Command::Jumps(pairs) => format!("Played {}.", game.play(pairs)?.iter().join(" ")),
+            Command::Undo => game
+                .undo()
+                .map_or("There is no jump to undo.".into(), |jump| format!("Took back {jump}.")),
+            Command::Redo => game
+                .redo()
+                .map_or("There is no jump to redo.".into(), |jump| format!("Played {jump}.")),
+            Command::Restart => format!(
+                "Back at the start; {} can be redone.",
+                counted(game.restart() as u64, "jump")
+            ),
+            Command::Legal if !game.legal_jumps().is_empty() => {
+                format!("The legal jumps are {}.", game.legal_jumps().iter().join(" "))
+            }
+            _ => String::new(),
+        };
+        Ok([done].into_iter().chain(game.ending()).join(" ").trim().into())
+    }
+
+    /// The answer, or `None` while the analysis runs. Ask again to learn whether it is done.
+    pub(crate) fn ask(&mut self, question: Question) -> Option<Reply> {
+        Advice::on(&self.game, &mut self.analyst).map(|advice| advice.reply(question, &self.game))
+    }
+
+    /// As [`Play::ask`], but only the whole answer, and never one that depends on which of two
+    /// analyses was quicker.
+    pub(crate) fn ask_patiently(&mut self, question: Question) -> Option<Reply> {
+        self.analyst
+            .prepare()
+            .then(|| self.ask(question))
+            .flatten()
+            .filter(|reply| !reply.is_partial)
+    }
+}

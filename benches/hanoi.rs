@@ -43,7 +43,7 @@ fn main() -> io::Result<()> {
         let mut baseline = "too large".to_owned();
         if f64::from(*rods).powi(start.len() as i32) <= BASELINE_POSITIONS {
             let search = || assert_eq!(plain::distances(start, *rods)[target].to_string(), length);
-            baseline = format!("{:.1} ms", seconds(1, search) * 1e3);
+            baseline = format!("{:.1} ms", seconds(3, search) * 1e3);
         }
         let (route, length) = match start.len() {
             ..=20 => (format!("{start} to {target}{flags}"), length.to_owned()),

@@ -130,6 +130,18 @@ fn a_limit_is_an_error_of_its_own() {
 }
 
 #[test]
+fn the_memory_that_a_search_asks_for_is_enough() {
+    let game = game("ABCDABCDABCD", Rods::Four);
+    let within = |bytes| game.clone().limits(Limits::default().memory(bytes));
+    let Err(HanoiError::Stopped(Stop::Memory { needed })) =
+        within(1 << 20).route_to("DCBADCBADCBA")
+    else {
+        panic!("one mebibyte is too little");
+    };
+    assert_eq!(within(needed).route_to("DCBADCBADCBA").unwrap().length().to_u64(), Some(54));
+}
+
+#[test]
 fn the_game_plays_exactly_the_legal_moves() {
     for (rods, count) in [(Rods::Three, 3), (Rods::Four, 4)] {
         for start in plain::positions(3, count) {

@@ -23,6 +23,8 @@ const LOW_BITS: State = 0x5555_5555_5555_5555;
 /// A page has a mark for each placement of the six smallest disks.
 const PAGE_BITS: u32 = 12;
 const PAGE_BYTES: usize = 1 << (PAGE_BITS - 1);
+/// With its entries in the lists of pages.
+const PAGE_COST: usize = PAGE_BYTES + 96;
 
 /// The limits are checked after so many positions.
 const BATCH: usize = 1 << 12;
@@ -111,10 +113,6 @@ impl Marks {
     fn add(&mut self, page: usize, state: State, mark: u8) {
         self.pages[page][(state >> 1) as usize % PAGE_BYTES] |= mark << (4 * (state & 1));
     }
-
-    fn bytes(&self) -> usize {
-        self.pages.len() * (PAGE_BYTES + 96)
-    }
 }
 
 struct Search {
@@ -151,9 +149,12 @@ impl Search {
         for batch in side.layer.chunks(BATCH) {
             budget.check()?;
             let states = held + side.layer.capacity() + next.len() + 6 * batch.len();
-            let needed = (self.marks.bytes() + states * size_of::<State>()) as u64;
-            budget.fits(needed)?;
-            next.try_reserve(6 * batch.len()).map_err(|_| Stop::Memory { needed })?;
+            // The allocator keeps about as much again from the layers that were dropped.
+            let bytes =
+                (self.marks.pages.len() * PAGE_COST + 2 * states * size_of::<State>()) as u64;
+            if budget.fits(bytes).is_err() || next.try_reserve(6 * batch.len()).is_err() {
+                return Err(Stop::Memory { needed: bytes.saturating_add(self.whole_table()) });
+            }
             for &state in batch {
                 let home = self.marks.page(state);
                 for neighbour in self.neighbours(state) {
@@ -173,6 +174,13 @@ impl Search {
         next.shrink_to_fit();
         side.layer = next;
         Ok(None)
+    }
+
+    /// The bytes of marks for every position. How many a search will touch is not known until it
+    /// ends, so one that runs out of memory asks for this much more.
+    fn whole_table(&self) -> u64 {
+        let large_disks = (self.disks >> PAGE_BITS).count_ones();
+        u64::from(self.rods.count()).pow(large_disks).saturating_mul(PAGE_COST as u64)
     }
 
     /// The positions from `state`, which is on the rim of `side`, to that side's end.

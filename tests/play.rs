@@ -50,10 +50,19 @@ fn a_board_too_large_for_a_table_is_still_advised() {
 }
 
 #[test]
+fn a_script_gets_the_same_hints_on_any_number_of_threads() {
+    let script = "hint\n46-44 43-45 41-43 24-44\nhint\nundo\nfinish\n";
+    let [one, two] = [1, 2].map(|threads| {
+        plan_with_input(&format!("play --puzzle central --threads {threads}"), script).out
+    });
+    assert!(one == two && one.contains("Won"), "{one}{two}");
+}
+
+#[test]
 fn a_refused_line_is_named_and_the_game_goes_on() {
     let run = plan_with_input("play --json", "35-37\n35-37\n15 35\n");
     assert!(
-        run.code == 1 && run.err.contains("line 2: nothing was played: jump 1 (35-37) is illegal"),
+        run.code == 1 && run.err.contains("line 2: Nothing was played, because 35-37 is illegal"),
         "{}",
         run.err
     );

@@ -11,6 +11,8 @@ use crate::{Limits, Stop};
 
 /// While the table is built, a search gets one part in this many of the memory.
 const SHARES_BESIDE_TABLE: u64 = 16;
+/// Memory bounds a brief search, because a bound on its time would not give the same line twice.
+const BRIEF_BYTES: u64 = 8 << 20;
 
 /// With more holes and also more pegs than these, the table would only fill the memory in vain.
 const MOST_HOLES: usize = 39;
@@ -36,6 +38,8 @@ pub(super) struct Analyst {
     problem: Problem,
     limits: Limits,
     table: Table,
+    /// Search and table take turns and never race: brief searches until one fails, then the table.
+    pub(super) is_repeatable: bool,
     /// What searches found, each for the problem that starts at its own position.
     searched: HashMap<Position, Verdict>,
     running: Option<(Position, Job<Result<Answer, SolveError>>)>,
@@ -46,7 +50,14 @@ impl Analyst {
         let is_hopeless =
             problem.board().holes().len() > MOST_HOLES && problem.start().len() > MOST_PEGS;
         let table = if is_hopeless { Table::DoesNotFit } else { Table::NotStarted };
-        Self { problem: problem.clone(), limits, table, searched: HashMap::new(), running: None }
+        Self {
+            problem: problem.clone(),
+            limits,
+            table,
+            is_repeatable: false,
+            searched: HashMap::new(),
+            running: None,
+        }
     }
 
     #[cfg(test)]
@@ -85,16 +96,25 @@ impl Analyst {
 
     /// The verdict on a position of this game, or `None` while it is being worked out.
     pub(super) fn verdict(&mut self, position: Position) -> Option<Verdict> {
-        let is_prepared = self.prepare();
-        if let Table::Ready(table) = &self.table {
-            return Some(table.finish(position).map_or(Verdict::Lost, Verdict::Winnable));
+        let is_put_off = self.is_repeatable && matches!(self.table, Table::NotStarted);
+        let is_prepared = !is_put_off && self.prepare();
+        match &self.table {
+            Table::Ready(table) => {
+                return Some(table.finish(position).map_or(Verdict::Lost, Verdict::Winnable));
+            }
+            Table::Building(_) if self.is_repeatable => return None,
+            _ => {}
         }
         let verdict = if self.problem.goal().is_some() {
             self.search(position)
         } else {
             self.compare_with_start(position)
         };
-        verdict.filter(|verdict| is_prepared || !matches!(verdict, Verdict::Unknown(..)))
+        if !is_prepared && matches!(verdict, Some(Verdict::Unknown(..))) {
+            self.prepare();
+            return None;
+        }
+        verdict
     }
 
     /// The best line from `position` wins only if no line from the start leaves fewer pegs.
@@ -133,8 +153,12 @@ impl Analyst {
     }
 
     fn start_search(&self, position: Position) -> Job<Result<Answer, SolveError>> {
-        let shares = if matches!(self.table, Table::Building(_)) { SHARES_BESIDE_TABLE } else { 1 };
-        let limits = self.limits.clone().memory(self.limits.start().memory() / shares);
+        let memory = self.limits.start().memory();
+        let limits = self.limits.clone().memory(match self.table {
+            Table::NotStarted => memory.min(BRIEF_BYTES),
+            Table::Building(_) => memory / SHARES_BESIDE_TABLE,
+            Table::Ready(_) | Table::DoesNotFit => memory,
+        });
         let problem = self.problem.starting_at(position);
         Job::start(limits, move |limits| problem.solve(&Options::default().limits(limits)))
     }

@@ -191,10 +191,7 @@ impl Console {
                     (Some(question), "Thinking... You can play on.".into());
             }
             _ => {
-                self.message = self
-                    .play
-                    .obey(command)
-                    .unwrap_or_else(|illegal| format!("Nothing was played: {illegal}."));
+                self.message = self.play.obey(command).unwrap_or_else(|refusal| refusal);
             }
         }
         let game = &self.play.game;

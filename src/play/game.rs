@@ -87,12 +87,10 @@ impl Game {
     }
 
     pub(super) fn victory(&self) -> String {
-        match self.problem.goal() {
-            Some(_) => "Won: that is the goal.".into(),
-            None => format!(
-                "Won: no game ends on fewer than {}.",
-                counted(self.position().len() as u64, "peg")
-            ),
+        match (self.problem.goal(), self.position().len()) {
+            (Some(_), _) => "Won: that is the goal.".into(),
+            (None, 1) => "Won: one peg is left.".into(),
+            (None, pegs) => format!("Won: {pegs} pegs are the fewest possible."),
         }
     }
 

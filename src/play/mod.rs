@@ -44,11 +44,20 @@ impl Play {
         Self { game: Game::new(problem), analyst: Analyst::new(problem, limits) }
     }
 
-    /// Carries out a command that needs no analysis, and says what came of it.
-    pub(crate) fn obey(&mut self, command: &Command) -> Result<String, IllegalJump> {
+    /// Carries out a command that needs no analysis, and says what came of it or why it is refused.
+    pub(crate) fn obey(&mut self, command: &Command) -> Result<String, String> {
         let game = &mut self.game;
         let done = match command {
-            Command::Jumps(pairs) => format!("Played {}.", game.play(pairs)?.iter().join(" ")),
+            Command::Jumps(pairs) => {
+                let refusal = |illegal: IllegalJump| {
+                    let (from, to) = pairs[illegal.index()];
+                    format!(
+                        "Nothing was played, because {from}-{to} is illegal: {}.",
+                        illegal.cause()
+                    )
+                };
+                format!("Played {}.", game.play(pairs).map_err(refusal)?.iter().join(" "))
+            }
             Command::Undo => game
                 .undo()
                 .map_or("There is no jump to undo.".into(), |jump| format!("Took back {jump}.")),
@@ -75,10 +84,7 @@ impl Play {
     /// As [`Play::ask`], but only the whole answer, and never one that depends on which of two
     /// analyses was quicker.
     pub(crate) fn ask_patiently(&mut self, question: Question) -> Option<Reply> {
-        self.analyst
-            .prepare()
-            .then(|| self.ask(question))
-            .flatten()
-            .filter(|reply| !reply.is_partial)
+        self.analyst.is_repeatable = true;
+        self.ask(question).filter(|reply| !reply.is_partial)
     }
 }

@@ -71,7 +71,7 @@ impl Console {
     pub(crate) fn screen(&self, width: usize, height: usize, unicode: bool) -> Screen {
         let (game, glyphs) = (&self.play.game, if unicode { CIRCLES } else { Glyphs::LETTERS });
         let shape = game.board().shape();
-        let least_width = (shape.width * CELL + MARGIN).max(LEAST_WIDTH);
+        let least_width = (MARGIN + shape.width * CELL + GAP).max(LEAST_WIDTH);
         let text_width = (width.max(least_width) - 2 * MARGIN).min(WIDEST_TEXT);
         let keys =
             wrapped(KEYS, text_width).iter().map(|line| line.replace('_', " ")).collect_vec();
@@ -162,7 +162,28 @@ impl Console {
             |goal: Position| ("Goal", board.draw_labels(|hole| glyphs.of(goal, hole).to_string()));
         let goal = goal.filter(|goal| goal.len() > LISTED_PEGS).map(drawn_goal);
         let mut left = MARGIN + board.shape().width * CELL + GAP;
-        for (heading, picture) in goal.into_iter().chain([("", board.draw_numbers())]) {
+        let mut names = Some(("", board.draw_numbers()));
+        // The algebraic names of a large board need only its edges.
+        if board.holes()[0].number().is_none() {
+            for hole in board.holes() {
+                let name = hole.algebraic();
+                let letters = name.trim_end_matches(|digit: char| digit.is_ascii_digit());
+                screen.put(
+                    MARGIN + usize::from(hole.column) * CELL + 1,
+                    top - 1,
+                    letters,
+                    Style::Faint,
+                );
+                screen.put(
+                    left - GAP,
+                    top + usize::from(hole.row),
+                    &name[letters.len()..],
+                    Style::Faint,
+                );
+            }
+            names = None;
+        }
+        for (heading, picture) in goal.into_iter().chain(names) {
             let width = picture.lines().map(|line| line.chars().count()).max().unwrap_or(0);
             if left + width <= screen.width {
                 screen.put(

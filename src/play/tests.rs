@@ -223,13 +223,12 @@ fn screens_look_as_they_are_stored() {
         (problem("english", "44", Some("44")), "46-44 25-45\n44\n", (80, 24), false),
         (problem("triangle5", "1", Some("1")), "4-1 13-4 10-8 7-9 3-10\nw12-", (44, 20), true),
         (problem("rect4x4", "12", Some("11 14 41 44")), "99\n", (60, 20), false),
+        (problem("rect10x2", "c1", None), "a1\n", (80, 24), false),
         (problem("rect11x11", "a1", Some("a1 a2")), "", (30, 10), false),
     ];
     let screens = scenes.iter().map(|(problem, keys, (width, height), unicode)| {
         let mut console = Console::new(Play::new(problem, Limits::default()));
-        if keys.contains('w') {
-            eventually(|| console.play.analyst.prepare().then_some(()));
-        }
+        eventually(|| console.play.analyst.prepare().then_some(()));
         press(&mut console, keys);
         format!(
             "== {width}x{height} after {keys:?}\n{}",

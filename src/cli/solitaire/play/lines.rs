@@ -74,9 +74,7 @@ fn board(play: &Play, glyphs: Glyphs) -> String {
 fn respond(command: &Command, play: &mut Play, glyphs: Glyphs) -> Result<String, Failure> {
     let before = play.game.position();
     let obey = |play: &mut Play, command: &Command| {
-        play.obey(command).map_err(|illegal| {
-            Failure::new(Exit::ProvenNo, format!("nothing was played: {illegal}"))
-        })
+        play.obey(command).map_err(|refusal| Failure::new(Exit::ProvenNo, refusal))
     };
     let words = match *command {
         Command::Help => COMMANDS.into(),

@@ -73,7 +73,7 @@ fn by_sweep(
     if let Some(ends) = ends.filter(|_| 3 * start.len() > 2 * board.holes().len()) {
         return Ok((ends[0].len(), Box::new(sweep.leading_to(&ends)?)));
     }
-    let winning = sweep.winning(sweep.reachable()?)?;
+    let winning = sweep.winning()?;
     let pegs = goal.or(winning.ends.first().copied()).unwrap_or_default().len();
     Ok((pegs, Box::new(move |position| winning.contains(position))))
 }

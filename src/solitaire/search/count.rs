@@ -2,9 +2,8 @@
 
 use super::ladder::sweep_or;
 use super::levels::with_levels;
-use super::sweep::Sweep;
 use crate::limits::Budget;
-use crate::solitaire::{Hole, Position, Problem};
+use crate::solitaire::{Hole, Problem};
 use crate::{Limits, Stop};
 
 /// What [`Problem::count`] found. Mirror images count separately.
@@ -68,32 +67,9 @@ impl Problem {
             self,
             budget,
             1 + u64::from(solutions),
-            |sweep| by_sweep(self, sweep, solutions, budget),
+            |sweep| sweep.count(solutions),
             by_levels,
         )?;
         if counts.solutions() == Some(u128::MAX) { Err(Stop::Incomplete) } else { Ok(counts) }
     }
-}
-
-pub(super) fn by_sweep(
-    problem: &Problem,
-    sweep: &Sweep,
-    solutions: bool,
-    budget: &Budget,
-) -> Result<Counts, Stop> {
-    let reachable = sweep.reachable()?;
-    let mut by_pegs = reachable.by_pegs(budget)?;
-    by_pegs.truncate(problem.start.len() + 1);
-    let finishes = problem
-        .board
-        .holes()
-        .iter()
-        .copied()
-        .filter(|hole| reachable.contains(Position(hole.bit())))
-        .collect();
-    let solutions = solutions.then(|| {
-        let winning = sweep.winning(reachable)?;
-        Ok(Solutions { winning: winning.positions, lines: winning.solutions(budget)? })
-    });
-    Ok(Counts { by_pegs, finishes, solutions: solutions.transpose()? })
 }

@@ -30,8 +30,7 @@ pub(crate) fn fewest_moves(
         widths.take_while(|_| !is_proved()).try_for_each(beam)
     };
     let by_sweep = |sweep: &Sweep| {
-        let jumps =
-            sweep.winning(sweep.reachable()?)?.fewest_moves(budget)?.expect("a solution is known");
+        let jumps = sweep.winning()?.fewest_moves(budget)?.expect("a solution is known");
         let mut best = best.borrow_mut();
         best.jumps = jumps;
         best.lower_bound = best.moves();

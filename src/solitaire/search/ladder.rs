@@ -73,11 +73,18 @@ struct Ladder<'a> {
     greedy: Greedy<'a>,
     /// The engine that ran last.
     engine: Engine,
+    has_tried_beams: bool,
 }
 
 impl<'a> Ladder<'a> {
     fn new(problem: &'a Problem, budget: &'a Budget) -> Self {
-        Self { problem, budget, greedy: Greedy::new(problem), engine: Engine::Greedy }
+        Self {
+            problem,
+            budget,
+            greedy: Greedy::new(problem),
+            engine: Engine::Greedy,
+            has_tried_beams: false,
+        }
     }
 
     fn climb(&mut self) -> Result<Outcome, Stop> {
@@ -107,7 +114,7 @@ impl<'a> Ladder<'a> {
     }
 
     fn beam(&mut self, widest: usize) -> Result<Option<Outcome>, Stop> {
-        self.engine = Engine::Greedy;
+        (self.engine, self.has_tried_beams) = (Engine::Greedy, true);
         self.greedy.widen_to(widest, self.budget)
     }
 
@@ -116,7 +123,8 @@ impl<'a> Ladder<'a> {
         otherwise: impl FnOnce(&mut Self) -> Result<Outcome, Stop>,
     ) -> Result<Outcome, Stop> {
         self.engine = Engine::Exact;
-        sweep_or(self.problem, self.budget, 1, |sweep| sweep.decide(), || otherwise(self))
+        let best = self.has_tried_beams.then(|| self.greedy.best());
+        sweep_or(self.problem, self.budget, 1, |sweep| sweep.decide(best), || otherwise(self))
     }
 
     /// Where there is no sweep, nothing tells whether a plan or a proof is nearer. So beams and

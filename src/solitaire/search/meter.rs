@@ -30,6 +30,11 @@ impl Meter {
         if needed > self.limit { Err(Stop::Memory { needed }) } else { Ok(()) }
     }
 
+    pub(crate) fn refund(&self, bytes: usize) {
+        self.own.fetch_sub(bytes as u64, Ordering::Relaxed);
+        self.total.fetch_sub(bytes as u64, Ordering::Relaxed);
+    }
+
     /// The stop for memory that was within the limit, but that the system refused.
     pub(crate) fn refused(&self) -> Stop {
         Stop::Memory { needed: self.total.load(Ordering::Relaxed) }

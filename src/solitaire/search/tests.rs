@@ -9,7 +9,7 @@ mod random;
 use std::collections::{HashMap, HashSet};
 
 use self::plain::{Pegs, Plain};
-use super::count::{self, Counts, Solutions};
+use super::count::{Counts, Solutions};
 use super::levels::{Shortest, with_levels};
 use super::sweep::Sweep;
 use super::{Adviser, pagoda, winning_jumps};
@@ -148,15 +148,11 @@ fn the_sweep_decides_counts_and_shortens_as_the_plain_search_does() {
     let budget = Limits::default().threads(2).start();
     for known in known_problems() {
         let Some(sweep) = Sweep::new(&known.problem, &budget) else { continue };
-        known.check_outcome(sweep.decide().unwrap());
-        assert_eq!(
-            count::by_sweep(&known.problem, &sweep, true, &budget).unwrap(),
-            known.counts(),
-            "{:?}",
-            known.problem
-        );
-        let shortest =
-            sweep.winning(sweep.reachable().unwrap()).unwrap().fewest_moves(&budget).unwrap();
+        known.check_outcome(sweep.decide(None).unwrap());
+        known.check_outcome(sweep.decide(Some(Vec::new())).unwrap());
+        assert_eq!(sweep.count(false).unwrap(), Counts { solutions: None, ..known.counts() });
+        assert_eq!(sweep.count(true).unwrap(), known.counts(), "{:?}", known.problem);
+        let shortest = sweep.winning().unwrap().fewest_moves(&budget).unwrap();
         assert_eq!(shortest.is_some(), !known.winning.is_empty());
         shortest.into_iter().for_each(|jumps| known.check_fewest_moves(jumps));
     }

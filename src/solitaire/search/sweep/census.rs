@@ -1,18 +1,18 @@
-//! Counts a table's positions by their number of pegs.
+//! Counts positions by their number of pegs, as the runs are filled.
 //!
 //! Masking each block for each peg count would cost more than the sweep. Blocks with the same code
 //! and inner pegs take the same masks, so they are first added up bit by bit, in binary counters
 //! laid across several blocks, and only the sums are masked.
 
+use std::sync::Arc;
+
+use itertools::Itertools;
+
 use super::block::{Block, CODES};
 use super::layout::{Layout, Run};
-use super::table::Table;
-use crate::cpu::accelerated;
-use crate::limits::Budget;
-use crate::{Stop, workers};
 
-const DIGITS: usize = 7;
-const RUNS_A_TASK: usize = 64;
+const DIGITS: usize = 8;
+const CAPACITY: usize = (1 << DIGITS) - 1;
 
 /// 256 binary counters: bit `i` of digit `d` is digit `d` of counter `i`.
 #[derive(Clone, Copy, Default)]
@@ -21,71 +21,102 @@ struct Counters {
     added: usize,
 }
 
+impl Counters {
+    #[inline(always)]
+    fn add(&mut self, blocks: &[Block], places: &[u16]) {
+        let mut digits = self.digits;
+        // A full adder takes two blocks for one ripple through the higher digits.
+        for two in places.chunks(2) {
+            let one = blocks[usize::from(two[0])];
+            let other = two.get(1).map_or(Block::EMPTY, |&place| blocks[usize::from(place)]);
+            let mut carry = one & other | digits[0] & (one ^ other);
+            digits[0] = digits[0] ^ one ^ other;
+            for digit in &mut digits[1..] {
+                (*digit, carry) = (*digit ^ carry, *digit & carry);
+            }
+        }
+        *self = Self { digits, added: self.added + places.len() };
+    }
+}
+
+/// Blocks of one run whose low parts have the same pegs and code.
+struct Group {
+    pegs: usize,
+    code: u8,
+    places: Vec<u16>,
+}
+
+/// One thread's counts.
 #[derive(Clone)]
-struct Census<'a> {
-    by_block_pegs: &'a [Vec<Block>; CODES],
+pub(super) struct Census {
+    /// By low weight.
+    groups: Arc<[Vec<Group>]>,
     /// By inner pegs, then by code.
     counters: Vec<Counters>,
     by_pegs: Vec<u64>,
 }
 
-impl Census<'_> {
-    #[inline(always)]
-    fn add(&mut self, layout: &Layout, run: Run, blocks: &[Block]) {
-        for (place, &block) in blocks.iter().enumerate() {
-            let group = layout.inner_pegs(run, place) * CODES + layout.code(run, place);
-            let counters = &mut self.counters[group];
-            let mut carry = block;
-            for digit in &mut counters.digits {
-                (*digit, carry) = (*digit ^ carry, *digit & carry);
-            }
-            counters.added += 1;
-            if counters.added == (1 << DIGITS) - 1 {
-                self.empty(group);
-            }
+impl Census {
+    pub(super) fn new(layout: &Layout) -> Self {
+        let groups = layout.lows.iter().map(|run| {
+            let alike = (0..)
+                .zip(run)
+                .map(|(place, part)| ((part.bits.count_ones() as usize, part.code), place))
+                .into_group_map();
+            let groups = alike.iter().flat_map(|(&(pegs, code), places)| {
+                places.chunks(CAPACITY).map(move |places| Group {
+                    pegs,
+                    code,
+                    places: places.to_vec(),
+                })
+            });
+            groups.collect()
+        });
+        let inner = layout.split.inner.len();
+        Self {
+            groups: groups.collect(),
+            counters: vec![Counters::default(); (inner + 1) * CODES],
+            by_pegs: vec![0; inner + layout.pegged.len() + 1],
         }
     }
 
     #[inline(always)]
-    fn empty(&mut self, group: usize) {
-        let digits = std::mem::take(&mut self.counters[group]).digits;
-        for (total, &layer) in
-            self.by_pegs[group / CODES..].iter_mut().zip(&self.by_block_pegs[group % CODES])
-        {
-            for (place, &digit) in digits.iter().enumerate() {
-                *total += u64::from((digit & layer).count()) << place;
+    pub(super) fn add(&mut self, layout: &Layout, run: Run, blocks: &[Block]) {
+        let Self { groups, counters, by_pegs } = self;
+        for group in &groups[run.low_weight] {
+            let (pegs, code) = (
+                run.row.count_ones() as usize + group.pegs,
+                usize::from(layout.rows[run.row].code ^ group.code),
+            );
+            let counters = &mut counters[pegs * CODES + code];
+            if counters.added + group.places.len() > CAPACITY {
+                empty(counters, &layout.by_block_pegs[code], &mut by_pegs[pegs..]);
             }
+            counters.add(blocks, &group.places);
         }
+    }
+
+    /// The number of positions with 0, 1, 2... pegs, up to the number of holes.
+    pub(super) fn finish(mut self, layout: &Layout) -> Vec<u64> {
+        for (index, counters) in
+            self.counters.iter_mut().enumerate().filter(|(_, counters)| counters.added > 0)
+        {
+            empty(
+                counters,
+                &layout.by_block_pegs[index % CODES],
+                &mut self.by_pegs[index / CODES..],
+            );
+        }
+        self.by_pegs
     }
 }
 
-/// The number of positions with 0, 1, 2... pegs, up to the number of holes.
-pub(super) fn by_pegs(table: &Table, budget: &Budget) -> Result<Vec<u64>, Stop> {
-    let layout = &table.layout;
-    let (inner, by_block_pegs) = (layout.split.inner.len(), layout.by_block_pegs());
-    let runs: Vec<(Run, &[Block])> = table.runs().collect();
-    let tasks: Vec<_> = runs.chunks(RUNS_A_TASK).collect();
-    let mut totals = vec![0; inner + layout.pegged.len() + 1];
-    let blank = Census {
-        by_block_pegs: &by_block_pegs,
-        counters: vec![Counters::default(); (inner + 1) * CODES],
-        by_pegs: totals.clone(),
-    };
-    let mut censuses = vec![blank; budget.threads().min(tasks.len()).max(1)];
-    workers::map(&mut censuses, &tasks, |census, runs| {
-        accelerated(
-            #[inline(always)]
-            || {
-                for &(run, blocks) in *runs {
-                    census.add(layout, run, blocks);
-                }
-            },
-        );
-        budget.check()
-    })?;
-    for mut census in censuses {
-        (0..census.counters.len()).for_each(|group| census.empty(group));
-        totals.iter_mut().zip(census.by_pegs).for_each(|(total, share)| *total += share);
+#[inline(always)]
+fn empty(counters: &mut Counters, layers: &[Block], totals: &mut [u64]) {
+    let digits = std::mem::take(counters).digits;
+    for (total, &layer) in totals.iter_mut().zip(layers) {
+        for (place, &digit) in digits.iter().enumerate() {
+            *total += u64::from((digit & layer).count()) << place;
+        }
     }
-    Ok(totals)
 }

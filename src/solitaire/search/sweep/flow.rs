@@ -5,15 +5,15 @@
 
 use std::collections::HashMap;
 
-use super::block::{Block, CODES, Shift};
+use super::block::{Block, Shift};
 use super::layout::{Address, Run};
 use super::links::{Direction, Links, Ranks};
 use super::pass::{BLOCKS_WORTH_THREADS, RUNS_A_TASK, count_positions};
 use super::table::Table;
 use crate::cpu::accelerated;
 use crate::limits::Budget;
+use crate::solitaire::Problem;
 use crate::solitaire::search::meter::Meter;
-use crate::solitaire::{Jump, Problem};
 use crate::{Stop, workers};
 
 /// What is known of the lines from the start to a position.
@@ -86,7 +86,6 @@ fn for_each_jump(
 struct Flow<'a, V> {
     table: &'a Table,
     links: Links,
-    by_block_pegs: [Vec<Block>; CODES],
     start: Address,
     live: HashMap<Run, Values<V>>,
 }
@@ -110,11 +109,11 @@ impl<V: Value> Flow<'_, V> {
             // than mispredicting them.
             let mut count = 0;
             for pair in pairs.between(blocks, source_blocks) {
-                let (to, from) = (usize::from(pair.target), usize::from(pair.source));
+                let (to, from) = (pair.target(), pair.source());
                 let arrivals = blocks[to]
                     & match &link.shift {
                         Some(shift) => {
-                            shift.apply(source_blocks[from], usize::from(pair.code ^ row_code))
+                            shift.apply(source_blocks[from], pair.code() ^ usize::from(row_code))
                         }
                         None => source_blocks[from],
                     };
@@ -154,7 +153,7 @@ impl<V: Value> Flow<'_, V> {
                 .map(|(jump, shift)| (*jump, shift, *block & shift.apply(*block, code)));
             active.clear();
             active.extend(jumps.filter(|(_, _, arrivals)| !arrivals.is_empty()));
-            for &layer in self.by_block_pegs[code].iter().rev() {
+            for &layer in self.table.layout.by_block_pegs[code].iter().rev() {
                 for &(jump, shift, arrivals) in &active {
                     for_each_jump(
                         arrivals & layer,
@@ -185,13 +184,7 @@ pub(super) fn flow<V: Value, R: Send>(
     let layout = &table.layout;
     let start = layout.address(problem.start).expect("the layout is for the start's class");
     let links = Links::new(&problem.board, layout, Direction::Forward);
-    let drop_of = |jump: &Jump| {
-        layout.weight([jump.from, jump.over].into_iter().collect())
-            - layout.weight([jump.to].into_iter().collect())
-    };
-    let longest_drop = problem.board.jumps().iter().map(drop_of).max().unwrap_or(0);
-    let mut flow =
-        Flow { table, links, by_block_pegs: layout.by_block_pegs(), start, live: HashMap::new() };
+    let mut flow = Flow { table, links, start, live: HashMap::new() };
     let (top, mut results) = (layout.weight(problem.start), HashMap::new());
     for level in (0..=top).rev() {
         budget.progress(phase, (top - level) as u64, top as u64);
@@ -214,7 +207,7 @@ pub(super) fn flow<V: Value, R: Send>(
             results.insert(run, result);
             flow.live.insert(run, values);
         }
-        layout.level(level + longest_drop).for_each(|run| drop(flow.live.remove(&run)));
+        layout.level(level + flow.links.reach).for_each(|run| drop(flow.live.remove(&run)));
     }
     Ok(results)
 }

@@ -50,6 +50,8 @@ pub(super) struct Layout {
     pub(super) places: Vec<u16>,
     /// For each of the block's holes and each code, the positions with a peg there.
     pub(super) pegged: Vec<(Hole, [Block; CODES])>,
+    /// For each code, the positions with 0, 1, 2... pegs on the block's holes.
+    pub(super) by_block_pegs: [Vec<Block>; CODES],
 }
 
 impl Layout {
@@ -62,6 +64,9 @@ impl Layout {
     /// The layout for the class of `member`, with at most `low_holes` low holes.
     pub(super) fn new(split: Split, member: Position, low_holes: usize) -> Self {
         let (high, low) = split.inner.split_at(split.inner.len().saturating_sub(low_holes));
+        // The low holes next to the high ones get the top bits. A jump across the border then reads
+        // whole stretches of a run, and not every other block.
+        let low = &low.iter().copied().rev().collect::<Vec<_>>();
         let rows = parts(&split, high, code(&split, member));
         let rows_by_weight = by_weight(&rows, |part| part.bits as usize);
         let lows = by_weight(&parts(&split, low, 0), |part| part);
@@ -69,6 +74,7 @@ impl Layout {
         lows.iter()
             .flat_map(|run| (0..).zip(run))
             .for_each(|(place, part)| places[part.bits as usize] = place);
+        let pegged = pegged(&split);
         let holes = |weighed: &[(Hole, usize)]| weighed.iter().map(|&(hole, _)| hole).collect();
         Self {
             high: holes(high),
@@ -77,7 +83,8 @@ impl Layout {
             rows_by_weight,
             lows,
             places,
-            pegged: pegged(&split),
+            by_block_pegs: std::array::from_fn(|code| by_block_pegs(&pegged, code)),
+            pegged,
             split,
         }
     }
@@ -154,19 +161,6 @@ impl Layout {
         deposit(&self.high, run.row).chain(deposit(&self.low, low)).chain(in_block).collect()
     }
 
-    /// For each code, the positions with 0, 1, 2... pegs on the block's holes.
-    pub(super) fn by_block_pegs(&self) -> [Vec<Block>; CODES] {
-        std::array::from_fn(|code| {
-            self.pegged.iter().fold(vec![Block::FULL], |fewer, (_, by_code)| {
-                let (peg, no_peg) = (by_code[code], by_code[code] ^ Block::FULL);
-                let same = fewer.iter().map(|&layer| layer & no_peg).chain([Block::EMPTY]);
-                let one_more =
-                    [Block::EMPTY].into_iter().chain(fewer.iter().map(|&layer| layer & peg));
-                same.zip(one_more).map(|(same, one_more)| same | one_more).collect()
-            })
-        })
-    }
-
     /// The inner holes of `board`.
     pub(super) fn inner(&self, board: &Board) -> Position {
         board.complement(self.pegged.iter().map(|&(hole, _)| hole).collect())
@@ -174,7 +168,7 @@ impl Layout {
 }
 
 /// One bit for each determined hole: the parity of `position` on its set.
-pub(super) fn code(split: &Split, position: Position) -> u8 {
+fn code(split: &Split, position: Position) -> u8 {
     split
         .determined
         .iter()
@@ -234,4 +228,13 @@ fn pegged(split: &Split) -> Vec<(Hole, [Block; CODES])> {
         )
     });
     free.iter().map(|&(hole, pegs)| (hole, [pegs; CODES])).chain(determined).collect()
+}
+
+fn by_block_pegs(pegged: &[(Hole, [Block; CODES])], code: usize) -> Vec<Block> {
+    pegged.iter().fold(vec![Block::FULL], |fewer, (_, by_code)| {
+        let (peg, no_peg) = (by_code[code], by_code[code] ^ Block::FULL);
+        let same = fewer.iter().map(|&layer| layer & no_peg).chain([Block::EMPTY]);
+        let one_more = [Block::EMPTY].into_iter().chain(fewer.iter().map(|&layer| layer & peg));
+        same.zip(one_more).map(|(same, one_more)| same | one_more).collect()
+    })
 }

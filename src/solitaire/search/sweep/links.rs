@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::block::{Block, Shift};
+use itertools::Itertools;
+
+use super::block::{Block, CODES, Shift};
 use super::layout::{self, Layout, Run, extract};
 use crate::solitaire::{Board, Position};
 
@@ -15,18 +17,47 @@ pub(super) enum Direction {
     Backward,
 }
 
-/// Two blocks one jump apart, as places in their runs.
+/// Two blocks one jump apart: their places in their runs, and the code of the target's low part.
+/// Each is kept times the size of a block, which saves the inner loop a fifth of its instructions.
 #[derive(Clone, Copy)]
-pub(super) struct Pair {
-    pub(super) target: u16,
-    pub(super) source: u16,
-    /// The code of the target's low part.
-    pub(super) code: u8,
+pub(super) struct Pair([u16; 3]);
+
+impl Pair {
+    fn new(target: u16, source: u16, code: u8) -> Self {
+        assert!(usize::from(code) < CODES);
+        Self(
+            [target, source, code.into()]
+                .map(|index| index.checked_mul(size_of::<Block>() as u16).expect("runs are short")),
+        )
+    }
+
+    /// Of the target, the source and the code's mask.
+    #[inline(always)]
+    pub(super) fn byte_offsets(self) -> [usize; 3] {
+        [self.0[0].into(), self.0[1].into(), self.0[2].into()]
+    }
+
+    #[inline(always)]
+    pub(super) fn target(self) -> usize {
+        usize::from(self.0[0]) / size_of::<Block>()
+    }
+
+    #[inline(always)]
+    pub(super) fn source(self) -> usize {
+        usize::from(self.0[1]) / size_of::<Block>()
+    }
+
+    #[inline(always)]
+    pub(super) fn code(self) -> usize {
+        usize::from(self.0[2]) / size_of::<Block>()
+    }
 }
 
 /// The pairs for one target run. Only this module makes them, with places within the lengths.
 pub(super) struct Pairs {
     pairs: Vec<Pair>,
+    /// The place of the first block of each cache line that they read.
+    pub(super) lines: Vec<u16>,
     target_length: usize,
     source_length: usize,
 }
@@ -90,11 +121,13 @@ pub(super) struct Links {
     pub(super) between_blocks: Vec<Link>,
     /// The jumps along an edge that lies wholly in the block. The French board has none.
     pub(super) within_blocks: Vec<(Ranks, Shift)>,
+    /// The most levels that a jump spans.
+    pub(super) reach: usize,
 }
 
 impl Links {
     pub(super) fn new(board: &Board, layout: &Layout, direction: Direction) -> Self {
-        let mut links = Self { between_blocks: Vec::new(), within_blocks: Vec::new() };
+        let mut links = Self { between_blocks: Vec::new(), within_blocks: Vec::new(), reach: 0 };
         let mut shared: HashMap<(usize, usize), Arc<[Pairs]>> = HashMap::new();
         let (inner, low) = (layout.inner(board), layout.low.iter().copied().collect::<Position>());
         for &jump in board.jumps() {
@@ -110,7 +143,10 @@ impl Links {
                 links.within_blocks.extend(shift.map(|shift| (jump, shift)));
                 continue;
             }
-            let low_weight = |pegs: u128| layout.weight(Position(pegs & low.0)) as isize;
+            let weight = |pegs: u128| layout.weight(Position(pegs));
+            links.reach =
+                links.reach.max(weight(arrival.0).abs_diff(weight(flipped.0 ^ arrival.0)));
+            let low_weight = |pegs: u128| weight(pegs & low.0) as isize;
             let low_drop = low_weight(flipped.0 ^ arrival.0) - low_weight(arrival.0);
             let pattern = (extract(&layout.low, flipped), extract(&layout.low, arrival));
             links.between_blocks.push(Link {
@@ -133,16 +169,15 @@ fn pairs(layout: &Layout, (flipped, arrival): (usize, usize), low_drop: isize) -
     let into_run = |(weight, run): (usize, &Vec<layout::Part>)| {
         let arrivals = (0..).zip(run).filter(|(_, part)| part.bits as usize & flipped == arrival);
         let pairs: Vec<Pair> = arrivals
-            .map(|(target, part)| Pair {
-                target,
-                source: layout.places[part.bits as usize ^ flipped],
-                code: part.code,
+            .map(|(target, part)| {
+                Pair::new(target, layout.places[part.bits as usize ^ flipped], part.code)
             })
             .collect();
         let source_length =
             layout.lows.get(weight.wrapping_add_signed(low_drop)).map_or(0, Vec::len);
-        assert!(pairs.iter().all(|pair| usize::from(pair.source) < source_length));
-        Pairs { pairs, target_length: run.len(), source_length }
+        assert!(pairs.iter().all(|pair| pair.source() < source_length));
+        let lines = pairs.iter().map(|pair| pair.source() as u16 & !1).dedup().collect();
+        Pairs { pairs, lines, target_length: run.len(), source_length }
     };
     layout.lows.iter().enumerate().map(into_run).collect()
 }

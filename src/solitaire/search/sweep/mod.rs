@@ -5,12 +5,15 @@
 
 mod block;
 mod census;
+mod decide;
 mod flow;
 mod kernel;
 mod layout;
 mod links;
 mod pass;
+mod sparsest;
 mod split;
+mod store;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -18,20 +21,22 @@ mod winning;
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use tracing::debug;
 
 use self::kernel::Kernel;
 use self::layout::{LOW_HOLES, Layout};
 use self::links::Direction;
 use self::pass::Pass;
+use self::sparsest::Sparsest;
 use self::split::Split;
 use self::table::Table;
 use self::winning::Winning;
-use super::lines::{line_from, line_to};
+use super::count::{Counts, Solutions};
 use super::meter::Meter;
 use crate::Stop;
 use crate::limits::Budget;
-use crate::solitaire::{Board, Outcome, Position, Problem, Reason};
+use crate::solitaire::{Board, Position, Problem};
 
 /// The size of the board's table if every run is used, or `None` if it is too large to sweep.
 pub(crate) fn table_bytes(board: &Board) -> Option<u64> {
@@ -66,80 +71,46 @@ impl<'a> Sweep<'a> {
         Some(Self { problem, budget, layout, kernel, meter: Meter::new(budget) })
     }
 
-    /// Reaches the goal or the fewest pegs, or proves that it cannot be done.
-    pub(crate) fn decide(&self) -> Result<Outcome, Stop> {
-        let Problem { ref board, start, goal } = *self.problem;
-        if let Some(goal) = goal {
-            return self.meet(goal);
-        }
-        let Reachable { table, positions } = self.reachable()?;
-        let jumps = line_to(board, start, table.sparsest()[0], |position| table.contains(position));
-        Ok(Outcome::fewest(self.problem, jumps, Reason::Exhausted { positions }))
-    }
-
-    /// Sweeps down from the start and up from the goal, always on the side whose next level is
-    /// cheaper, until the two have every level between them. A solution would then step from the
-    /// one table into the other.
-    fn meet(&self, goal: Position) -> Result<Outcome, Stop> {
+    /// Counts all that the start leads to and, if asked, the solutions.
+    pub(crate) fn count(&self, with_solutions: bool) -> Result<Counts, Stop> {
         let Problem { ref board, start, .. } = *self.problem;
-        let mut down = self.pass(Direction::Forward, &[start])?;
-        let mut up = self.pass(Direction::Backward, &[goal])?;
-        let (top, bottom) = (down.level, up.level);
-        up.advance(None, self.budget)?;
-        while down.level >= up.level {
-            self.budget.progress(
-                "sweeping from both ends",
-                (top - down.level + up.level - bottom) as u64,
-                (top - bottom) as u64,
-            );
-            if down.next_cost() <= up.next_cost() { &mut down } else { &mut up }
-                .advance(None, self.budget)?;
-        }
-        debug!(
-            from_start = down.positions,
-            from_goal = up.positions,
-            level = down.level,
-            "the sweeps met"
-        );
-        while down.level >= bottom {
-            let level = down.level as usize;
-            down.advance(Some(&up.table), self.budget)?;
-            if let Some(middle) =
-                down.table.level(level).find_map(|(run, _)| down.table.positions(run).next())
-            {
-                let mut jumps =
-                    line_to(board, start, middle, |position| down.table.contains(position));
-                jumps.extend(line_from(board, middle, goal.len(), |position| {
-                    up.table.contains(position)
-                }));
-                return Ok(Outcome::reached(jumps));
-            }
-        }
-        Ok(Outcome::Impossible(Reason::Exhausted { positions: down.positions + up.positions }))
-    }
-
-    /// All that the start leads to.
-    pub(crate) fn reachable(&self) -> Result<Reachable, Stop> {
-        let pass = self.complete(
-            Direction::Forward,
-            &[self.problem.start],
-            None,
-            "sweeping from the start",
-        )?;
-        Ok(Reachable { table: pass.table, positions: pass.positions })
+        let mut pass = self.pass(Direction::Forward, &[start], !with_solutions)?;
+        pass.take_census();
+        let finishes = self
+            .descend(&mut pass, 1)?
+            .into_iter()
+            .flat_map(|end| board.pegs(end))
+            .sorted()
+            .collect();
+        let mut by_pegs = pass.by_pegs();
+        by_pegs.truncate(start.len() + 1);
+        let solutions = with_solutions.then(|| {
+            let winning = self.winning_within(pass.table)?;
+            Ok(Solutions { winning: winning.positions, lines: winning.solutions(self.budget)? })
+        });
+        Ok(Counts { by_pegs, finishes, solutions: solutions.transpose()? })
     }
 
     /// The positions on a line from the start to the goal, or to any position of the fewest pegs.
-    pub(crate) fn winning(&self, reachable: Reachable) -> Result<Winning, Stop> {
-        let mut ends =
-            self.problem.goal.map_or_else(|| reachable.table.sparsest(), |goal| vec![goal]);
-        ends.retain(|&end| reachable.table.contains(end));
-        let pass = self.complete(
-            Direction::Backward,
-            &ends,
-            Some(&reachable.table),
-            "sweeping back from the goal",
-        )?;
+    pub(crate) fn winning(&self) -> Result<Winning, Stop> {
+        self.winning_within(self.reachable()?)
+    }
+
+    fn reachable(&self) -> Result<Table, Stop> {
+        let mut pass = self.pass(Direction::Forward, &[self.problem.start], false)?;
+        self.descend(&mut pass, 0)?;
+        Ok(pass.table)
+    }
+
+    fn winning_within(&self, reachable: Table) -> Result<Winning, Stop> {
+        let mut ends = self.problem.goal.map(|goal| vec![goal]).unwrap_or_else(|| {
+            let mut sparsest = Sparsest::of_at_most(self.problem.start.len());
+            (0..self.layout.level_count())
+                .for_each(|level| sparsest.look_through(&reachable, level));
+            sparsest.positions
+        });
+        ends.retain(|&end| reachable.contains(end));
+        let pass = self.ascend(&ends, Some(&reachable))?;
         Ok(Winning {
             problem: self.problem.clone(),
             table: pass.table,
@@ -153,19 +124,18 @@ impl<'a> Sweep<'a> {
         &self,
         ends: &[Position],
     ) -> Result<impl Fn(Position) -> bool + Send + Sync + use<>, Stop> {
-        let table =
-            self.complete(Direction::Backward, ends, None, "sweeping back from the goal")?.table;
+        let table = self.ascend(ends, None)?.table;
         Ok(move |position| table.contains(position))
     }
 
     /// The most memory that `tables` tables can take.
     pub(crate) fn most_bytes(&self, tables: u64) -> u64 {
         let indexes = 2 * self.layout.run_count() * (size_of::<usize>() + size_of::<bool>());
-        tables * Layout::full_bytes(&self.layout.split).unwrap_or(0) + indexes as u64
+        ((tables * table::stored_bytes(1) as u64) << self.layout.split.inner.len()) + indexes as u64
     }
 
-    fn pass(&self, direction: Direction, seeds: &[Position]) -> Result<Pass, Stop> {
-        Pass::new(
+    fn pass(&self, direction: Direction, seeds: &[Position], forgets: bool) -> Result<Pass, Stop> {
+        let mut pass = Pass::new(
             &self.problem.board,
             &self.layout,
             self.kernel,
@@ -173,42 +143,38 @@ impl<'a> Sweep<'a> {
             seeds,
             self.meter.beside(),
             self.budget,
-        )
-    }
-
-    /// A pass over every level that the start can lead to.
-    fn complete(
-        &self,
-        direction: Direction,
-        seeds: &[Position],
-        within: Option<&Table>,
-        phase: &str,
-    ) -> Result<Pass, Stop> {
-        let top = self.layout.weight(self.problem.start);
-        let (mut pass, mut done) = (self.pass(direction, seeds)?, 0);
-        while (0..=top as isize).contains(&pass.level) {
-            self.budget.progress(phase, done, top as u64 + 1);
-            pass.advance(within, self.budget)?;
-            done += 1;
-        }
-        debug!(?direction, positions = pass.positions, "swept");
+        )?;
+        pass.forgets = forgets;
         Ok(pass)
     }
-}
 
-/// The table of all that the start leads to.
-pub(crate) struct Reachable {
-    table: Table,
-    positions: u64,
-}
-
-impl Reachable {
-    /// The number of positions with 0, 1, 2... pegs.
-    pub(crate) fn by_pegs(&self, budget: &Budget) -> Result<Vec<u64>, Stop> {
-        census::by_pegs(&self.table, budget)
+    /// Takes a forward pass to its end, and returns its sparsest positions of at most `pegs` pegs.
+    fn descend(&self, pass: &mut Pass, pegs: usize) -> Result<Vec<Position>, Stop> {
+        let (top, mut sparsest) = (pass.level as usize, Sparsest::of_at_most(pegs));
+        for level in (0..=top).rev() {
+            self.budget.progress("sweeping from the start", (top - level) as u64, top as u64);
+            pass.advance(None, self.budget)?;
+            if pass.forgets {
+                sparsest.look_through(&pass.table, level);
+            }
+        }
+        // The lightest levels first rule most of the others out.
+        (0..=top)
+            .filter(|_| !pass.forgets)
+            .for_each(|level| sparsest.look_through(&pass.table, level));
+        debug!(positions = pass.positions, "swept down");
+        Ok(sparsest.positions)
     }
 
-    pub(crate) fn contains(&self, position: Position) -> bool {
-        self.table.contains(position)
+    /// A backward pass up to the start's level.
+    fn ascend(&self, ends: &[Position], within: Option<&Table>) -> Result<Pass, Stop> {
+        let top = self.layout.weight(self.problem.start);
+        let mut pass = self.pass(Direction::Backward, ends, false)?;
+        for level in pass.level as usize..=top {
+            self.budget.progress("sweeping back from the goal", level as u64, top as u64);
+            pass.advance(within, self.budget)?;
+        }
+        debug!(positions = pass.positions, "swept up");
+        Ok(pass)
     }
 }

@@ -7,7 +7,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use itertools::Itertools;
 
 use super::block::Block;
-use super::kernel::Kernel;
+use super::census::Census;
+use super::kernel::{Gather, Kernel, Upcoming, prefetch};
 use super::layout::{Address, Layout, Run};
 use super::links::{Direction, Links};
 use super::table::Table;
@@ -20,12 +21,13 @@ use crate::{Stop, workers};
 /// A level of fewer blocks is done before a thread would have started.
 pub(super) const BLOCKS_WORTH_THREADS: usize = if cfg!(test) { 8 } else { 1 << 14 };
 /// Runs handed to a thread at once, and so done between two looks at the clock.
-pub(super) const RUNS_A_TASK: usize = 8;
+pub(super) const RUNS_A_TASK: usize = 24;
 
 struct Worker {
     number: usize,
     /// A run is built here, in cache, and copied to the table only if it holds a position.
     scratch: Vec<Block>,
+    census: Option<Census>,
 }
 
 pub(super) struct Pass {
@@ -34,6 +36,8 @@ pub(super) struct Pass {
     pub(super) positions: u64,
     /// The level to be filled next. All before it, in the pass's direction, are final.
     pub(super) level: isize,
+    /// Whether to forget each level once no jump reads it any more.
+    pub(super) forgets: bool,
     direction: Direction,
     links: Links,
     kernel: Kernel,
@@ -64,13 +68,44 @@ impl Pass {
             .map(|&seed| layout.address(seed).expect("seeds are of the class"))
             .into_group_map_by(|address| address.run);
         seeds.keys().for_each(|&run| *wanted[layout.number(run)].get_mut() = true);
-        let workers: Vec<Worker> =
-            (0..budget.threads()).map(|number| Worker { number, scratch: Vec::new() }).collect();
+        let workers: Vec<Worker> = (0..budget.threads())
+            .map(|number| Worker { number, scratch: Vec::new(), census: None })
+            .collect();
         let (table, links) = (
             Table::new(layout.clone(), workers.len(), meter)?,
             Links::new(board, layout, direction),
         );
-        Ok(Self { table, positions: 0, level, direction, links, kernel, seeds, wanted, workers })
+        Ok(Self {
+            table,
+            positions: 0,
+            level,
+            forgets: false,
+            direction,
+            links,
+            kernel,
+            seeds,
+            wanted,
+            workers,
+        })
+    }
+
+    /// Counts the positions by their pegs from now on.
+    pub(super) fn take_census(&mut self) {
+        let census = Census::new(&self.table.layout);
+        self.workers.iter_mut().for_each(|worker| worker.census = Some(census.clone()));
+    }
+
+    /// The number of positions with 0, 1, 2... pegs; empty if no census was taken.
+    pub(super) fn by_pegs(&mut self) -> Vec<u64> {
+        let shares = self
+            .workers
+            .iter_mut()
+            .filter_map(|worker| Some(worker.census.take()?.finish(&self.table.layout)));
+        shares
+            .reduce(|totals, share| {
+                totals.iter().zip(share).map(|(total, share)| total + share).collect()
+            })
+            .unwrap_or_default()
     }
 
     /// The blocks that the next level would take to fill.
@@ -97,32 +132,86 @@ impl Pass {
         let tasks: Vec<&[Run]> = runs.chunks(RUNS_A_TASK).collect();
         let counts = workers::map(&mut workers[..threads], &tasks, |worker, runs| {
             budget.check()?;
-            runs.iter().map(|&run| self.fill(run, within, worker)).sum::<Result<u64, Stop>>()
+            self.fill_all(runs, within, worker)
         });
         self.workers = workers;
         self.positions += counts?.iter().sum::<u64>();
-        self.level += if self.direction == Direction::Forward { -1 } else { 1 };
+        let step = if self.direction == Direction::Forward { -1 } else { 1 };
+        // The level just filled stays for the caller to read, even where no jump spans levels.
+        if self.forgets
+            && let Ok(unread) =
+                usize::try_from(self.level - step * self.links.reach.max(1) as isize)
+        {
+            self.table.forget(unread);
+        }
+        self.level += step;
         Ok(())
     }
 
-    /// Fills one run from the finished runs that lead into it, and returns its positions.
-    fn fill(&self, run: Run, within: Option<&Table>, worker: &mut Worker) -> Result<u64, Stop> {
-        let (layout, blocks) = (&*self.table.layout, &mut worker.scratch);
-        blocks.clear();
-        blocks.resize(layout.length(run), Block::EMPTY);
+    /// Fills `runs`, fetching each one's sources while the one before is filled, and returns their positions.
+    fn fill_all(
+        &self,
+        runs: &[Run],
+        within: Option<&Table>,
+        worker: &mut Worker,
+    ) -> Result<u64, Stop> {
+        let (mut gathers, mut next_gathers, mut lines) = (Vec::new(), Vec::new(), Vec::new());
+        let mut positions = 0;
+        self.plan(runs.first(), &mut next_gathers, &mut lines);
+        lines.iter().copied().for_each(prefetch);
+        for (index, &run) in runs.iter().enumerate() {
+            std::mem::swap(&mut gathers, &mut next_gathers);
+            self.plan(runs.get(index + 1), &mut next_gathers, &mut lines);
+            positions += self.fill(run, &gathers, lines.iter(), within, worker)?;
+        }
+        Ok(positions)
+    }
+
+    /// Lists the finished runs that lead into `run`, and the cache lines to be read from them.
+    fn plan<'a>(
+        &'a self,
+        run: Option<&Run>,
+        gathers: &mut Vec<Gather<'a>>,
+        lines: &mut Vec<*const Block>,
+    ) {
+        gathers.clear();
+        lines.clear();
+        let Some(&run) = run else { return };
+        let mut listed_weights = 0u128;
         for link in &self.links.between_blocks {
-            if let Some((source, pairs)) = link.source(run)
-                && let Some(source) = self.table.get(source)
-            {
-                self.kernel.gather(
-                    blocks,
-                    source,
-                    pairs,
-                    link.shift.as_ref(),
-                    layout.rows[run.row].code,
+            let Some((from, pairs)) = link.source(run) else { continue };
+            let Some(source) = self.table.get(from) else { continue };
+            gathers.push(Gather { source, pairs, shift: link.shift.as_ref() });
+            if from.row != run.row {
+                lines.extend(
+                    pairs.lines.iter().map(|&place| source.as_ptr().wrapping_add(place.into())),
+                );
+            } else if listed_weights >> from.low_weight & 1 == 0 {
+                // Many jumps read the runs of the own row, so each is listed whole, once.
+                listed_weights |= 1 << from.low_weight;
+                lines.extend(
+                    (0..source.len().div_ceil(2))
+                        .map(|line| source.as_ptr().wrapping_add(2 * line)),
                 );
             }
         }
+    }
+
+    fn fill(
+        &self,
+        run: Run,
+        gathers: &[Gather],
+        mut upcoming: Upcoming,
+        within: Option<&Table>,
+        worker: &mut Worker,
+    ) -> Result<u64, Stop> {
+        let (layout, blocks) = (&*self.table.layout, &mut worker.scratch);
+        blocks.clear();
+        blocks.resize(layout.length(run), Block::EMPTY);
+        for &gather in gathers {
+            self.kernel.gather(blocks, gather, layout.rows[run.row].code, &mut upcoming);
+        }
+        upcoming.copied().for_each(prefetch);
         self.seeds
             .get(&run)
             .into_iter()
@@ -140,11 +229,14 @@ impl Pass {
                         .zip(allowed)
                         .for_each(|(block, &allowed)| *block = *block & allowed);
                 }
+                if let Some(census) = &mut worker.census {
+                    census.add(layout, run, blocks);
+                }
                 count_positions(blocks)
             },
         );
         if positions > 0 {
-            self.table.store(worker.number, run, blocks)?;
+            self.table.insert(worker.number, run, blocks)?;
             for target in self.links.between_blocks.iter().filter_map(|link| link.target(run)) {
                 // Reading first keeps threads from taking the cache line from each other.
                 let wanted = &self.wanted[layout.number(target)];

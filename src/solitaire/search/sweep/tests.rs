@@ -10,8 +10,8 @@ use crate::solitaire::search::tests::known_problems;
 fn every_kernel_split_and_thread_count_fills_the_plain_searchs_tables() {
     for known in known_problems() {
         let members = |table: &Table| -> HashSet<u128> {
-            table
-                .runs()
+            (0..table.layout.level_count())
+                .flat_map(|level| table.level(level))
                 .flat_map(|(run, _)| table.positions(run))
                 .map(|position| known.plain.pegs(position))
                 .collect()
@@ -29,13 +29,13 @@ fn every_kernel_split_and_thread_count_fills_the_plain_searchs_tables() {
                 continue;
             };
             let reachable = sweep.reachable().unwrap();
-            assert_eq!(members(&reachable.table), known.reachable, "{:?}", known.problem);
-            assert_eq!(reachable.positions, known.reachable.len() as u64);
+            assert_eq!(members(&reachable), known.reachable, "{:?}", known.problem);
+
             assert_eq!(
-                members(&sweep.winning(reachable).unwrap().table),
+                members(&sweep.winning_within(reachable).unwrap().table),
                 known.winning.keys().copied().collect()
             );
-            outcomes.push(sweep.decide().unwrap());
+            outcomes.push(sweep.decide(None).unwrap());
         }
         assert_eq!(outcomes.get(1), outcomes.get(2));
     }

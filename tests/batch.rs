@@ -7,11 +7,9 @@ use support::{plan, plan_with_input};
 
 #[test]
 fn known_french_problems_get_their_proved_answers() {
-    let cases = include_str!("data/solitaire.jsonl")
+    let mut cases: Vec<Value> = include_str!("data/solitaire.jsonl")
         .lines()
-        .map(|line| serde_json::from_str::<Value>(line).unwrap());
-    let mut cases: Vec<Value> = cases
-        .filter(|case| ["classic", "yes", "shallow-no"].contains(&case["tag"].as_str().unwrap()))
+        .map(|line| serde_json::from_str(line).unwrap())
         .collect();
     let mut take_expected = |case: &mut Value| {
         let keys = case.as_object_mut().unwrap();

@@ -1,0 +1,110 @@
+//! `plan verify` accepts true answers and no false one.
+
+mod support;
+
+use serde_json::{Value, json};
+use support::{plan, plan_with_input};
+
+/// One answer of every kind, as format 1 saved them.
+const SAVED: &str = include_str!("data/answers-format1.jsonl");
+
+fn saved(id: &str) -> Value {
+    SAVED
+        .lines()
+        .map(|line| serde_json::from_str::<Value>(line).unwrap())
+        .find(|answer| answer["id"] == id)
+        .unwrap()
+}
+
+#[test]
+fn saved_answers_still_verify() {
+    let run = plan("verify tests/data/answers-format1.jsonl --json");
+    assert_eq!((run.code, run.json_lines().len()), (0, SAVED.lines().count()), "{}", run.out);
+    for kind in ["peg-count", "class", "pagoda", "exhausted", "unsat"] {
+        assert!(SAVED.contains(&format!(r#""kind":"{kind}""#)), "{kind}");
+    }
+}
+
+#[test]
+fn fresh_answers_verify() {
+    for seed in 0..60 {
+        let board = pegplan::solitaire::Board::named(support::random::BOARDS[seed % 12]).unwrap();
+        let answer = support::random::problem(&board, 14, seed as u64)
+            .solve(&Default::default())
+            .unwrap()
+            .to_json();
+        assert_eq!(plan_with_input("verify -", answer.clone()).code, 0, "{answer}");
+    }
+}
+
+#[test]
+fn an_answer_changed_to_be_false_fails() {
+    let changes = [
+        ("goal", "/jumps/1", json!([37, 57]), "jump 2"),
+        ("goal", "/jumps/0/1", json!(99), "'99' is not a hole"),
+        ("goal", "/goal", json!([53]), "not on the goal"),
+        ("goal", "/start", json!([35, 45, 34, 44, 51]), "not on final"),
+        ("goal", "/pegs", json!(2), "pegs is 1"),
+        ("goal", "/moves", json!(1), "moves is 2"),
+        ("goal", "/status", json!("impossible"), "no reason"),
+        ("peg-count", "/start", json!([35, 45, 55]), "do not rule"),
+        ("class", "/goal", json!([23]), "same parities"),
+        ("class", "/reason/parities", json!([[35]]), "changes a parity"),
+        ("class", "/reason", json!({"kind": "peg-count"}), "do not rule"),
+        ("pagoda", "/reason/weights/18", json!(-1000), "no pagoda"),
+        ("pagoda", "/reason/weights", json!(vec![1; 37]), "no more than"),
+        ("pagoda", "/reason/weights", json!([1]), "1 weights for 37"),
+        ("pagoda", "/goal", saved("pagoda")["start"].clone(), "no more than"),
+        ("exhausted", "/goal", json!([46, 55, 14, 34, 53, 62]), "can be reached"),
+        ("unsat", "/goal", json!([46, 55, 14, 34, 53, 62]), "can be reached"),
+    ];
+    for (id, pointer, value, words) in changes {
+        let mut answer = saved(id);
+        *answer.pointer_mut(pointer).unwrap() = value;
+        let run = plan_with_input("verify -", answer.to_string());
+        assert!(run.code == 1 && run.out.contains(words), "{id} {pointer}: {}{}", run.out, run.err);
+    }
+}
+
+#[test]
+fn a_legal_line_that_is_not_the_best_fails() {
+    let start = json!([35, 45, 34, 44]);
+    for (claim, words) in [
+        (json!({"jumps": [[35, 33]], "reason": {"kind": "exhausted"}}), "leave only 1"),
+        (json!({"jumps": [[35, 33]], "reason": {"kind": "class"}}), "class allows 1"),
+        (json!({"jumps": [[35, 33]]}), "no reason"),
+        (
+            json!({"start": [13, 23, 43, 37, 47], "jumps": [[13, 33], [37, 57], [33, 53]], "goal": [57, 53], "minimize": "moves"}),
+            "2 moves are enough",
+        ),
+    ] {
+        let mut answer = json!({"status": "solved", "start": start, "optimal": true});
+        answer.as_object_mut().unwrap().extend(claim.as_object().unwrap().clone());
+        let run = plan_with_input("verify -", answer.to_string());
+        assert!(run.code == 1 && run.out.contains(words), "{answer}: {}{}", run.out, run.err);
+    }
+}
+
+#[test]
+fn a_check_that_is_stopped_is_neither_true_nor_false() {
+    let claim = r#"{"status":"impossible","vacant":[41,43,52,65],"goal":[44],"reason":{"kind":"exhausted"}}"#;
+    let run = plan_with_input("verify - --memory 1M --json", claim);
+    assert_eq!((run.code, &run.json()["valid"]), (3, &Value::Null));
+}
+
+#[test]
+fn files_that_are_not_answers_are_refused() {
+    for (text, words) in [
+        ("", "empty"),
+        ("Solved in 3 jumps", "line 1 column 1"),
+        ("\n[1]", "line 2: it is not a solitaire answer"),
+        (r#"{"status":"solved","columns":[1]}"#, "not a solitaire answer"),
+        (r#"{"status":"solved","start":[35],"format":2}"#, "upgrade"),
+        (r#"{"status":"solved","start":[11]}"#, "'11' is not a hole"),
+    ] {
+        let run = plan_with_input("verify -", text);
+        assert!(run.code == 2 && run.err.contains(words), "{text}: {}", run.err);
+    }
+    let reformatted = format!("\u{feff}{:#}\n", saved("pagoda")).replace('\n', "\r\n");
+    assert_eq!(plan_with_input("verify -", reformatted).code, 0);
+}

@@ -6,6 +6,8 @@ pub(crate) mod results;
 mod run;
 pub(crate) mod suite;
 mod summary;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use instance::Instance;
 pub(crate) use plot::cactus_plot;

@@ -9,7 +9,7 @@ mod recipe;
 mod search;
 mod task;
 #[cfg(test)]
-pub(crate) mod tests;
+mod tests;
 mod validate;
 
 pub use crate::sat::SolverError;

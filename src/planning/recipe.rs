@@ -162,7 +162,7 @@ impl Recipe {
         Self::parse(&text).map_err(|fault| format!("recipe {path}: {fault}"))
     }
 
-    fn parse(text: &str) -> Result<Self, String> {
+    pub(crate) fn parse(text: &str) -> Result<Self, String> {
         let recipe: Self = toml::from_str(text).map_err(|error| {
             let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or("");
             format!("line {}: {}", before.matches('\n').count() + 1, error.message())

@@ -11,11 +11,11 @@ use super::*;
 use crate::Limits;
 use crate::limits::Stop;
 
-pub(crate) const STEPS: [&str; 4] = ["sequential", "classical", "parallel", "chained"];
-pub(crate) const AT_MOST_ONE: [&str; 5] = ["pairwise", "ladder", "commander", "bitwise", "product"];
+const STEPS: [&str; 4] = ["sequential", "classical", "parallel", "chained"];
+const AT_MOST_ONE: [&str; 5] = ["pairwise", "ladder", "commander", "bitwise", "product"];
 
 /// A recipe with every choice drawn at random.
-pub(crate) fn random_encoding(random: &mut Rng) -> String {
+fn random_encoding(random: &mut Rng) -> String {
     let mut pick = |names: &[&'static str]| names[random.usize(..names.len())];
     let mut spec = format!(
         "{}+at-most-one={}+order={}+schedule={}",

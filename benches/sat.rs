@@ -1,0 +1,38 @@
+//! The default recipe on varisat, beside the same steps without pagodas and the textbook encoding.
+
+mod support;
+
+use support::{ONE_VACANCY, command, median};
+
+/// Each baseline gives up after this long.
+const BASELINE_SECONDS: u32 = 2;
+
+fn main() {
+    let french = ONE_VACANCY.map(|(vacant, goal)| ("french", vacant, goal));
+    let mut times = Vec::new();
+    println!("| Problem | `chained` | Memory | `chained+pagoda=false` | `sequential` |");
+    println!("| --- | --- | --- | --- | --- |");
+    for (board, vacant, goal) in french.into_iter().chain([("english", "44", "44")]) {
+        let problem = format!("--board {board} --vacant {vacant} --goal {goal}");
+        let default = command(3, &format!("{problem} --engine sat"));
+        assert!(default.output.starts_with("Solved"), "{}", default.output);
+        let [unpruned, textbook] = ["chained+pagoda=false", "sequential"].map(|encoding| {
+            let cost = command(
+                1,
+                &format!("{problem} --encoding {encoding} --timeout {BASELINE_SECONDS}"),
+            );
+            if cost.output.starts_with("Solved") {
+                format!("{:.2} s", cost.seconds)
+            } else {
+                format!("over {BASELINE_SECONDS} s")
+            }
+        });
+        println!(
+            "| {board} {vacant} to {goal} | {:.3} s | {:.0} MiB | {unpruned} | {textbook} |",
+            default.seconds, default.mebibytes
+        );
+        times.push(default.seconds);
+    }
+    times.truncate(ONE_VACANCY.len());
+    println!("\nThe median of the French problems is {:.3} s.", median(times));
+}

@@ -1,0 +1,11 @@
+//! Planning by SAT, through the library and the command, with no outside program.
+
+mod compare;
+mod exports;
+mod recipes;
+#[path = "support.rs"]
+mod sat_support;
+#[cfg(unix)]
+mod solvers;
+#[path = "../support/mod.rs"]
+mod support;

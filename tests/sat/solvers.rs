@@ -1,0 +1,113 @@
+//! External solvers that fail, lie or never end, played by shell scripts.
+
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use crate::sat_support::{Folder, fails};
+use crate::support::{plan, plan_with_input};
+
+#[test]
+fn each_kind_of_failure_gets_its_own_message() {
+    let folder = Folder::new();
+    let all_false = r#"echo s SATISFIABLE; awk '/^p/ { printf "v"; for (i = 1; i <= $3; i++) printf " -%d", i; print " 0" }' "$1""#;
+    for (script, words) in [
+        ("kill -SEGV $$", "crashed (signal: 11"),
+        ("echo out of cheese >&2; exit 7", "saying \"out of cheese\""),
+        ("echo hello", "not a SAT solver's output"),
+        ("echo s SATISFIABLE; echo v 1 -2", "truncated"),
+        (all_false, "falsifies the formula"),
+        ("echo s SATISFIABLE; echo v 99999 0", "answers another formula"),
+        ("echo s UNSATISFIABLE; exit 10", "contradicts itself"),
+        ("echo s UNSATISFIABLE; exit 20", "but varisat finds a plan"),
+    ] {
+        folder.write("solver", script);
+        for aim in ["--goal 23", "--puzzle square"] {
+            fails(&folder.plan(&format!("{aim} --solver 'sh @solver'")), 4, words);
+        }
+    }
+    fails(&plan("--goal 23 --solver no-such-solver"), 4, "`no-such-solver` was not found");
+    fails(&plan(r#"--goal 23 --solver "cadical 'x""#), 2, "unclosed quote");
+    folder.write("solver", "echo s UNKNOWN");
+    assert_eq!(folder.plan("--goal 23 --solver 'sh @solver'").code, 3);
+}
+
+#[test]
+fn only_a_flag_can_name_a_command_and_no_shell_sees_it() {
+    let folder = Folder::new();
+    let line = format!(r#"{{"goal":[23],"solver":"touch {}/ran"}}"#, folder.path().display());
+    assert_eq!(plan_with_input("batch", line.clone()).json()["status"], "error");
+    fails(&plan_with_input("compare -", line), 2, "give the solver with --solvers");
+    assert_eq!(folder.plan("--goal 23 --solver 'true ; touch @ran'").code, 4);
+    assert!(!folder.path().join("ran").exists());
+}
+
+/// A zombie counts as dead: whether an orphan is reaped is up to the system.
+fn is_alive(process: &str) -> bool {
+    let state = std::fs::read_to_string(format!("/proc/{process}/stat"));
+    state.is_ok_and(|state| !state.contains(") Z"))
+}
+
+#[test]
+fn a_timeout_or_ctrl_c_kills_the_solver_and_its_children_and_removes_its_files() {
+    for (timeout, code) in [("1", 3), ("0", 130)] {
+        let (folder, scratch) = (Folder::new(), Folder::new());
+        folder.write("solver", "sleep 60 &\necho $$ $! > started; mv started ids; wait");
+        let mut command = Command::new(env!("CARGO_BIN_EXE_plan"));
+        command.args(["--goal", "23", "--solver", "sh solver", "--timeout", timeout]);
+        command.current_dir(folder.path()).env("TMPDIR", scratch.path()).stdout(Stdio::null());
+        let mut plan = command.spawn().unwrap();
+        let soon = |done: &dyn Fn() -> bool| {
+            (0..2000).any(|_| {
+                done() || {
+                    std::thread::sleep(Duration::from_millis(10));
+                    false
+                }
+            })
+        };
+        assert!(soon(&|| folder.path().join("ids").exists()));
+        if code == 130 {
+            assert_eq!(scratch.path().read_dir().unwrap().count(), 1);
+            // SAFETY: `kill` takes no pointers, and the child has not been waited for.
+            unsafe { libc::kill(plan.id() as i32, libc::SIGINT) };
+        }
+        assert_eq!(plan.wait().unwrap().code(), Some(code));
+        assert!(soon(&|| !folder.read("ids").split_whitespace().any(is_alive)));
+        assert_eq!(scratch.path().read_dir().unwrap().count(), 0);
+    }
+}
+
+#[test]
+fn runs_that_disagree_or_fail_are_loud_and_the_rest_still_run() {
+    let folder = Folder::new();
+    folder.write("liar", "echo s UNSATISFIABLE; exit 20");
+    let run = folder.plan(
+        "compare --goal 23 --encodings chained --solvers 'no-such-solver,sh @liar,varisat' --json",
+    );
+    fails(&run, 4, "runs disagree on 'french': chained on varisat says solved");
+    fails(&run, 4, "was not found");
+    let statuses: Vec<_> =
+        (0..3).map(|index| run.json()["runs"][index]["status"].clone()).collect();
+    assert_eq!(statuses, ["error", "impossible", "solved"]);
+}
+
+#[test]
+fn printed_commands_need_no_file_and_their_results_merge() {
+    let folder = Folder::new();
+    folder.write("suite", r#"{"id":"it's $(a) \"b\"\n","goal":[23]}"#);
+    folder.write("mine.toml", "steps = 'parallel'\nat-most-one = 'product'");
+    let experiment =
+        "compare @suite --encodings @mine.toml,chained --solvers varisat,batsat --repeats 2";
+    let direct = folder.plan(&format!("{experiment} --json")).json();
+    let commands = folder.plan(&format!("{experiment} --commands")).out;
+    assert_eq!(commands.lines().count(), 8);
+    std::fs::remove_file(folder.path().join("mine.toml")).unwrap();
+    folder.write("results", Command::new("sh").args(["-c", &commands]).output().unwrap().stdout);
+    let merged = folder.plan("compare --merge @results @results --json").json();
+    assert_eq!(merged["runs"].as_array().unwrap().len(), 8);
+    for (run, key) in itertools::iproduct!(
+        0..8,
+        ["instance", "encoding", "solver", "seed", "status", "clauses", "conflicts"]
+    ) {
+        assert_eq!(merged["runs"][run][key], direct["runs"][run][key], "{key}");
+    }
+}

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
+use csv::StringRecord;
 use serde::Deserialize;
 
 use super::Row;
@@ -82,34 +83,71 @@ pub(crate) fn is_csv(text: &str) -> bool {
     text.trim().is_empty() || delimiter(text).is_some()
 }
 
-/// A spreadsheet may have saved the file with quotes and with another delimiter.
+/// What separates the header's names, which a spreadsheet may have changed.
 fn delimiter(text: &str) -> Option<u8> {
-    let rest = text.trim_start().trim_start_matches('"').strip_prefix("instance")?;
-    let header = rest.lines().next().filter(|header| header.contains("solve_seconds"))?;
-    header.trim_start_matches('"').bytes().next().filter(|byte| b",;\t".contains(byte))
+    let header = text.trim_start().lines().next()?.to_ascii_lowercase();
+    header.contains("solve_seconds").then(|| header.bytes().find(|byte| b",;\t".contains(byte)))?
 }
 
 fn read_csv(text: &str) -> Result<Vec<Row>, String> {
     if !is_csv(text) {
         return Err(
-            "it is not a table of results: its header should begin `instance,encoding`".into()
+            "it is not a table of results: its first line does not name their columns".into()
         );
     }
     let mut reader = csv::ReaderBuilder::new()
         .delimiter(delimiter(text).unwrap_or(b','))
-        .from_reader(text.trim_start().as_bytes());
-    let mut records = reader.deserialize::<Row>().peekable();
+        .trim(csv::Trim::All)
+        .flexible(true)
+        .from_reader(text.as_bytes());
+    let header = reader.headers().map_err(|error| error.to_string())?;
+    let header: StringRecord = header.iter().map(str::to_ascii_lowercase).collect();
+    let is_blank = |record: &csv::Result<StringRecord>| {
+        record.as_ref().is_ok_and(|record| record.iter().all(str::is_empty))
+    };
+    let mut records = reader.records().filter(|record| !is_blank(record)).peekable();
     let mut rows = Vec::new();
     while let Some(record) = records.next() {
-        let mut row = match record {
-            Ok(row) => row,
+        match record
+            .map_err(|error| error.to_string())
+            .and_then(|record| read_row(&record, &header))
+        {
+            Ok(row) => rows.push(row),
             Err(_) if records.peek().is_none() && !text.ends_with('\n') => break,
-            Err(error) => return Err(error.to_string()),
-        };
-        for text in free_text(&mut row).into_iter().filter(|text| text.starts_with('\'')) {
-            text.remove(0);
+            Err(fault) => return Err(fault),
         }
-        rows.push(row);
     }
     Ok(rows)
+}
+
+fn read_row(record: &StringRecord, header: &StringRecord) -> Result<Row, String> {
+    // Spreadsheets write TRUE and FALSE.
+    let cell = |(name, cell): (&str, &str)| {
+        if name == "optimal" { cell.to_ascii_lowercase() } else { cell.to_owned() }
+    };
+    let cells: StringRecord = header.iter().zip(record).map(cell).collect();
+    let mut row: Row = cells.deserialize(Some(header)).map_err(|error| {
+        let line = record.position().map_or(0, csv::Position::line);
+        let csv::ErrorKind::Deserialize { err, .. } = error.kind() else {
+            return error.to_string();
+        };
+        match err.field().and_then(|field| header.get(field as usize)) {
+            Some(column) => format!("line {line}, column {column}: {}", err.kind()),
+            None => format!("line {line}: {}", err.kind()),
+        }
+    })?;
+    for text in free_text(&mut row).into_iter().filter(|text| text.starts_with('\'')) {
+        text.remove(0);
+    }
+    Ok(row)
+}
+
+#[cfg(test)]
+#[test]
+fn a_table_that_a_spreadsheet_saved_reads_the_same() {
+    let stored = include_str!("../../tests/data/sat/runs.csv");
+    let saved = stored.replace(",true,", ",TRUE,").replace("instance,", "\"Instance\", ") + ",,,\n";
+    assert_eq!(read(&saved).unwrap(), read(stored).unwrap());
+    let fault = read(&stored.replace(",true,", ",yes,")).unwrap_err();
+    assert!(fault.starts_with("line 2, column optimal"), "{fault}");
 }

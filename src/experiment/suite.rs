@@ -58,12 +58,13 @@ fn parse_line(line: &str, number: usize) -> Result<Case, String> {
     })?;
     let id = match keys.remove("id") {
         None | Some(Value::Null) => format!("line-{number}"),
-        Some(Value::String(id)) => id,
+        Some(Value::String(id)) => id.trim().to_owned(),
         Some(other) => other.to_string(),
     };
     keys.remove("tag");
-    let expected = keys.remove("expect").map(|expect| {
-        match expect.get("status").unwrap_or(&expect).as_str() {
+    let expected = keys.remove("expect").filter(|expect| !expect.is_null()).map(|expect| {
+        let status = expect.get("status").unwrap_or(&expect).as_str();
+        match status.map(|status| status.trim().to_ascii_lowercase()).as_deref() {
             Some("solved") => Ok(Status::Solved),
             Some("impossible") => Ok(Status::Impossible),
             _ => {

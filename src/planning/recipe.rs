@@ -143,7 +143,7 @@ impl Recipe {
         };
         for (key, value) in changes.into_iter().rev() {
             recipe = recipe
-                .with(key.trim(), value.trim())
+                .with(&key.trim().to_ascii_lowercase(), &value.trim().to_ascii_lowercase())
                 .map_err(|fault| format!("encoding `{spec}`, at `{key}={value}`: {fault}"))?;
         }
         Ok(Self { name: spec.to_owned(), ..recipe })
@@ -163,7 +163,10 @@ impl Recipe {
     }
 
     pub(crate) fn parse(text: &str) -> Result<Self, String> {
-        let recipe: Self = toml::from_str(text).map_err(|error| {
+        // Lower case is the second try, so that the description and any message keep theirs.
+        let read = toml::from_str(text)
+            .or_else(|error| toml::from_str(&text.to_ascii_lowercase()).or(Err(error)));
+        let recipe: Self = read.map_err(|error| {
             let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or("");
             format!("line {}: {}", before.matches('\n').count() + 1, error.message())
         })?;

@@ -48,13 +48,14 @@ pub(crate) struct Statistics {
 }
 
 impl Statistics {
-    /// Adds the work of a later search, and takes over its formula.
+    /// Adds the work of a later search, and takes over its formula if it built one.
     pub(crate) fn absorb(&mut self, later: Self) {
+        let formula = if later.horizon > 0 { &later } else { &*self };
         *self = Self {
             encoding: self.encoding + later.encoding,
             solving: self.solving + later.solving,
             conflicts: later.conflicts.map(|conflicts| conflicts + self.conflicts.unwrap_or(0)),
-            ..later
+            ..*formula
         };
     }
 }

@@ -26,12 +26,18 @@ impl Problem {
     /// ```
     pub fn count(&self, options: &Options) -> Result<Tally, Error> {
         let budget = options.limits.start();
-        let searches = matches!(options.engine, Engine::Auto | Engine::Search);
-        let board = SmallBoard::new(self).filter(|_| searches);
-        let Some(board) = board.filter(|_| self.is_roomy(&budget)) else {
+        if !matches!(options.engine, Engine::Auto | Engine::Search) || self.given_fault().is_some()
+        {
             return self.list(options, &budget, |_| ControlFlow::Continue(()));
+        }
+        let mut found = 0;
+        let ended = match SmallBoard::new(self) {
+            Some(board) if self.is_roomy(&budget) => {
+                count::count(&board, self.is_plain(), &budget, &mut found)
+            }
+            _ => Remainder::new(self, &budget)
+                .and_then(|remainder| search::count(&remainder, &budget, &mut found)),
         };
-        let (found, ended) = count::count(&board, self.is_plain(), &budget);
         Ok(self.tally(found, ended, Engine::Search, &budget))
     }
 

@@ -38,9 +38,10 @@ impl<'a> Remainder<'a> {
     }
 
     /// Whether a queen may stand on `square`, of a free row and column, with `closed` taken.
-    #[inline]
+    #[inline(always)]
     pub(super) fn allows(&self, square: Square, closed: &Diagonals) -> bool {
-        !closed.cross(square) && !self.problem.blocked.contains(&square)
+        let blocked = &self.problem.blocked;
+        !closed.cross(square) && (blocked.is_empty() || !blocked.contains(&square))
     }
 
     /// Calls `visit` with each square on which a queen may stand, in reading order.

@@ -123,17 +123,21 @@ impl Board<'_> {
     }
 
     /// The first of `holders` whose column has a square in `row` that no diagonal crosses.
-    #[inline]
+    #[inline(always)]
     fn first_fit(
         &mut self,
         row: usize,
-        mut holders: impl Iterator<Item = usize>,
+        holders: impl Iterator<Item = usize>,
     ) -> Result<Option<usize>, Stop> {
         let mut tried = 0;
-        let fit = holders.find(|&holder| {
+        let mut fit = None;
+        for holder in holders {
             tried += 1;
-            self.remainder.allows(self.square(row, holder), &self.closed)
-        });
+            if self.remainder.allows(self.square(row, holder), &self.closed) {
+                fit = Some(holder);
+                break;
+            }
+        }
         *self.tries += tried as u64;
         self.meter.spend(tried).map(|()| fit)
     }

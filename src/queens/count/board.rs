@@ -6,7 +6,7 @@ use crate::limits::{Budget, Stop};
 use crate::queens::work::Meter;
 use crate::queens::{Placement, Problem, Square};
 
-pub(super) const MOST_ROWS: usize = 32;
+pub(in crate::queens) const MOST_ROWS: usize = 32;
 
 /// The lines that queens stand on.
 #[derive(Clone, Copy, Debug, Default)]
@@ -82,6 +82,11 @@ impl SmallBoard {
     #[inline]
     pub(super) fn free_rows(&self, taken: Taken) -> impl Iterator<Item = u32> + use<> {
         ones(u32::MAX >> (32 - self.n) & !taken.rows)
+    }
+
+    /// Each free row, with its open squares.
+    pub(super) fn open_rows(&self, taken: Taken) -> impl Iterator<Item = (u32, u32)> {
+        self.free_rows(taken).map(move |row| (row, self.open(taken, row)))
     }
 
     pub(super) fn rows_left(&self, taken: Taken) -> u32 {

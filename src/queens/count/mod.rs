@@ -9,12 +9,12 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
-pub(super) use board::SmallBoard;
+pub(super) use board::{MOST_ROWS, SmallBoard};
+pub(super) use sweep::{Quota, Sweep};
 pub(super) use symmetry::classes;
 
 use super::work::on_threads;
 use crate::limits::{Budget, Stop};
-use sweep::Sweep;
 use symmetry::Opening;
 
 /// Queens are placed ahead, at some cost for each opening, until at most this many rows are left.
@@ -23,20 +23,23 @@ const MOST_SWEPT_ROWS: u32 = 14;
 /// With at most this many rows to fill, threads take longer to start than the count takes.
 const ROWS_FOR_ONE_THREAD: u32 = 11;
 
-/// The placements found, and whether that is all. `is_symmetric` says that the board is empty.
+/// Adds the number of placements to `found`, or as many as were found if it is stopped.
+/// `is_symmetric` says that the board is empty.
 pub(super) fn count(
     board: &SmallBoard,
     is_symmetric: bool,
     budget: &Budget,
-) -> (u64, Result<(), Stop>) {
+    found: &mut u64,
+) -> Result<(), Stop> {
     let counter = Counter { board, budget, found: AtomicU64::new(0) };
     let root = Opening::new(board, is_symmetric);
     let ended = if board.rows_left(root.taken) <= ROWS_FOR_ONE_THREAD {
-        counter.finish(&root, &mut Sweep::new())
+        counter.finish(&root, &mut Sweep::default())
     } else {
         on_threads(budget, || counter.share(&root))
     };
-    (counter.found.into_inner(), ended)
+    *found += counter.found.into_inner();
+    ended
 }
 
 struct Counter<'a> {
@@ -58,7 +61,7 @@ impl Counter<'_> {
             parts.into_iter().map(move |part| (part, ticks))
         });
         let done = AtomicU64::new(0);
-        parts.par_bridge().try_for_each_init(Sweep::new, |sweep, (part, ticks)| {
+        parts.par_bridge().try_for_each_init(Sweep::default, |sweep, (part, ticks)| {
             self.finish(&part, sweep)?;
             let done = done.fetch_add(ticks, Relaxed);
             self.budget.progress("counting", done, TICKS * first.len() as u64);

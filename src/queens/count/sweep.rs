@@ -35,35 +35,56 @@ struct Row {
 }
 
 /// Working space for counts, which one thread uses again and again.
-pub(super) struct Sweep {
+#[derive(Clone, Default)]
+pub(in crate::queens) struct Sweep {
     stacks: Vec<Stack>,
     rows: Vec<Row>,
 }
 
-impl Sweep {
-    pub(super) fn new() -> Self {
-        Self { stacks: Vec::new(), rows: Vec::new() }
-    }
+/// When a sweep ends early.
+#[derive(Clone, Copy)]
+pub(in crate::queens) struct Quota {
+    /// It gives up after so many batches.
+    pub(in crate::queens) batches: u64,
+    /// It is content with so many placements.
+    pub(in crate::queens) placements: u64,
+}
 
+impl Quota {
+    const NONE: Self = Self { batches: u64::MAX, placements: u64::MAX };
+}
+
+impl Sweep {
     /// The number of ways to complete `taken`.
     pub(super) fn count(&mut self, board: &SmallBoard, taken: Taken) -> u64 {
-        if let Some(count) = self.start(board, taken) {
-            return count;
+        self.count_within(board.open_rows(taken), Quota::NONE)
+            .expect("it has no quota to run out of")
+    }
+
+    /// The number of ways to fill `rows`, or `None` if that takes more batches than the quota.
+    /// Each is a row's number and its open squares, in order, and they span as many columns as rows.
+    pub(in crate::queens) fn count_within(
+        &mut self,
+        rows: impl Iterator<Item = (u32, u32)>,
+        quota: Quota,
+    ) -> Option<u64> {
+        if let Some(count) = self.start(rows) {
+            return Some(count);
         }
         #[cfg(target_arch = "x86_64")]
         if crate::cpu::has_avx2() {
             let has_avx512 = std::arch::is_x86_feature_detected!("avx512f");
+            let kernel = if has_avx512 { Self::run_avx512 } else { Self::run_avx2 };
             // SAFETY: the processor has every feature that the function enables.
-            return unsafe { if has_avx512 { self.run_avx512() } else { self.run_avx2() } };
+            return unsafe { kernel(self, quota) };
         }
-        self.run_portable()
+        self.run_portable(quota)
     }
 
     /// Sets up the first position, or returns the count where that takes no search.
-    fn start(&mut self, board: &SmallBoard, taken: Taken) -> Option<u64> {
+    fn start(&mut self, rows: impl Iterator<Item = (u32, u32)>) -> Option<u64> {
         self.rows.clear();
-        let row = |number| Row { number, open: board.open(taken, number) };
-        self.rows.extend(board.free_rows(taken).map(row));
+        self.rows.extend(rows.map(|(number, open)| Row { number, open }));
         let is_alive = self.rows.iter().all(|row| row.open != 0);
         if !is_alive || self.rows.len() < 2 {
             return Some(u64::from(is_alive));
@@ -71,6 +92,7 @@ impl Sweep {
         if self.stacks.len() < self.rows.len() {
             self.stacks.resize(self.rows.len(), Stack { masks: [[0; CAPACITY]; 4], len: 0 });
         }
+        self.stacks.iter_mut().for_each(|stack| stack.len = 0);
         let first = &mut self.stacks[0];
         for (list, mask) in first.masks.iter_mut().zip([0, 0, 0, self.rows[0].open]) {
             list[0] = mask;
@@ -81,21 +103,21 @@ impl Sweep {
 
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx512f,popcnt,bmi1,bmi2")]
-    fn run_avx512(&mut self) -> u64 {
+    fn run_avx512(&mut self, quota: Quota) -> Option<u64> {
         // SAFETY: this function enables the instructions.
-        unsafe { self.run::<std::arch::x86_64::__m512i>() }
+        unsafe { self.run::<std::arch::x86_64::__m512i>(quota) }
     }
 
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx2,popcnt,bmi1,bmi2")]
-    fn run_avx2(&mut self) -> u64 {
+    fn run_avx2(&mut self, quota: Quota) -> Option<u64> {
         // SAFETY: this function enables the instructions.
-        unsafe { self.run::<std::arch::x86_64::__m256i>() }
+        unsafe { self.run::<std::arch::x86_64::__m256i>(quota) }
     }
 
-    fn run_portable(&mut self) -> u64 {
+    fn run_portable(&mut self, quota: Quota) -> Option<u64> {
         // SAFETY: `u32` needs no special instructions.
-        unsafe { self.run::<u32>() }
+        unsafe { self.run::<u32>(quota) }
     }
 
     /// Steps the deepest stack that holds a full batch, or else the first that is not empty.
@@ -104,11 +126,13 @@ impl Sweep {
     ///
     /// The processor must have the instructions of `L`.
     #[inline(always)]
-    unsafe fn run<L: Lanes>(&mut self) -> u64 {
+    unsafe fn run<L: Lanes>(&mut self, quota: Quota) -> Option<u64> {
         // The last row has one square left at most, so it is counted and never stepped.
         let last = self.rows.len() - 1;
         let (mut first, mut depth, mut found) = (0, 0, 0);
-        while first < last {
+        let mut batches_left = quota.batches;
+        while first < last && found < quota.placements {
+            batches_left = batches_left.checked_sub(1)?;
             let (above, below) = self.stacks.split_at_mut(depth + 1);
             let (stack, next, rows) = (&mut above[depth], &mut below[0], &self.rows[depth..]);
             // SAFETY: the caller vouches for the instructions.
@@ -127,7 +151,7 @@ impl Sweep {
                 (first, depth) = (first + 1, depth + 1);
             }
         }
-        found
+        Some(found)
     }
 }
 
@@ -217,9 +241,11 @@ mod tests {
     use crate::Limits;
     use crate::queens::{Options, Problem};
 
+    type Kernel = unsafe fn(&mut Sweep, Quota) -> Option<u64>;
+
     /// Every kernel that this processor can run.
-    fn kernels() -> Vec<unsafe fn(&mut Sweep) -> u64> {
-        let mut kernels: Vec<unsafe fn(&mut Sweep) -> u64> = vec![Sweep::run_portable];
+    fn kernels() -> Vec<Kernel> {
+        let mut kernels: Vec<Kernel> = vec![Sweep::run_portable];
         #[cfg(target_arch = "x86_64")]
         if crate::cpu::has_avx2() {
             kernels.push(Sweep::run_avx2);
@@ -232,7 +258,7 @@ mod tests {
 
     #[test]
     fn every_kernel_counts_what_plain_backtracking_lists() {
-        let (mut random, mut sweep) = (fastrand::Rng::with_seed(5), Sweep::new());
+        let (mut random, mut sweep) = (fastrand::Rng::with_seed(5), Sweep::default());
         for (n, seed) in itertools::iproduct!(4..=32, 0..3) {
             // All but eleven or so queens of some placement are given, to keep the count small.
             let mut problem = Problem::new(n as usize).unwrap();
@@ -253,9 +279,10 @@ mod tests {
             };
             board.for_each(&Limits::default().start(), visit).unwrap();
             for kernel in kernels() {
-                let trivial = sweep.start(&board, board.given);
+                let trivial = sweep.start(board.open_rows(board.given));
                 // SAFETY: `kernels` lists only those that the processor has the instructions for.
-                assert_eq!(trivial.unwrap_or_else(|| unsafe { kernel(&mut sweep) }), listed);
+                let count = trivial.or_else(|| unsafe { kernel(&mut sweep, Quota::NONE) });
+                assert_eq!(count, Some(listed));
             }
         }
     }

@@ -15,7 +15,7 @@ use crate::limits::{Budget, Stop};
 use tree::{Lines, Step, Tree};
 
 /// A search that is still going this many positions after one dive is shared among threads.
-const POSITIONS_ALONE: u64 = 500;
+const POSITIONS_ALONE: u64 = 200;
 
 /// It is split into about this many parts, whatever the number of threads, so that the answer does
 /// not depend on them.
@@ -96,12 +96,23 @@ pub(super) fn for_each(
     Ok(())
 }
 
+/// Adds the number of placements to `found`, or as many as were found if it is stopped.
+pub(super) fn count(remainder: &Remainder, budget: &Budget, found: &mut u64) -> Result<(), Stop> {
+    let (lines, squares) = Lines::new(remainder, budget)?;
+    let mut tree = Tree::new(&lines, squares, budget);
+    tree.swept = Some(0);
+    let mut placements = std::iter::from_fn(|| tree.next_placement(|_| true).transpose());
+    let ended = placements.try_for_each(|placement| placement.map(|_| *found += 1));
+    *found += tree.swept.unwrap_or(0);
+    ended
+}
+
 /// Whether a short search comes upon a placement every few positions.
 pub(super) fn abounds(remainder: &Remainder, budget: &Budget) -> Result<bool, Stop> {
     let (lines, squares) = Lines::new(remainder, budget)?;
     let mut tree = Tree::new(&lines, squares, budget);
     for _ in 0..200 {
-        if tree.next_placement(|visited| visited < 5000)?.is_none() {
+        if tree.next_placement(|visited| visited < 2000)?.is_none() {
             return Ok(false);
         }
     }

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::weights::Weights;
 use crate::limits::{Budget, Stop};
+use crate::queens::count::{MOST_ROWS, Quota, Sweep};
 use crate::queens::remainder::Remainder;
 use crate::queens::work::Meter;
 use crate::queens::{Placement, Square};
@@ -15,6 +16,13 @@ const MOST_SQUARES: usize = 1 << 24;
 
 /// The bytes of a square here and in the weights, with room for a growing list.
 const BYTES_A_SQUARE: u64 = 40;
+
+/// On a small board, a position with at most this many rows left is handed to the vector sweep,
+/// which goes through ten thousand positions in the time that it takes to weigh one.
+const MOST_SWEPT_ROWS: usize = 20;
+
+/// The sweep gets about a millisecond for it.
+const BATCHES: u64 = 20_000;
 
 /// A square as the numbers of its row, column, falling diagonal and rising diagonal.
 pub(super) type Crossing = [u32; 4];
@@ -65,12 +73,13 @@ impl<'a> Lines<'a> {
         self.directions[3].end
     }
 
+    fn square(&self, &[row, column, ..]: &Crossing) -> Square {
+        let Remainder { rows, columns, .. } = self.remainder;
+        Square { row: rows[row as usize], column: columns[column as usize - rows.len()] }
+    }
+
     fn placement(&self, queens: &[Crossing]) -> Placement {
-        let Remainder { problem, rows, columns, .. } = self.remainder;
-        problem.completed_by(queens.iter().map(|&[row, column, ..]| Square {
-            row: rows[row as usize],
-            column: columns[column as usize - rows.len()],
-        }))
+        self.remainder.problem.completed_by(queens.iter().map(|queen| self.square(queen)))
     }
 }
 
@@ -103,6 +112,9 @@ pub(super) struct Tree<'a> {
     counts: Vec<u32>,
     weights: Weights,
     choices: Vec<Choice>,
+    sweep: Sweep,
+    /// If set, placements that the sweep can count are added here and not visited.
+    pub(super) swept: Option<u64>,
     /// The present position has been dealt with.
     spent: bool,
     pub(super) positions: u64,
@@ -119,6 +131,8 @@ impl<'a> Tree<'a> {
             counts: vec![0; lines.len()],
             weights: Weights::new(lines),
             choices: Vec::new(),
+            sweep: Sweep::default(),
+            swept: None,
             spent: false,
             positions: 0,
         }
@@ -179,8 +193,12 @@ impl<'a> Tree<'a> {
         let Some(kept) = self.weights.prune(self.lines, &self.counts, open, &mut meter)? else {
             return Ok(Step::Failed);
         };
-        let chosen = self.weights.choose(&self.counts, &open[..kept]);
-        self.open = kept - 1;
+        self.open = kept;
+        if self.is_swept_away() {
+            return Ok(Step::Failed);
+        }
+        let chosen = self.weights.choose(&self.counts, &self.squares[..kept]);
+        self.open -= 1;
         self.squares.swap(chosen, self.open);
         let scales = self.weights.scales.clone();
         self.choices.push(Choice { open: self.open, queens: self.queens.len(), scales });
@@ -188,6 +206,31 @@ impl<'a> Tree<'a> {
         self.place(self.squares[self.open]);
         self.spent = false;
         Ok(Step::Branched)
+    }
+
+    /// Whether the sweep shows that there is no placement to visit from here.
+    fn is_swept_away(&mut self) -> bool {
+        let remainder = self.lines.remainder;
+        if remainder.problem.size() > MOST_ROWS
+            || remainder.len() - self.queens.len() > MOST_SWEPT_ROWS
+        {
+            return false;
+        }
+        let mut open = [0; MOST_ROWS];
+        for square in self.squares[..self.open].iter().map(|square| self.lines.square(square)) {
+            open[square.row as usize - 1] |= 1 << (square.column - 1);
+        }
+        // Pruning leaves each free row its heaviest square, so the rows with none are the filled ones.
+        let rows = (0..).zip(open).filter(|&(_, open)| open != 0);
+        let placements = if self.swept.is_some() { u64::MAX } else { 1 };
+        let count = self.sweep.count_within(rows, Quota { batches: BATCHES, placements });
+        match (count, &mut self.swept) {
+            (Some(count), Some(swept)) => {
+                *swept += count;
+                true
+            }
+            _ => count == Some(0),
+        }
     }
 
     /// Counts each line's open squares, and tells whether all `left` rows and columns have one.

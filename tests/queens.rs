@@ -160,6 +160,21 @@ fn the_weighted_search_loses_no_placement() {
 }
 
 #[test]
+fn boards_on_either_side_of_32_rows_have_the_placements_that_sat_lists() {
+    for (n, seed) in (31..=34).cartesian_product(0..3) {
+        let answer =
+            Problem::new(n as usize).unwrap().solve(&Options::default().seed(seed)).unwrap();
+        let (planted, extra) = (answer.placement().unwrap().columns(), sparse(n, 5.0, seed));
+        let problem =
+            blocking(n, |row, column| planted[row as usize - 1] == column || extra(row, column));
+        let [searched, by_sat] = [Engine::Search, Engine::Sat]
+            .map(|engine| listed(&problem, &by(engine)).into_iter().sorted().collect_vec());
+        assert!(searched == by_sat && searched.iter().any(|columns| columns == planted));
+        assert_eq!(problem.count(&by(Engine::Auto)).unwrap().count(), Some(by_sat.len() as u64));
+    }
+}
+
+#[test]
 fn hard_boards_get_the_verdict_of_sat_on_any_number_of_threads() {
     let mut verdicts = Vec::new();
     for seed in 0..12 {

@@ -196,6 +196,16 @@ fn rows_that_share_too_few_columns_are_refuted_without_trying_them() {
 }
 
 #[test]
+fn one_crowded_row_does_not_stall_a_huge_board() {
+    let empty = Problem::new(20_000).unwrap();
+    let narrow = (2..=20_000).fold(empty, |problem, column| problem.block(19_000, column).unwrap());
+    let answer = narrow.solve(&Options::default()).unwrap();
+    assert_eq!(answer.placement().unwrap().columns()[18_999], 1);
+    let answer = narrow.block(19_000, 1).unwrap().solve(&Options::default()).unwrap();
+    assert!(matches!(answer.outcome(), Outcome::Impossible(_)));
+}
+
+#[test]
 fn a_large_board_is_completed_however_many_queens_are_given() {
     let empty = Problem::new(2000).unwrap();
     let mut queens =

@@ -26,7 +26,7 @@ impl Square {
         [self.row + n - 1 - self.column, 2 * n + self.row + self.column - 2].map(|d| d as usize)
     }
 
-    fn attacks(self, other: Self) -> bool {
+    pub(super) fn attacks(self, other: Self) -> bool {
         let (down, across) = (self.row.abs_diff(other.row), self.column.abs_diff(other.column));
         down == 0 || across == 0 || down == across
     }

@@ -44,6 +44,30 @@ impl<'a> Remainder<'a> {
         !closed.cross(square) && (blocked.is_empty() || !blocked.contains(&square))
     }
 
+    /// Whether a quick look finds a free row or column with no open square. It tries a few squares
+    /// for each line, so it also serves boards far too large to search.
+    pub(super) fn shows_an_empty_line(&self, budget: &Budget) -> bool {
+        let size = self.len();
+        let mut meter = Meter::up_to(64 * (size + self.problem.blocked.len()) as u64, budget);
+        let mut random = fastrand::Rng::with_seed(0);
+        for (line, is_row) in itertools::iproduct!(0..size, [true, false]) {
+            let start = random.usize(..size);
+            let open = (start..size).chain(0..start).position(|other| {
+                let (row, column) = if is_row { (line, other) } else { (other, line) };
+                self.allows(
+                    Square { row: self.rows[row], column: self.columns[column] },
+                    &self.closed,
+                )
+            });
+            match open {
+                None => return true,
+                Some(tried) if meter.spend(tried + 1).is_err() => break,
+                Some(_) => {}
+            }
+        }
+        false
+    }
+
     /// Calls `visit` with each square on which a queen may stand, in reading order.
     pub(super) fn for_each_open_square(
         &self,

@@ -87,6 +87,7 @@ impl Board<'_> {
     /// Whether every waiting row got its queen.
     fn mend(&mut self) -> Result<bool, Stop> {
         let size = self.columns.len();
+        let mut misses = 0;
         for _ in 0..32 * size {
             if self.waiting.is_empty() {
                 break;
@@ -94,10 +95,18 @@ impl Board<'_> {
             let row = self.waiting.swap_remove(self.random.usize(..self.waiting.len()));
             // The row may take any column. If a queen stands in it, that queen's row waits in turn.
             let start = self.random.usize(..size);
-            let Some(holder) = self.first_fit(row, (start..size).chain(0..start))? else {
+            let holders = (start..size).chain(0..start);
+            let mut fit = self.first_fit(row, holders.clone())?;
+            // When every waiting row is shut out, nothing changes until a diagonal is cleared.
+            if fit.is_none() && misses > 4 * self.waiting.len() {
+                fit = self.make_room(row, holders)?;
+            }
+            let Some(holder) = fit else {
                 self.waiting.push(row);
+                misses += 1;
                 continue;
             };
+            misses = 0;
             let evicts = !self.is_waiting.contains(holder);
             if evicts {
                 self.closed.set(self.square(holder, holder), false);
@@ -108,6 +117,31 @@ impl Board<'_> {
             }
         }
         Ok(self.waiting.is_empty())
+    }
+
+    /// The first of `holders` whose column the problem allows in `row`, with the queens taken off
+    /// that square's diagonals.
+    fn make_room(
+        &mut self,
+        row: usize,
+        mut holders: impl Iterator<Item = usize>,
+    ) -> Result<Option<usize>, Stop> {
+        self.meter.spend(2 * self.columns.len())?;
+        let Remainder { closed, .. } = self.remainder;
+        let Some(holder) =
+            holders.find(|&holder| self.remainder.allows(self.square(row, holder), closed))
+        else {
+            return Ok(None);
+        };
+        let wanted = self.square(row, holder);
+        for other in 0..self.columns.len() {
+            let queen = self.square(other, other);
+            if other != holder && !self.is_waiting.contains(other) && queen.attacks(wanted) {
+                self.closed.set(queen, false);
+                self.wait(other);
+            }
+        }
+        Ok(Some(holder))
     }
 
     /// Gives an evicted row one of the columns left over, or else makes it wait.

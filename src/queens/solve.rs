@@ -76,11 +76,15 @@ impl Run<'_> {
         }
     }
 
-    /// Local search is quickest where placements abound, and it gets about as long as the
-    /// exhaustive search would need for one dive. A board too large for that goes back to it.
+    /// Local search is quickest where placements abound, and it gets the longer the less
+    /// likely the exhaustive search is to finish. A board too large for that goes back to it.
     fn fastest(&self) -> Attempt {
-        let rows = self.remainder.len() as u64;
-        let effort = (rows * rows).saturating_mul(rows / 16 + 64).min(self.long_effort());
+        if !self.remainder.problem.is_plain() && self.remainder.shows_an_empty_line(self.budget) {
+            let outcome = Outcome::Impossible(Reason::Exhausted { positions: 1 });
+            return Attempt { outcome, engine: Engine::Search, tries: Some(1) };
+        }
+        let squares = (self.remainder.len() as u64).pow(2);
+        let effort = squares.saturating_mul(squares / 8 + 64).min(self.long_effort());
         let first = self.repair(effort);
         if first.outcome != Outcome::Unknown(Stop::Incomplete) {
             return first;

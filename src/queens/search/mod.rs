@@ -1,25 +1,23 @@
 //! Completes a board of any size by exhaustive search, guided and pruned by weights on its lines.
 
+mod parts;
 mod tree;
 mod weights;
 
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
-
-use rayon::iter::{ParallelBridge, ParallelIterator};
 
 use super::Placement;
 use super::remainder::Remainder;
-use super::work::on_threads;
 use crate::limits::{Budget, Stop};
-use tree::{Lines, Step, Tree};
+use tree::{Lines, Tree};
 
-/// A search that is still going this many positions after one dive is shared among threads.
+/// A search gets one dive and this many more positions before it is split into parts.
 const POSITIONS_ALONE: u64 = 200;
 
-/// It is split into about this many parts, whatever the number of threads, so that the answer does
-/// not depend on them.
-const PARTS: usize = 256;
+/// The most parts, and the most memory for them. Neither depends on the number of threads, so the
+/// answer does not.
+const MOST_PARTS: u64 = 256;
+const MOST_BYTES: u64 = 1 << 29;
 
 /// Finds a placement, or `None` if there is none, and counts the positions visited in `positions`.
 pub(super) fn find(
@@ -29,59 +27,18 @@ pub(super) fn find(
 ) -> Result<Option<Placement>, Stop> {
     let (lines, squares) = Lines::new(remainder, budget)?;
     let mut tree = Tree::new(&lines, squares, budget);
-    let splits = tree.bytes().saturating_mul(4 * PARTS as u64) <= budget.memory().min(1 << 30);
-    let root = splits.then(|| tree.clone());
-    let alone = if splits { POSITIONS_ALONE + remainder.len() as u64 } else { u64::MAX };
-    let found = tree.next_placement(|visited| visited < alone);
+    let room = MOST_BYTES.min(budget.memory() / 2) / tree.bytes(remainder.len()).max(1);
+    let root = (room >= 2).then(|| tree.clone());
+    let dive = POSITIONS_ALONE + remainder.len() as u64;
+    let found = tree.next_placement(|visited| visited < dive || root.is_none());
     *positions = tree.positions;
     match (found, root) {
-        (Err(Stop::Incomplete), Some(root)) => find_in_parts(root, budget, positions),
+        (Err(Stop::Incomplete), Some(root)) => {
+            let parts = parts::split(root, room.min(MOST_PARTS) as usize)?;
+            parts::find(parts, dive, budget, positions)
+        }
         (found, _) => found,
     }
-}
-
-/// Searches the parts in order on all threads, for the placement of the first part that has one.
-fn find_in_parts(
-    root: Tree,
-    budget: &Budget,
-    positions: &mut u64,
-) -> Result<Option<Placement>, Stop> {
-    let mut parts = vec![root];
-    while (1..PARTS).contains(&parts.len()) {
-        for mut part in std::mem::take(&mut parts) {
-            *positions += 1;
-            match part.step()? {
-                Step::Solved(placement) => return Ok(Some(placement)),
-                Step::Branched => parts.extend(part.split()),
-                Step::Failed => {}
-            }
-        }
-    }
-    let (first_solved, done, total) =
-        (AtomicUsize::new(usize::MAX), AtomicU64::new(0), parts.len());
-    let search = |(index, mut part): (usize, Tree)| {
-        let found = part.next_placement(|_| index < first_solved.load(Relaxed));
-        if matches!(found, Ok(Some(_))) {
-            first_solved.fetch_min(index, Relaxed);
-        }
-        budget.progress("searching", done.fetch_add(1, Relaxed) + 1, total as u64);
-        (index, part.positions, found)
-    };
-    let mut results: Vec<_> = on_threads(budget, || {
-        Ok(parts.into_iter().enumerate().par_bridge().map(search).collect())
-    })?;
-    results.sort_by_key(|&(index, ..)| index);
-    let mut verdict = Ok(None);
-    for (_, visited, found) in results {
-        *positions += visited;
-        match found {
-            Ok(None) => {}
-            // A placement is an answer even where a limit stopped an earlier part.
-            Ok(Some(_)) => return found,
-            Err(_) => verdict = found,
-        }
-    }
-    verdict
 }
 
 /// Calls `visit` with each placement until it breaks.

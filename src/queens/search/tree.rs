@@ -11,8 +11,8 @@ use crate::queens::remainder::Remainder;
 use crate::queens::work::Meter;
 use crate::queens::{Placement, Square};
 
-/// With more open squares than this, a single dive would take hours.
-const MOST_SQUARES: usize = 1 << 24;
+/// With more open squares than this, a single dive would take many minutes.
+const MOST_SQUARES: usize = 1 << 22;
 
 /// The bytes of a square here and in the weights, with room for a growing list.
 const BYTES_A_SQUARE: u64 = 40;
@@ -138,8 +138,9 @@ impl<'a> Tree<'a> {
         }
     }
 
-    pub(super) fn bytes(&self) -> u64 {
-        let tables = (self.choices.len() + 4) * self.lines.len() * size_of::<f64>();
+    /// The memory that the tree takes with so many choices to come back to.
+    pub(super) fn bytes(&self, choices: usize) -> u64 {
+        let tables = (choices + 4) * self.lines.len() * size_of::<f64>();
         BYTES_A_SQUARE * self.squares.len() as u64 + tables as u64
     }
 
@@ -202,7 +203,7 @@ impl<'a> Tree<'a> {
         self.squares.swap(chosen, self.open);
         let scales = self.weights.scales.clone();
         self.choices.push(Choice { open: self.open, queens: self.queens.len(), scales });
-        self.budget.fits(self.bytes())?;
+        self.budget.fits(self.bytes(self.choices.len()))?;
         self.place(self.squares[self.open]);
         self.spent = false;
         Ok(Step::Branched)

@@ -2,6 +2,9 @@
 
 use std::fmt::{self, Display};
 
+use itertools::Itertools;
+
+use super::tree::{Node, children};
 use super::{InputError, Tree};
 use crate::text::{counted, quoted};
 use crate::welcome::natural::Natural;
@@ -16,7 +19,8 @@ enum Step<'a> {
 /// The path is a chain of borrowed parents, so it costs nothing until it is shown.
 #[derive(Clone, Copy)]
 pub(super) struct Field<'a> {
-    pub(super) tree: &'a Tree<'a>,
+    /// The value's own node, and then all below it.
+    nodes: &'a [Node<'a>],
     step: Step<'a>,
 }
 
@@ -32,7 +36,16 @@ impl Display for Step<'_> {
 
 impl<'a> Field<'a> {
     pub(super) fn root(tree: &'a Tree<'a>, name: &'static str) -> Self {
-        Self { tree, step: Step::Root(name) }
+        Self { nodes: &tree.0, step: Step::Root(name) }
+    }
+
+    /// The same value as the start of a path.
+    pub(super) fn named(self, name: &'static str) -> Self {
+        Self { step: Step::Root(name), ..self }
+    }
+
+    pub(super) fn node(&self) -> &'a Node<'a> {
+        &self.nodes[0]
     }
 
     #[cold]
@@ -42,53 +55,58 @@ impl<'a> Field<'a> {
 
     #[cold]
     pub(super) fn expected(&self, wanted: impl Display) -> InputError {
-        let found = match self.tree {
-            Tree::Null => "null".into(),
-            Tree::Bool(value) => value.to_string(),
-            Tree::Whole(number) => number.to_string(),
-            Tree::Number(text) => format!("the number {}", quoted(text)),
-            Tree::String(text) => format!("the string {}", quoted(text)),
-            Tree::Array(items) => format!("an array of {}", counted(items.len() as u64, "value")),
-            Tree::Object(_) => "an object".into(),
+        let found = match self.node() {
+            Node::Null => "null".into(),
+            Node::Bool(value) => value.to_string(),
+            Node::Whole(number) => number.to_string(),
+            Node::Number(text) => format!("the number {}", quoted(text)),
+            Node::String(text) => format!("the string {}", quoted(text)),
+            Node::Array { length, .. } => {
+                format!("an array of {}", counted(*length as u64, "value"))
+            }
+            Node::Object { .. } => "an object".into(),
         };
         self.invalid(format!("expected {wanted}, found {found}"))
     }
 
     pub(super) fn as_str(&self) -> Option<&'a str> {
-        if let Tree::String(text) = self.tree { Some(text) } else { None }
+        if let Node::String(text) = self.node() { Some(text) } else { None }
     }
 
     pub(super) fn as_small(&self) -> Option<u8> {
-        if let Tree::Whole(number) = *self.tree { number.try_into().ok() } else { None }
+        if let Node::Whole(number) = *self.node() { number.try_into().ok() } else { None }
     }
 
     pub(super) fn as_natural(&self) -> Option<Natural> {
-        match *self.tree {
-            Tree::Whole(number) => Some(number.into()),
-            Tree::Number(digits) => Natural::from_digits(digits),
+        match *self.node() {
+            Node::Whole(number) => Some(number.into()),
+            Node::Number(digits) => Natural::from_digits(digits),
             _ => None,
         }
     }
 
-    /// The elements, if this is an array.
-    pub(super) fn as_items(&self) -> Option<impl ExactSizeIterator<Item = Field<'_>>> {
-        let Tree::Array(items) = self.tree else { return None };
-        let field = |(index, tree)| Field { tree, step: Step::Index(self, index) };
-        Some(items.iter().enumerate().map(field))
+    /// How many elements there are and the elements, if this is an array.
+    pub(super) fn as_items(&self) -> Option<(usize, impl Iterator<Item = Field<'_>>)> {
+        let Node::Array { length, .. } = *self.node() else { return None };
+        let field = |(index, nodes)| Field { nodes, step: Step::Index(self, index) };
+        Some((length, children(self.nodes).enumerate().map(field)))
     }
 
     /// The elements, if this is an array of exactly `N`.
+    #[inline]
     pub(super) fn as_array<const N: usize>(&self) -> Option<[Field<'_>; N]> {
-        let Tree::Array(items) = self.tree else { return None };
-        let items: &[Tree; N] = items.as_slice().try_into().ok()?;
-        Some(std::array::from_fn(|index| Field {
-            tree: &items[index],
-            step: Step::Index(self, index),
-        }))
+        self.as_items().filter(|(length, _)| *length == N)?.1.next_array()
+    }
+
+    /// The keys and values, if this is an object.
+    pub(super) fn as_entries(&self) -> Option<impl Iterator<Item = (&'a str, &'a [Node<'a>])>> {
+        let Node::Object { .. } = self.node() else { return None };
+        let name = |nodes| Field { nodes, ..*self }.as_str().unwrap_or_default();
+        Some(children(self.nodes).tuples().map(move |(key, value)| (name(key), value)))
     }
 
     pub(super) fn bool(&self) -> Result<bool, InputError> {
-        if let Tree::Bool(value) = *self.tree {
+        if let Node::Bool(value) = *self.node() {
             Ok(value)
         } else {
             Err(self.expected("true or false"))
@@ -118,13 +136,12 @@ impl<'a> Field<'a> {
         &self,
         keys: [&'static str; N],
     ) -> Result<[Field<'_>; N], InputError> {
-        let Tree::Object(entries) = self.tree else {
+        let Some(entries) = self.as_entries() else {
             return Err(self.expected(format!("an object with the keys {}", keys.join(", "))));
         };
         let mut fields = [*self; N];
         let mut is_seen = [false; N];
-        for (key, tree) in entries {
-            let name = Field { tree: key, ..*self }.as_str().unwrap_or_default();
+        for (name, nodes) in entries {
             let Some(index) = keys.iter().position(|&key| key == name) else {
                 let (name, known) = (quoted(name), keys.join(", "));
                 return Err(
@@ -134,7 +151,7 @@ impl<'a> Field<'a> {
             if std::mem::replace(&mut is_seen[index], true) {
                 return Err(self.invalid(format!("the key '{name}' is given twice")));
             }
-            fields[index] = Field { tree, step: Step::Key(self, keys[index]) };
+            fields[index] = Field { nodes, step: Step::Key(self, keys[index]) };
         }
         match is_seen.iter().position(|is_seen| !is_seen) {
             Some(index) => Err(self.invalid(format!("the key '{}' is missing", keys[index]))),

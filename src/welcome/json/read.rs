@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::field::Field;
 use super::split::only_value;
+use super::tree::Node;
 use super::{GAME_KEYS, InputError, PLAYER_KEYS, SPECIALS, Tree};
 use crate::welcome::game::{CityPlan, Criteria, Effect, Offer};
 use crate::welcome::lot::{HouseNumber, Lot, MOST_LOTS, Row};
@@ -17,14 +18,14 @@ type Result<T> = std::result::Result<T, InputError>;
 impl GameState {
     /// Reads and validates a game state.
     pub fn from_json(text: &str) -> Result<Self> {
-        only_value(text, game)
+        only_value(text, |tree| game(Field::root(tree, "game")))
     }
 }
 
 impl PlayerState {
     /// Reads and validates a player state. Only [`Variant::Advanced`] allows roundabouts.
     pub fn from_json(text: &str, variant: Variant) -> Result<Self> {
-        only_value(text, |tree| player(tree, "player", variant))
+        only_value(text, |tree| player(Field::root(tree, "player"), variant))
     }
 }
 
@@ -37,9 +38,9 @@ pub(crate) fn read_move(
     let [table, before, after] =
         input.as_array().ok_or_else(|| input.expected("[game, before, after]"))?;
     Ok((
-        game(table.tree)?,
-        player(before.tree, "before", variant)?,
-        player(after.tree, "after", variant)?,
+        game(table.named("game"))?,
+        player(before.named("before"), variant)?,
+        player(after.named("after"), variant)?,
     ))
 }
 
@@ -47,7 +48,7 @@ pub(crate) fn read_move(
 pub(crate) fn read_position(tree: &Tree, variant: Variant) -> Result<(GameState, PlayerState)> {
     let input = Field::root(tree, "input");
     let [table, sheet] = input.as_array().ok_or_else(|| input.expected("[game, player]"))?;
-    Ok((game(table.tree)?, player(sheet.tree, "player", variant)?))
+    Ok((game(table.named("game"))?, player(sheet.named("player"), variant)?))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,17 +59,17 @@ pub(crate) enum Kind {
 
 /// Validates a state of the given kind, or else of the kind whose keys it has more of.
 pub(crate) fn read_state(tree: &Tree, kind: Option<Kind>, variant: Variant) -> Result<Kind> {
-    let entries = if let Tree::Object(entries) = tree { &entries[..] } else { &[] };
+    let input = Field::root(tree, "input");
     let known = |keys: &[&str]| {
-        let is_known = |key: &Tree| matches!(key, Tree::String(name) if keys.contains(&&**name));
-        entries.iter().filter(|(key, _)| is_known(key)).count()
+        input.as_entries().into_iter().flatten().filter(|(key, _)| keys.contains(key)).count()
     };
     let kind = match (kind, known(&GAME_KEYS), known(&PLAYER_KEYS)) {
         (Some(kind), ..) => kind,
         (None, 0, 0) => {
-            let input = Field::root(tree, "input");
-            return Err(match tree {
-                Tree::Object(_) => input.invalid("no key is one of a game state or a player state"),
+            return Err(match input.node() {
+                Node::Object { .. } => {
+                    input.invalid("no key is one of a game state or a player state")
+                }
                 _ => input.expected("a game state or a player state"),
             });
         }
@@ -76,13 +77,12 @@ pub(crate) fn read_state(tree: &Tree, kind: Option<Kind>, variant: Variant) -> R
         (None, ..) => Kind::Player,
     };
     match kind {
-        Kind::Game => game(tree).map(|_| kind),
-        Kind::Player => player(tree, "player", variant).map(|_| kind),
+        Kind::Game => game(input.named("game")).map(|_| kind),
+        Kind::Player => player(input.named("player"), variant).map(|_| kind),
     }
 }
 
-fn game(tree: &Tree) -> Result<GameState> {
-    let root = Field::root(tree, "game");
+fn game(root: Field) -> Result<GameState> {
     let [plans, won, cards, effects] = root.object(GAME_KEYS)?;
     let won: [bool; 3] = won.each(|_, field| field.bool())?;
     let effects: [Effect; 3] = effects.each(|_, field| effect(field))?;
@@ -130,7 +130,7 @@ fn criteria(field: &Field) -> Result<Criteria> {
         return Ok(Criteria::Special(special));
     }
     match field.as_items().filter(|_| named.is_none()) {
-        Some(sizes) => sizes.map(|size| size.natural()).try_collect().map(Criteria::Estates),
+        Some((_, sizes)) => sizes.map(|size| size.natural()).try_collect().map(Criteria::Estates),
         None => {
             let specials = SPECIALS.map(|(special, ..)| Criteria::Special(special).to_json());
             Err(field.expected(format!("a list of estate sizes or one of {}", specials.join(", "))))
@@ -138,8 +138,7 @@ fn criteria(field: &Field) -> Result<Criteria> {
     }
 }
 
-fn player(tree: &Tree, name: &'static str, variant: Variant) -> Result<PlayerState> {
-    let root = Field::root(tree, name);
+fn player(root: Field, variant: Variant) -> Result<PlayerState> {
     let [agents, scores, refusals, streets, temps] = root.object(PLAYER_KEYS)?;
     let mut sheet = streets
         .each::<3, _>(|index, field| street(field, Row::ALL[index], variant))?
@@ -176,9 +175,9 @@ fn score(field: &Field) -> Result<Option<Natural>> {
 fn street(field: &Field, row: Row, variant: Variant) -> Result<Street> {
     let [homes, parks, pools] = field.object(["homes", "parks", "pools"])?;
     // The first lot has no fence to write, and its other two values are not wrapped in an array.
-    let mut items = homes.as_items().filter(|items| items.len() == row.lots() + 1);
-    let Some(((house, used), items)) =
-        items.as_mut().and_then(|items| Some((items.next_tuple()?, items)))
+    let items = homes.as_items().filter(|(length, _)| *length == row.lots() + 1);
+    let Some(([house, used], items)) =
+        items.and_then(|(_, mut items)| Some((items.next_array()?, items)))
     else {
         let (values, lots) = (row.lots() + 1, row.lots());
         return Err(
@@ -209,13 +208,13 @@ fn lot(house: &Field, used: &Field, variant: Variant) -> Result<Lot> {
             || field.expected(format!("a house number from 0 to {}", HouseNumber::HIGHEST));
         field.as_small().and_then(HouseNumber::new).ok_or_else(wanted)
     };
-    let lot = match (house.tree, house.as_str(), house.as_array()) {
+    let lot = match (house.node(), house.as_str(), house.as_array()) {
         (_, Some("blank"), _) => Lot::Empty,
         (_, Some("roundabout"), _) if variant == Variant::Advanced => Lot::Roundabout,
         (_, Some("roundabout"), _) => {
             return Err(house.invalid("roundabouts belong to the advanced variant (--advanced)"));
         }
-        (Tree::Whole(_) | Tree::Number(_), ..) => Lot::house(number(house)?),
+        (Node::Whole(_) | Node::Number(_), ..) => Lot::house(number(house)?),
         (_, _, Some([copied, word])) if word.as_str() == Some("bis") => Lot::bis(number(&copied)?),
         _ => return Err(house.expected(r#"a house: "blank", a number or [number, "bis"]"#)),
     };

@@ -7,11 +7,15 @@ use serde::de::IgnoredAny;
 
 use super::{InputError, Tree};
 use crate::limits::format_size;
+use crate::text::quoted;
 
 /// A move written with wide indents takes about 20 KiB.
 const MOST_BYTES: usize = 1 << 20;
 /// A move is seven levels deep.
 const MOST_DEPTH: usize = 100;
+
+/// How much of the text at a syntax error its message repeats.
+const SHOWN_CHARACTERS: usize = 12;
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
@@ -25,17 +29,19 @@ struct Place {
 
 impl Place {
     fn after(mut self, text: &[u8]) -> Self {
-        let is_line_end = |byte: &u8| matches!(byte, b'\n' | b'\r');
-        // Without an early exit this is vectorised, and most values are on one line.
-        let has_lines = text.iter().fold(false, |found, byte| found | is_line_end(byte));
-        let last_end = if has_lines { text.iter().rposition(is_line_end) } else { None };
+        // `contains` and `is_ascii` go by whole words, and most values are one line of ASCII.
+        let has_lines = text.contains(&b'\n') || text.contains(&b'\r');
+        let last_end = has_lines
+            .then(|| text.iter().rposition(|byte| matches!(byte, b'\n' | b'\r')))
+            .flatten();
         let (lines, last_line) = text.split_at(last_end.map_or(0, |end| end + 1));
         for &byte in lines {
             self.line += u64::from(byte == b'\r' || byte == b'\n' && !self.after_return);
             (self.column, self.after_return) = (1, byte == b'\r');
         }
         self.after_return &= last_line.is_empty();
-        self.column += last_line.iter().filter(|&&byte| byte & 0xc0 != 0x80).count() as u64;
+        let characters = || last_line.iter().filter(|&&byte| byte & 0xc0 != 0x80).count();
+        self.column += if last_line.is_ascii() { last_line.len() } else { characters() } as u64;
         self
     }
 
@@ -187,7 +193,9 @@ impl Splitter {
         let offset = (line_start + error.column()).saturating_sub(1).min(self.value.len());
         let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-        self.start.after(&self.value[..offset]).error(format!("broken JSON: {cause}"))
+        let (read, rest) = self.value.split_at(offset);
+        let near = String::from_utf8_lossy(rest).chars().take(SHOWN_CHARACTERS).collect::<String>();
+        self.start.after(read).error(format!("broken JSON: {cause}, at {}", quoted(&near)))
     }
 }
 

@@ -73,7 +73,7 @@ fn places_count_characters_and_any_line_end() {
     for line_end in ["\n", "\r\n", "\r"] {
         let text = "[]\n\n  [\"é\",\n \"é\" x]".replace('\n', line_end);
         let error = split(text.as_bytes(), 1).unwrap_err().to_string();
-        assert_eq!(error, "line 4, column 6: broken JSON: expected `,` or `]`");
+        assert_eq!(error, "line 4, column 6: broken JSON: expected `,` or `]`, at 'x]'");
     }
 }
 

@@ -5,12 +5,14 @@
 
 use std::collections::HashMap;
 
-use super::block::{Block, Shift};
+use rustc_hash::FxHashMap;
+
+use super::block::Block;
 use super::layout::{Address, Run};
-use super::links::{Direction, Links, Ranks};
+use super::links::{Direction, Links, Pair, Ranks};
 use super::pass::{BLOCKS_WORTH_THREADS, RUNS_A_TASK, count_positions};
 use super::table::Table;
-use crate::cpu::accelerated;
+use crate::cpu::{accelerated, prefetch};
 use crate::limits::Budget;
 use crate::solitaire::Problem;
 use crate::solitaire::search::meter::Meter;
@@ -24,24 +26,49 @@ pub(super) trait Value: Copy + Send + Sync {
     fn extend(&mut self, source: Self, jump: Ranks);
 }
 
-/// The values of one run.
-pub(super) struct Values<V> {
+/// Where a run's positions have their values.
+struct Places<'a> {
+    blocks: &'a [Block],
+    /// Whether each block holds a position: a thirty-second of the memory to read to find out.
+    filled: Vec<bool>,
     /// For each lane of each block, the place of its first position.
-    places: Vec<[u32; 4]>,
-    pub(super) values: Vec<V>,
+    firsts: Vec<[u32; 4]>,
+}
+
+impl Places<'_> {
+    /// `lane` counts through all of the run's blocks.
+    #[inline(always)]
+    fn of(&self, lane: u32, bit: u32) -> usize {
+        let (block, lane) = (lane as usize / 4, lane as usize % 4);
+        (self.firsts[block][lane] + (self.blocks[block].0[lane] & ((1 << bit) - 1)).count_ones())
+            as usize
+    }
+}
+
+/// The values of one run.
+struct Values<'a, V> {
+    places: Places<'a>,
+    values: Vec<V>,
     _meter: Meter,
 }
 
-impl<V: Value> Values<V> {
+impl<'a, V: Value> Values<'a, V> {
     #[inline(always)]
-    fn new(blocks: &[Block], meter: Meter) -> Result<Self, Stop> {
-        let (mut places, mut total) = (meter.filled(blocks.len(), [0; 4])?, 0);
-        for (place, lane) in
-            places.as_flattened_mut().iter_mut().zip(blocks.iter().flat_map(|block| block.0))
-        {
-            (*place, total) = (total, total + lane.count_ones());
+    fn new(blocks: &'a [Block], meter: Meter) -> Result<Self, Stop> {
+        let (mut filled, mut firsts) =
+            (meter.filled(blocks.len(), false)?, meter.filled(blocks.len(), [0; 4])?);
+        let mut total = 0;
+        for (block, filled, firsts) in itertools::izip!(blocks, &mut filled, &mut firsts) {
+            *filled = !block.is_empty();
+            for (first, lane) in firsts.iter_mut().zip(block.0) {
+                (*first, total) = (total, total + lane.count_ones());
+            }
         }
-        Ok(Self { places, values: meter.filled(total as usize, V::NO_LINE)?, _meter: meter })
+        Ok(Self {
+            places: Places { blocks, filled, firsts },
+            values: meter.filled(total as usize, V::NO_LINE)?,
+            _meter: meter,
+        })
     }
 }
 
@@ -51,34 +78,60 @@ pub(super) fn place(blocks: &[Block], Address { block, bit, .. }: Address) -> us
         + blocks[block].indices().take_while(|&other| other < bit).count()
 }
 
-/// A block, and the places of its lanes' first positions.
-type Placed<'a> = (&'a Block, &'a [u32; 4]);
+/// The positions of a target lane at which one jump arrives from a source lane.
+#[derive(Clone, Copy, Default)]
+struct Arrivals {
+    bits: u64,
+    target: u32,
+    source: u32,
+}
 
-/// Calls `visit` with the target's and the source's place for each of `arrivals`.
+/// The work for one jump into one run. Whether a pair of blocks or of lanes has any is a coin toss,
+/// so each stage writes every candidate and counts only the live ones, with no branch to mispredict.
+#[derive(Clone, Default)]
+struct Queue {
+    pairs: Vec<Pair>,
+    arrivals: Vec<Arrivals>,
+}
+
+/// Writes the lanes of `bits` from `queue[length]` on, and returns the new length.
 #[inline(always)]
-fn for_each_jump(
-    arrivals: Block,
+fn push(
+    queue: &mut [Arrivals],
+    mut length: usize,
+    bits: Block,
     flipped: usize,
-    target: Placed,
-    source: Placed,
+    target: usize,
+    source: usize,
+) -> usize {
+    for (lane, bits) in bits.0.into_iter().enumerate() {
+        queue[length] = Arrivals {
+            bits,
+            target: (4 * target + lane) as u32,
+            source: (4 * source + (lane ^ flipped >> 6)) as u32,
+        };
+        length += usize::from(bits != 0);
+    }
+    length
+}
+
+/// Calls `visit` with the target's and the source's place for each arrival, a bit of each lane a round.
+#[inline(always)]
+fn drain(
+    queue: &mut [Arrivals],
+    flipped: usize,
+    targets: &Places,
+    sources: &Places,
     mut visit: impl FnMut(usize, usize),
 ) {
-    let place = |(block, places): Placed, lane: usize, bit: u32| {
-        (places[lane] + (block.0[lane] & ((1 << bit) - 1)).count_ones()) as usize
-    };
-    let mut lanes =
-        (0..4).fold(0u32, |lanes, lane| lanes | u32::from(arrivals.0[lane] != 0) << lane);
-    while lanes != 0 {
-        let lane = lanes.trailing_zeros() as usize % 4;
-        lanes &= lanes - 1;
-        let mut bits = arrivals.0[lane];
-        while bits != 0 {
-            let bit = bits.trailing_zeros();
-            bits &= bits - 1;
-            visit(
-                place(target, lane, bit),
-                place(source, (lane ^ flipped >> 6) % 4, bit ^ (flipped % 64) as u32),
-            );
+    let mut length = queue.len();
+    while length > 0 {
+        for index in 0..std::mem::take(&mut length) {
+            let Arrivals { bits, target, source } = queue[index];
+            let bit = bits.trailing_zeros() % 64;
+            visit(targets.of(target, bit), sources.of(source, bit ^ (flipped % 64) as u32));
+            queue[length] = Arrivals { bits: bits & (bits - 1), target, source };
+            length += usize::from(bits & (bits - 1) != 0);
         }
     }
 }
@@ -87,86 +140,109 @@ struct Flow<'a, V> {
     table: &'a Table,
     links: Links,
     start: Address,
-    live: HashMap<Run, Values<V>>,
+    live: FxHashMap<Run, Values<'a, V>>,
 }
 
-impl<V: Value> Flow<'_, V> {
+impl<'a, V: Value> Flow<'a, V> {
     #[inline(always)]
-    fn fill(&self, run: Run, blocks: &[Block]) -> Result<Values<V>, Stop> {
+    fn fill(
+        &self,
+        run: Run,
+        blocks: &'a [Block],
+        queue: &mut Queue,
+    ) -> Result<Values<'a, V>, Stop> {
         let mut own = Values::<V>::new(blocks, self.table.meter.beside())?;
         if run == self.start.run {
             own.values[place(blocks, self.start)] = V::EMPTY_LINE;
         }
-        let row_code = self.table.layout.rows[run.row].code;
-        let mut live_pairs = vec![(0, 0, Block::EMPTY); blocks.len() + 1];
+        queue.pairs.resize(queue.pairs.len().max(blocks.len()), Pair::default());
+        queue.arrivals.resize(queue.arrivals.len().max(4 * blocks.len()), Arrivals::default());
+        let row_code = usize::from(self.table.layout.rows[run.row].code);
+        let (live, arrivals, values) =
+            (&mut queue.pairs[..], &mut queue.arrivals[..], &mut own.values[..]);
         for link in &self.links.between_blocks {
             let Some((source, pairs)) = link.source(run) else { continue };
-            let Some((source_blocks, source)) = self.table.get(source).zip(self.live.get(&source))
-            else {
+            let Some(Values { places, values: source_values, .. }) = self.live.get(&source) else {
                 continue;
             };
-            // Most pairs have no jump between them. Sifting those out without a branch costs less
-            // than mispredicting them.
             let mut count = 0;
-            for pair in pairs.between(blocks, source_blocks) {
+            for &pair in pairs.between(blocks, places.blocks) {
+                live[count] = pair;
+                count +=
+                    usize::from(own.places.filled[pair.target()] & places.filled[pair.source()]);
+            }
+            for pair in &live[..count] {
+                prefetch(&places.blocks[pair.source()]);
+                prefetch(&places.firsts[pair.source()]);
+            }
+            let (flipped, mut length) = (link.shift.as_ref().map_or(0, |shift| shift.flipped), 0);
+            for pair in &live[..count] {
                 let (to, from) = (pair.target(), pair.source());
-                let arrivals = blocks[to]
-                    & match &link.shift {
-                        Some(shift) => {
-                            shift.apply(source_blocks[from], pair.code() ^ usize::from(row_code))
-                        }
-                        None => source_blocks[from],
-                    };
-                live_pairs[count] = (to, from, arrivals);
-                count += usize::from(!arrivals.is_empty());
+                for lane in [0, 2] {
+                    prefetch(
+                        source_values.as_ptr().wrapping_add(places.firsts[from][lane] as usize),
+                    );
+                }
+                let moved = match &link.shift {
+                    Some(shift) => shift.apply(places.blocks[from], pair.code() ^ row_code),
+                    None => places.blocks[from],
+                };
+                length = push(arrivals, length, blocks[to] & moved, flipped, to, from);
             }
-            let flipped = link.shift.as_ref().map_or(0, |shift| shift.flipped);
-            for &(to, from, arrivals) in &live_pairs[..count] {
-                let (target, origin) =
-                    ((&blocks[to], &own.places[to]), (&source_blocks[from], &source.places[from]));
-                for_each_jump(
-                    arrivals,
-                    flipped,
-                    target,
-                    origin,
-                    #[inline(always)]
-                    |to, from| own.values[to].extend(source.values[from], link.jump),
-                );
-            }
+            drain(
+                &mut arrivals[..length],
+                flipped,
+                &own.places,
+                places,
+                #[inline(always)]
+                |to, from| values[to].extend(source_values[from], link.jump),
+            );
         }
-        if !self.links.within_blocks.is_empty() {
-            self.flow_within_blocks(run, blocks, &mut own);
-        }
+        self.flow_within_blocks(run, &mut own, arrivals);
         Ok(own)
     }
 
     /// Positions with more pegs go first, so that each is complete before it is read.
     #[inline(always)]
-    fn flow_within_blocks(&self, run: Run, blocks: &[Block], own: &mut Values<V>) {
-        let mut active: Vec<(Ranks, &Shift, Block)> = Vec::new();
-        for (index, block) in blocks.iter().enumerate().filter(|(_, block)| !block.is_empty()) {
-            let (code, placed) = (self.table.layout.code(run, index), (block, &own.places[index]));
-            let jumps = self
-                .links
-                .within_blocks
-                .iter()
-                .map(|(jump, shift)| (*jump, shift, *block & shift.apply(*block, code)));
-            active.clear();
-            active.extend(jumps.filter(|(_, _, arrivals)| !arrivals.is_empty()));
-            for &layer in self.table.layout.by_block_pegs[code].iter().rev() {
-                for &(jump, shift, arrivals) in &active {
-                    for_each_jump(
-                        arrivals & layer,
+    fn flow_within_blocks(&self, run: Run, own: &mut Values<V>, queue: &mut [Arrivals]) {
+        let (layout, places) = (&self.table.layout, &own.places);
+        let mut by_jump: Vec<Vec<(usize, usize, Block)>> =
+            vec![Vec::new(); self.links.within_blocks.len()];
+        for ((_, shift), arrivals) in self.links.within_blocks.iter().zip(&mut by_jump) {
+            for (index, &block) in
+                places.blocks.iter().enumerate().filter(|&(index, _)| places.filled[index])
+            {
+                let code = layout.code(run, index);
+                arrivals.extend(
+                    Some((index, code, block & shift.apply(block, code)))
+                        .filter(|(_, _, bits)| !bits.is_empty()),
+                );
+            }
+        }
+        for pegs in (0..layout.pegged.len()).rev() {
+            for ((jump, shift), arrivals) in self.links.within_blocks.iter().zip(&by_jump) {
+                let mut length = 0;
+                for &(index, code, bits) in arrivals {
+                    length = push(
+                        queue,
+                        length,
+                        bits & layout.by_block_pegs[code][pegs],
                         shift.flipped,
-                        placed,
-                        placed,
-                        #[inline(always)]
-                        |to, from| {
-                            let source = own.values[from];
-                            own.values[to].extend(source, jump);
-                        },
+                        index,
+                        index,
                     );
                 }
+                drain(
+                    &mut queue[..length],
+                    shift.flipped,
+                    places,
+                    places,
+                    #[inline(always)]
+                    |to, from| {
+                        let source = own.values[from];
+                        own.values[to].extend(source, *jump);
+                    },
+                );
             }
         }
     }
@@ -174,9 +250,9 @@ impl<V: Value> Flow<'_, V> {
 
 /// Computes the value of every position of `table`, which must hold the problem's start, and shows
 /// each run's values to `inspect`, whose results are returned.
-pub(super) fn flow<V: Value, R: Send>(
+pub(super) fn flow<'a, V: Value, R: Send>(
     problem: &Problem,
-    table: &Table,
+    table: &'a Table,
     phase: &str,
     budget: &Budget,
     inspect: impl Fn(Run, &[V]) -> Result<R, Stop> + Sync,
@@ -184,7 +260,7 @@ pub(super) fn flow<V: Value, R: Send>(
     let layout = &table.layout;
     let start = layout.address(problem.start).expect("the layout is for the start's class");
     let links = Links::new(&problem.board, layout, Direction::Forward);
-    let mut flow = Flow { table, links, start, live: HashMap::new() };
+    let mut flow = Flow { table, links, start, live: FxHashMap::default() };
     let (top, mut results) = (layout.weight(problem.start), HashMap::new());
     for level in (0..=top).rev() {
         budget.progress(phase, (top - level) as u64, top as u64);
@@ -192,12 +268,12 @@ pub(super) fn flow<V: Value, R: Send>(
         let blocks: usize = runs.iter().map(|(_, blocks)| blocks.len()).sum();
         let threads = if blocks < BLOCKS_WORTH_THREADS { 1 } else { budget.threads() };
         let tasks: Vec<_> = runs.chunks(RUNS_A_TASK).collect();
-        let filled = workers::map(&mut vec![(); threads], &tasks, |(), runs| {
-            let fill = |&(run, blocks): &(Run, &[Block])| {
+        let filled = workers::map(&mut vec![Queue::default(); threads], &tasks, |queue, runs| {
+            let fill = |&(run, blocks): &(Run, &'a [Block])| {
                 budget.check()?;
                 let values = accelerated(
                     #[inline(always)]
-                    || flow.fill(run, blocks),
+                    || flow.fill(run, blocks, queue),
                 )?;
                 Ok((run, inspect(run, &values.values)?, values))
             };

@@ -2,6 +2,7 @@
 
 use super::block::{Block, CODES, Shift};
 use super::links::{Pair, Pairs};
+use crate::cpu::prefetch;
 
 /// One jump's share in filling a run.
 #[derive(Clone, Copy)]
@@ -73,17 +74,6 @@ fn for_each(pairs: &[Pair], upcoming: &mut Upcoming, mut visit: impl FnMut(Pair)
         visit(pair);
     }
     *upcoming = later.iter();
-}
-
-#[inline(always)]
-pub(super) fn prefetch(line: *const Block) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch reads nothing and cannot fault, and every x86-64 processor has it.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch(line.cast(), std::arch::x86_64::_MM_HINT_T1);
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = line;
 }
 
 /// [`Shift::apply`] with the exchange of lanes known to the compiler, which can then vectorise it.

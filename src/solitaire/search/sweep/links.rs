@@ -19,7 +19,7 @@ pub(super) enum Direction {
 
 /// Two blocks one jump apart: their places in their runs, and the code of the target's low part.
 /// Each is kept times the size of a block, which saves the inner loop a fifth of its instructions.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Pair([u16; 3]);
 
 impl Pair {

@@ -8,11 +8,11 @@ use itertools::Itertools;
 
 use super::block::Block;
 use super::census::Census;
-use super::kernel::{Gather, Kernel, Upcoming, prefetch};
+use super::kernel::{Gather, Kernel, Upcoming};
 use super::layout::{Address, Layout, Run};
 use super::links::{Direction, Links};
 use super::table::Table;
-use crate::cpu::accelerated;
+use crate::cpu::{accelerated, prefetch};
 use crate::limits::Budget;
 use crate::solitaire::search::meter::Meter;
 use crate::solitaire::{Board, Position};

@@ -1,0 +1,58 @@
+//! Imports run one way through the layers, and only the command line prints or exits.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// A module may import from earlier layers only. Modules that are not listed are for all to use.
+const LAYERS: [&[&str]; 5] = [
+    &["sat"],
+    &["planning"],
+    &["solitaire", "queens", "hanoi", "jewels", "welcome"],
+    &["experiment", "render", "play"],
+    &["cli", "python"],
+];
+
+fn layer(module: &str) -> Option<usize> {
+    LAYERS.iter().position(|modules| modules.contains(&module))
+}
+
+fn files(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    entries.flat_map(|path| if path.is_dir() { files(&path) } else { vec![path] }).collect()
+}
+
+/// Each source file's path, its top module, and its code without comments.
+fn sources() -> Vec<(PathBuf, String, String)> {
+    let rust = files(Path::new("src")).into_iter().filter(|path| path.extension().is_some_and(|end| end == "rs"));
+    let sources: Vec<_> = rust
+        .map(|path| {
+            let module = Path::new(path.iter().nth(1).unwrap()).file_stem().unwrap().to_str().unwrap().to_owned();
+            let text = fs::read_to_string(&path).unwrap();
+            (path, module, text.lines().filter(|line| !line.trim_start().starts_with("//")).collect())
+        })
+        .collect();
+    assert!(sources.len() > 100);
+    sources
+}
+
+#[test]
+fn imports_follow_the_layers() {
+    for (path, module, code) in sources() {
+        for rest in code.split("crate::").skip(1) {
+            let end = if rest.starts_with('{') { rest.find(';') } else { rest.find(|next: char| !next.is_alphanumeric()) };
+            for imported in rest[..end.unwrap()].split(|next: char| !next.is_alphanumeric()) {
+                let allowed = imported == module || layer(imported).is_none() || layer(imported) < layer(&module);
+                assert!(allowed, "{} imports {imported}", path.display());
+            }
+        }
+    }
+}
+
+#[test]
+fn only_the_command_line_prints_or_exits() {
+    for (path, _, code) in sources().into_iter().filter(|(_, module, _)| module != "cli") {
+        for call in ["println!", "print!", "io::stdout", "io::stderr", "process::exit"] {
+            assert!(!code.contains(call), "{} uses {call}", path.display());
+        }
+    }
+}

@@ -40,6 +40,8 @@ fn exit_codes_and_what_they_say() {
         ("--board rect4x4", 2, "no customary start"),
         ("--board french --puzzle cross", 2, "english board"),
         ("--engine greedy --encoding chained", 2, "greedy"),
+        ("--dimacs - --svg sheet.svg", 2, "--svg has nothing to draw"),
+        ("--vacant 41,43,52,65 --svg - --json", 2, "standard output"),
         ("--engine psychic", 2, "'psychic'"),
         ("--timeout -1", 2, "'-1'"),
         ("--memory lots", 2, "'lots'"),

@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// A module may import from earlier layers only. Modules that are not listed are for all to use.
+/// A module may import from earlier layers only, except that the game draws through `render`.
+/// Modules that are not listed are for all to use.
 const LAYERS: [&[&str]; 5] = [
     &["sat"],
     &["planning"],
@@ -23,12 +24,23 @@ fn files(folder: &Path) -> Vec<PathBuf> {
 
 /// Each source file's path, its top module, and its code without comments.
 fn sources() -> Vec<(PathBuf, String, String)> {
-    let rust = files(Path::new("src")).into_iter().filter(|path| path.extension().is_some_and(|end| end == "rs"));
+    let rust = files(Path::new("src"))
+        .into_iter()
+        .filter(|path| path.extension().is_some_and(|end| end == "rs"));
     let sources: Vec<_> = rust
         .map(|path| {
-            let module = Path::new(path.iter().nth(1).unwrap()).file_stem().unwrap().to_str().unwrap().to_owned();
+            let module = Path::new(path.iter().nth(1).unwrap())
+                .file_stem()
+                .unwrap()
+                .to_str()
+                .unwrap()
+                .to_owned();
             let text = fs::read_to_string(&path).unwrap();
-            (path, module, text.lines().filter(|line| !line.trim_start().starts_with("//")).collect())
+            (
+                path,
+                module,
+                text.lines().filter(|line| !line.trim_start().starts_with("//")).collect(),
+            )
         })
         .collect();
     assert!(sources.len() > 100);
@@ -39,9 +51,16 @@ fn sources() -> Vec<(PathBuf, String, String)> {
 fn imports_follow_the_layers() {
     for (path, module, code) in sources() {
         for rest in code.split("crate::").skip(1) {
-            let end = if rest.starts_with('{') { rest.find(';') } else { rest.find(|next: char| !next.is_alphanumeric()) };
+            let end = if rest.starts_with('{') {
+                rest.find(';')
+            } else {
+                rest.find(|next: char| !next.is_alphanumeric())
+            };
             for imported in rest[..end.unwrap()].split(|next: char| !next.is_alphanumeric()) {
-                let allowed = imported == module || layer(imported).is_none() || layer(imported) < layer(&module);
+                let allowed = imported == module
+                    || layer(imported).is_none()
+                    || layer(imported) < layer(&module)
+                    || (&*module, imported) == ("play", "render");
                 assert!(allowed, "{} imports {imported}", path.display());
             }
         }

@@ -70,12 +70,9 @@ impl Options {
         Self { engine, ..self }
     }
 
-    /// Solves by SAT, with a recipe's name or file and a solver's name or command. `None` keeps
-    /// the default: `chained` and varisat.
-    pub fn sat(self, encoding: Option<&str>, solver: Option<&str>) -> Result<Self, InputError> {
-        let sat = SatOptions::new(encoding, solver)
-            .map_err(|error| InputError::new(error.to_string()))?;
-        Ok(Self { engine: Engine::Sat, sat: Some(sat), ..self })
+    /// Solves by SAT, with this recipe and solver.
+    pub fn sat(self, sat: SatOptions) -> Self {
+        Self { engine: Engine::Sat, sat: Some(sat), ..self }
     }
 
     /// Solves within these limits.

@@ -35,6 +35,14 @@ impl Outcome {
         }
     }
 
+    /// The pegs that the solution leaves, if this is one.
+    pub(crate) fn pegs_left(&self, problem: &Problem) -> Option<usize> {
+        match self {
+            Self::Solved { jumps, .. } => Some(problem.start.len() - jumps.len()),
+            _ => None,
+        }
+    }
+
     /// A line that ends on [`Problem::class_bound`] pegs.
     pub(crate) fn at_class_bound(problem: &Problem, jumps: Vec<Jump>) -> Self {
         let above_one = problem.start.len() - jumps.len() > 1;

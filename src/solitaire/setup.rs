@@ -75,7 +75,7 @@ fn default_start(board: &Board) -> Result<(Problem, String), InputError> {
         return Ok((problem, note));
     }
     let start = board.customary_start().ok_or_else(|| {
-        InputError::new(format!("the {} board has no customary start; give the pegs or the vacant holes, as in --vacant {}", board.name(), board.holes()[0]))
+        InputError::new(format!("the {} board has no customary start; give --start, --start-file or --vacant, as in --vacant {}", board.name(), board.holes()[0]))
     })?;
     let note = format!(
         "No start was given, so this is the customary one: {} vacant.",

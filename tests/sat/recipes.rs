@@ -51,7 +51,8 @@ fn symmetry_breaking_keeps_a_plan_for_every_symmetric_problem() {
     let cross = Problem::named("cross").unwrap();
     for (steps, order) in iproduct!(STEPS, ["puzzle", "reverse", "random"]) {
         let encoding = format!("{steps}+symmetry=true+earliest=true+order={order}");
-        let options = Options::default().sat(Some(&encoding), None).unwrap();
+        let options =
+            Options::default().sat(pegplan::SatOptions::new(Some(&encoding), None).unwrap());
         assert_eq!(cross.solve(&options).unwrap().status(), Status::Solved, "{encoding}");
         for vacant in ["1", "2 3", "8 9", "1 7 10"] {
             let start = board.complement(board.position(vacant).unwrap());

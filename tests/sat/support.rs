@@ -72,7 +72,8 @@ pub fn agrees_with_the_plain_search(
     first_seed: u64,
     count: u64,
 ) -> Vec<Status> {
-    let options = Options::default().sat(Some(encoding), Some(solver)).unwrap();
+    let options =
+        Options::default().sat(pegplan::SatOptions::new(Some(encoding), Some(solver)).unwrap());
     let check = |seed: u64| {
         let board = ["triangle5", "rect4x4", "french", "rect6x2"][seed as usize % 4];
         let problem: Problem = random::problem(&Board::named(board).unwrap(), 7, seed);

@@ -40,6 +40,11 @@ pub(in crate::cli) fn run(args: &DecodeArgs, session: &mut Session) -> Result<Ex
         .map_err(|error| error.to_string())
         .and_then(Instance::from_json)
         .map_err(|fault| bad_formula(format!("its problem: {fault}")))?;
+    match instance {
+        Instance::Solitaire { .. } => {}
+        Instance::Hanoi(_) => args.report.drawings.refuse(&["--svg", "--html"], "for Hanoi")?,
+        Instance::Queens(_) => args.report.drawings.refuse(&["--html"], "for queens; use --svg")?,
+    }
     let answer = files::read_text(&args.answer, largest)?;
 
     // The solver at the other end of a pipe may have taken any time, so the clock starts here.

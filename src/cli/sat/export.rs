@@ -32,7 +32,7 @@ pub(in crate::cli) struct ExportArgs {
     pub(in crate::cli) pddl: Option<PathBuf>,
     /// If the result is impossible, write a DRAT proof for the formula that --dimacs writes
     #[arg(long, value_name = "FILE")]
-    proof: Option<PathBuf>,
+    pub(in crate::cli) proof: Option<PathBuf>,
 }
 
 impl ExportArgs {

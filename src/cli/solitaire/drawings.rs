@@ -57,6 +57,18 @@ impl DrawingArgs {
         Ok(streams > 0)
     }
 
+    /// Fails if one of `flags` was given, since they draw nothing `when` this is so.
+    pub(in crate::cli) fn refuse(&self, flags: &[&str], when: &str) -> Result<(), Failure> {
+        let given =
+            [("--show", self.show), ("--svg", self.svg.is_some()), ("--html", self.html.is_some())];
+        match given.iter().find(|(flag, is_given)| *is_given && flags.contains(flag)) {
+            Some((flag, _)) => {
+                Err(Failure::bad_input(format!("{flag} has nothing to draw {when}")))
+            }
+            None => Ok(()),
+        }
+    }
+
     /// Writes the files that were asked for.
     pub(super) fn draw_answer(
         &self,
@@ -84,11 +96,7 @@ impl DrawingArgs {
                 format!("Solved in {}: the fewest possible. {explanation}", course(problem, jumps))
             }
         };
-        let refutation = answer.reason().filter(|_| answer.status() == Status::Impossible);
-        self.draw(
-            &Story { title: self.title(problem), summary, problem, jumps, refutation },
-            session,
-        )
+        self.draw_summed_up(answer, summary, session)
     }
 
     /// The same for legal jumps from the start of `problem`, wherever they lead.
@@ -101,6 +109,27 @@ impl DrawingArgs {
         let summary = format!("A game of {}.", course(problem, jumps));
         self.draw(
             &Story { title: self.title(problem), summary, problem, jumps, refutation: None },
+            session,
+        )
+    }
+
+    /// The same for an answer that the caller sums up itself.
+    pub(super) fn draw_summed_up(
+        &self,
+        answer: &Answer,
+        summary: String,
+        session: &mut Session,
+    ) -> Result<(), Failure> {
+        let problem = answer.problem();
+        let refutation = answer.reason().filter(|_| answer.status() == Status::Impossible);
+        self.draw(
+            &Story {
+                title: self.title(problem),
+                summary,
+                problem,
+                jumps: answer.jumps(),
+                refutation,
+            },
             session,
         )
     }

@@ -68,6 +68,12 @@ impl SolitaireExportArgs {
                 "--pegs bounds the fewest pegs, so it does not go with a goal",
             ));
         }
+        if self.export.proof.is_none() {
+            report.drawings.refuse(
+                &["--show", "--svg", "--html"],
+                "when a formula is written and not solved; give it to `plan decode`",
+            )?;
+        }
         let mut pegs = self.pegs;
         if fewest && self.export.dimacs.is_some() && pegs.is_none() {
             let bound = *pegs.insert(problem.class_bound()) as u64;
@@ -132,10 +138,9 @@ pub(in crate::cli) fn print_decoded(
                 stop: Stop::Incomplete,
             })?;
             let sentence = format!(
-                "Solved in {}, leaving {}. Fewer may be possible.\n{}",
+                "Solved in {}, leaving {}. Fewer may be possible.",
                 counted(plan.len() as u64, "jump"),
                 pegs_on(problem.board(), answer.final_position()),
-                answer.jumps().iter().join(" ")
             );
             (answer, sentence, Exit::Answered)
         }
@@ -153,6 +158,7 @@ pub(in crate::cli) fn print_decoded(
             return report::print(&answer(task::outcome(problem, verdict))?, None, args, session);
         }
     };
+    let is_drawing_only = args.drawings.takes_standard_output(session)?;
     if session.json {
         let mut record = json!(AnswerRecord::new(&answer, None));
         record["most_pegs"] = json!(bound);
@@ -160,8 +166,13 @@ pub(in crate::cli) fn print_decoded(
             record["status"] = json!("solved");
         }
         session.print_json(&record)?;
-    } else {
+    } else if !is_drawing_only {
         writeln!(session.out, "{sentence}")?;
+        if !answer.jumps().is_empty() {
+            writeln!(session.out, "{}", answer.jumps().iter().join(" "))?;
+        }
+        args.drawings.print_boards(&answer, &mut session.out)?;
     }
+    args.drawings.draw_summed_up(&answer, sentence, session)?;
     Ok(exit)
 }

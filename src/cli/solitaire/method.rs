@@ -5,9 +5,10 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
+use crate::cli::exit::Failure;
 use crate::cli::sat::SatArgs;
 use crate::cli::session::{NO_TIMEOUT, PLAN_TIMEOUT};
-use crate::solitaire::{Engine, InputError, Options};
+use crate::solitaire::{Engine, Options};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(super) enum Minimize {
@@ -35,22 +36,17 @@ impl MethodArgs {
         if self.minimize == Some(Minimize::Moves) { NO_TIMEOUT } else { PLAN_TIMEOUT }
     }
 
-    pub(super) fn options(&self) -> Result<Options, InputError> {
+    pub(super) fn options(&self) -> Result<Options, Failure> {
         let options = self.engine_options()?.fewest_moves(self.minimize == Some(Minimize::Moves));
-        options.check().map_err(|error| InputError::new(error.to_string()))?;
+        options.check()?;
         Ok(options)
     }
 
-    fn engine_options(&self) -> Result<Options, InputError> {
-        let SatArgs { encoding, solver } = &self.sat;
+    fn engine_options(&self) -> Result<Options, Failure> {
         match self.engine.unwrap_or_default() {
-            engine if encoding.is_none() && solver.is_none() => {
-                Ok(Options::default().engine(engine))
-            }
-            Engine::Auto | Engine::Sat => {
-                Options::default().sat(encoding.as_deref(), solver.as_deref())
-            }
-            engine => Err(InputError::new(format!(
+            engine if !self.sat.is_asked() => Ok(Options::default().engine(engine)),
+            Engine::Auto | Engine::Sat => Ok(Options::default().sat(self.sat.options()?)),
+            engine => Err(Failure::bad_input(format!(
                 "an encoding or a solver needs the sat engine, not {engine}"
             ))),
         }

@@ -23,6 +23,8 @@ pub(in crate::cli) struct SolveArgs {
 
 pub(in crate::cli) fn run(args: &SolveArgs, session: &mut Session) -> Result<Exit, Failure> {
     let stated = args.position.resolve()?;
+    // A clash between outputs is refused before the search, not after it.
+    args.report.drawings.takes_standard_output(session)?;
     if args.export.is_asked() {
         return args.export.run(stated, &args.method, &args.report, session);
     }

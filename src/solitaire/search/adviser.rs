@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::ladder::{search, search_briefly, sweep_or, unless_cramped};
+use super::ladder::{reaches_briefly, search, search_briefly, sweep_or, unless_cramped};
 use super::levels::with_levels;
 use super::lines::line_from;
 use super::sweep::{self, Sweep};
@@ -27,16 +27,31 @@ pub(crate) struct Adviser {
 
 impl Adviser {
     pub(crate) fn new(problem: &Problem, budget: &Budget) -> Result<Self, Stop> {
-        let board = problem.board.clone();
-        let known = brief_answer(problem, budget)?;
+        // Knowing the fewest pegs leaves one table to build, where not knowing takes two at once.
+        let saves_a_table = problem.goal.is_none()
+            && is_dense(problem)
+            && sweep::table_bytes(&problem.board).is_some();
+        let known = if saves_a_table {
+            Some(full_answer(problem, budget)?)
+        } else {
+            brief_answer(problem, budget)?
+        };
         if let (Some(Outcome::Impossible(_)), Some(goal)) = (&known, problem.goal) {
-            return Ok(Self { board, pegs: goal.len(), wins: Box::new(|_| false) });
+            return Ok(Self {
+                board: problem.board.clone(),
+                pegs: goal.len(),
+                wins: Box::new(|_| false),
+            });
         }
-        let fewest = known.and_then(|outcome| pegs_left(problem, &outcome));
+        Self::knowing(problem, known.and_then(|outcome| outcome.pegs_left(problem)), budget)
+    }
+
+    /// `problem`'s goal must be of the start's class, and `fewest` proved where it is given.
+    fn knowing(problem: &Problem, fewest: Option<usize>, budget: &Budget) -> Result<Self, Stop> {
         let by_levels = || with_levels!(problem, budget, |levels| levels.into_oracle());
         let (pegs, wins) =
             sweep_or(problem, budget, 2, |sweep| by_sweep(problem, sweep, fewest), by_levels)?;
-        Ok(Self { board, pegs, wins })
+        Ok(Self { board: problem.board.clone(), pegs, wins })
     }
 
     /// The pegs that a win leaves.
@@ -54,6 +69,11 @@ impl Adviser {
     }
 }
 
+/// From a dense start nearly everything is reachable, and a table of what is would not pay.
+fn is_dense(problem: &Problem) -> bool {
+    3 * problem.start.len() > 2 * problem.board.holes().len()
+}
+
 fn by_sweep(
     problem: &Problem,
     sweep: &Sweep,
@@ -69,8 +89,7 @@ fn by_sweep(
             .map(Position::from_iter);
         Some(positions.filter(|&end| board.classes().separating(start, end).is_none()).collect())
     });
-    // From a dense start nearly everything is reachable, and knowing what is would not pay.
-    if let Some(ends) = ends.filter(|_| 3 * start.len() > 2 * board.holes().len()) {
+    if let Some(ends) = ends.filter(|_| is_dense(problem)) {
         return Ok((ends[0].len(), Box::new(sweep.leading_to(&ends)?)));
     }
     let winning = sweep.winning()?;
@@ -101,63 +120,55 @@ pub(crate) fn winning_jumps(problem: &Problem, budget: &Budget) -> Hints {
 impl Hints {
     /// Brief searches first, then one table for all that is left, or else a search for each jump.
     fn settle(&mut self, problem: &Problem, budget: &Budget) -> Result<(), Stop> {
-        self.judge(problem, |problem| brief_answer(problem, budget))?;
-        if self.undecided.is_empty() {
+        let pegs = match problem.goal {
+            Some(goal) => (!matches!(brief_answer(problem, budget)?, Some(Outcome::Impossible(_))))
+                .then_some(goal.len()),
+            None => full_answer(problem, budget)?.pegs_left(problem),
+        };
+        let Some(pegs) = pegs else {
+            self.undecided.clear();
             return Ok(());
-        }
-        if sweep::table_bytes(&problem.board).is_some()
-            && let Some(adviser) = unless_cramped(Adviser::new(problem, budget).map(Some))?
+        };
+        self.judge(problem, |after| match settle_at_once(after) {
+            Some(outcome) => Ok(Some(outcome.pegs_left(after) == Some(pegs))),
+            None => reaches_briefly(after, pegs, budget),
+        })?;
+        if !self.undecided.is_empty()
+            && sweep::table_bytes(&problem.board).is_some()
+            && let Some(adviser) =
+                unless_cramped(Adviser::knowing(problem, Some(pegs), budget).map(Some))?
         {
-            self.winning.extend(
-                self.undecided
-                    .drain(..)
-                    .filter(|&jump| adviser.can_win(problem.start.toggled(jump))),
-            );
-            return Ok(());
+            self.judge(problem, |after| Ok(Some(adviser.can_win(after.start))))?;
         }
-        self.judge(problem, |problem| {
-            match settle_at_once(problem).unwrap_or_else(|| search(problem, Engine::Auto, budget).0)
-            {
-                Outcome::Unknown { stop, .. } => Err(stop),
-                outcome => Ok(Some(outcome)),
-            }
+        self.judge(problem, |after| {
+            Ok(Some(full_answer(after, budget)?.pegs_left(after) == Some(pegs)))
         })
     }
 
-    /// Sorts out the jumps for which `answer` has an outcome.
+    /// Sorts out the jumps for which `wins` has an answer, given the problem after the jump.
     fn judge(
         &mut self,
         problem: &Problem,
-        answer: impl Fn(&Problem) -> Result<Option<Outcome>, Stop>,
+        wins: impl Fn(&Problem) -> Result<Option<bool>, Stop>,
     ) -> Result<(), Stop> {
-        let aim = match (problem.goal, answer(problem)?) {
-            (_, Some(Outcome::Impossible(_))) => {
-                self.undecided.clear();
-                return Ok(());
-            }
-            (Some(goal), _) => Some(goal.len()),
-            (None, Some(outcome)) => pegs_left(problem, &outcome),
-            (None, None) => return Ok(()),
-        };
         for jump in self.undecided.clone() {
-            let after = problem.starting_at(problem.start.toggled(jump));
-            if let Some(outcome) = answer(&after)? {
+            if let Some(wins) = wins(&problem.starting_at(problem.start.toggled(jump)))? {
                 self.undecided.retain(|&other| other != jump);
-                self.winning.extend((pegs_left(&after, &outcome) == aim).then_some(jump));
+                self.winning.extend(wins.then_some(jump));
             }
         }
         Ok(())
     }
 }
 
+fn full_answer(problem: &Problem, budget: &Budget) -> Result<Outcome, Stop> {
+    match settle_at_once(problem).unwrap_or_else(|| search(problem, Engine::Auto, budget).0) {
+        Outcome::Unknown { stop, .. } => Err(stop),
+        outcome => Ok(outcome),
+    }
+}
+
 fn brief_answer(problem: &Problem, budget: &Budget) -> Result<Option<Outcome>, Stop> {
     settle_at_once(problem)
         .map_or_else(|| search_briefly(problem, budget), |outcome| Ok(Some(outcome)))
-}
-
-fn pegs_left(problem: &Problem, outcome: &Outcome) -> Option<usize> {
-    match outcome {
-        Outcome::Solved { jumps, .. } => Some(problem.start.len() - jumps.len()),
-        _ => None,
-    }
 }

@@ -12,6 +12,7 @@ use crate::solitaire::{Engine, Outcome, Problem, Reason};
 
 /// Beams up to this width solve most problems, and together cost less than the linear programme.
 const WIDTH_BEFORE_PAGODA: usize = 64;
+const BRIEF_WIDTH: usize = 256;
 /// A beam of one position for so many bytes of table takes a few hundredths of a full sweep.
 const TABLE_BYTES_A_BEAM_POSITION: u64 = 1 << 18;
 /// The exact search by levels gets about the time of the beam that it alternates with.
@@ -38,7 +39,22 @@ pub(crate) fn search(problem: &Problem, engine: Engine, budget: &Budget) -> (Out
 
 /// The steps that cost little beside a sweep. `None` leaves the problem open.
 pub(super) fn search_briefly(problem: &Problem, budget: &Budget) -> Result<Option<Outcome>, Stop> {
-    Ladder::new(problem, budget).first_steps(4 * WIDTH_BEFORE_PAGODA)
+    Ladder::new(problem, budget).first_steps(BRIEF_WIDTH)
+}
+
+/// Whether the goal, or else as few as `pegs` pegs, can be reached, if those steps can tell.
+pub(super) fn reaches_briefly(
+    problem: &Problem,
+    pegs: usize,
+    budget: &Budget,
+) -> Result<Option<bool>, Stop> {
+    let mut ladder = Ladder::new(problem, budget);
+    Ok(match ladder.first_steps(BRIEF_WIDTH)? {
+        Some(outcome) => Some(outcome.pegs_left(problem).is_some_and(|left| left <= pegs)),
+        None => (problem.goal.is_none()
+            && problem.start.len() - ladder.greedy.best().len() <= pegs)
+            .then_some(true),
+    })
 }
 
 fn decided(outcome: Option<Outcome>) -> Result<Outcome, Stop> {

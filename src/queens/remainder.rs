@@ -8,6 +8,8 @@ use crate::limits::{Budget, Stop};
 /// The bytes that a row takes here, in an engine's copy of the columns, and in the placement.
 const BYTES_A_ROW: u64 = 18;
 
+const LINES_A_CHECK: u32 = 1 << 18;
+
 pub(super) struct Remainder<'a> {
     pub(super) problem: &'a Problem,
     /// The rows without a queen, in order.
@@ -25,8 +27,12 @@ impl<'a> Remainder<'a> {
             let mut taken = Bits::new(problem.size() + 1);
             problem.given.iter().for_each(|queen| taken.set(line(queen) as usize, true));
             let mut free = Vec::with_capacity(problem.size() - problem.given.len());
-            free.extend((1..problem.n + 1).filter(|&line| !taken.contains(line as usize)));
-            budget.check().map(|()| free)
+            for first in (1..=problem.n).step_by(LINES_A_CHECK as usize) {
+                budget.check()?;
+                let lines = first..(first + LINES_A_CHECK).min(problem.n + 1);
+                free.extend(lines.filter(|&line| !taken.contains(line as usize)));
+            }
+            Ok(free)
         };
         let (rows, columns) = (free(|queen| queen.row)?, free(|queen| queen.column)?);
         Ok(Self { problem, rows, columns, closed: problem.closed_diagonals() })

@@ -33,7 +33,7 @@ const EXPORTS: [&str; 3] = ["dimacs", "pddl", "proof"];
 #[command(after_help = EXAMPLES)]
 pub(in crate::cli) struct QueensArgs {
     /// The number of rows, columns and queens, up to 100000000
-    #[arg(value_name = "N", allow_negative_numbers = true, required_unless_present_any = ["file", "check"])]
+    #[arg(value_name = "N", allow_negative_numbers = true)]
     size: Option<usize>,
     /// Require a queen on these squares
     #[arg(long, value_name = "ROW,COLUMN", num_args = 1.., help_heading = "Board")]
@@ -106,9 +106,15 @@ impl QueensArgs {
 
     /// The board, which is as large as the `checked` placement unless its size is given.
     pub(super) fn problem(&self, checked: Option<&Placement>) -> Result<Problem, Failure> {
-        let mut problem = match &self.file {
-            Some(path) => self.read(path)?,
-            None => Problem::new(self.size.or(checked.map(|p| p.columns().len())).unwrap_or(0))?,
+        let size = self.size.or(checked.map(|placement| placement.columns().len()));
+        let mut problem = match (&self.file, size) {
+            (Some(path), _) => self.read(path)?,
+            (None, Some(size)) => Problem::new(size)?,
+            (None, None) => {
+                return Err(Failure::bad_input(
+                    "give the board's size first, as in `plan queens 8 --place 4,4`, or a --file",
+                ));
+            }
         };
         let place: fn(Problem, u32, u32) -> Result<Problem, Error> = Problem::place;
         for (flag, words, add) in

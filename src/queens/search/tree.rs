@@ -18,11 +18,12 @@ const MOST_SQUARES: usize = 1 << 22;
 const BYTES_A_SQUARE: u64 = 40;
 
 /// On a small board, a position with at most this many rows left is handed to the vector sweep,
-/// which goes through ten thousand positions in the time that it takes to weigh one.
-const MOST_SWEPT_ROWS: usize = 20;
+/// which goes through ten thousand positions in the time that it takes to weigh one. To tell
+/// whether there is a placement, it gets about a millisecond.
+const TO_DECIDE: (usize, Quota) = (20, Quota { batches: 20_000, placements: 1 });
 
-/// The sweep gets about a millisecond for it.
-const BATCHES: u64 = 20_000;
+/// A count that runs out of its quota is lost, so it starts later and gets longer.
+const TO_COUNT: (usize, Quota) = (18, Quota { batches: 500_000, placements: u64::MAX });
 
 /// A square as the numbers of its row, column, falling diagonal and rising diagonal.
 pub(super) type Crossing = [u32; 4];
@@ -212,9 +213,8 @@ impl<'a> Tree<'a> {
     /// Whether the sweep shows that there is no placement to visit from here.
     fn is_swept_away(&mut self) -> bool {
         let remainder = self.lines.remainder;
-        if remainder.problem.size() > MOST_ROWS
-            || remainder.len() - self.queens.len() > MOST_SWEPT_ROWS
-        {
+        let (most_rows, quota) = if self.swept.is_some() { TO_COUNT } else { TO_DECIDE };
+        if remainder.problem.size() > MOST_ROWS || remainder.len() - self.queens.len() > most_rows {
             return false;
         }
         let mut open = [0; MOST_ROWS];
@@ -223,8 +223,7 @@ impl<'a> Tree<'a> {
         }
         // Pruning leaves each free row its heaviest square, so the rows with none are the filled ones.
         let rows = (0..).zip(open).filter(|&(_, open)| open != 0);
-        let placements = if self.swept.is_some() { u64::MAX } else { 1 };
-        let count = self.sweep.count_within(rows, Quota { batches: BATCHES, placements });
+        let count = self.sweep.count_within(rows, quota);
         match (count, &mut self.swept) {
             (Some(count), Some(swept)) => {
                 *swept += count;

@@ -130,7 +130,7 @@ pub enum Stop {
     #[error("the time limit was reached")]
     Time,
     /// The memory limit is too low, or the system refused the memory.
-    #[error("there is not enough memory: going on needs about {}", format_size(*.needed))]
+    #[error("there is not enough memory: going on needs about {}, or more later", format_size(*.needed))]
     Memory {
         /// The bytes that the method needs or, where that is not known, that its next step needed.
         needed: u64,

@@ -161,3 +161,19 @@ fn an_exported_formula_is_decoded_from_its_comments() {
         assert_eq!(plan_with_input(&format!("decode {file} -"), "s UNSATISFIABLE\n").code, 1);
     }
 }
+
+#[test]
+fn lists_that_could_be_misread_are_refused() {
+    for (arguments, words) in [
+        ("--check '[[1,2],[2,4],[3,1],[4,3]]'", "several lists"),
+        ("--check '(2 4 1 3) (3 1 4 2)'", "several lists"),
+        ("8 --place 1,2,3 4", "not a list of squares"),
+        ("6 --count --steps 2", "--steps"),
+        ("-1", "number of queens"),
+    ] {
+        let run = plan(&format!("queens {arguments}"));
+        assert!(run.code == 2 && run.err.contains(words), "{arguments}: {}", run.err);
+    }
+    let shuffled = plan("queens 6 --engine shuffle").out;
+    assert_eq!(support::plan_with_input("queens --check -", shuffled).code, 0);
+}

@@ -108,3 +108,26 @@ fn files_that_are_not_answers_are_refused() {
     let reformatted = format!("\u{feff}{:#}\n", saved("pagoda")).replace('\n', "\r\n");
     assert_eq!(plan_with_input("verify -", reformatted).code, 0);
 }
+
+#[test]
+fn what_was_not_checked_is_said() {
+    let mut answer = saved("moves");
+    answer["optimal"] = json!(false);
+    assert!(
+        plan_with_input("verify -", answer.to_string())
+            .out
+            .contains("lower bound of 5 moves was not checked")
+    );
+    let mut unknown = saved("unknown");
+    unknown["optimal"] = json!(true);
+    assert_eq!(plan_with_input("verify -", unknown.to_string()).code, 1);
+}
+
+#[test]
+fn a_batchs_error_lines_are_passed_over() {
+    let run = plan_with_input(
+        "verify - --json",
+        plan_with_input("batch", "{\"x\":1}\n{\"goal\":[23]}").out,
+    );
+    assert_eq!((run.code, &run.json()["line"]), (0, &json!(2)));
+}

@@ -47,6 +47,13 @@ impl Failure {
     }
 }
 
+/// For output that the work does not depend on: a reader that has left changes no verdict.
+pub(super) fn unless_closed(written: io::Result<()>) -> io::Result<()> {
+    written.or_else(
+        |error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) },
+    )
+}
+
 /// For writes to standard output only. Errors of other files are mapped where their name is known.
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {

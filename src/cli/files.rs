@@ -3,10 +3,13 @@
 use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufWriter, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::exit::{Exit, Failure};
 use crate::input;
+
+/// A longer chain of links is taken to be a loop.
+const MAX_LINKS: usize = 40;
 
 pub(super) fn is_standard_stream(path: &Path) -> bool {
     path == Path::new("-")
@@ -52,6 +55,24 @@ pub(super) fn write(
     })
 }
 
+/// Whether two outputs were both asked for and would land in one file.
+pub(super) fn are_same(one: &Option<PathBuf>, other: &Option<PathBuf>) -> bool {
+    one.as_ref()
+        .zip(other.as_ref())
+        .is_some_and(|(one, other)| destination(one) == destination(other))
+}
+
+/// The file that writing to `path` makes or replaces: links are followed, dangling ones too.
+fn destination(path: &Path) -> PathBuf {
+    let mut path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    for _ in 0..MAX_LINKS {
+        let Ok(linked) = fs::read_link(&path) else { break };
+        path = path.with_file_name(linked);
+    }
+    let folder = path.parent().and_then(|folder| fs::canonicalize(folder).ok());
+    folder.zip(path.file_name()).map_or_else(|| path.clone(), |(folder, name)| folder.join(name))
+}
+
 /// Writes beside the target and renames, so that a failure leaves the old file whole.
 fn replace(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let fill = |file: &File| {
@@ -59,14 +80,16 @@ fn replace(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) 
         content(&mut writer).and_then(|()| writer.flush())
     };
     let old = fs::metadata(path).ok();
-    // Renaming over a device or a pipe would replace the device.
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return fill(&File::create(path)?);
+    // Renaming would replace a device or a pipe itself, or cut a redirected stream from its file.
+    if old.as_ref().is_some_and(|old| !old.is_file())
+        || ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"]
+            .iter()
+            .any(|stream| path.starts_with(stream))
+    {
+        return fill(&File::options().append(true).open(path)?);
     }
-    // Through a link, it is the linked file that is replaced.
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let folder =
-        target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let target = destination(path);
+    let folder = target.parent().unwrap_or(Path::new("."));
     // Made by `File` so that it gets a new file's usual permissions, not a temporary one's.
     let draft =
         tempfile::Builder::new().prefix(".plan-").make_in(folder, |path| File::create_new(path))?;

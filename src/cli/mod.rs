@@ -39,7 +39,7 @@ pub(crate) fn run() -> ExitCode {
     let mut session = Session::new(&cli.global);
     let result = dispatch(cli, &mut session);
     // What was printed before a failure still stands.
-    let flushed = session.out.flush();
+    let flushed = exit::unless_closed(session.out.flush());
     match result.and_then(|exit| Ok(flushed.map(|()| exit)?)) {
         Ok(exit) => exit,
         Err(Failure { exit, message }) => {

@@ -41,7 +41,9 @@ impl Problem {
             return Err(input(format!("numdiags is {stated}, but diags lists {listed}")));
         }
         if let Some(asked) = diagonals.filter(|&asked| asked > listed) {
-            return Err(input(format!("{asked} diagonals are asked for, but it lists {listed}")));
+            return Err(input(format!(
+                "it lists {listed} diagonals, fewer than the {asked} asked for"
+            )));
         }
         let at = |line| move |error: Error| error.within(format!("line {line}"));
         let mut problem = Self::new(n as usize)?;

@@ -32,7 +32,12 @@ fn numbers(text: &str) -> impl Iterator<Item = Result<u32, Error>> {
 /// Reads `4,4`, or several squares such as `4,4 5,2` and `[[4, 4], [5, 2]]`.
 pub(crate) fn squares(text: &str) -> Result<Vec<Square>, Error> {
     let numbers: Vec<u32> = numbers(text).try_collect()?;
-    if numbers.is_empty() || numbers.len() % 2 == 1 {
+    // Commas bind tighter than spaces, so `1,2,3 4` is not two squares.
+    let tight = text.split(',').map(str::trim).join(",");
+    let groups = tight.split(|character| character != ',' && is_separator(character));
+    let sizes: Vec<usize> = groups.map(|group| self::numbers(group).count()).collect();
+    let is_paired = sizes.iter().all(|size| size % 2 == 0) || sizes.iter().all(|&size| size <= 1);
+    if numbers.is_empty() || numbers.len() % 2 == 1 || !is_paired {
         return Err(Error::Input(format!(
             "{} is not a list of squares; write each as row,column, such as 4,4",
             quoted(text)
@@ -50,7 +55,10 @@ impl FromStr for Placement {
             return from_answer(text);
         }
         let (mut columns, mut longest_line) = (Vec::new(), 0);
-        for (line_number, line) in (1..).zip(text.lines()) {
+        // `plan queens` follows a shuffled placement with its tries.
+        for (line_number, line) in
+            (1..).zip(text.lines()).filter(|(_, line)| !line.starts_with("Tries: "))
+        {
             let before = columns.len();
             for column in numbers(line.split('#').next().unwrap_or_default()) {
                 columns.push(column.map_err(|error| match text.trim().contains('\n') {
@@ -68,6 +76,18 @@ impl FromStr for Placement {
         if (2..columns.len()).contains(&longest_line) && columns.iter().all(fits_a_line) {
             return Err(Error::Input(
                 "each line looks like a placement of its own; give one at a time".into(),
+            ));
+        }
+        let uncommented = text.lines().map(|line| line.split('#').next().unwrap_or_default());
+        if uncommented.map(|line| line.matches(['(', '[', '{']).count()).sum::<usize>() > 1
+            && text
+                .split(['(', ')', '[', ']', '{', '}'])
+                .filter(|part| is_list(part) && numbers(part).next().is_some())
+                .nth(1)
+                .is_some()
+        {
+            return Err(Error::Input(
+                "that is several lists; give one, of each row's column, such as (2 4 1 3)".into(),
             ));
         }
         Self::new(columns)

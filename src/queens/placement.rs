@@ -73,7 +73,9 @@ impl fmt::Display for Fault {
                 };
                 write!(f, "the queens on {one} and {other} attack each other along a {line}")
             }
-            Self::Blocked(square) => write!(f, "the queen on {square} is on a blocked square"),
+            Self::Blocked(square) => {
+                write!(f, "the queen on {square} is on a blocked square or an excluded diagonal")
+            }
             Self::Missing(square) => write!(f, "the given queen on {square} is missing"),
         }
     }

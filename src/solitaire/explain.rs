@@ -33,7 +33,7 @@ impl Reason {
                 )
             }
             (Self::Class { .. }, None) => format!(
-                "No jump changes a position's class (the parities of its pegs on the board's diagonals), and the \
+                "No jump changes a position's class (whether its pegs on certain sets of holes are odd or even in number), and the \
                  start's class holds no position of fewer than {}.",
                 counted(pegs as u64, "peg")
             ),

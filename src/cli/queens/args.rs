@@ -27,13 +27,17 @@ Examples:
   plan queens 8 --engine shuffle          Shuffles until a permutation is legal
   plan queens 50 --encoding chained+at-most-one=commander";
 
-const EXPORTS: [&str; 3] = ["dimacs", "pddl", "proof"];
+const EXPORTS: [&str; 4] = ["dimacs", "pddl", "proof", "steps"];
+
+fn size(text: &str) -> Result<usize, &'static str> {
+    text.trim().parse().map_err(|_| "give the number of queens, from 1 to 100000000")
+}
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(in crate::cli) struct QueensArgs {
     /// The number of rows, columns and queens, up to 100000000
-    #[arg(value_name = "N", allow_negative_numbers = true)]
+    #[arg(value_name = "N", allow_negative_numbers = true, value_parser = size)]
     size: Option<usize>,
     /// Require a queen on these squares
     #[arg(long, value_name = "ROW,COLUMN", num_args = 1.., help_heading = "Board")]

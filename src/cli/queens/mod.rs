@@ -22,6 +22,11 @@ pub(super) fn run(args: &QueensArgs, session: &mut Session) -> Result<Exit, Fail
     let checked = args.placement()?;
     let problem = args.problem(checked.as_ref())?;
     args.report.sheet.check(&problem, session)?;
+    if args.report.sheet.takes_standard_output() && args.export.takes_standard_output() {
+        return Err(Failure::bad_input(
+            "only one of --svg and --proof can go to standard output; name a file",
+        ));
+    }
     if let Some(placement) = checked {
         return report::print_check(&problem, &placement, &args.report, session);
     }
@@ -41,7 +46,14 @@ pub(super) fn run(args: &QueensArgs, session: &mut Session) -> Result<Exit, Fail
         return Ok(exit);
     }
     let answer = session.search(PLAN_TIMEOUT, |limits| problem.solve(&options.limits(limits)))?;
-    let exit = report::print(&problem, &answer, &args.report, session)?;
+    let exit = match answer.outcome() {
+        _ if !args.export.takes_standard_output() => {
+            report::print(&problem, &answer, &args.report, session)?
+        }
+        Outcome::Impossible(_) => Exit::ProvenNo,
+        Outcome::Unknown(stop) => Exit::from(*stop),
+        _ => Exit::Answered,
+    };
     if let Some((instance, sat)) = &exported {
         let impossible = matches!(answer.outcome(), Outcome::Impossible(_)).then_some(instance);
         args.export.prove(impossible, sat, answer.elapsed(), session)?;

@@ -72,6 +72,7 @@ pub(in crate::cli) fn run(args: &DecodeArgs, session: &mut Session) -> Result<Ex
             &problem,
             pegs,
             verdict,
+            file.horizon,
             budget.elapsed(),
             &args.report,
             session,

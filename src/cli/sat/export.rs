@@ -59,7 +59,7 @@ impl ExportArgs {
         if self.dimacs.is_none() && self.pddl.is_none() {
             return Ok(None);
         }
-        if self.proof.is_some() && self.proof == self.dimacs {
+        if files::are_same(&self.proof, &self.dimacs) {
             return Err(Failure::bad_input("--dimacs and --proof name the same file"));
         }
         let mut report = Map::from_iter([("status".into(), "written".into())]);
@@ -103,7 +103,7 @@ impl ExportArgs {
         session: &mut Session,
     ) -> Result<(), Failure> {
         let Some(path) = &self.proof else { return Ok(()) };
-        session.out.flush()?;
+        crate::cli::exit::unless_closed(session.out.flush())?;
         let Some(instance) = impossible else {
             remark("note: no proof was written, as nothing was found impossible");
             return Ok(());

@@ -1,6 +1,6 @@
 //! `plan batch`: JSON Lines in, one answer a line out.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
@@ -23,7 +23,7 @@ const MAX_LINE_BYTES: usize = 1 << 20;
 #[derive(Args)]
 #[command(
     after_help = r#"Keys: id (echoed), board, start, vacant, puzzle, goal, minimize, engine, encoding, timeout.
-The flags are the defaults for lines that leave a key out. A bad line gets an error line and the run
+The flags below are the defaults for lines that leave a key out. A bad line gets an error line and the run
 goes on; the exit code is then 2.
 
 Example:
@@ -100,7 +100,10 @@ pub(in crate::cli) fn run(args: &BatchArgs, session: &mut Session) -> Result<Exi
                 })?;
             }
         }
-        session.out.flush()?;
+        match session.out.flush() {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => break,
+            flushed => flushed?,
+        }
         if interrupt::was_requested() {
             return Ok(Exit::Interrupted);
         }

@@ -5,7 +5,6 @@ use std::io::{self, Write};
 use clap::Args;
 use itertools::Itertools;
 use serde::Serialize;
-use serde_json::json;
 
 use super::position::PositionArgs;
 use crate::cli::exit::{Exit, Failure, stop_advice};
@@ -46,6 +45,14 @@ struct Counted<'a> {
     seconds: f64,
 }
 
+#[derive(Serialize)]
+struct Stopped {
+    status: &'static str,
+    #[serde(flatten)]
+    problem: ProblemRecord,
+    stopped: crate::Stop,
+}
+
 pub(in crate::cli) fn run(args: &CountArgs, session: &mut Session) -> Result<Exit, Failure> {
     let stated = args.position.resolve()?;
     stated.note.iter().for_each(remark);
@@ -66,9 +73,11 @@ pub(in crate::cli) fn run(args: &CountArgs, session: &mut Session) -> Result<Exi
             seconds: elapsed.as_micros() as f64 / 1e6,
         })?,
         Ok(counts) => print_text(counts, &mut session.out)?,
-        Err(stop) if session.json => {
-            session.print_json(&json!({ "status": "unknown", "stopped": stop }))?
-        }
+        Err(stop) if session.json => session.print_json(&Stopped {
+            status: "unknown",
+            problem: ProblemRecord::new(problem),
+            stopped: *stop,
+        })?,
         Err(stop) => writeln!(session.out, "Unknown: {}.", stop_advice(*stop))?,
     }
     Ok(counts.map_or_else(Exit::from, |_| Exit::Answered))

@@ -49,7 +49,7 @@ impl DrawingArgs {
                 "only one of --svg, --html and --json can go to standard output; name a file",
             ));
         }
-        if self.svg.is_some() && self.svg == self.html {
+        if files::are_same(&self.svg, &self.html) {
             return Err(Failure::bad_input(
                 "--svg and --html name the same file; give each its own",
             ));

@@ -74,12 +74,22 @@ impl SolitaireExportArgs {
                 "when a formula is written and not solved; give it to `plan decode`",
             )?;
         }
-        let mut pegs = self.pegs;
+        let solve = |session: &Session| {
+            session.search(PLAN_TIMEOUT, |limits| problem.solve(&solving.clone().limits(limits)))
+        };
+        let (mut pegs, mut solved) = (self.pegs, None);
         if fewest && self.export.dimacs.is_some() && pegs.is_none() {
-            let bound = *pegs.insert(problem.class_bound()) as u64;
+            let mut bound = problem.class_bound();
+            // The formula that a proof is for asks for one peg fewer than the answer leaves.
+            if self.export.proof.is_some() {
+                let answer = solved.insert(solve(session)?);
+                if answer.reason().is_some() {
+                    bound = answer.final_position().len() - 1;
+                }
+            }
             remark(format!(
                 "note: the formula asks for at most {}; --pegs changes that",
-                counted(bound, "peg")
+                counted(*pegs.insert(bound) as u64, "peg")
             ));
         }
         let instance = |pegs| Instance::Solitaire { problem: problem.clone(), pegs };
@@ -88,8 +98,7 @@ impl SolitaireExportArgs {
             return Ok(exit);
         }
 
-        let answer =
-            session.search(PLAN_TIMEOUT, |limits| problem.solve(&solving.limits(limits)))?;
+        let answer = solved.map_or_else(|| solve(session), Ok)?;
         let exit = match answer.status() {
             _ if !self.export.takes_standard_output() => {
                 report::print(&answer, note, report, session)?
@@ -121,6 +130,7 @@ pub(in crate::cli) fn print_decoded(
     problem: &Problem,
     pegs: Option<usize>,
     verdict: Verdict,
+    horizon: usize,
     elapsed: Duration,
     args: &ReportArgs,
     session: &mut Session,
@@ -145,14 +155,20 @@ pub(in crate::cli) fn print_decoded(
             (answer, sentence, Exit::Answered)
         }
         Verdict::Impossible if problem.goal().is_none() => {
-            let answer = answer(Outcome::Impossible(Reason::Unsat {
-                horizon: start.saturating_sub(bound),
-            }))?;
+            let answer = answer(Outcome::Impossible(Reason::Unsat { horizon }))?;
             let sentence = format!(
                 "Impossible. The formula is unsatisfiable, so no line ends on at most {}.",
                 counted(bound as u64, "peg")
             );
             (answer, sentence, Exit::ProvenNo)
+        }
+        Verdict::Impossible => {
+            return report::print(
+                &answer(Outcome::Impossible(Reason::Unsat { horizon }))?,
+                None,
+                args,
+                session,
+            );
         }
         verdict => {
             return report::print(&answer(task::outcome(problem, verdict))?, None, args, session);

@@ -7,7 +7,7 @@ use clap::Args;
 use serde::Serialize;
 
 use crate::Stop;
-use crate::cli::exit::{Exit, Failure, stop_advice};
+use crate::cli::exit::{Exit, Failure, stop_advice, unless_closed};
 use crate::cli::files;
 use crate::cli::session::{NO_TIMEOUT, PLAN_TIMEOUT, Session};
 use crate::solitaire::verify::{Claim, Fault};
@@ -18,6 +18,7 @@ const MAX_FILE_BYTES: u64 = 64 << 20;
 #[command(
     after_help = "Jumps, classes and pagoda weights are checked directly. Exhaustive searches, SAT refutations
 and fewest moves are checked by searching again. Exit 0 if all holds, 1 if an answer is false.
+A batch's error lines claim nothing and are passed over.
 
 Example:
   plan --vacant 44 --goal 44 --json > answer.json; plan verify answer.json"
@@ -54,14 +55,14 @@ pub(in crate::cli) fn run(args: &VerifyArgs, session: &mut Session) -> Result<Ex
                 }
                 Err(Fault::Failed(error)) => return Err(error.into()),
             };
-        if session.json {
-            session.print_json(&Checked { status, valid, line: *line, message, stopped })?;
+        let printed = if session.json {
+            session.print_json(&Checked { status, valid, line: *line, message, stopped })
         } else if claims.len() > 1 {
-            writeln!(session.out, "line {line}: {message}")?;
+            writeln!(session.out, "line {line}: {message}")
         } else {
-            writeln!(session.out, "{message}")?;
-        }
-        session.out.flush()?;
+            writeln!(session.out, "{message}")
+        };
+        unless_closed(printed.and_then(|()| session.out.flush()))?;
         exit = match stopped {
             Some(Stop::Cancelled) => return Ok(Exit::Interrupted),
             _ if valid == Some(false) => Exit::ProvenNo,

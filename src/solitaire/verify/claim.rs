@@ -49,6 +49,7 @@ pub(super) struct Keys {
 /// Read first, so that an answer of another kind or version is not blamed for its other keys.
 #[derive(Deserialize)]
 struct Header {
+    status: Option<Value>,
     format: Option<u64>,
     start: Option<serde::de::IgnoredAny>,
     vacant: Option<serde::de::IgnoredAny>,
@@ -76,19 +77,18 @@ impl Claim {
             let begins = values.byte_offset() - value.len();
             line += text[counted_to..begins].matches('\n').count();
             counted_to = begins;
-            claims.push((
-                line,
-                Self::read(value)
-                    .map_err(|error| error.within(format!("the answer at line {line}")))?,
-            ));
+            let claim = Self::read(value)
+                .map_err(|error| error.within(format!("the answer at line {line}")))?;
+            claims.extend(claim.map(|claim| (line, claim)));
         }
         if claims.is_empty() {
-            return Err(InputError::new("it is empty; save an answer with `plan --json`"));
+            return Err(InputError::new("it is empty of answers; save one with `plan --json`"));
         }
         Ok(claims)
     }
 
-    fn read(text: &str) -> Result<Self, InputError> {
+    /// `None` for a batch's error line.
+    fn read(text: &str) -> Result<Option<Self>, InputError> {
         fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, InputError> {
             // Its line and column would count from the answer's start, not the file's.
             serde_json::from_str(text).map_err(|error| {
@@ -107,10 +107,16 @@ impl Claim {
                 "it has format {format}, and this version reads up to {FORMAT}; upgrade plan"
             )));
         }
+        if header.status.is_some_and(|status| status == "error") {
+            return Ok(None);
+        }
         if header.start.or(header.vacant).is_none() || header.reachable.is_some() {
             return Err(not_an_answer());
         }
-        Ok(Self { problem: parse::<ProblemKeys>(text)?.resolve()?.problem, keys: parse(text)? })
+        Ok(Some(Self {
+            problem: parse::<ProblemKeys>(text)?.resolve()?.problem,
+            keys: parse(text)?,
+        }))
     }
 
     /// Whether checking it takes a search for the fewest moves.

@@ -37,7 +37,8 @@ impl Claim {
         let keys = &self.keys;
         let mut confirmed = vec![match (keys.status, self.problem.goal) {
             (Status::Unknown, _) => {
-                return Ok("the jumps are legal, and the answer claims no result".into());
+                require(keys.optimal != Some(true), || "an unknown answer is not optimal".into())?;
+                "the jumps are legal, and the answer claims no result".to_owned()
             }
             (Status::Impossible, Some(goal)) => {
                 return self.check_impossible(goal, budget).map(str::to_owned);
@@ -61,7 +62,16 @@ impl Claim {
                 format!("the jumps are legal and leave {}", counted(end.len() as u64, "peg"))
             }
         }];
-        if keys.optimal != Some(false) {
+        let claims_optimal = keys.status == Status::Solved && keys.optimal != Some(false);
+        if let Some(bound @ 1..) = keys.lower_bound
+            && !(claims_optimal && self.is_about_moves())
+        {
+            confirmed.push(format!(
+                "its lower bound of {} was not checked",
+                counted(bound as u64, "move")
+            ));
+        }
+        if claims_optimal {
             if self.problem.goal.is_none() && end.len() > 1 {
                 confirmed.push(self.check_no_fewer_than(end.len(), budget)?);
             }

@@ -143,7 +143,8 @@ fn insert<W: Word, V: Copy>(
             return Ok(());
         }
         // A map doubles, is seven eighths full at most, and keeps one more byte for each slot.
-        meter.charge(map.len().max(4) * 8 / 7 * (size_of::<(W, V)>() + 1))?;
+        // A quarter more pays for the outgrown maps, which the allocator cannot all use again.
+        meter.charge(map.len().max(4) * 10 / 7 * (size_of::<(W, V)>() + 1))?;
         map.try_reserve(1).map_err(|_| meter.refused())?;
     }
     match map.entry(pegs) {

@@ -24,6 +24,7 @@ pub(super) enum Fault {
     Foreign { character: char, column: usize },
     NotText,
     ShortBoard { jewels: usize },
+    LongBoard { jewels: u64 },
     RowLength { jewels: u64 },
     Line(ExistingLine),
     SecondBoard,
@@ -45,6 +46,11 @@ impl fmt::Display for Fault {
                 out,
                 "the board is short: it ends after {}, and needs {SIDE} rows of {SIDE}",
                 counted(jewels as u64, "jewel")
+            ),
+            Self::LongBoard { jewels } => write!(
+                out,
+                "the board is too long: it has {}, and needs {SIDE} rows of {SIDE}",
+                counted(jewels, "jewel")
             ),
             Self::RowLength { jewels } => write!(
                 out,

@@ -3,10 +3,14 @@
 //! A board is the next 64 letters, whatever white space lies between them. Taken alone, that rule
 //! would fill a short board from the next one and give wrong tips from there on, so the layout is
 //! used as a witness in two ways. In a board that is written in rows, no line may straddle two rows.
-//! And a board with an empty line inside is held back until a later break falls between two boards,
-//! which shows that the empty line meant nothing; if the letters run out first, that board was short.
+//! And a board is held back until its [`Layout`] bears it out or the letters come out even; if they
+//! do not, the layout tells which board was wrong.
+
+mod layout;
 
 use std::str::FromStr;
+
+use layout::Layout;
 
 use super::board::{CELLS, SIDE};
 use super::error::Fault;
@@ -19,19 +23,18 @@ const MOST_HELD: usize = 1024;
 const LINES_THAT_SHOW_ROWS: usize = SIDE / 2;
 
 /// Letters that may become a board.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 struct Draft {
     jewels: [Colour; CELLS],
     /// The line on which each row starts.
     lines: [u64; SIDE],
-    /// The error to give if the last empty line inside it turns out to be its end.
-    cut: Option<InputError>,
 }
 
 pub(crate) struct Reader {
     draft: Draft,
     /// Full drafts, in order, that the layout has not yet borne out.
     held: Vec<Draft>,
+    layout: Layout,
     /// The letters so far, in all boards.
     letters: u64,
     letters_before_line: u64,
@@ -51,8 +54,9 @@ pub(crate) struct Reader {
 impl Reader {
     pub(crate) fn new() -> Self {
         Self {
-            draft: Draft { jewels: [Colour::Red; CELLS], lines: [0; SIDE], cut: None },
+            draft: Draft { jewels: [Colour::Red; CELLS], lines: [0; SIDE] },
             held: Vec::new(),
+            layout: Layout::default(),
             letters: 0,
             letters_before_line: 0,
             line: 1,
@@ -102,6 +106,11 @@ impl Reader {
 
     fn filled(&self) -> usize {
         (self.letters % CELLS as u64) as usize
+    }
+
+    /// The letters in the boards that have been given out.
+    fn released(&self) -> u64 {
+        self.letters - (self.held.len() * CELLS + self.filled()) as u64
     }
 
     fn is_between_boards(&self) -> bool {
@@ -167,7 +176,7 @@ impl Reader {
         self.line_of_last_letter = self.line;
         self.letters += 1;
         if cell + 1 == CELLS {
-            self.held.push(Draft { cut: self.draft.cut.take(), ..self.draft });
+            self.held.push(self.draft);
             if self.held.len() == MOST_HELD {
                 self.stop_waiting(boards)?;
             }
@@ -178,11 +187,10 @@ impl Reader {
     fn end_line(&mut self, boards: &mut Vec<Board>) -> Result<(), InputError> {
         let (start, end) = (self.letters_before_line, self.letters);
         if start != end {
-            self.end_line_of_letters(start, end, boards)?;
-        } else if self.filled() == 0 {
+            self.end_line_of_letters(start, end)?;
+        }
+        if end != self.released() && self.layout.end_line(end, self.line_of_last_letter) {
             self.release(boards)?;
-        } else {
-            self.draft.cut = Some(self.short_board());
         }
         self.letters_before_line = end;
         self.previous_line = self.line_of_last_letter;
@@ -190,12 +198,7 @@ impl Reader {
         Ok(())
     }
 
-    fn end_line_of_letters(
-        &mut self,
-        start: u64,
-        end: u64,
-        boards: &mut Vec<Board>,
-    ) -> Result<(), InputError> {
+    fn end_line_of_letters(&mut self, start: u64, end: u64) -> Result<(), InputError> {
         let (side, cells) = (SIDE as u64, CELLS as u64);
         self.row_lines += usize::from(end - start == side);
         if self.straddle.is_none() && start / side != (end - 1) / side {
@@ -209,9 +212,6 @@ impl Reader {
         }
         if start / cells != end / cells {
             self.check_rows()?;
-            if self.held.first().is_some_and(|draft| draft.cut.is_none()) {
-                self.release(boards)?;
-            }
         }
         Ok(())
     }
@@ -219,7 +219,9 @@ impl Reader {
     /// Refuses a draft in rows that has a row of the wrong length, and starts counting afresh.
     fn check_rows(&mut self) -> Result<(), InputError> {
         let is_in_rows = std::mem::take(&mut self.row_lines) >= LINES_THAT_SHOW_ROWS;
-        self.straddle.take().filter(|_| is_in_rows).map_or(Ok(()), Err)
+        let Some(error) = self.straddle.take().filter(|_| is_in_rows) else { return Ok(()) };
+        let earlier = self.layout.misstep(self.released()).map(|misstep| misstep.error);
+        Err(earlier.filter(|earlier| earlier.board < error.board).unwrap_or(error))
     }
 
     /// At dashes or the end of the text, where no board may be under way.
@@ -228,24 +230,27 @@ impl Reader {
             return self.release(boards);
         }
         self.check_rows()?;
-        Err(self.first_cut().unwrap_or_else(|| self.short_board()))
+        if let Some(error) = self.layout.wrong_row(self.released()) {
+            return Err(error);
+        }
+        match self.layout.misstep(self.released()) {
+            Some(misstep) if !self.held.is_empty() => Err(misstep.error),
+            _ => self.release(boards).and(Err(self.short_board())),
+        }
     }
 
-    fn first_cut(&self) -> Option<InputError> {
-        self.held.first()?.cut.clone()
-    }
-
-    /// Decides on the held boards with no break to go by. Empty lines that still fall inside boards
-    /// are separators that a short board put out of step; one that did not recur was a stray.
+    /// Decides on the held boards before the letters have run out. Gaps that recur every 64 letters
+    /// are separators that a wrong board put out of step; one that did not recur was a stray.
     fn stop_waiting(&mut self, boards: &mut Vec<Board>) -> Result<(), InputError> {
-        match self.first_cut() {
-            Some(cut) if self.held.iter().all(|draft| draft.cut.is_some()) => Err(cut),
+        match self.layout.misstep(self.released()) {
+            Some(misstep) if misstep.is_borne_out || self.held.len() == 1 => Err(misstep.error),
             _ => self.release(boards),
         }
     }
 
     fn release(&mut self, boards: &mut Vec<Board>) -> Result<(), InputError> {
-        let first = self.letters / CELLS as u64 - self.held.len() as u64 + 1;
+        let first = self.released() / CELLS as u64 + 1;
+        self.layout.clear();
         for (board, draft) in (first..).zip(self.held.drain(..)) {
             boards.push(Board::new(&draft.jewels).map_err(|found| InputError {
                 line: draft.lines[found.row],

@@ -96,3 +96,56 @@ fn waiting_for_a_break_takes_bounded_memory() {
     let one_line = board.replace('\n', "").repeat(many);
     assert_eq!(read(one_line.as_bytes(), 1000).0.len(), many);
 }
+
+/// What goes between rows, and between boards.
+const LAYOUTS: [(&str, &str); 5] =
+    [("", "\n"), (" ", "\r\n"), ("", "\n\n"), ("\n", "\n\n\n"), ("\n\n", "\n\n\n")];
+
+fn rows_of_boards(count: usize) -> Vec<Vec<String>> {
+    let rows = BOARDS.lines().map(str::to_owned).collect_vec();
+    rows.chunks(SIDE).cycle().take(count).map(<[_]>::to_vec).collect()
+}
+
+#[test]
+fn a_board_of_the_wrong_size_is_named_in_any_layout() {
+    let clean = read(BOARDS.as_bytes(), usize::MAX).0;
+    let counts = [4, 12, MOST_HELD + 9];
+    for ((gap, border), count, board) in itertools::iproduct!(LAYOUTS, counts, 0..4) {
+        for last_row in ["", "ROYGBPW", "ROYGBPWRO"] {
+            let mut boards = rows_of_boards(count);
+            boards[board][SIDE - 1] = last_row.into();
+            boards[board].retain(|row| !row.is_empty());
+            let text = boards.iter().map(|rows| rows.join(gap)).join(border);
+            let (read, result) = read(text.as_bytes(), usize::MAX);
+            let (error, case) = (result.unwrap_err(), (gap, border, count, last_row));
+            assert_eq!((error.board, error.row), (board as u64 + 1, SIDE - 1), "{case:?}");
+            assert_eq!(read, clean[..board], "{case:?}");
+        }
+    }
+}
+
+#[test]
+fn rows_that_are_all_too_wide_or_narrow_give_no_tip() {
+    for (width, count, border) in itertools::iproduct!([7, 9, 10], [1, 3, 10], ["\n", "\n\n"]) {
+        let widen = |row: &String| row.repeat(2)[..width].to_owned();
+        let boards = rows_of_boards(count);
+        let text = boards.iter().map(|rows| rows.iter().map(widen).join("\n")).join(border);
+        let error = error_at(0, 1, Fault::RowLength { jewels: width as u64 });
+        assert_eq!(read(text.as_bytes(), usize::MAX), (vec![], Err(error)), "{text}");
+    }
+}
+
+#[test]
+fn lines_of_any_one_width_are_read() {
+    let count = MOST_HELD + 9;
+    let letters = rows_of_boards(count).concat().concat().into_bytes();
+    let clean = read(&letters, usize::MAX);
+    assert_eq!((clean.0.len(), &clean.1), (count, &Ok(())));
+    for width in [1, 7, 9, 16, 60, 63, 64, 65, 80, 128, 1001] {
+        let text = letters.chunks(width).collect_vec().join(&b'\n');
+        assert_eq!(read(&text, 1000), clean, "{width}");
+    }
+    let cut = letters[..10 * CELLS - 1].chunks(80).collect_vec().join(&b'\n');
+    let (boards, result) = read(&cut, 1000);
+    assert_eq!((&boards[..], result.unwrap_err().board), (&clean.0[..9], 10));
+}

@@ -130,15 +130,15 @@ fn a_limit_is_an_error_of_its_own() {
 }
 
 #[test]
-fn the_memory_that_a_search_asks_for_is_enough() {
-    let game = game("ABCDABCDABCD", Rods::Four);
-    let within = |bytes| game.clone().limits(Limits::default().memory(bytes));
+fn a_search_asks_for_the_memory_of_its_next_step() {
+    let game =
+        game("CBBBBBBBBBBBBBBAAAAAAAAA", Rods::Four).limits(Limits::default().memory(1 << 20));
     let Err(HanoiError::Stopped(Stop::Memory { needed })) =
-        within(1 << 20).route_to("DCBADCBADCBA")
+        game.route_to("DBBBBBBBBBBBBBBCCCCCCCCC")
     else {
         panic!("one mebibyte is too little");
     };
-    assert_eq!(within(needed).route_to("DCBADCBADCBA").unwrap().length().to_u64(), Some(54));
+    assert!(needed > 1 << 20 && needed < 50 << 20, "{needed}");
 }
 
 #[test]

@@ -159,6 +159,28 @@ fn a_limit_gives_unknown() {
 }
 
 #[test]
+fn the_timeout_cuts_routes_and_graphs_short() {
+    for flags in ["23", "13 --graph", "12 --graph --weights"] {
+        let run = plan(&format!("hanoi {flags} --timeout 0.001 --json"));
+        let answer = run.json();
+        assert_eq!((run.code, &answer["status"]), (3, &json!("unknown")), "{flags}");
+        assert_eq!(answer["stopped"]["kind"], "time");
+        let run = plan(&format!("hanoi {flags} --timeout 0.001"));
+        assert!(run.code == 3 && run.err.contains("cut short") && !run.out.contains('}'));
+    }
+}
+
+#[test]
+fn an_export_that_does_not_fit_names_the_mend() {
+    let run = plan("hanoi 64 --dimacs -");
+    assert!(run.code == 3 && run.err.contains("fewer with --steps") && !run.err.contains("about"));
+    let folder = tempfile::tempdir().unwrap();
+    let name = shlex::try_quote(folder.path().to_str().unwrap()).unwrap();
+    let run = plan(&format!("hanoi 100000 --pddl {name} --memory 1M"));
+    assert!(run.code == 3 && run.err.contains("nothing was written"), "{}", run.err);
+}
+
+#[test]
 fn an_endless_route_ends_quietly_with_its_pipe() {
     let mut command = Command::new(env!("CARGO_BIN_EXE_plan"));
     command.args(["hanoi", "64"]).stdout(Stdio::piped()).stderr(Stdio::null());
@@ -203,7 +225,10 @@ fn the_player_answers_each_line() {
 #[test]
 fn the_player_survives_a_huge_route() {
     let run = plan_with_input("hanoi 40 --play", format!("SOL\n{}\n1,2\n", "C".repeat(40)));
-    assert!(run.out.contains("1,099,511,627,775 moves") && run.out.contains("after move (1,2)"));
+    assert!(run.out.contains("Route too long ... the route has 1,099,511,627,775 moves"));
+    assert!(run.out.contains("after move (1,2)"));
+    let run = plan_with_input("hanoi 40 --rods 4 --play", format!("SOL\n{}\n", "CD".repeat(20)));
+    assert!(run.out.contains("Gave up ... this route needs a search over 40 disks"));
 }
 
 proptest! {

@@ -175,3 +175,14 @@ fn all_ranks_every_tip_and_show_marks_the_swap() {
     assert_eq!(run("--all --show").out.matches('[').count(), 2);
     assert_eq!(run("--show --json").code, 2);
 }
+
+#[cfg(unix)]
+#[test]
+fn idle_input_yields_to_the_timeout_and_to_ctrl_c() {
+    let run = support::plan_with_open_input("jewels --json --timeout 0.05", "", false);
+    assert_eq!((run.code, run.json()), (3, json!({"tips": []})));
+    let board = plain::text(&reds(&[]));
+    let run = support::plan_with_open_input("jewels --json", &board, true);
+    assert_eq!((run.code, run.json()), (130, json!({"tips": ["Game Over"]})));
+    assert_eq!(support::plan_with_open_input("jewels", &board, true).code, 130);
+}

@@ -2,16 +2,18 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::Args;
 
 use super::exit::{Exit, Failure};
-use super::session::{Session, remark};
+use super::session::{NO_TIMEOUT, Session, remark};
 use super::{files, stream};
 use crate::jewels::Board;
 use crate::jewels::drawing::draw;
 use crate::jewels::notation::{GAME_OVER, spelled};
 use crate::jewels::reader::Reader;
+use crate::limits::Budget;
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -38,9 +40,14 @@ pub(super) fn run(args: &JewelsArgs, session: &mut Session) -> Result<Exit, Fail
     if args.show && session.json {
         return Err(Failure::bad_input("--show draws text, so it cannot go with --json; drop one"));
     }
+    stream::timed(session, NO_TIMEOUT, Duration::ZERO, |budget, session| {
+        answer(args, budget, session)
+    })
+}
+
+fn answer(args: &JewelsArgs, budget: &Budget, session: &mut Session) -> Result<Exit, Failure> {
     let (mut reader, mut boards, mut printed) = (Reader::new(), Vec::new(), 0u64);
-    let budget = stream::budget(session);
-    let result = stream::answer_pieces(&args.file, &budget, session, |piece, session| {
+    let result = stream::answer_pieces(&args.file, budget, session, |piece, session| {
         let read = match piece {
             Some(text) => reader.feed(text, &mut boards),
             None => reader.finish(&mut boards),
@@ -56,13 +63,12 @@ pub(super) fn run(args: &JewelsArgs, session: &mut Session) -> Result<Exit, Fail
     // The object is closed after a failure too, so that the tips before it can be read.
     if session.json && printed > 0 {
         writeln!(session.out, "]}}")?;
+    } else if session.json && !matches!(result, Err(Failure { exit: Exit::BadInput, .. })) {
+        writeln!(session.out, r#"{{"tips":[]}}"#)?;
     }
     result?;
     if printed == 0 {
         remark(format!("note: {} holds no board", files::source_name(&args.file)));
-        if session.json {
-            writeln!(session.out, r#"{{"tips":[]}}"#)?;
-        }
     }
     Ok(Exit::Answered)
 }

@@ -3,12 +3,13 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 
 use super::exit::{Exit, Failure};
-use super::session::{Session, remark};
+use super::session::{NO_TIMEOUT, Session, remark};
 use super::{files, stream};
 use crate::limits::Budget;
 use crate::welcome::json::split::Splitter;
@@ -36,7 +37,7 @@ pub(super) struct WelcomeArgs {
     /// After each answer and a tab, name the move or the broken rule
     #[arg(long)]
     explain: bool,
-    /// Validate single states; their keys tell the kind unless it is given
+    /// Validate single states; their keys tell the kind unless it is given, as in --state=player
     #[arg(long, value_name = "KIND", num_args = 0..=1, require_equals = true, default_missing_value = "any", ignore_case = true)]
     state: Option<StateKind>,
     /// List every legal next state of [game, player]
@@ -65,13 +66,25 @@ struct Verdict {
 }
 
 pub(super) fn run(args: &WelcomeArgs, session: &mut Session) -> Result<Exit, Failure> {
-    let budget = stream::budget(session);
+    if let (Some(StateKind::Any), Some(word)) = (args.state, args.file.to_str())
+        && StateKind::from_str(word, true).is_ok()
+        && !args.file.exists()
+    {
+        let cause = format!("there is no such file; for the kind of state, write --state={word}");
+        return Err(files::unreadable(&args.file, cause));
+    }
+    stream::timed(session, NO_TIMEOUT, Duration::ZERO, |budget, session| {
+        answer(args, budget, session)
+    })
+}
+
+fn answer(args: &WelcomeArgs, budget: &Budget, session: &mut Session) -> Result<Exit, Failure> {
     let variant = if args.advanced { Variant::Advanced } else { Variant::Basic };
     let name = files::source_name(&args.file);
-    let mut judge = Judge { args, variant, name: &name, budget: &budget, inputs: 0 };
+    let mut judge = Judge { args, variant, name: &name, budget, inputs: 0 };
     let unreadable = |error| Failure::bad_input(format!("{name}, {error}"));
     let mut splitter = Splitter::new();
-    stream::answer_pieces(&args.file, &budget, session, |piece, session| {
+    stream::answer_pieces(&args.file, budget, session, |piece, session| {
         if let Some(mut text) = piece {
             while let Some((line, tree)) = splitter.next(&mut text).map_err(unreadable)? {
                 judge.answer(line, &tree, session)?;

@@ -90,7 +90,7 @@ impl Hanoi {
     ///
     /// A graph of more than 256 MiB is refused.
     pub fn graph_of_positions(&self, weights: bool) -> Result<String, HanoiError> {
-        Ok(Graph::new(&self.position, weights)?.to_string())
+        Ok(Graph::new(&self.position, weights, &self.limits.start())?.dot(|_| true).to_string())
     }
 
     fn problem(&self, target: &str) -> Result<Problem, HanoiError> {

@@ -7,8 +7,11 @@ use num_bigint::BigUint;
 
 use super::error::check_text_size;
 use super::{HanoiError, Position};
+use crate::limits::{Budget, Stop};
 
-/// Prints as DOT, without a final line end. Edges come in alphabetical order of their first end.
+/// The limits are checked after so many positions.
+const BATCH: usize = 1 << 12;
+
 pub(crate) struct Graph {
     start: Position,
     /// The distance of each position from the start, in alphabetical order, if names are to show it.
@@ -17,13 +20,17 @@ pub(crate) struct Graph {
 
 impl Graph {
     /// The graph of the puzzle that `start` belongs to, unless it is too large.
-    pub(crate) fn new(start: &Position, weights: bool) -> Result<Self, HanoiError> {
+    pub(crate) fn new(
+        start: &Position,
+        weights: bool,
+        budget: &Budget,
+    ) -> Result<Self, HanoiError> {
         let name = start.disks() + if weights { "(1000.0)".len() } else { 0 };
         let bytes_each = 2 * name + r#"""--""   [label="1.0"] "#.len();
         let whole = format!("graph of {}^{} positions", start.rods().count(), start.disks());
         check_text_size(&whole, &edges(start), "edges", bytes_each)?;
         let mut graph = Self { start: start.clone(), weights: None };
-        graph.weights = weights.then(|| graph.distances());
+        graph.weights = weights.then(|| graph.distances(budget)).transpose()?;
         Ok(graph)
     }
 
@@ -53,17 +60,37 @@ impl Graph {
         position
     }
 
-    fn distances(&self) -> Vec<u32> {
+    fn distances(&self, budget: &Budget) -> Result<Vec<u32>, Stop> {
         let mut distances = vec![u32::MAX; self.nodes()];
         let mut queue = VecDeque::from([(self.start.clone(), 0)]);
-        while let Some((position, distance)) = queue.pop_front() {
+        for step in 0usize.. {
+            let Some((position, distance)) = queue.pop_front() else { break };
+            if step.is_multiple_of(BATCH) {
+                budget.check()?;
+            }
             let known = &mut distances[self.number(&position)];
             if *known == u32::MAX {
                 *known = distance;
                 queue.extend(neighbours(&position).map(|next| (next, distance + 1)));
             }
         }
-        distances
+        Ok(distances)
+    }
+
+    /// The DOT text, without a final line end. Edges come in alphabetical order of their first end.
+    /// It breaks off unclosed at the first position whose number `allows` refuses.
+    pub(crate) fn dot(&self, allows: impl Fn(usize) -> bool) -> impl fmt::Display {
+        Dot { graph: self, allows }
+    }
+
+    fn write_edges(&self, position: &Position, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for next in neighbours(position).filter(|next| next.as_str() > position.as_str()) {
+            self.write_name(position, f)?;
+            f.write_str("--")?;
+            self.write_name(&next, f)?;
+            f.write_str("   [label=\"1.0\"]\n")?;
+        }
+        Ok(())
     }
 
     fn write_name(&self, position: &Position, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -89,16 +116,19 @@ fn neighbours(position: &Position) -> impl Iterator<Item = Position> {
     })
 }
 
-impl fmt::Display for Graph {
+struct Dot<'a, F> {
+    graph: &'a Graph,
+    allows: F,
+}
+
+impl<F: Fn(usize) -> bool> fmt::Display for Dot<'_, F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("graph {\nnode [style=filled]\n")?;
-        for position in (0..self.nodes()).map(|number| self.position(number)) {
-            for next in neighbours(&position).filter(|next| next.as_str() > position.as_str()) {
-                self.write_name(&position, f)?;
-                f.write_str("--")?;
-                self.write_name(&next, f)?;
-                f.write_str("   [label=\"1.0\"]\n")?;
+        for number in 0..self.graph.nodes() {
+            if !(self.allows)(number) {
+                return Ok(());
             }
+            self.graph.write_edges(&self.graph.position(number), f)?;
         }
         f.write_str("}")
     }

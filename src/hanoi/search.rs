@@ -153,7 +153,7 @@ impl Search {
             let bytes =
                 (self.marks.pages.len() * PAGE_COST + 2 * states * size_of::<State>()) as u64;
             if budget.fits(bytes).is_err() || next.try_reserve(6 * batch.len()).is_err() {
-                return Err(Stop::Memory { needed: bytes.saturating_add(self.whole_table()) });
+                return Err(Stop::Memory { needed: bytes });
             }
             for &state in batch {
                 let home = self.marks.page(state);
@@ -174,13 +174,6 @@ impl Search {
         next.shrink_to_fit();
         side.layer = next;
         Ok(None)
-    }
-
-    /// The bytes of marks for every position. How many a search will touch is not known until it
-    /// ends, so one that runs out of memory asks for this much more.
-    fn whole_table(&self) -> u64 {
-        let large_disks = (self.disks >> PAGE_BITS).count_ones();
-        u64::from(self.rods.count()).pow(large_disks).saturating_mul(PAGE_COST as u64)
     }
 
     /// The positions from `state`, which is on the rim of `side`, to that side's end.

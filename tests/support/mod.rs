@@ -38,6 +38,30 @@ pub fn plan_with_input(arguments: &str, input: impl Into<Vec<u8>>) -> Run {
     Run { code: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
 }
 
+/// Runs `plan` on `input` that is never closed, so that only a limit can end it. With `interrupt`,
+/// Ctrl-C is pressed once it has begun to print.
+#[cfg(unix)]
+pub fn plan_with_open_input(arguments: &str, input: &str, interrupt: bool) -> Run {
+    use std::io::{BufRead, BufReader, Write, read_to_string};
+    use std::process::{Command, Stdio};
+
+    let mut command = Command::new(env!("CARGO_BIN_EXE_plan"));
+    command.args(shlex::split(arguments).unwrap());
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    let mut open = child.stdin.take().unwrap();
+    open.write_all(input.as_bytes()).unwrap();
+    let mut out = BufReader::new(child.stdout.take().unwrap());
+    if interrupt {
+        out.fill_buf().unwrap();
+        // SAFETY: `kill` takes no pointers, and the child has not been waited for.
+        unsafe { libc::kill(child.id() as i32, libc::SIGINT) };
+    }
+    let out = read_to_string(out).unwrap();
+    let err = read_to_string(child.stderr.take().unwrap()).unwrap();
+    Run { code: child.wait().unwrap().code().unwrap(), out, err }
+}
+
 /// Property tests that draw the same cases on every run.
 pub fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(37);

@@ -153,13 +153,33 @@ fn listed_moves_pass_the_check() {
     assert_eq!(plan_with_input("welcome --moves", turn("5").to_string()).out, "false\n");
 }
 
-#[test]
-fn a_list_cut_short_says_so() {
+fn position_with_millions_of_moves() -> String {
     let street = |lots: u8| (1..=lots).join(" | ");
     let before = sheet(&format!("{} / {} / {}", street(10), street(11), street(11)));
-    let game = with(game("bis"), "/city-plans/0/criteria", json!(vec![1; 16]));
+    json!([with(game("bis"), "/city-plans/0/criteria", json!(vec![1; 16])), before]).to_string()
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_closes_the_list_and_idle_input_times_out() {
+    use crate::support::plan_with_open_input;
+
     let run =
-        plan_with_input("welcome --moves --json --timeout 0.05", json!([game, before]).to_string());
+        plan_with_open_input("welcome --moves --json", &position_with_millions_of_moves(), true);
+    assert_eq!((run.code, &run.json()["complete"]), (130, &json!(false)));
+    assert_eq!(plan_with_open_input("welcome --timeout 0.05", "", false).code, 3);
+}
+
+#[test]
+fn a_kind_of_state_taken_for_a_file_gets_a_hint() {
+    let run = plan("welcome --state player");
+    assert!(run.code == 2 && run.err.contains("write --state=player"), "{}", run.err);
+}
+
+#[test]
+fn a_list_cut_short_says_so() {
+    let run =
+        plan_with_input("welcome --moves --json --timeout 0.05", position_with_millions_of_moves());
     assert_eq!(run.code, 3);
     // On a busy machine the time can be up before the input is read.
     assert!(run.out.is_empty() || run.out.ends_with("\"complete\":false}\n"));

@@ -3,17 +3,21 @@
 mod args;
 mod play;
 mod report;
+mod watch;
 
 use std::io::Write;
+use std::time::Duration;
 
 use serde_json::json;
 
 pub(super) use args::HanoiArgs;
 use args::Method;
 use report::{Detail, Found};
+use watch::{Late, Status, Watch, cut_short};
 
 use super::exit::{Exit, Failure};
-use super::session::{PLAN_TIMEOUT, Session};
+use super::session::{NO_TIMEOUT, PLAN_TIMEOUT, Session};
+use super::stream;
 use crate::experiment::Instance;
 use crate::hanoi::graph::Graph;
 use crate::hanoi::solve::Problem;
@@ -28,7 +32,9 @@ pub(super) fn run(args: &HanoiArgs, session: &mut Session) -> Result<Exit, Failu
     } else if args.moves {
         list_moves(&problem.start, session)
     } else if args.graph {
-        print_graph(&Graph::new(&problem.start, args.weights)?, session)
+        stream::timed(session, NO_TIMEOUT, Duration::ZERO, |budget, session| {
+            print_graph(&problem.start, args.weights, budget, session)
+        })
     } else {
         print_route(problem, args, session)
     }
@@ -101,22 +107,42 @@ fn list_moves(position: &Position, session: &mut Session) -> Result<Exit, Failur
     Ok(Exit::Answered)
 }
 
-fn print_graph(graph: &Graph, session: &mut Session) -> Result<Exit, Failure> {
+fn print_graph(
+    start: &Position,
+    weights: bool,
+    budget: &Budget,
+    session: &mut Session,
+) -> Result<Exit, Failure> {
     #[derive(serde::Serialize)]
     struct Record<'a> {
-        status: &'static str,
         nodes: usize,
         edges: usize,
         graph: std::fmt::Arguments<'a>,
+        #[serde(flatten)]
+        status: Late<'a, Status>,
     }
+    let graph = match Graph::new(start, weights, budget) {
+        Err(HanoiError::Stopped(stop)) => {
+            if session.json {
+                session.print_json(&Status::after(Some(stop)))?;
+            }
+            return Err(cut_short("graph", stop));
+        }
+        other => other?,
+    };
+    let watch = Watch::new(budget, start.disks());
+    let dot = graph.dot(|number| watch.allows(number));
     if session.json {
-        let (nodes, edges) = (graph.nodes(), graph.edges());
-        let graph = format_args!("{graph}");
-        session.print_json(&Record { status: "solved", nodes, edges, graph })?;
+        session.print_json(&Record {
+            nodes: graph.nodes(),
+            edges: graph.edges(),
+            graph: format_args!("{dot}"),
+            status: Late(&|| Status::after(watch.stop())),
+        })?;
     } else {
-        writeln!(session.out, "{graph}")?;
+        writeln!(session.out, "{dot}")?;
     }
-    Ok(Exit::Answered)
+    watch.finish("graph").map(|()| Exit::Answered)
 }
 
 impl From<HanoiError> for Failure {

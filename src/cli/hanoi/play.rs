@@ -37,10 +37,16 @@ pub(super) fn run(start: Position, session: &mut Session) -> Result<Exit, Failur
             "SOL" => {
                 let prompt = format!(" ==> position to reach ({disks} letters) : ");
                 let Some(target) = ask(&prompt, &mut lines, out)? else { break };
-                match game.route_to(&target).and_then(|route| route.check_size().map(|()| route)) {
-                    Ok(route) => print_route(&route, out)?,
+                match game.route_to(&target) {
+                    Ok(route) => match route.check_size() {
+                        Ok(()) => print_route(&route, out)?,
+                        Err(error) => writeln!(out, "Route too long ... {error}")?,
+                    },
                     Err(HanoiError::Stopped(stop)) => {
                         writeln!(out, "Gave up ... {}", stop_advice(stop))?;
+                    }
+                    Err(error) if is_position(&target, game.position()) => {
+                        writeln!(out, "Gave up ... {error}")?;
                     }
                     Err(error) => writeln!(out, "Bad position ... {error}")?,
                 }
@@ -71,6 +77,11 @@ fn ask(
         writeln!(out)?;
     }
     Ok(line.map(|(_, text)| text.unwrap_or_default()))
+}
+
+/// Whether `text` is a position of the same puzzle as `other`.
+fn is_position(text: &str, other: &Position) -> bool {
+    Position::parse(text, other.rods()).is_ok_and(|position| position.disks() == other.disks())
 }
 
 /// Two rods that exist, around a comma.

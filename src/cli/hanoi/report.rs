@@ -5,9 +5,11 @@ use std::time::Duration;
 
 use serde::{Serialize, Serializer};
 
+use super::watch::{Late, Status, Watch, cut_short};
 use crate::Stop;
 use crate::cli::exit::{Exit, Failure, stop_advice};
 use crate::cli::session::{NO_TIMEOUT, PLAN_TIMEOUT, Session, remark};
+use crate::cli::stream;
 use crate::hanoi::json::ProblemRecord;
 use crate::hanoi::solve::Problem;
 use crate::hanoi::{Hanoi, Route};
@@ -37,7 +39,11 @@ pub(super) enum Detail {
 
 pub(super) fn print(found: &Found, detail: Detail, session: &mut Session) -> Result<Exit, Failure> {
     match &found.route {
-        _ if session.json => print_json(found, detail, session)?,
+        _ if session.json => {
+            stream::timed(session, NO_TIMEOUT, found.elapsed, |budget, session| {
+                print_json(found, detail, budget, session)
+            })?
+        }
         Err(stop) => writeln!(session.out, "Gave up: {}.", stop_advice(*stop))?,
         Ok(route) if detail == Detail::Length => {
             writeln!(session.out, "{}", route.length())?;
@@ -45,12 +51,18 @@ pub(super) fn print(found: &Found, detail: Detail, session: &mut Session) -> Res
                 remark("This is the length of one route; it is not proved shortest.");
             }
         }
-        Ok(route) => print_text(route, detail, session)?,
+        Ok(route) => print_text(route, detail, found.elapsed, session)?,
     }
     Ok(found.route.as_ref().map_or_else(|&stop| stop.into(), |_| Exit::Answered))
 }
 
-fn print_text(route: &Route, detail: Detail, session: &mut Session) -> Result<(), Failure> {
+/// The search took `spent` of the timeout.
+fn print_text(
+    route: &Route,
+    detail: Detail,
+    spent: Duration,
+    session: &mut Session,
+) -> Result<(), Failure> {
     let length = route.length().to_u64();
     // Standard output holds only the moves, so that they can be piped and counted.
     remark(format_args!(
@@ -60,12 +72,11 @@ fn print_text(route: &Route, detail: Detail, session: &mut Session) -> Result<()
         if route.is_optimal() { "the fewest possible" } else { "not proved to be the fewest" }
     ));
     let is_short = length.is_some_and(|length| length <= LONGEST_UNTIMED_ROUTE);
-    let timeout = session.timeout_or(if is_short { NO_TIMEOUT } else { PLAN_TIMEOUT });
-    let budget = session.limits(timeout).start();
-    match detail {
-        Detail::Positions => stream_positions(route, &budget, &mut session.out),
-        _ => stream_moves(route, &budget, &mut session.out),
-    }
+    let default_timeout = if is_short { NO_TIMEOUT } else { PLAN_TIMEOUT };
+    stream::timed(session, default_timeout, spent, |budget, session| match detail {
+        Detail::Positions => stream_positions(route, budget, &mut session.out),
+        _ => stream_moves(route, budget, &mut session.out),
+    })
 }
 
 fn stream_moves(route: &Route, budget: &Budget, out: &mut impl Write) -> Result<(), Failure> {
@@ -78,7 +89,7 @@ fn stream_moves(route: &Route, budget: &Budget, out: &mut impl Write) -> Result<
         if moves.peek().is_none() {
             return Ok(());
         }
-        budget.check().map_err(cut_short)?;
+        budget.check().map_err(|stop| cut_short("route", stop))?;
     }
 }
 
@@ -86,20 +97,15 @@ fn stream_positions(route: &Route, budget: &Budget, out: &mut impl Write) -> Res
     let mut game = Hanoi::at(route.path().next().expect("a path has a start"));
     writeln!(out, "     {}  {game}", game.position())?;
     for step in route.moves() {
-        budget.check().map_err(cut_short)?;
+        budget.check().map_err(|stop| cut_short("route", stop))?;
         game.play(step);
         writeln!(out, "{step}  {}  {game}", game.position())?;
     }
     Ok(())
 }
 
-fn cut_short(stop: Stop) -> Failure {
-    Failure::new(stop.into(), format!("the route is cut short: {}", stop_advice(stop)))
-}
-
 #[derive(Serialize)]
 struct Record<'a, Path, Moves> {
-    status: &'static str,
     #[serde(flatten)]
     problem: ProblemRecord<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -107,11 +113,11 @@ struct Record<'a, Path, Moves> {
     #[serde(skip_serializing_if = "Option::is_none")]
     moves: Option<Moves>,
     length: Option<String>,
-    optimal: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    stopped: Option<Stop>,
+    optimal: Late<'a, bool>,
     engine: &'static str,
     seconds: f64,
+    #[serde(flatten)]
+    status: Late<'a, Status>,
 }
 
 /// A list whose items are made as they are written.
@@ -123,24 +129,32 @@ impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Streamed<F> {
     }
 }
 
-fn print_json(found: &Found, detail: Detail, session: &mut Session) -> Result<(), Failure> {
+fn print_json(
+    found: &Found,
+    detail: Detail,
+    budget: &Budget,
+    session: &mut Session,
+) -> Result<(), Failure> {
     let (route, whole) = (found.route.as_ref().ok(), detail != Detail::Length);
     if let Some(Err(error)) = route.filter(|_| whole).map(Route::check_size) {
         return Err(Failure::bad_input(format!(
             "{error}. Add --distance for its length, or leave out --json to stream its moves"
         )));
     }
-    let path = || route.into_iter().flat_map(Route::path).map(|at| at.as_str().to_owned());
-    let moves = || route.into_iter().flat_map(Route::moves).map(|step| [step.from, step.to]);
-    Ok(session.print_json(&Record {
-        status: if route.is_some() { "solved" } else { "unknown" },
+    let watch = Watch::new(budget, found.problem.start.disks());
+    let path =
+        || watch.cut(route.into_iter().flat_map(Route::path)).map(|at| at.as_str().to_owned());
+    let moves =
+        || watch.cut(route.into_iter().flat_map(Route::moves)).map(|step| [step.from, step.to]);
+    session.print_json(&Record {
         problem: ProblemRecord::new(&found.problem),
         path: whole.then_some(Streamed(path)),
         moves: whole.then_some(Streamed(moves)),
         length: route.map(|route| route.length().to_string()),
-        optimal: route.is_some_and(Route::is_optimal),
-        stopped: found.route.as_ref().err().copied(),
+        optimal: Late(&|| route.is_some_and(Route::is_optimal) && watch.stop().is_none()),
         engine: found.engine,
         seconds: found.elapsed.as_micros() as f64 / 1e6,
-    })?)
+        status: Late(&|| Status::after(found.route.as_ref().err().copied().or(watch.stop()))),
+    })?;
+    watch.finish("route")
 }

@@ -11,12 +11,17 @@ use crate::Stop;
 use crate::cli::exit::{Exit, Failure, stop_advice};
 use crate::cli::files;
 use crate::cli::session::{NO_TIMEOUT, PLAN_TIMEOUT, Session, remark};
+use crate::cli::stream::time_left;
 use crate::experiment::Instance;
+use crate::limits::format_size;
 use crate::planning::{Export, Pddl, Recipe, SatOptions, Task};
 use crate::text::counted;
 
 /// Steps that hold many actions seldom need more than this many of them.
 const AMPLE_HORIZON: usize = 8;
+
+/// A need beyond this is no size to ask of `--memory`.
+const LARGEST_MACHINE: u64 = 1 << 40;
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "SAT")]
@@ -66,7 +71,9 @@ impl ExportArgs {
         // Ctrl-C is put off so that no draft of a file is left behind.
         let sentences = session.search(NO_TIMEOUT, |limits| -> Result<_, Failure> {
             let budget = limits.start();
-            let task = instance.task(&budget).map_err(gave_up)?;
+            let task = instance.task(&budget).map_err(|stop| {
+                Failure::new(stop.into(), format!("nothing was written: {}", stop_advice(stop)))
+            })?;
             let mut sentences = Vec::new();
             if let Some(folder) = &self.pddl {
                 sentences.push(write_pddl(&task, folder)?);
@@ -75,7 +82,8 @@ impl ExportArgs {
             if let Some(path) = &self.dimacs {
                 let recipe = &options.recipe;
                 let horizon = self.horizon(&task, recipe)?;
-                let export = Export::new(&task, recipe, horizon, &budget).map_err(gave_up)?;
+                let export = Export::new(&task, recipe, horizon, &budget)
+                    .map_err(|stop| unbuilt(stop, horizon))?;
                 files::write(path, &mut io::BufWriter::new(io::stdout()), |out| {
                     export.write(&instance.to_json(), out).and_then(|()| out.flush())
                 })?;
@@ -108,10 +116,7 @@ impl ExportArgs {
             remark("note: no proof was written, as nothing was found impossible");
             return Ok(());
         };
-        let timeout = match session.timeout_or(PLAN_TIMEOUT) {
-            NO_TIMEOUT => NO_TIMEOUT,
-            timeout => timeout.saturating_sub(spent).max(Duration::from_nanos(1)),
-        };
+        let timeout = time_left(session.timeout_or(PLAN_TIMEOUT), spent);
         // The answer stands, so running out of time here is a file not written, not an unknown.
         let unwritten = |stop| {
             let exit = if stop == Stop::Cancelled { Exit::Interrupted } else { Exit::Broken };
@@ -179,8 +184,19 @@ impl ExportArgs {
     }
 }
 
-fn gave_up(stop: Stop) -> Failure {
-    Failure::new(stop.into(), format!("the formula was not built: {}", stop_advice(stop)))
+fn unbuilt(stop: Stop, horizon: usize) -> Failure {
+    let advice = match stop {
+        Stop::Memory { needed } => format!(
+            "there is not enough memory for {}; give fewer with --steps, or raise --memory{}",
+            counted(horizon as u64, "step"),
+            match needed {
+                ..LARGEST_MACHINE => format!(" to about {}", format_size(needed)),
+                _ => String::new(),
+            }
+        ),
+        _ => stop_advice(stop),
+    };
+    Failure::new(stop.into(), format!("the formula was not built: {advice}"))
 }
 
 fn write_pddl(task: &Task, folder: &Path) -> Result<String, Failure> {

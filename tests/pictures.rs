@@ -96,6 +96,20 @@ fn built_in_boards_read_alike_however_they_are_typed() {
                 typed.extend([",", ";", "\t"].map(|separator| {
                     each_line(&tight, |line| line.chars().join(separator).replace(' ', ""))
                 }));
+                let array = |off: &str, comma: &str| {
+                    let cell = |cell| if cell == ' ' { off.into() } else { String::from(cell) };
+                    tight
+                        .lines()
+                        .map(|row| format!("[{}]", row.chars().map(cell).join(comma)))
+                        .collect_vec()
+                };
+                for off in ["2", "-1", "null"] {
+                    typed.push(format!("[{}]", array(off, ",").join(",")));
+                    typed.push(format!("board = [{}]", array(off, ", ").join(",\n")));
+                    typed.push(format!("[{}]", array(off, " ").join("\n ")));
+                }
+                typed.push(json!(tight.lines().collect_vec()).to_string());
+                typed.extend(["/", " / ", "; ", "\\n"].map(|mark| tight.lines().join(mark)));
                 typed.push(tight);
             }
             for picture in typed {
@@ -106,6 +120,87 @@ fn built_in_boards_read_alike_however_they_are_typed() {
                 );
             }
         }
+    }
+}
+
+#[test]
+fn small_pictures_read_like_their_plain_form() {
+    let table: [(&str, &[&str]); 5] = [
+        (
+            "XXO\nXOX\nXXX",
+            &[
+                "[[1,1,0],[1,0,1],[1,1,1]]",
+                "[[1,1,0],[1,0,1],\n [1,1,1]]",
+                "((1, 1, 0), (1, 0, 1), (1, 1, 1))",
+                "{\"board\": [[1,1,0],[1,0,1],[1,1,1]]}",
+                r#"["XXO","XOX","XXX"]"#,
+                r#"[["X","X","O"],["X","O","X"],["X","X","X"]]"#,
+                "['XXO',\n'XOX',\n'XXX']",
+                "[1 1 0; 1 0 1; 1 1 1]",
+                "1,1,0;1,0,1;1,1,1",
+                "XXO/XOX/XXX",
+                "  XXO/XOX/XXX/\n",
+                "XXO,XOX,XXX",
+                "|XXO|XOX|XXX|",
+                "3 1 1 0\n2 1 0 1\n1 1 1 1",
+                "[X] [X] [O]\n[X] [O] [X]\n[X] [X] [X]",
+            ],
+        ),
+        (
+            "XXO\nXOX",
+            &[
+                "  a b c\n1 X X O\n2 X O X\n",
+                "  a b c\n1 1 1 0\n2 1 0 1\n  a b c",
+                "  0 1 2\n0 X X O\n1 X O X",
+                "1 2 3\nX X O\nX O X",
+                "2 X X O\n1 X O X",
+                "a b c\n1 1 0\n1 0 1",
+                "Top\nXXO\nXOX\nEnd",
+                "top\nxxo\nxox",
+                "Box\nXXO\nXOX\nNo 1",
+                "No 1\n110\n101",
+                "XXO / XOX",
+                "Jumps: [[4,1],[6,1]]\nXXO\nXOX\nGoal: [[4,4]]",
+            ],
+        ),
+        (
+            "XXO",
+            &["[[1,1,0]]", r#"["X","X","O"]"#, "X/X/O", "X,X,O", "|X|X|O|", "  a b c\n1 X X O"],
+        ),
+        ("X\nX\nO", &["[[1],[1],[0]]"]),
+        ("OX\nXX", &["0 1\n1 1", "0 X\nX X", "  a b\n1 O X\n2 X X"]),
+    ];
+    for (plain, typed) in table {
+        let meant = Board::from_picture(plain, None).unwrap();
+        for picture in typed {
+            assert_eq!(Board::from_picture(picture, None).as_ref(), Ok(&meant), "\n{picture}");
+        }
+    }
+    for (picture, glyphs, plain) in [
+        ("ab\nba", "ab", "XO\nOX"),
+        ("1 2\n2 1", "12", "XO\nOX"),
+        ("//o/o", "/o", "XXOXO"),
+        ("[[2,1,1],[-1,1,0],[1,1,1]]", "102", "~XX\n~XO\nXXX"),
+    ] {
+        let meant = Board::from_picture(plain, None).unwrap();
+        assert_eq!(Board::from_picture(picture, Some(glyphs)), Ok(meant), "\n{picture}");
+    }
+}
+
+#[test]
+fn the_suggested_glyphs_give_the_board_that_was_drawn() {
+    let full = "..xxx..\n..xxx..\nxxxxxxx\nxxxxxxx\nxxxxxxx\n..xxx..\n..xxx..";
+    for (picture, glyphs, name, pegs) in [
+        (full, "xo.", "english", 33),
+        (".xx.\nxxxx\n.xx.", "xo.", "custom", 8),
+        (".xx\nxxx", "x.", "rect3x2", 5),
+        ("*XX*\nXXOX\n*XX*", "XO*", "custom", 7),
+        ("o.o#\noooo\n#oo#", "o.#", "custom", 8),
+    ] {
+        let refusal = Board::from_picture(picture, None).unwrap_err().to_string();
+        assert!(refusal.contains(&format!("as in --glyphs '{glyphs}' ({name}, ")), "{refusal}");
+        let (board, read) = Board::from_picture(picture, Some(glyphs)).unwrap();
+        assert_eq!((board.name(), read.len()), (name, pegs));
     }
 }
 
@@ -142,6 +237,13 @@ fn a_doubtful_picture_is_refused_with_its_line_and_cause() {
         ("~~~", "no peg and no empty hole"),
         ("XXXX\nXZOX", "line 2: 'Z' is neither a peg ('X') nor an empty hole ('O')"),
         ("  X X\nX . O X\nX X . X", "line 2: '.' is neither"),
+        (&english.replacen("X X X O", "X * X O", 1), "line 3: '*' is neither a peg ('X') nor"),
+        ("XXX\nX*O\nXXX", "line 2: '*' is neither"),
+        ("[[2,1,1,0],\n[1,1,0,1],\n[-1,1,1,1]]", "line 1: '2' is neither"),
+        ("[[1,1,0],[1,0,1", "line 1: there are cells outside the brackets"),
+        ("BOX\nXXO\nXOX", "line 1: 'B' is neither"),
+        ("Box\nxxo\nxox", "line 1: 'B' is neither"),
+        ("1 1 1 0\n2 1 0 1", "line 2: '2' is neither"),
         ("XXX\nX.X\nXXX", "--glyphs 'X.'"),
         ("X X O  top row\nX X X\nX X X", "line 1"),
         ("XXO\nXXX\n\nOOX\nOOO", "line 3: there is an empty line inside"),
@@ -283,7 +385,7 @@ proptest! {
     }
 
     #[test]
-    fn arbitrary_text_never_panics(text in "\\PC{0,40}|[XOxo10*⚫⚪.#~|,;a2 \t\n-]{0,200}", glyphs in prop::option::of("\\PC{0,3}|o\\.")) {
+    fn arbitrary_text_never_panics(text in "\\PC{0,40}|[XOxo10*⚫⚪.#~|,;a2 \t\n-]{0,200}|[XO10ab/,;'\\[\\] \n-]{0,20}", glyphs in prop::option::of("\\PC{0,3}|o\\.")) {
         if let Ok((board, pegs)) = Board::from_picture(&text, glyphs.as_deref()) {
             prop_assert_eq!(Board::from_picture(&board.draw(pegs), None), Ok((board, pegs)));
         }

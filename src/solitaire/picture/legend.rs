@@ -23,23 +23,26 @@ const PAIRS: [(char, char); 8] = [
 ];
 
 /// These are an empty hole in some sources and off the board in others.
-const FAINT: &str = ".-_\u{b7}";
+pub(super) const FAINT: &str = ".-_\u{b7}";
 
-fn fold(symbol: char) -> char {
+pub(super) fn fold(symbol: char) -> char {
     symbol.to_lowercase().next().unwrap_or(symbol)
 }
 
-fn is_peg(symbol: char) -> bool {
-    PAIRS.iter().any(|&(peg, _)| peg == symbol)
+pub(super) fn is_peg(symbol: char) -> bool {
+    PAIRS.iter().any(|&(peg, _)| peg == fold(symbol))
 }
 
-fn is_hole(symbol: char) -> bool {
-    PAIRS.iter().any(|&(_, hole)| hole == symbol)
+pub(super) fn is_hole(symbol: char) -> bool {
+    PAIRS.iter().any(|&(_, hole)| hole == fold(symbol))
 }
 
-/// Whether some source uses `symbol` for a peg or a hole.
-pub(super) fn is_glyph(symbol: char) -> bool {
-    is_peg(fold(symbol)) || is_hole(fold(symbol)) || symbol == '.'
+/// Whether `legend` names `symbol`, or some source uses it for a peg or a hole.
+pub(super) fn is_cell(symbol: char, legend: Option<Legend>) -> bool {
+    is_peg(symbol)
+        || is_hole(symbol)
+        || symbol == '.'
+        || legend.is_some_and(|legend| legend.names(symbol))
 }
 
 /// The symbols of a picture. A picture of a full or an empty board lacks one.
@@ -69,7 +72,7 @@ impl Legend {
         }
     }
 
-    fn pair((peg, hole): (char, char)) -> Self {
+    pub(super) fn pair((peg, hole): (char, char)) -> Self {
         Self { peg: Some(peg), hole: Some(hole), off: None }
     }
 
@@ -99,19 +102,32 @@ impl Legend {
     pub(super) fn filler(self, rows: &[Row]) -> Result<Option<char>, InputError> {
         let mut others = census(rows);
         others.retain(|other| self.peg_at(other.symbol).is_none());
+        // It may stand for the `-1` of an array, so it is never the one to blame.
+        let exact = others
+            .iter()
+            .position(|other| other.symbol == FILLER)
+            .map(|place| others.remove(place));
         let named = others.iter().position(|other| self.names(other.symbol));
         let filler = match (named, self.off) {
             (Some(place), _) => Some(others.remove(place)),
-            (None, None) if others.first().is_some_and(|other| other.can_fill(rows)) => {
+            (None, None)
+                if exact.is_none() && others.first().is_some_and(|other| other.can_fill(rows)) =>
+            {
                 Some(others.remove(0))
             }
             (None, _) => None,
         };
-        let Some(stray) = others.last() else { return Ok(filler.map(|filler| filler.symbol)) };
+        match others.last() {
+            Some(stray) => Err(self.refuse(stray, rows)),
+            None => Ok(exact.or(filler).map(|filler| filler.symbol)),
+        }
+    }
+
+    pub(super) fn refuse(self, stray: &Tally, rows: &[Row]) -> InputError {
         let name = |symbol: Option<char>| {
             symbol.map_or(String::new(), |symbol| format!(" ({})", shown(symbol, rows)))
         };
-        Err(at_line(
+        at_line(
             stray.line,
             format!(
                 "{} is neither a peg{} nor an empty hole{}; mend it, or give --glyphs: the characters for a peg, an empty hole and a cell off the board",
@@ -119,14 +135,14 @@ impl Legend {
                 name(self.peg),
                 name(self.hole)
             ),
-        ))
+        )
     }
 }
 
 /// A symbol of a picture, whatever its case.
-struct Tally {
-    symbol: char,
-    count: usize,
+pub(super) struct Tally {
+    pub(super) symbol: char,
+    pub(super) count: usize,
     /// Where it first appears.
     line: usize,
 }
@@ -134,17 +150,17 @@ struct Tally {
 impl Tally {
     /// A letter that appears once, or a filler in a picture that also leaves cells out, is more
     /// likely a hole that was mistyped.
-    fn can_fill(&self, rows: &[Row]) -> bool {
+    pub(super) fn can_fill(&self, rows: &[Row]) -> bool {
         let indents = rows
             .iter()
             .map(|row| row.text.chars().take_while(|blank| blank.is_whitespace()).count());
-        matches!(self.symbol, FILLER | '#')
+        self.symbol == '#'
             || ((self.count > 1 || self.symbol.is_ascii_punctuation()) && { indents }.all_equal())
     }
 }
 
 /// The commonest symbol first.
-fn census(rows: &[Row]) -> Vec<Tally> {
+pub(super) fn census(rows: &[Row]) -> Vec<Tally> {
     let symbols = || rows.iter().flat_map(|row| row.symbols().map(|symbol| (symbol, row.line)));
     let counts = symbols().counts_by(|(symbol, _)| fold(symbol));
     symbols()
@@ -249,23 +265,4 @@ fn outline(rows: &[Row], symbols: &[char]) -> Option<Legend> {
         }
         _ => None,
     }
-}
-
-/// Asks for the glyphs.
-pub(super) fn ambiguity(rows: &[Row]) -> InputError {
-    let symbols: Vec<char> = rows.iter().flat_map(Row::symbols).unique().take(6).collect();
-    // What comes first is in a corner, and so is off the board if anything is.
-    let example: String = match symbols[..] {
-        [off, peg, hole] => [peg, hole, off].iter().collect(),
-        [peg, hole] => [peg, hole].iter().collect(),
-        _ => "o.".into(),
-    };
-    at_line(
-        rows.first().map_or(1, |row| row.line),
-        format!(
-            "a picture in {} can be read in more than one way; give --glyphs with the character for a peg, then that for an empty hole, as in --glyphs {}",
-            symbols.iter().map(|symbol| quoted(&symbol.to_string())).join(" and "),
-            quoted(&example)
-        ),
-    )
 }

@@ -4,9 +4,12 @@
 //! `layout` puts them on a grid. Where several readings are possible, one is taken only if it alone
 //! gives a board that is known; otherwise the picture is refused, never guessed at.
 
+mod doubt;
 mod layout;
 mod legend;
+mod rulers;
 mod scan;
+mod tables;
 
 use itertools::Itertools;
 
@@ -78,7 +81,7 @@ impl Reader<'_> {
         match (&known(&choices.likely)[..], choices.usual) {
             ([reading], _) => Ok(reading.clone()),
             ([], Some(usual)) if known(&choices.rivals).is_empty() => lay_out(usual),
-            _ => Err(legend::ambiguity(&rows)),
+            _ => Err(doubt::refusal(&rows, self.expected)),
         }
     }
 }

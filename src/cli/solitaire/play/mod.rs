@@ -25,7 +25,7 @@ const FRENCH_VACANCY: &str = "37";
 #[derive(Args)]
 #[command(after_help = "\
 Keys: arrows and Enter move a peg, or type a jump; u undo, r redo, n restart, ? hint,
-w can I still win?, s solve the rest, q quit. Quitting prints the jumps as `plan apply` reads them.
+w can I still win?, s solve the rest, q quit. Quitting prints the jumps on the last line, as `plan apply` reads them.
 With no terminal, each line is jumps or one of: undo, redo, restart, hint, win, finish, jumps, show, quit.
 
 Examples:

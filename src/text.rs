@@ -1,5 +1,7 @@
 //! Text as people save it, and values as messages show them.
 
+use std::time::Duration;
+
 use itertools::Itertools;
 
 /// The longest value that a message repeats whole.
@@ -48,4 +50,9 @@ pub(crate) fn printable(text: &str) -> String {
         if hidden { character.escape_default().to_string() } else { character.to_string() }
     };
     text.chars().map(shown).collect()
+}
+
+/// A time for JSON or CSV: to the microsecond, so that the number survives being written and read.
+pub(crate) fn seconds(time: Duration) -> f64 {
+    time.as_micros() as f64 / 1e6
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Case, Instance};
 use crate::planning::{Recipe, SatOptions, Statistics, Verdict};
+use crate::text::seconds;
 use crate::{Limits, Stop};
 
 /// The version of a row and of a job. Keys may be added without raising it.
@@ -89,11 +90,6 @@ impl Row {
         let final_word = self.status.is_decided() || self.cause.as_deref() == Some("time");
         final_word && self.timeout == seconds(timeout)
     }
-}
-
-/// To the microsecond, so that a number survives being written and read.
-fn seconds(time: Duration) -> f64 {
-    time.as_micros() as f64 / 1e6
 }
 
 impl Run {

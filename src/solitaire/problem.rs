@@ -1,5 +1,7 @@
 //! The question put to an engine: a board, a start and what to reach.
 
+use itertools::Itertools;
+
 use super::{Board, InputError, Position};
 
 /// A start on a board, and either an exact goal or the wish for the fewest pegs.
@@ -40,6 +42,12 @@ impl Problem {
     /// The same aim from another position.
     pub(crate) fn starting_at(&self, start: Position) -> Self {
         Self { start, ..self.clone() }
+    }
+
+    /// Every position of `pegs` pegs in the start's class.
+    pub(crate) fn class_members(&self, pegs: usize) -> impl Iterator<Item = Position> {
+        let all = self.board.holes().iter().copied().combinations(pegs).map(Position::from_iter);
+        all.filter(|&position| self.board.classes().separating(self.start, position).is_none())
     }
 
     /// The fewest pegs that the start's class allows: a lower bound on every game from it.

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::board::Grid;
-use super::{Board, Hole, Jump, Position};
+use super::{Hole, Jump, Position, Problem};
 
 /// A permutation of a board's holes that maps jumps to jumps.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,10 +30,11 @@ impl Symmetry {
     }
 }
 
-impl Board {
-    /// The symmetries, other than the identity, that leave each of `fixed` as it is.
-    pub(crate) fn symmetries(&self, fixed: &[Position]) -> Vec<Symmetry> {
-        let shape = self.shape();
+impl Problem {
+    /// The board's symmetries, other than the identity, that keep the start and the goal.
+    pub(crate) fn symmetries(&self) -> Vec<Symmetry> {
+        let (board, shape) = (&self.board, self.board.shape());
+        let fixed = [self.start, self.goal.unwrap_or_default()];
         let (bottom, right) = (shape.height - 1, shape.width - 1);
         let images = |hole: Hole| -> Vec<(usize, usize)> {
             let (row, column) = (usize::from(hole.row), usize::from(hole.column));
@@ -49,11 +50,11 @@ impl Board {
                     .collect(),
             }
         };
-        let table: Vec<_> = self.holes().iter().map(|&hole| (hole, images(hole))).collect();
+        let table: Vec<_> = board.holes().iter().map(|&hole| (hole, images(hole))).collect();
         (1..table[0].1.len())
             .filter_map(|map| {
                 let image = |(hole, cells): &(Hole, Vec<(usize, usize)>)| {
-                    Some((*hole, self.hole_at(cells[map].0, cells[map].1)?))
+                    Some((*hole, board.hole_at(cells[map].0, cells[map].1)?))
                 };
                 table.iter().map(image).collect::<Option<Vec<_>>>()
             })

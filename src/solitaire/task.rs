@@ -75,7 +75,7 @@ pub(crate) fn jumps(problem: &Problem, plan: &[usize]) -> Vec<Jump> {
 /// The task of reaching the problem's goal or, if it has none, at most `pegs` pegs.
 pub(crate) fn task(problem: &Problem, pegs: usize) -> Task {
     let (board, start) = (&problem.board, problem.start);
-    let fact = |hole: Hole| board.holes().partition_point(|&other| other < hole);
+    let fact = |hole: Hole| board.rank(hole);
     let facts = |holes: Position| board.pegs(holes).into_iter().map(fact).collect();
     let state = |position: Position| board.holes().iter().map(move |&hole| position.contains(hole));
     let action = |jump: &Jump| Action {
@@ -115,8 +115,8 @@ fn symmetries(problem: &Problem) -> Vec<Vec<usize>> {
     let jumps = problem.board.jumps();
     let index =
         |jump: Jump| jumps.partition_point(|other| (other.from, other.to) < (jump.from, jump.to));
-    let fixed: Vec<Position> = problem.goal.into_iter().chain([problem.start]).collect();
-    let symmetries = problem.board.symmetries(&fixed).into_iter();
+
+    let symmetries = problem.symmetries().into_iter();
     symmetries
         .map(|symmetry| jumps.iter().map(|&jump| index(symmetry.jump(jump))).collect())
         .collect()

@@ -14,6 +14,7 @@ use crate::hanoi::json::ProblemRecord;
 use crate::hanoi::solve::Problem;
 use crate::hanoi::{Hanoi, Route};
 use crate::limits::Budget;
+use crate::text::seconds;
 
 /// A route up to this length is printed to its end, however slow the reader. A longer one is
 /// subject to the default timeout, lest it fill a disk.
@@ -153,7 +154,7 @@ fn print_json(
         length: route.map(|route| route.length().to_string()),
         optimal: Late(&|| route.is_some_and(Route::is_optimal) && watch.stop().is_none()),
         engine: found.engine,
-        seconds: found.elapsed.as_micros() as f64 / 1e6,
+        seconds: seconds(found.elapsed),
         status: Late(&|| Status::after(found.route.as_ref().err().copied().or(watch.stop()))),
     })?;
     watch.finish("route")

@@ -46,13 +46,10 @@ pub(super) fn run(args: &QueensArgs, session: &mut Session) -> Result<Exit, Fail
         return Ok(exit);
     }
     let answer = session.search(PLAN_TIMEOUT, |limits| problem.solve(&options.limits(limits)))?;
-    let exit = match answer.outcome() {
-        _ if !args.export.takes_standard_output() => {
-            report::print(&problem, &answer, &args.report, session)?
-        }
-        Outcome::Impossible(_) => Exit::ProvenNo,
-        Outcome::Unknown(stop) => Exit::from(*stop),
-        _ => Exit::Answered,
+    let exit = if args.export.takes_standard_output() {
+        report::exit_code(&answer)
+    } else {
+        report::print(&problem, &answer, &args.report, session)?
     };
     if let Some((instance, sat)) = &exported {
         let impossible = matches!(answer.outcome(), Outcome::Impossible(_)).then_some(instance);

@@ -13,7 +13,7 @@ use crate::cli::exit::{Exit, Failure, stop_advice};
 use crate::cli::session::{Session, remark};
 use crate::queens::shuffle::expected_tries;
 use crate::queens::{Answer, Engine, Fault, Outcome, Placement, Problem, Reason};
-use crate::text::grouped;
+use crate::text::{grouped, seconds};
 
 const LEGAL: &str = "Legal: no two queens attack each other.";
 
@@ -64,10 +64,10 @@ pub(super) fn print(
     session: &mut Session,
 ) -> Result<Exit, Failure> {
     let expected = (answer.engine() == Engine::Shuffle).then(|| expected_tries(problem)).flatten();
-    let (status, exit, reason, stopped) = match *answer.outcome() {
-        Outcome::Solved(_) => ("solved", Exit::Answered, None, None),
-        Outcome::Impossible(reason) => ("impossible", Exit::ProvenNo, Some(reason), None),
-        Outcome::Unknown(stop) => ("unknown", stop.into(), None, Some(stop)),
+    let (status, reason, stopped) = match *answer.outcome() {
+        Outcome::Solved(_) => ("solved", None, None),
+        Outcome::Impossible(reason) => ("impossible", Some(reason), None),
+        Outcome::Unknown(stop) => ("unknown", None, Some(stop)),
     };
     if session.json {
         session.print_json(&AnswerRecord {
@@ -79,7 +79,7 @@ pub(super) fn print(
             reason: reason.map(reason_record),
             stopped,
             engine: answer.engine().name(),
-            seconds: answer.elapsed().as_micros() as f64 / 1e6,
+            seconds: seconds(answer.elapsed()),
         })?;
     } else if !args.sheet.takes_standard_output() {
         print_text(answer, expected, &mut session.out)?;
@@ -93,7 +93,15 @@ pub(super) fn print(
         Outcome::Unknown(stop) => format!("Unknown: {stop}."),
     };
     args.sheet.write(problem, answer.placement(), &summary, session)?;
-    Ok(exit)
+    Ok(exit_code(answer))
+}
+
+pub(super) fn exit_code(answer: &Answer) -> Exit {
+    match *answer.outcome() {
+        Outcome::Solved(_) => Exit::Answered,
+        Outcome::Impossible(_) => Exit::ProvenNo,
+        Outcome::Unknown(stop) => stop.into(),
+    }
 }
 
 fn print_text(answer: &Answer, expected: Option<f64>, out: &mut impl Write) -> Result<(), Failure> {

@@ -13,7 +13,7 @@ use crate::Stop;
 use crate::cli::exit::{Exit, Failure, stop_advice};
 use crate::cli::session::{NO_TIMEOUT, Session, remark};
 use crate::queens::{Options, Placement, Problem, Tally};
-use crate::text::counted;
+use crate::text::{counted, seconds};
 
 /// Placements that come at least this far apart are passed on at once.
 const SLOW: Duration = Duration::from_millis(2);
@@ -46,7 +46,7 @@ impl TallyRecord {
             at_least: tally.stop().map(|_| tally.at_least()),
             stopped: tally.stop(),
             engine: tally.engine().name(),
-            seconds: tally.elapsed().as_micros() as f64 / 1e6,
+            seconds: seconds(tally.elapsed()),
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::cli::session::{NO_TIMEOUT, Session, remark};
 use crate::solitaire::Counts;
 use crate::solitaire::json::ProblemRecord;
 use crate::solitaire::position::Label;
-use crate::text::grouped;
+use crate::text::{grouped, seconds};
 
 #[derive(Args)]
 #[command(after_help = "Mirror images count separately.
@@ -70,7 +70,7 @@ pub(in crate::cli) fn run(args: &CountArgs, session: &mut Session) -> Result<Exi
             finishes: counts.finishes().iter().copied().map(Label).collect(),
             winning: counts.winning(),
             solutions: counts.solutions().map(|solutions| solutions.to_string()),
-            seconds: elapsed.as_micros() as f64 / 1e6,
+            seconds: seconds(elapsed),
         })?,
         Ok(counts) => print_text(counts, &mut session.out)?,
         Err(stop) if session.json => session.print_json(&Stopped {

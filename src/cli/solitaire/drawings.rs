@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::report::pegs_on;
+use super::report::{minimized, pegs_on};
 use crate::cli::exit::Failure;
 use crate::cli::files;
 use crate::cli::session::Session;
@@ -84,11 +84,7 @@ impl DrawingArgs {
                 format!("Unknown: {stop}. The best line so far has {}.", course(problem, jumps))
             }
             _ if answer.least_moves().is_some() => {
-                let fewest = if problem.goal().is_some() {
-                    "moves"
-                } else {
-                    "pegs, and the fewest moves to so few"
-                };
+                let fewest = minimized(problem);
                 format!("Solved in {}: the fewest {fewest}.", course(problem, jumps))
             }
             _ if problem.goal().is_some() => format!("Solved in {}.", course(problem, jumps)),

@@ -99,12 +99,10 @@ impl SolitaireExportArgs {
         }
 
         let answer = solved.map_or_else(|| solve(session), Ok)?;
-        let exit = match answer.status() {
-            _ if !self.export.takes_standard_output() => {
-                report::print(&answer, note, report, session)?
-            }
-            Status::Impossible => Exit::ProvenNo,
-            _ => answer.stop().map_or(Exit::Answered, Exit::from),
+        let exit = if self.export.takes_standard_output() {
+            report::exit_code(&answer)
+        } else {
+            report::print(&answer, note, report, session)?
         };
         let left = answer.final_position().len();
         let impossible = match answer.status() {

@@ -9,7 +9,7 @@ use crate::cli::exit::{Exit, Failure, stop_advice};
 use crate::cli::session::Session;
 use crate::solitaire::json::AnswerRecord;
 use crate::solitaire::notation::written_moves;
-use crate::solitaire::{Answer, Board, Engine, Jump, Position, Status};
+use crate::solitaire::{Answer, Board, Engine, Jump, Position, Problem, Status};
 use crate::text::counted;
 
 const JUMPS_A_LINE: usize = 12;
@@ -36,11 +36,20 @@ pub(in crate::cli) fn print(
         print_text(answer, args, &mut session.out)?;
     }
     args.drawings.draw_answer(answer, session)?;
-    Ok(match answer.stop() {
+    Ok(exit_code(answer))
+}
+
+pub(super) fn exit_code(answer: &Answer) -> Exit {
+    match answer.stop() {
         Some(stop) => stop.into(),
         None if answer.status() == Status::Impossible => Exit::ProvenNo,
         None => Exit::Answered,
-    })
+    }
+}
+
+/// What `--minimize moves` proves least, to follow "the fewest".
+pub(super) fn minimized(problem: &Problem) -> &'static str {
+    if problem.goal().is_some() { "moves" } else { "pegs, and the fewest moves to so few" }
 }
 
 fn print_text(answer: &Answer, args: &ReportArgs, out: &mut impl Write) -> io::Result<()> {
@@ -57,11 +66,7 @@ fn print_text(answer: &Answer, args: &ReportArgs, out: &mut impl Write) -> io::R
             writeln!(out, "Impossible. {}", answer.explanation().unwrap_or_default())?
         }
         Status::Solved if answer.least_moves().is_some() => {
-            let fewest = if problem.goal().is_some() {
-                "moves"
-            } else {
-                "pegs, and the fewest moves to so few"
-            };
+            let fewest = minimized(problem);
             writeln!(out, "Solved in {length}, leaving {end}: the fewest {fewest}, proved.")?;
         }
         Status::Solved if problem.goal().is_some() => {

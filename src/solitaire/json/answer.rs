@@ -6,6 +6,7 @@ use super::{ProblemRecord, labels, pairs};
 use crate::Stop;
 use crate::solitaire::position::Label;
 use crate::solitaire::{Answer, Board, Reason, Status};
+use crate::text::seconds;
 
 /// The version of the saved answer's layout. Keys may be added without raising it.
 pub(crate) const FORMAT: u64 = 1;
@@ -56,7 +57,7 @@ impl AnswerRecord {
             reason: answer.reason().map(|reason| ReasonRecord::new(board, reason)),
             stopped: answer.stop(),
             engine: answer.engine().name(),
-            seconds: answer.elapsed().as_micros() as f64 / 1e6,
+            seconds: seconds(answer.elapsed()),
             note,
             format: FORMAT,
         }

@@ -1,7 +1,5 @@
 //! True hints: which positions can still win, and which jumps keep it so.
 
-use itertools::Itertools;
-
 use super::ladder::{reaches_briefly, search, search_briefly, sweep_or, unless_cramped};
 use super::levels::with_levels;
 use super::lines::line_from;
@@ -79,15 +77,10 @@ fn by_sweep(
     sweep: &Sweep,
     fewest: Option<usize>,
 ) -> Result<(usize, Oracle), Stop> {
-    let Problem { ref board, start, goal } = *problem;
+    let goal = problem.goal;
+    // From a dense start the ends alone are enough, if they can be listed.
     let ends = goal.map(|goal| vec![goal]).or_else(|| {
-        let positions = board
-            .holes()
-            .iter()
-            .copied()
-            .combinations(fewest.filter(|&pegs| pegs <= MOST_PEGS_LISTED)?)
-            .map(Position::from_iter);
-        Some(positions.filter(|&end| board.classes().separating(start, end).is_none()).collect())
+        Some(problem.class_members(fewest.filter(|&pegs| pegs <= MOST_PEGS_LISTED)?).collect())
     });
     if let Some(ends) = ends.filter(|_| is_dense(problem)) {
         return Ok((ends[0].len(), Box::new(sweep.leading_to(&ends)?)));

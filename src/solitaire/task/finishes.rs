@@ -6,8 +6,6 @@
 //! be very hard, so all take turns, with an effort that grows each round. Effort is counted in the
 //! solver's own work, not in time, so the answer is the same on every machine.
 
-use itertools::Itertools;
-
 use super::{descend, task};
 use crate::Stop;
 use crate::limits::Budget;
@@ -63,13 +61,11 @@ pub(super) fn fewest_pegs(
 /// The smallest positions of the start's class, fewest pegs first and up to symmetry, and the
 /// first number of pegs that is not listed.
 fn finishes(problem: &Problem) -> (Vec<Position>, usize) {
-    let (board, start) = (&problem.board, problem.start);
-    let symmetries = board.symmetries(&[start]);
+    let symmetries = problem.symmetries();
     let (mut listed, mut pegs) = (Vec::new(), problem.class_bound());
-    while pegs <= MOST_PEGS && pegs < start.len() {
-        let all = board.holes().iter().copied().combinations(pegs).map(Position::from_iter);
-        let level: Vec<Position> = all
-            .filter(|&finish| board.classes().separating(start, finish).is_none())
+    while pegs <= MOST_PEGS && pegs < problem.start.len() {
+        let level: Vec<Position> = problem
+            .class_members(pegs)
             .filter(|&finish| symmetries.iter().all(|turn| finish.0 <= turn.position(finish).0))
             .take(MOST_FINISHES + 1)
             .collect();

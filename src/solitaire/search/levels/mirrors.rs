@@ -11,9 +11,8 @@ pub(super) struct Mirrors<W> {
 impl<W: Word> Mirrors<W> {
     /// The symmetries that keep the start and the goal.
     pub(super) fn new(problem: &Problem) -> Self {
-        let fixed: Vec<Position> = problem.goal.into_iter().chain([problem.start]).collect();
         let bytes = problem.board.shape().holes.ilog2() / 8 + 1;
-        let tables = problem.board.symmetries(&fixed).into_iter().map(|symmetry| {
+        let tables = problem.symmetries().into_iter().map(|symmetry| {
             let table = |byte: u32| {
                 let mut images = [W::ZERO; 256];
                 for value in 1..256usize {

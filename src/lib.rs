@@ -27,6 +27,7 @@ mod python;
 mod render;
 mod sat;
 pub mod solitaire;
+mod storage;
 mod text;
 pub mod welcome;
 mod workers;

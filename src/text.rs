@@ -1,5 +1,6 @@
 //! Text as people save it, and values as messages show them.
 
+use std::path::Path;
 use std::time::Duration;
 
 use itertools::Itertools;
@@ -50,6 +51,30 @@ pub(crate) fn printable(text: &str) -> String {
         if hidden { character.escape_default().to_string() } else { character.to_string() }
     };
     text.chars().map(shown).collect()
+}
+
+/// The same for a message of several lines, whose line ends stay.
+pub(crate) fn printable_lines(text: &str) -> String {
+    text.split('\n').map(printable).join("\n")
+}
+
+/// A file's name for a message.
+pub(crate) fn shown(path: &Path) -> String {
+    printable(&path.to_string_lossy())
+}
+
+/// Splits at the commas outside quotes, so that a solver's options may hold one.
+pub(crate) fn comma_separated(list: &str) -> impl Iterator<Item = &str> {
+    let mut open_quote = None;
+    let items = list.split(move |character| {
+        match character {
+            _ if open_quote == Some(character) => open_quote = None,
+            '"' | '\'' => open_quote = open_quote.or(Some(character)),
+            _ => {}
+        }
+        character == ',' && open_quote.is_none()
+    });
+    items.map(str::trim)
 }
 
 /// A time for JSON or CSV: to the microsecond, so that the number survives being written and read.

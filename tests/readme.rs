@@ -31,7 +31,9 @@ fn every_plan_command_runs() {
 
 #[test]
 fn the_first_commands_output_is_as_shown() {
-    assert!(README.contains(&support::plan("--goal 23").out));
+    let (_, block) = README.split_once("```text\n").unwrap();
+    let run = support::plan("--goal 23");
+    assert_eq!((run.code, &*run.out), (0, block.split("```").next().unwrap()));
 }
 
 #[test]

@@ -1,11 +1,18 @@
 //! The commands, and the flags that all of them take.
 
 use std::ffi::OsString;
+use std::io;
+use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{ArgAction, Args, CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::error::ErrorKind;
+use clap::{ArgAction, ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use super::files::Output;
 use super::{sat, solitaire, units};
+use crate::experiment::design::is_built_in_name;
+use crate::storage::{Identity, Usage, files_in_command, files_in_name};
+use crate::text::{comma_separated, printable};
 
 const EXAMPLES: &str = "\
 Holes on the French board are column*10 + row, or a1 to g7 with row 1 on top:
@@ -111,21 +118,79 @@ pub(super) struct GlobalArgs {
     pub(super) verbose: u8,
 }
 
-/// Reads the command line. The error may also be a request for help, which bare `plan` is.
-pub(super) fn parse(mut words: Vec<OsString>) -> Result<Cli, clap::Error> {
+/// Reads the command line, and refuses one that would lose a file. The error may also be a request
+/// for help, which bare `plan` is.
+pub(super) fn parse(words: Vec<OsString>) -> Result<Cli, clap::Error> {
+    let mut command = Cli::command();
+    let matches = read(&mut command, words.clone()).map_err(|error| {
+        // The error repeats a word as it stands, so it is made again from words fit for a terminal.
+        let shown = words.iter().map(|word| printable(&word.to_string_lossy()).into());
+        read(&mut command, shown.collect()).err().unwrap_or(error)
+    })?;
+    let streams = [
+        Identity::of_stream(io::stdin()),
+        Identity::of_stream(io::stdout()),
+        Identity::of_stream(io::stderr()),
+    ];
+    let refuse = |fault| clap::Error::raw(ErrorKind::ArgumentConflict, fault + "\n");
+    files_named(&command, &matches).check(streams).map_err(refuse)?;
+    Cli::from_arg_matches(&matches)
+}
+
+/// Finds every command's files from how its arguments are declared. An [`Output`] is written and a
+/// `PathBuf` is read. Text is read if it is `-`, or if its value name offers a FILE or a COMMAND.
+fn files_named(command: &clap::Command, matches: &ArgMatches) -> Usage {
+    if let Some((name, matches)) = matches.subcommand() {
+        return files_named(command.find_subcommand(name).expect("it was parsed"), matches);
+    }
+    let mut usage = Usage::default();
+    for argument in command.get_arguments() {
+        let id = argument.get_id().as_str();
+        let flag = argument.get_long().map_or(format!("the {id}"), |long| format!("--{long}"));
+        for output in values::<Output>(matches, id) {
+            usage.writes(&flag, output, output.format);
+        }
+        values::<PathBuf>(matches, id).for_each(|path| usage.reads(&flag, path.clone()));
+        let offers =
+            |word| argument.get_value_names().unwrap_or(&[]).iter().any(|name| name.contains(word));
+        let texts = values::<String>(matches, id);
+        for text in texts.flat_map(|text| comma_separated(text).chain([text.as_str()])) {
+            let paths = match text {
+                "-" => vec![text.into()],
+                _ if offers("COMMAND") => files_in_command(text),
+                _ if offers("FILE") => files_in_name(text),
+                _ => break,
+            };
+            let files =
+                paths.into_iter().filter(|path| !path.to_str().is_some_and(is_built_in_name));
+            files.for_each(|path| usage.reads(&flag, path));
+        }
+    }
+    usage
+}
+
+/// An argument's values, or none if they are of another type.
+fn values<'a, T: Clone + Send + Sync + 'static>(
+    matches: &'a ArgMatches,
+    id: &str,
+) -> impl Iterator<Item = &'a T> {
+    matches.try_get_many(id).into_iter().flatten().flatten()
+}
+
+fn read(command: &mut clap::Command, mut words: Vec<OsString>) -> Result<ArgMatches, clap::Error> {
     if words.len() <= 1 {
         words = vec!["plan".into(), "--help".into()];
     }
-    let mut matches = Cli::command().try_get_matches_from(&words)?;
+    let mut matches = command.try_get_matches_from_mut(&words)?;
     // Flags before a command's name would be read as those of plain `plan` and then ignored. With
     // the name moved to the front, the command takes them or refuses them.
     if let Some(name) = matches.subcommand_name()
         && let Some(place @ 1..) = words[1..].iter().position(|word| word == name)
     {
         words[1..=place + 1].rotate_right(1);
-        matches = Cli::command().try_get_matches_from(&words)?;
+        matches = command.try_get_matches_from_mut(&words)?;
     }
-    Cli::from_arg_matches(&matches)
+    Ok(matches)
 }
 
 #[cfg(test)]

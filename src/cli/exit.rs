@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use crate::Stop;
 use crate::solitaire::{InputError, SolveError};
+use crate::text::printable_lines;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Exit {
@@ -39,7 +40,7 @@ pub(super) struct Failure {
 
 impl Failure {
     pub(super) fn new(exit: Exit, message: impl Display) -> Self {
-        Self { exit, message: Some(message.to_string()) }
+        Self { exit, message: Some(printable_lines(&message.to_string())) }
     }
 
     pub(super) fn bad_input(message: impl Display) -> Self {

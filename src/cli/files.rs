@@ -1,23 +1,51 @@
 //! Files named on the command line, where `-` is standard input or output.
 
+use std::ffi::OsString;
 use std::fmt::Display;
-use std::fs::{self, File};
-use std::io::{self, BufRead, BufWriter, Read, Write};
+use std::fs::File;
+use std::io::{self, BufRead, Read, Write};
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
+
+use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use super::exit::{Exit, Failure};
 use crate::input;
+pub(super) use crate::storage::is_standard_stream;
+use crate::storage::{self, Format};
+use crate::text::shown;
 
-/// A longer chain of links is taken to be a loop.
-const MAX_LINKS: usize = 40;
+/// The type of an argument that names a file to write, by which `args::parse` finds and guards it.
+#[derive(Clone)]
+pub(super) struct Output {
+    path: PathBuf,
+    pub(super) format: Format,
+}
 
-pub(super) fn is_standard_stream(path: &Path) -> bool {
-    path == Path::new("-")
+impl Output {
+    /// The `value_parser` for anything but plain text.
+    pub(super) fn of(format: Format) -> impl TypedValueParser<Value = Self> {
+        PathBufValueParser::new().map(move |path| Self { path, format })
+    }
+}
+
+impl From<OsString> for Output {
+    fn from(path: OsString) -> Self {
+        Self { path: path.into(), format: Format::Text }
+    }
+}
+
+impl Deref for Output {
+    type Target = Path;
+
+    fn deref(&self) -> &Path {
+        &self.path
+    }
 }
 
 /// A file that is read, as messages call it.
 pub(super) fn source_name(path: &Path) -> String {
-    if is_standard_stream(path) { "standard input".into() } else { path.display().to_string() }
+    if is_standard_stream(path) { "standard input".into() } else { shown(path) }
 }
 
 pub(super) fn unreadable(path: &Path, cause: impl Display) -> Failure {
@@ -41,61 +69,25 @@ pub(super) fn read_text(path: &Path, limit: u64) -> Result<String, Failure> {
     input::read_text(open_raw(path)?, limit).map_err(|error| unreadable(path, error))
 }
 
-/// Writes a file, or to `out` if it is `-`.
+/// Writes a file, or to `out` if it is `-`. A reader that leaves changes no verdict.
 pub(super) fn write(
     path: &Path,
     out: &mut dyn Write,
     content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), Failure> {
-    if is_standard_stream(path) {
-        return Ok(content(out)?);
+    deliver(path, out, content).map(drop)
+}
+
+/// As [`write`], and tells whether the reader stayed to the end.
+pub(super) fn deliver(
+    path: &Path,
+    out: &mut dyn Write,
+    content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<bool, Failure> {
+    if storage::is_standard_output(path) {
+        return Ok(storage::unless_reader_left(out, content)?);
     }
-    replace(path, content).map_err(|error| {
-        Failure::new(Exit::Broken, format!("cannot write {}: {error}", path.display()))
+    storage::replace(path, content).map(|()| true).map_err(|error| {
+        Failure::new(Exit::Broken, format!("cannot write {}: {error}", shown(path)))
     })
-}
-
-/// Whether two outputs were both asked for and would land in one file.
-pub(super) fn are_same(one: &Option<PathBuf>, other: &Option<PathBuf>) -> bool {
-    one.as_ref()
-        .zip(other.as_ref())
-        .is_some_and(|(one, other)| destination(one) == destination(other))
-}
-
-/// The file that writing to `path` makes or replaces: links are followed, dangling ones too.
-fn destination(path: &Path) -> PathBuf {
-    let mut path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    for _ in 0..MAX_LINKS {
-        let Ok(linked) = fs::read_link(&path) else { break };
-        path = path.with_file_name(linked);
-    }
-    let folder = path.parent().and_then(|folder| fs::canonicalize(folder).ok());
-    folder.zip(path.file_name()).map_or_else(|| path.clone(), |(folder, name)| folder.join(name))
-}
-
-/// Writes beside the target and renames, so that a failure leaves the old file whole.
-fn replace(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let fill = |file: &File| {
-        let mut writer = BufWriter::new(file);
-        content(&mut writer).and_then(|()| writer.flush())
-    };
-    let old = fs::metadata(path).ok();
-    // Renaming would replace a device or a pipe itself, or cut a redirected stream from its file.
-    if old.as_ref().is_some_and(|old| !old.is_file())
-        || ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"]
-            .iter()
-            .any(|stream| path.starts_with(stream))
-    {
-        return fill(&File::options().append(true).open(path)?);
-    }
-    let target = destination(path);
-    let folder = target.parent().unwrap_or(Path::new("."));
-    // Made by `File` so that it gets a new file's usual permissions, not a temporary one's.
-    let draft =
-        tempfile::Builder::new().prefix(".plan-").make_in(folder, |path| File::create_new(path))?;
-    fill(draft.as_file())?;
-    if let Some(old) = old {
-        draft.as_file().set_permissions(old.permissions())?;
-    }
-    draft.persist(&target).map(drop).map_err(|error| error.error)
 }

@@ -69,5 +69,5 @@ impl Session {
 /// Tells the user something that is not part of the result.
 pub(super) fn remark(text: impl std::fmt::Display) {
     // With standard error closed there is nobody left to tell.
-    let _ = writeln!(io::stderr(), "{text}");
+    let _ = writeln!(io::stderr(), "{}", crate::text::printable_lines(&text.to_string()));
 }

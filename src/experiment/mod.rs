@@ -1,6 +1,8 @@
 //! Experiments with SAT encodings and solvers: instances, suites, runs, summaries and plots.
 
+pub(crate) mod design;
 mod instance;
+mod journal;
 mod plot;
 pub(crate) mod results;
 mod run;
@@ -10,7 +12,8 @@ mod summary;
 mod tests;
 
 pub(crate) use instance::Instance;
+pub(crate) use journal::{Journal, JournalError};
 pub(crate) use plot::cactus_plot;
 pub(crate) use run::{Job, Row, Run, Status};
 pub(crate) use suite::Case;
-pub(crate) use summary::{Disagreement, Summary, disagreements, summarise};
+pub(crate) use summary::{Findings, Summary};

@@ -8,6 +8,9 @@ use serde::Deserialize;
 
 use super::Row;
 use super::run::check_format;
+use crate::text::printable;
+
+pub(crate) const LARGEST_FILE: u64 = 1 << 30;
 
 const HEADER: &str = "instance,encoding,solver,repeat,status,cause,actions,optimal,horizon,\
     variables,clauses,conflicts,encode_seconds,solve_seconds,seconds,timeout,seed,expected,recipe,\
@@ -15,6 +18,34 @@ const HEADER: &str = "instance,encoding,solver,repeat,status,cause,actions,optim
 
 /// A spreadsheet takes a cell that begins so for a formula, unless an apostrophe comes first.
 const NEEDS_APOSTROPHE: [char; 7] = ['=', '+', '-', '@', '\t', '\r', '\''];
+
+/// True and false, as spreadsheets save them in the languages that most often have decimal commas.
+const TRUTHS: [&str; 10] =
+    ["true", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar", "prawda", "sant", "истина"];
+const FALSEHOODS: [&str; 8] =
+    ["false", "falsch", "faux", "falso", "onwaar", "fałsz", "falskt", "ложь"];
+
+impl Row {
+    pub(super) fn timed_out(&self) -> bool {
+        self.cause.as_deref() == Some("time")
+    }
+
+    /// How much it tells: most if it is decided, and else by how long it held out.
+    fn worth(&self) -> f64 {
+        match self.status.is_decided() {
+            true => f64::INFINITY,
+            false if self.timed_out() => self.timeout,
+            false => 0.0,
+        }
+    }
+
+    /// With names that a terminal may be shown.
+    pub(crate) fn printable(&self) -> Self {
+        let mut row = Self { cause: self.cause.as_deref().map(printable), ..self.clone() };
+        free_text(&mut row).into_iter().for_each(|text| *text = printable(text));
+        row
+    }
+}
 
 fn free_text(row: &mut Row) -> [&mut String; 3] {
     [&mut row.instance, &mut row.encoding, &mut row.solver]
@@ -49,13 +80,22 @@ pub(crate) fn read(text: &str) -> Result<Vec<Row>, String> {
     Ok(rows)
 }
 
-/// Of several results of one run, keeps the last, in the place of the first.
-pub(crate) fn latest(rows: impl IntoIterator<Item = Row>) -> Vec<Row> {
-    let (mut kept, mut places) = (Vec::new(), HashMap::new());
+/// Of several results of one run, keeps the last of those that tell most, in the place of the
+/// first. Opposite verdicts both stay, as either may be the true one.
+pub(crate) fn best(rows: impl IntoIterator<Item = Row>) -> Vec<Row> {
+    let (mut kept, mut places) = (Vec::<Row>::new(), HashMap::<_, Vec<usize>>::new());
     for row in rows {
-        match *places.entry(row.identity()).or_insert(kept.len()) {
-            place if place == kept.len() => kept.push(row),
-            place => kept[place] = row,
+        let places = places.entry(row.identity()).or_default();
+        let opposes = |old: &Row| {
+            old.status.is_decided() && row.status.is_decided() && old.status != row.status
+        };
+        match places.iter().find(|&&place| !opposes(&kept[place])) {
+            Some(&place) if row.worth() >= kept[place].worth() => kept[place] = row,
+            Some(_) => {}
+            None => {
+                places.push(kept.len());
+                kept.push(row);
+            }
         }
     }
     kept
@@ -83,10 +123,33 @@ pub(crate) fn is_csv(text: &str) -> bool {
     text.trim().is_empty() || delimiter(text).is_some()
 }
 
+/// The table without the line `sep=;` that some spreadsheets put first.
+fn without_hint(text: &str) -> &str {
+    match text.split_once('\n') {
+        Some((first, _)) if first.starts_with("sep=") => &text[first.len()..],
+        _ => text,
+    }
+}
+
 /// What separates the header's names, which a spreadsheet may have changed.
 fn delimiter(text: &str) -> Option<u8> {
-    let header = text.trim_start().lines().next()?.to_ascii_lowercase();
+    let header = without_hint(text).trim_start().lines().next()?.to_ascii_lowercase();
     header.contains("solve_seconds").then(|| header.bytes().find(|byte| b",;\t".contains(byte)))?
+}
+
+fn csv_reader(text: &str) -> csv::Reader<&[u8]> {
+    csv::ReaderBuilder::new()
+        .delimiter(delimiter(text).unwrap_or(b','))
+        .trim(csv::Trim::All)
+        .flexible(true)
+        .from_reader(without_hint(text).as_bytes())
+}
+
+/// The name of a column that no row has a place for.
+pub(super) fn added_column(text: &str) -> Option<String> {
+    let is_ours = |name: &str| HEADER.split(',').any(|ours| ours.eq_ignore_ascii_case(name));
+    let mut reader = csv_reader(text);
+    reader.headers().ok()?.iter().find(|name| !name.is_empty() && !is_ours(name)).map(String::from)
 }
 
 fn read_csv(text: &str) -> Result<Vec<Row>, String> {
@@ -95,11 +158,7 @@ fn read_csv(text: &str) -> Result<Vec<Row>, String> {
             "it is not a table of results: its first line does not name their columns".into()
         );
     }
-    let mut reader = csv::ReaderBuilder::new()
-        .delimiter(delimiter(text).unwrap_or(b','))
-        .trim(csv::Trim::All)
-        .flexible(true)
-        .from_reader(text.as_bytes());
+    let mut reader = csv_reader(text);
     let header = reader.headers().map_err(|error| error.to_string())?;
     let header: StringRecord = header.iter().map(str::to_ascii_lowercase).collect();
     let is_blank = |record: &csv::Result<StringRecord>| {
@@ -108,24 +167,41 @@ fn read_csv(text: &str) -> Result<Vec<Row>, String> {
     let mut records = reader.records().filter(|record| !is_blank(record)).peekable();
     let mut rows = Vec::new();
     while let Some(record) = records.next() {
-        match record
-            .map_err(|error| error.to_string())
-            .and_then(|record| read_row(&record, &header))
-        {
+        let record = record.map_err(|error| error.to_string())?;
+        let lacks_its_end = record.get(header.len() - 1).is_none_or(str::is_empty);
+        match read_row(&record, &header) {
             Ok(row) => rows.push(row),
-            Err(_) if records.peek().is_none() && !text.ends_with('\n') => break,
+            Err(_) if lacks_its_end && records.peek().is_none() && !text.ends_with('\n') => break,
             Err(fault) => return Err(fault),
         }
     }
     Ok(rows)
 }
 
+/// A cell as it was before a spreadsheet saved it in its own language.
+fn plain_cell((column, cell): (&str, &str)) -> String {
+    match column {
+        "optimal" if TRUTHS.contains(&&*cell.to_lowercase()) => "true".into(),
+        "optimal" if FALSEHOODS.contains(&&*cell.to_lowercase()) => "false".into(),
+        // The last mark is the decimal one, and the other kind groups the thousands.
+        "encode_seconds" | "solve_seconds" | "seconds" | "timeout" => {
+            match cell.rfind(',') > cell.rfind('.') {
+                true => cell.replace('.', "").replace(',', "."),
+                false => cell.replace(',', ""),
+            }
+        }
+        // Three zeros after the mark could be a thousand, and are left to be refused.
+        "repeat" | "actions" | "horizon" | "variables" | "clauses" | "conflicts" | "seed"
+        | "format" => match cell.split_once([',', '.']) {
+            Some((whole, "0" | "00")) => whole.into(),
+            _ => cell.into(),
+        },
+        _ => cell.into(),
+    }
+}
+
 fn read_row(record: &StringRecord, header: &StringRecord) -> Result<Row, String> {
-    // Spreadsheets write TRUE and FALSE.
-    let cell = |(name, cell): (&str, &str)| {
-        if name == "optimal" { cell.to_ascii_lowercase() } else { cell.to_owned() }
-    };
-    let cells: StringRecord = header.iter().zip(record).map(cell).collect();
+    let cells: StringRecord = header.iter().zip(record).map(plain_cell).collect();
     let mut row: Row = cells.deserialize(Some(header)).map_err(|error| {
         let line = record.position().map_or(0, csv::Position::line);
         let csv::ErrorKind::Deserialize { err, .. } = error.kind() else {
@@ -150,4 +226,21 @@ fn a_table_that_a_spreadsheet_saved_reads_the_same() {
     assert_eq!(read(&saved).unwrap(), read(stored).unwrap());
     let fault = read(&stored.replace(",true,", ",yes,")).unwrap_err();
     assert!(fault.starts_with("line 2, column optimal"), "{fault}");
+    assert!(read(stored.replace(",true,", ",yes,").trim_end()).is_err());
+
+    for (hint, delimiter) in [("", b','), ("", b';'), ("", b'\t'), ("sep=;\n", b';')] {
+        let mut saved = csv::WriterBuilder::new().delimiter(delimiter).from_writer(Vec::from(hint));
+        let mut table = csv::ReaderBuilder::new().has_headers(false).from_reader(stored.as_bytes());
+        for record in table.records().map(Result::unwrap) {
+            let cells = record.iter().map(|cell| match cell {
+                "true" => "WAHR".into(),
+                "0.000074" => "7,40E-05".into(),
+                "55" => "55,00".into(),
+                _ => cell.replace('.', ","),
+            });
+            saved.write_record(cells).unwrap();
+        }
+        let saved = String::from_utf8(saved.into_inner().unwrap()).unwrap();
+        assert_eq!(read(&saved).unwrap(), read(stored).unwrap(), "{saved}");
+    }
 }

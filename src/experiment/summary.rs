@@ -3,10 +3,34 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::{Row, Status};
 use crate::text::{counted, quoted};
+
+/// An experiment's outcome, as `plan compare --json` prints it.
+#[derive(Serialize)]
+pub(crate) struct Findings {
+    pub(crate) runs: Vec<Row>,
+    pub(crate) summary: Vec<Summary>,
+    disagreements: Vec<Disagreement>,
+}
+
+impl Findings {
+    /// `superseded` are other results of the same runs: they do not count, but can still disagree.
+    pub(crate) fn new(runs: Vec<Row>, superseded: impl Iterator<Item = Row>) -> Self {
+        let all: Vec<Row> = runs.iter().cloned().chain(superseded).collect();
+        Self { summary: summarise(&runs), disagreements: disagreements(&all), runs }
+    }
+
+    /// Each disagreement, and each way in which a solver failed.
+    pub(crate) fn faults(&self) -> Vec<String> {
+        let failed = self.runs.iter().filter(|row| row.status == Status::Error);
+        let failures = failed.filter_map(|row| row.cause.clone()).unique();
+        self.disagreements.iter().map(Disagreement::to_string).chain(failures).collect()
+    }
+}
 
 /// All the runs of one encoding on one solver.
 #[derive(Debug, Serialize)]
@@ -37,7 +61,7 @@ fn groups<'a, K: Hash + Eq>(rows: &'a [Row], key: impl Fn(&'a Row) -> K) -> Vec<
     groups
 }
 
-pub(crate) fn summarise(rows: &[Row]) -> Vec<Summary> {
+fn summarise(rows: &[Row]) -> Vec<Summary> {
     let summary = |rows: Vec<&Row>| {
         let mut times: Vec<f64> =
             rows.iter().filter(|row| row.status.is_decided()).map(|row| row.seconds).collect();
@@ -66,14 +90,14 @@ pub(crate) fn summarise(rows: &[Row]) -> Vec<Summary> {
 /// Two answers to one instance that cannot both be true.
 #[derive(Debug, Serialize, thiserror::Error)]
 #[error("runs disagree on {}: {one}, but {other}", quoted(.instance))]
-pub(crate) struct Disagreement {
+struct Disagreement {
     instance: String,
     one: String,
     other: String,
 }
 
 /// At most one for each instance.
-pub(crate) fn disagreements(rows: &[Row]) -> Vec<Disagreement> {
+fn disagreements(rows: &[Row]) -> Vec<Disagreement> {
     let says = |row: &Row| {
         let length =
             row.actions.map(|actions| format!(" in {}", counted(actions as u64, "action")));

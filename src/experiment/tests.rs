@@ -78,8 +78,9 @@ fn damaged_suites_recipes_and_results_are_refused_or_usable() {
             usable[1] += 1;
         }
         if let Ok(rows) = results::read(&damaged(tables[round % 2], random)) {
-            assert!(disagreements(&rows).len() <= rows.len());
-            assert!(cactus_plot(&summarise(&rows)).unwrap().contains("</svg>"));
+            let findings = Findings::new(rows, std::iter::empty());
+            assert!(findings.faults().len() <= findings.runs.len());
+            assert!(cactus_plot(&findings.summary).unwrap().contains("</svg>"));
             usable[2] += 1;
         }
     }

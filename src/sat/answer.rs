@@ -1,6 +1,12 @@
 //! Reads what a solver printed, and checks a model against its formula.
 
+use itertools::Itertools;
+
 use super::{Formula, Lit, Model};
+
+/// What solvers print when they are told to stop, and when they crash.
+const STOP_SIGNS: [&str; 5] = ["SIGINT", "SIGTERM", "SIGALRM", "SIGXCPU", "*** INTERRUPTED ***"];
+const CRASH_SIGNS: [&str; 5] = ["SIGSEGV", "SIGABRT", "SIGBUS", "SIGILL", "SIGFPE"];
 
 /// A solver's verdict. A model in it has been checked.
 #[derive(Debug, PartialEq, Eq)]
@@ -45,45 +51,77 @@ enum Verdict {
     Unknown,
 }
 
-/// Reads the competition format (`s` and `v` lines) or a result file of minisat or glucose, as an
-/// answer to `formula` and the unit clause `assumed`.
+/// A line's number from 1, and its literals.
+type ModelLine<'a> = (usize, &'a str);
+
+/// Reads the competition format (`s` and `v` lines) or a result file of minisat or glucose, alone
+/// or amid the solver's log, as an answer to `formula` and the unit clause `assumed`. Of several
+/// models the first is taken.
 pub(crate) fn read(
     text: &str,
     formula: &Formula,
     assumed: Option<Lit>,
 ) -> Result<Answer, AnswerError> {
     check_echoed_header(text, formula.variables())?;
-    let is_numbers = |line: &str| line.split_whitespace().all(|word| word.parse::<i64>().is_ok());
-    let mut verdict = None;
+    let lines = || text.lines().map(str::trim).filter(|line| !line.is_empty());
+    let is_comment = |line: &str| tagged(line, 'c').is_some();
+    let verdicts: Vec<Verdict> = lines().filter_map(verdict_of).collect();
     // A result file has its literals on bare lines, and glucose's has nothing else.
-    let mut bare_model = text.lines().all(is_numbers);
-    let mut model_lines = Vec::new();
-    for (number, line) in (1..).zip(text.lines().map(str::trim)) {
-        if let Some(said) = verdict_of(line) {
-            if verdict.replace(said).is_some_and(|before| before != said) {
-                return Err(AnswerError::TwoVerdicts);
+    let is_bare = !lines().any(|line| tagged(line, 'v').is_some())
+        && (verdicts.contains(&Verdict::Satisfiable)
+            || lines().all(|line| is_numbers(line) || is_comment(line)));
+    let model = first_model_lines(text, is_bare);
+
+    // A list of models ends with what the solver found when it looked for one more.
+    let is_list = verdicts.starts_with(&[Verdict::Satisfiable; 2])
+        || verdicts.first() == Some(&Verdict::Satisfiable) && text.contains("solutions found");
+    if !is_list && !verdicts.iter().all_equal() {
+        return Err(AnswerError::TwoVerdicts);
+    }
+    match (verdicts.first(), model.is_empty()) {
+        (Some(Verdict::Unsatisfiable), true) => Ok(Answer::Unsatisfiable),
+        (Some(Verdict::Unsatisfiable), false) => Err(AnswerError::TwoVerdicts),
+        (Some(Verdict::Unknown), _) => Ok(Answer::Unknown),
+        (Some(Verdict::Satisfiable), true) => Err(AnswerError::NoModel),
+        (Some(Verdict::Satisfiable) | None, false) => {
+            read_model(&model, formula, assumed).map(Answer::Satisfiable)
+        }
+        (None, true) => {
+            let first = lines().next().ok_or(AnswerError::Empty)?;
+            let mentions = |signs: &[&str]| signs.iter().any(|sign| text.contains(sign));
+            // A solver that is stopped leaves a log that never comes to a verdict.
+            if (lines().all(is_comment) || mentions(&STOP_SIGNS)) && !mentions(&CRASH_SIGNS) {
+                return Ok(Answer::Unknown);
             }
-            bare_model |= line.eq_ignore_ascii_case("SAT");
+            Err(AnswerError::Garbage(excerpt(first)))
+        }
+    }
+}
+
+fn is_numbers(line: &str) -> bool {
+    line.split_whitespace().all(|word| word.parse::<i64>().is_ok())
+}
+
+/// The lines of literals, up to the first verdict that follows them.
+fn first_model_lines(text: &str, is_bare: bool) -> Vec<ModelLine<'_>> {
+    let mut model = Vec::new();
+    // Where literals are due, a line that begins with one is theirs even if it is damaged.
+    let mut are_due = false;
+    for (number, line) in (1..).zip(text.lines().map(str::trim)) {
+        let Some(first_word) = line.split_whitespace().next() else { continue };
+        if verdict_of(line).is_some() {
+            if !model.is_empty() {
+                break;
+            }
+            are_due = true;
         } else if let Some(lits) = tagged(line, 'v') {
-            model_lines.push((number, lits));
-        } else if bare_model && !line.is_empty() && tagged(line, 'c').is_none() {
-            model_lines.push((number, line));
+            model.push((number, lits));
+        } else if is_bare && is_numbers(if are_due { first_word } else { line }) {
+            model.push((number, line));
+            are_due = line.split_whitespace().next_back() != Some("0");
         }
     }
-    match verdict {
-        Some(Verdict::Unsatisfiable) if model_lines.is_empty() => Ok(Answer::Unsatisfiable),
-        Some(Verdict::Unsatisfiable) => Err(AnswerError::TwoVerdicts),
-        Some(Verdict::Unknown) => Ok(Answer::Unknown),
-        Some(Verdict::Satisfiable) if model_lines.is_empty() => Err(AnswerError::NoModel),
-        None if model_lines.is_empty() => {
-            let first = text.lines().map(str::trim).find(|line| !line.is_empty());
-            Err(first.map_or(AnswerError::Empty, |line| AnswerError::Garbage(excerpt(line))))
-        }
-        Some(Verdict::Satisfiable) | None => {
-            let values = read_model(&model_lines, formula.variables())?;
-            check_model(&values, formula, assumed).map(Answer::Satisfiable)
-        }
-    }
+    model
 }
 
 /// The conflicts that cadical, kissat, minisat, glucose, picosat -v or cryptominisat reported.
@@ -116,7 +154,7 @@ fn verdict_of(line: &str) -> Option<Verdict> {
     match tagged(line, 's').unwrap_or(line).to_ascii_uppercase().as_str() {
         "SATISFIABLE" | "SAT" => Some(Verdict::Satisfiable),
         "UNSATISFIABLE" | "UNSAT" => Some(Verdict::Unsatisfiable),
-        "UNKNOWN" | "INDETERMINATE" | "INDET" | "C UNKNOWN" => Some(Verdict::Unknown),
+        "UNKNOWN" | "INDETERMINATE" | "INDET" | "TIMEOUT" | "C UNKNOWN" => Some(Verdict::Unknown),
         _ => None,
     }
 }
@@ -136,7 +174,13 @@ fn check_echoed_header(text: &str, variables: usize) -> Result<(), AnswerError> 
     }
 }
 
-fn read_model(lines: &[(usize, &str)], variables: usize) -> Result<Vec<Option<bool>>, AnswerError> {
+/// z3 prints no closing 0. A model without it stands if every clause holds, which no cut can fake.
+fn read_model(
+    lines: &[ModelLine],
+    formula: &Formula,
+    assumed: Option<Lit>,
+) -> Result<Model, AnswerError> {
+    let variables = formula.variables();
     let mut values = vec![None; variables + 1];
     let (mut count, mut closed) = (0, false);
     let mut words = lines
@@ -144,26 +188,42 @@ fn read_model(lines: &[(usize, &str)], variables: usize) -> Result<Vec<Option<bo
         .flat_map(|&(line, text)| text.split_whitespace().map(move |word| (line, word)))
         .peekable();
     while let Some((line, word)) = words.next() {
-        let last = words.peek().is_none();
-        closed = word == "0";
-        if closed || last {
-            // Without the closing 0, the last word may be half a literal.
+        if word == "0" {
+            closed = true;
             continue;
         }
-        let number = word.parse::<i64>().ok().filter(|&number| number != 0);
-        let number = number.ok_or(AnswerError::NotALiteral { line, word: excerpt(word) })?;
-        let variable = usize::try_from(number.unsigned_abs()).unwrap_or(usize::MAX);
-        let value = values.get_mut(variable).ok_or_else(|| {
-            AnswerError::OtherFormula(format!(
-                "it sets variable {variable}, and this formula has only {variables}"
-            ))
-        })?;
-        if value.replace(number > 0) == Some(number < 0) {
-            return Err(AnswerError::Contradictory(variable));
+        let is_last = words.peek().is_none();
+        let lit = match literal(line, word, variables) {
+            // The last word may be half a literal.
+            Err(_) if is_last => break,
+            lit => lit?,
+        };
+        match values[lit.variable()] {
+            // After a 0, a variable that comes again begins the next model.
+            Some(_) if closed || is_last => break,
+            Some(value) if value != lit.is_positive() => {
+                return Err(AnswerError::Contradictory(lit.variable()));
+            }
+            _ => values[lit.variable()] = Some(lit.is_positive()),
         }
-        count += 1;
+        (count, closed) = (count + 1, false);
     }
-    if closed { Ok(values) } else { Err(AnswerError::Truncated(count)) }
+    match check_model(&values, formula, assumed) {
+        Err(AnswerError::OtherFormula(_)) if !closed => Err(AnswerError::Truncated(count)),
+        checked => checked,
+    }
+}
+
+fn literal(line: usize, word: &str, variables: usize) -> Result<Lit, AnswerError> {
+    let number = word.parse::<i64>().ok().filter(|&number| number != 0);
+    let number = number.ok_or_else(|| AnswerError::NotALiteral { line, word: excerpt(word) })?;
+    match usize::try_from(number.unsigned_abs()) {
+        Ok(variable) if variable <= variables => Ok(Lit::new(variable, number > 0)),
+        _ => Err(AnswerError::OtherFormula(format!(
+            "it sets variable {}, and this formula has only {variables}",
+            number.unsigned_abs()
+        ))),
+    }
 }
 
 /// A model may leave out variables, as minisat's does, if every clause holds without them.

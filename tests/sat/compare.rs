@@ -51,13 +51,41 @@ fn an_interrupted_experiment_resumes_from_its_table() {
         (9, &lines[..4])
     );
 
-    // Another timeout is another experiment, whose rows replace the old.
-    assert!(!folder.plan(&format!("{experiment} --timeout 99")).err.contains("resuming"));
-    assert_eq!(folder.read("runs.csv").matches(",99.0,").count(), 8);
-    assert_eq!(folder.read("runs.csv").lines().count(), 9);
+    // A finished run stands under any timeout, but counts as solved only within it.
+    for (timeout, solved) in [("99", " 4/4 "), ("0.000001", " 0/4 "), ("0", " 4/4 ")] {
+        let again = folder.plan(&format!("{experiment} --timeout {timeout}"));
+        fails(&again, 0, "with 8 of 8 runs done");
+        assert_eq!((again.out.matches(solved).count(), &folder.read("runs.csv")), (2, &resumed));
+    }
 
-    fails(&folder.plan("compare @suite --csv @suite"), 2, "not a table of runs");
+    fails(&folder.plan("compare --csv @suite"), 2, "not a table of runs");
     assert_eq!(folder.read("suite"), SUITE);
+}
+
+#[test]
+fn a_result_gives_way_only_to_one_that_tells_as_much() {
+    let folder = Folder::new();
+    let experiment = "compare --goal 23 --encodings chained --csv @runs.csv";
+    folder.plan(&format!("{experiment} --timeout 0.000001"));
+    let timed_out = folder.read("runs.csv");
+    assert!(timed_out.contains(",unknown,time,"));
+    folder.plan(experiment);
+    let solved = folder.read("runs.csv");
+    assert!(solved.contains(",solved,") && solved.lines().count() == 2);
+
+    folder.write("later.csv", &timed_out);
+    assert_eq!(folder.plan("compare --merge @later.csv --csv @runs.csv").code, 0);
+    assert_eq!(folder.read("runs.csv"), solved);
+    let merged = folder.plan("compare --merge @runs.csv @later.csv --json").json();
+    assert_eq!(merged["summary"][0]["solved"], 1);
+
+    folder.write("later.csv", solved.replace(",solved,", ",impossible,"));
+    fails(&folder.plan("compare --merge @later.csv --csv @runs.csv"), 4, "runs disagree");
+    assert!(folder.read("runs.csv").starts_with(&solved));
+    fails(&folder.plan(experiment), 4, "runs disagree");
+
+    folder.write("runs.csv", solved.replace('\n', ",notes\n"));
+    fails(&folder.plan(experiment), 2, "column 'notes' would be lost");
 }
 
 #[test]

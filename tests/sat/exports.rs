@@ -78,6 +78,16 @@ fn each_kind_of_bad_answer_gets_its_own_message() {
     let model = good.split_once("v ").unwrap().1;
     for (answer, code) in [
         (format!("SAT\r\n{model}"), 0),
+        (good.replace(" 0\n", " \n"), 0),
+        (good.replace(" 0\n", " \n").repeat(2), 0),
+        (format!("SAT\n{model}WARNING: for repeatability\nrestarts : 1\nSATISFIABLE\n"), 0),
+        (format!("|  100 |  23SAT\n{model}  45 | 0.1 % |\nSATISFIABLE\n"), 0),
+        (format!("{good}{good}s SOLUTIONS 2\n"), 0),
+        (format!("{good}{good}s UNSATISFIABLE\n"), 0),
+        (format!("v {model}c Answer: 2\nv {}s SATISFIABLE\n", model.replace('-', "")), 0),
+        ("c Kissat SAT Solver\nc\nc - 0.01 5 0\n".into(), 3),
+        ("c Kissat\nc caught signal 15 (SIGTERM)\nTerminated\n".into(), 3),
+        ("c Kissat\nc caught signal 11 (SIGSEGV)\n".into(), 4),
         (model.to_owned(), 0),
         (format!("\u{feff}c hello\n\n{}", good.replace(" -", "\nv -")), 0),
         ("c UNKNOWN\n".into(), 3),

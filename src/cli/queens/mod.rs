@@ -22,11 +22,6 @@ pub(super) fn run(args: &QueensArgs, session: &mut Session) -> Result<Exit, Fail
     let checked = args.placement()?;
     let problem = args.problem(checked.as_ref())?;
     args.report.sheet.check(&problem, session)?;
-    if args.report.sheet.takes_standard_output() && args.export.takes_standard_output() {
-        return Err(Failure::bad_input(
-            "only one of --svg and --proof can go to standard output; name a file",
-        ));
-    }
     if let Some(placement) = checked {
         return report::print_check(&problem, &placement, &args.report, session);
     }

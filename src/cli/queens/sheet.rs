@@ -1,20 +1,19 @@
 //! `--svg`: the board as a printable sheet.
 
-use std::path::PathBuf;
-
 use clap::Args;
 
 use crate::cli::exit::Failure;
-use crate::cli::files;
+use crate::cli::files::{self, Output};
 use crate::cli::session::Session;
 use crate::queens::{Placement, Problem};
 use crate::render::queens::{MOST_ROWS, sheet};
+use crate::storage::Format;
 
 #[derive(Args, Default)]
 pub(in crate::cli) struct SheetArgs {
     /// Draw the board as a printable sheet, if it has at most 1000 rows
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["all", "count", "dimacs", "pddl"])]
-    pub(in crate::cli) svg: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_parser = Output::of(Format::Svg), conflicts_with_all = ["all", "count", "dimacs", "pddl"])]
+    pub(in crate::cli) svg: Option<Output>,
 }
 
 impl SheetArgs {

@@ -1,7 +1,7 @@
 //! `--dimacs`, `--pddl` and `--proof`, for any puzzle.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use clap::Args;
@@ -9,13 +9,14 @@ use serde_json::{Map, Value, json};
 
 use crate::Stop;
 use crate::cli::exit::{Exit, Failure, stop_advice};
-use crate::cli::files;
+use crate::cli::files::{self, Output};
 use crate::cli::session::{NO_TIMEOUT, PLAN_TIMEOUT, Session, remark};
 use crate::cli::stream::time_left;
 use crate::experiment::Instance;
 use crate::limits::format_size;
 use crate::planning::{Export, Pddl, Recipe, SatOptions, Task};
-use crate::text::counted;
+use crate::storage::{Format, PDDL_FILES};
+use crate::text::{counted, shown};
 
 /// Steps that hold many actions seldom need more than this many of them.
 const AMPLE_HORIZON: usize = 8;
@@ -27,17 +28,17 @@ const LARGEST_MACHINE: u64 = 1 << 40;
 #[command(next_help_heading = "SAT")]
 pub(in crate::cli) struct ExportArgs {
     /// Write the formula instead of solving; `plan decode` reads a solver's answer to it
-    #[arg(long, value_name = "FILE")]
-    pub(in crate::cli) dimacs: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_parser = Output::of(Format::Dimacs))]
+    pub(in crate::cli) dimacs: Option<Output>,
     /// The formula's horizon [default: one at which unsatisfiable means impossible]
     #[arg(long, value_name = "N", requires = "dimacs", allow_negative_numbers = true)]
     steps: Option<usize>,
     /// Write domain.pddl and problem.pddl into this folder instead of solving
-    #[arg(long, value_name = "DIR")]
-    pub(in crate::cli) pddl: Option<PathBuf>,
+    #[arg(long, value_name = "DIR", value_parser = Output::of(Format::PddlFolder))]
+    pub(in crate::cli) pddl: Option<Output>,
     /// If the result is impossible, write a DRAT proof for the formula that --dimacs writes
-    #[arg(long, value_name = "FILE")]
-    pub(in crate::cli) proof: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_parser = Output::of(Format::Drat))]
+    pub(in crate::cli) proof: Option<Output>,
 }
 
 impl ExportArgs {
@@ -64,9 +65,6 @@ impl ExportArgs {
         if self.dimacs.is_none() && self.pddl.is_none() {
             return Ok(None);
         }
-        if files::are_same(&self.proof, &self.dimacs) {
-            return Err(Failure::bad_input("--dimacs and --proof name the same file"));
-        }
         let mut report = Map::from_iter([("status".into(), "written".into())]);
         // Ctrl-C is put off so that no draft of a file is left behind.
         let sentences = session.search(NO_TIMEOUT, |limits| -> Result<_, Failure> {
@@ -84,10 +82,17 @@ impl ExportArgs {
                 let horizon = self.horizon(&task, recipe)?;
                 let export = Export::new(&task, recipe, horizon, &budget)
                     .map_err(|stop| unbuilt(stop, horizon))?;
-                files::write(path, &mut io::BufWriter::new(io::stdout()), |out| {
-                    export.write(&instance.to_json(), out).and_then(|()| out.flush())
-                })?;
-                sentences.push(self.describe(path, &task, recipe, horizon, &export, &mut report));
+                let content = |out: &mut dyn Write| export.write(&instance.to_json(), out);
+                if files::deliver(path, &mut io::BufWriter::new(io::stdout()), content)? {
+                    sentences.push(self.describe(
+                        path,
+                        &task,
+                        recipe,
+                        horizon,
+                        &export,
+                        &mut report,
+                    ));
+                }
             }
             Ok(sentences)
         })?;
@@ -171,11 +176,7 @@ impl ExportArgs {
         report.extend(keys.as_object().cloned().unwrap_or_default());
         format!(
             "Wrote {}: {} and {} for {}. Unsatisfiable would {}.",
-            if files::is_standard_stream(path) {
-                "the formula".into()
-            } else {
-                path.to_string_lossy()
-            },
+            if files::is_standard_stream(path) { "the formula".into() } else { shown(path) },
             counted(variables as u64, "variable"),
             counted(clauses as u64, "clause"),
             counted(horizon as u64, &format!("{} step", recipe.name)),
@@ -205,10 +206,10 @@ fn write_pddl(task: &Task, folder: &Path) -> Result<String, Failure> {
     }
     let pddl = Pddl::new(task).ok_or_else(|| Failure::bad_input("PDDL cannot state this goal"))?;
     std::fs::create_dir_all(folder).map_err(|error| {
-        Failure::new(Exit::Broken, format!("cannot make the folder {}: {error}", folder.display()))
+        Failure::new(Exit::Broken, format!("cannot make the folder {}: {error}", shown(folder)))
     })?;
-    let [domain, problem] = ["domain.pddl", "problem.pddl"].map(|name| folder.join(name));
+    let [domain, problem] = PDDL_FILES.map(|name| folder.join(name));
     files::write(&domain, &mut io::sink(), |out| pddl.write_domain(out))?;
     files::write(&problem, &mut io::sink(), |out| pddl.write_problem(out))?;
-    Ok(format!("Wrote {} and {}.", domain.display(), problem.display()))
+    Ok(format!("Wrote {} and {}.", shown(&domain), shown(&problem)))
 }

@@ -1,18 +1,18 @@
 //! The flags that draw a line of play.
 
 use std::io::{self, IsTerminal, Write};
-use std::path::PathBuf;
 
 use clap::Args;
 
 use super::report::{minimized, pegs_on};
 use crate::cli::exit::Failure;
-use crate::cli::files;
+use crate::cli::files::{self, Output};
 use crate::cli::session::Session;
 use crate::render::{self, Story, text};
 use crate::solitaire::drawing::Glyphs;
 use crate::solitaire::position::moves;
 use crate::solitaire::{Answer, Board, Jump, Position, Problem, Status};
+use crate::storage::Format;
 use crate::text::counted;
 
 #[derive(Args, Default)]
@@ -25,11 +25,11 @@ pub(in crate::cli) struct DrawingArgs {
     #[arg(long)]
     pub(in crate::cli) unicode: bool,
     /// Draw a printable sheet with one board a move, or with the proof that there is no solution
-    #[arg(long, value_name = "FILE")]
-    pub(in crate::cli) svg: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_parser = Output::of(Format::Svg))]
+    pub(in crate::cli) svg: Option<Output>,
     /// Write a web page that replays the jumps
-    #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_parser = Output::of(Format::Html))]
+    html: Option<Output>,
     /// The heading of the sheet and the page [default: the puzzle and the board]
     #[arg(long, value_name = "TEXT")]
     title: Option<String>,
@@ -47,11 +47,6 @@ impl DrawingArgs {
         if streams + usize::from(session.json) > 1 {
             return Err(Failure::bad_input(
                 "only one of --svg, --html and --json can go to standard output; name a file",
-            ));
-        }
-        if files::are_same(&self.svg, &self.html) {
-            return Err(Failure::bad_input(
-                "--svg and --html name the same file; give each its own",
             ));
         }
         Ok(streams > 0)
@@ -131,7 +126,7 @@ impl DrawingArgs {
     }
 
     fn draw(&self, story: &Story, session: &mut Session) -> Result<(), Failure> {
-        let mut write = |path: &Option<PathBuf>, render: fn(&Story) -> String| {
+        let mut write = |path: &Option<Output>, render: fn(&Story) -> String| {
             path.iter().try_for_each(|path| {
                 files::write(path, &mut session.out, |file| {
                     file.write_all(render(story).as_bytes())

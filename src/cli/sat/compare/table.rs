@@ -1,13 +1,23 @@
-//! Runs and their summary as aligned text.
+//! Runs as they end, and their summary, on standard output.
 
 use std::io::{self, Write};
 
-use crate::experiment::{Row, Status, Summary};
+use crate::experiment::{Row, Status, Summary, results};
+use crate::storage::unless_reader_left;
 use crate::text::printable;
 
-/// The table of runs. Its widths are fixed first, so that each line can be printed as its run ends.
-pub(super) struct RunTable {
+#[derive(Clone, Copy)]
+pub(super) enum Layout {
+    Table,
+    Csv,
+    Nothing,
+}
+
+/// The list of runs. Its widths are fixed first, so that each line can be printed as its run ends.
+pub(super) struct Listing {
+    layout: Layout,
     widths: [usize; 3],
+    pub(super) reader_left: bool,
 }
 
 fn width<'a>(heading: &'a str, cells: impl Iterator<Item = &'a str>) -> usize {
@@ -22,21 +32,35 @@ fn seconds(time: f64) -> String {
     format!("{time:.3}")
 }
 
-impl RunTable {
-    /// Prints the heading of a table wide enough for `rows`.
-    pub(super) fn start(rows: &[Row], out: &mut impl Write) -> io::Result<Self> {
+impl Listing {
+    /// Prints the heading of a list wide enough for `rows`.
+    pub(super) fn start(layout: Layout, rows: &[Row], out: &mut dyn Write) -> io::Result<Self> {
         let widths = [
             width("instance", rows.iter().map(|row| &*row.instance)),
             width("encoding", rows.iter().map(|row| &*row.encoding)),
             width("solver", rows.iter().map(|row| &*row.solver)),
         ];
-        let table = Self { widths };
+        let mut listing = Self { layout, widths, reader_left: false };
+        let names = ["instance", "encoding", "solver"];
         let figures = ["horizon", "variables", "clauses", "conflicts", "encode s", "solve s"];
-        table.line(["instance", "encoding", "solver"], "status", figures.map(String::from), out)?;
-        Ok(table)
+        listing.reader_left = !unless_reader_left(out, |out| match layout {
+            Layout::Table => listing.line(names, "status", figures.map(String::from), out),
+            Layout::Csv => results::write_csv(&[], out),
+            Layout::Nothing => Ok(()),
+        })?;
+        Ok(listing)
     }
 
-    pub(super) fn print(&self, row: &Row, out: &mut impl Write) -> io::Result<()> {
+    pub(super) fn print(&mut self, row: &Row, out: &mut dyn Write) -> io::Result<()> {
+        self.reader_left |= !unless_reader_left(out, |out| match self.layout {
+            Layout::Table => self.aligned(row, out),
+            Layout::Csv => results::append_csv(&row.printable(), out),
+            Layout::Nothing => Ok(()),
+        })?;
+        Ok(())
+    }
+
+    fn aligned(&self, row: &Row, out: &mut dyn Write) -> io::Result<()> {
         let status = match (row.status, row.cause.as_deref()) {
             (Status::Unknown, Some("time")) => "timeout",
             (Status::Unknown, Some("memory")) => "memory",
@@ -58,7 +82,7 @@ impl RunTable {
         names: [&str; 3],
         status: &str,
         figures: [String; 6],
-        out: &mut impl Write,
+        out: &mut dyn Write,
     ) -> io::Result<()> {
         for (name, width) in names.into_iter().zip(self.widths) {
             write!(out, "{:<width$}  ", printable(name))?;

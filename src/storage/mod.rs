@@ -1,0 +1,13 @@
+//! Files as a whole: which one a path names, which may be written, and how one is replaced safely.
+
+mod format;
+mod identity;
+mod mentions;
+mod replace;
+mod usage;
+
+pub(crate) use format::{Format, PDDL_FILES};
+pub(crate) use identity::{Identity, is_standard_output, is_standard_stream};
+pub(crate) use mentions::{files_in_command, files_in_name};
+pub(crate) use replace::{is_written_in_place, replace, unless_reader_left};
+pub(crate) use usage::Usage;

@@ -48,6 +48,7 @@ fn a_reader_that_leaves_a_file_changes_no_verdict() {
         ("--board triangle5 --vacant 5 --goal 5 --encoding sequential --proof -", 1),
         ("--goal 51 --dimacs - --proof no.drat", 1),
         ("queens 4 --dimacs -", 0),
+        ("queens 3 --all --json", 1),
         ("compare --goal 23", 3),
         ("compare --goal 23 --csv -", 3),
         ("compare --goal 23 --json --plot plot.svg", 0),

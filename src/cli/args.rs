@@ -161,9 +161,12 @@ fn files_named(command: &clap::Command, matches: &ArgMatches) -> Usage {
                 _ if offers("FILE") => files_in_name(text),
                 _ => break,
             };
-            let files =
-                paths.into_iter().filter(|path| !path.to_str().is_some_and(is_built_in_name));
-            files.for_each(|path| usage.reads(&flag, path));
+            for path in paths {
+                // Looking for the file first spares most commands the building of a board.
+                if !(path.exists() && path.to_str().is_some_and(is_built_in_name)) {
+                    usage.reads(&flag, path);
+                }
+            }
         }
     }
     usage

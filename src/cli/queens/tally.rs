@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::drawing::draw;
 use super::report::ReportArgs;
 use crate::Stop;
-use crate::cli::exit::{Exit, Failure, stop_advice};
+use crate::cli::exit::{Exit, Failure, stop_advice, unless_closed};
 use crate::cli::session::{NO_TIMEOUT, Session, remark};
 use crate::queens::{Options, Placement, Problem, Tally};
 use crate::text::{counted, seconds};
@@ -118,9 +118,9 @@ pub(super) fn list(
         // The list is never held in memory, so the other keys can only follow it.
         let keys = serde_json::to_string(&TallyRecord::new(problem, &tally, exit));
         let keys = keys.expect("a record is plain data");
-        writeln!(out, "{}],{}", opening.unwrap_or_default(), &keys[1..])?;
+        unless_closed(writeln!(out, "{}],{}", opening.unwrap_or_default(), &keys[1..]))?;
     }
-    out.flush()?;
+    unless_closed(out.flush())?;
     match tally.stop() {
         _ if json => {}
         Some(stop) => remark(unfinished(&tally, stop)),

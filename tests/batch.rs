@@ -69,6 +69,25 @@ fn files_read_alike_however_they_were_saved() {
 }
 
 #[test]
+fn an_array_reads_like_its_lines() {
+    let requests = json!([
+        {"id": {"odd": "}],\\\""}, "goal": [23], "expect": {"status": "solved"}, "tag": "t"},
+        {"start": [35.0, 45.0], "goal": 55.0, "rating": {"grade": 1}},
+        {"goal": [35.5]},
+        7,
+        {"goal": [51]},
+    ]);
+    for text in [format!("{requests}"), format!("{requests:#}"), format!("[]\n{requests}\n")] {
+        let answers = plan_with_input("batch", text).json_lines();
+        let statuses: Vec<&Value> = answers.iter().map(|answer| &answer["status"]).collect();
+        assert_eq!(statuses, ["solved", "solved", "error", "error", "impossible"]);
+        assert_eq!((&answers[0]["id"], &answers[1]["final"]), (&requests[0]["id"], &json!([55])));
+    }
+    let cut = plan_with_input("batch", "[\n{\"goal\":[23]},\n{\"goal\":\n[2");
+    assert_eq!((cut.code, &cut.json_lines()[1]["line"]), (2, &json!(3)));
+}
+
+#[test]
 fn the_example_file_runs() {
     let run = plan("batch examples/batch.jsonl");
     assert_eq!((run.code, run.json_lines().len()), (0, 4));

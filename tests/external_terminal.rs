@@ -98,6 +98,15 @@ fn ctrl_c_and_a_signal_keep_the_jumps_and_restore_the_terminal() {
 }
 
 #[test]
+fn words_can_be_typed() {
+    let terminal = Terminal::start("--board triangle5");
+    terminal.press("4-1,6-4,1-6 Enter undo Space 2 Enter");
+    terminal.wait_for("Took back 1-6 6-4.");
+    terminal.press("show Enter quit Enter");
+    terminal.assert_left_with(0, "4-1.");
+}
+
+#[test]
 fn a_small_window_gets_a_message_until_it_grows() {
     let terminal = Terminal::start("--board triangle5");
     terminal.tmux(["resize-window", "-x", "30", "-y", "8"]);

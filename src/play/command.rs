@@ -6,7 +6,26 @@ use crate::solitaire::{Board, Hole, InputError};
 use crate::text::quoted;
 
 /// The commands, for a player who asks.
-pub(crate) const COMMANDS: &str = "Type jumps, such as 46-44 or d2-d4-f4, or one of: undo, redo, restart, hint, win, finish, jumps, show, help, quit.";
+pub(super) fn commands(board: &Board) -> String {
+    format!(
+        "Type jumps, such as {}, or one of: undo, undo 3, redo, restart, hint, win, finish, jumps, show, help, quit.",
+        board.sample_jump()
+    )
+}
+
+/// Each command, with its names and its key in the full-screen game.
+const NAMES: [(&[&str], Command); 10] = [
+    (&["u", "undo"], Command::Undo(1)),
+    (&["r", "redo"], Command::Redo(1)),
+    (&["n", "new", "restart", "reset"], Command::Restart),
+    (&["?", "h", "hint"], Command::Ask(Question::Hint)),
+    (&["w", "win", "win?", "can i still win", "can i still win?"], Command::Ask(Question::CanWin)),
+    (&["s", "f", "solve", "finish"], Command::Ask(Question::Finish)),
+    (&["jumps"], Command::Legal),
+    (&["show"], Command::Show),
+    (&["help"], Command::Help),
+    (&["q", "quit", "exit"], Command::Quit),
+];
 
 /// What the adviser can be asked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,8 +38,9 @@ pub(crate) enum Question {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Command {
     Jumps(Vec<(Hole, Hole)>),
-    Undo,
-    Redo,
+    /// So many jumps, or as many as there are.
+    Undo(usize),
+    Redo(usize),
     Restart,
     Ask(Question),
     Legal,
@@ -31,42 +51,32 @@ pub(crate) enum Command {
 
 impl Command {
     pub(crate) fn parse(text: &str, board: &Board) -> Result<Self, InputError> {
-        if let Some(command) = Self::named(&text.to_lowercase().split_whitespace().join(" ")) {
-            return Ok(command);
-        }
-        if !text.contains(|character: char| character.is_ascii_digit()) {
-            return Err(InputError::new(format!(
-                "{} is not a command. {COMMANDS}",
-                quoted(text.trim())
-            )));
-        }
-        // Two holes need no dash between them.
-        let ends = text
-            .split([' ', '\t', ','])
-            .filter(|word| !word.is_empty())
-            .map(|word| board.hole(word));
-        match ends.collect_tuple() {
-            Some((Ok(from), Ok(to))) => Ok(Self::Jumps(vec![(from, to)])),
-            _ => board.parse_jumps(text).map(Self::Jumps),
+        let words = text.to_lowercase().split_whitespace().join(" ");
+        let name = words.trim_end_matches(|digit: char| digit.is_ascii_digit());
+        let count = words[name.len()..].parse().ok().filter(|&count| count > 0);
+        // `r3` is a hole of a wide board, and no command.
+        let counted = Self::named(name.trim_end()).filter(|_| name.len() > 1);
+        match (Self::named(&words), counted, count) {
+            (Some(command), ..) => Ok(command),
+            (_, Some(Self::Undo(_)), Some(count)) => Ok(Self::Undo(count)),
+            (_, Some(Self::Redo(_)), Some(count)) => Ok(Self::Redo(count)),
+            (_, None, _) if text.contains(|digit: char| digit.is_ascii_digit()) => {
+                board.parse_jumps(text).map(Self::Jumps)
+            }
+            _ => Err(InputError::new(format!(
+                "{} is not a command. {}",
+                quoted(text.trim()),
+                commands(board)
+            ))),
         }
     }
 
-    /// A command by its name, or by its key in the full-screen game.
     pub(super) fn named(name: &str) -> Option<Self> {
-        Some(match name {
-            "u" | "undo" => Self::Undo,
-            "r" | "redo" => Self::Redo,
-            "n" | "new" | "restart" => Self::Restart,
-            "?" | "h" | "hint" => Self::Ask(Question::Hint),
-            "w" | "win" | "win?" | "can i still win" | "can i still win?" => {
-                Self::Ask(Question::CanWin)
-            }
-            "s" | "f" | "solve" | "finish" => Self::Ask(Question::Finish),
-            "jumps" => Self::Legal,
-            "show" => Self::Show,
-            "help" => Self::Help,
-            "q" | "quit" | "exit" => Self::Quit,
-            _ => return None,
-        })
+        NAMES.into_iter().find(|(names, _)| names.contains(&name)).map(|(_, command)| command)
+    }
+
+    /// Whether some command's name begins with `letters`.
+    pub(super) fn begins_with(letters: &str) -> bool {
+        NAMES.iter().flat_map(|(names, _)| *names).any(|name| name.starts_with(letters))
     }
 }

@@ -2,12 +2,16 @@
 
 use std::cmp::Ordering;
 
-use super::{COMMANDS, Command, Play, Question};
+use super::{Command, Game, Play, Question};
 use crate::solitaire::rules::ends;
 use crate::solitaire::{Hole, Jump};
 
 const LONGEST_ENTRY: usize = 400;
 const WELCOME: &str = "Pick a peg with the arrow keys and Enter, or type a jump.";
+const TYPING: &str = "Finish the word and press Enter; Esc cancels.";
+const QUIT: char = 'q';
+/// How many calls of [`Console::animate`] `q` waits, so that no shell gets the rest of `quit`.
+const QUIT_TICKS: usize = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Key {
@@ -21,6 +25,14 @@ pub(crate) enum Key {
     Character(char),
 }
 
+/// A key acts at once, but may turn out to be the first letter of a word. This is the way back.
+struct LastKey {
+    letter: char,
+    game: Game,
+    cursor: Hole,
+    ticks: usize,
+}
+
 pub(crate) struct Console {
     pub(crate) play: Play,
     pub(super) cursor: Hole,
@@ -32,6 +44,7 @@ pub(crate) struct Console {
     pub(super) question: Option<Question>,
     /// The jumps of the adviser's finish that are still to be shown.
     finishing: usize,
+    last_key: Option<LastKey>,
     has_quit: bool,
 }
 
@@ -48,6 +61,7 @@ impl Console {
             message,
             question: None,
             finishing: 0,
+            last_key: None,
             has_quit: false,
         }
     }
@@ -57,6 +71,9 @@ impl Console {
     }
 
     pub(crate) fn press(&mut self, key: Key) {
+        if self.continues_word(key) {
+            return;
+        }
         if std::mem::take(&mut self.finishing) > 0 {
             self.message = "Stopped; redo plays on.".into();
         }
@@ -95,11 +112,15 @@ impl Console {
         }
     }
 
-    /// Plays one more jump of the adviser's finish, if it is playing one.
+    /// Plays one more jump of the adviser's finish, if it is playing one. Time passes by this.
     pub(crate) fn animate(&mut self) {
+        if let Some(last) = &mut self.last_key {
+            last.ticks += 1;
+            self.has_quit |= last.letter == QUIT && last.ticks >= QUIT_TICKS;
+        }
         if self.finishing > 0 {
             self.finishing -= 1;
-            self.obey(&Command::Redo);
+            self.obey(&Command::Redo(1));
         }
     }
 
@@ -161,12 +182,40 @@ impl Console {
     /// The letters up to `m` begin a hole's name, and so are not keys of their own.
     fn type_in(&mut self, character: char) {
         let is_key = self.typed.is_empty() && matches!(character, 'n'..='z' | '?');
-        match Command::named(&character.to_string()).filter(|_| is_key) {
-            Some(command) => self.obey(&command),
-            None if matches!(character, ' '..='~') && self.typed.len() < LONGEST_ENTRY => {
-                self.typed.push(character)
+        if let Some(command) = Command::named(&character.to_string()).filter(|_| is_key) {
+            let game = self.play.game.clone();
+            self.last_key =
+                Some(LastKey { letter: character, game, cursor: self.cursor, ticks: 0 });
+            if command != Command::Quit {
+                self.obey(&command);
             }
-            None => {}
+        } else if self.typed.len() == 2
+            && Command::begins_with(&self.typed)
+            && self.typed.starts_with(|first| ('n'..='z').contains(&first))
+            && (character.is_ascii_digit() || character == '?')
+        {
+            // It was no word after all: `re3` is the key `r` and then the hole `e3`.
+            let typed = std::mem::take(&mut self.typed);
+            typed.chars().chain([character]).for_each(|character| self.type_in(character));
+        } else if matches!(character, ' '..='~') && self.typed.len() < LONGEST_ENTRY {
+            self.typed.push(character);
+        }
+    }
+
+    /// If `key` makes a word of the last one, as `n` does of `u`, takes back what that one did.
+    fn continues_word(&mut self, key: Key) -> bool {
+        let Some(last) = self.last_key.take() else { return false };
+        match key {
+            Key::Character(next) if Command::begins_with(&format!("{}{next}", last.letter)) => {
+                self.typed = format!("{}{next}", last.letter);
+                (self.play.game, self.cursor, self.held) = (last.game, last.cursor, None);
+                (self.question, self.finishing, self.message) = (None, 0, TYPING.into());
+                true
+            }
+            _ => {
+                self.has_quit |= last.letter == QUIT;
+                self.has_quit
+            }
         }
     }
 
@@ -176,7 +225,11 @@ impl Console {
         match (board.hole(text), Command::parse(text, board)) {
             (Ok(hole), _) => self.choose(hole),
             (_, Ok(command)) => self.obey(&command),
-            (_, Err(error)) => (self.message, self.question) = (error.to_string(), None),
+            (_, Err(error)) => {
+                // Further lines speak of flags, which are no help in the middle of a game.
+                self.message = error.to_string().lines().take(1).collect();
+                self.question = None;
+            }
         }
     }
 
@@ -185,7 +238,6 @@ impl Console {
         self.question = None;
         match command {
             Command::Quit => self.has_quit = true,
-            Command::Help => self.message = COMMANDS.into(),
             &Command::Ask(question) => {
                 (self.question, self.message) =
                     (Some(question), "Thinking... You can play on.".into());

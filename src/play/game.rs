@@ -3,8 +3,9 @@
 use crate::solitaire::{Board, Hole, IllegalJump, Jump, Position, Problem};
 use crate::text::counted;
 
+#[derive(Clone)]
 pub(crate) struct Game {
-    pub(super) problem: Problem,
+    pub(crate) problem: Problem,
     /// Legal from the start. Those past `played` are there to be redone.
     line: Vec<Jump>,
     played: usize,
@@ -52,15 +53,18 @@ impl Game {
         Ok(())
     }
 
-    pub(super) fn undo(&mut self) -> Option<Jump> {
-        self.played = self.played.checked_sub(1)?;
-        Some(self.line[self.played])
+    /// Takes back up to `count` jumps, and returns them as they were played.
+    pub(super) fn undo(&mut self, count: usize) -> &[Jump] {
+        let before = self.played;
+        self.played = before.saturating_sub(count);
+        &self.line[self.played..before]
     }
 
-    pub(super) fn redo(&mut self) -> Option<Jump> {
-        let jump = *self.line.get(self.played)?;
-        self.played += 1;
-        Some(jump)
+    /// Plays up to `count` jumps again, and returns them.
+    pub(super) fn redo(&mut self, count: usize) -> &[Jump] {
+        let before = self.played;
+        self.played = before.saturating_add(count).min(self.line.len());
+        &self.line[before..self.played]
     }
 
     /// Returns how many jumps can then be redone.
@@ -91,17 +95,6 @@ impl Game {
             (Some(_), _) => "Won: that is the goal.".into(),
             (None, 1) => "Won: one peg is left.".into(),
             (None, pegs) => format!("Won: {pegs} pegs are the fewest possible."),
-        }
-    }
-
-    /// `1 peg on 57`, or the wish for few.
-    pub(crate) fn aim(&self) -> String {
-        match self.problem.goal() {
-            None => "as few pegs as possible".into(),
-            Some(goal) if goal.is_empty() => "no pegs".into(),
-            Some(goal) => {
-                format!("{} on {}", counted(goal.len() as u64, "peg"), self.board().list(goal))
-            }
         }
     }
 }

@@ -5,6 +5,7 @@ mod advice;
 mod analyst;
 mod command;
 mod console;
+mod dialogue;
 mod game;
 mod job;
 mod screen;
@@ -18,7 +19,8 @@ use crate::solitaire::{IllegalJump, Jump, Problem};
 use crate::text::counted;
 use advice::Advice;
 use analyst::Analyst;
-pub(crate) use command::{COMMANDS, Command, Question};
+use command::commands;
+pub(crate) use command::{Command, Question};
 pub(crate) use console::{Console, Key};
 pub(crate) use game::Game;
 pub(crate) use screen::{Screen, Style};
@@ -58,12 +60,15 @@ impl Play {
                 };
                 format!("Played {}.", game.play(pairs).map_err(refusal)?.iter().join(" "))
             }
-            Command::Undo => game
-                .undo()
-                .map_or("There is no jump to undo.".into(), |jump| format!("Took back {jump}.")),
-            Command::Redo => game
-                .redo()
-                .map_or("There is no jump to redo.".into(), |jump| format!("Played {jump}.")),
+            &Command::Undo(count) => match game.undo(count) {
+                [] => "There is no jump to undo.".into(),
+                jumps => format!("Took back {}.", jumps.iter().rev().join(" ")),
+            },
+            &Command::Redo(count) => match game.redo(count) {
+                [] => "There is no jump to redo.".into(),
+                jumps => format!("Played {}.", jumps.iter().join(" ")),
+            },
+            Command::Help => return Ok(commands(game.board())),
             Command::Restart => format!(
                 "Back at the start; {} can be redone.",
                 counted(game.restart() as u64, "jump")

@@ -125,7 +125,7 @@ impl Console {
             (None, Some(pegs)) => {
                 format!("Aim: {}, the fewest possible", counted(pegs as u64, "peg"))
             }
-            _ => format!("Aim: {}", self.play.game.aim()),
+            _ => format!("Aim: {}", self.play.game.problem.aim()),
         }
     }
 
@@ -164,7 +164,8 @@ impl Console {
         let mut left = MARGIN + board.shape().width * CELL + GAP;
         let mut names = Some(("", board.draw_numbers()));
         // The algebraic names of a large board need only its edges.
-        if board.holes()[0].number().is_none() {
+        let first = board.holes()[0];
+        if first.number().is_none() && first.to_string() == first.algebraic() {
             for hole in board.holes() {
                 let name = hole.algebraic();
                 let letters = name.trim_end_matches(|digit: char| digit.is_ascii_digit());

@@ -76,6 +76,36 @@ fn jumps_are_played_undone_and_redone() {
         assert_eq!(played(&console), jumps, "after {keys:?}");
     }
     press(&mut console, "q");
+    (0..2).for_each(|_| console.animate());
+    assert!(console.has_quit());
+}
+
+#[test]
+fn typed_words_do_only_what_they_say() {
+    let mut console = console(&problem("english", "44", None));
+    for (keys, jumps, words) in [
+        ("46-44 25-45 37-35 45-25\n", 4, "Played"),
+        ("undo\n", 3, "Took back 45-25."),
+        ("show\n", 3, ""),
+        ("win\n", 3, "won"),
+        ("undo 2\n", 1, "Took back 37-35 25-45."),
+        ("redo\n", 2, "Played 25-45."),
+        ("und\x1b", 2, ""),
+        ("undi\n", 2, "'undi' is not a command"),
+        ("restart\n", 0, "4 jumps can be redone"),
+        ("re3\n", 1, "The peg on 55 cannot jump."),
+        ("redo 99\n", 4, "Played 25-45 37-35 45-25."),
+        ("UNDO 99\n", 0, "Took back"),
+        ("help\n", 0, "undo 3"),
+        ("quit", 0, "Enter"),
+    ] {
+        press(&mut console, keys);
+        assert_eq!(console.play.game.jumps().len(), jumps, "after {keys:?}");
+        assert!(console.message.contains(words), "after {keys:?}: {}", console.message);
+        (0..3).for_each(|_| console.animate());
+        assert!(console.play.game.jumps().len() == jumps && !console.has_quit(), "after {keys:?}");
+    }
+    press(&mut console, "\n");
     assert!(console.has_quit());
 }
 

@@ -2,6 +2,7 @@
 
 use crate::solitaire::board::Grid;
 use crate::solitaire::{Board, Hole, Jump, Position};
+use crate::text::counted;
 
 /// The distance between neighbouring holes.
 const PITCH: usize = 44;
@@ -35,6 +36,11 @@ impl<'a> Figure<'a> {
     pub(super) fn new(board: &'a Board, pegs: Position, caption: String) -> Self {
         let labels = board.holes().iter().map(Hole::to_string).collect();
         Self { board, pegs, caption, labels, marked: Position::default(), jumps: &[] }
+    }
+
+    /// A figure whose caption is `name` and the number of pegs.
+    pub(super) fn counting(board: &'a Board, pegs: Position, name: &str) -> Self {
+        Self::new(board, pegs, format!("{name}: {}", counted(pegs.len() as u64, "peg")))
     }
 
     /// The SVG elements, within [`size`] and without the caption.

@@ -1,7 +1,9 @@
 //! Drawings of boards, solutions and proofs: for a terminal, as SVG and as a web page.
 
 mod figure;
+pub(crate) mod listings;
 mod page;
+pub(crate) mod prose;
 pub(crate) mod queens;
 mod sheet;
 mod story;
@@ -9,5 +11,5 @@ mod svg;
 pub(crate) mod text;
 
 pub(crate) use page::page;
-pub(crate) use sheet::sheet;
+pub(crate) use sheet::{puzzle_sheet, sheet};
 pub(crate) use story::Story;

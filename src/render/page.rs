@@ -8,7 +8,6 @@ use super::svg::escaped;
 use crate::solitaire::notation::written_moves;
 use crate::solitaire::position::moves;
 use crate::solitaire::{Board, Jump};
-use crate::text::counted;
 
 const STYLE: &str = include_str!("page.css");
 const SCRIPT: &str = include_str!("page.js");
@@ -21,8 +20,7 @@ pub(crate) fn page(story: &Story) -> String {
             format!("<p>{key}</p>\n<main>{}</main>", figures.iter().map(still).join("\n"))
         }
         None if story.jumps.is_empty() => {
-            let caption = format!("Start: {}", counted(start.len() as u64, "peg"));
-            format!("<main>{}</main>", still(&Figure::new(board, start, caption)))
+            format!("<main>{}</main>", still(&Figure::counting(board, start, "Start")))
         }
         None => replay(story),
     };

@@ -4,10 +4,9 @@ use super::Story;
 use super::figure::{self, Figure};
 use super::svg::{Drawing, document, escaped};
 use super::text::wrapped;
-use crate::solitaire::Position;
 use crate::solitaire::notation::written_moves;
 use crate::solitaire::position::moves;
-use crate::text::counted;
+use crate::solitaire::{Position, Problem};
 
 /// The height of upright paper, less the heading, in widths.
 const PAPER: f64 = 1.3;
@@ -29,12 +28,20 @@ pub(crate) fn sheet(story: &Story) -> String {
             (line_of_play(story), "Filled circles are pegs. Each board is shown before its move.")
         }
     };
-    document(
-        &story.title,
-        &[&story.summary, key],
-        &[figure::STYLE, STYLE].concat(),
-        &grid(&figures),
-    )
+    page_of(&story.title, &[&story.summary, key], &figures)
+}
+
+/// The start, and the goal if there is one, as an SVG file that gives nothing away.
+pub(crate) fn puzzle_sheet(title: &str, problem: &Problem) -> String {
+    let figure = |name, pegs| Figure::counting(problem.board(), pegs, name);
+    let mut figures = vec![figure("Start", problem.start())];
+    figures.extend(problem.goal().map(|goal| figure("Goal", goal)));
+    let rule = "Filled circles are pegs. A peg jumps over a neighbour, which is removed, into an empty hole.";
+    page_of(title, &[&format!("Leave {}.", problem.aim()), rule], &figures)
+}
+
+fn page_of(title: &str, paragraphs: &[&str], figures: &[Figure]) -> String {
+    document(title, paragraphs, &[figure::STYLE, STYLE].concat(), &grid(figures))
 }
 
 /// The board before each move, and at the end.
@@ -47,11 +54,7 @@ fn line_of_play<'a>(story: &'a Story) -> Vec<Figure<'a>> {
         pegs = jumps.iter().copied().fold(pegs, Position::toggled);
     }
     let name = if figures.is_empty() { "Start" } else { "End" };
-    figures.push(Figure::new(
-        board,
-        pegs,
-        format!("{name}: {}", counted(pegs.len() as u64, "peg")),
-    ));
+    figures.push(Figure::counting(board, pegs, name));
     figures
 }
 

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::figure::Figure;
-use crate::solitaire::{Jump, Position, Problem, Reason};
-use crate::text::counted;
+use super::prose;
+use crate::solitaire::{Answer, Jump, Position, Problem, Reason, Status};
 
 /// A problem, and legal jumps from its start.
 pub(crate) struct Story<'a> {
@@ -17,13 +17,23 @@ pub(crate) struct Story<'a> {
     pub(crate) refutation: Option<&'a Reason>,
 }
 
-impl Story<'_> {
+impl<'a> Story<'a> {
+    /// Legal jumps from the start of `problem`, wherever they lead.
+    pub(crate) fn played(problem: &'a Problem, jumps: &'a [Jump]) -> Self {
+        let summary = format!("A game of {}.", prose::course(problem, jumps));
+        Self { title: problem.title(), summary, problem, jumps, refutation: None }
+    }
+
+    pub(crate) fn answered(answer: &'a Answer, summary: String) -> Self {
+        let refutation = answer.reason().filter(|_| answer.status() == Status::Impossible);
+        Self { summary, refutation, ..Self::played(answer.problem(), answer.jumps()) }
+    }
+
     /// The start and the goal with the proof on them, and a key to it; `None` if there is no proof.
     pub(super) fn proof(&self) -> Option<([Figure<'_>; 2], &'static str)> {
         let (board, reason) = (self.problem.board(), self.refutation?);
         let figure = |name: &str, pegs: Position| {
-            let plain =
-                Figure::new(board, pegs, format!("{name}: {}", counted(pegs.len() as u64, "peg")));
+            let plain = Figure::counting(board, pegs, name);
             match reason {
                 Reason::Class { parities } => {
                     let marked = parities.first().copied().unwrap_or_default();

@@ -6,7 +6,7 @@ use crate::solitaire::drawing::{Glyphs, is_wide};
 use crate::solitaire::{Board, Hole, Jump, Position};
 
 /// What the marks of [`numbered`] mean.
-pub(crate) const KEY: &str = "( ) is where the peg was, [ ] where it is now";
+const KEY: &str = "( ) is where the peg was, [ ] where it is now";
 
 /// The board and its numbers. `last` is the jump that led here, played or taken back.
 pub(crate) fn numbered(
@@ -34,6 +34,25 @@ pub(crate) fn numbered(
         format!("{}{padding}  |  {numbers}", String::from_iter(row)).trim_end().to_owned() + "\n"
     };
     rows.iter().zip(board.draw_numbers().lines()).map(line).collect()
+}
+
+/// The start, and the board after each of the jumps, which are played or taken back.
+pub(crate) fn step_by_step(
+    board: &Board,
+    start: Position,
+    jumps: &[Jump],
+    glyphs: Glyphs,
+) -> String {
+    let mut text = format!("Start\n{}", numbered(board, start, None, glyphs));
+    let mut position = start;
+    for (number, &jump) in (1..).zip(jumps) {
+        let verb = if jump.is_legal_in(position) { "" } else { "undo " };
+        let key = if number == 1 { format!("    {KEY}") } else { String::new() };
+        position = position.toggled(jump);
+        let picture = numbered(board, position, Some(jump), glyphs);
+        text += &format!("\n{number}. {verb}{jump}{key}\n{picture}");
+    }
+    text
 }
 
 /// The columns that `text` takes on a terminal.

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::class::Classes;
+use super::notation::Notation;
 use super::{Hole, InputError, Jump, Position};
 
 /// A position is one 128-bit word with a bit for each cell of the board's bounding rectangle.
@@ -58,13 +59,14 @@ impl Shape {
         }
     }
 
-    fn hole(self, row: usize, column: usize) -> Option<Hole> {
+    fn hole(self, row: usize, column: usize, notation: Notation) -> Option<Hole> {
         let cell = row * self.width + column;
         if row >= self.height || column >= self.width || self.holes >> cell & 1 == 0 {
             return None;
         }
+        let rank = (self.holes & ((1 << cell) - 1)).count_ones() as usize;
         let number = match self.grid {
-            Grid::Triangular => Some((self.holes & ((1 << cell) - 1)).count_ones() as usize + 1),
+            Grid::Triangular => Some(rank + 1),
             Grid::Square => {
                 (self.width.max(self.height) <= 9).then(|| (column + 1) * 10 + self.height - row)
             }
@@ -74,6 +76,8 @@ impl Shape {
             column: column as u8,
             row: row as u8,
             number: number.map(|n| n as u8),
+            rank: rank as u8,
+            notation,
         })
     }
 }
@@ -102,12 +106,34 @@ struct Derived {
 
 impl Board {
     pub(crate) fn new(name: &str, shape: Shape) -> Self {
+        Self::derive(name, shape, Notation::default())
+    }
+
+    /// The same board, with its holes read and printed in `notation`.
+    pub(crate) fn in_notation(&self, notation: Notation) -> Self {
+        if notation == self.notation() {
+            self.clone()
+        } else {
+            Self::derive(self.name(), self.shape(), notation)
+        }
+    }
+
+    pub(crate) fn notation(&self) -> Notation {
+        self.holes()[0].notation
+    }
+
+    fn derive(name: &str, shape: Shape, notation: Notation) -> Self {
         let cells = itertools::iproduct!(0..shape.height, 0..shape.width);
-        let holes: Vec<Hole> = cells.filter_map(|(row, column)| shape.hole(row, column)).collect();
+        let holes: Vec<Hole> =
+            cells.filter_map(|(row, column)| shape.hole(row, column, notation)).collect();
         let mut jumps = Vec::new();
         for (&from, &(down, right)) in itertools::iproduct!(&holes, shape.grid.axes()) {
             let ahead = |by: usize| {
-                shape.hole(from.row as usize + by * down, from.column as usize + by * right)
+                shape.hole(
+                    from.row as usize + by * down,
+                    from.column as usize + by * right,
+                    notation,
+                )
             };
             if let (Some(over), Some(to)) = (ahead(1), ahead(2)) {
                 jumps.extend([Jump { from, over, to }, Jump { from: to, over, to: from }]);
@@ -152,7 +178,11 @@ impl Board {
     }
 
     pub(crate) fn hole_at(&self, row: usize, column: usize) -> Option<Hole> {
-        self.0.shape.hole(row, column)
+        self.0.shape.hole(row, column, self.notation())
+    }
+
+    pub(crate) fn jump_between(&self, from: Hole, to: Hole) -> Option<Jump> {
+        self.jumps().iter().copied().find(|jump| jump.from == from && jump.to == to)
     }
 
     /// The place of `hole` in canonical order.

@@ -3,12 +3,17 @@
 use itertools::Itertools;
 
 use super::board::{Grid, Shape};
-use super::{Board, InputError, Position, Problem};
+use super::notation::pegs_on;
+use super::{Board, Hole, InputError, Position, Problem};
+use crate::text::counted;
 
 /// The name of a board that is not built in.
 pub(crate) const CUSTOM: &str = "custom";
 
 pub(crate) const TRIANGLE_SIDES: std::ops::RangeInclusive<usize> = 4..=10;
+
+/// A heading lists the empty holes if there are no more than this.
+const LISTED_VACANCIES: usize = 3;
 
 /// A built-in board on a square grid.
 pub(crate) struct NamedBoard {
@@ -36,7 +41,7 @@ pub(crate) const BOARDS: [NamedBoard; 5] = [
     NamedBoard { name: "english", about: "The cross", side: 7, centre: (3, 3), is_hole: on_cross },
     NamedBoard {
         name: "wiegleb",
-        about: "The cross with arms three long",
+        about: "The cross with arms three long, also called German",
         side: 9,
         centre: (4, 4),
         is_hole: on_cross,
@@ -57,6 +62,9 @@ pub(crate) const BOARDS: [NamedBoard; 5] = [
     },
 ];
 
+/// Other names of built-in boards.
+const ALIASES: [(&str, &str); 2] = [("european", "french"), ("german", "wiegleb")];
+
 impl NamedBoard {
     pub(crate) fn shape(&self) -> Shape {
         let is_hole = |row: usize, column: usize| {
@@ -72,8 +80,9 @@ impl Board {
         Self::new(BOARDS[0].name, BOARDS[0].shape())
     }
 
-    /// A built-in board: `french`, `english`, `wiegleb`, `diamond41`, `asymmetric39`, `triangle4`
-    /// to `triangle10`, or a rectangle of up to 128 holes such as `rect6x5` (columns by rows).
+    /// A built-in board: `french` (or `european`), `english`, `wiegleb` (or `german`), `diamond41`,
+    /// `asymmetric39`, `triangle4` to `triangle10`, or a rectangle of up to 128 holes such as
+    /// `rect6x5` (columns by rows).
     pub fn named(name: &str) -> Result<Self, InputError> {
         Self::built_in(name).unwrap_or_else(|| {
             let names = BOARDS.iter().map(|board| board.name).join(", ");
@@ -87,6 +96,7 @@ impl Board {
     /// `None` if `name` does not have the form of a built-in board's name.
     pub(crate) fn built_in(name: &str) -> Option<Result<Self, InputError>> {
         let name = name.trim().to_ascii_lowercase();
+        let name = ALIASES.iter().find(|alias| alias.0 == name).map_or(&*name, |alias| alias.1);
         let shape = if let Some(board) = BOARDS.iter().find(|board| board.name == name) {
             Ok(board.shape())
         } else if let Some(side) = name.strip_prefix("triangle") {
@@ -95,7 +105,7 @@ impl Board {
             let (width, height) = name.strip_prefix("rect")?.split_once('x')?;
             Shape::new(Grid::Square, width.parse().ok()?, height.parse().ok()?, |_, _| true)
         };
-        Some(shape.map(Self::from_shape).map_err(|error| error.within(&name)))
+        Some(shape.map(Self::from_shape).map_err(|error| error.within(name)))
     }
 
     /// The board of this shape, under its built-in name if it has one.
@@ -113,11 +123,44 @@ impl Board {
 
     /// The full board less its customary vacancy. Rectangles and custom boards have none.
     pub(crate) fn customary_start(&self) -> Option<Position> {
-        let (row, column) = match self.shape().grid {
-            Grid::Triangular => (0, 0),
-            Grid::Square => BOARDS.iter().find(|board| board.name == self.name())?.centre,
+        let vacancy = match self.shape().grid {
+            Grid::Triangular => self.holes()[0],
+            Grid::Square => self.catalogued().and(self.centre())?,
         };
-        Some(self.complement(Position(self.hole_at(row, column)?.bit())))
+        Some(self.complement(Position(vacancy.bit())))
+    }
+
+    pub(crate) fn catalogued(&self) -> Option<&'static NamedBoard> {
+        BOARDS.iter().find(|board| board.name == self.name())
+    }
+
+    /// The hole in the middle, if there is one.
+    pub(crate) fn centre(&self) -> Option<Hole> {
+        let (down, across) = (self.shape().height - 1, self.shape().width - 1);
+        let (row, column) = match (self.catalogued(), self.shape().grid) {
+            (Some(board), _) => board.centre,
+            (_, Grid::Square) if down % 2 == 0 && across % 2 == 0 => (down / 2, across / 2),
+            (_, Grid::Triangular) if down % 3 == 0 => (2 * down / 3, down / 3),
+            _ => return None,
+        };
+        self.hole_at(row, column)
+    }
+
+    /// `the French board`, or `a board of 30 holes`.
+    fn called(&self) -> String {
+        match self.name() {
+            CUSTOM => format!("a board of {}", counted(self.holes().len() as u64, "hole")),
+            name @ ("french" | "english" | "wiegleb") => {
+                format!("the {}{} board", name[..1].to_uppercase(), &name[1..])
+            }
+            name => format!("the {name} board"),
+        }
+    }
+
+    /// `the French board of 37 holes`, by which a reader sees which board was understood.
+    pub(crate) fn described(&self) -> String {
+        let name = if self.name() == CUSTOM { "a custom board".into() } else { self.called() };
+        format!("{name} of {}", counted(self.holes().len() as u64, "hole"))
     }
 }
 
@@ -200,19 +243,28 @@ impl Problem {
 
     /// A heading: the board, and the built-in puzzle if this is one.
     pub(crate) fn title(&self) -> String {
-        let board = match self.board.name() {
-            CUSTOM => format!(
-                "a board of {}",
-                crate::text::counted(self.board.holes().len() as u64, "hole")
-            ),
-            name @ ("french" | "english" | "wiegleb") => {
-                format!("the {}{} board", name[..1].to_uppercase(), &name[1..])
-            }
-            name => format!("the {name} board"),
-        };
+        let board = self.board.called();
         match PUZZLES.iter().find(|puzzle| puzzle.problem().as_ref() == Ok(self)) {
             Some(puzzle) => format!("The puzzle '{}' on {board}", puzzle.name),
             None => format!("Peg solitaire on {board}"),
         }
+    }
+
+    /// The line above a text answer: the board, and the start in brief.
+    pub(crate) fn heading(&self) -> String {
+        let (board, vacant) = (&self.board, self.board.complement(self.start));
+        let pegs = counted(self.start.len() as u64, "peg");
+        let start = match vacant.len() {
+            1..=LISTED_VACANCIES if vacant.len() < self.start.len() => {
+                format!("{pegs} with {} vacant", board.list(vacant))
+            }
+            _ => pegs,
+        };
+        format!("On {}, from {start}.", board.described())
+    }
+
+    /// `1 peg on 57`, or the wish for few.
+    pub(crate) fn aim(&self) -> String {
+        self.goal.map_or("as few pegs as possible".into(), |goal| pegs_on(&self.board, goal))
     }
 }

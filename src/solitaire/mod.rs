@@ -4,6 +4,7 @@
 //! the French board by hole numbers through [`Solitaire`].
 
 mod answer;
+pub(crate) mod applied;
 pub(crate) mod board;
 pub(crate) mod catalog;
 mod class;

@@ -1,138 +1,183 @@
-//! Holes, lists of holes and jumps as people type them.
+//! How holes are named in text.
+//!
+//! A board carries a [`Notation`], and so does each of its holes. Whatever reads holes through the
+//! board, or prints one, therefore follows the notation unawares. JSON and formulas never do.
+
+mod jumps;
+mod tokens;
 
 use itertools::Itertools;
 
+use super::board::Grid;
 use super::position::moves;
 use super::{Board, Hole, InputError, Jump, Position};
-use crate::text::quoted;
+use crate::text::{counted, quoted};
+use tokens::{Kind, Token, malformed, tokens};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Token<'a> {
-    Word(&'a str),
-    Comma,
-    /// Joins the two ends of a jump.
-    Dash,
-    Open(char),
-    /// Holds the bracket that it closes.
-    Close(char),
+/// A way to name holes. Algebraic names and `centre` are read in all of them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Notation {
+    /// The numbers of JSON, and algebraic names on a board that has no numbers.
+    #[default]
+    Digits,
+    /// Prints `d4`, and still reads the digits.
+    Algebraic,
+    FromOne,
+    FromZero,
+    RowColumn,
 }
 
-fn punctuation(character: char) -> Option<Token<'static>> {
-    Some(match character {
-        ',' | ';' => Token::Comma,
-        '-' | '*' | '>' | '\u{2013}' | '\u{2014}' | '\u{2192}' | '\u{2212}' => Token::Dash,
-        '[' | '(' | '{' => Token::Open(character),
-        ']' => Token::Close('['),
-        ')' => Token::Close('('),
-        '}' => Token::Close('{'),
-        _ => return None,
-    })
-}
+impl Notation {
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Digits, Self::Algebraic, Self::FromOne, Self::FromZero, Self::RowColumn];
 
-/// Splits `text` and checks its brackets and commas. Quotes count as space, so JSON reads too.
-fn tokens(text: &str) -> Result<Vec<Token<'_>>, InputError> {
-    let is_space =
-        |character: char| character.is_whitespace() || matches!(character, '"' | '\'' | '\u{feff}');
-    let malformed =
-        |cause: &str| Err(InputError::new(format!("{} is malformed: {cause}", quoted(text))));
-    let (mut tokens, mut open) = (Vec::new(), Vec::new());
-    let mut rest = text.trim_start_matches(is_space);
-    while let Some(first) = rest.chars().next() {
-        let (token, length) = match punctuation(first) {
-            Some(token) => (token, if rest.starts_with("->") { 2 } else { first.len_utf8() }),
-            None => {
-                let length = rest
-                    .find(|next| is_space(next) || punctuation(next).is_some())
-                    .unwrap_or(rest.len());
-                (Token::Word(&rest[..length]), length)
-            }
-        };
-        match (tokens.last(), token) {
-            (_, Token::Open(bracket)) => open.push(bracket),
-            (_, Token::Close(bracket)) if open.pop() != Some(bracket) => {
-                return malformed("its brackets do not match");
-            }
-            (None | Some(Token::Comma | Token::Open(_)), Token::Comma) => {
-                return malformed("nothing stands before a comma");
-            }
-            _ => {}
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Digits => "digits",
+            Self::Algebraic => "algebraic",
+            Self::FromOne => "from-1",
+            Self::FromZero => "from-0",
+            Self::RowColumn => "row-column",
         }
-        tokens.push(token);
-        rest = rest[length..].trim_start_matches(is_space);
     }
-    if open.is_empty() { Ok(tokens) } else { malformed("a bracket is not closed") }
+
+    /// The notation to answer in when none was asked for: that of most holes in `text`.
+    pub(crate) fn typed_in(text: &str) -> Self {
+        let tokens = tokens(text).unwrap_or_default();
+        let is_algebraic = |token: &&Token| {
+            token.text.starts_with(char::is_alphabetic) && token.text.ends_with(char::is_numeric)
+        };
+        let algebraic = tokens.iter().filter(is_algebraic).count();
+        let numbers = tokens.iter().filter_map(Token::number).count();
+        if algebraic >= numbers.max(1) { Self::Algebraic } else { Self::Digits }
+    }
+
+    pub(super) fn write(self, hole: Hole) -> String {
+        match (self, self.number(hole)) {
+            (Self::RowColumn, _) => format!("{},{}", hole.row, hole.column),
+            (Self::Algebraic, _) | (_, None) => hole.algebraic(),
+            (_, Some(number)) => number.to_string(),
+        }
+    }
+
+    /// The one number that is read as `hole`.
+    fn number(self, hole: Hole) -> Option<u32> {
+        match self {
+            Self::Digits | Self::Algebraic => hole.number(),
+            Self::FromOne => Some(u32::from(hole.rank) + 1),
+            Self::FromZero => Some(hole.rank.into()),
+            Self::RowColumn => None,
+        }
+    }
 }
 
 impl Board {
-    /// The hole with this number (`44`) or algebraic name (`d4`).
+    /// The hole with this number (`44`) or algebraic name (`d4`), or the `centre`.
     pub fn hole(&self, name: &str) -> Result<Hole, InputError> {
-        let name = name.trim();
-        let found = if name.bytes().all(|byte| byte.is_ascii_digit()) {
-            name.parse().ok().and_then(|number| self.hole_numbered(number))
-        } else {
-            self.holes().iter().copied().find(|hole| hole.algebraic().eq_ignore_ascii_case(name))
-        };
-        found.ok_or_else(|| {
-            let holes = self.holes();
-            InputError::new(format!(
-                "{} is not a hole of the {} board, whose holes run from {} at the top to {} at the bottom (`plan boards` draws them)",
-                quoted(name),
-                self.name(),
-                holes[0],
-                holes[holes.len() - 1]
-            ))
-        })
+        let tokens = tokens(name).unwrap_or_default();
+        match self.leading_hole(&tokens) {
+            Some((hole, length)) if length == tokens.len() => hole,
+            _ => Err(self.not_a_hole(name.trim())),
+        }
     }
 
     /// Pegs on the listed holes: `35,45`, `35 45` or `[35, 45]`. Order and repeats do not matter.
     pub fn position(&self, holes: &str) -> Result<Position, InputError> {
-        let hole = |token| match token {
-            Token::Word(name) => Some(self.hole(name)),
-            Token::Dash => Some(Err(InputError::new(format!(
-                "{} is malformed: separate holes with commas or spaces, as in 35,45",
-                quoted(holes)
-            )))),
-            _ => None,
-        };
         let tokens = tokens(holes)?;
-        if tokens.iter().filter(|token| matches!(token, Token::Open(_))).count() > 1 {
-            return Err(InputError::new(format!(
-                "{} is malformed: give one flat list, as in [35, 45]",
-                quoted(holes)
-            )));
+        let (mut pegs, mut lists, mut rest) = (Vec::new(), 0, &tokens[..]);
+        while let Some(first) = rest.first() {
+            if let Some((hole, length)) = self.leading_hole(rest) {
+                pegs.push(hole?);
+                rest = &rest[length..];
+                continue;
+            }
+            match first.kind {
+                Kind::Comma | Kind::Semicolon | Kind::LineEnd | Kind::Close => {}
+                Kind::Open if lists == 0 => lists += 1,
+                Kind::Open => return Err(malformed(holes, "give one flat list, as in [35, 45]")),
+                _ if first.text.starts_with(char::is_alphabetic) => {
+                    return Err(self.not_a_hole(first.text));
+                }
+                _ => {
+                    let mend = "separate holes with commas or spaces, as in 35,45";
+                    return Err(malformed(holes, mend));
+                }
+            }
+            rest = &rest[1..];
         }
-        tokens.into_iter().filter_map(hole).collect()
+        Ok(pegs.into_iter().collect())
     }
 
-    /// Reads `45-65 43-45`, `d2-d4-f4`, `46*44` or `[[45,65],[43,45]]` as (from, to) pairs for
-    /// [`Board::play`], which judges whether they are legal.
-    pub fn parse_jumps(&self, text: &str) -> Result<Vec<(Hole, Hole)>, InputError> {
-        let tokens = tokens(text)?;
-        let mut pairs = Vec::new();
-        let mut rest = &tokens[..];
-        while let Some(first) = rest.first() {
-            let (words, length) = match first {
-                Token::Word(_) => dashed_run(rest),
-                Token::Open(_) => bracketed_run(rest),
-                Token::Dash => {
-                    return Err(InputError::new(format!(
-                        "{} is malformed: a dash needs a hole on each side, as in 45-65",
-                        quoted(text)
-                    )));
-                }
-                _ => (Vec::new(), 1),
-            };
-            let holes: Vec<Hole> = words.iter().map(|word| self.hole(word)).try_collect()?;
-            if let [alone] = holes[..] {
-                return Err(InputError::new(format!(
-                    "jump {} starts on {alone} and has no landing hole; write jumps as 45-65",
-                    pairs.len() + 1
-                )));
+    /// The hole that `tokens` begin with, in brackets of its own or not, and how many of them it
+    /// takes. `None` if they begin with no name.
+    fn leading_hole(&self, tokens: &[Token]) -> Option<(Result<Hole, InputError>, usize)> {
+        let is_bracketed = tokens.first()?.kind == Kind::Open;
+        let inner = &tokens[usize::from(is_bracketed)..];
+        let first = inner.first().filter(|first| first.kind == Kind::Name)?;
+        let second = 1 + usize::from(inner.get(1).is_some_and(|next| next.kind == Kind::Comma));
+        let (hole, length) = match (first.number(), inner.get(second).and_then(Token::number)) {
+            (Some(row), Some(column)) if self.notation() == Notation::RowColumn => {
+                let is_there =
+                    |hole: &&Hole| (hole.row.into(), hole.column.into()) == (row, column);
+                let hole = self.holes().iter().find(is_there).copied();
+                (hole.ok_or_else(|| self.not_a_hole(&format!("{row},{column}"))), second + 1)
             }
-            pairs.extend(holes.into_iter().tuple_windows::<(_, _)>());
-            rest = &rest[length..];
+            _ => (self.hole_named(first), 1),
+        };
+        match inner.get(length) {
+            _ if !is_bracketed => Some((hole, length)),
+            Some(next) if next.kind == Kind::Close => Some((hole, length + 2)),
+            _ => None,
         }
-        Ok(pairs)
+    }
+
+    fn hole_named(&self, name: &Token) -> Result<Hole, InputError> {
+        if ["centre", "center"].iter().any(|word| word.eq_ignore_ascii_case(name.text)) {
+            return self.centre().ok_or_else(|| {
+                InputError::new(format!(
+                    "{} names no hole, as the {} board has none in its middle. {}",
+                    quoted(name.text),
+                    self.name(),
+                    self.numbering()
+                ))
+            });
+        }
+        let number = name.number();
+        let is_named = |hole: &Hole| match number {
+            Some(_) => self.notation().number(*hole) == number,
+            None => hole.algebraic().eq_ignore_ascii_case(name.text),
+        };
+        self.holes().iter().copied().find(is_named).ok_or_else(|| self.not_a_hole(name.text))
+    }
+
+    fn not_a_hole(&self, name: &str) -> InputError {
+        InputError::new(format!(
+            "{} is not a hole of the {} board. {}\n`plan boards` draws them, and --notation reads \
+             other numberings: from-1, from-0, row-column",
+            quoted(name),
+            self.name(),
+            self.numbering()
+        ))
+    }
+
+    /// A sentence on how the holes are named.
+    fn numbering(&self) -> String {
+        let (first, last) = (self.holes()[0], self.holes()[self.holes().len() - 1]);
+        let algebraic = first.algebraic();
+        let rule = match (self.notation().number(first), self.notation(), self.shape().grid) {
+            (_, Notation::RowColumn, _) => {
+                format!("row,column from 0 at the top left ({first} to {last})")
+            }
+            (None, ..) => format!("a column letter and the row from the top ({first} to {last})"),
+            (Some(number), Notation::Digits | Notation::Algebraic, Grid::Square) => format!(
+                "column*10 + row from the bottom left, or algebraic: the top row begins with {number}, or {algebraic}"
+            ),
+            (Some(number), ..) => format!(
+                "counted row by row from {number} at the top to {}",
+                number as usize + self.holes().len() - 1
+            ),
+        };
+        format!("Its holes are {rule}.")
     }
 
     /// The pegs of `position`, separated by spaces.
@@ -141,32 +186,12 @@ impl Board {
     }
 }
 
-/// The words of `45-65-63` at the front of `tokens`, and the number of tokens that they take.
-fn dashed_run<'a>(tokens: &[Token<'a>]) -> (Vec<&'a str>, usize) {
-    let mut words = Vec::new();
-    for pair in tokens.chunks(2) {
-        let Token::Word(word) = pair[0] else { break };
-        words.push(word);
-        if pair.get(1) != Some(&Token::Dash) {
-            break;
-        }
+/// `2 pegs on 46 45`.
+pub(crate) fn pegs_on(board: &Board, position: Position) -> String {
+    match position.len() {
+        0 => "no pegs".into(),
+        pegs => format!("{} on {}", counted(pegs as u64, "peg"), board.list(position)),
     }
-    let length = 2 * words.len() - 1;
-    (words, length)
-}
-
-/// The same for `[45, 65]`. A bracket that holds dashes or more brackets is only skipped.
-fn bracketed_run<'a>(tokens: &[Token<'a>]) -> (Vec<&'a str>, usize) {
-    let mut words = Vec::new();
-    for (index, token) in tokens.iter().enumerate().skip(1) {
-        match *token {
-            Token::Word(word) => words.push(word),
-            Token::Comma => {}
-            Token::Close(_) => return (words, index + 1),
-            Token::Dash | Token::Open(_) => break,
-        }
-    }
-    (Vec::new(), 1)
 }
 
 /// Each move of `jumps` as the holes that its peg visits: `46-44`, `75-73-53`.

@@ -1,13 +1,17 @@
 //! Holes, positions and jumps: small values that mean something on one [`Board`](super::Board).
 
+use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use serde::{Serialize, Serializer};
+
+use super::notation::Notation;
 
 /// A hole of a board. Holes sort in canonical order: top to bottom, then left to right.
 ///
 /// It prints as its number, or as its algebraic name on grids too large for numbers.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy)]
 pub struct Hole {
     /// Its bit in a position: `row * width + column`.
     pub(crate) cell: u8,
@@ -16,6 +20,10 @@ pub struct Hole {
     /// From 0 at the top.
     pub(crate) row: u8,
     pub(crate) number: Option<u8>,
+    /// Its place in canonical order, from 0.
+    pub(crate) rank: u8,
+    /// How it prints, which is no part of what it is.
+    pub(crate) notation: Notation,
 }
 
 impl Hole {
@@ -37,13 +45,43 @@ impl Hole {
     pub(crate) fn bit(self) -> u128 {
         1 << self.cell
     }
+
+    fn identity(self) -> (u8, u8, u8, Option<u8>) {
+        (self.cell, self.column, self.row, self.number)
+    }
+}
+
+impl PartialEq for Hole {
+    fn eq(&self, other: &Self) -> bool {
+        self.identity() == other.identity()
+    }
+}
+
+impl Eq for Hole {}
+
+impl Ord for Hole {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.identity().cmp(&other.identity())
+    }
+}
+
+impl PartialOrd for Hole {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Hash for Hole {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.identity().hash(state);
+    }
 }
 
 impl fmt::Display for Hole {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.number {
-            Some(number) => number.fmt(f),
-            None => self.algebraic().fmt(f),
+        match (self.notation, self.number) {
+            (Notation::Digits, Some(number)) => number.fmt(f),
+            (notation, _) => notation.write(*self).fmt(f),
         }
     }
 }

@@ -1,5 +1,7 @@
 //! The plain rules, by which every plan is replayed before anyone sees it.
 
+use std::ops::Deref;
+
 use super::{Board, Hole, Jump, Position};
 
 /// The first jump of a list that the rules do not allow.
@@ -42,7 +44,8 @@ impl Board {
         self.jumps().iter().copied().filter(|jump| jump.is_legal_in(position)).collect()
     }
 
-    /// The position after the jumps, given as (from, to).
+    /// The position after the jumps, given as (from, to) pairs or as a slice of [`Jump`]s, such
+    /// as [`Answer::jumps`](super::Answer::jumps) gives.
     ///
     /// ```
     /// use pegplan::solitaire::Board;
@@ -52,17 +55,21 @@ impl Board {
     /// assert_eq!(end, board.position("23")?);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn play(&self, start: Position, jumps: &[(Hole, Hole)]) -> Result<Position, IllegalJump> {
-        Ok(self.trace(start, jumps)?.last().map_or(start, |&(_, end)| end))
+    pub fn play<Form>(
+        &self,
+        start: Position,
+        jumps: &(impl JumpList<Form> + ?Sized),
+    ) -> Result<Position, IllegalJump> {
+        Ok(self.trace(start, &jumps.ends())?.last().map_or(start, |&(_, end)| end))
     }
 
     /// The position before the jumps, which are listed as they were played and undone last first.
-    pub fn take_back(
+    pub fn take_back<Form>(
         &self,
         end: Position,
-        jumps: &[(Hole, Hole)],
+        jumps: &(impl JumpList<Form> + ?Sized),
     ) -> Result<Position, IllegalJump> {
-        Ok(self.trace_back(end, jumps)?.last().map_or(end, |&(_, start)| start))
+        Ok(self.trace_back(end, &jumps.ends())?.last().map_or(end, |&(_, start)| start))
     }
 
     /// Each jump with the position after it.
@@ -105,8 +112,7 @@ impl Board {
         jumps
             .map(|(index, &(from, to))| {
                 let illegal = |cause| IllegalJump { index, from, to, cause };
-                let jump = self.jumps().iter().find(|jump| jump.from == from && jump.to == to);
-                let jump = *jump.ok_or(illegal(Cause::NotInLine))?;
+                let jump = self.jump_between(from, to).ok_or(illegal(Cause::NotInLine))?;
                 if let Some((_, _, cause)) =
                     needs(jump).into_iter().find(|&(hole, peg, _)| position.contains(hole) != peg)
                 {
@@ -119,7 +125,50 @@ impl Board {
     }
 }
 
-/// The (from, to) pairs of `jumps`, as [`Board::play`] takes them.
+/// What [`Board::play`] takes: a slice of jumps, or whatever coerces to a slice of pairs.
+///
+/// A slice of any `Into<(Hole, Hole)>` would be simpler, but would leave the type of `&[]` unknown.
+/// `Form` only keeps the implementations apart, and is always inferred.
+pub trait JumpList<Form> {
+    fn ends(&self) -> Vec<(Hole, Hole)>;
+}
+
+impl JumpList<()> for [Jump] {
+    fn ends(&self) -> Vec<(Hole, Hole)> {
+        ends(self)
+    }
+}
+
+impl<Form, List: PairList<Form> + ?Sized> JumpList<(Form,)> for List {
+    fn ends(&self) -> Vec<(Hole, Hole)> {
+        self.pairs().to_vec()
+    }
+}
+
+/// The coercions to a slice of pairs, which the compiler does not make for a generic argument.
+pub trait PairList<Form> {
+    fn pairs(&self) -> &[(Hole, Hole)];
+}
+
+impl PairList<()> for [(Hole, Hole)] {
+    fn pairs(&self) -> &[(Hole, Hole)] {
+        self
+    }
+}
+
+impl<const LENGTH: usize> PairList<()> for [(Hole, Hole); LENGTH] {
+    fn pairs(&self) -> &[(Hole, Hole)] {
+        self
+    }
+}
+
+impl<Form, Pointer: Deref<Target: PairList<Form>>> PairList<(Form,)> for Pointer {
+    fn pairs(&self) -> &[(Hole, Hole)] {
+        (**self).pairs()
+    }
+}
+
+/// The (from, to) pairs of `jumps`.
 pub(crate) fn ends(jumps: &[Jump]) -> Vec<(Hole, Hole)> {
     jumps.iter().map(|jump| (jump.from, jump.to)).collect()
 }

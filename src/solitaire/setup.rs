@@ -58,6 +58,7 @@ impl Setup {
                 asked.name()
             )));
         }
+        problem.board = problem.board.in_notation(board.notation());
         if let Some(goal) = &self.goal {
             problem.goal = Some(goal.on(&problem.board)?);
         }

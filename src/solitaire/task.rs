@@ -74,7 +74,8 @@ pub(crate) fn jumps(problem: &Problem, plan: &[usize]) -> Vec<Jump> {
 
 /// The task of reaching the problem's goal or, if it has none, at most `pegs` pegs.
 pub(crate) fn task(problem: &Problem, pegs: usize) -> Task {
-    let (board, start) = (&problem.board, problem.start);
+    // The names are stored in formulas, so they do not follow the notation.
+    let (board, start) = (&problem.board.in_notation(Default::default()), problem.start);
     let fact = |hole: Hole| board.rank(hole);
     let facts = |holes: Position| board.pegs(holes).into_iter().map(fact).collect();
     let state = |position: Position| board.holes().iter().map(move |&hole| position.contains(hole));

@@ -4,16 +4,13 @@ use std::io::{self, IsTerminal, Write};
 
 use clap::Args;
 
-use super::report::{minimized, pegs_on};
 use crate::cli::exit::Failure;
 use crate::cli::files::{self, Output};
 use crate::cli::session::Session;
 use crate::render::{self, Story, text};
 use crate::solitaire::drawing::Glyphs;
-use crate::solitaire::position::moves;
-use crate::solitaire::{Answer, Board, Jump, Position, Problem, Status};
+use crate::solitaire::{Answer, Board, Jump, Position, Problem};
 use crate::storage::Format;
-use crate::text::counted;
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Output")]
@@ -64,68 +61,19 @@ impl DrawingArgs {
         }
     }
 
-    /// Writes the files that were asked for.
-    pub(super) fn draw_answer(
-        &self,
-        answer: &Answer,
-        session: &mut Session,
-    ) -> Result<(), Failure> {
-        let (problem, jumps) = (answer.problem(), answer.jumps());
-        let explanation = answer.explanation().unwrap_or_default();
-        let summary = match (answer.status(), answer.stop()) {
-            (Status::Impossible, _) => format!("Impossible. {explanation}"),
-            (_, Some(stop)) if jumps.is_empty() => format!("Unknown: {stop}."),
-            (_, Some(stop)) => {
-                format!("Unknown: {stop}. The best line so far has {}.", course(problem, jumps))
-            }
-            _ if answer.least_moves().is_some() => {
-                let fewest = minimized(problem);
-                format!("Solved in {}: the fewest {fewest}.", course(problem, jumps))
-            }
-            _ if problem.goal().is_some() => format!("Solved in {}.", course(problem, jumps)),
-            _ => {
-                format!("Solved in {}: the fewest possible. {explanation}", course(problem, jumps))
-            }
-        };
-        self.draw_summed_up(answer, summary, session)
-    }
-
-    /// The same for legal jumps from the start of `problem`, wherever they lead.
-    pub(super) fn draw_played(
-        &self,
-        problem: &Problem,
-        jumps: &[Jump],
-        session: &mut Session,
-    ) -> Result<(), Failure> {
-        let summary = format!("A game of {}.", course(problem, jumps));
-        self.draw(
-            &Story { title: self.title(problem), summary, problem, jumps, refutation: None },
-            session,
-        )
-    }
-
-    /// The same for an answer that the caller sums up itself.
+    /// Draws an answer under its `summary`.
     pub(super) fn draw_summed_up(
         &self,
         answer: &Answer,
         summary: String,
         session: &mut Session,
     ) -> Result<(), Failure> {
-        let problem = answer.problem();
-        let refutation = answer.reason().filter(|_| answer.status() == Status::Impossible);
-        self.draw(
-            &Story {
-                title: self.title(problem),
-                summary,
-                problem,
-                jumps: answer.jumps(),
-                refutation,
-            },
-            session,
-        )
+        self.draw(Story::answered(answer, summary), session)
     }
 
-    fn draw(&self, story: &Story, session: &mut Session) -> Result<(), Failure> {
+    /// Writes the files that were asked for.
+    pub(super) fn draw(&self, story: Story, session: &mut Session) -> Result<(), Failure> {
+        let story = &Story { title: self.title.clone().unwrap_or(story.title), ..story };
         let mut write = |path: &Option<Output>, render: fn(&Story) -> String| {
             path.iter().try_for_each(|path| {
                 files::write(path, &mut session.out, |file| {
@@ -136,57 +84,23 @@ impl DrawingArgs {
         write(&self.svg, render::sheet).and(write(&self.html, render::page))
     }
 
-    fn title(&self, problem: &Problem) -> String {
-        self.title.clone().unwrap_or_else(|| problem.title())
-    }
-
     /// Prints the boards that `--show` asks for, below an answer.
     pub(super) fn print_boards(&self, answer: &Answer, out: &mut impl Write) -> io::Result<()> {
-        if !self.show {
-            return Ok(());
-        }
-        writeln!(out)?;
-        self.print_played(answer.problem().board(), answer.problem().start(), answer.jumps(), out)
-    }
-
-    /// Prints the board after the jumps, each played or taken back; with `--show`, after each.
-    pub(super) fn print_played(
-        &self,
-        board: &Board,
-        start: Position,
-        jumps: &[Jump],
-        out: &mut impl Write,
-    ) -> io::Result<()> {
-        let glyphs = Glyphs::new(self.unicode);
-        if !self.show {
-            let end = jumps.iter().copied().fold(start, Position::toggled);
-            return write!(out, "{}", bare(board, end, glyphs));
-        }
-        write!(out, "Start\n{}", text::numbered(board, start, None, glyphs))?;
-        let mut position = start;
-        for (number, &jump) in (1..).zip(jumps) {
-            let verb = if jump.is_legal_in(position) { "" } else { "undo " };
-            let key = if number == 1 { format!("    {}", text::KEY) } else { String::new() };
-            position = position.toggled(jump);
-            write!(
-                out,
-                "\n{number}. {verb}{jump}{key}\n{}",
-                text::numbered(board, position, Some(jump), glyphs)
-            )?;
+        if self.show {
+            write!(out, "\n{}", self.boards(answer.problem(), answer.jumps()))?;
         }
         Ok(())
     }
-}
 
-/// `3 jumps (2 moves), from 4 pegs to 1 peg on 23`.
-fn course(problem: &Problem, jumps: &[Jump]) -> String {
-    format!(
-        "{} ({}), from {} to {}",
-        counted(jumps.len() as u64, "jump"),
-        counted(moves(jumps).count() as u64, "move"),
-        counted(problem.start().len() as u64, "peg"),
-        pegs_on(problem.board(), jumps.iter().copied().fold(problem.start(), Position::toggled))
-    )
+    /// The board after the jumps, each played or taken back; with `--show`, after each.
+    pub(super) fn boards(&self, problem: &Problem, jumps: &[Jump]) -> String {
+        let (board, start, glyphs) = (problem.board(), problem.start(), Glyphs::new(self.unicode));
+        if self.show {
+            text::step_by_step(board, start, jumps, glyphs)
+        } else {
+            bare(board, jumps.iter().copied().fold(start, Position::toggled), glyphs)
+        }
+    }
 }
 
 /// The picture alone. Circles take two columns on a terminal, and there the rows are spaced to suit.

@@ -4,18 +4,19 @@ use std::io::Write;
 use std::time::Duration;
 
 use clap::Args;
-use itertools::Itertools;
 use serde_json::json;
 
 use super::method::MethodArgs;
-use super::report::{self, ReportArgs, pegs_on};
+use super::report::{self, ReportArgs};
 use crate::Stop;
 use crate::cli::exit::{Exit, Failure};
 use crate::cli::sat::ExportArgs;
 use crate::cli::session::{PLAN_TIMEOUT, Session, remark};
 use crate::experiment::Instance;
 use crate::planning::Verdict;
+use crate::render::prose;
 use crate::solitaire::json::AnswerRecord;
+use crate::solitaire::notation::pegs_on;
 use crate::solitaire::setup::Stated;
 use crate::solitaire::{Answer, Engine, Outcome, Problem, Reason, Status, task};
 use crate::text::counted;
@@ -181,10 +182,8 @@ pub(in crate::cli) fn print_decoded(
         }
         session.print_json(&record)?;
     } else if !is_drawing_only {
-        writeln!(session.out, "{sentence}")?;
-        if !answer.jumps().is_empty() {
-            writeln!(session.out, "{}", answer.jumps().iter().join(" "))?;
-        }
+        writeln!(session.out, "{}\n{sentence}", problem.heading())?;
+        prose::write_moves(answer.jumps(), &mut session.out)?;
         args.drawings.print_boards(&answer, &mut session.out)?;
     }
     args.drawings.draw_summed_up(&answer, sentence, session)?;

@@ -28,6 +28,10 @@ pub(in crate::cli) struct JumpsArgs {
 pub(in crate::cli) fn run(args: &JumpsArgs, session: &mut Session) -> Result<Exit, Failure> {
     let stated = args.position.resolve()?;
     stated.note.iter().for_each(remark);
+    // Standard output is kept for the jumps alone.
+    if !session.json {
+        remark(stated.problem.heading());
+    }
     if args.winning {
         return print_winning(&stated.problem, session);
     }

@@ -2,11 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::Args;
+use clap::builder::PossibleValue;
+use clap::{Args, ValueEnum};
+use itertools::Itertools;
 
 use super::pictures::{self, Chosen};
 use crate::cli::exit::Failure;
 use crate::cli::files::is_standard_stream;
+use crate::solitaire::notation::Notation;
 use crate::solitaire::picture::{Legend, Reader};
 use crate::solitaire::setup::{Holes, Setup, Start, Stated};
 use crate::solitaire::{Board, InputError, Problem};
@@ -14,10 +17,10 @@ use crate::solitaire::{Board, InputError, Problem};
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Problem")]
 pub(in crate::cli) struct PositionArgs {
-    /// french, english, wiegleb, diamond41, asymmetric39, triangle4 to triangle10, rect6x6 and the like, or a picture file [default: french]
+    /// french (or european), english, wiegleb (or german), diamond41, asymmetric39, triangle4 to triangle10, rect6x6 and the like, or a picture file [default: french]
     #[arg(long, value_name = "NAME|FILE")]
     board: Option<String>,
-    /// Start with pegs on these holes: 35,45 or 35 45 or d4,d5
+    /// Start with pegs on these holes: 35,45 or 35 45 or d4,d5 or centre
     #[arg(long, value_name = "HOLES", num_args = 1.., group = "starting")]
     start: Option<Vec<String>>,
     /// Start with pegs on all but these holes
@@ -38,6 +41,19 @@ pub(in crate::cli) struct PositionArgs {
     /// The characters for a peg and an empty hole in pictures, as in 'o.'; a third is off the board
     #[arg(long, value_name = "CHARACTERS", num_args = 1..=3)]
     glyphs: Option<Vec<String>>,
+    /// How holes are read and printed as text [default: digits or algebraic, as typed]
+    #[arg(long, ignore_case = true)]
+    notation: Option<Notation>,
+}
+
+impl ValueEnum for Notation {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(self.name().into())
+    }
 }
 
 impl PositionArgs {
@@ -47,6 +63,11 @@ impl PositionArgs {
 
     /// The flags as given, for a command with defaults of its own.
     pub(in crate::cli) fn setup(&self) -> Result<Setup, Failure> {
+        self.setup_beside("")
+    }
+
+    /// The same, where `holes` were typed elsewhere and have a say in the notation.
+    pub(super) fn setup_beside(&self, holes: &str) -> Result<Setup, Failure> {
         if self.standard_input_uses() > 1 {
             return Err(Failure::bad_input(
                 "only one picture can come from standard input; save the other to a file",
@@ -66,12 +87,18 @@ impl PositionArgs {
             }
             (None, None) => None,
         };
+        let lists = [&self.start, &self.vacant, &self.goal].into_iter().flatten().flatten();
+        let typed = lists.map(String::as_str).chain([holes]).join(" ");
+        let notation = self.notation.unwrap_or_else(|| Notation::typed_in(&typed));
         let mut pictured = |place, path: &Option<PathBuf>| {
             let picture =
                 path.as_ref().map(|path| pictures::position(path, place, reader, &mut chosen));
-            picture
-                .transpose()
-                .map(|picture| picture.map(|(board, pegs)| Holes { place, text: board.list(pegs) }))
+            picture.transpose().map(|picture| {
+                picture.map(|(board, pegs)| Holes {
+                    place,
+                    text: board.in_notation(notation).list(pegs),
+                })
+            })
         };
         let listed = |place, words: &Option<Vec<String>>| {
             words.as_ref().map(|words| Holes { place, text: words.join(" ") })
@@ -81,7 +108,10 @@ impl PositionArgs {
             .or(listed("--vacant", &self.vacant).map(Start::Vacant))
             .or(self.puzzle.clone().map(Start::Puzzle));
         let goal = pictured("--goal-file", &self.goal_file)?.or(listed("--goal", &self.goal));
-        Ok(Setup { board: chosen.map(|chosen| chosen.board), start, goal })
+        // The notation needs a board to carry it, even where none was named.
+        let carrier = (notation != Notation::default()).then(Board::french);
+        let board = chosen.map(|chosen| chosen.board).or(carrier);
+        Ok(Setup { board: board.map(|board| board.in_notation(notation)), start, goal })
     }
 
     /// How many of the pictures are to come from standard input.

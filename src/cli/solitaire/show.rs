@@ -7,14 +7,16 @@ use clap::Args;
 use super::drawings::bare;
 use super::position::PositionArgs;
 use crate::cli::exit::{Exit, Failure};
+use crate::cli::files::{self, Output};
 use crate::cli::session::{Session, remark};
-use crate::render::text;
+use crate::render::{self, text};
 use crate::solitaire::drawing::Glyphs;
 use crate::solitaire::json::ProblemRecord;
+use crate::storage::{Format, is_standard_output};
 
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  plan show --vacant 44 > start.txt\n  plan show --board triangle5 --numbers\n  plan show --puzzle cross --unicode"
+    after_help = "Examples:\n  plan show --vacant 44 > start.txt\n  plan show --board triangle5 --numbers\n  plan show --puzzle cross --svg puzzle.svg"
 )]
 pub(in crate::cli) struct ShowArgs {
     /// Draw circles, not letters
@@ -23,6 +25,12 @@ pub(in crate::cli) struct ShowArgs {
     /// Print the hole numbers beside the board
     #[arg(long)]
     numbers: bool,
+    /// Draw a printable sheet with the start and the goal, and without the answer
+    #[arg(long, value_name = "FILE", value_parser = Output::of(Format::Svg))]
+    svg: Option<Output>,
+    /// The heading of the sheet [default: the puzzle and the board]
+    #[arg(long, value_name = "TEXT", requires = "svg")]
+    title: Option<String>,
     #[command(flatten)]
     position: PositionArgs,
 }
@@ -30,11 +38,17 @@ pub(in crate::cli) struct ShowArgs {
 pub(in crate::cli) fn run(args: &ShowArgs, session: &mut Session) -> Result<Exit, Failure> {
     let stated = args.position.resolve()?;
     let problem = &stated.problem;
-    // The note goes to standard error, so that the output can be saved as a picture.
+    // The note and the heading go to standard error, so that the output can be saved as a picture.
     stated.note.iter().for_each(remark);
-    if session.json {
+    let is_drawing_only = args.svg.as_deref().is_some_and(is_standard_output);
+    if session.json && is_drawing_only {
+        return Err(Failure::bad_input(
+            "--svg and --json cannot both go to standard output; name a file",
+        ));
+    } else if session.json {
         session.print_json(&ProblemRecord::new(problem))?;
-    } else {
+    } else if !is_drawing_only {
+        remark(problem.heading());
         let (board, start, glyphs) = (problem.board(), problem.start(), Glyphs::new(args.unicode));
         let picture = if args.numbers {
             text::numbered(board, start, None, glyphs)
@@ -42,6 +56,11 @@ pub(in crate::cli) fn run(args: &ShowArgs, session: &mut Session) -> Result<Exit
             bare(board, start, glyphs)
         };
         write!(session.out, "{picture}")?;
+    }
+    if let Some(path) = &args.svg {
+        let title = args.title.clone().unwrap_or_else(|| problem.title());
+        let sheet = render::puzzle_sheet(&title, problem);
+        files::write(path, &mut session.out, |file| file.write_all(sheet.as_bytes()))?;
     }
     Ok(Exit::Answered)
 }

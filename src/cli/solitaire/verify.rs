@@ -4,13 +4,12 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
-use serde::Serialize;
 
 use crate::Stop;
 use crate::cli::exit::{Exit, Failure, stop_advice, unless_closed};
 use crate::cli::files;
 use crate::cli::session::{NO_TIMEOUT, PLAN_TIMEOUT, Session};
-use crate::solitaire::verify::{Claim, Fault};
+use crate::solitaire::verify::Claim;
 
 const MAX_FILE_BYTES: u64 = 64 << 20;
 
@@ -28,17 +27,6 @@ pub(in crate::cli) struct VerifyArgs {
     file: PathBuf,
 }
 
-#[derive(Serialize)]
-struct Checked {
-    status: &'static str,
-    /// Null if a limit stopped the check.
-    valid: Option<bool>,
-    line: usize,
-    message: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    stopped: Option<Stop>,
-}
-
 pub(in crate::cli) fn run(args: &VerifyArgs, session: &mut Session) -> Result<Exit, Failure> {
     let text = files::read_text(&args.file, MAX_FILE_BYTES)?;
     let claims =
@@ -46,26 +34,19 @@ pub(in crate::cli) fn run(args: &VerifyArgs, session: &mut Session) -> Result<Ex
     let mut exit = Exit::Answered;
     for (line, claim) in &claims {
         let timeout = if claim.is_about_moves() { NO_TIMEOUT } else { PLAN_TIMEOUT };
-        let (status, valid, message, stopped) =
-            match session.search(timeout, |limits| claim.check(&limits.start())) {
-                Ok(how) => ("verified", Some(true), format!("Verified: {how}."), None),
-                Err(Fault::False(why)) => ("false", Some(false), format!("False: {why}."), None),
-                Err(Fault::Stopped(stop)) => {
-                    ("unknown", None, format!("Unknown: {}.", stop_advice(stop)), Some(stop))
-                }
-                Err(Fault::Failed(error)) => return Err(error.into()),
-            };
+        let checked =
+            session.search(timeout, |limits| claim.checked(*line, stop_advice, &limits.start()))?;
         let printed = if session.json {
-            session.print_json(&Checked { status, valid, line: *line, message, stopped })
+            session.print_json(&checked)
         } else if claims.len() > 1 {
-            writeln!(session.out, "line {line}: {message}")
+            writeln!(session.out, "line {line}: {}", checked.text)
         } else {
-            writeln!(session.out, "{message}")
+            writeln!(session.out, "{}", checked.text)
         };
         unless_closed(printed.and_then(|()| session.out.flush()))?;
-        exit = match stopped {
+        exit = match checked.stopped {
             Some(Stop::Cancelled) => return Ok(Exit::Interrupted),
-            _ if valid == Some(false) => Exit::ProvenNo,
+            _ if checked.valid == Some(false) => Exit::ProvenNo,
             Some(_) if exit == Exit::Answered => Exit::GaveUp,
             _ => exit,
         };

@@ -2,9 +2,13 @@
 
 mod answer;
 mod problem;
+mod records;
+mod requests;
 
 pub(crate) use answer::{AnswerRecord, FORMAT};
 pub(crate) use problem::{ProblemKeys, ProblemRecord};
+pub(crate) use records::{CountRecord, GameRecord};
+pub(crate) use requests::{Reply, Request, Requests};
 
 use super::position::Label;
 use super::{Board, Jump, Position};

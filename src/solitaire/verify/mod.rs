@@ -1,5 +1,6 @@
 //! Rechecks a saved answer: directly where it holds a proof, and by searching again where not.
 
+mod checked;
 mod claim;
 mod proofs;
 

@@ -10,10 +10,8 @@ use crate::cli::exit::{Exit, Failure};
 use crate::cli::session::{Session, remark};
 use crate::cli::{files, interrupt};
 use crate::input::{Lines, decoded};
-use crate::play::{COMMANDS, Command, Play, Question};
-use crate::render::text;
+use crate::play::{Command, Play};
 use crate::solitaire::drawing::Glyphs;
-use crate::solitaire::rules::ends;
 
 const MAX_LINE_BYTES: usize = 1 << 12;
 /// How often a wait for a line, and one for the adviser, look up.
@@ -29,7 +27,7 @@ pub(super) fn run(play: &mut Play, unicode: bool, session: &mut Session) -> Resu
         Lines::new(decoded(io::stdin()), MAX_LINE_BYTES).try_for_each(|line| sender.send(line))
     });
     let glyphs = Glyphs::new(unicode);
-    say(&format!("The aim is {}. {COMMANDS}\n{}", play.game.aim(), board(play, glyphs)), session)?;
+    say(&play.greeting(glyphs), session)?;
     let mut exit = Exit::Answered;
     while !interrupt::was_requested() {
         let (number, text) = match lines.recv_timeout(INPUT_POLL) {
@@ -66,36 +64,12 @@ fn say(text: &str, session: &mut Session) -> io::Result<()> {
     writeln!(session.out, "{text}").and_then(|()| session.out.flush())
 }
 
-fn board(play: &Play, glyphs: Glyphs) -> String {
-    let game = &play.game;
-    text::numbered(game.board(), game.position(), game.jumps().last().copied(), glyphs)
-}
-
 fn respond(command: &Command, play: &mut Play, glyphs: Glyphs) -> Result<String, Failure> {
-    let before = play.game.position();
-    let obey = |play: &mut Play, command: &Command| {
-        play.obey(command).map_err(|refusal| Failure::new(Exit::ProvenNo, refusal))
-    };
-    let words = match *command {
-        Command::Help => COMMANDS.into(),
-        Command::Ask(question) => loop {
-            match play.ask_patiently(question) {
-                Some(reply) if question == Question::Finish && !reply.line.is_empty() => {
-                    break format!(
-                        "{} {}",
-                        reply.text,
-                        obey(play, &Command::Jumps(ends(&reply.line)))?
-                    );
-                }
-                Some(reply) => break reply.text,
-                None if interrupt::was_requested() => {
-                    return Err(Failure { exit: Exit::Interrupted, message: None });
-                }
-                None => thread::sleep(ADVICE_POLL),
-            }
-        },
-        _ => obey(play, command)?,
-    };
-    let shows_board = *command == Command::Show || play.game.position() != before;
-    Ok(if shows_board { format!("{words}\n{}", board(play, glyphs)) } else { words })
+    while !interrupt::was_requested() {
+        match play.respond(command, glyphs) {
+            Some(response) => return response.map_err(|why| Failure::new(Exit::ProvenNo, why)),
+            None => thread::sleep(ADVICE_POLL),
+        }
+    }
+    Err(Failure { exit: Exit::Interrupted, message: None })
 }

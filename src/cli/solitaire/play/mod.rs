@@ -7,7 +7,6 @@ use std::io::Write;
 
 use clap::Args;
 use itertools::Itertools;
-use serde::Serialize;
 
 use super::position::PositionArgs;
 use crate::cli::exit::{Exit, Failure};
@@ -15,18 +14,17 @@ use crate::cli::interrupt;
 use crate::cli::session::{PLAN_TIMEOUT, Session, remark};
 use crate::play::{Console, Play};
 use crate::solitaire::Board;
-use crate::solitaire::json::{ProblemRecord, labels, pairs};
-use crate::solitaire::position::Label;
+use crate::solitaire::json::GameRecord;
 use crate::solitaire::setup::{Holes, Start};
 
 /// The French board cannot be cleared from its centre, so its game starts from a corner.
-const FRENCH_VACANCY: &str = "37";
+const FRENCH_VACANCY: &str = "c1";
 
 #[derive(Args)]
 #[command(after_help = "\
 Keys: arrows and Enter move a peg, or type a jump; u undo, r redo, n restart, ? hint,
 w can I still win?, s solve the rest, q quit. Quitting prints the jumps on the last line, as `plan apply` reads them.
-With no terminal, each line is jumps or one of: undo, redo, restart, hint, win, finish, jumps, show, quit.
+Words can be typed too, or sent one a line: undo, undo 3, redo, restart, hint, win, finish, jumps, show, quit.
 
 Examples:
   plan play
@@ -41,15 +39,6 @@ pub(in crate::cli) struct PlayArgs {
     lines: bool,
     #[command(flatten)]
     position: PositionArgs,
-}
-
-#[derive(Serialize)]
-struct Played {
-    #[serde(flatten)]
-    problem: ProblemRecord,
-    jumps: Vec<[Label; 2]>,
-    r#final: Vec<Label>,
-    pegs: usize,
 }
 
 pub(in crate::cli) fn run(args: &PlayArgs, session: &mut Session) -> Result<Exit, Failure> {
@@ -78,12 +67,12 @@ pub(in crate::cli) fn run(args: &PlayArgs, session: &mut Session) -> Result<Exit
     // However the game ended, its jumps are not lost.
     let (jumps, end) = (play.game.jumps(), play.game.position());
     if session.json {
-        let (problem, r#final) = (ProblemRecord::new(&problem), labels(problem.board(), end));
-        session.print_json(&Played { problem, jumps: pairs(jumps), r#final, pegs: end.len() })?;
+        session.print_json(&GameRecord::new(&problem, jumps, end))?;
     } else {
         if is_french_default && !jumps.is_empty() {
             session.out.flush()?;
-            remark(format!("For `plan apply`, these jumps start from --vacant {FRENCH_VACANCY}:"));
+            let vacancy = problem.board().hole(FRENCH_VACANCY)?;
+            remark(format!("For `plan apply`, these jumps start from --vacant {vacancy}:"));
         }
         writeln!(session.out, "{}", jumps.iter().join(" "))?;
     }

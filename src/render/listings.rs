@@ -1,0 +1,105 @@
+//! The built-in boards and puzzles, as text and as JSON.
+
+use serde::Serialize;
+
+use super::text;
+use crate::solitaire::board::MAX_CELLS;
+use crate::solitaire::catalog::{BOARDS, PUZZLES, TRIANGLE_SIDES};
+use crate::solitaire::drawing::Glyphs;
+use crate::solitaire::json::{ProblemRecord, labels};
+use crate::solitaire::notation::pegs_on;
+use crate::solitaire::position::Label;
+use crate::solitaire::{Board, Hole, InputError, Position, Problem};
+use crate::text::counted;
+
+#[derive(Serialize)]
+pub(crate) struct BoardRecord {
+    name: String,
+    holes: Vec<Label>,
+    /// The customary vacancy.
+    vacant: Option<Vec<Label>>,
+    picture: String,
+}
+
+impl BoardRecord {
+    pub(crate) fn new(board: &Board) -> Self {
+        Self {
+            name: board.name().to_owned(),
+            holes: board.holes().iter().copied().map(Label).collect(),
+            vacant: vacancy(board).map(|vacant| labels(board, vacant)),
+            picture: board.draw(Position::default()),
+        }
+    }
+}
+
+/// Every built-in board, with one rectangle to stand for all.
+pub(crate) fn built_in_boards() -> Result<Vec<Board>, InputError> {
+    let triangles = TRIANGLE_SIDES.map(|side| format!("triangle{side}"));
+    let names = BOARDS.iter().map(|board| board.name.to_owned()).chain(triangles);
+    names.chain(["rect6x6".into()]).map(|name| Board::named(&name)).collect()
+}
+
+/// Each board with the names of its holes; one alone has its algebraic names too.
+pub(crate) fn boards(boards: &[Board]) -> String {
+    let ending = match boards {
+        [board] if board.holes()[0].to_string() != board.holes()[0].algebraic() => {
+            format!(
+                "The same holes by their algebraic names\n{}",
+                board.draw_labels(Hole::algebraic)
+            )
+        }
+        [board] if board.holes()[0].number().is_some() => String::new(),
+        [_] => "Boards past 9x9 have algebraic names only.\n".into(),
+        _ => format!(
+            "Any rectCOLUMNSxROWS of up to {MAX_CELLS} holes is built in, and --board FILE reads a picture of your own.\n\
+             `plan boards NAME` draws any of them, with the algebraic names too.\n"
+        ),
+    };
+    boards.iter().map(entry).chain([ending]).collect()
+}
+
+fn entry(board: &Board) -> String {
+    let vacancy = vacancy(board).map(|hole| format!(", customary vacancy {}", board.list(hole)));
+    format!(
+        "{}: {}{}{}.\n{}\n",
+        board.name(),
+        counted(board.holes().len() as u64, "hole"),
+        vacancy.unwrap_or_default(),
+        board.catalogued().map(|named| format!(". {}", named.about)).unwrap_or_default(),
+        board.draw_numbers()
+    )
+}
+
+fn vacancy(board: &Board) -> Option<Position> {
+    board.customary_start().map(|start| board.complement(start))
+}
+
+#[derive(Serialize)]
+pub(crate) struct PuzzleEntry {
+    name: &'static str,
+    #[serde(flatten)]
+    problem: ProblemRecord,
+    #[serde(skip)]
+    pub(crate) text: String,
+}
+
+/// Every named puzzle, or `only` this one.
+pub(crate) fn puzzles(only: Option<&str>) -> Result<Vec<PuzzleEntry>, InputError> {
+    let only = only.map(Problem::named).transpose()?;
+    let mut entries = Vec::new();
+    for (name, problem) in PUZZLES.iter().map(|puzzle| (puzzle.name, puzzle.problem())) {
+        let problem = problem?;
+        let (board, start) = (problem.board(), problem.start());
+        let text = format!(
+            "{name}: {} on the {} board, to {}.\n{}",
+            counted(start.len() as u64, "peg"),
+            board.name(),
+            problem.goal().map_or("as few as possible".into(), |goal| pegs_on(board, goal)),
+            text::numbered(board, start, None, Glyphs::LETTERS)
+        );
+        if only.as_ref().is_none_or(|only| *only == problem) {
+            entries.push(PuzzleEntry { name, problem: ProblemRecord::new(&problem), text });
+        }
+    }
+    Ok(entries)
+}

@@ -1,0 +1,111 @@
+//! Solitaire's answers in words.
+
+use std::io::{self, Write};
+
+use itertools::Itertools;
+
+use crate::Stop;
+use crate::solitaire::notation::{pegs_on, written_moves};
+use crate::solitaire::position::moves;
+use crate::solitaire::{Answer, Counts, Engine, Jump, Position, Problem, Status};
+use crate::text::{counted, grouped};
+
+const MOVES_A_LINE: usize = 12;
+
+/// Writes the board, the verdict, the moves and the proof. `advice` puts a limit into words.
+pub(crate) fn write_answer(
+    answer: &Answer,
+    advice: fn(Stop) -> String,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    let (problem, jumps) = (answer.problem(), answer.jumps());
+    let line =
+        format!("{}, leaving {}", length(jumps), pegs_on(problem.board(), answer.final_position()));
+    writeln!(out, "{}", problem.heading())?;
+    match (answer.stop(), answer.status(), least(answer)) {
+        (Some(stop), ..) => {
+            writeln!(out, "Unknown: {}.", advice(stop))?;
+            if answer.engine() == Engine::Greedy {
+                writeln!(
+                    out,
+                    "The greedy search is incomplete: that it found nothing better proves nothing."
+                )?;
+            }
+            if !jumps.is_empty() {
+                writeln!(out, "The best line so far has {line}.")?;
+            }
+            if let Some(least @ 1..) = answer.least_moves() {
+                let least = counted(least as u64, "move");
+                writeln!(out, "Every solution is proved to take at least {least}.")?;
+            }
+        }
+        (_, Status::Impossible, _) => writeln!(out, "{}", summary(answer))?,
+        (.., Some(least)) => writeln!(out, "Solved in {line}: the fewest {least}, proved.")?,
+        (.., None) => writeln!(out, "Solved in {line}.")?,
+    }
+    write_moves(jumps, out)?;
+    if let (Status::Solved, Some(explanation)) = (answer.status(), answer.explanation()) {
+        writeln!(out, "{explanation}")?;
+    }
+    let proof = answer.reason().and_then(|reason| reason.picture(problem));
+    proof.iter().try_for_each(|picture| write!(out, "\n{picture}"))
+}
+
+pub(crate) fn write_moves(jumps: &[Jump], out: &mut impl Write) -> io::Result<()> {
+    let moves = written_moves(jumps).collect_vec();
+    moves.chunks(MOVES_A_LINE).try_for_each(|line| writeln!(out, "{}", line.join(" ")))
+}
+
+/// The answer in a sentence or two, for the head of a drawing.
+pub(crate) fn summary(answer: &Answer) -> String {
+    let course = course(answer.problem(), answer.jumps());
+    let explanation = answer.explanation().map(|text| format!(" {text}")).unwrap_or_default();
+    match (answer.stop(), answer.status(), least(answer)) {
+        (Some(stop), ..) if answer.jumps().is_empty() => format!("Unknown: {stop}."),
+        (Some(stop), ..) => format!("Unknown: {stop}. The best line so far has {course}."),
+        (_, Status::Impossible, _) => format!("Impossible.{explanation}"),
+        (.., Some(least)) => format!("Solved in {course}: the fewest {least}.{explanation}"),
+        (.., None) => format!("Solved in {course}."),
+    }
+}
+
+/// What was asked to be least, to follow "the fewest".
+fn least(answer: &Answer) -> Option<&'static str> {
+    match (answer.problem().goal(), answer.least_moves()) {
+        (Some(_), None) => None,
+        (Some(_), Some(_)) => Some("moves"),
+        (None, None) => Some("possible"),
+        (None, Some(_)) => Some("pegs, and the fewest moves to so few"),
+    }
+}
+
+/// `3 jumps (2 moves)`.
+pub(crate) fn length(jumps: &[Jump]) -> String {
+    let moves = counted(moves(jumps).count() as u64, "move");
+    format!("{} ({moves})", counted(jumps.len() as u64, "jump"))
+}
+
+/// `3 jumps (2 moves), from 4 pegs to 1 peg on 23`.
+pub(super) fn course(problem: &Problem, jumps: &[Jump]) -> String {
+    let start = counted(problem.start().len() as u64, "peg");
+    let end = jumps.iter().copied().fold(problem.start(), Position::toggled);
+    format!("{}, from {start} to {}", length(jumps), pegs_on(problem.board(), end))
+}
+
+pub(crate) fn write_counts(counts: &Counts, out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "Reachable positions: {}", grouped(counts.reachable().into()))?;
+    if let (Some(winning), Some(solutions)) = (counts.winning(), counts.solutions()) {
+        writeln!(out, "Winning positions: {}", grouped(winning.into()))?;
+        writeln!(out, "Solutions: {}", grouped(solutions))?;
+    }
+    match counts.finishes() {
+        [] => writeln!(out, "No game ends on one peg.")?,
+        holes => writeln!(out, "One peg can end on: {}", holes.iter().join(" "))?,
+    }
+    writeln!(out, "\nPegs  {:>13}", "Positions")?;
+    let levels = counts.by_pegs().iter().enumerate().rev();
+    for (pegs, &positions) in levels.filter(|&(_, &positions)| positions > 0) {
+        writeln!(out, "{pegs:>4}  {:>13}", grouped(positions.into()))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,71 @@
+//! What counting and playing print as JSON.
+
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::{ProblemRecord, labels, pairs};
+use crate::Stop;
+use crate::solitaire::position::Label;
+use crate::solitaire::{Counts, Jump, Position, Problem};
+use crate::text::seconds;
+
+#[derive(Serialize)]
+pub(crate) struct CountRecord<'a> {
+    status: &'static str,
+    #[serde(flatten)]
+    problem: ProblemRecord,
+    #[serde(flatten)]
+    figures: Option<Figures<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stopped: Option<Stop>,
+}
+
+#[derive(Serialize)]
+struct Figures<'a> {
+    reachable: u64,
+    by_pegs: &'a [u64],
+    finishes: Vec<Label>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    winning: Option<u64>,
+    /// In decimal, as it may be too large for other programs' JSON numbers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    solutions: Option<String>,
+    seconds: f64,
+}
+
+impl<'a> CountRecord<'a> {
+    pub(crate) fn new(
+        problem: &Problem,
+        counts: &'a Result<Counts, Stop>,
+        elapsed: Duration,
+    ) -> Self {
+        let figures = counts.as_ref().ok().map(|counts| Figures {
+            reachable: counts.reachable(),
+            by_pegs: counts.by_pegs(),
+            finishes: counts.finishes().iter().copied().map(Label).collect(),
+            winning: counts.winning(),
+            solutions: counts.solutions().map(|solutions| solutions.to_string()),
+            seconds: seconds(elapsed),
+        });
+        let status = if counts.is_ok() { "solved" } else { "unknown" };
+        let stopped = counts.as_ref().err().copied();
+        Self { status, problem: ProblemRecord::new(problem), figures, stopped }
+    }
+}
+
+#[derive(Serialize)]
+pub(crate) struct GameRecord {
+    #[serde(flatten)]
+    problem: ProblemRecord,
+    jumps: Vec<[Label; 2]>,
+    r#final: Vec<Label>,
+    pegs: usize,
+}
+
+impl GameRecord {
+    pub(crate) fn new(problem: &Problem, jumps: &[Jump], end: Position) -> Self {
+        let r#final = labels(problem.board(), end);
+        Self { problem: ProblemRecord::new(problem), jumps: pairs(jumps), r#final, pegs: end.len() }
+    }
+}

@@ -97,6 +97,18 @@ fn every_control_replays_the_solution() {
 }
 
 #[test]
+fn the_buttons_and_the_board_fit_a_phone_on_its_side() {
+    let page = plan("--vacant 37 --goal 57 --html -").out;
+    let source = page.replace('&', "&amp;").replace('"', "&quot;");
+    let measure = "document.title = 'fit: ' + ['#buttons', 'svg'].map(part => \
+        this.contentDocument.querySelector(part).getBoundingClientRect().bottom <= 375)";
+    let frame = format!(
+        r#"<iframe width="667" height="375" onload="{measure}" srcdoc="{source}"></iframe>"#
+    );
+    assert!(browse("phone.html", &frame).contains("<title>fit: true,true</title>"));
+}
+
+#[test]
 fn a_sheet_is_well_formed_whatever_its_title() {
     let sheet = plan(&format!("--goal 23 --svg - --title '{TITLE} & \u{1}'")).out;
     let document = browse("sheet.svg", &sheet);

@@ -99,6 +99,7 @@ fn nothing_in_a_list_is_passed_over() {
         ("4-1 6. 13-4", "jump 2 starts on 6"),
         ("1. 4-1 2.", "jump 2 starts on 2"),
         ("4 1 6 4", "no dash"),
+        ("1 6 4 1", "no dash"),
         ("4 over 5 to 1", "cannot pass over 5"),
         ("4 over 2 to 6", "cannot pass over 2"),
         ("4-1 (7)", "cannot pass over 7"),

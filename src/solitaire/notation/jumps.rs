@@ -49,9 +49,10 @@ impl Board {
         let is_in_line = |&(from, to): &(Hole, Hole)| self.jump_between(from, to).is_some();
         let has_lines = tokens.iter().any(|token| token.kind == Kind::LineEnd);
         match without_line_numbers(&tokens).map(|tokens| read(&tokens)) {
-            Some(Ok(pairs)) if plain.is_err() || has_lines && pairs.iter().all(is_in_line) => {
+            Some(Ok(pairs)) if has_lines && (plain.is_err() || pairs.iter().all(is_in_line)) => {
                 Ok(pairs)
             }
+            Some(Ok(pairs)) if plain.is_err() && pairs.len() == 1 => Ok(pairs),
             _ => plain,
         }
     }

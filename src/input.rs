@@ -5,6 +5,10 @@ use std::io::{self, BufRead, BufReader, Read};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::limits::format_size;
+use crate::system::watchdog;
+
+/// The bytes read between two looks at the memory.
+const PIECE: u64 = 1 << 20;
 
 /// `source` as UTF-8 without a byte order mark. Bytes that are not UTF-8 pass through unchanged,
 /// so that the reader above can name their line.
@@ -16,20 +20,38 @@ pub(crate) fn decoded(source: impl Read) -> impl BufRead {
 /// All of `source` with its line ends as `\n`, refused once it is longer than `limit` bytes.
 pub(crate) fn read_text(source: impl Read, limit: u64) -> io::Result<String> {
     let mut bytes = Vec::new();
-    decoded(source).take(limit + 1).read_to_end(&mut bytes)?;
+    let mut source = decoded(source).take(limit + 1);
+    while source.by_ref().take(PIECE).read_to_end(&mut bytes)? as u64 == PIECE {
+        watchdog::yield_if_over();
+    }
     if bytes.len() as u64 > limit {
         return Err(io::Error::other(format!(
             "it is larger than the limit of {}",
             format_size(limit)
         )));
     }
-    let text = String::from_utf8(bytes).map_err(|error| {
+    unify_line_ends(&mut bytes);
+    String::from_utf8(bytes).map_err(|error| {
         let line = error.as_bytes()[..error.utf8_error().valid_up_to()]
             .split(|&byte| byte == b'\n')
             .count();
         io::Error::other(format!("line {line} is not UTF-8 text; save the file as UTF-8"))
-    })?;
-    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
+    })
+}
+
+/// In place, as the text may be most of the memory that there is.
+fn unify_line_ends(bytes: &mut Vec<u8>) {
+    if bytes.contains(&b'\r') {
+        let mut after_return = false;
+        bytes.retain_mut(|byte| {
+            let is_second_half = after_return && *byte == b'\n';
+            after_return = *byte == b'\r';
+            if after_return {
+                *byte = b'\n';
+            }
+            !is_second_half
+        });
+    }
 }
 
 /// The lines of a stream, one at a time and in constant memory.

@@ -28,6 +28,7 @@ mod render;
 mod sat;
 pub mod solitaire;
 mod storage;
+mod system;
 mod text;
 pub mod welcome;
 mod workers;
@@ -38,6 +39,8 @@ extern crate self as pegplan;
 
 pub use limits::{Limits, Stop};
 pub use planning::{OptionsError, SatOptions, SolverError};
+#[doc(hidden)]
+pub use system::allocator::CommandAllocator;
 
 /// The `plan` command. It is here so that the binary forces nothing else to be public.
 #[doc(hidden)]

@@ -7,9 +7,12 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
+use crate::system::memory;
+
 /// What a computation may spend.
 ///
-/// The default has no timeout, half of the machine's memory and all of its cores.
+/// The default has no timeout, all cores, and half of the memory that the machine, its control
+/// groups and `ulimit` allow.
 ///
 /// ```
 /// use std::time::Duration;
@@ -24,6 +27,8 @@ pub struct Limits {
     threads: Option<usize>,
     cancel: Option<Arc<AtomicBool>>,
     progress: Option<ProgressSink>,
+    deadline: Option<Instant>,
+    alarm: Option<Arc<Alarm>>,
 }
 
 /// Receives the name of a phase, the work done and the work in all (0 where that is not known).
@@ -54,10 +59,20 @@ impl Limits {
         Self { progress: Some(sink), ..self }
     }
 
+    /// Stops each computation at `deadline`, if its timeout has not stopped it before.
+    pub(crate) fn until(self, deadline: Option<Instant>) -> Self {
+        Self { deadline, ..self }
+    }
+
+    pub(crate) fn heeding(self, alarm: Arc<Alarm>) -> Self {
+        Self { alarm: Some(alarm), ..self }
+    }
+
     /// Starts the clock.
     pub(crate) fn start(&self) -> Budget {
         let started = Instant::now();
         let deadline = self.timeout.and_then(|timeout| started.checked_add(timeout));
+        let deadline = deadline.into_iter().chain(self.deadline).min();
         Budget { limits: self.clone(), started, deadline }
     }
 }
@@ -81,9 +96,14 @@ pub(crate) struct Budget {
 }
 
 impl Budget {
-    /// Fails once the time is up or the user has cancelled. It reads the clock, so hot loops call
-    /// it about once a millisecond and not once a step.
+    /// Fails once the time is up, the user has cancelled, or the command holds too much memory. It
+    /// reads the clock, so hot loops call it about once a millisecond and not once a step.
     pub(crate) fn check(&self) -> Result<(), Stop> {
+        let checked = self.check_time_and_flag();
+        self.limits.alarm.as_ref().map_or(checked, |alarm| alarm.exchange(checked))
+    }
+
+    fn check_time_and_flag(&self) -> Result<(), Stop> {
         if self.limits.cancel.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
             return Err(Stop::Cancelled);
         }
@@ -100,7 +120,7 @@ impl Budget {
 
     pub(crate) fn memory(&self) -> u64 {
         static DEFAULT: OnceLock<u64> = OnceLock::new();
-        self.limits.memory.unwrap_or_else(|| *DEFAULT.get_or_init(|| machine_memory() / 2))
+        self.limits.memory.unwrap_or_else(|| *DEFAULT.get_or_init(|| memory::allowed() / 2))
     }
 
     pub(crate) fn threads(&self) -> usize {
@@ -117,6 +137,57 @@ impl Budget {
     pub(crate) fn progress(&self, phase: &str, done: u64, total: u64) {
         if let Some(sink) = &self.limits.progress {
             sink(phase, done, total);
+        }
+    }
+}
+
+/// What passes between budgets and a watchdog over the whole process: that memory has run over,
+/// and that a stop has been noticed.
+#[derive(Default)]
+pub(crate) struct Alarm {
+    /// The most memory that the process may hold.
+    ceiling: u64,
+    is_over: AtomicBool,
+    heeded_time: AtomicBool,
+    heeded_cancel: AtomicBool,
+}
+
+impl Alarm {
+    pub(crate) fn new(ceiling: u64) -> Self {
+        Self { ceiling, ..Self::default() }
+    }
+
+    pub(crate) fn ceiling(&self) -> u64 {
+        self.ceiling
+    }
+
+    /// The memory that the process holds. While that is over the ceiling, budgets fail their checks.
+    pub(crate) fn measure(&self) -> u64 {
+        let mut held = memory::held();
+        if held > self.ceiling {
+            memory::release_freed();
+            held = memory::held();
+        }
+        self.is_over.store(held > self.ceiling, Ordering::Relaxed);
+        held
+    }
+
+    /// Whether a budget has told its computation of `stop`.
+    pub(crate) fn was_heeded(&self, stop: Stop) -> bool {
+        self.heeded(stop).load(Ordering::Relaxed)
+    }
+
+    fn heeded(&self, stop: Stop) -> &AtomicBool {
+        if stop == Stop::Cancelled { &self.heeded_cancel } else { &self.heeded_time }
+    }
+
+    /// Takes note of a budget's own check, and adds the one on memory.
+    fn exchange(&self, checked: Result<(), Stop>) -> Result<(), Stop> {
+        checked.inspect_err(|&stop| self.heeded(stop).store(true, Ordering::Relaxed))?;
+        // It is measured again, so that no search is stopped for what the one before it held.
+        match self.is_over.load(Ordering::Relaxed).then(|| self.measure()) {
+            Some(needed) if needed > self.ceiling => Err(Stop::Memory { needed }),
+            _ => Ok(()),
         }
     }
 }
@@ -150,41 +221,4 @@ pub(crate) fn format_size(bytes: u64) -> String {
         0x10_0000..0x4_0000_0000 => format!("{}M", bytes.div_ceil(1 << 20)),
         _ => format!("{}G", bytes.div_ceil(1 << 30)),
     }
-}
-
-/// The machine's memory, or the tightest limit of this process's control groups.
-fn machine_memory() -> u64 {
-    cgroup_limits().into_iter().fold(physical_memory().unwrap_or(8 << 30), u64::min)
-}
-
-#[cfg(unix)]
-fn physical_memory() -> Option<u64> {
-    // SAFETY: `sysconf` takes no pointers and changes nothing.
-    let [pages, size] =
-        [libc::_SC_PHYS_PAGES, libc::_SC_PAGESIZE].map(|name| unsafe { libc::sysconf(name) });
-    u64::try_from(pages).ok()?.checked_mul(u64::try_from(size).ok()?)
-}
-
-#[cfg(not(unix))]
-fn physical_memory() -> Option<u64> {
-    None
-}
-
-fn cgroup_limits() -> Vec<u64> {
-    let groups = std::fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
-    let mut limits = Vec::new();
-    for line in groups.lines() {
-        let (root, file, group) = match line.splitn(3, ':').collect::<Vec<_>>()[..] {
-            [_, "", group] => ("/sys/fs/cgroup", "memory.max", group),
-            [_, "memory", group] => ("/sys/fs/cgroup/memory", "memory.limit_in_bytes", group),
-            _ => continue,
-        };
-        // A parent's limit binds its children too.
-        limits.extend(std::path::Path::new(group).ancestors().filter_map(|folder| {
-            let text =
-                std::fs::read_to_string(format!("{root}{}/{file}", folder.display())).ok()?;
-            text.trim().parse::<u64>().ok()
-        }));
-    }
-    limits
 }

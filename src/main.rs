@@ -1,11 +1,7 @@
 //! The `plan` command.
 
-#[cfg(target_os = "linux")]
-mod allocator;
-
-#[cfg(target_os = "linux")]
 #[global_allocator]
-static ALLOCATOR: allocator::HugePages = allocator::HugePages;
+static ALLOCATOR: pegplan::CommandAllocator = pegplan::CommandAllocator;
 
 fn main() -> std::process::ExitCode {
     pegplan::run_command_line()

@@ -1,38 +1,49 @@
-//! Ctrl-C. During a search it asks the search to stop, so that the best line so far is printed and
-//! children and files are cleaned up. At any other time, and the second time, it exits at once.
+//! The end of the process, whether the command returns or a signal or a limit cuts it short.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock};
+use std::io::Write;
+use std::process::ExitCode;
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
 
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::flag;
+use serde_json::json;
 
-use super::exit::Exit;
+use super::exit::{Exit, stop_advice};
+use super::session::{StandardOutput, remark};
+use crate::Stop;
+pub(super) use crate::system::signals::{deferred, was_requested};
+use crate::system::{cleanup, signals};
 
-static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
-static EXIT_AT_ONCE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(AtomicBool::new(true)));
+/// The last words are given up after this long, as their reader may be what has stalled.
+const LAST_WORDS: Duration = Duration::from_millis(50);
 
-pub(super) fn install() {
-    for signal in [SIGINT, SIGTERM] {
-        // Handlers run in this order. If they cannot be set, the signal keeps its default: to exit.
-        let _ = flag::register_conditional_shutdown(
-            signal,
-            Exit::Interrupted as i32,
-            EXIT_AT_ONCE.clone(),
-        )
-        .and_then(|_| flag::register(signal, EXIT_AT_ONCE.clone()))
-        .and_then(|_| flag::register(signal, REQUESTED.clone()));
+/// Ends a command that has not stopped by itself.
+pub(super) fn cut_short(stop: Stop, json: bool) {
+    cleanup::clear_for_exit();
+    if stop != Stop::Cancelled {
+        let say = move || {
+            remark(format_args!("error: {}", stop_advice(stop)));
+            if json && let Some(mut out) = StandardOutput::take_if_unused() {
+                let _ = writeln!(out, "{}", json!({ "status": "unknown", "stopped": stop }));
+            }
+        };
+        let (done, wait) = mpsc::channel();
+        let speaker = thread::Builder::new().spawn(move || {
+            say();
+            done.send(())
+        });
+        match speaker {
+            Ok(_) => drop(wait.recv_timeout(LAST_WORDS)),
+            Err(_) => say(),
+        }
     }
+    signals::raise_again();
+    std::process::exit(Exit::from(stop) as i32);
 }
 
-/// Runs `work`, during which Ctrl-C only sets the flag that `work` is given.
-pub(super) fn deferred<R>(work: impl FnOnce(Arc<AtomicBool>) -> R) -> R {
-    let before = EXIT_AT_ONCE.swap(false, Ordering::SeqCst);
-    let result = work(REQUESTED.clone());
-    EXIT_AT_ONCE.store(before, Ordering::SeqCst);
-    result
-}
-
-pub(super) fn was_requested() -> bool {
-    REQUESTED.load(Ordering::SeqCst)
+/// Ends a command that has returned `exit`.
+pub(super) fn finish(exit: Exit) -> ExitCode {
+    cleanup::clear_for_exit();
+    signals::raise_again();
+    if signals::is_urgent() { Exit::Interrupted } else { exit }.into()
 }

@@ -35,12 +35,11 @@ pub(crate) fn run() -> ExitCode {
         }
     };
     logging::start(cli.global.verbose);
-    interrupt::install();
     let mut session = Session::new(&cli.global);
     let result = dispatch(cli, &mut session);
     // What was printed before a failure still stands.
     let flushed = exit::unless_closed(session.out.flush());
-    match result.and_then(|exit| Ok(flushed.map(|()| exit)?)) {
+    let exit = match result.and_then(|exit| Ok(flushed.map(|()| exit)?)) {
         Ok(exit) => exit,
         Err(Failure { exit, message }) => {
             if let Some(message) = message {
@@ -48,8 +47,8 @@ pub(crate) fn run() -> ExitCode {
             }
             exit
         }
-    }
-    .into()
+    };
+    interrupt::finish(exit)
 }
 
 fn dispatch(cli: Cli, session: &mut Session) -> Result<Exit, Failure> {

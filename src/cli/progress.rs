@@ -1,63 +1,129 @@
 //! A progress bar on standard error, for work that turns out to be long.
+//!
+//! The cursor rests at the start of the bar's line. Were it at the end, the terminal's echo of
+//! Ctrl-C could wrap to the next line, and leave the bar out of reach.
 
-use std::io::{self, IsTerminal};
-use std::sync::{Arc, Mutex};
+use std::io::{self, IsTerminal, Write};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use crossterm::queue;
+use crossterm::style::Print;
+use crossterm::terminal::{self, Clear, ClearType};
 
 use crate::limits::ProgressSink;
+use crate::system::cleanup::{self, Leftover, Listed};
 
 /// Work that ends sooner than this shows nothing.
 const PATIENCE: Duration = Duration::from_millis(250);
+const FRAME: Duration = Duration::from_millis(100);
+const BAR_WIDTH: usize = 30;
 
 /// Clears its bar when dropped.
 pub(super) struct Progress {
-    bar: Arc<Mutex<Option<ProgressBar>>>,
+    bar: Arc<Bar>,
+    _listed: Listed,
+}
+
+struct Bar {
+    began: Instant,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    /// The phase and how far it is; `None` until the work first reports.
+    text: Option<String>,
+    is_shown: bool,
+    is_paused: bool,
+    is_over: bool,
 }
 
 impl Progress {
-    /// `None` unless standard error is a terminal.
+    /// `None` unless standard error is a terminal that can redraw a line.
     pub(super) fn on_terminal() -> Option<Self> {
-        io::stderr().is_terminal().then(|| Self { bar: Arc::default() })
+        let is_dumb = || std::env::var_os("TERM").is_some_and(|kind| kind == "dumb");
+        (io::stderr().is_terminal() && !is_dumb()).then(|| {
+            let bar = Arc::new(Bar { began: Instant::now(), state: Mutex::default() });
+            Self { _listed: cleanup::add(bar.clone()), bar }
+        })
     }
 
     pub(super) fn sink(&self) -> ProgressSink {
-        let (bar, began) = (self.bar.clone(), Instant::now());
+        let bar = self.bar.clone();
         Arc::new(move |phase, done, total| {
-            if began.elapsed() < PATIENCE {
-                return;
+            // A thread that finds another reporting has nothing to add.
+            let Ok(mut state) = bar.state.try_lock() else { return };
+            if state.text.replace(describe(phase, done, total)).is_none() {
+                let bar = bar.clone();
+                // Without a thread there is only no bar.
+                let _ = thread::Builder::new().spawn(move || bar.animate());
             }
-            // A thread that finds another drawing has nothing to add.
-            let Ok(mut bar) = bar.try_lock() else { return };
-            let bar = bar.get_or_insert_with(|| {
-                let bar = ProgressBar::no_length().with_elapsed(began.elapsed());
-                bar.enable_steady_tick(Duration::from_millis(100));
-                bar
-            });
-            if bar.length() != Some(total) {
-                let template = if total == 0 {
-                    "{spinner} {msg}, {elapsed}"
-                } else {
-                    "{msg} [{bar:30}] {percent}%, {elapsed}"
-                };
-                bar.set_style(
-                    ProgressStyle::with_template(template)
-                        .expect("the templates are valid")
-                        .progress_chars("=> "),
-                );
-                bar.set_length(total);
-            }
-            bar.set_position(done);
-            bar.set_message(phase.to_owned());
         })
     }
 }
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        if let Some(bar) = self.bar.lock().ok().and_then(|mut bar| bar.take()) {
-            bar.finish_and_clear();
+        self.bar.clear();
+    }
+}
+
+impl Bar {
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn animate(&self) {
+        thread::sleep(PATIENCE.saturating_sub(self.began.elapsed()));
+        for spinner in ['|', '/', '-', '\\'].into_iter().cycle() {
+            match &mut *self.state() {
+                State { is_over: true, .. } => return,
+                State { text: Some(text), is_paused: false, is_shown, .. } => {
+                    draw(&format!("{spinner} {text}, {}s", self.began.elapsed().as_secs()));
+                    *is_shown = true;
+                }
+                _ => {}
+            }
+            thread::sleep(FRAME);
         }
     }
+}
+
+impl Leftover for Bar {
+    fn clear(&self) {
+        self.pause();
+        self.state().is_over = true;
+    }
+
+    fn pause(&self) {
+        let mut state = self.state();
+        state.is_paused = true;
+        if std::mem::take(&mut state.is_shown) {
+            draw("");
+        }
+    }
+
+    fn resume(&self) {
+        self.state().is_paused = false;
+    }
+}
+
+fn describe(phase: &str, done: u64, total: u64) -> String {
+    if total == 0 {
+        return phase.into();
+    }
+    let share = done.min(total) as f64 / total as f64;
+    let filled = "=".repeat((share * BAR_WIDTH as f64) as usize);
+    format!("{phase} [{filled:BAR_WIDTH$}] {}%", (share * 100.0) as u8)
+}
+
+fn draw(line: &str) {
+    let columns = terminal::window_size().map(|size| size.columns).ok().filter(|&width| width > 0);
+    let line: String = line.chars().take(usize::from(columns.unwrap_or(80)) - 1).collect();
+    let mut frame = Vec::new();
+    // A terminal that refuses this is gone, and there is nobody left to tell.
+    let _ = queue!(frame, Print('\r'), Print(line), Clear(ClearType::UntilNewLine), Print('\r'))
+        .and_then(|()| io::stderr().write_all(&frame));
 }

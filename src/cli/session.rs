@@ -1,6 +1,7 @@
 //! What every command gets: standard output, and the limits that the flags ask for.
 
 use std::io::{self, BufWriter, Stdout, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use serde::Serialize;
@@ -9,6 +10,7 @@ use super::args::GlobalArgs;
 use super::interrupt;
 use super::progress::Progress;
 use crate::Limits;
+use crate::system::watchdog::Watchdog;
 
 /// The default timeout for finding a plan.
 pub(super) const PLAN_TIMEOUT: Duration = Duration::from_secs(30);
@@ -17,19 +19,29 @@ pub(super) const NO_TIMEOUT: Duration = Duration::ZERO;
 
 pub(super) struct Session {
     /// Flushed when the command returns.
-    pub(super) out: BufWriter<Stdout>,
+    pub(super) out: BufWriter<StandardOutput>,
     pub(super) json: bool,
     pub(super) seed: u64,
     timeout: Option<Duration>,
-    limits: Limits,
+    watchdog: Watchdog,
 }
 
 impl Session {
+    /// Starts the clock: `--timeout` covers all that the command does, reading and printing too.
     pub(super) fn new(args: &GlobalArgs) -> Self {
         let limits = args.memory.into_iter().fold(Limits::default(), Limits::memory);
         let limits = args.threads.map(usize::from).into_iter().fold(limits, Limits::threads);
-        let out = BufWriter::with_capacity(1 << 16, io::stdout());
-        Self { out, json: args.json, seed: args.seed, timeout: args.timeout, limits }
+        let (json, timeout) = (args.json, args.timeout);
+        let quit = move |stop| interrupt::cut_short(stop, json);
+        let watchdog = Watchdog::start(limits, timeout.filter(|&time| time != NO_TIMEOUT), quit);
+        let out = BufWriter::with_capacity(1 << 16, StandardOutput);
+        Self { out, json, seed: args.seed, timeout, watchdog }
+    }
+
+    /// For a command of many searches: from now on each has the limits to itself, and the command
+    /// may wait between them for as long as it likes.
+    pub(super) fn limit_each_search(&self) {
+        self.watchdog.limit_each_search();
     }
 
     /// `--timeout`, or the command's default.
@@ -39,11 +51,8 @@ impl Session {
 
     /// The limits of the flags, with no Ctrl-C and no progress bar.
     pub(super) fn limits(&self, timeout: Duration) -> Limits {
-        if timeout == NO_TIMEOUT {
-            self.limits.clone()
-        } else {
-            self.limits.clone().timeout(timeout)
-        }
+        let limits = self.watchdog.limits();
+        if timeout == NO_TIMEOUT { limits } else { limits.timeout(timeout) }
     }
 
     /// Runs long work under the flags' limits, with a progress bar, and with Ctrl-C cancelling it.
@@ -51,7 +60,7 @@ impl Session {
         self.search_for(self.timeout_or(default_timeout), work)
     }
 
-    /// As [`Session::search`], for exactly this long whatever `--timeout` says.
+    /// As [`Session::search`], for this long in place of the default.
     pub(super) fn search_for<R>(&self, timeout: Duration, work: impl FnOnce(Limits) -> R) -> R {
         let progress = Progress::on_terminal();
         let limits =
@@ -63,6 +72,29 @@ impl Session {
     pub(super) fn print_json(&mut self, object: &impl Serialize) -> io::Result<()> {
         serde_json::to_writer(&mut self.out, object)?;
         writeln!(self.out)
+    }
+}
+
+/// Standard output, which remembers whether it has been written to.
+pub(super) struct StandardOutput;
+
+static IS_OUTPUT_USED: AtomicBool = AtomicBool::new(false);
+
+impl StandardOutput {
+    /// Standard output, if an answer can still be printed there whole.
+    pub(super) fn take_if_unused() -> Option<Stdout> {
+        (!IS_OUTPUT_USED.swap(true, Ordering::SeqCst)).then(io::stdout)
+    }
+}
+
+impl Write for StandardOutput {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        IS_OUTPUT_USED.store(true, Ordering::SeqCst);
+        io::stdout().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stdout().flush()
     }
 }
 

@@ -29,7 +29,7 @@ struct Brake {
 impl Brake {
     fn new(effort: Option<u64>, work_a_conflict: u64, budget: &Budget) -> Rc<Self> {
         let work_left = Cell::new(effort.unwrap_or(u64::MAX).saturating_mul(work_a_conflict));
-        Rc::new(Self { watch: Watch::this_process(budget), applied: Cell::new(None), work_left })
+        Rc::new(Self { watch: Watch::new(budget), applied: Cell::new(None), work_left })
     }
 
     fn is_applied_after(&self, work: u64) -> bool {

@@ -1,80 +1,52 @@
 //! Any solver that reads a DIMACS file, run as a child process.
 
-use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
-use std::process::{self, Child, ExitStatus, Stdio};
+use std::process::{ExitStatus, Stdio};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{fmt, thread};
 
 use super::answer::{self, Answer};
+use super::command::Command;
 use super::solver::{Backend, Fault};
 use super::watch::Watch;
 use super::{Formula, Halt, Lit, Model, SolverError, dimacs};
 use crate::limits::{Budget, Stop};
-
-const FORMULA_MARK: &str = "{cnf}";
-const RESULT_MARK: &str = "{result}";
-
-/// A solver's command line, split into words. No shell ever sees it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Command {
-    text: String,
-    words: Vec<String>,
-}
-
-impl Command {
-    /// Splits `text` and adds what the well-known solvers need. The formula's file goes where
-    /// `{cnf}` stands, or else last; the answer is read from `{result}`, or else standard output.
-    pub(super) fn parse(text: &str) -> Result<Self, String> {
-        let mut words = shlex::split(text)
-            .ok_or_else(|| format!("the solver command `{text}` has an unclosed quote"))?;
-        let Some(program) = words.first_mut().filter(|program| !program.is_empty()) else {
-            return Err("the solver is empty: give varisat, batsat or a command".into());
-        };
-        if program == "cryptominisat" {
-            program.push('5');
-        }
-        let name = Path::new(program).file_name().unwrap_or_default().to_string_lossy();
-        let needed: &[&str] = match &*name {
-            "minisat" | "minisat2" | "minisat_static" => &[FORMULA_MARK, RESULT_MARK],
-            "picosat" => &["-v", FORMULA_MARK],
-            name if name.starts_with("glucose") => &["-model", FORMULA_MARK],
-            _ => &[FORMULA_MARK],
-        };
-        if !words.iter().any(|word| word.contains(FORMULA_MARK)) {
-            words.extend(needed.iter().map(|&word| word.to_owned()));
-        }
-        Ok(Self { text: text.trim().to_owned(), words })
-    }
-}
-
-impl fmt::Display for Command {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.text)
-    }
-}
+use crate::system::child::ProcessTree;
+use crate::system::cleanup::{self, Temporary};
+use crate::system::memory;
 
 /// Runs the command afresh on the whole formula at every call.
 pub(super) struct External {
     command: Command,
     budget: Budget,
+    watch: Watch,
     formula: Formula,
     conflicts: Option<u64>,
 }
 
 impl External {
     pub(super) fn new(command: Command, budget: &Budget) -> Self {
-        Self { command, budget: budget.clone(), formula: Formula::default(), conflicts: None }
+        let watch = Watch::new(budget);
+        Self {
+            command,
+            budget: budget.clone(),
+            watch,
+            formula: Formula::default(),
+            conflicts: None,
+        }
     }
 
     /// The outer error is the solver's fault, the inner one the budget's.
     fn run(&mut self, assumed: Option<Lit>) -> Result<Result<Answer, Stop>, Fault> {
         // Declared before the child, so that it is removed after the child is dead.
-        let folder = tempfile::Builder::new().prefix("pegplan-").tempdir()?;
+        let folder = cleanup::create(
+            || tempfile::Builder::new().prefix("pegplan-").tempdir(),
+            |folder| Temporary(folder.path().to_owned()),
+        )?;
         let [cnf, result, stdout, stderr] =
-            ["formula.cnf", "result", "stdout", "stderr"].map(|name| folder.path().join(name));
+            ["formula.cnf", "result", "stdout", "stderr"].map(|name| folder.0.path().join(name));
         let mut file = Timed { file: File::create(&cnf)?, budget: &self.budget };
         let written = dimacs::write(&self.formula, assumed, &mut file);
         if let Err(stop) = self.budget.check() {
@@ -84,7 +56,7 @@ impl External {
 
         let mut child =
             self.spawn(&cnf, &result, [File::create(&stdout)?, File::create(&stderr)?])?;
-        let status = match self.wait(&mut child.0, [&result, &stdout, &stderr])? {
+        let status = match self.wait(&mut child, [&result, &stdout, &stderr])? {
             Ok(status) => status,
             Err(stop) => return Ok(Err(stop)),
         };
@@ -100,8 +72,7 @@ impl External {
         if let Some(conflicts) = answer::conflicts(&output) {
             *self.conflicts.get_or_insert(0) += conflicts;
         }
-        let uses_result = self.command.words.iter().any(|word| word.contains(RESULT_MARK));
-        let text = if uses_result { read(&result) } else { output };
+        let text = if self.command.writes_result() { read(&result) } else { output };
         match (answer::read(&text, &self.formula, assumed)?, status.code()) {
             (Answer::Unsatisfiable, Some(code @ 10))
             | (Answer::Satisfiable(_), Some(code @ 20)) => Err(Fault::Inconsistent(code)),
@@ -109,15 +80,15 @@ impl External {
         }
     }
 
-    fn spawn(&self, cnf: &Path, result: &Path, [out, err]: [File; 2]) -> Result<Running, Fault> {
-        let arguments = self.command.words[1..].iter().map(|word| {
-            let word = word.replace(FORMULA_MARK, &cnf.to_string_lossy());
-            OsString::from(word.replace(RESULT_MARK, &result.to_string_lossy()))
-        });
-        let mut command = process::Command::new(&self.command.words[0]);
-        command.args(arguments).stdin(Stdio::null()).stdout(out).stderr(err);
-        isolate(&mut command);
-        command.spawn().map(Running).map_err(|error| match error.kind() {
+    fn spawn(
+        &self,
+        cnf: &Path,
+        result: &Path,
+        [out, err]: [File; 2],
+    ) -> Result<ProcessTree, Fault> {
+        let mut process = self.command.process(cnf, result);
+        process.stdin(Stdio::null()).stdout(out).stderr(err);
+        ProcessTree::spawn(&mut process).map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => Fault::Missing,
             _ => Fault::Io(error),
         })
@@ -125,16 +96,17 @@ impl External {
 
     fn wait(
         &self,
-        child: &mut Child,
+        child: &mut ProcessTree,
         files: [&Path; 3],
     ) -> Result<Result<ExitStatus, Stop>, Fault> {
         let most_output = (256 << 20) + 16 * self.formula.variables() as u64;
-        let (watch, started) = (Watch::child(child.id(), &self.budget), Instant::now());
+        let started = Instant::now();
+        let longest_pause = memory::time_to_fill(self.budget.memory() / 8);
         loop {
-            if let Some(status) = child.try_wait()? {
+            if let Some(status) = child.status()? {
                 return Ok(Ok(status));
             }
-            if let Err(stop) = watch.check() {
+            if let Err(stop) = self.watch.check_with(|| child.memory()) {
                 return Ok(Err(stop));
             }
             if files.iter().flat_map(fs::metadata).any(|file| file.len() > most_output) {
@@ -142,7 +114,7 @@ impl External {
             }
             // Looking at 2% of the time so far keeps short runs well timed and long ones cheap.
             let pause = started.elapsed() / 50;
-            thread::sleep(pause.clamp(Duration::from_micros(200), Duration::from_millis(10)));
+            thread::sleep(pause.clamp(Duration::from_micros(200), longest_pause));
         }
     }
 }
@@ -182,41 +154,4 @@ impl Write for Timed<'_> {
     fn flush(&mut self) -> io::Result<()> {
         self.file.flush()
     }
-}
-
-/// A child that is killed, with all that it started, when this is dropped.
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        if !matches!(self.0.try_wait(), Ok(None)) {
-            return;
-        }
-        #[cfg(unix)]
-        // SAFETY: `killpg` takes no pointers. The child leads its own group and has not been
-        // waited for, so the number cannot have passed to another process.
-        unsafe {
-            libc::killpg(self.0.id() as libc::pid_t, libc::SIGKILL);
-        }
-        // Both fail only if the child is gone already.
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
-
-/// Gives the child a process group of its own, so that a wrapper script dies with its solver, and
-/// on Linux has it die with this process however that ends.
-fn isolate(command: &mut process::Command) {
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(command, 0);
-    #[cfg(target_os = "linux")]
-    // SAFETY: the closure makes one system call, which is safe between fork and exec.
-    unsafe {
-        std::os::unix::process::CommandExt::pre_exec(command, || {
-            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
-            Ok(())
-        });
-    }
-    #[cfg(not(unix))]
-    let _ = command;
 }

@@ -3,6 +3,7 @@
 pub(crate) mod answer;
 mod builtin;
 mod cardinality;
+mod command;
 pub(crate) mod dimacs;
 mod external;
 mod formula;

@@ -4,7 +4,8 @@ use std::fmt;
 
 use super::answer::AnswerError;
 use super::builtin::{Batsat, Varisat};
-use super::external::{Command, External};
+use super::command::Command;
+use super::external::External;
 use super::{Formula, Lit, Model};
 use crate::limits::{Budget, Stop};
 

@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use super::identity::destination;
+use crate::system::cleanup::{self, Temporary};
 
 /// Whether `path` names one of this process's open streams.
 pub(super) fn is_open_stream(path: &Path) -> bool {
@@ -31,8 +32,10 @@ pub(crate) fn replace(
     let target = destination(path);
     let folder = target.parent().unwrap_or(Path::new("."));
     // Made by `File` so that it gets a new file's usual permissions, not a temporary one's.
-    let draft =
-        tempfile::Builder::new().prefix(".plan-").make_in(folder, |path| File::create_new(path))?;
+    let (draft, _listed) = cleanup::create(
+        || tempfile::Builder::new().prefix(".plan-").make_in(folder, |path| File::create_new(path)),
+        |draft| Temporary(draft.path().to_owned()),
+    )?;
     fill(draft.as_file())?;
     if let Ok(old) = fs::metadata(&target) {
         draft.as_file().set_permissions(old.permissions())?;

@@ -18,6 +18,7 @@ pub(super) fn run(start: Position, session: &mut Session) -> Result<Exit, Failur
     if session.json {
         return Err(Failure::bad_input("--play is a dialogue and has no JSON; leave out --json"));
     }
+    session.limit_each_search();
     let mut lines = Lines::new(files::open(Path::new("-"))?, LONGEST_LINE);
     let disks = start.disks();
     let place = match start.as_str().bytes().all(|letter| letter == b'A') {

@@ -11,7 +11,7 @@ use super::drawing::draw;
 use super::report::ReportArgs;
 use crate::Stop;
 use crate::cli::exit::{Exit, Failure, stop_advice, unless_closed};
-use crate::cli::session::{NO_TIMEOUT, Session, remark};
+use crate::cli::session::{NO_TIMEOUT, Session, StandardOutput, remark};
 use crate::queens::{Options, Placement, Problem, Tally};
 use crate::text::{counted, seconds};
 
@@ -84,7 +84,7 @@ pub(super) fn list(
     session: &mut Session,
 ) -> Result<Exit, Failure> {
     let (json, draws) = (session.json, args.draws(problem, session));
-    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    let mut out = BufWriter::with_capacity(1 << 16, StandardOutput);
     let (mut opening, mut last) = (Some(r#"{"placements":["#), Instant::now());
     let mut print = |placement: &Placement| -> io::Result<()> {
         if json {

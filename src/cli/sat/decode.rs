@@ -47,7 +47,7 @@ pub(in crate::cli) fn run(args: &DecodeArgs, session: &mut Session) -> Result<Ex
     }
     let answer = files::read_text(&args.answer, largest)?;
 
-    // The solver at the other end of a pipe may have taken any time, so the clock starts here.
+    // The solver at the other end of a pipe may have taken any time, so the default starts here.
     let budget = limits.start();
     let task =
         instance.task(&budget).map_err(|stop| Failure::new(stop.into(), stop_advice(stop)))?;

@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 use crate::Stop;
 use crate::cli::exit::{Exit, Failure, stop_advice};
 use crate::cli::files::{self, Output};
-use crate::cli::session::{NO_TIMEOUT, PLAN_TIMEOUT, Session, remark};
+use crate::cli::session::{NO_TIMEOUT, PLAN_TIMEOUT, Session, StandardOutput, remark};
 use crate::cli::stream::time_left;
 use crate::experiment::Instance;
 use crate::limits::format_size;
@@ -83,7 +83,7 @@ impl ExportArgs {
                 let export = Export::new(&task, recipe, horizon, &budget)
                     .map_err(|stop| unbuilt(stop, horizon))?;
                 let content = |out: &mut dyn Write| export.write(&instance.to_json(), out);
-                if files::deliver(path, &mut io::BufWriter::new(io::stdout()), content)? {
+                if files::deliver(path, &mut io::BufWriter::new(StandardOutput), content)? {
                     sentences.push(self.describe(
                         path,
                         &task,
@@ -134,12 +134,13 @@ impl ExportArgs {
             let export =
                 Export::new(&task, &options.recipe, horizon, &budget).map_err(unwritten)?;
             let mut stopped = None;
-            let written =
-                files::write(path, &mut io::stdout(), |out| match export.refute(out, &budget)? {
+            let written = files::write(path, &mut StandardOutput, |out| {
+                match export.refute(out, &budget)? {
                     Ok(true) => Ok(()),
                     Ok(false) => Err(io::Error::other("the formula is satisfiable")),
                     Err(stop) => Err(io::Error::other(*stopped.insert(stop))),
-                });
+                }
+            });
             stopped.map_or(written, |stop| Err(unwritten(stop)))
         })
     }

@@ -34,6 +34,7 @@ pub(in crate::cli) struct BatchArgs {
 pub(in crate::cli) fn run(args: &BatchArgs, session: &mut Session) -> Result<Exit, Failure> {
     // A bad flag is one error, not one for each line.
     drop(args.method.options()?);
+    session.limit_each_search();
     let mut exit = Exit::Answered;
     let unreadable = |error| files::unreadable(&args.file, error);
     for request in Requests::new(files::open(&args.file)?).map_err(unreadable)? {

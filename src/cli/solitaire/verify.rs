@@ -31,6 +31,7 @@ pub(in crate::cli) fn run(args: &VerifyArgs, session: &mut Session) -> Result<Ex
     let text = files::read_text(&args.file, MAX_FILE_BYTES)?;
     let claims =
         Claim::read_all(&text).map_err(|error| error.within(files::source_name(&args.file)))?;
+    session.limit_each_search();
     let mut exit = Exit::Answered;
     for (line, claim) in &claims {
         let timeout = if claim.is_about_moves() { NO_TIMEOUT } else { PLAN_TIMEOUT };

@@ -184,6 +184,7 @@ fn execute(
     layout: Layout,
     session: &mut Session,
 ) -> Result<Findings, Failure> {
+    session.limit_each_search();
     let blanks: Vec<Row> = runs.iter().map(|run| run.blank_row(timeout)).collect();
     let resumed = blanks.iter().filter_map(|blank| journal.recall(blank, timeout)).count();
     if resumed > 0 {

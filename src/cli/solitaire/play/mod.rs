@@ -54,6 +54,7 @@ pub(in crate::cli) fn run(args: &PlayArgs, session: &mut Session) -> Result<Exit
         setup.start = Some(Start::Vacant(Holes { place: "--vacant", text: FRENCH_VACANCY.into() }));
     }
     let problem = setup.resolve()?.problem;
+    session.limit_each_search();
     let mut play = Play::new(&problem, session.limits(session.timeout_or(PLAN_TIMEOUT)));
     let exit = match terminal::find().filter(|_| !args.lines) {
         Some(stream) => {

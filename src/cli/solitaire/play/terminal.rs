@@ -1,7 +1,10 @@
 //! The game on the whole screen, and the terminal put back as it was however the game ends.
 
 use std::io::{self, IsTerminal, Write};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
@@ -12,6 +15,7 @@ use crossterm::{cursor, execute, queue};
 use crate::cli::exit::{Exit, Failure};
 use crate::cli::interrupt;
 use crate::play::{Console, Key, Screen, Style};
+use crate::system::cleanup::{self, Leftover, Listed};
 
 /// How soon the adviser's answer shows when no key is pressed.
 const POLL: Duration = Duration::from_millis(30);
@@ -24,6 +28,8 @@ pub(super) type Stream = Box<dyn Write + Send>;
 
 /// The stream that the game is drawn on, for as long as the terminal is the game's.
 static TAKEN: Mutex<Option<Stream>> = Mutex::new(None);
+/// The screen has been given up and taken again, so what was drawn is gone.
+static IS_BLANK: AtomicBool = AtomicBool::new(false);
 
 /// Where a game can be drawn, if anywhere. Standard error will do, so that the jumps can be saved.
 pub(super) fn find() -> Option<Stream> {
@@ -41,7 +47,9 @@ fn taken() -> MutexGuard<'static, Option<Stream>> {
 }
 
 /// The terminal, in raw mode and on its second screen until this is dropped.
-struct FullScreen;
+struct FullScreen {
+    _listed: Listed,
+}
 
 impl FullScreen {
     fn enter(stream: Stream) -> io::Result<Self> {
@@ -51,11 +59,8 @@ impl FullScreen {
             restore();
             report(panic);
         }));
-        terminal::enable_raw_mode()?;
-        let screen = Self;
-        let mut taken = taken();
-        let stream = taken.insert(stream);
-        execute!(stream, EnterAlternateScreen, cursor::Hide)?;
+        let screen = Self { _listed: cleanup::add(Arc::new(TakenTerminal)) };
+        take_over(taken().insert(stream))?;
         Ok(screen)
     }
 
@@ -90,12 +95,48 @@ impl Drop for FullScreen {
     }
 }
 
-fn restore() {
-    // A terminal that refuses this is gone, and there is nobody left to tell.
-    if let Some(mut stream) = taken().take() {
-        let _ = execute!(stream, cursor::Show, LeaveAlternateScreen);
-        let _ = terminal::disable_raw_mode();
+struct TakenTerminal;
+
+impl Leftover for TakenTerminal {
+    fn clear(&self) {
+        restore();
     }
+
+    fn pause(&self) {
+        taken().iter_mut().for_each(hand_back);
+    }
+
+    fn resume(&self) {
+        // A terminal that refuses this fails the next drawing too.
+        let _ = taken().iter_mut().try_for_each(take_over);
+        IS_BLANK.store(true, Ordering::SeqCst);
+    }
+}
+
+fn take_over(stream: &mut Stream) -> io::Result<()> {
+    terminal::enable_raw_mode()?;
+    execute!(stream, EnterAlternateScreen, cursor::Hide)
+}
+
+fn hand_back(stream: &mut Stream) {
+    // A terminal that refuses this is gone, and there is nobody left to tell.
+    let _ = execute!(stream, cursor::Show, LeaveAlternateScreen);
+    let _ = terminal::disable_raw_mode();
+}
+
+fn restore() {
+    taken().take().iter_mut().for_each(hand_back);
+}
+
+/// On a terminal that has closed, crossterm's read never returns. So it has a thread of its own.
+fn events() -> io::Result<Receiver<io::Result<Event>>> {
+    let (sender, events) = mpsc::sync_channel(0);
+    thread::Builder::new().spawn(move || while sender.send(event::read()).is_ok() {})?;
+    Ok(events)
+}
+
+fn has_closed() -> bool {
+    !io::stdin().is_terminal()
 }
 
 /// The colours are left out under `NO_COLOR`, by crossterm.
@@ -111,15 +152,19 @@ fn look(style: Style) -> (Option<Color>, Attribute) {
 }
 
 pub(super) fn run(console: &mut Console, stream: Stream, unicode: bool) -> Result<Exit, Failure> {
-    play(console, stream, unicode)
-        .map_err(|error| Failure::new(Exit::Broken, format!("the terminal failed: {error}")))
+    match play(console, stream, unicode) {
+        Ok(exit) => Ok(exit),
+        Err(_) if has_closed() => Ok(Exit::Interrupted),
+        Err(error) => Err(Failure::new(Exit::Broken, format!("the terminal failed: {error}"))),
+    }
 }
 
 fn play(console: &mut Console, stream: Stream, unicode: bool) -> io::Result<Exit> {
     let terminal = FullScreen::enter(stream)?;
+    let events = events()?;
     let (mut drawn, mut last_jump) = (None, Instant::now());
     while !console.has_quit() {
-        if interrupt::was_requested() {
+        if interrupt::was_requested() || has_closed() {
             return Ok(Exit::Interrupted);
         }
         if last_jump.elapsed() >= JUMP_TIME {
@@ -130,10 +175,10 @@ fn play(console: &mut Console, stream: Stream, unicode: bool) -> io::Result<Exit
         let (width, height) =
             terminal::size().ok().filter(|size| size.0 > 0 && size.1 > 0).unwrap_or(USUAL_SIZE);
         let screen = console.screen(width.into(), height.into(), unicode);
-        if drawn.as_ref() != Some(&screen) {
+        if IS_BLANK.swap(false, Ordering::SeqCst) || drawn.as_ref() != Some(&screen) {
             terminal.draw(drawn.insert(screen))?;
         }
-        match event::poll(POLL)?.then(event::read).transpose()? {
+        match events.recv_timeout(POLL).ok().transpose()? {
             Some(Event::Key(KeyEvent { kind: KeyEventKind::Release, .. })) | None => {}
             Some(Event::Key(KeyEvent { code, modifiers: KeyModifiers::CONTROL, .. })) => match code
             {

@@ -1,0 +1,11 @@
+//! What is asked of the operating system: memory, child processes, signals and cleaning up.
+//!
+//! `memory`, `child` and `cleanup` serve every user of the library. `allocator`, `signals` and
+//! `watchdog` take charge of the whole process, so they are idle until the command starts them.
+
+pub(crate) mod allocator;
+pub(crate) mod child;
+pub(crate) mod cleanup;
+pub(crate) mod memory;
+pub(crate) mod signals;
+pub(crate) mod watchdog;

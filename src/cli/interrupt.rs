@@ -28,7 +28,7 @@ pub(super) fn cut_short(stop: Stop, json: bool) {
             }
         };
         let (done, wait) = mpsc::channel();
-        let speaker = thread::Builder::new().spawn(move || {
+        let speaker = thread::Builder::new().stack_size(256 << 10).spawn(move || {
             say();
             done.send(())
         });

@@ -15,15 +15,32 @@ static IS_FATAL: AtomicBool = AtomicBool::new(false);
 /// The allocator of the `plan` command, and no part of the library's interface.
 pub struct CommandAllocator;
 
+/// Address space that is set aside, untouched, for cleaning up after a refusal.
+#[cfg(unix)]
+static RESERVE: std::sync::Mutex<Option<memmap2::MmapMut>> = std::sync::Mutex::new(None);
+
+#[cfg(unix)]
+pub(super) fn set_reserve_aside() {
+    if let Ok(mut reserve) = RESERVE.lock() {
+        *reserve = memmap2::MmapMut::map_anon(4 << 20).ok();
+    }
+}
+
 /// For the handler of SIGABRT. Rust aborts when it is refused memory that it cannot do without, so
 /// this holds the thread while the watchdog ends the process as at any other limit.
 #[cfg(unix)]
 pub(super) fn hold_abort_if_refused() {
-    const SECONDS: u32 = 5;
+    const SECONDS: u32 = 3;
+    const GAVE_UP: i32 = 3;
     if REFUSED.load(SeqCst) > 0 {
+        drop(RESERVE.try_lock().map(|mut reserve| reserve.take()));
         IS_FATAL.store(true, SeqCst);
-        // SAFETY: `sleep` takes no pointers, and may be called in a signal handler.
-        unsafe { libc::sleep(SECONDS) };
+        // SAFETY: these calls take no pointers, and may be made in a signal handler.
+        unsafe {
+            libc::sleep(SECONDS);
+            // The watchdog has been refused memory too.
+            libc::_exit(GAVE_UP);
+        }
     }
 }
 

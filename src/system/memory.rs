@@ -102,7 +102,13 @@ pub(crate) fn held() -> u64 {
 /// Resident memory, less the program's code and other pages that files stand behind.
 #[cfg(all(unix, not(target_os = "macos")))]
 pub(super) fn held_by(process: u32) -> Option<u64> {
-    let text = std::fs::read_to_string(format!("/proc/{process}/statm")).ok()?;
+    use std::io::{Read, Write};
+    // Nothing is allocated, as the watchdog must still be able to look when memory has run out.
+    let (mut path, mut text) = (std::io::Cursor::new([0; 32]), [0; 128]);
+    write!(path, "/proc/{process}/statm").ok()?;
+    let path = str::from_utf8(&path.get_ref()[..path.position() as usize]).ok()?;
+    let length = std::fs::File::open(path).ok()?.read(&mut text).ok()?;
+    let text = str::from_utf8(&text[..length]).ok()?;
     let mut pages = text.split(' ').skip(1).map(|field| field.parse::<u64>().ok());
     let (resident, shared) = (pages.next()??, pages.next()??);
     pages_as_bytes(resident.saturating_sub(shared))

@@ -86,11 +86,12 @@ mod unix {
 
     pub(in crate::system) fn install() {
         LazyLock::force(&REQUESTED);
+        allocator::set_reserve_aside();
         // These stay ignored if the parent, such as `nohup`, has asked for that.
         let optional = [SIGHUP, SIGTSTP, SIGXCPU, SIGALRM, libc::SIGUSR1, libc::SIGUSR2];
         let optional = optional.into_iter().filter(|&it| action(it).sa_sigaction != libc::SIG_IGN);
         for signal in [SIGINT, SIGTERM, SIGQUIT, SIGABRT].into_iter().chain(optional) {
-            // SAFETY: the handler touches only atomics, and sleeps. If it cannot be set, the
+            // SAFETY: the handler neither allocates nor waits for a lock. If it cannot be set, the
             // signal keeps its default.
             let _ = unsafe { signal_hook_registry::register_sigaction(signal, take_note) };
         }

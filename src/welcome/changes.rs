@@ -2,7 +2,7 @@
 
 use super::lot::{Address, HouseNumber, Lot, LotSet, Row};
 use super::player::PlayerState;
-use super::turn::{Claim, EffectUse};
+use super::turn::{EffectUse, PlanClaim};
 use super::violation::Loss;
 
 #[derive(Default)]
@@ -12,7 +12,7 @@ pub(super) struct Changes {
     /// A count that rises by two is two uses. A roundabout's own fences are none.
     pub(super) uses: Vec<EffectUse>,
     pub(super) refusals: u8,
-    pub(super) claims: Vec<Claim>,
+    pub(super) claims: Vec<PlanClaim>,
     /// The lots newly marked as used in a plan.
     pub(super) marked: LotSet,
 }
@@ -43,7 +43,9 @@ impl Changes {
         changes.refusals = refusals.ok_or(Loss::Refusal)?;
         for (plan, scores) in before.scores.iter().zip(&after.scores).enumerate() {
             match scores {
-                (None, Some(score)) => changes.claims.push(Claim { plan, score: score.clone() }),
+                (None, Some(score)) => {
+                    changes.claims.push(PlanClaim { plan, score: score.clone() })
+                }
                 (Some(was), is) if is.as_ref() != Some(was) => {
                     return Err(Loss::Score { plan, was: was.clone() });
                 }

@@ -1,11 +1,12 @@
 //! Whether a turn's claims of city plans are earned.
 
+use num_bigint::BigUint;
+
 use super::changes::Changes;
 use super::game::{Criteria, Special};
 use super::lot::{Lot, LotSet, Row};
-use super::natural::Natural;
 use super::street::Street;
-use super::turn::Claim;
+use super::turn::PlanClaim;
 use super::violation::Broken;
 use super::{GameState, PlayerState};
 
@@ -55,7 +56,7 @@ pub(super) fn check_claims(
 ) -> Result<(), Broken> {
     let mut for_estates = changes.marked;
     let mut needed = Vec::new();
-    for &Claim { plan, ref score } in &changes.claims {
+    for &PlanClaim { plan, ref score } in &changes.claims {
         let claimed = &game.plans()[plan];
         if score != claimed.score() {
             let (due, written) = (claimed.score().clone(), score.clone());
@@ -85,13 +86,13 @@ pub(super) fn check_claims(
 }
 
 /// The sizes of the estates that `lots` consists of, if it is whole estates and nothing else.
-fn estate_sizes(sheet: &PlayerState, lots: LotSet) -> Result<Vec<Natural>, Broken> {
+fn estate_sizes(sheet: &PlayerState, lots: LotSet) -> Result<Vec<BigUint>, Broken> {
     let (mut sizes, mut left) = (Vec::new(), lots);
     for estate in sheet.estates().filter(|estate| estate.overlaps(lots)) {
         match estate.without(lots).first() {
             Some(at) if sheet.lot(at).is_in_plan() => return Err(Broken::EstateReused(at)),
             Some(at) => return Err(Broken::PartOfEstate(at)),
-            None => sizes.push(Natural::from(estate.len() as u64)),
+            None => sizes.push(BigUint::from(estate.len() as u64)),
         }
         left = left.without(estate);
     }

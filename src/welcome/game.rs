@@ -3,9 +3,9 @@
 use std::fmt;
 
 use itertools::Itertools;
+use num_bigint::BigUint;
 
 use super::lot::{HouseNumber, Row};
-use super::natural::Natural;
 
 /// Which rules are played.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -124,7 +124,7 @@ impl fmt::Display for Special {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Criteria {
     /// One estate of each of these sizes.
-    Estates(Vec<Natural>),
+    Estates(Vec<BigUint>),
     Special(Special),
 }
 
@@ -132,15 +132,15 @@ pub(super) enum Criteria {
 pub(super) struct CityPlan {
     pub(super) criteria: Criteria,
     pub(super) position: u8,
-    pub(super) first_score: Natural,
-    pub(super) later_score: Natural,
+    pub(super) first_score: BigUint,
+    pub(super) later_score: BigUint,
     /// Someone completed the plan on an earlier turn.
     pub(super) is_won: bool,
 }
 
 impl CityPlan {
     /// What a claim scores now.
-    pub(super) fn score(&self) -> &Natural {
+    pub(super) fn score(&self) -> &BigUint {
         if self.is_won { &self.later_score } else { &self.first_score }
     }
 }

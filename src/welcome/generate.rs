@@ -126,7 +126,7 @@ fn demands(game: &GameState, sheet: &PlayerState) -> Vec<Demand> {
             demand.is_claimed[plan] = true;
             if let Criteria::Estates(sizes) = &game.plans()[plan].criteria {
                 for size in sizes {
-                    *demand.estates.get_mut(usize::from(size.small()?))? += 1;
+                    *demand.estates.get_mut(usize::try_from(size).ok()?)? += 1;
                 }
             }
         }

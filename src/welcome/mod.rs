@@ -32,12 +32,13 @@ mod game;
 mod generate;
 pub(crate) mod json;
 mod lot;
-mod natural;
 mod player;
+pub(crate) mod question;
 mod rules;
 mod street;
 mod turn;
 mod violation;
+pub(crate) mod writing;
 
 pub use game::{GameState, Variant};
 pub use generate::next_states;

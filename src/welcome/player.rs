@@ -1,7 +1,8 @@
 //! One player's sheet.
 
+use num_bigint::BigUint;
+
 use super::lot::{Address, HouseNumber, Lot, LotSet, Row};
-use super::natural::Natural;
 use super::street::Street;
 
 /// How often estates of each size from 1 can be promoted.
@@ -44,7 +45,7 @@ pub struct PlayerState {
     pub(super) temps: Track,
     pub(super) refusals: Track,
     /// What was scored for each of the game's plans, in their order.
-    pub(super) scores: [Option<Natural>; 3],
+    pub(super) scores: [Option<BigUint>; 3],
 }
 
 impl Default for PlayerState {

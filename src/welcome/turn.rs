@@ -3,10 +3,10 @@
 use std::fmt;
 
 use itertools::Itertools;
+use num_bigint::BigUint;
 
 use super::game::Effect;
 use super::lot::{Address, HouseNumber, Lot, LotSet, Row};
-use super::natural::Natural;
 use crate::text::nth;
 
 /// One use of an effect.
@@ -58,10 +58,10 @@ pub(super) enum Action {
 
 /// A city plan completed in this turn.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Claim {
+pub(super) struct PlanClaim {
     /// The plan's place in the game's list.
     pub(super) plan: usize,
-    pub(super) score: Natural,
+    pub(super) score: BigUint,
 }
 
 /// A legal turn. It displays in a player's words, as in `built a 5 on the 1st lot of the top street`.
@@ -69,7 +69,7 @@ pub(super) struct Claim {
 pub struct Turn {
     pub(super) roundabout: Option<Address>,
     pub(super) action: Action,
-    pub(super) claims: Vec<Claim>,
+    pub(super) claims: Vec<PlanClaim>,
     /// The lots that the claims use up.
     pub(super) used: LotSet,
 }
@@ -102,7 +102,8 @@ impl fmt::Display for Turn {
             }
         }
         if !self.claims.is_empty() {
-            let told = |claim: &Claim| format!("the {} plan for {}", nth(claim.plan), claim.score);
+            let told =
+                |claim: &PlanClaim| format!("the {} plan for {}", nth(claim.plan), claim.score);
             write!(out, "; claimed {}", self.claims.iter().map(told).join(" and "))?;
         }
         for (index, (row, lots)) in self.used.iter().chunk_by(|at| at.row).into_iter().enumerate() {

@@ -1,10 +1,10 @@
 //! The rules that a move can break, each in a player's words.
 
 use itertools::Itertools;
+use num_bigint::BigUint;
 
 use super::game::{Effect, Offer, Special};
 use super::lot::{Address, HouseNumber, Lot, Row};
-use super::natural::Natural;
 use super::turn::EffectUse;
 use crate::text::nth;
 
@@ -64,7 +64,7 @@ pub(super) enum Broken {
         "the {} plan scores {due} because it was {} on an earlier turn, but {written} is written",
         nth(*.plan), if *.is_won { "won" } else { "not won" }
     )]
-    WrongScore { plan: usize, is_won: bool, due: Natural, written: Natural },
+    WrongScore { plan: usize, is_won: bool, due: BigUint, written: BigUint },
     #[error("the {} plan needs {special}, which the sheet does not have", nth(*.plan))]
     SpecialUnmet { plan: usize, special: Special },
     #[error(
@@ -87,7 +87,7 @@ pub(super) enum Broken {
          are {} and those marked are {}",
         listed(.needed), listed(.marked)
     )]
-    WrongEstates { needed: Vec<Natural>, marked: Vec<Natural> },
+    WrongEstates { needed: Vec<BigUint>, marked: Vec<BigUint> },
 }
 
 /// Something on the sheet before the move that is not there after it.
@@ -102,11 +102,11 @@ pub(super) enum Loss {
     #[error("a refusal is gone")]
     Refusal,
     #[error("the score of {was} for the {} plan is no longer there", nth(*.plan))]
-    Score { plan: usize, was: Natural },
+    Score { plan: usize, was: BigUint },
 }
 
 /// A plan may list any number of sizes, but a sheet has only 33 lots.
-fn listed(sizes: &[Natural]) -> String {
+fn listed(sizes: &[BigUint]) -> String {
     const MOST_SHOWN: usize = 33;
     let more = if sizes.len() > MOST_SHOWN { ", ..." } else { "" };
     format!("[{}{more}]", sizes.iter().take(MOST_SHOWN).join(", "))

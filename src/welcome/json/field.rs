@@ -3,11 +3,11 @@
 use std::fmt::{self, Display};
 
 use itertools::Itertools;
+use num_bigint::BigUint;
 
 use super::tree::{Node, children};
-use super::{InputError, Tree};
+use super::{InputError, ParsedJson};
 use crate::text::{counted, quoted};
-use crate::welcome::natural::Natural;
 
 #[derive(Clone, Copy)]
 enum Step<'a> {
@@ -35,7 +35,7 @@ impl Display for Step<'_> {
 }
 
 impl<'a> Field<'a> {
-    pub(super) fn root(tree: &'a Tree<'a>, name: &'static str) -> Self {
+    pub(super) fn root(tree: &'a ParsedJson<'a>, name: &'static str) -> Self {
         Self { nodes: &tree.0, step: Step::Root(name) }
     }
 
@@ -77,10 +77,10 @@ impl<'a> Field<'a> {
         if let Node::Whole(number) = *self.node() { number.try_into().ok() } else { None }
     }
 
-    pub(super) fn as_natural(&self) -> Option<Natural> {
+    pub(super) fn as_natural(&self) -> Option<BigUint> {
         match *self.node() {
             Node::Whole(number) => Some(number.into()),
-            Node::Number(digits) => Natural::from_digits(digits),
+            Node::Number(digits) => digits.parse().ok(),
             _ => None,
         }
     }
@@ -113,7 +113,7 @@ impl<'a> Field<'a> {
         }
     }
 
-    pub(super) fn natural(&self) -> Result<Natural, InputError> {
+    pub(super) fn natural(&self) -> Result<BigUint, InputError> {
         self.as_natural().ok_or_else(|| self.expected("a whole number from 0"))
     }
 

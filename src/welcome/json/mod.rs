@@ -8,8 +8,8 @@ mod tree;
 mod write;
 
 pub use error::InputError;
-pub(crate) use read::{Kind, read_move, read_position, read_state};
-pub(crate) use tree::Tree;
+pub(crate) use read::{StateKind, read_move, read_position, read_state};
+pub(crate) use tree::ParsedJson;
 
 use super::game::Special;
 

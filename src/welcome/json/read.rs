@@ -1,14 +1,14 @@
 //! From JSON to states. Shapes are checked here; the rules are checked by the types that are built.
 
 use itertools::Itertools;
+use num_bigint::BigUint;
 
 use super::field::Field;
 use super::split::only_value;
 use super::tree::Node;
-use super::{GAME_KEYS, InputError, PLAYER_KEYS, SPECIALS, Tree};
+use super::{GAME_KEYS, InputError, PLAYER_KEYS, ParsedJson, SPECIALS};
 use crate::welcome::game::{CityPlan, Criteria, Effect, Offer};
 use crate::welcome::lot::{HouseNumber, Lot, MOST_LOTS, Row};
-use crate::welcome::natural::Natural;
 use crate::welcome::player::{MOST_AGENTS, MOST_REFUSALS, MOST_ROUNDABOUTS, MOST_TEMPS, Track};
 use crate::welcome::street::Street;
 use crate::welcome::{GameState, PlayerState, Variant};
@@ -31,7 +31,7 @@ impl PlayerState {
 
 /// Reads `[game, before, after]`.
 pub(crate) fn read_move(
-    tree: &Tree,
+    tree: &ParsedJson,
     variant: Variant,
 ) -> Result<(GameState, PlayerState, PlayerState)> {
     let input = Field::root(tree, "input");
@@ -45,20 +45,27 @@ pub(crate) fn read_move(
 }
 
 /// Reads `[game, player]`.
-pub(crate) fn read_position(tree: &Tree, variant: Variant) -> Result<(GameState, PlayerState)> {
+pub(crate) fn read_position(
+    tree: &ParsedJson,
+    variant: Variant,
+) -> Result<(GameState, PlayerState)> {
     let input = Field::root(tree, "input");
     let [table, sheet] = input.as_array().ok_or_else(|| input.expected("[game, player]"))?;
     Ok((game(table.named("game"))?, player(sheet.named("player"), variant)?))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum StateKind {
     Game,
     Player,
 }
 
 /// Validates a state of the given kind, or else of the kind whose keys it has more of.
-pub(crate) fn read_state(tree: &Tree, kind: Option<Kind>, variant: Variant) -> Result<Kind> {
+pub(crate) fn read_state(
+    tree: &ParsedJson,
+    kind: Option<StateKind>,
+    variant: Variant,
+) -> Result<StateKind> {
     let input = Field::root(tree, "input");
     let known = |keys: &[&str]| {
         input.as_entries().into_iter().flatten().filter(|(key, _)| keys.contains(key)).count()
@@ -73,12 +80,12 @@ pub(crate) fn read_state(tree: &Tree, kind: Option<Kind>, variant: Variant) -> R
                 _ => input.expected("a game state or a player state"),
             });
         }
-        (None, of_game, of_player) if of_game > of_player => Kind::Game,
-        (None, ..) => Kind::Player,
+        (None, of_game, of_player) if of_game > of_player => StateKind::Game,
+        (None, ..) => StateKind::Player,
     };
     match kind {
-        Kind::Game => game(input.named("game")).map(|_| kind),
-        Kind::Player => player(input.named("player"), variant).map(|_| kind),
+        StateKind::Game => game(input.named("game")).map(|_| kind),
+        StateKind::Player => player(input.named("player"), variant).map(|_| kind),
     }
 }
 
@@ -165,7 +172,7 @@ fn track(field: &Field, boxes: u8) -> Result<Track> {
         .ok_or_else(|| not_a_count(field, boxes))
 }
 
-fn score(field: &Field) -> Result<Option<Natural>> {
+fn score(field: &Field) -> Result<Option<BigUint>> {
     match field.as_natural() {
         None if field.as_str() != Some("blank") => Err(field.expected(r#"a score or "blank""#)),
         score => Ok(score),

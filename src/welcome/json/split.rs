@@ -5,7 +5,7 @@
 
 use serde::de::IgnoredAny;
 
-use super::{InputError, Tree};
+use super::{InputError, ParsedJson};
 use crate::limits::format_size;
 use crate::text::quoted;
 
@@ -51,7 +51,7 @@ impl Place {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum State {
+enum ScanState {
     /// Between values, or after a whole one that is still in the buffer.
     Between,
     InBrackets,
@@ -66,21 +66,24 @@ pub(crate) struct Splitter {
     value: Vec<u8>,
     /// Where the value starts.
     start: Place,
-    state: State,
+    state: ScanState,
     depth: usize,
 }
 
 impl Splitter {
     pub(crate) fn new() -> Self {
         let start = Place { line: 1, column: 1, after_return: false };
-        Self { value: Vec::new(), start, state: State::Between, depth: 0 }
+        Self { value: Vec::new(), start, state: ScanState::Between, depth: 0 }
     }
 
     /// Takes bytes from the front of `text` until a value is whole, and returns it with the line
     /// that it starts on; `None` when `text` runs out first.
-    pub(crate) fn next(&mut self, text: &mut &[u8]) -> Result<Option<(u64, Tree<'_>)>, InputError> {
+    pub(crate) fn next(
+        &mut self,
+        text: &mut &[u8],
+    ) -> Result<Option<(u64, ParsedJson<'_>)>, InputError> {
         loop {
-            if self.state == State::Between {
+            if self.state == ScanState::Between {
                 let spaces = text.iter().take_while(|byte| is_space(**byte)).count();
                 self.start = self.start.after(&self.value).after(&text[..spaces]);
                 self.value.clear();
@@ -100,16 +103,16 @@ impl Splitter {
             // Files joined end to end have byte order marks in the middle.
             if self.value == BYTE_ORDER_MARK {
                 self.value.clear();
-                self.state = State::Between;
-            } else if self.state == State::Between {
+                self.state = ScanState::Between;
+            } else if self.state == ScanState::Between {
                 return self.parse().map(Some);
             }
         }
     }
 
     /// Ends the text, which completes a bare number or word and breaks off anything else.
-    pub(crate) fn finish(&mut self) -> Result<Option<(u64, Tree<'_>)>, InputError> {
-        if self.state == State::Between { Ok(None) } else { self.parse().map(Some) }
+    pub(crate) fn finish(&mut self) -> Result<Option<(u64, ParsedJson<'_>)>, InputError> {
+        if self.state == ScanState::Between { Ok(None) } else { self.parse().map(Some) }
     }
 
     /// How many bytes of `text` belong to the value. It stops early where nesting is too deep.
@@ -118,19 +121,21 @@ impl Splitter {
         while taken < text.len() {
             let rest = &text[taken..];
             let next = match self.state {
-                State::Between | State::AfterBackslash => Some(0),
-                State::InBrackets => rest.iter().position(|&byte| is_structure(byte)),
-                State::InString => rest.iter().position(|byte| matches!(byte, b'"' | b'\\')),
-                State::InWord => rest.iter().position(|&byte| is_space(byte) || is_structure(byte)),
+                ScanState::Between | ScanState::AfterBackslash => Some(0),
+                ScanState::InBrackets => rest.iter().position(|&byte| is_structure(byte)),
+                ScanState::InString => rest.iter().position(|byte| matches!(byte, b'"' | b'\\')),
+                ScanState::InWord => {
+                    rest.iter().position(|&byte| is_space(byte) || is_structure(byte))
+                }
             };
             let Some(next) = next else { return text.len() };
-            if self.state == State::InWord {
-                self.state = State::Between;
+            if self.state == ScanState::InWord {
+                self.state = ScanState::Between;
                 return taken + next;
             }
             taken += next + 1;
             self.step(rest[next]);
-            if self.state == State::Between || self.depth > MOST_DEPTH {
+            if self.state == ScanState::Between || self.depth > MOST_DEPTH {
                 break;
             }
         }
@@ -138,21 +143,21 @@ impl Splitter {
     }
 
     fn step(&mut self, byte: u8) {
-        let outside = |depth| if depth == 0 { State::Between } else { State::InBrackets };
+        let outside = |depth| if depth == 0 { ScanState::Between } else { ScanState::InBrackets };
         self.state = match (self.state, byte) {
-            (State::AfterBackslash, _) => State::InString,
-            (State::InString, b'\\') => State::AfterBackslash,
-            (State::InString, _) => outside(self.depth),
-            (_, b'"') => State::InString,
+            (ScanState::AfterBackslash, _) => ScanState::InString,
+            (ScanState::InString, b'\\') => ScanState::AfterBackslash,
+            (ScanState::InString, _) => outside(self.depth),
+            (_, b'"') => ScanState::InString,
             (_, b'[' | b'{') => {
                 self.depth += 1;
-                State::InBrackets
+                ScanState::InBrackets
             }
             (_, b']' | b'}') => {
                 self.depth = self.depth.saturating_sub(1);
                 outside(self.depth)
             }
-            _ => State::InWord,
+            _ => ScanState::InWord,
         };
     }
 
@@ -173,12 +178,12 @@ impl Splitter {
         }
     }
 
-    fn parse(&self) -> Result<(u64, Tree<'_>), InputError> {
+    fn parse(&self) -> Result<(u64, ParsedJson<'_>), InputError> {
         let text = str::from_utf8(&self.value).map_err(|error| {
             let place = self.start.after(&self.value[..error.valid_up_to()]);
             place.error("this is not UTF-8 text; save the file as UTF-8")
         })?;
-        Ok((self.start.line, Tree::parse(text).map_err(|error| self.broken(&error))?))
+        Ok((self.start.line, ParsedJson::parse(text).map_err(|error| self.broken(&error))?))
     }
 
     /// The parser's error, with its line and byte within the value as a place in the whole text.
@@ -210,7 +215,7 @@ fn is_structure(byte: u8) -> bool {
 /// Hands `read` the one value that `text` must be.
 pub(super) fn only_value<T>(
     text: &str,
-    read: impl Fn(&Tree) -> Result<T, InputError>,
+    read: impl Fn(&ParsedJson) -> Result<T, InputError>,
 ) -> Result<T, InputError> {
     let (mut splitter, mut rest) = (Splitter::new(), text.as_bytes());
     let whole = splitter.next(&mut rest)?.map(|(_, tree)| read(&tree));

@@ -14,7 +14,7 @@ use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visit
 use serde_json::value::RawValue;
 
 #[derive(Debug)]
-pub(crate) struct Tree<'a>(pub(super) Vec<Node<'a>>);
+pub(crate) struct ParsedJson<'a>(pub(super) Vec<Node<'a>>);
 
 #[derive(Debug)]
 pub(super) enum Node<'a> {
@@ -44,7 +44,7 @@ pub(super) fn children<'a>(nodes: &'a [Node<'a>]) -> impl Iterator<Item = &'a [N
     })
 }
 
-impl<'a> Tree<'a> {
+impl<'a> ParsedJson<'a> {
     /// The caller limits the nesting of `text`.
     pub(super) fn parse(text: &'a str) -> serde_json::Result<Self> {
         // A move has about 450 nodes.

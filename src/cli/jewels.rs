@@ -1,6 +1,6 @@
 //! `plan jewels`: one tip for each board.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -9,10 +9,8 @@ use clap::Args;
 use super::exit::{Exit, Failure};
 use super::session::{NO_TIMEOUT, Session, remark};
 use super::{files, stream};
-use crate::jewels::Board;
-use crate::jewels::drawing::draw;
-use crate::jewels::notation::{GAME_OVER, spelled};
-use crate::jewels::reader::Reader;
+use crate::jewels::listing;
+use crate::jewels::reader::BoardReader;
 use crate::limits::Budget;
 
 #[derive(Args)]
@@ -36,25 +34,48 @@ pub(super) struct JewelsArgs {
     show: bool,
 }
 
-pub(super) fn run(args: &JewelsArgs, session: &mut Session) -> Result<Exit, Failure> {
-    if args.show && session.json {
-        return Err(Failure::bad_input("--show draws text, so it cannot go with --json; drop one"));
+#[derive(Clone, Copy)]
+enum Mode {
+    Text { show: bool },
+    Json,
+}
+
+impl JewelsArgs {
+    fn mode(&self, json: bool) -> Result<Mode, Failure> {
+        if json && self.show {
+            return Err(Failure::bad_input(
+                "--show draws text, so it cannot go with --json; drop one",
+            ));
+        }
+        Ok(if json { Mode::Json } else { Mode::Text { show: self.show } })
     }
+}
+
+pub(super) fn run(args: &JewelsArgs, session: &mut Session) -> Result<Exit, Failure> {
+    let mode = args.mode(session.json)?;
     stream::timed(session, NO_TIMEOUT, Duration::ZERO, |budget, session| {
-        answer(args, budget, session)
+        answer(args, mode, budget, session)
     })
 }
 
-fn answer(args: &JewelsArgs, budget: &Budget, session: &mut Session) -> Result<Exit, Failure> {
-    let (mut reader, mut boards, mut printed) = (Reader::new(), Vec::new(), 0u64);
+fn answer(
+    args: &JewelsArgs,
+    mode: Mode,
+    budget: &Budget,
+    session: &mut Session,
+) -> Result<Exit, Failure> {
+    let (mut reader, mut boards, mut printed) = (BoardReader::new(), Vec::new(), 0u64);
     let result = stream::answer_pieces(&args.file, budget, session, |piece, session| {
         let read = match piece {
             Some(text) => reader.feed(text, &mut boards),
             None => reader.finish(&mut boards),
         };
         for board in boards.drain(..) {
-            let print = if session.json { print_json } else { print_text };
-            print(&board, printed == 0, args, &mut session.out)?;
+            let (is_first, out) = (printed == 0, &mut session.out);
+            match mode {
+                Mode::Text { show } => listing::write_text(&board, args.all, show, is_first, out),
+                Mode::Json => listing::write_json(&board, args.all, is_first, out),
+            }?;
             printed += 1;
         }
         let name = || files::source_name(&args.file);
@@ -71,46 +92,4 @@ fn answer(args: &JewelsArgs, budget: &Budget, session: &mut Session) -> Result<E
         remark(format!("note: {} holds no board", files::source_name(&args.file)));
     }
     Ok(Exit::Answered)
-}
-
-fn print_text(
-    board: &Board,
-    is_first: bool,
-    args: &JewelsArgs,
-    out: &mut impl Write,
-) -> io::Result<()> {
-    if (args.all || args.show) && !is_first {
-        writeln!(out)?;
-    }
-    let best = board.best_tip();
-    let others = if args.all { board.tips() } else { Vec::new() };
-    for tip in std::iter::once(best.as_ref()).chain(others.iter().skip(1).map(Some)) {
-        match tip {
-            Some(tip) => out.write_all(&spelled(tip))?,
-            None => out.write_all(GAME_OVER.as_bytes())?,
-        }
-        out.write_all(b"\n")?;
-        if args.show {
-            out.write_all(draw(board, tip).as_bytes())?;
-        }
-    }
-    Ok(())
-}
-
-/// Prints one more element of `tips`, so that the object is never held whole.
-fn print_json(
-    board: &Board,
-    is_first: bool,
-    args: &JewelsArgs,
-    out: &mut impl Write,
-) -> io::Result<()> {
-    out.write_all(if is_first { br#"{"tips":["# } else { b"," })?;
-    if args.all {
-        let tips: Vec<String> = board.tips().iter().map(ToString::to_string).collect();
-        Ok(serde_json::to_writer(out, &tips)?)
-    } else if let Some(tip) = board.best_tip() {
-        write!(out, "\"{tip}\"")
-    } else {
-        write!(out, "\"{GAME_OVER}\"")
-    }
 }

@@ -16,21 +16,22 @@ pub struct InputError {
     pub(super) board: u64,
     /// From 0, as in a tip.
     pub(super) row: usize,
-    pub(super) fault: Fault,
+    pub(super) fault: BoardFault,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Fault {
+pub(super) enum BoardFault {
     Foreign { character: char, column: usize },
     NotText,
     ShortBoard { jewels: usize },
+    EmptyLine { jewels: u64 },
     LongBoard { jewels: u64 },
     RowLength { jewels: u64 },
     Line(ExistingLine),
     SecondBoard,
 }
 
-impl fmt::Display for Fault {
+impl fmt::Display for BoardFault {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Foreign { character, column } => {
@@ -46,6 +47,12 @@ impl fmt::Display for Fault {
                 out,
                 "the board is short: it ends after {}, and needs {SIDE} rows of {SIDE}",
                 counted(jewels as u64, "jewel")
+            ),
+            Self::EmptyLine { jewels } => write!(
+                out,
+                "the board is short: an empty line follows after {}, and it needs {SIDE} rows of \
+                 {SIDE}; check the rows above, or remove the empty line",
+                counted(jewels, "jewel")
             ),
             Self::LongBoard { jewels } => write!(
                 out,

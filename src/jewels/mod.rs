@@ -20,9 +20,10 @@
 //! ```
 
 mod board;
-pub(crate) mod drawing;
+mod drawing;
 mod error;
-pub(crate) mod notation;
+pub(crate) mod listing;
+mod notation;
 pub(crate) mod reader;
 mod swaps;
 mod tip;

@@ -1,19 +1,19 @@
 //! Reads boards from text that arrives in pieces, in constant memory.
 //!
-//! A board is the next 64 letters, whatever white space lies between them. Taken alone, that rule
+//! A board is the next 64 letters, whatever spaces and line ends lie between them. Alone, that rule
 //! would fill a short board from the next one and give wrong tips from there on, so the layout is
 //! used as a witness in two ways. In a board that is written in rows, no line may straddle two rows.
-//! And a board is held back until its [`Layout`] bears it out or the letters come out even; if they
+//! And a board is held back until its [`LineGaps`] bears it out or the letters come out even; if they
 //! do not, the layout tells which board was wrong.
 
 mod layout;
 
 use std::str::FromStr;
 
-use layout::Layout;
+use layout::LineGaps;
 
 use super::board::{CELLS, SIDE};
-use super::error::Fault;
+use super::error::BoardFault;
 use super::notation::COLOUR_OF_BYTE;
 use super::{Board, Colour, InputError};
 
@@ -24,17 +24,17 @@ const LINES_THAT_SHOW_ROWS: usize = SIDE / 2;
 
 /// Letters that may become a board.
 #[derive(Clone, Copy)]
-struct Draft {
+struct UncheckedBoard {
     jewels: [Colour; CELLS],
     /// The line on which each row starts.
     lines: [u64; SIDE],
 }
 
-pub(crate) struct Reader {
-    draft: Draft,
+pub(crate) struct BoardReader {
+    draft: UncheckedBoard,
     /// Full drafts, in order, that the layout has not yet borne out.
-    held: Vec<Draft>,
-    layout: Layout,
+    held: Vec<UncheckedBoard>,
+    layout: LineGaps,
     /// The letters so far, in all boards.
     letters: u64,
     letters_before_line: u64,
@@ -51,12 +51,12 @@ pub(crate) struct Reader {
     partial: Vec<u8>,
 }
 
-impl Reader {
+impl BoardReader {
     pub(crate) fn new() -> Self {
         Self {
-            draft: Draft { jewels: [Colour::Red; CELLS], lines: [0; SIDE] },
+            draft: UncheckedBoard { jewels: [Colour::Red; CELLS], lines: [0; SIDE] },
             held: Vec::new(),
-            layout: Layout::default(),
+            layout: LineGaps::default(),
             letters: 0,
             letters_before_line: 0,
             line: 1,
@@ -98,7 +98,7 @@ impl Reader {
     /// Ends the text, and adds the boards that were still held.
     pub(crate) fn finish(&mut self, boards: &mut Vec<Board>) -> Result<(), InputError> {
         if !self.partial.is_empty() {
-            return self.refuse(Fault::NotText, boards);
+            return self.refuse(BoardFault::NotText, boards);
         }
         self.end_line(boards)?;
         self.end_board(boards)
@@ -148,7 +148,7 @@ impl Reader {
                 self.take_other(character, boards)
             }
             Err(error) if error.error_len().is_none() => Ok(()),
-            _ => self.refuse(Fault::NotText, boards),
+            _ => self.refuse(BoardFault::NotText, boards),
         }
     }
 
@@ -162,7 +162,7 @@ impl Reader {
         if is_dash && (self.filled() == 0 || self.letters == self.letters_before_line) {
             self.end_board(boards)
         } else {
-            self.refuse(Fault::Foreign { character, column }, boards)
+            self.refuse(BoardFault::Foreign { character, column }, boards)
         }
     }
 
@@ -203,10 +203,10 @@ impl Reader {
         self.row_lines += usize::from(end - start == side);
         if self.straddle.is_none() && start / side != (end - 1) / side {
             if !start.is_multiple_of(side) {
-                let fault = Fault::RowLength { jewels: start % side };
+                let fault = BoardFault::RowLength { jewels: start % side };
                 self.straddle = Some(error_at(start, self.previous_line, fault));
             } else if !end.is_multiple_of(side) {
-                let fault = Fault::RowLength { jewels: end - start };
+                let fault = BoardFault::RowLength { jewels: end - start };
                 self.straddle = Some(error_at(start, self.line, fault));
             }
         }
@@ -220,7 +220,7 @@ impl Reader {
     fn check_rows(&mut self) -> Result<(), InputError> {
         let is_in_rows = std::mem::take(&mut self.row_lines) >= LINES_THAT_SHOW_ROWS;
         let Some(error) = self.straddle.take().filter(|_| is_in_rows) else { return Ok(()) };
-        let earlier = self.layout.misstep(self.released()).map(|misstep| misstep.error);
+        let earlier = self.layout.suspect_gap(self.released()).map(|gap| gap.error);
         Err(earlier.filter(|earlier| earlier.board < error.board).unwrap_or(error))
     }
 
@@ -233,8 +233,8 @@ impl Reader {
         if let Some(error) = self.layout.wrong_row(self.released()) {
             return Err(error);
         }
-        match self.layout.misstep(self.released()) {
-            Some(misstep) if !self.held.is_empty() => Err(misstep.error),
+        match self.layout.suspect_gap(self.released()) {
+            Some(gap) if !self.held.is_empty() => Err(gap.error),
             _ => self.release(boards).and(Err(self.short_board())),
         }
     }
@@ -242,29 +242,32 @@ impl Reader {
     /// Decides on the held boards before the letters have run out. Gaps that recur every 64 letters
     /// are separators that a wrong board put out of step; one that did not recur was a stray.
     fn stop_waiting(&mut self, boards: &mut Vec<Board>) -> Result<(), InputError> {
-        match self.layout.misstep(self.released()) {
-            Some(misstep) if misstep.is_borne_out || self.held.len() == 1 => Err(misstep.error),
+        match self.layout.suspect_gap(self.released()) {
+            Some(gap) if gap.is_borne_out || self.held.len() == 1 => Err(gap.error),
             _ => self.release(boards),
         }
     }
 
     fn release(&mut self, boards: &mut Vec<Board>) -> Result<(), InputError> {
         let first = self.released() / CELLS as u64 + 1;
-        self.layout.clear();
         for (board, draft) in (first..).zip(self.held.drain(..)) {
+            if let Some(error) = self.layout.empty_line((board - 1) * CELLS as u64) {
+                return Err(error);
+            }
             boards.push(Board::new(&draft.jewels).map_err(|found| InputError {
                 line: draft.lines[found.row],
                 board,
                 row: found.row,
-                fault: Fault::Line(found),
+                fault: BoardFault::Line(found),
             })?);
         }
+        self.layout.clear();
         Ok(())
     }
 
     /// Fails at the next letter's place, unless something earlier is wrong.
     #[cold]
-    fn refuse(&mut self, fault: Fault, boards: &mut Vec<Board>) -> Result<(), InputError> {
+    fn refuse(&mut self, fault: BoardFault, boards: &mut Vec<Board>) -> Result<(), InputError> {
         self.check_rows()?;
         self.stop_waiting(boards)?;
         Err(error_at(self.letters, self.line, fault))
@@ -274,13 +277,13 @@ impl Reader {
         error_at(
             self.letters,
             self.line_of_last_letter,
-            Fault::ShortBoard { jewels: self.filled() },
+            BoardFault::ShortBoard { jewels: self.filled() },
         )
     }
 }
 
 /// An error in the board and row of the letter that has `letters` before it.
-fn error_at(letters: u64, line: u64, fault: Fault) -> InputError {
+fn error_at(letters: u64, line: u64, fault: BoardFault) -> InputError {
     let row = (letters % CELLS as u64) as usize / SIDE;
     InputError { line, board: letters / CELLS as u64 + 1, row, fault }
 }
@@ -302,9 +305,10 @@ fn clean_board(mut text: &[u8]) -> Option<(Board, &[u8])> {
 impl FromStr for Board {
     type Err = InputError;
 
-    /// Reads 64 of the letters `ROYGBPW`, in either case and with any white space, top row first.
+    /// Reads 64 of the letters `ROYGBPW`, in either case, top row first. White space is ignored,
+    /// but an empty line is an error unless one follows every row.
     fn from_str(text: &str) -> Result<Self, InputError> {
-        let (mut reader, mut boards) = (Reader::new(), Vec::new());
+        let (mut reader, mut boards) = (BoardReader::new(), Vec::new());
         reader.feed(text.as_bytes(), &mut boards)?;
         reader.finish(&mut boards)?;
         match boards[..] {
@@ -314,7 +318,7 @@ impl FromStr for Board {
                 let jewels = text.match_indices(|letter: char| letter.is_ascii_alphabetic());
                 let second = jewels.map(|(place, _)| place).nth(CELLS).unwrap_or(0);
                 let line = text[..second].matches('\n').count() as u64 + 1;
-                Err(error_at(CELLS as u64, line, Fault::SecondBoard))
+                Err(error_at(CELLS as u64, line, BoardFault::SecondBoard))
             }
         }
     }

@@ -3,7 +3,8 @@
 //! People separate boards more clearly than the rows of one board: by a line end where rows have
 //! spaces, by an empty line where rows have line ends, and so on. So 64 letters are borne out as a
 //! board when no gap inside them is wider than those around them. Other layouts are valid too, so a
-//! gap in an odd place only makes boards wait. It is blamed when the text turns out to be wrong.
+//! line end in an odd place only makes boards wait. It is blamed when the text turns out to be wrong.
+//! An empty line in an odd place is always an error: 7 rows and 9 would otherwise pass for 8 and 8.
 
 use std::iter::once;
 use std::ops::RangeInclusive;
@@ -13,7 +14,7 @@ use itertools::Itertools;
 use super::error_at;
 use crate::jewels::InputError;
 use crate::jewels::board;
-use crate::jewels::error::Fault;
+use crate::jewels::error::BoardFault;
 
 const SIDE: u64 = board::SIDE as u64;
 const CELLS: u64 = board::CELLS as u64;
@@ -36,19 +37,19 @@ struct Gap {
 
 /// The gaps since the last board that was borne out.
 #[derive(Default)]
-pub(super) struct Layout {
+pub(super) struct LineGaps {
     gaps: Vec<Gap>,
     widest: u8,
 }
 
 /// A gap that may have put the boards after it out of step.
-pub(super) struct Misstep {
+pub(super) struct SuspectGap {
     pub(super) error: InputError,
     /// Most of what follows is whole boards, if they are counted from this gap.
     pub(super) is_borne_out: bool,
 }
 
-impl Layout {
+impl LineGaps {
     pub(super) fn clear(&mut self) {
         self.gaps.clear();
         self.widest = 0;
@@ -80,6 +81,17 @@ impl Layout {
         starts_well && (width > inner || width >= self.widest)
     }
 
+    /// An empty line inside the board after `start` letters, unless all its rows are spaced so.
+    pub(super) fn empty_line(&self, start: u64) -> Option<InputError> {
+        let after = &self.gaps[self.gaps.partition_point(|gap| gap.letters <= start)..];
+        let inside = after.iter().take_while(|gap| gap.letters < start + CELLS);
+        let width = inside.clone().map(|gap| gap.width).max().filter(|&width| width > 1)?;
+        let mut widest = inside.filter(|gap| gap.width == width);
+        let row_ends = widest.clone().filter(|gap| gap.letters.is_multiple_of(SIDE)).count();
+        let gap = widest.next().filter(|_| row_ends < board::SIDE - 1)?;
+        Some(error_at(gap.letters, gap.line, BoardFault::EmptyLine { jewels: gap.letters - start }))
+    }
+
     /// The first wrong row of the board after `start` letters, if its lines all look like rows.
     pub(super) fn wrong_row(&self, start: u64) -> Option<InputError> {
         let starts = once(start).chain(self.gaps.iter().map(|gap| gap.letters));
@@ -89,11 +101,11 @@ impl Layout {
         let is_in_rows = rows.len() >= super::LINES_THAT_SHOW_ROWS
             && rows.iter().all(|(_, jewels, _)| ABOUT_A_ROW.contains(jewels));
         let &(start, jewels, line) = rows.iter().find(|row| is_in_rows && row.1 != SIDE)?;
-        Some(error_at(start, line, Fault::RowLength { jewels }))
+        Some(error_at(start, line, BoardFault::RowLength { jewels }))
     }
 
     /// Where the board after `start` letters seems to end, if not after 64 more.
-    pub(super) fn misstep(&self, start: u64) -> Option<Misstep> {
+    pub(super) fn suspect_gap(&self, start: u64) -> Option<SuspectGap> {
         let inside = &self.gaps[..self.gaps.partition_point(|gap| gap.letters <= start + CELLS)];
         let cut = inside.iter().max_by_key(|gap| gap.width).or(self.gaps.first())?;
         let jewels = cut.letters - start;
@@ -112,10 +124,10 @@ impl Layout {
             return None;
         }
         let error = if jewels < CELLS {
-            error_at(cut.letters, cut.line, Fault::ShortBoard { jewels: jewels as usize })
+            error_at(cut.letters, cut.line, BoardFault::ShortBoard { jewels: jewels as usize })
         } else {
-            error_at(start + CELLS - 1, cut.line, Fault::LongBoard { jewels })
+            error_at(start + CELLS - 1, cut.line, BoardFault::LongBoard { jewels })
         };
-        Some(Misstep { error, is_borne_out })
+        Some(SuspectGap { error, is_borne_out })
     }
 }

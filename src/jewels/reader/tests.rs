@@ -8,7 +8,7 @@ use super::*;
 const BOARDS: &str = include_str!("../../../tests/data/jewels/generated.in");
 
 fn read(text: &[u8], piece: usize) -> (Vec<Board>, Result<(), InputError>) {
-    let (mut reader, mut boards) = (Reader::new(), Vec::new());
+    let (mut reader, mut boards) = (BoardReader::new(), Vec::new());
     let fed = text.chunks(piece).try_for_each(|piece| reader.feed(piece, &mut boards));
     let result = fed.and_then(|()| reader.finish(&mut boards));
     (boards, result)
@@ -43,7 +43,7 @@ fn arbitrary_bytes_are_refused() {
 }
 
 #[test]
-fn white_space_anywhere_changes_nothing() {
+fn white_space_short_of_an_empty_line_changes_nothing() {
     let random = &mut Rng::with_seed(3);
     let clean = read(BOARDS.as_bytes(), usize::MAX);
     assert_eq!((clean.0.len(), &clean.1), (60, &Ok(())));
@@ -56,6 +56,7 @@ fn white_space_anywhere_changes_nothing() {
                 text += random.choice([" ", "\t", "\n", "\r\n", "\n\n", "\u{a0}"]).unwrap();
             }
         }
+        let text = text.lines().filter(|line| !line.trim().is_empty()).join("\n");
         assert_eq!(read(text.as_bytes(), 100), clean, "{text}");
     }
 }
@@ -82,16 +83,17 @@ fn a_damaged_board_is_named_and_gives_no_tip() {
 #[test]
 fn waiting_for_a_break_takes_bounded_memory() {
     let board = BOARDS.lines().take(SIDE).map(|row| format!("{row}\n")).join("");
-    let (top, bottom) = board.split_at(27);
+    let top = &board[..27];
     let many = 3 * MOST_HELD;
 
-    let stray = format!("{top}\n{bottom}{}", board.repeat(many));
-    let (mut reader, mut boards) = (Reader::new(), Vec::new());
+    let stray =
+        format!("{}\n{}{}", &board[..30], &board[30..], board.replace('\n', "").repeat(many));
+    let (mut reader, mut boards) = (BoardReader::new(), Vec::new());
     assert_eq!((reader.feed(stray.as_bytes(), &mut boards), boards.len()), (Ok(()), many + 1));
 
     let short = format!("{top}\n{}", format!("{board}\n").repeat(many));
-    let error = Reader::new().feed(short.as_bytes(), &mut boards).unwrap_err();
-    assert_eq!((error.board, error.fault), (1, Fault::ShortBoard { jewels: 24 }));
+    let error = BoardReader::new().feed(short.as_bytes(), &mut boards).unwrap_err();
+    assert_eq!((error.board, error.fault), (1, BoardFault::ShortBoard { jewels: 24 }));
 
     let one_line = board.replace('\n', "").repeat(many);
     assert_eq!(read(one_line.as_bytes(), 1000).0.len(), many);
@@ -130,7 +132,7 @@ fn rows_that_are_all_too_wide_or_narrow_give_no_tip() {
         let widen = |row: &String| row.repeat(2)[..width].to_owned();
         let boards = rows_of_boards(count);
         let text = boards.iter().map(|rows| rows.iter().map(widen).join("\n")).join(border);
-        let error = error_at(0, 1, Fault::RowLength { jewels: width as u64 });
+        let error = error_at(0, 1, BoardFault::RowLength { jewels: width as u64 });
         assert_eq!(read(text.as_bytes(), usize::MAX), (vec![], Err(error)), "{text}");
     }
 }
@@ -148,4 +150,16 @@ fn lines_of_any_one_width_are_read() {
     let cut = letters[..10 * CELLS - 1].chunks(80).collect_vec().join(&b'\n');
     let (boards, result) = read(&cut, 1000);
     assert_eq!((&boards[..], result.unwrap_err().board), (&clean.0[..9], 10));
+}
+
+#[test]
+fn a_short_board_is_not_filled_from_a_long_one() {
+    let rows = rows_of_boards(2).concat();
+    let layouts = [("\n", "\n\n"), ("\r\n", "\r\n \t\r\n"), ("", "\n\n"), ("\n\n", "\n\n\n")];
+    for ((gap, border), first) in itertools::iproduct!(layouts, 1..2 * SIDE) {
+        let text = [&rows[..first], &rows[first..]].map(|rows| rows.join(gap)).join(border);
+        let fault = read(text.as_bytes(), 50).1.err().map(|error| error.fault);
+        let jewels = (first % SIDE * SIDE) as u64;
+        assert_eq!(fault, (first != SIDE).then_some(BoardFault::EmptyLine { jewels }), "{text}");
+    }
 }

@@ -121,6 +121,15 @@ fn bad_input_is_named() {
         ("--from AXB", "letter 2 of 'AXB' is 'X'"),
         ("--to AAD", "D needs four rods"),
         ("--rods 4 --to AAE", "from A to D"),
+        ("--from 0012", "rods count from 1"),
+        ("--from 1124", "largest disk first"),
+        ("--from A3B2", "mixes letters and digits"),
+        ("--from '[3, 2, 1]'", "one stack or each disk's rod"),
+        ("--from '[1, 2]-[3]-[]'", "from the bottom up, largest disk first"),
+        ("--from '[3]-[1]-[]'", "disk 2 is missing"),
+        ("--from '[2, 1]-[1]-[]'", "disk 1 is there twice"),
+        ("--from '[2]-[1]'", "2 stacks for 3 rods"),
+        ("--from 'B: [2] A: [1] C: []'", "in the order of their rods"),
         ("3 --rods 5", "give 3 or 4"),
         ("3 --moves --graph", "cannot be used with"),
         ("3 --graph --solver batsat", "cannot be used with"),
@@ -194,7 +203,7 @@ fn the_player_answers_each_line() {
     let ask = " ==> position to reach (3 letters) : ";
     let route = "path = AAA(0.0) - AAC(1.0) - ABC(2.0)\nmoves = [(1, 3), (1, 2)]";
     let wrong = "Bad position ... 'ABC' has 3 disks but 'C' has 1 disk; \
-                 give both positions the same number of letters";
+                 give both positions one rod for each disk, largest disk first";
     let bad = "Bad move ... try 1,2";
     let dialogue = [
         ("SOL\nabc", &*format!("{ask}{route}")),
@@ -203,7 +212,7 @@ fn the_player_answers_each_line() {
         ("3,3", "Move not done !"),
         ("2,1", "Move not done !"),
         ("1, 2", "after move (1, 2) : ABC"),
-        ("a,b", bad),
+        ("x,y", bad),
         ("1,4", bad),
         ("0,1", bad),
         ("-1,1", bad),
@@ -220,6 +229,62 @@ fn the_player_answers_each_line() {
         let run = plan_with_input("hanoi --play", input + "END\nSIT\n");
         assert_eq!((run.code, run.out), (0, format!("{GREETING}{replies}{PROMPT}")));
     }
+}
+
+#[test]
+fn a_position_is_read_as_rods_or_as_stacks() {
+    for text in [
+        "122",
+        "1 2 2",
+        "[1, 2, 2]",
+        "a,b,b",
+        "[3]-[2, 1]-[]",
+        "[[3],[2,1],[]]",
+        "((3,), (2, 1), ())",
+        "3 | 2 1 |",
+        "3/2,1/",
+        "{'A': [3], 'B': [2, 1], 'C': []}",
+        "P1 [3] P2 [2, 1] P3 []",
+        "3,2  ABB  [3]-[2, 1]-[]",
+    ] {
+        let run = plan(&format!("hanoi --json --from \"{text}\""));
+        assert!(run.code == 0 && run.json()["from"] == "ABB", "{text}: {}", run.err);
+    }
+    for line in plan("hanoi 11 --rods 4 --show").out.lines().step_by(9) {
+        let (letters, stacks) = line[5..].split_once("  ").unwrap();
+        assert_eq!(
+            plan(&format!("hanoi --rods 4 --moves --json --from '{stacks}'")).json()["from"],
+            letters
+        );
+    }
+}
+
+#[test]
+fn the_player_takes_words_and_says_why() {
+    let typed =
+        "undo\nA C\na to b\n3->2\nundo 2\nshow\n1 3\n2 1\n1,1\n1,4\nsol 113\nhelp\nquit\nSIT\n";
+    let run = plan_with_input("hanoi --play", typed);
+    let replies: Vec<_> = run.out.split(PROMPT).skip(1).map(str::trim_end).collect();
+    let (moved, refused) = ("after move (1,3) : AAC", "Move not done !");
+    assert_eq!(
+        replies[..5],
+        [
+            "Nothing to undo !",
+            moved,
+            "after move (1,2) : ABC",
+            "after move (3,2) : ABB",
+            "after undo : AAC"
+        ]
+    );
+    assert_eq!(
+        replies[5..10],
+        ["[3, 2]-[]-[1]", refused, refused, refused, "Bad move ... try 1,2"]
+    );
+    assert_eq!(replies[10], "path = AAC(0.0)\nmoves = []");
+    assert!(replies[11].contains("undo 3") && replies[12..] == [""]);
+    let reasons = ["Disk 2 is larger than disk 1", "Rod 2 (B) is empty", "another rod", "no rod 4"];
+    assert!(run.err.lines().zip(reasons).all(|(line, why)| line.contains(why)), "{}", run.err);
+    assert_eq!(run.err.lines().count(), reasons.len());
 }
 
 #[test]
@@ -245,6 +310,6 @@ proptest! {
         )
     ) {
         let run = plan_with_input("hanoi --play", lines.join(&b'\n'));
-        prop_assert_eq!((run.code, &*run.err), (0, ""));
+        prop_assert!(run.code == 0 && !run.err.contains("error"));
     }
 }

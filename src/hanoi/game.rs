@@ -65,7 +65,8 @@ impl Hanoi {
         self.position.legal_moves().collect()
     }
 
-    /// A shortest route to `target`, which is read as by [`Position::parse`]. The game is not changed.
+    /// A shortest route to `target`, which is letters as for [`Position::parse`], digits such as `122`,
+    /// or stacks as the game prints them. The game is not changed.
     ///
     /// On four rods, unless it leads from tower to tower, this takes a search that a limit may stop.
     pub fn route_to(&self, target: &str) -> Result<Route, HanoiError> {
@@ -94,7 +95,7 @@ impl Hanoi {
     }
 
     fn problem(&self, target: &str) -> Result<Problem, HanoiError> {
-        Problem::new(self.position.clone(), Position::parse(target, self.position.rods())?)
+        Problem::new(self.position.clone(), Position::read(target, self.position.rods())?)
     }
 }
 

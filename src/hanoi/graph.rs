@@ -34,6 +34,10 @@ impl Graph {
         Ok(graph)
     }
 
+    pub(super) fn disks(&self) -> usize {
+        self.start.disks()
+    }
+
     pub(crate) fn nodes(&self) -> usize {
         self.base().pow(self.start.disks() as u32)
     }

@@ -101,7 +101,8 @@ impl Position {
         if let Some((place, letter)) = (1..).zip(text.chars()).find(|&(_, c)| !is_rod(c)) {
             let hint = if letter.eq_ignore_ascii_case(&'D') { " (D needs four rods)" } else { "" };
             return Err(HanoiError::Input(format!(
-                "letter {place} of {} is {}; give each disk's rod as a letter from A to {last}{hint}",
+                "letter {place} of {} is {}; give each disk's rod, largest disk first, as a letter \
+                 from A to {last}{hint}",
                 quoted(text),
                 quoted(&letter.to_string()),
             )));
@@ -182,7 +183,7 @@ impl Position {
                 format!("{} has {disks}", quoted(position.as_str()))
             });
             return Err(HanoiError::Input(format!(
-                "{start} but {target}; give both positions the same number of letters"
+                "{start} but {target}; give both positions one rod for each disk, largest disk first"
             )));
         }
         Ok(())

@@ -30,7 +30,7 @@ impl Problem {
     ) -> Result<Self, HanoiError> {
         let read = |end: &str, text: &str| {
             let wrong = |fault| HanoiError::Input(format!("the {end}: {fault}"));
-            let position = Position::parse(text, rods).map_err(|error| wrong(error.to_string()))?;
+            let position = Position::read(text, rods).map_err(|error| wrong(error.to_string()))?;
             match disks.filter(|&disks| disks != position.disks()) {
                 None => Ok(position),
                 Some(disks) => Err(wrong(format!(

@@ -11,7 +11,8 @@ use crate::hanoi::solve::Problem;
 
 const EXAMPLES: &str = "\
 A position gives each disk's rod as a letter, largest disk first: AABCB has disks 5 and 4 on rod 1,
-3 and 1 on rod 2, and 2 on rod 3. The move 1,3 takes the top disk of rod 1 to rod 3.
+3 and 1 on rod 2, and 2 on rod 3. So do the digits 11232 and the stacks '[5, 4]-[3, 1]-[2]'.
+The move 1,3 takes the top disk of rod 1 to rod 3.
 
 Examples:
   plan hanoi 3                            The seven moves from AAA to CCC
@@ -36,7 +37,7 @@ pub(in crate::cli) struct HanoiArgs {
     /// The number of disks, up to 100,000; needed unless a position gives it
     #[arg(value_name = "N", allow_negative_numbers = true, value_parser = disks)]
     disks: Option<usize>,
-    /// The start, such as AABCB [default: all on the first rod]
+    /// The start, largest disk first, such as AABCB or 11232 [default: all on the first rod]
     #[arg(long, value_name = "POSITION")]
     from: Option<String>,
     /// The target [default: all on the last rod]
@@ -53,19 +54,19 @@ pub(in crate::cli) struct HanoiArgs {
     show: bool,
     /// List the legal moves at the start
     #[arg(long, help_heading = "Output", group = "no_route")]
-    pub(super) moves: bool,
+    moves: bool,
     /// Print all positions and moves as a graph, in DOT
     #[arg(long, help_heading = "Output", group = "no_route")]
-    pub(super) graph: bool,
+    graph: bool,
     /// In the graph, name each position with its distance from the start
     #[arg(long, help_heading = "Output", requires = "graph", conflicts_with_all = ["moves", "play", "distance", "show", "to", "engine"])]
-    pub(super) weights: bool,
-    /// Play at a prompt: a move such as 1,2, SIT for the position, SOL for a route, END to stop
+    weights: bool,
+    /// Play at a prompt: a move such as 1,3 or A C, undo, help or quit
     #[arg(long, help_heading = "Output", group = "no_route")]
-    pub(super) play: bool,
+    play: bool,
     /// auto takes a formula where there is one, else the exact search [default: auto]
     #[arg(long, help_heading = "Method", ignore_case = true)]
-    engine: Option<Engine>,
+    engine: Option<EngineFlag>,
     #[command(flatten)]
     sat: SatArgs,
     #[command(flatten)]
@@ -73,10 +74,17 @@ pub(in crate::cli) struct HanoiArgs {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Engine {
+enum EngineFlag {
     Auto,
     Exact,
     Sat,
+}
+
+pub(super) enum Mode {
+    Route(Detail),
+    LegalMoves,
+    Graph { weights: bool },
+    Play,
 }
 
 pub(super) enum Method {
@@ -108,10 +116,13 @@ impl HanoiArgs {
     }
 
     pub(super) fn method(&self) -> Result<Method, Failure> {
-        match (self.engine.unwrap_or(Engine::Auto), self.sat.is_asked() || self.export.is_asked()) {
-            (Engine::Auto, false) => Ok(Method::Auto),
-            (Engine::Exact, false) => Ok(Method::Exact),
-            (Engine::Exact, true) => {
+        match (
+            self.engine.unwrap_or(EngineFlag::Auto),
+            self.sat.is_asked() || self.export.is_asked(),
+        ) {
+            (EngineFlag::Auto, false) => Ok(Method::Auto),
+            (EngineFlag::Exact, false) => Ok(Method::Exact),
+            (EngineFlag::Exact, true) => {
                 Err(Failure::bad_input("the SAT flags need the sat engine, not exact"))
             }
             _ => {
@@ -122,11 +133,15 @@ impl HanoiArgs {
         }
     }
 
-    pub(super) fn detail(&self) -> Detail {
-        match (self.distance, self.show) {
-            (true, _) => Detail::Length,
-            (_, true) => Detail::Positions,
-            _ => Detail::Moves,
+    /// The parser has refused flags of two modes.
+    pub(super) fn mode(&self) -> Mode {
+        match *self {
+            Self { play: true, .. } => Mode::Play,
+            Self { moves: true, .. } => Mode::LegalMoves,
+            Self { graph: true, weights, .. } => Mode::Graph { weights },
+            Self { distance: true, .. } => Mode::Route(Detail::Length),
+            Self { show: true, .. } => Mode::Route(Detail::Positions),
+            _ => Mode::Route(Detail::Moves),
         }
     }
 }

@@ -3,44 +3,39 @@
 mod args;
 mod play;
 mod report;
-mod watch;
-
-use std::io::Write;
-use std::time::Duration;
-
-use serde_json::json;
 
 pub(super) use args::HanoiArgs;
-use args::Method;
-use report::{Detail, Found};
-use watch::{Late, Status, Watch, cut_short};
+use args::{Method, Mode};
+use report::Detail;
 
 use super::exit::{Exit, Failure};
-use super::session::{NO_TIMEOUT, PLAN_TIMEOUT, Session};
-use super::stream;
+use super::session::{PLAN_TIMEOUT, Session};
 use crate::experiment::Instance;
-use crate::hanoi::graph::Graph;
 use crate::hanoi::solve::Problem;
-use crate::hanoi::{HanoiError, Position, task};
+use crate::hanoi::writing::{self, RouteAnswer};
+use crate::hanoi::{HanoiError, task};
 use crate::limits::Budget;
 use crate::planning::{CnfFile, Verdict};
 
 pub(super) fn run(args: &HanoiArgs, session: &mut Session) -> Result<Exit, Failure> {
     let problem = args.problem()?;
-    if args.play {
-        play::run(problem.start, session)
-    } else if args.moves {
-        list_moves(&problem.start, session)
-    } else if args.graph {
-        stream::timed(session, NO_TIMEOUT, Duration::ZERO, |budget, session| {
-            print_graph(&problem.start, args.weights, budget, session)
-        })
-    } else {
-        print_route(problem, args, session)
+    match args.mode() {
+        Mode::Route(detail) => print_route(problem, detail, args, session),
+        Mode::LegalMoves => {
+            writing::write_legal_moves(&problem.start, session.json, &mut session.out)?;
+            Ok(Exit::Answered)
+        }
+        Mode::Graph { weights } => report::print_graph(&problem.start, weights, session),
+        Mode::Play => play::run(problem.start, session),
     }
 }
 
-fn print_route(problem: Problem, args: &HanoiArgs, session: &mut Session) -> Result<Exit, Failure> {
+fn print_route(
+    problem: Problem,
+    detail: Detail,
+    args: &HanoiArgs,
+    session: &mut Session,
+) -> Result<Exit, Failure> {
     let method = args.method()?;
     if let Method::Sat(options) = &method
         && let Some(exit) =
@@ -49,7 +44,7 @@ fn print_route(problem: Problem, args: &HanoiArgs, session: &mut Session) -> Res
         return Ok(exit);
     }
     let found = session.search(PLAN_TIMEOUT, |limits| find(problem, &method, &limits.start()))?;
-    let exit = report::print(&found, args.detail(), session)?;
+    let exit = report::print(&found, detail, session)?;
     if let Method::Sat(options) = &method {
         args.export.prove(None, options, found.elapsed, session)?;
     }
@@ -78,11 +73,11 @@ pub(super) fn print_decoded(
         }
         Verdict::Unknown { stop, .. } => Err(stop),
     };
-    let found = Found { problem, route, engine: "sat", elapsed: budget.elapsed() };
+    let found = RouteAnswer { problem, route, engine: "sat", elapsed: budget.elapsed() };
     report::print(&found, if show { Detail::Positions } else { Detail::Moves }, session)
 }
 
-fn find(problem: Problem, method: &Method, budget: &Budget) -> Result<Found, HanoiError> {
+fn find(problem: Problem, method: &Method, budget: &Budget) -> Result<RouteAnswer, HanoiError> {
     let known = matches!(method, Method::Auto).then(|| problem.by_formula()).flatten();
     let (engine, route) = match (known, method) {
         (Some(route), _) => ("formula", Ok(route)),
@@ -93,56 +88,7 @@ fn find(problem: Problem, method: &Method, budget: &Budget) -> Result<Found, Han
         Err(HanoiError::Stopped(stop)) => Err(stop),
         other => Ok(other?),
     };
-    Ok(Found { problem, route, engine, elapsed: budget.elapsed() })
-}
-
-fn list_moves(position: &Position, session: &mut Session) -> Result<Exit, Failure> {
-    if session.json {
-        let moves: Vec<_> = position.legal_moves().map(|step| [step.from, step.to]).collect();
-        let from = position.as_str();
-        session.print_json(&json!({ "status": "solved", "from": from, "moves": moves }))?;
-    } else {
-        position.legal_moves().try_for_each(|step| writeln!(session.out, "{step}"))?;
-    }
-    Ok(Exit::Answered)
-}
-
-fn print_graph(
-    start: &Position,
-    weights: bool,
-    budget: &Budget,
-    session: &mut Session,
-) -> Result<Exit, Failure> {
-    #[derive(serde::Serialize)]
-    struct Record<'a> {
-        nodes: usize,
-        edges: usize,
-        graph: std::fmt::Arguments<'a>,
-        #[serde(flatten)]
-        status: Late<'a, Status>,
-    }
-    let graph = match Graph::new(start, weights, budget) {
-        Err(HanoiError::Stopped(stop)) => {
-            if session.json {
-                session.print_json(&Status::after(Some(stop)))?;
-            }
-            return Err(cut_short("graph", stop));
-        }
-        other => other?,
-    };
-    let watch = Watch::new(budget, start.disks());
-    let dot = graph.dot(|number| watch.allows(number));
-    if session.json {
-        session.print_json(&Record {
-            nodes: graph.nodes(),
-            edges: graph.edges(),
-            graph: format_args!("{dot}"),
-            status: Late(&|| Status::after(watch.stop())),
-        })?;
-    } else {
-        writeln!(session.out, "{dot}")?;
-    }
-    watch.finish("graph").map(|()| Exit::Answered)
+    Ok(RouteAnswer { problem, route, engine, elapsed: budget.elapsed() })
 }
 
 impl From<HanoiError> for Failure {

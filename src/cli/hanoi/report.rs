@@ -1,35 +1,19 @@
-//! A route as text, which is streamed, or as JSON.
+//! A route or the graph, as text or JSON.
 
 use std::io::Write;
 use std::time::Duration;
 
-use serde::{Serialize, Serializer};
-
-use super::watch::{Late, Status, Watch, cut_short};
 use crate::Stop;
 use crate::cli::exit::{Exit, Failure, stop_advice};
 use crate::cli::session::{NO_TIMEOUT, PLAN_TIMEOUT, Session, remark};
 use crate::cli::stream;
-use crate::hanoi::json::ProblemRecord;
-use crate::hanoi::solve::Problem;
-use crate::hanoi::{Hanoi, Route};
-use crate::limits::Budget;
-use crate::text::seconds;
+use crate::hanoi::graph::Graph;
+use crate::hanoi::writing::{self, RouteAnswer};
+use crate::hanoi::{HanoiError, Position, Route};
 
 /// A route up to this length is printed to its end, however slow the reader. A longer one is
 /// subject to the default timeout, lest it fill a disk.
 const LONGEST_UNTIMED_ROUTE: u64 = 1 << 32;
-
-/// Moves are written, and the clock is read, so many at a time.
-const BATCH: usize = 1 << 14;
-
-/// The end of a search.
-pub(super) struct Found {
-    pub(super) problem: Problem,
-    pub(super) route: Result<Route, Stop>,
-    pub(super) engine: &'static str,
-    pub(super) elapsed: Duration,
-}
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Detail {
@@ -38,13 +22,13 @@ pub(super) enum Detail {
     Positions,
 }
 
-pub(super) fn print(found: &Found, detail: Detail, session: &mut Session) -> Result<Exit, Failure> {
+pub(super) fn print(
+    found: &RouteAnswer,
+    detail: Detail,
+    session: &mut Session,
+) -> Result<Exit, Failure> {
     match &found.route {
-        _ if session.json => {
-            stream::timed(session, NO_TIMEOUT, found.elapsed, |budget, session| {
-                print_json(found, detail, budget, session)
-            })?
-        }
+        _ if session.json => print_json(found, detail != Detail::Length, session)?,
         Err(stop) => writeln!(session.out, "Gave up: {}.", stop_advice(*stop))?,
         Ok(route) if detail == Detail::Length => {
             writeln!(session.out, "{}", route.length())?;
@@ -64,98 +48,44 @@ fn print_text(
     spent: Duration,
     session: &mut Session,
 ) -> Result<(), Failure> {
-    let length = route.length().to_u64();
     // Standard output holds only the moves, so that they can be piped and counted.
-    remark(format_args!(
-        "{} move{}, {}.",
-        route.length().abridged(),
-        if length == Some(1) { "" } else { "s" },
-        if route.is_optimal() { "the fewest possible" } else { "not proved to be the fewest" }
-    ));
-    let is_short = length.is_some_and(|length| length <= LONGEST_UNTIMED_ROUTE);
+    remark(writing::summary(route));
+    let is_short = route.length().to_u64().is_some_and(|length| length <= LONGEST_UNTIMED_ROUTE);
     let default_timeout = if is_short { NO_TIMEOUT } else { PLAN_TIMEOUT };
-    stream::timed(session, default_timeout, spent, |budget, session| match detail {
-        Detail::Positions => stream_positions(route, budget, &mut session.out),
-        _ => stream_moves(route, budget, &mut session.out),
-    })
+    let cut = stream::timed(session, default_timeout, spent, |budget, session| match detail {
+        Detail::Positions => writing::write_positions(route, budget, &mut session.out),
+        _ => writing::write_moves(route, budget, &mut session.out),
+    });
+    fail_if_cut("route", cut?)
 }
 
-fn stream_moves(route: &Route, budget: &Budget, out: &mut impl Write) -> Result<(), Failure> {
-    let (mut moves, mut lines) = (route.moves().peekable(), Vec::with_capacity(BATCH));
-    loop {
-        lines.clear();
-        let batch = moves.by_ref().take(BATCH);
-        lines.extend(batch.map(|step| [b'0' + step.from, b',', b'0' + step.to, b'\n']));
-        out.write_all(lines.as_flattened())?;
-        if moves.peek().is_none() {
-            return Ok(());
-        }
-        budget.check().map_err(|stop| cut_short("route", stop))?;
-    }
-}
-
-fn stream_positions(route: &Route, budget: &Budget, out: &mut impl Write) -> Result<(), Failure> {
-    let mut game = Hanoi::at(route.path().next().expect("a path has a start"));
-    writeln!(out, "     {}  {game}", game.position())?;
-    for step in route.moves() {
-        budget.check().map_err(|stop| cut_short("route", stop))?;
-        game.play(step);
-        writeln!(out, "{step}  {}  {game}", game.position())?;
-    }
-    Ok(())
-}
-
-#[derive(Serialize)]
-struct Record<'a, Path, Moves> {
-    #[serde(flatten)]
-    problem: ProblemRecord<'a>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    path: Option<Path>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    moves: Option<Moves>,
-    length: Option<String>,
-    optimal: Late<'a, bool>,
-    engine: &'static str,
-    seconds: f64,
-    #[serde(flatten)]
-    status: Late<'a, Status>,
-}
-
-/// A list whose items are made as they are written.
-struct Streamed<F>(F);
-
-impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Streamed<F> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0())
-    }
-}
-
-fn print_json(
-    found: &Found,
-    detail: Detail,
-    budget: &Budget,
-    session: &mut Session,
-) -> Result<(), Failure> {
-    let (route, whole) = (found.route.as_ref().ok(), detail != Detail::Length);
-    if let Some(Err(error)) = route.filter(|_| whole).map(Route::check_size) {
+fn print_json(found: &RouteAnswer, whole: bool, session: &mut Session) -> Result<(), Failure> {
+    if whole && let Ok(Err(error)) = found.route.as_ref().map(Route::check_size) {
         return Err(Failure::bad_input(format!(
             "{error}. Add --distance for its length, or leave out --json to stream its moves"
         )));
     }
-    let watch = Watch::new(budget, found.problem.start.disks());
-    let path =
-        || watch.cut(route.into_iter().flat_map(Route::path)).map(|at| at.as_str().to_owned());
-    let moves =
-        || watch.cut(route.into_iter().flat_map(Route::moves)).map(|step| [step.from, step.to]);
-    session.print_json(&Record {
-        problem: ProblemRecord::new(&found.problem),
-        path: whole.then_some(Streamed(path)),
-        moves: whole.then_some(Streamed(moves)),
-        length: route.map(|route| route.length().to_string()),
-        optimal: Late(&|| route.is_some_and(Route::is_optimal) && watch.stop().is_none()),
-        engine: found.engine,
-        seconds: seconds(found.elapsed),
-        status: Late(&|| Status::after(found.route.as_ref().err().copied().or(watch.stop()))),
-    })?;
-    watch.finish("route")
+    stream::timed(session, NO_TIMEOUT, found.elapsed, |budget, session| {
+        fail_if_cut("route", writing::write_json(found, whole, budget, &mut session.out)?)
+    })
+}
+
+pub(super) fn print_graph(
+    start: &Position,
+    weights: bool,
+    session: &mut Session,
+) -> Result<Exit, Failure> {
+    let cut = stream::timed(session, NO_TIMEOUT, Duration::ZERO, |budget, session| {
+        let graph = match Graph::new(start, weights, budget) {
+            Err(HanoiError::Stopped(stop)) => Err(stop),
+            other => Ok(other?),
+        };
+        writing::write_graph(graph, session.json, budget, &mut session.out).map_err(Failure::from)
+    });
+    fail_if_cut("graph", cut?).map(|()| Exit::Answered)
+}
+
+fn fail_if_cut(what: &str, cut: Option<Stop>) -> Result<(), Failure> {
+    let Some(stop) = cut else { return Ok(()) };
+    Err(Failure::new(stop.into(), format!("the {what} is cut short: {}", stop_advice(stop))))
 }

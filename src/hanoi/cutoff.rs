@@ -5,19 +5,19 @@ use std::cell::Cell;
 use serde::{Serialize, Serializer};
 
 use crate::Stop;
-use crate::cli::exit::{Failure, stop_advice};
 use crate::limits::Budget;
 
 /// The clock is read once for about so many letters of positions.
 const LETTERS_A_CHECK: usize = 1 << 14;
 
-pub(super) struct Watch<'a> {
+/// Lets items be written until the budget runs out, and remembers why it did.
+pub(super) struct Cutoff<'a> {
     budget: &'a Budget,
     items_a_check: usize,
     stop: Cell<Option<Stop>>,
 }
 
-impl<'a> Watch<'a> {
+impl<'a> Cutoff<'a> {
     pub(super) fn new(budget: &'a Budget, disks: usize) -> Self {
         Self { budget, items_a_check: 1 + LETTERS_A_CHECK / disks, stop: Cell::new(None) }
     }
@@ -37,35 +37,26 @@ impl<'a> Watch<'a> {
     pub(super) fn stop(&self) -> Option<Stop> {
         self.stop.get()
     }
-
-    /// Fails if `whole` was cut short.
-    pub(super) fn finish(&self, whole: &str) -> Result<(), Failure> {
-        self.stop().map_or(Ok(()), |stop| Err(cut_short(whole, stop)))
-    }
-}
-
-pub(super) fn cut_short(whole: &str, stop: Stop) -> Failure {
-    Failure::new(stop.into(), format!("the {whole} is cut short: {}", stop_advice(stop)))
 }
 
 /// The last keys of an answer.
 #[derive(Serialize)]
-pub(super) struct Status {
+pub(super) struct ClosingKeys {
     status: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     stopped: Option<Stop>,
 }
 
-impl Status {
+impl ClosingKeys {
     pub(super) fn after(stopped: Option<Stop>) -> Self {
         Self { status: if stopped.is_some() { "unknown" } else { "solved" }, stopped }
     }
 }
 
 /// A value that is worked out only when all before it has been written.
-pub(super) struct Late<'a, T>(pub(super) &'a dyn Fn() -> T);
+pub(super) struct Deferred<'a, T>(pub(super) &'a dyn Fn() -> T);
 
-impl<T: Serialize> Serialize for Late<'_, T> {
+impl<T: Serialize> Serialize for Deferred<'_, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.0().serialize(serializer)
     }

@@ -109,7 +109,20 @@ fn bad_input_is_named() {
         ("8 --count --engine shuffle", "", "cannot list or count"),
         ("8 --engine repair --solver batsat", "", "needs the sat engine"),
         ("8 --all --dimacs -", "", "cannot be used with"),
-        ("--check '1 3 0 2'", "", "row 3, column 0 is off the board"),
+        ("--check '1 4 0 2'", "", "both 0 and 4"),
+        ("--check '1 5 3 2'", "", "row 2, column 5 is off the board"),
+        ("--check 'a2 b4 c1 3'", "", "'3' is not a chess name"),
+        ("--check 'a2 b4 c1'", "", "rank 3 of 4 has no queen"),
+        ("--check 'a2 a2'", "", "a2 is given twice"),
+        ("4 --place e1", "", "e1 is off a board of size 4"),
+        ("4 --distinct", "", "needs --all or --count"),
+        ("--check -", ".Q..\n...Q\nQ...\n", "3 rows of 4 squares"),
+        ("--check -", ".Q..\n...Q\nQ..\n..Q.\n", "line 3: the row has 3 squares"),
+        ("--check -", ".Q..\n...Q\n....\n..Q.\n", "row 3 of 4 has no queen"),
+        ("--check -", "3 1 4 2\n.Q..\n...Q\nQ...\n..Q.\n", "other queens than the picture"),
+        ("5 --check -", ".Q..\n...Q\nQ...\n..Q.\n", "4 rows, but the board has size 5"),
+        ("--file -", "....\n. oops .\n....\n....\n", "line 2: 'oops' is not a square"),
+        ("--file - --diagonals 1", "..\n..\n", "lists no diagonals"),
         ("--check '1 2.5 3'", "", "'2.5' is not a whole number"),
         ("--check '()'", "", "there are no columns"),
         ("--check no-such-file", "", "cannot read no-such-file"),
@@ -176,4 +189,102 @@ fn lists_that_could_be_misread_are_refused() {
     }
     let shuffled = plan("queens 6 --engine shuffle").out;
     assert_eq!(support::plan_with_input("queens --check -", shuffled).code, 0);
+}
+
+#[test]
+fn what_is_shown_reads_back_without_a_note() {
+    for flags in
+        ["1", "4", "11 --unicode", "6 --block 1,1", "6 --engine shuffle", "--check 2,4,1,3"]
+    {
+        let shown = plan(&format!("queens {flags} --show")).out;
+        for question in ["--check", "--count --file"] {
+            let run = plan_with_input(&format!("queens {question} -"), shown.clone());
+            assert_eq!((run.code, &*run.err), (0, ""), "{shown}");
+            assert!(run.out.starts_with("Legal") || run.out == "1 placement\n", "{}", run.out);
+        }
+    }
+}
+
+#[test]
+fn a_placement_is_read_however_it_is_drawn_or_named() {
+    for text in [
+        "[1, 3, 0, 2]",
+        "queens = [1, 3, 0, 2]",
+        "2413",
+        "a2 b4 c1 d3",
+        "Qb4, Qd3, Qa2 and Qc1.",
+        "A2\nB4\nC1\nD3",
+        "1Q2/3Q/Q3/2Q1 w - - 0 1",
+        ".Q.. ...Q Q... ..Q.",
+        r#"[".Q..","...Q","Q...","..Q."]"#,
+        "[[0,1,0,0],[0,0,0,1],[1,0,0,0],[0,0,1,0]]",
+        "0100\n0001\n1000\n0010",
+        "0,1,0,0\r\n0,0,0,1\r\n1,0,0,0\r\n0,0,1,0\r\n",
+        ",Q,,\n,,,Q\nQ,,,\n,,Q,",
+        "array([[0., 1., 0., 0.],\n [0., 0., 0., 1.],\n [1., 0., 0., 0.],\n [0., 0., 1., 0.]])",
+        "int b[4][4] = {\n{0,1,0,0}, // top\n{0,0,0,1},\n{1,0,0,0},\n{0,0,1,0}\n};",
+        "False True False False\nFalse False False True\nTrue False False False\nFalse False True False",
+        "Solution 1:\n- Q - -\n- - - Q\nQ - - -\n- - Q -\n-------\n",
+        "# Four queens\n# Q # #\n# # # Q\nQ # # #\n# # Q #",
+        "X Q X X\nX X X Q\nQ X X X\nX X Q X",
+        "O X O O\nO O O X\nX O O O\nO O X O",
+        "_*__\n___*\n*___\n__*_",
+        "⬜👑⬜⬛\n⬛⬜⬛👑\n👑⬛⬜⬛\n⬛⬜👑⬜",
+        "[ ][Q][ ][ ]\n[ ][ ][ ][Q]\n[Q][ ][ ][ ]\n[ ][ ][Q][ ]",
+        "4 . Q . .\n3 . . . Q\n2 Q . . .\n1 . . Q .\n  a b c d",
+        "  0 1 2 3\n0 . Q . .\n1 . . . Q\n2 Q . . .\n3 . . Q .",
+        "+-+-+-+-+\n| |Q| | |\n+-+-+-+-+\n| | | |Q|\n|Q| | | |\n| | |Q| |\n+-+-+-+-+",
+        "┌─┬─┬─┬─┐\n│ │♛│ │ │\n│ │ │ │♛│\n│♛│ │ │ │\n│ │ │♛│ │\n└─┴─┴─┴─┘",
+    ] {
+        let quoted = shlex::try_quote(text).unwrap();
+        for run in [
+            plan_with_input("queens --show --check -", text),
+            plan(&format!("queens --show --check={quoted}")),
+        ] {
+            assert!(
+                run.out.ends_with(".\n. Q . .\n. . . Q\nQ . . .\n. . Q .\n"),
+                "{text}\n{}",
+                run.err
+            );
+        }
+    }
+    assert!(plan("queens --check 1,3,0,2").err.contains("counting from 0"));
+}
+
+#[test]
+fn queens_that_share_a_row_are_illegal() {
+    let run = plan("queens --check 'a1 b1 c4 d2'");
+    assert!(run.code == 1 && run.out.contains("a1 and b1 attack each other along a row"));
+    let run = plan_with_input("queens --json --check -", "Q.Q.\n....\n...Q\n.Q..");
+    assert_eq!(run.json()["reason"], json!({ "kind": "attack", "squares": [[1, 1], [1, 3]] }));
+}
+
+#[test]
+fn a_picture_or_chess_names_state_a_board() {
+    for picture in [
+        ".*..\n....\n....\n....",
+        "4\n.#..\n....\n....\n....\n0",
+        "--Q-\n----\n----\n----",
+        "0 0 1 0\n0 0 0 0\n0 0 0 0\n0 0 0 0",
+    ] {
+        assert_eq!(plan_with_input("queens --all --file -", picture).out, "3 1 4 2\n", "{picture}");
+    }
+    assert_eq!(plan("queens 8 --all --place d5 b4").out, NAUCK_PLACEMENTS);
+    let doubtful = plan_with_input("queens --file -", ".X..\n...X\nX...\n..X.");
+    assert!(doubtful.err.contains("'X' is read as a blocked square"));
+}
+
+#[test]
+fn distinct_takes_mirror_images_as_one() {
+    for (n, classes) in [(1, 1), (4, 1), (5, 2), (6, 1), (7, 6), (8, 12), (9, 46)] {
+        assert_eq!(plan(&format!("queens {n} --all --distinct")).out.lines().count(), classes);
+    }
+    // The two placements with a queen in the centre are mirror images; of the ten, only they remain.
+    let centred = plan("queens 5 --place 3,3 --all --distinct --json").json();
+    assert_eq!([&centred["count"], &centred["distinct"]], [2, 1]);
+    assert_eq!(plan("queens 4 --block 1,2 --all --distinct").out, "3 1 4 2\n");
+    assert_eq!(
+        plan("queens 8 --block 1,1 --count --distinct").out,
+        "88 placements, 12 up to symmetry\n"
+    );
 }

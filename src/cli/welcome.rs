@@ -1,6 +1,6 @@
 //! `plan welcome`: `true` or `false` for each move or state, or the moves that there are.
 
-use std::io::{BufWriter, Stdout, Write};
+use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -94,7 +94,8 @@ fn answer_all(
     let name = files::source_name(&args.file);
     let wording = Wording { json: session.json, explain: args.explain };
     let mut is_first = true;
-    let mut answer = |(line, json): (u64, ParsedJson), out: &mut BufWriter<Stdout>| {
+    let mut answer = |(line, json): (u64, ParsedJson), session: &mut Session| {
+        let out = &mut session.out;
         if !std::mem::take(&mut is_first) && matches!(mode, Mode::ListMoves) && !wording.json {
             writeln!(out)?;
         }
@@ -117,10 +118,10 @@ fn answer_all(
     stream::answer_pieces(&args.file, budget, session, |piece, session| {
         if let Some(mut text) = piece {
             while let Some(value) = splitter.next(&mut text).map_err(unreadable)? {
-                answer(value, &mut session.out)?;
+                answer(value, session)?;
             }
         } else if let Some(value) = splitter.finish().map_err(unreadable)? {
-            answer(value, &mut session.out)?;
+            answer(value, session)?;
         }
         Ok(())
     })?;

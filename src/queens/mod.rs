@@ -15,6 +15,7 @@
 
 mod answer;
 mod bits;
+pub(crate) mod candidate;
 mod count;
 mod csplib;
 mod enumerate;
@@ -23,13 +24,16 @@ pub(crate) mod json;
 pub(crate) mod notation;
 mod options;
 mod permutations;
+mod picture;
 mod placement;
 mod problem;
+pub(crate) mod records;
 mod remainder;
 mod repair;
 mod search;
 pub(crate) mod shuffle;
 mod solve;
+mod symmetry;
 pub(crate) mod task;
 mod work;
 

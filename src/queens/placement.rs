@@ -62,8 +62,9 @@ pub enum Fault {
     Missing(Square),
 }
 
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Fault {
+    /// The fault in words, with each square called by `name`.
+    pub(super) fn describe(self, name: impl Fn(Square) -> String) -> String {
         match self {
             Self::Attack(one, other) => {
                 let line = match (one.row == other.row, one.column == other.column) {
@@ -71,13 +72,23 @@ impl fmt::Display for Fault {
                     (_, true) => "column",
                     _ => "diagonal",
                 };
-                write!(f, "the queens on {one} and {other} attack each other along a {line}")
+                let (one, other) = (name(one), name(other));
+                format!("the queens on {one} and {other} attack each other along a {line}")
             }
             Self::Blocked(square) => {
-                write!(f, "the queen on {square} is on a blocked square or an excluded diagonal")
+                format!(
+                    "the queen on {} is on a blocked square or an excluded diagonal",
+                    name(square)
+                )
             }
-            Self::Missing(square) => write!(f, "the given queen on {square} is missing"),
+            Self::Missing(square) => format!("the given queen on {} is missing", name(square)),
         }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.describe(|square| square.to_string()))
     }
 }
 

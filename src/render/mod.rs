@@ -5,6 +5,7 @@ pub(crate) mod listings;
 mod page;
 pub(crate) mod prose;
 pub(crate) mod queens;
+pub(crate) mod queens_list;
 mod sheet;
 mod story;
 mod svg;

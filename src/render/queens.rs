@@ -1,4 +1,6 @@
-//! A placement of queens on a chessboard, in SVG.
+//! A placement of queens on a chessboard, as text and in SVG.
+
+use std::io::{self, Write};
 
 use itertools::{Itertools, iproduct};
 
@@ -6,6 +8,8 @@ use super::svg::{Drawing, document};
 use crate::queens::{Placement, Problem, Square};
 use crate::text::counted;
 
+/// The most rows that are drawn as text.
+pub(crate) const MOST_TEXT_ROWS: usize = 100;
 /// Past this, a square is too small to see.
 pub(crate) const MOST_ROWS: usize = 1000;
 /// The most numbers along an edge.
@@ -22,6 +26,25 @@ const STYLE: &str = ".ruler{font-size:16px;text-anchor:middle;fill:#596175}\
 /// A square is one unit here. The crown is a shape because fonts may lack the chess sign.
 const CROWN: &str = r##"<defs><path id="queen" fill="#26304a" d="M.28.68.14.3.34.5.37.2.5.47.63.2.66.5.86.3.72.68ZM.27.72h.46v.1H.27Z"/></defs>
 "##;
+
+/// The board in letters or chess signs.
+pub(crate) fn write_text(
+    problem: &Problem,
+    placement: &Placement,
+    unicode: bool,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    let [queen, blocked, empty] = if unicode { ['♛', '×', '·'] } else { ['Q', 'x', '.'] };
+    placement.queens().try_for_each(|standing| {
+        let squares = (1..=problem.size() as u32).map(|column| Square { column, ..standing });
+        let mut signs = squares.map(|square| match square {
+            _ if square == standing => queen,
+            _ if problem.is_blocked(square) => blocked,
+            _ => empty,
+        });
+        writeln!(out, "{}", signs.join(" "))
+    })
+}
 
 /// The board of `problem`, with the queens of `placement` if there is one, as an SVG file.
 pub(crate) fn sheet(problem: &Problem, placement: Option<&Placement>, summary: &str) -> String {

@@ -5,22 +5,26 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::report::ReportArgs;
+use super::drawing::ChessboardArgs;
 use crate::cli::exit::Failure;
 use crate::cli::files;
 use crate::cli::sat::{ExportArgs, SatArgs};
-use crate::queens::{Engine, Error, Options, Placement, Problem, notation};
+use crate::cli::session::remark;
+use crate::queens::candidate::Candidate;
+use crate::queens::{Engine, Options, Problem, notation};
 
 /// Enough for the list of the largest board.
 const LARGEST_FILE: u64 = 1 << 30;
 
 const EXAMPLES: &str = "\
 A placement is each row's column, and a square is row,column; all count from 1 at the top left.
+A list that holds a 0 counts from 0. Chess names are read too, with a1 at the bottom left.
 
 Examples:
   plan queens 8 --show                    One placement, drawn
   plan queens 1000000 --seed 7            Another seed gives another placement
   plan queens 6 --all                     Every placement, one a line
+  plan queens 8 --all --distinct          One for each set of rotations and reflections
   plan queens 16 --count                  How many, and how many up to symmetry
   plan queens --check '1 3 2 4'           Names two queens that attack each other
   plan queens 8 --place 4,4 --block 1,5   Completes a board, or proves that it cannot be done
@@ -45,8 +49,8 @@ pub(in crate::cli) struct QueensArgs {
     /// Forbid a queen on these squares
     #[arg(long, value_name = "ROW,COLUMN", num_args = 1.., help_heading = "Board")]
     block: Vec<String>,
-    /// Read the board from a CSPLib file of given queens, blocked squares or excluded diagonals
-    #[arg(long, value_name = "F.param", help_heading = "Board")]
+    /// Read the board from a picture (Q a queen, x blocked, . open) or a CSPLib file
+    #[arg(long, value_name = "FILE", help_heading = "Board")]
     file: Option<PathBuf>,
     /// Exclude only the first D of the file's diagonals [default: all]
     #[arg(
@@ -60,11 +64,14 @@ pub(in crate::cli) struct QueensArgs {
 
     /// List every placement, one a line
     #[arg(long, conflicts_with_all = EXPORTS, help_heading = "Question")]
-    pub(super) all: bool,
+    all: bool,
     /// Count the placements, in all and up to symmetry
     #[arg(long, conflicts_with_all = EXPORTS, conflicts_with_all = ["all", "show"], help_heading = "Question")]
-    pub(super) count: bool,
-    /// Check a placement, such as '2 4 1 3', or the one in a file
+    count: bool,
+    /// With --all or --count, take rotations and reflections of a placement as one
+    #[arg(long, help_heading = "Question")]
+    distinct: bool,
+    /// Check a placement, such as '2 4 1 3', 'b4 d3 a2 c1' or a picture, or the one in a file
     #[arg(
         long,
         value_name = "LIST|FILE",
@@ -80,7 +87,7 @@ pub(in crate::cli) struct QueensArgs {
     #[arg(long, ignore_case = true, value_parser = engines(), help_heading = "Method")]
     engine: Option<Engine>,
     #[command(flatten)]
-    pub(super) report: ReportArgs,
+    pub(super) drawing: ChessboardArgs,
     #[command(flatten)]
     sat: SatArgs,
     #[command(flatten)]
@@ -94,24 +101,47 @@ fn engines() -> impl TypedValueParser<Value = Engine> {
     })
 }
 
+pub(super) enum Mode {
+    Place,
+    List { distinct: bool },
+    Count { distinct: bool },
+    Check(Candidate),
+}
+
 impl QueensArgs {
-    /// The placement of `--check`.
-    pub(super) fn placement(&self) -> Result<Option<Placement>, Failure> {
+    /// The parser has refused flags of two modes.
+    pub(super) fn mode(&self) -> Result<Mode, Failure> {
+        match *self {
+            Self { all: true, distinct, .. } => Ok(Mode::List { distinct }),
+            Self { count: true, distinct, .. } => Ok(Mode::Count { distinct }),
+            Self { distinct: true, .. } => {
+                Err(Failure::bad_input("--distinct needs --all or --count"))
+            }
+            _ if self.check.is_empty() => Ok(Mode::Place),
+            _ => self.candidate().map(Mode::Check),
+        }
+    }
+
+    fn candidate(&self) -> Result<Candidate, Failure> {
         let (text, source) = match &self.check[..] {
-            [] => return Ok(None),
-            [name] if names_a_file(name) => {
+            [name] if name == "-" || Candidate::names_a_file(name) => {
                 let path = Path::new(name);
                 (files::read_text(path, LARGEST_FILE)?, files::source_name(path))
             }
             words => (words.join(" "), "--check".into()),
         };
-        Ok(Some(text.parse().map_err(|error: Error| error.within(source))?))
+        let candidate = Candidate::read(&text).map_err(|error| error.within(&source))?;
+        remark_on(&source, &candidate.notes);
+        Ok(candidate)
     }
 
-    /// The board, which is as large as the `checked` placement unless its size is given.
-    pub(super) fn problem(&self, checked: Option<&Placement>) -> Result<Problem, Failure> {
-        let size = self.size.or(checked.map(|placement| placement.columns().len()));
-        let mut problem = match (&self.file, size) {
+    /// The board, which is as large as a checked placement unless its size is given.
+    pub(super) fn problem(&self, mode: &Mode) -> Result<Problem, Failure> {
+        let size = match mode {
+            Mode::Check(candidate) => self.size.or(Some(candidate.size())),
+            _ => self.size,
+        };
+        let problem = match (&self.file, size) {
             (Some(path), _) => self.read(path)?,
             (None, Some(size)) => Problem::new(size)?,
             (None, None) => {
@@ -120,23 +150,15 @@ impl QueensArgs {
                 ));
             }
         };
-        let place: fn(Problem, u32, u32) -> Result<Problem, Error> = Problem::place;
-        for (flag, words, add) in
-            [("--place", &self.place, place), ("--block", &self.block, Problem::block)]
-        {
-            if !words.is_empty() {
-                let added = notation::squares(&words.join(" ")).and_then(|squares| {
-                    squares.iter().try_fold(problem, |problem, at| add(problem, at.row, at.column))
-                });
-                problem = added.map_err(|error| error.within(flag))?;
-            }
-        }
-        Ok(problem)
+        let problem = problem.place_all(&self.place.join(" ")).map_err(|e| e.within("--place"))?;
+        Ok(problem.block_all(&self.block.join(" ")).map_err(|e| e.within("--block"))?)
     }
 
     fn read(&self, path: &Path) -> Result<Problem, Failure> {
         let (text, name) = (files::read_text(path, LARGEST_FILE)?, files::source_name(path));
-        let problem = Problem::from_csplib(&text, self.diagonals).map_err(|e| e.within(&name))?;
+        let (problem, notes) =
+            notation::board(&text, self.diagonals).map_err(|e| e.within(&name))?;
+        remark_on(&name, &notes);
         match self.size {
             Some(size) if size != problem.size() => Err(Failure::bad_input(format!(
                 "{name} has n = {}, not {size}; leave the size out",
@@ -159,10 +181,6 @@ impl QueensArgs {
     }
 }
 
-/// A list is never taken for a file. Other text is one unless it looks like a mistyped list.
-fn names_a_file(text: &str) -> bool {
-    let begins_as_list =
-        text.starts_with(|first: char| first.is_ascii_digit() || "([{-".contains(first));
-    let is_mistyped_list = begins_as_list && text.contains([' ', ',', ':']);
-    !notation::is_list(text) && (!is_mistyped_list || Path::new(text).exists())
+fn remark_on(source: &str, notes: &[String]) {
+    notes.iter().for_each(|note| remark(format!("note: {source}: {note}")));
 }

@@ -1,28 +1,74 @@
-//! A placement as a board of letters or chess signs.
+//! `--show` and `--svg`.
 
-use std::io::{self, Write};
+use clap::Args;
 
-use itertools::Itertools;
+use crate::cli::exit::Failure;
+use crate::cli::files::{self, Output};
+use crate::cli::session::{Session, remark};
+use crate::queens::{Placement, Problem};
+use crate::render::queens::{MOST_ROWS, MOST_TEXT_ROWS, sheet, write_text};
+use crate::storage::Format;
 
-use crate::queens::{Placement, Problem, Square};
+#[derive(Args, Default)]
+#[command(next_help_heading = "Output")]
+pub(in crate::cli) struct ChessboardArgs {
+    /// Draw the board, if it has at most 100 rows
+    #[arg(long)]
+    pub(in crate::cli) show: bool,
+    /// Draw in chess signs, not letters
+    #[arg(long)]
+    pub(in crate::cli) unicode: bool,
+    /// Draw the board as a printable sheet, if it has at most 1000 rows
+    #[arg(long, value_name = "FILE", value_parser = Output::of(Format::Svg), conflicts_with_all = ["all", "count", "dimacs", "pddl"])]
+    pub(in crate::cli) svg: Option<Output>,
+}
 
-/// The most rows that are drawn.
-pub(super) const LARGEST_DRAWN: usize = 100;
+impl ChessboardArgs {
+    /// Refuses a sheet that cannot be drawn.
+    pub(super) fn check(&self, problem: &Problem, session: &Session) -> Result<(), Failure> {
+        let size = problem.size();
+        if self.svg.is_some() && size > MOST_ROWS {
+            return Err(Failure::bad_input(format!(
+                "--svg draws boards of up to {MOST_ROWS} rows, not {size}"
+            )));
+        }
+        if self.takes_standard_output() && session.json {
+            return Err(Failure::bad_input(
+                "only one of --svg and --json can go to standard output; name a file",
+            ));
+        }
+        Ok(())
+    }
 
-pub(super) fn draw(
-    problem: &Problem,
-    placement: &Placement,
-    unicode: bool,
-    out: &mut impl Write,
-) -> io::Result<()> {
-    let [queen, blocked, empty] = if unicode { ['♛', '×', '·'] } else { ['Q', 'x', '.'] };
-    placement.queens().try_for_each(|standing| {
-        let squares = (1..=problem.size() as u32).map(|column| Square { column, ..standing });
-        let mut signs = squares.map(|square| match square {
-            _ if square == standing => queen,
-            _ if problem.is_blocked(square) => blocked,
-            _ => empty,
-        });
-        writeln!(out, "{}", signs.join(" "))
-    })
+    /// If so, nothing else may be printed.
+    pub(super) fn takes_standard_output(&self) -> bool {
+        self.svg.as_deref().is_some_and(files::is_standard_stream)
+    }
+
+    /// Whether boards are to be drawn as text. Remarks on one that is too large.
+    pub(super) fn shows(&self, problem: &Problem, session: &Session) -> bool {
+        let is_asked = self.show && !session.json && !self.takes_standard_output();
+        if is_asked && problem.size() > MOST_TEXT_ROWS {
+            remark(format!("note: --show draws boards of up to {MOST_TEXT_ROWS} rows"));
+        }
+        is_asked && problem.size() <= MOST_TEXT_ROWS
+    }
+
+    /// Draws a single answer in each way that was asked for.
+    pub(super) fn draw(
+        &self,
+        problem: &Problem,
+        placement: Option<&Placement>,
+        summary: &str,
+        session: &mut Session,
+    ) -> Result<(), Failure> {
+        if let Some(placement) = placement.filter(|_| self.shows(problem, session)) {
+            write_text(problem, placement, self.unicode, &mut session.out)?;
+        }
+        let Some(path) = &self.svg else { return Ok(()) };
+        self.check(problem, session)?;
+        files::write(path, &mut session.out, |file| {
+            file.write_all(sheet(problem, placement, summary).as_bytes())
+        })
+    }
 }

@@ -2,38 +2,42 @@
 
 mod args;
 mod drawing;
+mod listing;
 mod report;
-mod sheet;
-mod tally;
 
 use std::time::Duration;
 
+use args::Mode;
 pub(super) use args::QueensArgs;
-pub(super) use report::ReportArgs;
-pub(super) use sheet::SheetArgs;
+pub(super) use drawing::ChessboardArgs;
 
 use super::exit::{Exit, Failure};
 use super::session::{NO_TIMEOUT, PLAN_TIMEOUT, Session};
 use crate::experiment::Instance;
 use crate::planning::Verdict;
-use crate::queens::{Error, Outcome, Problem, task};
+use crate::queens::{Error, Options, Outcome, Problem, task};
 
 pub(super) fn run(args: &QueensArgs, session: &mut Session) -> Result<Exit, Failure> {
-    let checked = args.placement()?;
-    let problem = args.problem(checked.as_ref())?;
-    args.report.sheet.check(&problem, session)?;
-    if let Some(placement) = checked {
-        return report::print_check(&problem, &placement, &args.report, session);
-    }
+    let mode = args.mode()?;
+    let problem = args.problem(&mode)?;
+    args.drawing.check(&problem, session)?;
     let options = args.options()?.seed(session.seed);
-    if args.all {
-        return tally::list(&problem, options, &args.report, session);
+    match mode {
+        Mode::Place => place(problem, options, args, session),
+        Mode::List { distinct } => {
+            listing::list(&problem, options, distinct, &args.drawing, session)
+        }
+        Mode::Count { distinct } => listing::count(&problem, options, distinct, session),
+        Mode::Check(candidate) => report::print_check(&problem, &candidate, &args.drawing, session),
     }
-    if args.count {
-        let tally = session.search(NO_TIMEOUT, |limits| problem.count(&options.limits(limits)))?;
-        return tally::print_count(&problem, &tally, session);
-    }
+}
 
+fn place(
+    problem: Problem,
+    options: Options,
+    args: &QueensArgs,
+    session: &mut Session,
+) -> Result<Exit, Failure> {
     let exported = options.sat.clone().map(|sat| (Instance::Queens(problem.clone()), sat));
     if let Some((instance, sat)) = &exported
         && let Some(exit) = args.export.write(instance, sat, session)?
@@ -44,7 +48,7 @@ pub(super) fn run(args: &QueensArgs, session: &mut Session) -> Result<Exit, Fail
     let exit = if args.export.takes_standard_output() {
         report::exit_code(&answer)
     } else {
-        report::print(&problem, &answer, &args.report, session)?
+        report::print(&problem, &answer, &args.drawing, session)?
     };
     if let Some((instance, sat)) = &exported {
         let impossible = matches!(answer.outcome(), Outcome::Impossible(_)).then_some(instance);
@@ -58,7 +62,7 @@ pub(super) fn print_decoded(
     problem: &Problem,
     verdict: Verdict,
     elapsed: Duration,
-    args: &ReportArgs,
+    args: &ChessboardArgs,
     session: &mut Session,
 ) -> Result<Exit, Failure> {
     let answer = task::answer(problem, verdict, elapsed, &session.limits(NO_TIMEOUT).start())?;

@@ -87,8 +87,8 @@ pub(in crate::cli) fn run(args: &DecodeArgs, session: &mut Session) -> Result<Ex
         ),
         Instance::Queens(problem) => {
             let (show, unicode) = (args.report.drawings.show, args.report.drawings.unicode);
-            let sheet = queens::SheetArgs { svg: args.report.drawings.svg.clone() };
-            let report = queens::ReportArgs { show, unicode, sheet };
+            let svg = args.report.drawings.svg.clone();
+            let report = queens::ChessboardArgs { show, unicode, svg };
             queens::print_decoded(&problem, verdict, budget.elapsed(), &report, session)
         }
     }

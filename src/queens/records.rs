@@ -1,0 +1,115 @@
+//! Answers, counts and checks as JSON.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::shuffle::expected_tries;
+use super::{Answer, Engine, Fault, Outcome, Placement, Problem, Reason, Tally};
+use crate::Stop;
+use crate::text::{grouped, seconds};
+
+#[derive(Serialize)]
+pub(crate) struct PlacementRecord<'a> {
+    status: &'static str,
+    n: usize,
+    columns: Option<&'a [u32]>,
+    tries: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    expected_tries: Option<f64>,
+    reason: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stopped: Option<Stop>,
+    engine: &'static str,
+    seconds: f64,
+}
+
+impl<'a> PlacementRecord<'a> {
+    pub(crate) fn new(problem: &Problem, answer: &'a Answer) -> Self {
+        let (status, reason, stopped) = match *answer.outcome() {
+            Outcome::Solved(_) => ("solved", None, None),
+            Outcome::Impossible(reason) => ("impossible", Some(reason), None),
+            Outcome::Unknown(stop) => ("unknown", None, Some(stop)),
+        };
+        Self {
+            status,
+            n: problem.size(),
+            columns: answer.placement().map(Placement::columns),
+            tries: answer.tries(),
+            expected_tries: (answer.engine() == Engine::Shuffle)
+                .then(|| expected_tries(problem))
+                .flatten(),
+            reason: reason.map(reason_record),
+            stopped,
+            engine: answer.engine().name(),
+            seconds: seconds(answer.elapsed()),
+        }
+    }
+
+    /// The tries in words, for the engines whose point is to count them.
+    pub(crate) fn tries_line(&self) -> Option<String> {
+        let counts_tries =
+            [Engine::Shuffle, Engine::Permutations].map(Engine::name).contains(&self.engine);
+        let tries = grouped(self.tries.unwrap_or(0).into());
+        let mean = self
+            .expected_tries
+            .map(|mean| format!("; expected on average: {}", grouped(mean.round() as u128)));
+        (counts_tries && self.reason.is_none())
+            .then(|| format!("Tries: {tries}{}.", mean.unwrap_or_default()))
+    }
+}
+
+#[derive(Serialize)]
+pub(crate) struct PlacementCountRecord {
+    status: &'static str,
+    n: usize,
+    count: Option<u64>,
+    distinct: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    at_least: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stopped: Option<Stop>,
+    engine: &'static str,
+    seconds: f64,
+}
+
+impl PlacementCountRecord {
+    /// Zero answers a count like any other number.
+    pub(crate) fn of_count(problem: &Problem, counts: &Tally) -> Self {
+        Self {
+            status: if counts.stop().is_some() { "unknown" } else { "solved" },
+            n: problem.size(),
+            count: counts.count(),
+            distinct: counts.distinct(),
+            at_least: counts.stop().map(|_| counts.at_least()),
+            stopped: counts.stop(),
+            engine: counts.engine().name(),
+            seconds: seconds(counts.elapsed()),
+        }
+    }
+
+    /// An empty list is a proven no.
+    pub(crate) fn of_list(problem: &Problem, counts: &Tally) -> Self {
+        let record = Self::of_count(problem, counts);
+        if record.count == Some(0) { Self { status: "impossible", ..record } } else { record }
+    }
+}
+
+pub(crate) fn check_record(problem: &Problem, fault: Option<Fault>) -> Value {
+    json!({ "legal": fault.is_none(), "n": problem.size(), "reason": fault.map(fault_record) })
+}
+
+fn reason_record(reason: Reason) -> Value {
+    match reason {
+        Reason::Given(fault) => fault_record(fault),
+        Reason::Exhausted { positions } => json!({ "kind": "exhausted", "positions": positions }),
+        Reason::Unsat => json!({ "kind": "unsat" }),
+    }
+}
+
+fn fault_record(fault: Fault) -> Value {
+    match fault {
+        Fault::Attack(one, other) => json!({ "kind": "attack", "squares": [one, other] }),
+        Fault::Blocked(square) => json!({ "kind": "blocked", "squares": [square] }),
+        Fault::Missing(square) => json!({ "kind": "missing", "squares": [square] }),
+    }
+}

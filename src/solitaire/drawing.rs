@@ -2,7 +2,7 @@
 
 use super::board::Grid;
 use super::catalog::CUSTOM;
-use super::picture::{FILLER, Reader};
+use super::picture::FILLER;
 use super::{Board, Hole, Position};
 
 /// The characters that stand for a peg and for an empty hole.
@@ -61,7 +61,7 @@ impl Board {
             format!("{}{}", glyph(hole), " ".repeat(cell_width - width))
         });
         if self.name() != CUSTOM
-            || Reader::default().position(&bare).is_ok_and(|(board, _)| board == *self)
+            || Self::from_picture(&bare, None).is_ok_and(|(board, _)| board == *self)
         {
             return bare;
         }

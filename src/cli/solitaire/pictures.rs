@@ -3,20 +3,24 @@
 use std::path::Path;
 
 use crate::cli::files;
-use crate::solitaire::picture::Reader;
+use crate::cli::session::remark;
+use crate::solitaire::picture::{Legend, Purpose, Reader, Reading};
 use crate::solitaire::{Board, InputError, Position};
 use crate::text::counted;
 
 const MAX_PICTURE_BYTES: u64 = 1 << 16;
 
 /// Gives the text of a picture file to `read`, and puts the file's name before its complaints.
-fn read_file<T>(
+fn read_file(
     path: &Path,
-    read: impl FnOnce(&str) -> Result<T, InputError>,
-) -> Result<T, InputError> {
+    read: impl FnOnce(&str) -> Result<Reading, InputError>,
+) -> Result<Reading, InputError> {
     let picture = files::read_text(path, MAX_PICTURE_BYTES)
         .map_err(|failure| InputError::new(failure.message.unwrap_or_default()))?;
-    read(&picture).map_err(|error| error.within(files::source_name(path)))
+    let name = files::source_name(path);
+    let reading = read(&picture).map_err(|error| error.within(&name))?;
+    reading.doubt.iter().for_each(|doubt| remark(format_args!("warning: {name}: {doubt}")));
+    Ok(reading)
 }
 
 /// The built-in board of this name, or else the board in the file of this name.
@@ -26,7 +30,7 @@ pub(super) fn board(name: &str, reader: Reader) -> Result<Board, InputError> {
         || path.is_file() || name.contains(['.', '/', '\\']) || files::is_standard_stream(path);
     match Board::built_in(name) {
         Some(board) => board,
-        None if is_file() => read_file(path, |picture| reader.board(picture)),
+        None if is_file() => Ok(read_file(path, |text| reader.read(text, Purpose::Board))?.board),
         None => Board::named(name)
             .map_err(|error| InputError::new(format!("{error}, or the name of a picture file"))),
     }
@@ -35,26 +39,40 @@ pub(super) fn board(name: &str, reader: Reader) -> Result<Board, InputError> {
 /// A board, and the flag that set it.
 pub(super) struct Chosen {
     pub(super) board: Board,
-    pub(super) flag: &'static str,
+    flag: &'static str,
+    /// The glyphs that were guessed for the start.
+    guess: Option<String>,
+}
+
+impl Chosen {
+    pub(super) fn new(board: Board, flag: &'static str) -> Self {
+        Self { board, flag, guess: None }
+    }
 }
 
 /// The pegs in a picture, which must be of the `chosen` board, or which chooses it.
 pub(super) fn position(
     path: &Path,
     flag: &'static str,
+    purpose: Purpose,
     reader: Reader,
     chosen: &mut Option<Chosen>,
 ) -> Result<(Board, Position), InputError> {
     let reader = Reader { expected: chosen.as_ref().map(|chosen| &chosen.board), ..reader };
-    let (board, pegs) = read_file(path, |picture| {
-        let (board, pegs) = reader.position(picture)?;
+    let guess = chosen.as_ref().and_then(|chosen| Legend::parse(chosen.guess.as_ref()?).ok());
+    let Reading { board, pegs, guess, .. } = read_file(path, |picture| {
+        let alike =
+            guess.and_then(|legend| Reader { legend, ..reader }.read(picture, purpose).ok());
+        let reading = alike.map_or_else(|| reader.read(picture, purpose), Ok)?;
         match &chosen {
-            Some(chosen) if chosen.board != board => Err(different_shapes(&board, chosen)),
-            _ => Ok((board, pegs)),
+            Some(chosen) if chosen.board != reading.board => {
+                Err(different_shapes(&reading.board, chosen))
+            }
+            _ => Ok(reading),
         }
     })
     .map_err(|error| error.within(flag))?;
-    chosen.get_or_insert(Chosen { board: board.clone(), flag });
+    chosen.get_or_insert(Chosen::new(board.clone(), flag)).guess = guess;
     Ok((board, pegs))
 }
 

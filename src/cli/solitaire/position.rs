@@ -10,7 +10,7 @@ use super::pictures::{self, Chosen};
 use crate::cli::exit::Failure;
 use crate::cli::files::is_standard_stream;
 use crate::solitaire::notation::Notation;
-use crate::solitaire::picture::{Legend, Reader};
+use crate::solitaire::picture::{Legend, Purpose, Reader};
 use crate::solitaire::setup::{Holes, Setup, Start, Stated};
 use crate::solitaire::{Board, InputError, Problem};
 
@@ -73,26 +73,28 @@ impl PositionArgs {
                 "only one picture can come from standard input; save the other to a file",
             ));
         }
-        let legend = self.glyphs.as_ref().map(|words| Legend::parse(&words.concat()));
-        let legend = legend.transpose().map_err(|error| error.within("--glyphs"))?;
+        let glyphs = self.glyphs.as_ref().map(|words| words.join(" "));
+        let legend = glyphs.as_deref().map_or(Ok(Legend::default()), Legend::parse);
+        let legend = legend.map_err(|error| error.within("--glyphs"))?;
         let reader = Reader { legend, expected: None };
         let mut chosen = match (&self.board, &self.puzzle) {
             (Some(name), _) => {
                 let board =
                     pictures::board(name, reader).map_err(|error| error.within("--board"))?;
-                Some(Chosen { board, flag: "--board" })
+                Some(Chosen::new(board, "--board"))
             }
             (None, Some(name)) => {
-                Some(Chosen { board: Problem::named(name)?.board().clone(), flag: "--puzzle" })
+                Some(Chosen::new(Problem::named(name)?.board().clone(), "--puzzle"))
             }
             (None, None) => None,
         };
         let lists = [&self.start, &self.vacant, &self.goal].into_iter().flatten().flatten();
         let typed = lists.map(String::as_str).chain([holes]).join(" ");
         let notation = self.notation.unwrap_or_else(|| Notation::typed_in(&typed));
-        let mut pictured = |place, path: &Option<PathBuf>| {
-            let picture =
-                path.as_ref().map(|path| pictures::position(path, place, reader, &mut chosen));
+        let mut pictured = |place, purpose, path: &Option<PathBuf>| {
+            let picture = path
+                .as_ref()
+                .map(|path| pictures::position(path, place, purpose, reader, &mut chosen));
             picture.transpose().map(|picture| {
                 picture.map(|(board, pegs)| Holes {
                     place,
@@ -103,11 +105,12 @@ impl PositionArgs {
         let listed = |place, words: &Option<Vec<String>>| {
             words.as_ref().map(|words| Holes { place, text: words.join(" ") })
         };
-        let start = (pictured("--start-file", &self.start_file)?.map(Start::Pegs))
+        let start = (pictured("--start-file", Purpose::Start, &self.start_file)?.map(Start::Pegs))
             .or(listed("--start", &self.start).map(Start::Pegs))
             .or(listed("--vacant", &self.vacant).map(Start::Vacant))
             .or(self.puzzle.clone().map(Start::Puzzle));
-        let goal = pictured("--goal-file", &self.goal_file)?.or(listed("--goal", &self.goal));
+        let goal = pictured("--goal-file", Purpose::Position, &self.goal_file)?
+            .or(listed("--goal", &self.goal));
         // The notation needs a board to carry it, even where none was named.
         let carrier = (notation != Notation::default()).then(Board::french);
         let board = chosen.map(|chosen| chosen.board).or(carrier);

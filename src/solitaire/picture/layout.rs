@@ -1,19 +1,16 @@
-//! Puts a picture's symbols on a square or a triangular grid.
+//! Makes a board of the cells that a legend calls holes, on a square or a triangular grid.
 
-use itertools::{Itertools, iproduct};
+use itertools::Itertools;
 
-use super::legend::{FILLER, Legend};
-use super::scan::Row;
-use super::{Reading, at_line, is_known};
+use super::at_line;
+use super::grid::{self, Row, SPACINGS, in_column};
+use super::legend::{FILLER, Legend, Role, custom};
 use crate::solitaire::board::{Grid, Shape};
 use crate::solitaire::catalog::{BOARDS, TRIANGLE_SIDES, triangle};
-use crate::solitaire::drawing::is_wide;
-use crate::solitaire::{Board, InputError};
-
-/// The columns that a tab may have been given in the writer's editor.
-const TAB_WIDTHS: [usize; 3] = [8, 4, 2];
+use crate::solitaire::{Board, InputError, Position};
 
 /// The holes of a row, by their column in the text.
+#[derive(PartialEq)]
 struct Placed {
     line: usize,
     holes: Vec<usize>,
@@ -21,59 +18,95 @@ struct Placed {
     cells: Vec<usize>,
 }
 
+/// Whether `board` is the one expected or, with none expected, a shape that nobody draws by chance.
+pub(super) fn is_known(board: &Board, expected: Option<&Board>) -> bool {
+    expected.map_or_else(|| board.customary_start().is_some(), |expected| board == expected)
+}
+
+/// Breaks a flat list of the holes of `board`, or of its bounding rectangle, into its rows.
+pub(super) fn fold_list(grid: &mut grid::Grid, board: &Board) -> Result<(), InputError> {
+    let Shape { width, height, .. } = board.shape();
+    if grid.rows.len() == height
+        || (grid.rows.len() > 1 && grid.rows.iter().any(|row| row.cells.len() > 1))
+    {
+        return Ok(());
+    }
+    let (line, list, holes) = (grid.rows[0].line, grid.symbols().collect_vec(), board.holes());
+    let mut table = vec!["~"; width * height];
+    if list.len() == holes.len() {
+        holes.iter().zip(list).for_each(|(hole, symbol)| table[usize::from(hole.cell)] = symbol);
+    } else if list.len() == table.len() {
+        table = list;
+    } else {
+        let (name, holes, cells) = (board.name(), holes.len(), list.len());
+        let cause = format!(
+            "a list of {cells} cells has a different shape from the {name} board, which has {holes} holes"
+        );
+        return Err(at_line(line, cause));
+    }
+    let cells = |row: &[&str]| row.iter().enumerate().map(|(at, it)| in_column(at, it)).collect();
+    let rows = table.chunks(width).map(|row| Row { line, cells: cells(row), after_gap: false });
+    grid.rows = rows.collect();
+    Ok(())
+}
+
+/// Whether a picture is of `board`, with its empty holes drawn just like the cells off it.
+pub(super) fn lies_on(drawn: &Board, pegs: Position, board: &Board) -> bool {
+    let (shape, wanted) = (drawn.shape(), board.shape());
+    let is_rectangle = drawn.holes().len() == shape.width * shape.height;
+    Shape { holes: wanted.holes, ..shape } == wanted
+        && pegs.0 & !wanted.holes == 0
+        && (is_rectangle || pegs.0 == shape.holes)
+        && !is_known(drawn, None)
+}
+
 pub(super) fn lay_out(
-    rows: &[Row],
+    grid: &grid::Grid,
     legend: Legend,
     expected: Option<&Board>,
-) -> Result<Reading, InputError> {
-    let filler = legend.filler(rows)?;
-    let pegs = |row: &Row| row.symbols().filter_map(|symbol| legend.peg_at(symbol)).collect_vec();
-    let (Some(first), Some(last)) = (
-        rows.iter().position(|row| !pegs(row).is_empty()),
-        rows.iter().rposition(|row| !pegs(row).is_empty()),
-    ) else {
+) -> Result<(Board, Position), InputError> {
+    let others = || grid.symbols().filter(|symbol| legend.peg_at(symbol).is_none());
+    let is_exact = others().any(|symbol| custom(symbol) == Some(Role::Off));
+    let filler = if is_exact { Some(FILLER) } else { others().find_map(|it| it.chars().next()) };
+    let pegs =
+        |row: &Row| row.cells.iter().filter_map(|cell| legend.peg_at(&cell.symbol)).collect_vec();
+    let Some((first, last)) =
+        grid.rows.iter().positions(|row| !pegs(row).is_empty()).minmax().into_option()
+    else {
         return Err(InputError::new("the picture has no peg and no empty hole"));
     };
-    let rows = &rows[first..=last];
+    let rows = &grid.rows[first..=last];
     // People line up what they see, and programs line up characters.
-    let wide_widths = if filler.is_some() { 1..=1 } else { 1..=2 };
-    let shapes = iproduct!(wide_widths, TAB_WIDTHS).map(|(wide, tab)| {
-        let placed = rows.iter().map(|row| place(row, legend, wide, tab)).collect_vec();
-        shape(&placed, filler, expected).map(Board::from_shape)
-    });
-    let board = choose(shapes.collect(), rows, expected)?;
+    let spacings = SPACINGS.iter().positions(|&(wide, _)| wide == 1 || filler.is_none());
+    let place = |row: &Row, spacing: usize| {
+        let holes = row.cells.iter().filter(|cell| legend.peg_at(&cell.symbol).is_some());
+        let holes = holes.map(|cell| cell.columns[spacing]).collect();
+        Placed {
+            line: row.line,
+            holes,
+            cells: row.cells.iter().map(|cell| cell.columns[spacing]).collect(),
+        }
+    };
+    let placings = spacings.map(|spacing| rows.iter().map(|row| place(row, spacing)).collect_vec());
+    let boards = placings.dedup().map(|rows| shape(&rows, filler, expected).map(Board::from_shape));
+    let board = choose(boards.collect(), rows, expected)?;
     if let Some(row) = rows[1..].iter().find(|row| row.after_gap)
         && !rows[1..].iter().all(|row| row.after_gap)
         && !is_known(&board, expected)
     {
+        let mend = format!(
+            "remove it, or put {FILLER} on it if it is a row without holes; several boards need a file each"
+        );
         return Err(at_line(
             row.line - 1,
-            format!(
-                "there is an empty line inside the picture; remove it, or put {FILLER} on it if it is a row without holes"
-            ),
+            format!("there is an empty line inside the picture; {mend}"),
         ));
     }
     // However the rows were lined up, the holes come in canonical order.
     let holes = board.holes().iter().zip(rows.iter().flat_map(pegs));
-    let position = holes.filter_map(|(&hole, peg)| peg.then_some(hole)).collect();
-    Ok((board, position))
-}
-
-fn place(row: &Row, legend: Legend, wide: usize, tab: usize) -> Placed {
-    let mut placed = Placed { line: row.line, holes: Vec::new(), cells: Vec::new() };
-    let mut column = 0;
-    for character in row.text.chars() {
-        if !character.is_whitespace() {
-            placed.cells.push(column);
-            placed.holes.extend(legend.peg_at(character).map(|_| column));
-        }
-        column += match character {
-            '\t' => tab - column % tab,
-            _ if is_wide(character) => wide,
-            _ => 1,
-        };
-    }
-    placed
+    let pegs = holes.filter_map(|(&hole, peg)| peg.then_some(hole)).collect();
+    let meant = expected.filter(|expected| lies_on(&board, pegs, expected));
+    Ok((meant.cloned().unwrap_or(board), pegs))
 }
 
 /// The board meant, of those that different widths of tabs and wide characters give.
@@ -97,10 +130,7 @@ fn choose(
         Some(board) => Ok(board.clone()),
         None if distinct.is_empty() => boards[0].clone(),
         None => Err(at_line(
-            rows.iter()
-                .find(|row| row.text.starts_with(char::is_whitespace))
-                .unwrap_or(&rows[0])
-                .line,
+            rows.iter().find(|row| row.cells[0].columns[0] > 0).unwrap_or(&rows[0]).line,
             format!(
                 "tabs or wide characters leave it open how the rows line up; fill the cells off the board with {FILLER}"
             ),
@@ -198,9 +228,9 @@ fn row_of(shape: Shape, row: usize) -> u128 {
 
 /// A square grid whose columns are as far apart as the two closest cells of a row.
 fn as_drawn(rows: &[Placed], filler: Option<char>) -> Result<Shape, InputError> {
-    // Another filler may stand between neighbours too, as the dash does in `X-X-X`.
-    let spaced =
-        rows.iter().map(|row| if filler == Some(FILLER) { &row.cells } else { &row.holes });
+    // Some fillers may stand between neighbours too, as the dash does in `X-X-X`.
+    let links = filler.is_none_or(|filler| "-._/:+=".contains(filler));
+    let spaced = rows.iter().map(|row| if links { &row.holes } else { &row.cells });
     let columns = || rows.iter().flat_map(|row| row.holes.iter().copied());
     let (left, right) = columns().minmax().into_option().unwrap_or_default();
     let pitch = spaced.flat_map(|columns| steps(columns)).min().unwrap_or(1);

@@ -1,23 +1,15 @@
-//! Reads a picture of a board, as `plan show` prints it or as people type it.
+//! Reads a picture of a board, as `plan show` prints it or as people post it, in two stages.
 //!
-//! `scan` finds the rows among captions and rulers, `legend` lists what their symbols may mean, and
-//! `layout` puts them on a grid. Where several readings are possible, one is taken only if it alone
-//! gives a board that is known; otherwise the picture is refused, never guessed at.
+//! `grid` finds the cells and their columns, whatever they mean. `choice` then tries each `legend`
+//! that their symbols allow, has `layout` make a board of it, and takes the one that is meant.
 
-mod doubt;
+mod choice;
+mod grid;
 mod layout;
 mod legend;
-mod rulers;
-mod scan;
-mod tables;
-
-use itertools::Itertools;
 
 use super::{Board, InputError, Position};
 pub(crate) use legend::{FILLER, Legend};
-
-/// A board and the pegs on it.
-type Reading = (Board, Position);
 
 impl Board {
     /// The board and the pegs in a picture, such as [`Board::draw`] makes. A picture in the shape of
@@ -41,54 +33,50 @@ impl Board {
         picture: &str,
         glyphs: Option<&str>,
     ) -> Result<(Self, Position), InputError> {
-        Reader { legend: glyphs.map(Legend::parse).transpose()?, expected: None }.position(picture)
+        let legend = glyphs.map(Legend::parse).transpose()?.unwrap_or_default();
+        let reading = Reader { legend, expected: None }.read(picture, Purpose::Position)?;
+        Ok((reading.board, reading.pegs))
     }
+}
+
+/// What a picture is read for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    /// It does not matter which holes hold pegs.
+    Board,
+    /// There should be a jump to play.
+    Start,
+    /// Any pegs will do, as in a goal.
+    Position,
+}
+
+/// What a picture shows.
+#[derive(Clone)]
+pub(crate) struct Reading {
+    pub(crate) board: Board,
+    pub(crate) pegs: Position,
+    /// What else may have been meant, which users must be told.
+    pub(crate) doubt: Option<String>,
+    /// The glyphs, if they were guessed: a goal is likely to be drawn in its start's.
+    pub(crate) guess: Option<String>,
 }
 
 /// What is known of a picture before it is read.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Reader<'a> {
-    pub(crate) legend: Option<Legend>,
+    pub(crate) legend: Legend<'a>,
     /// It settles a doubt, but a picture of another board is still read as that other board.
     pub(crate) expected: Option<&'a Board>,
 }
 
 impl Reader<'_> {
-    pub(crate) fn position(self, picture: &str) -> Result<Reading, InputError> {
-        self.read(picture, true)
-    }
-
-    /// The board alone, for which it does not matter which holes hold pegs.
-    pub(crate) fn board(self, picture: &str) -> Result<Board, InputError> {
-        self.read(picture, false).map(|(board, _)| board)
-    }
-
-    fn read(self, picture: &str, pegs_matter: bool) -> Result<Reading, InputError> {
-        let rows = scan::rows(picture, self.legend)?;
-        let lay_out = |legend| layout::lay_out(&rows, legend, self.expected);
-        if let Some(legend) = self.legend {
-            return lay_out(legend);
+    pub(crate) fn read(self, picture: &str, purpose: Purpose) -> Result<Reading, InputError> {
+        let mut grid = grid::find(picture, self.legend)?;
+        if let Some(board) = self.expected {
+            layout::fold_list(&mut grid, board)?;
         }
-        let choices = legend::choices(&rows, pegs_matter);
-        let known = |legends: &[Legend]| -> Vec<Reading> {
-            let readings = legends.iter().filter_map(|&legend| lay_out(legend).ok());
-            readings
-                .filter(|(board, _)| is_known(board, self.expected))
-                .map(|(board, pegs)| (board, if pegs_matter { pegs } else { Position::default() }))
-                .dedup()
-                .collect()
-        };
-        match (&known(&choices.likely)[..], choices.usual) {
-            ([reading], _) => Ok(reading.clone()),
-            ([], Some(usual)) if known(&choices.rivals).is_empty() => lay_out(usual),
-            _ => Err(doubt::refusal(&rows, self.expected)),
-        }
+        choice::choose(&grid, self, purpose)
     }
-}
-
-/// Whether `board` is the one expected or, with none expected, a shape that nobody draws by chance.
-fn is_known(board: &Board, expected: Option<&Board>) -> bool {
-    expected.map_or_else(|| board.customary_start().is_some(), |expected| board == expected)
 }
 
 fn at_line(line: usize, cause: impl Into<String>) -> InputError {

@@ -1,0 +1,84 @@
+//! Pictures that are refused, with the line and the cause.
+
+use itertools::Itertools;
+use pegplan::solitaire::{Board, Position};
+
+use crate::plan_with_files;
+use crate::support::plan;
+
+#[test]
+fn a_doubtful_picture_is_refused_with_its_line_and_cause() {
+    let english = Board::named("english")
+        .unwrap()
+        .draw(Position::default())
+        .replace("O O O O O O O", "X X X O X X X");
+    let table = [
+        ("", "there is no picture"),
+        ("#REF!,1,1\n1,1,0", "line 1: there is a word among the cells, '#REF!'"),
+        ("1,1,0\n1,1,1\n#N/A,#N/A,#N/A", "line 3: there is a word among the cells, '#N/A'"),
+        (
+            "[[top,mid,low],\n[1,1,0],[1,1,1],[0,1,1]]",
+            "line 1: there is a word among the cells, 'top'",
+        ),
+        ("x x o\nx foo x\nx x x", "line 2: 'foo' is neither"),
+        ("1,1,0\n1,11,1\n1,1,1", "line 2: '11' is neither"),
+        ("2\n#xx.#\n.....\n#x.x#\n.....", "line 1: by this count of 2, there are several boards"),
+        ("2\n1 1 0\n0 1 1\n\n1 1 1\n0 1 1", "several boards"),
+        ("a = [[1,1,0],[1,1,1]]\nb = [[0,0,1],[0,0,0]]", "line 2: there are several boards"),
+        ("[[[1,1,0],[1,1,1]],\n[[0,0,1],[0,0,0]]]", "line 2: there are several boards"),
+        ("3x1:PPH\n3x1:HPP", "line 2: there are several boards"),
+        ("4x3:OPPH", "needs 12 letters"),
+        ("~~~", "no peg and no empty hole"),
+        ("XXXX\nXZOX", "line 2: 'Z' is neither a peg ('X') nor an empty hole ('O')"),
+        ("  X X\nX . O X\nX X . X", "line 2: '.' is neither"),
+        (&english.replacen("X X X O", "X * X O", 1), "line 3: '*' is neither a peg ('X') nor"),
+        ("XXX\nX*O\nXXX", "line 2: '*' is neither"),
+        ("[[2,1,1,0],\n[1,1,0,1],\n[-1,1,1,1]]", "line 1: '2' is neither"),
+        ("[[1,1,0],[1,0,1", "line 1: there are cells outside the brackets"),
+        ("BOX\nXXO\nXOX", "line 1: 'B' is neither"),
+        ("Box\nxxo\nxox", "line 1: 'B' is neither"),
+        ("1 1 1 0\n2 1 0 1", "line 2: '2' is neither"),
+        ("XXX\nX.X\nXXX", "--glyphs 'X.'"),
+        ("X X O  top row\nX X X\nX X X", "line 1"),
+        ("XXO\nXXX\n\nOOX\nOOO", "line 3: there is an empty line inside"),
+        ("XXO\nand the goal\nOOX", "line 2: there are words between the rows"),
+        ("X X X X\nX X O X\n X X X", "line 3: its holes do not line up"),
+        ("O...\nXX..\nXXX.\nXXXX", "triangle or a staircase"),
+        (
+            &english.replacen("\n    O", "\n  O", 1),
+            "line 2: this row is out of place for the english board",
+        ),
+        (&"XOXOXOXOXOXO\n".repeat(11), "12 columns by 11 rows is too large"),
+        (&(1..=11).map(|length| "X ".repeat(length)).join("\n"), "4 to 10 holes, not 11"),
+    ];
+    for (picture, words) in table {
+        let refusal = Board::from_picture(picture, None).unwrap_err().to_string();
+        assert!(refusal.contains(words), "{picture}\n{refusal}");
+    }
+}
+
+#[test]
+fn pictures_that_do_not_go_together_are_refused() {
+    let (english, french) = (plan("show --board english").out, plan("show").out);
+    let table = [
+        (
+            "--start-file {0} --goal-file {1}",
+            "picture1.txt: its board, french (37 holes), has a different shape from that of --start-file, english (33 holes); look at row 2",
+        ),
+        ("--board french --start-file {0}", "different shape from that of --board"),
+        ("--puzzle cross --goal-file {1}", "different shape from that of --puzzle"),
+        ("--start-file {0} --vacant 44", "--vacant"),
+        ("--goal-file {0} --goal 44", "--goal"),
+        ("--start-file - --goal-file -", "only one picture"),
+        ("apply --start-file - --jumps -", "cannot both come"),
+        ("--start-file no-such.txt", "cannot read no-such.txt"),
+        ("--board no-such.txt", "cannot read no-such.txt"),
+        ("--start-file {2}", "larger than the limit of 64K"),
+        ("--start-file {0} --glyphs XX", "--glyphs: 'XX'"),
+        ("--start-file {0} --glyphs ab", "line 1: 'X' is neither"),
+    ];
+    for (arguments, words) in table {
+        let run = plan_with_files(arguments, &[&english, &french, &"X".repeat(70_000)]);
+        assert!(run.code == 2 && run.err.contains(words), "plan {arguments}: {}", run.err);
+    }
+}

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::at_line;
 use super::grid::{self, Row, SPACINGS, in_column};
-use super::legend::{FILLER, Legend, Role, custom};
+use super::legend::{FILLER, Legend, is_off};
 use crate::solitaire::board::{Grid, Shape};
 use crate::solitaire::catalog::{BOARDS, TRIANGLE_SIDES, triangle};
 use crate::solitaire::{Board, InputError, Position};
@@ -66,7 +66,7 @@ pub(super) fn lay_out(
     expected: Option<&Board>,
 ) -> Result<(Board, Position), InputError> {
     let others = || grid.symbols().filter(|symbol| legend.peg_at(symbol).is_none());
-    let is_exact = others().any(|symbol| custom(symbol) == Some(Role::Off));
+    let is_exact = others().any(is_off);
     let filler = if is_exact { Some(FILLER) } else { others().find_map(|it| it.chars().next()) };
     let pegs =
         |row: &Row| row.cells.iter().filter_map(|cell| legend.peg_at(&cell.symbol)).collect_vec();
@@ -242,7 +242,7 @@ fn as_drawn(rows: &[Placed], filler: Option<char>) -> Result<Shape, InputError> 
     {
         return Err(at_line(
             row.line,
-            "its holes do not line up with the other rows'; only a whole triangle with its apex on top may have shifted rows",
+            "its holes do not line up with the other rows'; only a whole triangle, apex on top and with no hole left blank, may have shifted rows",
         ));
     }
     Shape::new(Grid::Square, (right - left) / pitch + 1, rows.len(), |row, column| {

@@ -32,6 +32,10 @@ pub(super) fn custom(symbol: &str) -> Option<Role> {
     CUSTOMS.iter().find(|(_, list)| lists(list)).map(|&(role, _)| role)
 }
 
+pub(super) fn is_off(symbol: &str) -> bool {
+    custom(symbol) == Some(Role::Off)
+}
+
 /// The symbols of a picture. Those that it lacks, or that are not yet known, are empty.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Legend<'a> {

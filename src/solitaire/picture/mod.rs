@@ -1,9 +1,11 @@
 //! Reads a picture of a board, as `plan show` prints it or as people post it, in two stages.
 //!
 //! `grid` finds the cells and their columns, whatever they mean. `choice` then tries each `legend`
-//! that their symbols allow, has `layout` make a board of it, and takes the one that is meant.
+//! that their symbols allow, has `layout` make a board of it, and takes the one that is meant;
+//! `doubt` says what else may be.
 
 mod choice;
+mod doubt;
 mod grid;
 mod layout;
 mod legend;

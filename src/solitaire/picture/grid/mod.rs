@@ -9,7 +9,7 @@ mod tokens;
 use itertools::Itertools;
 
 use super::at_line;
-use super::legend::{FILLER, Legend, Role, custom};
+use super::legend::{FILLER, Legend, is_off};
 use crate::solitaire::InputError;
 use crate::solitaire::drawing::is_wide;
 use crate::text::quoted;
@@ -190,7 +190,7 @@ fn drawn_cells(lines: &[Line], legend: Legend) -> Vec<Vec<Cell>> {
     };
     let rows = lines.iter().map(|line| tokens(&line.text)).collect_vec();
     let long = rows.iter().flatten().filter(|token| token.chars().count() > 1).collect_vec();
-    let is_table = long.iter().any(|token| value(token).and_then(custom) == Some(Role::Off))
+    let is_table = long.iter().any(|token| value(token).is_some_and(is_off))
         || (!long.is_empty() && rows.iter().map(Vec::len).all_equal());
     let cells = |(line, tokens): (&Line, Vec<&str>)| {
         let (mut columns, mut passed) = ([0; SPACINGS.len()], 0);

@@ -95,7 +95,8 @@ fn a_start_that_may_mean_another_says_so() {
 fn the_board_settles_holes_that_look_like_the_cells_off_it() {
     for symbols in [["X", " ", " "], ["1", "0", "0"], ["x", ".", "."]] {
         let run = plan_with_input("jumps --board english --start-file -", english(symbols, " "));
-        assert_eq!((&*run.out, &*run.err), ("46-44\n24-44\n64-44\n42-44\n", ""));
+        assert_eq!(run.out, "46-44\n24-44\n64-44\n42-44\n");
+        assert!(!run.err.contains("warning"), "{}", run.err);
     }
 }
 

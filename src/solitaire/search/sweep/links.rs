@@ -33,6 +33,7 @@ impl Pair {
 
     /// Of the target, the source and the code's mask.
     #[inline(always)]
+    #[cfg(target_arch = "x86_64")]
     pub(super) fn byte_offsets(self) -> [usize; 3] {
         [self.0[0].into(), self.0[1].into(), self.0[2].into()]
     }

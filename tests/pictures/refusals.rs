@@ -27,6 +27,7 @@ fn a_doubtful_picture_is_refused_with_its_line_and_cause() {
         ("a = [[1,1,0],[1,1,1]]\nb = [[0,0,1],[0,0,0]]", "line 2: there are several boards"),
         ("[[[1,1,0],[1,1,1]],\n[[0,0,1],[0,0,0]]]", "line 2: there are several boards"),
         ("3x1:PPH\n3x1:HPP", "line 2: there are several boards"),
+        (r#"[["n/a",1,0],[0,1,1],[1,1,1]]"#, "line 1: there is a word among the cells, 'n/a'"),
         ("4x3:OPPH", "needs 12 letters"),
         ("~~~", "no peg and no empty hole"),
         ("XXXX\nXZOX", "line 2: 'Z' is neither a peg ('X') nor an empty hole ('O')"),

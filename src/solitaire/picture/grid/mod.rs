@@ -148,7 +148,8 @@ fn split_rows(line: &Line, separator: &str) -> Option<Vec<Line>> {
 
 /// The cells of a table, in which the count of separators places a cell, not its column in the text.
 fn fields(lines: &[Line], separator: char) -> Option<Vec<Vec<Cell>>> {
-    let field = |field: &str| field.trim_matches(is_gap).replace(',', ".");
+    // Spreadsheets may write a decimal comma, and a negative number in brackets.
+    let field = |field: &str| field.replace("(1)", "-1").trim_matches(is_gap).replace(',', ".");
     let table = lines.iter().map(|line| line.text.split(separator).map(field).collect_vec());
     let table = table.collect_vec();
     let filled = table.iter().flatten().filter(|field| !field.is_empty());

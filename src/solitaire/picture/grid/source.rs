@@ -56,6 +56,17 @@ pub(super) fn lines(text: &str, legend: Legend) -> Result<Vec<Line>, InputError>
     if let Some(second) = families.get(1).map(|family| family[0]).or(next_array) {
         return Err(at_line(line_of(text, second.inside), SEVERAL));
     }
+    // A string of several characters hides the row that it is in.
+    let (name, depth, mark) = family[0].family;
+    let is_in_row = |string: &&Literal| {
+        (string.family.0, string.family.1) == (name, depth + 1)
+            && string.parent.is_some_and(|parent| text[parent..].starts_with(mark))
+    };
+    if let Some(Literal { inside, .. }) =
+        literals.iter().filter(is_in_row).find(|it| !is_single(it.inside))
+    {
+        return Err(no_cell(&Line::new(line_of(text, inside), ""), inside));
+    }
     let rows = rows(text, family);
     let word = |row: &Line| {
         chunks(&row.text).find(|chunk| is_word(chunk, legend)).map(|word| no_cell(row, word))

@@ -5,7 +5,6 @@ use std::io::{self, BufRead, BufReader, Read};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::limits::format_size;
-use crate::system::watchdog;
 
 /// The bytes read between two looks at the memory.
 const PIECE: u64 = 1 << 20;
@@ -22,7 +21,8 @@ pub(crate) fn read_text(source: impl Read, limit: u64) -> io::Result<String> {
     let mut bytes = Vec::new();
     let mut source = decoded(source).take(limit + 1);
     while source.by_ref().take(PIECE).read_to_end(&mut bytes)? as u64 == PIECE {
-        watchdog::yield_if_over();
+        #[cfg(feature = "cli")]
+        crate::system::watchdog::yield_if_over();
     }
     if bytes.len() as u64 > limit {
         return Err(io::Error::other(format!(
@@ -66,7 +66,7 @@ pub(crate) struct Lines<R> {
 }
 
 /// A line's number from 1, and its text or what is wrong with it.
-pub(crate) type Line = (usize, Result<String, String>);
+pub(crate) type NumberedLine = (usize, Result<String, String>);
 
 impl<R: BufRead> Lines<R> {
     /// A line longer than `limit` bytes is reported, and reading goes on after it.
@@ -103,7 +103,7 @@ impl<R: BufRead> Lines<R> {
 }
 
 impl<R: BufRead> Iterator for Lines<R> {
-    type Item = io::Result<Line>;
+    type Item = io::Result<NumberedLine>;
 
     fn next(&mut self) -> Option<Self::Item> {
         let line = self.read_line().transpose()?;

@@ -11,22 +11,34 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// Without the command, some of what it alone calls has no caller.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+#[cfg(feature = "cli")]
 mod cli;
 mod cpu;
+#[cfg(feature = "cli")]
+mod domains;
+#[cfg(feature = "cli")]
 mod experiment;
 pub mod hanoi;
 mod input;
 pub mod jewels;
 mod limits;
-mod planning;
+mod lists;
+mod outcome;
+pub mod planning;
+#[cfg(feature = "cli")]
 mod play;
-pub mod queens;
-
 #[cfg(feature = "python")]
 mod python;
+pub mod queens;
+#[cfg(feature = "cli")]
 mod render;
 mod sat;
 pub mod solitaire;
+#[cfg(test)]
+mod stop_tests;
 mod storage;
 mod system;
 mod text;
@@ -37,12 +49,17 @@ mod workers;
 #[cfg(test)]
 extern crate self as pegplan;
 
-pub use limits::{Limits, Stop};
-pub use planning::{OptionsError, SatOptions, SolverError};
+pub use limits::{Limits, Progress, Stop};
+pub use outcome::{Outcome, Status};
+pub use planning::options::Options;
+pub use planning::sat_options::{Encoding, OptionsError, SatOptions, SatSolver};
+pub use sat::SolverError;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use system::allocator::CommandAllocator;
 
 /// The `plan` command. It is here so that the binary forces nothing else to be public.
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub fn run_command_line() -> std::process::ExitCode {
     cli::run()

@@ -26,13 +26,26 @@ pub struct Limits {
     memory: Option<u64>,
     threads: Option<usize>,
     cancel: Option<Arc<AtomicBool>>,
-    progress: Option<ProgressSink>,
+    progress: Option<Watcher>,
     deadline: Option<Instant>,
     alarm: Option<Arc<Alarm>>,
+    #[cfg(test)]
+    countdown: Option<(Arc<std::sync::atomic::AtomicI64>, Stop)>,
 }
 
-/// Receives the name of a phase, the work done and the work in all (0 where that is not known).
-pub(crate) type ProgressSink = Arc<dyn Fn(&str, u64, u64) + Send + Sync>;
+type Watcher = Arc<dyn Fn(Progress) + Send + Sync>;
+
+/// How far a long computation has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress<'a> {
+    /// What it is doing, in words for people. They may change between releases.
+    pub phase: &'a str,
+    /// The units of this phase that are finished.
+    pub done: u64,
+    /// The units that it has in all, where that is known.
+    pub total: Option<u64>,
+}
 
 impl Limits {
     /// Stops each computation this long after it began.
@@ -55,8 +68,19 @@ impl Limits {
         Self { cancel: Some(flag), ..self }
     }
 
-    pub(crate) fn report_to(self, sink: ProgressSink) -> Self {
-        Self { progress: Some(sink), ..self }
+    /// Tells `watcher` of the progress of long work. It may be called often and from any thread.
+    ///
+    /// ```
+    /// let limits = pegplan::Limits::default().on_progress(|now| assert!(!now.phase.is_empty()));
+    /// ```
+    pub fn on_progress(self, watcher: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        Self { progress: Some(Arc::new(watcher)), ..self }
+    }
+
+    /// Gives `stop` from every check of a budget but the first `checks`.
+    #[cfg(test)]
+    pub(crate) fn stop_after_checks(self, checks: i64, stop: Stop) -> Self {
+        Self { countdown: Some((Arc::new(checks.into()), stop)), ..self }
     }
 
     /// Stops each computation at `deadline`, if its timeout has not stopped it before.
@@ -104,6 +128,12 @@ impl Budget {
     }
 
     fn check_time_and_flag(&self) -> Result<(), Stop> {
+        #[cfg(test)]
+        if let Some((checks, stop)) = &self.limits.countdown
+            && checks.fetch_sub(1, Ordering::Relaxed) <= 0
+        {
+            return Err(*stop);
+        }
         if self.limits.cancel.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
             return Err(Stop::Cancelled);
         }
@@ -129,14 +159,20 @@ impl Budget {
         self.limits.threads.unwrap_or_else(|| *CORES.get_or_init(cores))
     }
 
+    /// The same budget, but ending after `time` from now at the latest.
+    pub(crate) fn for_at_most(&self, time: Duration) -> Self {
+        let deadline = self.deadline.into_iter().chain(Instant::now().checked_add(time)).min();
+        Self { deadline, ..self.clone() }
+    }
+
     pub(crate) fn elapsed(&self) -> Duration {
         self.started.elapsed()
     }
 
     /// Reports that `done` of `total` units of `phase` are finished; `total` is 0 if unknown.
     pub(crate) fn progress(&self, phase: &str, done: u64, total: u64) {
-        if let Some(sink) = &self.limits.progress {
-            sink(phase, done, total);
+        if let Some(watcher) = &self.limits.progress {
+            watcher(Progress { phase, done, total: (total > 0).then_some(total) });
         }
     }
 }

@@ -1,35 +1,37 @@
-//! Spreads tasks over threads that each keep their own buffers between calls.
+//! The one way to use threads: spreads jobs over threads that each keep their own buffers between calls.
 
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::Stop;
 
-/// Applies `work` to every task, with a thread for each of `states`, and returns the results in
-/// the order of the tasks.
+/// Applies `work` to every job, with a thread for each of `states`, and returns the results in
+/// the order of the jobs.
 ///
-/// Tasks are handed out in order, one at a time, so that neighbouring tasks share the cache, which
+/// Jobs are handed out in order, one at a time, so that neighbouring jobs share the cache, which
 /// a work-stealing pool would not keep. A thread that cannot be started leaves its share to the rest.
-pub(crate) fn map<S: Send, T: Sync, R: Send>(
+pub(crate) fn map<S: Send, T, R: Send>(
     states: &mut [S],
-    tasks: &[T],
-    work: impl Fn(&mut S, &T) -> Result<R, Stop> + Sync,
+    jobs: impl IntoIterator<Item = T, IntoIter: Send>,
+    work: impl Fn(&mut S, T) -> Result<R, Stop> + Sync,
 ) -> Result<Vec<R>, Stop> {
-    let threads = states.len().min(tasks.len());
+    let jobs = jobs.into_iter();
+    let threads = states.len().min(jobs.size_hint().1.unwrap_or(usize::MAX));
     let (own, others) = states.split_first_mut().expect("there is at least one worker");
     if threads <= 1 {
-        return tasks.iter().map(|task| work(own, task)).collect();
+        return jobs.map(|job| work(own, job)).collect();
     }
-    let next = AtomicUsize::new(0);
-    let finished = Mutex::new(Vec::with_capacity(tasks.len()));
+    // A job that is stopped takes the queue away.
+    let queue = Mutex::new(Some(jobs.enumerate()));
+    let next = || queue.lock().ok()?.as_mut()?.next();
+    let finished = Mutex::new(Vec::new());
     let serve = |state: &mut S| {
         let mut results = Vec::new();
-        while let index = next.fetch_add(1, Ordering::Relaxed)
-            && index < tasks.len()
-        {
-            let result = work(state, &tasks[index]);
-            if result.is_err() {
-                next.store(tasks.len(), Ordering::Relaxed);
+        while let Some((index, job)) = next() {
+            let result = work(state, job);
+            if result.is_err()
+                && let Ok(mut queue) = queue.lock()
+            {
+                *queue = None;
             }
             results.push((index, result));
         }

@@ -92,3 +92,15 @@ fn a_limit_is_unknown_and_never_impossible() {
         }
     }
 }
+
+#[test]
+fn a_library_user_can_watch_progress() {
+    let phases = std::sync::Arc::new(std::sync::Mutex::new(Vec::new()));
+    let seen = phases.clone();
+    let limits = pegplan::Limits::default().on_progress(move |now| {
+        assert!(now.total.is_none_or(|total| now.done <= total));
+        seen.lock().unwrap().push(now.phase.to_owned());
+    });
+    Problem::named("cross").unwrap().count(&limits).unwrap();
+    assert!(phases.lock().unwrap().iter().any(|phase| phase.contains("sweeping")));
+}

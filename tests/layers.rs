@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 
 /// A module may import from earlier layers only, except that the game draws through `render`.
 /// Modules that are not listed are for all to use.
-const LAYERS: [&[&str]; 5] = [
+const LAYERS: [&[&str]; 6] = [
     &["sat"],
     &["planning"],
     &["solitaire", "queens", "hanoi", "jewels", "welcome"],
+    &["domains"],
     &["experiment", "render", "play"],
-    &["cli", "python"],
+    &["cli", "python", "stop_tests"],
 ];
 
 fn layer(module: &str) -> Option<usize> {
@@ -72,6 +73,26 @@ fn only_the_command_line_prints_or_exits() {
     for (path, _, code) in sources().into_iter().filter(|(_, module, _)| module != "cli") {
         for call in ["println!", "print!", "io::stdout", "io::stderr", "process::exit"] {
             assert!(!code.contains(call), "{} uses {call}", path.display());
+        }
+    }
+}
+
+#[test]
+fn commands_import_what_is_shared_and_not_each_other() {
+    let stem = |part: &std::ffi::OsStr| part.to_str().unwrap().trim_end_matches(".rs").to_owned();
+    let mut sources = sources();
+    sources.retain(|(_, module, _)| module == "cli");
+    let parts: Vec<String> =
+        sources.iter().map(|file| stem(file.0.iter().nth(2).unwrap())).collect();
+    for ((path, _, code), part) in sources.iter().zip(&parts) {
+        let depth = path.iter().count() - 2 - usize::from(path.ends_with("mod.rs"));
+        let ways_up = ["crate::cli::".to_owned(), "super::".repeat(depth)];
+        if ["mod", "commands"].contains(&&**part) {
+            continue;
+        }
+        for rest in ways_up.iter().flat_map(|up| code.split(up).skip(1)) {
+            let is_allowed = rest.starts_with("shared") || rest.starts_with(part);
+            assert!(is_allowed, "{} imports {}", path.display(), &rest[..rest.len().min(20)]);
         }
     }
 }

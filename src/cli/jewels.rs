@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::exit::{Exit, Failure};
-use super::session::{NO_TIMEOUT, Session, remark};
-use super::{files, stream};
+use crate::cli::shared::exit::{Exit, Failure};
+use crate::cli::shared::session::{NO_TIMEOUT, Session, remark};
+use crate::cli::shared::{files, stream};
 use crate::jewels::listing;
 use crate::jewels::reader::BoardReader;
 use crate::limits::Budget;

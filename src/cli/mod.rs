@@ -1,32 +1,27 @@
 //! Arguments in, text or JSON out. This is the only code that prints or exits.
+//!
+//! `commands` lists the commands, each of which imports `shared` and no other command.
 
-mod args;
-mod exit;
-mod files;
+mod commands;
+mod compare;
+mod decode;
+mod encodings;
 mod hanoi;
-mod interrupt;
 mod jewels;
-mod logging;
-mod progress;
 mod queens;
-mod sat;
-mod session;
+mod shared;
 mod solitaire;
-mod stream;
-mod units;
 mod welcome;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::CommandFactory;
-
-use args::{Cli, Command};
-use exit::{Exit, Failure};
-use session::Session;
+use shared::exit::{self, Exit, Failure};
+use shared::session::Session;
+use shared::{interrupt, logging};
 
 pub(crate) fn run() -> ExitCode {
-    let cli = match args::parse(std::env::args_os().collect()) {
+    let cli = match commands::parse(std::env::args_os().collect()) {
         Ok(cli) => cli,
         Err(message) => {
             // With the stream closed there is nobody left to tell.
@@ -36,7 +31,7 @@ pub(crate) fn run() -> ExitCode {
     };
     logging::start(cli.global.verbose);
     let mut session = Session::new(&cli.global);
-    let result = dispatch(cli, &mut session);
+    let result = cli.run(&mut session);
     // What was printed before a failure still stands.
     let flushed = exit::unless_closed(session.out.flush());
     let exit = match result.and_then(|exit| Ok(flushed.map(|()| exit)?)) {
@@ -49,34 +44,4 @@ pub(crate) fn run() -> ExitCode {
         }
     };
     interrupt::finish(exit)
-}
-
-fn dispatch(cli: Cli, session: &mut Session) -> Result<Exit, Failure> {
-    match cli.command {
-        None => solitaire::solve::run(&cli.solve, session),
-        Some(Command::Show(args)) => solitaire::show::run(&args, session),
-        Some(Command::Jumps(args)) => solitaire::jumps::run(&args, session),
-        Some(Command::Apply(args)) => solitaire::apply::run(&args, session),
-        Some(Command::Count(args)) => solitaire::count::run(&args, session),
-        Some(Command::Verify(args)) => solitaire::verify::run(&args, session),
-        Some(Command::Batch(args)) => solitaire::batch::run(&args, session),
-        Some(Command::Decode(args)) => sat::decode::run(&args, session),
-
-        Some(Command::Compare(args)) => sat::compare::run(&args, session),
-        Some(Command::Encodings(args)) => sat::encodings::run(&args, session),
-        Some(Command::Queens(args)) => queens::run(&args, session),
-        Some(Command::Hanoi(args)) => hanoi::run(&args, session),
-        Some(Command::Play(args)) => solitaire::play::run(&args, session),
-        Some(Command::Boards(args)) => solitaire::listings::boards(&args, session),
-        Some(Command::Puzzles(args)) => solitaire::listings::puzzles(&args, session),
-        Some(Command::Jewels(args)) => jewels::run(&args, session),
-        Some(Command::Welcome(args)) => welcome::run(&args, session),
-        Some(Command::Completions { shell }) => {
-            // The generator panics on a closed pipe, so it writes to memory.
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "plan", &mut script);
-            session.out.write_all(&script)?;
-            Ok(Exit::Answered)
-        }
-    }
 }

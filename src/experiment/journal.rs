@@ -6,8 +6,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::run::Identity;
-use super::{Findings, Row, Status, results};
+use super::run::RunKey;
+use super::{Findings, Row, RunStatus, results};
 use crate::text::{quoted, seconds, shown};
 use crate::{input, storage};
 
@@ -27,7 +27,7 @@ pub(crate) enum JournalError {
 pub(crate) struct Journal {
     path: Option<PathBuf>,
     /// What the file held at the start.
-    earlier: HashMap<Identity, Vec<Row>>,
+    earlier: HashMap<RunKey, Vec<Row>>,
 }
 
 impl Journal {
@@ -56,7 +56,7 @@ impl Journal {
         // Counting a slower result as solved would favour whatever once had more time.
         let too_slow = row.status.is_decided() || row.timed_out() && outlasts(row.timeout);
         too_slow.then(|| Row {
-            status: Status::Unknown,
+            status: RunStatus::Unknown,
             cause: Some("time".into()),
             seconds: limit,
             ..blank.clone()

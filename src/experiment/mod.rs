@@ -1,7 +1,6 @@
-//! Experiments with SAT encodings and solvers: instances, suites, runs, summaries and plots.
+//! Experiments with SAT encodings and solvers: suites, runs, summaries and plots.
 
 pub(crate) mod design;
-mod instance;
 mod journal;
 mod plot;
 pub(crate) mod results;
@@ -11,9 +10,8 @@ mod summary;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use instance::Instance;
 pub(crate) use journal::{Journal, JournalError};
 pub(crate) use plot::cactus_plot;
-pub(crate) use run::{Job, Row, Run, Status};
+pub(crate) use run::{Job, Row, Run, RunStatus};
 pub(crate) use suite::Case;
 pub(crate) use summary::{Findings, Summary};

@@ -4,17 +4,17 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Case, Instance};
-use crate::planning::{Recipe, SatOptions, Statistics, Verdict};
+use super::Case;
+use crate::planning::{Recipe, SatOptions, Statistics};
 use crate::text::seconds;
-use crate::{Limits, Stop};
+use crate::{Limits, Outcome, Stop, domains};
 
 /// The version of a row and of a job. Keys may be added without raising it.
 pub(super) const FORMAT: u32 = 1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Status {
+pub(crate) enum RunStatus {
     Solved,
     Impossible,
     Unknown,
@@ -22,7 +22,7 @@ pub(crate) enum Status {
     Error,
 }
 
-impl Status {
+impl RunStatus {
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Solved => "solved",
@@ -52,7 +52,7 @@ pub(crate) struct Row {
     pub(crate) encoding: String,
     pub(crate) solver: String,
     pub(crate) repeat: u32,
-    pub(crate) status: Status,
+    pub(crate) status: RunStatus,
     /// Why the status is unknown or an error.
     pub(crate) cause: Option<String>,
     /// The length of the plan.
@@ -70,17 +70,17 @@ pub(crate) struct Row {
     pub(crate) timeout: f64,
     /// 0 for a formula that was not shuffled.
     pub(crate) seed: u64,
-    pub(crate) expected: Option<Status>,
+    pub(crate) expected: Option<RunStatus>,
     pub(crate) recipe: String,
     pub(crate) problem: String,
     pub(crate) format: u32,
 }
 
 /// What makes two rows results of the same run.
-pub(crate) type Identity = ([String; 5], u32, u64);
+pub(crate) type RunKey = ([String; 5], u32, u64);
 
 impl Row {
-    pub(crate) fn identity(&self) -> Identity {
+    pub(crate) fn identity(&self) -> RunKey {
         let names = [&self.instance, &self.encoding, &self.solver, &self.recipe, &self.problem];
         (names.map(String::clone), self.repeat, self.seed)
     }
@@ -100,7 +100,7 @@ impl Run {
             encoding: self.options.recipe.name.clone(),
             solver: self.options.solver.to_string(),
             repeat: self.repeat,
-            status: Status::Unknown,
+            status: RunStatus::Unknown,
             cause: None,
             actions: None,
             optimal: false,
@@ -124,23 +124,26 @@ impl Run {
     pub(crate) fn execute(&self, timeout: Duration, limits: &Limits) -> Option<Row> {
         let mut row = self.blank_row(timeout);
         // Comparing the runs catches a false UNSAT, and at no cost to the solver's time.
-        let options = SatOptions { trusting: true, ..self.options.clone() };
         let budget = limits.start();
-        let report = self.case.instance.search(&options, &budget);
+        let answer = self.case.instance.search_by_sat(&self.options, &budget);
         row.seconds = seconds(budget.elapsed());
-        let report = match report {
-            Ok(report) => report,
+        let answer = match answer {
+            Ok(answer) => answer,
             Err(error) => {
-                return Some(Row { status: Status::Error, cause: Some(error.to_string()), ..row });
+                return Some(Row {
+                    status: RunStatus::Error,
+                    cause: Some(error.to_string()),
+                    ..row
+                });
             }
         };
-        match report.verdict {
-            Verdict::Solved { plan, shortest } => {
+        match answer.outcome {
+            Outcome::Solved(plan) => {
                 (row.status, row.actions, row.optimal) =
-                    (Status::Solved, Some(plan.len()), shortest);
+                    (RunStatus::Solved, Some(plan.actions.len()), plan.is_best);
             }
-            Verdict::Impossible => row.status = Status::Impossible,
-            Verdict::Unknown { stop, .. } => {
+            Outcome::Impossible(_) => row.status = RunStatus::Impossible,
+            Outcome::Unknown { stop, .. } => {
                 let cause = match stop {
                     Stop::Cancelled => return None,
                     Stop::Time => "time",
@@ -151,7 +154,7 @@ impl Run {
             }
         }
         let Statistics { horizon, variables, clauses, encoding, solving, conflicts } =
-            report.statistics;
+            answer.statistics;
         let (encode_seconds, solve_seconds) = (seconds(encoding), seconds(solving));
         Some(Row { horizon, variables, clauses, conflicts, encode_seconds, solve_seconds, ..row })
     }
@@ -170,7 +173,7 @@ pub(crate) struct Job {
     format: u32,
     instance: String,
     problem: serde_json::Map<String, serde_json::Value>,
-    expected: Option<Status>,
+    expected: Option<RunStatus>,
     encoding: String,
     recipe: String,
     repeat: u32,
@@ -183,7 +186,7 @@ impl Job {
         check_format(self.format)?;
         let mut recipe = Recipe::load(&self.recipe)?;
         recipe.name = self.encoding;
-        let instance = Instance::from_json(self.problem)?;
+        let instance = domains::read(self.problem)?;
         Ok(Run {
             case: Case { id: self.instance, instance, expected: self.expected },
             options: SatOptions {

@@ -1,10 +1,13 @@
 //! Suites: named instances, one JSON object a line.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-use super::{Instance, Status};
+use super::RunStatus;
+use crate::domains;
+use crate::planning::Instance;
 use crate::text::quoted;
 
 /// A suite that is built in.
@@ -28,9 +31,9 @@ pub(crate) const SUITES: &[Suite] = &[
 #[derive(Clone, Debug)]
 pub(crate) struct Case {
     pub(crate) id: String,
-    pub(crate) instance: Instance,
+    pub(crate) instance: Arc<dyn Instance>,
     /// The answer, where the suite knows it.
-    pub(crate) expected: Option<Status>,
+    pub(crate) expected: Option<RunStatus>,
 }
 
 /// Reads a suite. Each line has an instance's keys and may have `id`, `expect` and a free `tag`.
@@ -65,8 +68,8 @@ fn parse_line(line: &str, number: usize) -> Result<Case, String> {
     let expected = keys.remove("expect").filter(|expect| !expect.is_null()).map(|expect| {
         let status = expect.get("status").unwrap_or(&expect).as_str();
         match status.map(|status| status.trim().to_ascii_lowercase()).as_deref() {
-            Some("solved") => Ok(Status::Solved),
-            Some("impossible") => Ok(Status::Impossible),
+            Some("solved") => Ok(RunStatus::Solved),
+            Some("impossible") => Ok(RunStatus::Impossible),
             _ => {
                 Err(format!("expect is {}, not solved or impossible", quoted(&expect.to_string())))
             }
@@ -77,7 +80,7 @@ fn parse_line(line: &str, number: usize) -> Result<Case, String> {
             return Err(format!("a suite holds only instances; give the {key} with --{flag}"));
         }
     }
-    Ok(Case { id, expected: expected.transpose()?, instance: Instance::from_json(keys)? })
+    Ok(Case { id, expected: expected.transpose()?, instance: domains::read(keys)? })
 }
 
 #[cfg(test)]

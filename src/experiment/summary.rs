@@ -6,7 +6,7 @@ use std::hash::Hash;
 use itertools::Itertools;
 use serde::Serialize;
 
-use super::{Row, Status};
+use super::{Row, RunStatus};
 use crate::text::{counted, quoted};
 
 /// An experiment's outcome, as `plan compare --json` prints it.
@@ -26,7 +26,7 @@ impl Findings {
 
     /// Each disagreement, and each way in which a solver failed.
     pub(crate) fn faults(&self) -> Vec<String> {
-        let failed = self.runs.iter().filter(|row| row.status == Status::Error);
+        let failed = self.runs.iter().filter(|row| row.status == RunStatus::Error);
         let failures = failed.filter_map(|row| row.cause.clone()).unique();
         self.disagreements.iter().map(Disagreement::to_string).chain(failures).collect()
     }
@@ -124,7 +124,7 @@ fn disagreements(rows: &[Row]) -> Vec<Disagreement> {
         };
         let expected =
             rows.iter().filter_map(|row| row.expected).find(|&status| status != one.status);
-        let suite_says = |status: Status| format!("the suite expects {}", status.name());
+        let suite_says = |status: RunStatus| format!("the suite expects {}", status.name());
         let other = rows.iter().find(clashes).map(|row| says(row)).or(expected.map(suite_says))?;
         Some(Disagreement { instance: one.instance.clone(), one: says(one), other })
     };

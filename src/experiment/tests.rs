@@ -3,8 +3,8 @@
 use fastrand::Rng;
 
 use super::*;
-use crate::Limits;
-use crate::planning::{CnfFile, Decoded, Recipe};
+use crate::planning::{CnfFile, Recipe};
+use crate::{Limits, Outcome, domains};
 
 const CNF: &str = include_str!("../../tests/data/sat/square.cnf");
 const ANSWER: &str = include_str!("../../tests/data/sat/square.answer");
@@ -48,13 +48,13 @@ fn a_damaged_formula_or_answer_never_gives_a_false_verdict() {
         let cnf = if round % 2 == 0 { damaged(CNF, random) } else { CNF.to_owned() };
         let answer = if round % 2 == 1 { damaged(ANSWER, random) } else { ANSWER.to_owned() };
         let Ok(file) = CnfFile::read(&cnf) else { continue };
-        let Ok(Ok(instance)) = serde_json::from_str(file.problem).map(Instance::from_json) else {
+        let Ok(Ok(instance)) = serde_json::from_str(file.problem).map(domains::read) else {
             continue;
         };
         let task = instance.task(&budget).unwrap();
-        match file.decode(&task, &answer, &budget) {
-            Ok(Decoded::Plan(plan)) => plans += usize::from(task.validate(&plan).is_ok()),
-            other => assert!(!matches!(other, Ok(Decoded::Impossible))),
+        match file.decode(&*instance, &answer, drop, &budget).map(|answer| answer.outcome) {
+            Ok(Outcome::Solved(plan)) => plans += usize::from(task.validate(&plan.actions).is_ok()),
+            other => assert!(!matches!(other, Ok(Outcome::Impossible(_)))),
         }
     }
     assert!((1..2500).contains(&plans));

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::graph::Graph;
 use super::solve::Problem;
-use super::{HanoiError, Move, Position, Rods, Route, task};
+use super::{HanoiError, Move, Position, Rods, Route};
 use crate::{Limits, SatOptions};
 
 /// A game in progress. It prints its rods from the bottom up, as `[5, 4]-[3, 1]-[2]`.
@@ -83,7 +83,7 @@ impl Hanoi {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn route_by_sat(&self, target: &str, options: &SatOptions) -> Result<Route, HanoiError> {
-        task::solve(&self.problem(target)?, options, &self.limits.start())
+        self.problem(target)?.by_sat(options, &self.limits.start())
     }
 
     /// All positions and the moves between them, in Graphviz's DOT language. With `weights`, each

@@ -12,13 +12,13 @@ use super::{Move, Rods};
 use crate::limits::{Budget, Stop};
 
 /// Two bits a disk, the smallest disk lowest.
-type State = u64;
+type PackedPosition = u64;
 
-/// The most disks that a [`State`] holds.
+/// The most disks that a [`PackedPosition`] holds.
 pub(super) const MOST_DISKS: usize = 32;
 
 /// The low bit of every disk.
-const LOW_BITS: State = 0x5555_5555_5555_5555;
+const LOW_BITS: PackedPosition = 0x5555_5555_5555_5555;
 
 /// A page has a mark for each placement of the six smallest disks.
 const PAGE_BITS: u32 = 12;
@@ -36,7 +36,8 @@ pub(super) fn shortest(
     rods: Rods,
     budget: &Budget,
 ) -> Result<Vec<Move>, Stop> {
-    let pack = |rods: &[u8]| rods.iter().fold(0, |state, &rod| state << 2 | State::from(rod));
+    let pack =
+        |rods: &[u8]| rods.iter().fold(0, |state, &rod| state << 2 | PackedPosition::from(rod));
     let disks = LOW_BITS >> (64 - 2 * start.len());
     let mut search = Search { rods, disks, marks: Marks::default() };
     let mut sides = [Side::at(pack(start), 0), Side::at(pack(target), 2)];
@@ -61,7 +62,7 @@ pub(super) fn shortest(
     Ok(path.windows(2).map(|pair| move_between(pair[0], pair[1])).collect())
 }
 
-fn move_between(before: State, after: State) -> Move {
+fn move_between(before: PackedPosition, after: PackedPosition) -> Move {
     let shift = (before ^ after).trailing_zeros() & !1;
     Move::between((before >> shift & 3) as u8, (after >> shift & 3) as u8)
 }
@@ -69,14 +70,14 @@ fn move_between(before: State, after: State) -> Move {
 /// The ball around one end.
 struct Side {
     /// The positions at exactly `radius` moves.
-    layer: Vec<State>,
+    layer: Vec<PackedPosition>,
     radius: usize,
     /// Where this side's two bits lie in a mark.
     shift: u32,
 }
 
 impl Side {
-    fn at(end: State, shift: u32) -> Self {
+    fn at(end: PackedPosition, shift: u32) -> Self {
         Self { layer: vec![end], radius: 0, shift }
     }
 
@@ -93,24 +94,24 @@ impl Side {
 /// disks and stay in their page.
 #[derive(Default)]
 struct Marks {
-    numbers: FxHashMap<State, usize>,
+    numbers: FxHashMap<PackedPosition, usize>,
     #[allow(clippy::vec_box, reason = "growing must not copy the pages or reserve more of them")]
     pages: Vec<Box<[u8; PAGE_BYTES]>>,
 }
 
 impl Marks {
-    fn page(&mut self, state: State) -> usize {
+    fn page(&mut self, state: PackedPosition) -> usize {
         *self.numbers.entry(state >> PAGE_BITS).or_insert_with(|| {
             self.pages.push(Box::new([0; PAGE_BYTES]));
             self.pages.len() - 1
         })
     }
 
-    fn get(&self, page: usize, state: State) -> u8 {
+    fn get(&self, page: usize, state: PackedPosition) -> u8 {
         self.pages[page][(state >> 1) as usize % PAGE_BYTES] >> (4 * (state & 1)) & 15
     }
 
-    fn add(&mut self, page: usize, state: State, mark: u8) {
+    fn add(&mut self, page: usize, state: PackedPosition, mark: u8) {
         self.pages[page][(state >> 1) as usize % PAGE_BYTES] |= mark << (4 * (state & 1));
     }
 }
@@ -118,20 +119,20 @@ impl Marks {
 struct Search {
     rods: Rods,
     /// The low bit of each disk that exists.
-    disks: State,
+    disks: PackedPosition,
     marks: Marks,
 }
 
 impl Search {
     /// Between two rods there is one move, that of the smallest disk on either, unless both are empty.
     #[inline]
-    fn neighbours(&self, state: State) -> impl Iterator<Item = State> + use<> {
+    fn neighbours(&self, state: PackedPosition) -> impl Iterator<Item = PackedPosition> + use<> {
         let (low, high) = (state, state >> 1);
         let on = [!low & !high, low & !high, !low & high, low & high].map(|on| on & self.disks);
         self.rods.pairs().iter().filter_map(move |&(a, b)| {
             let either = on[usize::from(a)] | on[usize::from(b)];
             let smallest = either & either.wrapping_neg();
-            (either != 0).then(|| state ^ (smallest * State::from(a ^ b)))
+            (either != 0).then(|| state ^ (smallest * PackedPosition::from(a ^ b)))
         })
     }
 
@@ -142,7 +143,7 @@ impl Search {
         side: &mut Side,
         held: usize,
         budget: &Budget,
-    ) -> Result<Option<State>, Stop> {
+    ) -> Result<Option<PackedPosition>, Stop> {
         side.radius += 1;
         let (mark, bits) = (side.mark(side.radius), side.bits());
         let mut next = Vec::new();
@@ -150,8 +151,8 @@ impl Search {
             budget.check()?;
             let states = held + side.layer.capacity() + next.len() + 6 * batch.len();
             // The allocator keeps about as much again from the layers that were dropped.
-            let bytes =
-                (self.marks.pages.len() * PAGE_COST + 2 * states * size_of::<State>()) as u64;
+            let bytes = (self.marks.pages.len() * PAGE_COST
+                + 2 * states * size_of::<PackedPosition>()) as u64;
             if budget.fits(bytes).is_err() || next.try_reserve(6 * batch.len()).is_err() {
                 return Err(Stop::Memory { needed: bytes });
             }
@@ -177,7 +178,7 @@ impl Search {
     }
 
     /// The positions from `state`, which is on the rim of `side`, to that side's end.
-    fn way_back(&mut self, side: &Side, mut state: State) -> Vec<State> {
+    fn way_back(&mut self, side: &Side, mut state: PackedPosition) -> Vec<PackedPosition> {
         let mut path = vec![state];
         for depth in (0..side.radius).rev() {
             let nearer = self.neighbours(state).find(|&neighbour| {

@@ -1,11 +1,42 @@
 //! Chooses the method for a pair of positions.
 
+use std::convert::Infallible;
+use std::time::Duration;
+
 use itertools::Itertools;
 
 use super::moves::Leg;
 use super::{HanoiError, Length, Position, Rods, Route, frame_stewart, search, three_rods};
 use crate::limits::Budget;
+use crate::planning::EngineChoice;
 use crate::text::{counted, quoted};
+use crate::{Options, Outcome};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Engine {
+    /// A formula where there is one, and else the exact search.
+    #[default]
+    Auto,
+    Exact,
+    Sat,
+}
+
+impl EngineChoice for Engine {
+    const NAMED: &[(Self, &str)] =
+        &[(Self::Auto, "auto"), (Self::Exact, "exact"), (Self::Sat, "sat")];
+    const SAT: Self = Self::Sat;
+    /// Only one action a step proves a route shortest.
+    const ENCODING: Option<&str> = Some("sequential");
+}
+
+/// The end of a search.
+pub(crate) struct RouteAnswer {
+    pub(crate) problem: Problem,
+    /// Every position can be reached from every other.
+    pub(crate) outcome: Outcome<Route, Infallible>,
+    pub(crate) engine: &'static str,
+    pub(crate) elapsed: Duration,
+}
 
 /// Two positions of the same puzzle.
 #[derive(Clone, Debug)]
@@ -57,6 +88,21 @@ impl Problem {
     fn unsettled(&self) -> (Vec<u8>, Vec<u8>) {
         let rods = self.start.rod_of_each().zip(self.target.rod_of_each());
         rods.skip_while(|(start, target)| start == target).unzip()
+    }
+
+    pub(super) fn solve(&self, options: &Options<Engine>) -> Result<RouteAnswer, HanoiError> {
+        let budget = options.limits.start();
+        let known = (options.engine == Engine::Auto).then(|| self.by_formula()).flatten();
+        let (engine, route) = match (known, options.engine) {
+            (Some(route), _) => ("formula", Ok(route)),
+            (None, Engine::Sat) => ("sat", self.by_sat(&options.sat_options(), &budget)),
+            (None, _) => ("exact", self.by_search(&budget)),
+        };
+        let outcome = match route {
+            Err(HanoiError::Stopped(stop)) => stop.into(),
+            other => Outcome::Solved(other?),
+        };
+        Ok(RouteAnswer { problem: self.clone(), outcome, engine, elapsed: budget.elapsed() })
     }
 
     /// A shortest route, by the fastest method.

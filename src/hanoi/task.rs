@@ -1,72 +1,124 @@
 //! Hanoi as a planning task: a fact for each disk and rod, an action for each disk and move.
 
 use itertools::iproduct;
+use serde_json::{Map, Value};
 
-use super::solve::Problem;
-use super::{HanoiError, Move, Position, Route};
+use super::json::{self, ProblemRecord};
+use super::solve::{Engine, Problem, RouteAnswer};
+use super::{HanoiError, Move, Route};
 use crate::limits::{Budget, Stop};
-use crate::planning::{self, Action, Goal, Invariant, Knowledge, SatOptions, Task, Verdict};
+use crate::outcome::Ending;
+use crate::planning::{self, CnfFile, Domain, FactId, Instance, Plan, SatOptions, Task};
+use crate::{Options, Outcome};
 
-/// Finds a route through SAT. It is proved shortest only under one action a step.
-pub(crate) fn solve(
-    problem: &Problem,
-    options: &SatOptions,
-    budget: &Budget,
-) -> Result<Route, HanoiError> {
-    match planning::find_plan(&task(problem, budget)?, options, budget)?.verdict {
-        Verdict::Solved { plan, shortest } => {
-            Ok(route(problem, &plan, shortest && options.recipe.steps.hold_one_action()))
+impl Instance for Problem {
+    fn to_json(&self) -> String {
+        planning::tagged(Self::NAME, ProblemRecord::new(self))
+    }
+
+    /// Disks are numbered by size, from 0 in indices and from 1 in names.
+    fn task(&self, budget: &Budget) -> Result<Task, Stop> {
+        let (disks, rods) = (self.start.disks(), self.start.rods().count());
+        let places = disks as u64 * u64::from(rods);
+        let actions = places * u64::from(rods - 1);
+        Task::fits(places, actions, actions * (disks as u64 + 2), budget)?;
+
+        let mut builder = Task::builder(Self::NAME);
+        let on =
+            |disk: usize, rod: u8| FactId::new(disk * usize::from(rods) + usize::from(rod - 1));
+        let ends = self.start.rod_of_each().rev().zip(self.target.rod_of_each().rev());
+        for (disk, (start, target)) in ends.enumerate() {
+            for rod in 1..=rods {
+                builder.fact(format_args!("disk{}-on-{rod}", disk + 1), rod == start + 1);
+            }
+            builder.at_most_one((1..=rods).map(|rod| on(disk, rod)));
+            builder.goal([on(disk, target + 1)]);
         }
-        Verdict::Impossible => Err(options.solver.lied("denied a route that exists").into()),
-        Verdict::Unknown { stop, .. } => Err(stop.into()),
+        for (disk, Move { from, to }) in iproduct!(0..disks, self.start.rods().moves()) {
+            budget.check()?;
+            builder
+                .action(format_args!("move-disk{}-{from}-{to}", disk + 1))
+                .needs(iproduct!(0..disk, [from, to]).map(|(smaller, rod)| !on(smaller, rod)))
+                .needs([on(disk, from)])
+                .deletes([on(disk, from)])
+                .adds([on(disk, to)]);
+        }
+        let mut task = builder.build().expect("a disk leaves one rod as it comes to another");
+        // No lower bound is given, so that "shortest" is the solver's own proof.
+        task.knowledge.most_actions = enough_moves(self);
+        Ok(task)
+    }
+
+    fn can_beat(&self, plan: Option<&Plan>, budget: &Budget) -> Result<bool, Stop> {
+        // Every position can be reached from every other.
+        let Some(plan) = plan else { return Ok(true) };
+        match self.shortest(budget) {
+            Ok(route) => Ok(route.length().to_u64() < Some(plan.actions.len() as u64)),
+            Err(HanoiError::Stopped(stop)) => Err(stop),
+            Err(_) => Err(Stop::Incomplete),
+        }
     }
 }
 
-/// The route that a valid plan of [`task`] stands for.
-pub(crate) fn route(problem: &Problem, plan: &[usize], optimal: bool) -> Route {
-    let moves: Vec<Move> = problem.start.rods().moves().collect();
-    let moves = plan.iter().map(|action| moves[action % moves.len()]).collect();
-    Route::replayed(&problem.start, &problem.target, moves, optimal)
-        .expect("the task has the puzzle's rules")
+impl Domain for Problem {
+    const NAME: &str = "hanoi";
+    type Engine = Engine;
+    type Answer = RouteAnswer;
+    type Error = HanoiError;
+
+    fn from_json(keys: Map<String, Value>) -> Result<Self, String> {
+        json::problem(keys)
+    }
+
+    fn answer(&self, options: &Options<Engine>) -> Result<RouteAnswer, HanoiError> {
+        self.solve(options)
+    }
+
+    fn decoded(
+        &self,
+        found: planning::Answer,
+        file: &CnfFile,
+        budget: &Budget,
+    ) -> Result<RouteAnswer, HanoiError> {
+        // One formula refutes no shorter horizon, so the direct methods vouch for the length.
+        let is_shortest = |plan: &Plan| {
+            file.steps.hold_one_action() && self.can_beat(Some(plan), budget) == Ok(false)
+        };
+        let outcome = found.outcome.map(
+            |plan| self.route(&plan, is_shortest(&plan)),
+            |_| unreachable!("the cross-check lets no denial of a route pass"),
+        );
+        Ok(RouteAnswer { problem: self.clone(), outcome, engine: "sat", elapsed: budget.elapsed() })
+    }
+
+    fn ending(answer: &RouteAnswer) -> Ending {
+        answer.outcome.ending()
+    }
 }
 
-/// Disks are numbered by size, from 0 in indices and from 1 in names.
-pub(crate) fn task(problem: &Problem, budget: &Budget) -> Result<Task, Stop> {
-    let (disks, moves) = (problem.start.disks(), problem.start.rods().moves());
-    let rods = usize::from(problem.start.rods().count());
-    let actions = (disks * rods * (rods - 1)) as u64;
-    Task::fits((disks * rods) as u64, actions, actions * (disks as u64 + 2), budget)?;
+impl Problem {
+    /// Finds a route through SAT. It is proved shortest only under one action a step.
+    pub(crate) fn by_sat(
+        &self,
+        options: &SatOptions,
+        budget: &Budget,
+    ) -> Result<Route, HanoiError> {
+        let found = self.plan_by_sat(options, budget)?;
+        let is_proof = options.recipe.steps.hold_one_action() && !found.is_unconfirmed;
+        match found.outcome {
+            Outcome::Solved(plan) => Ok(self.route(&plan, plan.is_best && is_proof)),
+            Outcome::Impossible(_) => Err(options.solver.lied("denied a route that exists").into()),
+            Outcome::Unknown { stop, .. } => Err(stop.into()),
+        }
+    }
 
-    let on = |disk: usize, rod: u8| disk * rods + usize::from(rod - 1);
-    let action = |(disk, Move { from, to })| {
-        budget.check()?;
-        let in_the_way = iproduct!(0..disk, [from, to]).map(|(small, rod)| (on(small, rod), false));
-        Ok(Action {
-            name: format!("move-disk{}-{from}-{to}", disk + 1),
-            preconditions: in_the_way.chain([(on(disk, from), true)]).collect(),
-            effects: vec![(on(disk, from), false), (on(disk, to), true)],
-        })
-    };
-    let state = |position: &Position| -> Vec<bool> {
-        let places = position.rod_of_each().rev();
-        places.flat_map(|place| (0..rods).map(move |rod| rod == usize::from(place))).collect()
-    };
-    let somewhere = |disk| Invariant::ExactlyOne((disk * rods..(disk + 1) * rods).collect());
-    let goal = state(&problem.target).into_iter().enumerate().filter(|&(_, holds)| holds);
-    Ok(Task {
-        name: "hanoi".into(),
-        facts: iproduct!(1..=disks, 1..=rods).map(|(d, rod)| format!("disk{d}-on-{rod}")).collect(),
-        actions: iproduct!(0..disks, moves).map(action).collect::<Result<_, Stop>>()?,
-        start: state(&problem.start),
-        goal: Goal::All(goal.collect()),
-        exclusive: Vec::new(),
-        // No lower bound is given, so that "shortest" is the solver's own proof.
-        knowledge: Knowledge {
-            most_actions: enough_moves(problem),
-            invariants: (0..disks).map(somewhere).collect(),
-            ..Knowledge::default()
-        },
-    })
+    /// The route that a valid plan of the task stands for.
+    fn route(&self, plan: &Plan, optimal: bool) -> Route {
+        let moves: Vec<Move> = self.start.rods().moves().collect();
+        let moves = plan.actions.iter().map(|action| moves[action.index() % moves.len()]).collect();
+        Route::replayed(&self.start, &self.target, moves, optimal)
+            .expect("the task has the puzzle's rules")
+    }
 }
 
 /// The distance where a formula gives it. No two positions are more than 2^n - 1 moves apart.

@@ -3,7 +3,6 @@
 
 use std::fmt;
 use std::io::{self, Write};
-use std::time::Duration;
 
 use serde::{Serialize, Serializer};
 use serde_json::json;
@@ -11,21 +10,13 @@ use serde_json::json;
 use super::cutoff::{ClosingKeys, Cutoff, Deferred};
 use super::graph::Graph;
 use super::json::ProblemRecord;
-use super::solve::Problem;
+use super::solve::RouteAnswer;
 use super::{Hanoi, Position, Route};
 use crate::limits::{Budget, Stop};
 use crate::text::seconds;
 
 /// Moves are written, and the clock is read, so many at a time.
 const BATCH: usize = 1 << 14;
-
-/// The end of a search.
-pub(crate) struct RouteAnswer {
-    pub(crate) problem: Problem,
-    pub(crate) route: Result<Route, Stop>,
-    pub(crate) engine: &'static str,
-    pub(crate) elapsed: Duration,
-}
 
 /// The length of a route, and whether it is the least, as a sentence.
 pub(crate) fn summary(route: &Route) -> String {
@@ -121,13 +112,13 @@ pub(crate) fn write_json(
     budget: &Budget,
     out: &mut impl Write,
 ) -> io::Result<Option<Stop>> {
-    let route = answer.route.as_ref().ok();
+    let route = answer.outcome.plan();
     let cutoff = Cutoff::new(budget, answer.problem.start.disks());
     let path =
         || cutoff.cut(route.into_iter().flat_map(Route::path)).map(|at| at.as_str().to_owned());
     let moves =
         || cutoff.cut(route.into_iter().flat_map(Route::moves)).map(|step| [step.from, step.to]);
-    let stopped = || answer.route.as_ref().err().copied().or(cutoff.stop());
+    let stopped = || answer.outcome.stop().or(cutoff.stop());
     let record = RouteRecord {
         problem: ProblemRecord::new(&answer.problem),
         path: whole.then_some(Streamed(path)),

@@ -1,18 +1,24 @@
 //! A task's formula as a DIMACS file whose comments are all that decoding an answer needs.
 
 use std::collections::HashMap;
+use std::fmt;
 use std::io::{self, Write};
 
-use serde::Deserialize;
 use serde::de::IntoDeserializer;
+use serde::{Deserialize, Serialize};
 
+use super::cross_check::Contradiction;
 use super::encode::Encoder;
 use super::recipe::{Recipe, Steps};
-use super::search::has_easy_plan;
-use super::task::{Plan, Task};
+use super::{ActionId, Answer, Instance, Plan, Reason, Task};
+use crate::Outcome;
 use crate::limits::{Budget, Stop};
-use crate::sat::answer::{self, Answer, AnswerError};
-use crate::sat::{self, Formula, Lit, dimacs};
+use crate::sat::answer::{self, AnswerError};
+use crate::sat::{self, Formula, Lit, Model, dimacs};
+use crate::text::counted;
+
+/// Steps that hold many actions seldom need more than this many of them.
+const AMPLE_HORIZON: usize = 8;
 
 const FORMAT: &str = "pegplan-cnf";
 const VERSION: &str = "1";
@@ -38,7 +44,7 @@ impl<'a> Export<'a> {
         Ok(Self { task, recipe, encoder })
     }
 
-    pub(crate) fn formula(&self) -> &Formula {
+    fn formula(&self) -> &Formula {
         &self.encoder.formula
     }
 
@@ -51,15 +57,11 @@ impl<'a> Export<'a> {
         writeln!(out, "c horizon {horizon}")?;
         writeln!(out, "c digest {}", digest(problem, steps, horizon, self.formula()))?;
         for (step, action, lit) in self.encoder.timed_actions() {
-            writeln!(
-                out,
-                "c action {} {step} {}",
-                lit.to_dimacs(),
-                self.task.actions[action].name
-            )?;
+            writeln!(out, "c action {} {step} {}", lit.to_dimacs(), self.task.action_name(action))?;
         }
         for (step, state) in self.encoder.states().enumerate() {
-            for (name, &lit) in self.task.facts.iter().zip(state) {
+            for (fact, &lit) in self.task.facts().zip(state) {
+                let name = self.task.fact_name(fact);
                 if lit.is_constant() {
                     writeln!(out, "c fact {} {step} {name}", lit == Lit::TRUE)?;
                 } else {
@@ -70,13 +72,63 @@ impl<'a> Export<'a> {
         dimacs::write(self.formula(), None, out)
     }
 
-    /// Writes a DRAT proof that the formula is unsatisfiable, and returns false if it is not.
+    /// Writes a DRAT proof that the formula is unsatisfiable. It is an error if it is not.
     pub(crate) fn refute(
         &self,
         proof: &mut dyn Write,
         budget: &Budget,
-    ) -> io::Result<Result<bool, Stop>> {
-        sat::refute(self.formula(), proof, budget)
+    ) -> io::Result<Result<(), Stop>> {
+        match sat::refute(self.formula(), proof, budget)? {
+            Ok(false) => Err(io::Error::other("the formula is satisfiable")),
+            refuted => Ok(refuted.map(drop)),
+        }
+    }
+
+    pub(crate) fn summary(&self) -> FormulaSummary {
+        let (horizon, least) =
+            (self.encoder.horizon(), self.recipe.steps.complete_horizon(self.task));
+        FormulaSummary {
+            encoding: self.recipe.name.clone(),
+            horizon,
+            complete: least.is_some_and(|least| horizon >= least),
+            variables: self.formula().variables(),
+            clauses: self.formula().clause_count(),
+        }
+    }
+
+    /// A note on a complete horizon that is far longer than a plan is likely to need.
+    pub(crate) fn advice(&self) -> Option<String> {
+        let horizon = self.encoder.horizon();
+        (horizon > AMPLE_HORIZON && !self.recipe.steps.hold_one_action()).then(|| format!(
+            "note: {horizon} steps make unsatisfiable a proof, but a plan is far easier to find with the fewest --steps that allow one; solving with -vv shows how many that is"
+        ))
+    }
+}
+
+/// What a formula is, as JSON keys or as sentences.
+#[derive(Serialize)]
+pub(crate) struct FormulaSummary {
+    encoding: String,
+    horizon: usize,
+    complete: bool,
+    variables: usize,
+    clauses: usize,
+}
+
+impl fmt::Display for FormulaSummary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{} and {} for {}. Unsatisfiable would {}.",
+            counted(self.variables as u64, "variable"),
+            counted(self.clauses as u64, "clause"),
+            counted(self.horizon as u64, &format!("{} step", self.encoding)),
+            if self.complete {
+                "mean impossible"
+            } else {
+                "prove nothing, as a plan may need more"
+            },
+        )
     }
 }
 
@@ -107,16 +159,6 @@ pub(crate) struct CnfFile<'a> {
     formula: Formula,
 }
 
-/// What a solver's answer says about the task.
-#[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Decoded {
-    /// A plan that has been replayed.
-    Plan(Plan),
-    Impossible,
-    /// Nothing, for the reason given.
-    Undecided(String),
-}
-
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum DecodeError {
     /// The formula's file is at fault.
@@ -124,10 +166,8 @@ pub(crate) enum DecodeError {
     Formula(String),
     #[error(transparent)]
     Answer(#[from] AnswerError),
-    #[error(
-        "it says unsatisfiable, but varisat finds a plan: it is wrong, or answers another formula"
-    )]
-    FalseRefutation,
+    #[error("it {0}: it is wrong, or answers another formula")]
+    FalseRefutation(#[from] Contradiction),
 }
 
 impl<'a> CnfFile<'a> {
@@ -166,43 +206,61 @@ impl<'a> CnfFile<'a> {
         Ok(Self { problem, horizon, steps, intact, actions, formula })
     }
 
-    /// Checks a solver's output against the formula, and its plan against `task`.
+    /// Checks a solver's output against the formula, and what it says against `instance`. Where the
+    /// output decides nothing, `remark` is told why.
     pub(crate) fn decode(
         &self,
-        task: &Task,
-        answer: &str,
+        instance: &dyn Instance,
+        output: &str,
+        remark: impl FnOnce(String),
         budget: &Budget,
-    ) -> Result<Decoded, DecodeError> {
-        let model = match answer::read(answer, &self.formula, None)? {
-            Answer::Satisfiable(model) => model,
-            Answer::Unsatisfiable => return self.refuted(task, budget),
-            Answer::Unknown => return Ok(Decoded::Undecided("The solver gave up.".into())),
+    ) -> Result<Answer, DecodeError> {
+        let task = match instance.task(budget) {
+            Ok(task) => task,
+            Err(stop) => return Ok(stop.into()),
         };
-        let damaged =
-            |fault| DecodeError::Formula(format!("its comments do not fit its clauses: {fault}"));
-        let indices: HashMap<&str, usize> =
-            task.actions.iter().map(|action| &*action.name).zip(0..).collect();
-        let taken = self.actions.iter().filter(|action| model.holds(Lit::new(action.0, true)));
-        let plan = taken.map(|(_, name)| {
-            indices
-                .get(name)
-                .copied()
-                .ok_or_else(|| damaged(format!("there is no action {name:?}")))
-        });
-        let plan: Plan = plan.collect::<Result<_, _>>()?;
-        task.validate(&plan).map_err(|fault| damaged(fault.to_string()))?;
-        Ok(Decoded::Plan(plan))
+        let doubt = match answer::read(output, &self.formula, None)? {
+            answer::SolverOutput::Satisfiable(model) => {
+                return Ok(Outcome::Solved(self.plan(&task, &model)?).into());
+            }
+            answer::SolverOutput::Unsatisfiable => self.doubt_of_refutation(&task),
+            answer::SolverOutput::Unknown => Some("The solver gave up.".into()),
+        };
+        if let Some(doubt) = doubt {
+            remark(doubt);
+            return Ok(Stop::Incomplete.into());
+        }
+        let denial = Answer::from(Outcome::Impossible(Reason::Unsat { horizon: self.horizon }));
+        Ok(denial.cross_checked(|plan, budget| instance.can_beat(plan, budget), budget)?)
     }
 
-    fn refuted(&self, task: &Task, budget: &Budget) -> Result<Decoded, DecodeError> {
-        let horizon = self.horizon;
-        Ok(Decoded::Undecided(match self.steps.complete_horizon(task) {
-            _ if !self.intact => "The formula was changed after it was written, so that it is unsatisfiable proves nothing.".into(),
-            None => format!("The formula for horizon {horizon} is unsatisfiable, but a longer plan may exist."),
-            Some(complete) if horizon < complete => format!("The formula for horizon {horizon} is unsatisfiable, but only horizon {complete} covers every plan; raise --steps."),
-            Some(_) if has_easy_plan(task, budget) => return Err(DecodeError::FalseRefutation),
-            Some(_) => return Ok(Decoded::Impossible),
-        }))
+    fn plan(&self, task: &Task, model: &Model) -> Result<Plan, DecodeError> {
+        let damaged =
+            |fault| DecodeError::Formula(format!("its comments do not fit its clauses: {fault}"));
+        let ids: HashMap<&str, ActionId> =
+            task.actions().map(|action| (action.name(), action.id)).collect();
+        let taken = self.actions.iter().filter(|action| model.holds(Lit::new(action.0, true)));
+        let actions = taken.map(|(_, name)| {
+            ids.get(name).copied().ok_or_else(|| damaged(format!("there is no action {name:?}")))
+        });
+        let actions: Vec<ActionId> = actions.collect::<Result<_, _>>()?;
+        task.validate(&actions).map_err(|fault| damaged(fault.to_string()))?;
+        Ok(Plan::new(task, actions, false))
+    }
+
+    /// Why it would not follow from UNSAT that there is no plan.
+    fn doubt_of_refutation(&self, task: &Task) -> Option<String> {
+        let refuted = format!("The formula for horizon {} is unsatisfiable", self.horizon);
+        match self.steps.complete_horizon(task) {
+            _ if !self.intact => Some(
+                "The formula was changed after it was written, so that it is unsatisfiable proves nothing."
+                    .into(),
+            ),
+            None => Some(format!("{refuted}, but a longer plan may exist.")),
+            Some(complete) => (self.horizon < complete).then(|| {
+                format!("{refuted}, but only horizon {complete} covers every plan; raise --steps.")
+            }),
+        }
     }
 }
 

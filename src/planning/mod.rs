@@ -1,21 +1,53 @@
-//! Planning by SAT, for any puzzle that can describe itself as a [`Task`].
+//! A planner for any problem that can be stated as true-or-false facts and actions.
+//!
+//! Pose a [`Task`] and [`solve`](Task::solve) it. The built-in puzzles plan by SAT in the same way.
+//!
+//! ```
+//! use pegplan::planning::{Options, Task};
+//!
+//! let mut task = Task::builder("door");
+//! let [has_key, is_open] = ["has-key", "is-open"].map(|name| task.fact(name, false));
+//! let take = task.action("take-key").adds([has_key]).id();
+//! let unlock = task.action("unlock").needs([has_key]).adds([is_open]).cost(2).id();
+//! task.goal([is_open]);
+//!
+//! let answer = task.build()?.solve(&Options::default())?;
+//! let plan = answer.outcome().plan().expect("the door opens");
+//! assert_eq!((plan.actions(), plan.cost()), (&[take, unlock][..], 3));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+mod answer;
 mod cnf;
+mod cross_check;
 mod encode;
-mod options;
+mod graph;
+mod horizons;
+mod instance;
+pub(crate) mod options;
 mod pagoda;
-mod pddl;
 mod recipe;
-mod search;
+pub(crate) mod sat_options;
+mod solve;
+mod strips;
 mod task;
 #[cfg(test)]
 mod tests;
 mod validate;
 
-pub use crate::sat::SolverError;
-pub(crate) use cnf::{CnfFile, DecodeError, Decoded, Export};
-pub use options::{OptionsError, SatOptions};
-pub(crate) use pddl::Pddl;
+pub(crate) use answer::Statistics;
+pub use answer::{Answer, Plan, Reason};
+pub(crate) use cnf::{CnfFile, DecodeError, Export, FormulaSummary};
+pub(crate) use cross_check::{UNCONFIRMED, confirm_denial};
+pub(crate) use horizons::{find_plan, for_each_final_state, minimize};
+pub(crate) use instance::{Domain, Instance, tagged};
+pub(crate) use options::EngineChoice;
 pub(crate) use recipe::Recipe;
-pub(crate) use search::{Report, Statistics, Verdict, find_plan, for_each_final_state, minimize};
-pub(crate) use task::{Action, Goal, Invariant, Knowledge, Plan, Task};
+pub(crate) use sat_options::SatOptions;
+pub use solve::{Engine, Options};
+pub(crate) use strips::StripsExport;
+pub use task::{ActionBuilder, ActionId, Condition, FactId, State, Task, TaskBuilder, TaskError};
+pub(crate) use task::{Goal, Knowledge};
+pub use validate::InvalidPlan;
+
+pub(crate) use crate::sat::SolverError;

@@ -1,42 +1,93 @@
-//! The choice of an encoding and a solver.
+//! How a problem is to be solved: one builder for every puzzle.
 
-use super::recipe::Recipe;
-use crate::sat::SolverKind;
+use std::borrow::Cow;
 
-/// How to plan by SAT. The default is the `chained` encoding on varisat.
+use itertools::Itertools;
+
+use super::SatOptions;
+use crate::Limits;
+use crate::text::quoted;
+
+/// A puzzle's list of engines, of which the default one chooses among the others.
 ///
-/// ```
-/// let options = pegplan::SatOptions::new(Some("parallel"), Some("batsat"))?;
-/// assert!(pegplan::SatOptions::new(Some("paralel"), None).is_err());
-/// # Ok::<(), pegplan::OptionsError>(())
-/// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct SatOptions {
-    pub(crate) recipe: Recipe,
-    pub(crate) solver: SolverKind,
-    /// The seed with which formulas are shuffled on their way to the solver.
-    pub(crate) shuffle: Option<u64>,
-    /// Give up, as incomplete, after about this many conflicts. External solvers ignore it.
-    pub(crate) effort: Option<u64>,
-    /// Take an external solver's UNSAT at its word, and spend no time on trying to catch it out.
-    pub(crate) trusting: bool,
+/// Its module is private, so no other crate can name or implement it.
+pub trait EngineChoice: Copy + Default + PartialEq + Send + Sync + 'static {
+    /// Every engine, with its name in flags and JSON.
+    const NAMED: &[(Self, &str)];
+    /// The engine that plans by SAT.
+    const SAT: Self;
+    /// The recipe that flags and requests get if they name none, where it is not the usual one.
+    const ENCODING: Option<&str> = None;
+
+    /// The engine's name in flags and JSON.
+    fn name(self) -> &'static str {
+        Self::NAMED.iter().find(|named| named.0 == self).expect("every engine is listed").1
+    }
+
+    /// Whether asking for this engine leaves room for SAT.
+    fn allows_sat(self) -> bool {
+        self == Self::default() || self == Self::SAT
+    }
+
+    /// The engine of this name, or a message that lists the names.
+    fn named(name: &str) -> Result<Self, String> {
+        let found = Self::NAMED.iter().find(|named| named.1.eq_ignore_ascii_case(name.trim()));
+        found.map(|named| named.0).ok_or_else(|| {
+            let ((_, last), others) = Self::NAMED.split_last().expect("there are engines");
+            let others = others.iter().map(|named| named.1).join(", ");
+            format!("there is no engine named {}; use {others} or {last}", quoted(name))
+        })
+    }
 }
 
-/// An encoding or a solver command that cannot be read. The message names the fault.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct OptionsError(pub(crate) String);
+/// The engine `E`, the seed and the limits with which to solve. Each puzzle names its own kind, as
+/// [`solitaire::Options`](crate::solitaire::Options) does.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Options<E> {
+    pub(crate) engine: E,
+    /// `None` is the default recipe and solver, which the other engines need not pay to load.
+    pub(crate) sat: Option<SatOptions>,
+    /// Prove the plan cheapest, by what the puzzle counts as cost.
+    pub(crate) least_cost: bool,
+    pub(crate) seed: u64,
+    pub(crate) limits: Limits,
+}
 
-impl SatOptions {
-    /// Chooses an encoding and a solver; `None` keeps the default.
-    ///
-    /// `encoding` is a built-in name or the path of a recipe, followed by any number of changes
-    /// such as `+at-most-one=ladder`. `solver` is `varisat`, `batsat`, or **a command that will be
-    /// run**, so never take it from input that you do not trust.
-    pub fn new(encoding: Option<&str>, solver: Option<&str>) -> Result<Self, OptionsError> {
-        let recipe = encoding.map(Recipe::load).transpose().map_err(OptionsError)?;
-        let solver = solver.map(SolverKind::parse).transpose().map_err(OptionsError)?;
-        let (recipe, solver) = (recipe.unwrap_or_default(), solver.unwrap_or_default());
-        Ok(Self { recipe, solver, ..Self::default() })
+impl<E: EngineChoice> Options<E> {
+    /// Solves with this engine.
+    pub fn engine(self, engine: E) -> Self {
+        Self { engine, ..self }
+    }
+
+    /// Solves by SAT, with this encoding and solver.
+    pub fn sat(self, sat: SatOptions) -> Self {
+        Self { engine: E::SAT, sat: Some(sat), ..self }
+    }
+
+    /// Starts an engine's random choices, if it makes any, from this number and not from 0.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Solves within these limits.
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// The options of an engine, if one was named, and of SAT, if anything asks for that.
+    pub(crate) fn chosen(engine: Option<E>, sat: Option<SatOptions>) -> Result<Self, String> {
+        let engine = engine.unwrap_or_default();
+        match sat {
+            None => Ok(Self::default().engine(engine)),
+            Some(sat) if engine.allows_sat() => Ok(Self::default().sat(sat)),
+            Some(_) => {
+                Err(format!("an encoding or a solver needs the sat engine, not {}", engine.name()))
+            }
+        }
+    }
+
+    pub(crate) fn sat_options(&self) -> Cow<'_, SatOptions> {
+        self.sat.as_ref().map_or_else(Cow::default, Cow::Borrowed)
     }
 }

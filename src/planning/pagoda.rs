@@ -6,7 +6,7 @@
 
 use microlp::{ComparisonOp, OptimizationDirection, Problem};
 
-use super::task::{Action, Condition, Fact, Goal, Task};
+use super::task::{Action, Condition, Goal, Task};
 use crate::limits::{Budget, Stop};
 
 /// More pagodas than this made the one-vacancy problems slower.
@@ -25,17 +25,19 @@ pub(super) struct Pagoda {
     pub(super) margin: i64,
 }
 
-/// Pagodas for a task whose goal gives facts their values and whose actions each need a value of
+/// Pagodas for a STRIPS task whose goal gives facts their values and whose actions each need a value of
 /// every fact that they set. Other tasks get none.
 pub(super) fn find(task: &Task, budget: &Budget) -> Result<Vec<Pagoda>, Stop> {
-    let (Goal::All(goal), ..=MOST_ACTIONS) = (&task.goal, task.actions.len()) else {
+    let (Goal::All(goal), ..=MOST_ACTIONS, true) =
+        (&task.goal, task.action_count(), task.is_strips())
+    else {
         return Ok(Vec::new());
     };
-    let Some(drops) = task.actions.iter().map(drops).collect::<Option<Vec<_>>>() else {
+    let Some(drops) = task.actions().map(drops).collect::<Option<Vec<_>>>() else {
         return Ok(Vec::new());
     };
     let programme = Programme::new(task, goal, drops);
-    let (mut pagodas, mut interest) = (Vec::new(), vec![1.0; task.actions.len()]);
+    let (mut pagodas, mut interest) = (Vec::new(), vec![1.0; task.action_count()]);
     for _ in 0..ROUNDS {
         budget.check()?;
         let Some(pagoda) = programme.solve(&interest) else { break };
@@ -52,15 +54,16 @@ pub(super) fn find(task: &Task, budget: &Budget) -> Result<Vec<Pagoda>, Stop> {
     Ok(pagodas)
 }
 
-/// Facts with coefficients.
-type Terms = Vec<(Fact, i64)>;
+/// The indices of facts, with coefficients.
+type Terms = Vec<(usize, i64)>;
 
 /// 1 for each fact that `action` makes false and -1 for each that it makes true, if that is known.
-fn drops(action: &Action) -> Option<Terms> {
-    let drop = |&(fact, after): &Condition| {
-        Some((fact, i64::from(action.needs(fact)?) - i64::from(after)))
+fn drops(action: Action) -> Option<Terms> {
+    let drop = |effect: &Condition| {
+        let before = action.needs(effect.fact())?;
+        Some((effect.fact().index(), i64::from(before) - i64::from(effect.value())))
     };
-    action.effects.iter().map(drop).collect()
+    action.effects().iter().map(drop).collect()
 }
 
 struct Programme {
@@ -73,11 +76,12 @@ struct Programme {
 
 impl Programme {
     fn new(task: &Task, goal: &[Condition], drops: Vec<Terms>) -> Self {
-        let mut surplus: Vec<i64> = task.start.iter().copied().map(i64::from).collect();
+        let at_start = |fact| i64::from(task.start.holds(fact));
+        let mut surplus: Vec<i64> = task.facts().map(at_start).collect();
         let mut open = vec![true; surplus.len()];
-        for &(fact, value) in goal {
-            surplus[fact] = i64::from(task.start[fact]) - i64::from(value);
-            open[fact] = false;
+        for wanted in goal {
+            surplus[wanted.fact().index()] = at_start(wanted.fact()) - i64::from(wanted.value());
+            open[wanted.fact().index()] = false;
         }
         Self { drops, surplus, open }
     }

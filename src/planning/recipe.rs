@@ -126,6 +126,12 @@ impl Recipe {
         &RECIPES
     }
 
+    /// The built-in recipe of a kind of step.
+    pub(super) fn of(steps: Steps) -> &'static Self {
+        let recipe = Self::built_in().iter().find(|recipe| recipe.steps == steps);
+        recipe.expect("each kind of step has a recipe")
+    }
+
     /// Reads `NAME` or `FILE`, with any `+key=value` after it.
     pub(crate) fn load(spec: &str) -> Result<Self, String> {
         let spec = spec.trim();
@@ -192,14 +198,25 @@ impl Recipe {
         )
     }
 
+    /// Its name, its description and its choices, for JSON.
+    pub(crate) fn record(&self) -> impl Serialize {
+        #[derive(Serialize)]
+        struct RecipeRecord<'a> {
+            name: &'a str,
+            description: &'a str,
+            #[serde(flatten)]
+            choices: &'a Recipe,
+        }
+        RecipeRecord { name: &self.name, description: &self.description, choices: self }
+    }
+
     fn table(&self) -> toml::Table {
         toml::Table::try_from(self).expect("a recipe is a flat table")
     }
 
     /// A text from which [`Self::load`] makes the same choices, and which needs no file.
     pub(crate) fn spec(&self) -> String {
-        let base = Self::built_in().iter().find(|recipe| recipe.steps == self.steps);
-        let base = base.expect("each kind of step has a recipe");
+        let base = Self::of(self.steps);
         let (ours, theirs) = (self.table(), base.table());
         let changes =
             ours.iter().filter(|&(key, value)| theirs[key] != *value).map(|(key, value)| {

@@ -1,58 +1,55 @@
-//! Replays a plan by the task's rules. It shares no code with the encodings that it checks.
+//! Replays a plan by the task's rules. It shares no code with the engines that it checks.
 
-use super::task::{Goal, Task};
+use super::task::{ActionId, State, Task};
 
-/// Why a plan is not one.
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum InvalidPlan {
-    #[error("action {place} of the plan is not one of the task's")]
-    UnknownAction { place: usize },
-    #[error("action {place} of the plan, {action}, needs {fact} to be {value}")]
-    Precondition { place: usize, action: String, fact: String, value: bool },
-    #[error("{0} and {1} exclude each other")]
-    Exclusive(String, String),
-    #[error("the plan misses the goal")]
-    Goal,
-}
+/// Why some actions are no plan. The message names the step and the condition.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct InvalidPlan(String);
 
 impl Task {
-    /// The state in which a plan ends, if it is legal and reaches the goal.
-    pub(crate) fn validate(&self, plan: &[usize]) -> Result<Vec<bool>, InvalidPlan> {
-        let state = self.play(plan)?;
-        if self.goal.holds(&state) { Ok(state) } else { Err(InvalidPlan::Goal) }
+    /// The state in which `actions` end, if they are legal and reach the goal.
+    pub fn validate(&self, actions: &[ActionId]) -> Result<State, InvalidPlan> {
+        let state = self.play(actions)?;
+        self.goal.holds(&state).then_some(state).ok_or_else(InvalidPlan::misses_goal)
     }
 
-    /// The state after some actions, if they are legal.
-    pub(crate) fn play(&self, plan: &[usize]) -> Result<Vec<bool>, InvalidPlan> {
+    /// The state after `actions`, if they are legal.
+    pub fn play(&self, actions: &[ActionId]) -> Result<State, InvalidPlan> {
         let mut state = self.start.clone();
-        for (place, &index) in (1..).zip(plan) {
-            let action = self.actions.get(index).ok_or(InvalidPlan::UnknownAction { place })?;
-            let unmet = action.preconditions.iter().find(|&&(fact, value)| state[fact] != value);
-            if let Some(&(fact, value)) = unmet {
-                let (action, fact) = (action.name.clone(), self.facts[fact].clone());
-                return Err(InvalidPlan::Precondition { place, action, fact, value });
+        for (place, &id) in (1..).zip(actions) {
+            if id.index() >= self.action_count() {
+                let fault = format!("action {place} of the plan is not one of the task's");
+                return Err(InvalidPlan(fault));
             }
-            for &(fact, value) in &action.effects {
-                state[fact] = value;
+            let action = self.action(id);
+            if let Some(need) = action.preconditions().iter().find(|&&need| !state.holds(need)) {
+                return Err(InvalidPlan(format!(
+                    "action {place} of the plan, {}, needs {} to be {}",
+                    action.name(),
+                    self.fact_name(need.fact()),
+                    need.value()
+                )));
             }
+            let fired: Vec<_> =
+                action.all_effects().filter(|(when, _)| state.holds_all(when)).collect();
+            fired.into_iter().for_each(|(_, effect)| state.set(effect));
+            self.rules.derive(&mut state);
         }
-        // Exclusive facts never become false, so the last state shows any clash.
-        for group in &self.exclusive {
-            let mut held = group.iter().filter(|&&fact| state[fact]).map(|&fact| &self.facts[fact]);
-            if let (Some(first), Some(second)) = (held.next(), held.next()) {
-                return Err(InvalidPlan::Exclusive(first.clone(), second.clone()));
+        // The facts of a constraint never become false, so the last state shows any clash.
+        for facts in self.constraints.iter() {
+            let mut held = facts.iter().filter(|&&fact| state.holds(fact));
+            if let (Some(&first), Some(&second)) = (held.next(), held.next()) {
+                let [first, second] = [first, second].map(|fact| self.fact_name(fact));
+                return Err(InvalidPlan(format!("{first} and {second} exclude each other")));
             }
         }
         Ok(state)
     }
 }
 
-impl Goal {
-    pub(crate) fn holds(&self, state: &[bool]) -> bool {
-        match self {
-            Self::All(conditions) => conditions.iter().all(|&(fact, value)| state[fact] == value),
-            Self::OneOfEach(groups) => groups.iter().all(|group| group.iter().any(|&f| state[f])),
-            Self::AtMost { facts, count } => facts.iter().filter(|&&f| state[f]).count() <= *count,
-        }
+impl InvalidPlan {
+    pub(super) fn misses_goal() -> Self {
+        Self("the plan misses the goal".into())
     }
 }

@@ -1,7 +1,7 @@
 //! What the adviser makes of a game, and how it says so.
 
-use super::analyst::{Analyst, Verdict};
-use super::{Game, Question, Reply};
+use super::analyst::{Analyst, Prospect};
+use super::{AdviceRequest, Game, Reply};
 use crate::Stop;
 use crate::solitaire::Jump;
 use crate::text::counted;
@@ -31,13 +31,13 @@ impl Advice {
             return Some(Self::Winnable(Vec::new()));
         }
         Some(match analyst.verdict(game.position())? {
-            Verdict::Winnable(line) => Self::Winnable(line),
-            Verdict::Lost => Self::Lost(Blame::in_lost(game, analyst)),
-            Verdict::Unknown(stop, line) => Self::Unknown(stop, line),
+            Prospect::Winnable(line) => Self::Winnable(line),
+            Prospect::Lost => Self::Lost(Blame::in_lost(game, analyst)),
+            Prospect::Unknown(stop, line) => Self::Unknown(stop, line),
         })
     }
 
-    pub(super) fn reply(self, question: Question, game: &Game) -> Reply {
+    pub(super) fn reply(self, question: AdviceRequest, game: &Game) -> Reply {
         let leaving = |line: &[Jump]| counted((game.position().len() - line.len()) as u64, "peg");
         let is_partial = matches!(self, Self::Lost(Blame::StillSought));
         let (text, line) = match self {
@@ -45,12 +45,12 @@ impl Advice {
             Self::Winnable(line) => {
                 let jumps = counted(line.len() as u64, "more jump");
                 let text = match question {
-                    Question::Hint => format!("Hint: {} keeps the game winnable.", line[0]),
-                    Question::CanWin => format!(
+                    AdviceRequest::Hint => format!("Hint: {} keeps the game winnable.", line[0]),
+                    AdviceRequest::CanWin => format!(
                         "Yes, the game can still be won: {jumps} can leave {}.",
                         leaving(&line)
                     ),
-                    Question::Finish => format!("Finishing in {jumps}."),
+                    AdviceRequest::Finish => format!("Finishing in {jumps}."),
                 };
                 (text, line)
             }
@@ -74,11 +74,11 @@ impl Blame {
     fn in_lost(game: &Game, analyst: &mut Analyst) -> Self {
         for number in (1..=game.jumps().len()).rev() {
             match analyst.verdict(game.position_after(number - 1)) {
-                Some(Verdict::Lost) => {}
-                Some(Verdict::Winnable(line)) => {
+                Some(Prospect::Lost) => {}
+                Some(Prospect::Winnable(line)) => {
                     return Self::Jump { number, instead: line.first().copied() };
                 }
-                Some(Verdict::Unknown(..)) => return Self::ByJump(number),
+                Some(Prospect::Unknown(..)) => return Self::ByJump(number),
                 None => return Self::StillSought,
             }
         }

@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use super::job::Job;
+use super::job::BackgroundJob;
 use crate::solitaire::{Adviser, Answer, Jump, Options, Position, Problem, SolveError, Status};
 use crate::{Limits, Stop};
 
@@ -20,16 +20,16 @@ const MOST_PEGS: usize = 20;
 
 /// With no goal, to win is to end on the fewest pegs that the start allows.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Verdict {
+pub(super) enum Prospect {
     Winnable(Vec<Jump>),
     Lost,
     /// With the line that came nearest to the fewest pegs, if those are the aim.
     Unknown(Stop, Vec<Jump>),
 }
 
-enum Table {
+enum AdviceTable {
     NotStarted,
-    Building(Job<Result<Adviser, Stop>>),
+    Building(BackgroundJob<Result<Adviser, Stop>>),
     Ready(Adviser),
     DoesNotFit,
 }
@@ -37,19 +37,19 @@ enum Table {
 pub(super) struct Analyst {
     problem: Problem,
     limits: Limits,
-    table: Table,
+    table: AdviceTable,
     /// Search and table take turns and never race: brief searches until one fails, then the table.
     pub(super) is_repeatable: bool,
     /// What searches found, each for the problem that starts at its own position.
-    searched: HashMap<Position, Verdict>,
-    running: Option<(Position, Job<Result<Answer, SolveError>>)>,
+    searched: HashMap<Position, Prospect>,
+    running: Option<(Position, BackgroundJob<Result<Answer, SolveError>>)>,
 }
 
 impl Analyst {
     pub(super) fn new(problem: &Problem, limits: Limits) -> Self {
         let is_hopeless =
             problem.board().holes().len() > MOST_HOLES && problem.start().len() > MOST_PEGS;
-        let table = if is_hopeless { Table::DoesNotFit } else { Table::NotStarted };
+        let table = if is_hopeless { AdviceTable::DoesNotFit } else { AdviceTable::NotStarted };
         Self {
             problem: problem.clone(),
             limits,
@@ -62,47 +62,48 @@ impl Analyst {
 
     #[cfg(test)]
     pub(super) fn without_table(self) -> Self {
-        Self { table: Table::DoesNotFit, ..self }
+        Self { table: AdviceTable::DoesNotFit, ..self }
     }
 
     /// Starts on the table, and says whether that work is over.
     pub(super) fn prepare(&mut self) -> bool {
         match &mut self.table {
-            Table::NotStarted => {
+            AdviceTable::NotStarted => {
                 let problem = self.problem.clone();
                 let build = move |limits: Limits| Adviser::new(&problem, &limits.start());
-                self.table = Table::Building(Job::start(self.limits.clone(), build));
+                self.table =
+                    AdviceTable::Building(BackgroundJob::start(self.limits.clone(), build));
             }
-            Table::Building(job) => {
+            AdviceTable::Building(job) => {
                 if let Some(built) = job.take() {
-                    self.table = built.map_or(Table::DoesNotFit, Table::Ready);
+                    self.table = built.map_or(AdviceTable::DoesNotFit, AdviceTable::Ready);
                     // Searches that gave up beside the table get another try with all of the memory.
-                    self.searched.retain(|_, verdict| !matches!(verdict, Verdict::Unknown(..)));
+                    self.searched.retain(|_, verdict| !matches!(verdict, Prospect::Unknown(..)));
                     self.running = None;
                 }
             }
-            Table::Ready(_) | Table::DoesNotFit => {}
+            AdviceTable::Ready(_) | AdviceTable::DoesNotFit => {}
         }
-        !matches!(self.table, Table::Building(_))
+        !matches!(self.table, AdviceTable::Building(_))
     }
 
     /// The fewest pegs from the start, once the table has shown them.
     pub(super) fn fewest_pegs(&self) -> Option<usize> {
         match &self.table {
-            Table::Ready(table) => Some(table.pegs()),
+            AdviceTable::Ready(table) => Some(table.pegs()),
             _ => None,
         }
     }
 
     /// The verdict on a position of this game, or `None` while it is being worked out.
-    pub(super) fn verdict(&mut self, position: Position) -> Option<Verdict> {
-        let is_put_off = self.is_repeatable && matches!(self.table, Table::NotStarted);
+    pub(super) fn verdict(&mut self, position: Position) -> Option<Prospect> {
+        let is_put_off = self.is_repeatable && matches!(self.table, AdviceTable::NotStarted);
         let is_prepared = !is_put_off && self.prepare();
         match &self.table {
-            Table::Ready(table) => {
-                return Some(table.finish(position).map_or(Verdict::Lost, Verdict::Winnable));
+            AdviceTable::Ready(table) => {
+                return Some(table.finish(position).map_or(Prospect::Lost, Prospect::Winnable));
             }
-            Table::Building(_) if self.is_repeatable => return None,
+            AdviceTable::Building(_) if self.is_repeatable => return None,
             _ => {}
         }
         let verdict = if self.problem.goal().is_some() {
@@ -110,7 +111,7 @@ impl Analyst {
         } else {
             self.compare_with_start(position)
         };
-        if !is_prepared && matches!(verdict, Some(Verdict::Unknown(..))) {
+        if !is_prepared && matches!(verdict, Some(Prospect::Unknown(..))) {
             self.prepare();
             return None;
         }
@@ -118,27 +119,27 @@ impl Analyst {
     }
 
     /// The best line from `position` wins only if no line from the start leaves fewer pegs.
-    fn compare_with_start(&mut self, position: Position) -> Option<Verdict> {
+    fn compare_with_start(&mut self, position: Position) -> Option<Prospect> {
         let (start, bound) = (self.problem.start(), self.problem.class_bound());
         let mut best_from = |from: Position| match self.search(from)? {
-            Verdict::Winnable(line) => Some((from.len() - line.len(), line, None)),
-            Verdict::Unknown(stop, line) => Some((from.len() - line.len(), line, Some(stop))),
-            Verdict::Lost => unreachable!("some number of pegs is always the fewest"),
+            Prospect::Winnable(line) => Some((from.len() - line.len(), line, None)),
+            Prospect::Unknown(stop, line) => Some((from.len() - line.len(), line, Some(stop))),
+            Prospect::Lost => unreachable!("some number of pegs is always the fewest"),
         };
         let (pegs, line, stop) = best_from(position)?;
         if pegs <= bound {
-            return Some(Verdict::Winnable(line));
+            return Some(Prospect::Winnable(line));
         }
         let (fewest, _, start_stop) = best_from(start)?;
         Some(match (stop, start_stop) {
-            (None, _) if pegs > fewest => Verdict::Lost,
-            (_, None) if pegs == fewest => Verdict::Winnable(line),
-            _ => Verdict::Unknown(stop.or(start_stop).unwrap_or(Stop::Incomplete), line),
+            (None, _) if pegs > fewest => Prospect::Lost,
+            (_, None) if pegs == fewest => Prospect::Winnable(line),
+            _ => Prospect::Unknown(stop.or(start_stop).unwrap_or(Stop::Incomplete), line),
         })
     }
 
     /// Only the latest position asked about is searched.
-    fn search(&mut self, position: Position) -> Option<Verdict> {
+    fn search(&mut self, position: Position) -> Option<Prospect> {
         if !self.searched.contains_key(&position) {
             match &mut self.running {
                 Some((running, job)) if *running == position => {
@@ -152,36 +153,38 @@ impl Analyst {
         self.searched.get(&position).cloned()
     }
 
-    fn start_search(&self, position: Position) -> Job<Result<Answer, SolveError>> {
+    fn start_search(&self, position: Position) -> BackgroundJob<Result<Answer, SolveError>> {
         let memory = self.limits.start().memory();
         let limits = self.limits.clone().memory(match self.table {
-            Table::NotStarted => memory.min(BRIEF_BYTES),
-            Table::Building(_) => memory / SHARES_BESIDE_TABLE,
-            Table::Ready(_) | Table::DoesNotFit => memory,
+            AdviceTable::NotStarted => memory.min(BRIEF_BYTES),
+            AdviceTable::Building(_) => memory / SHARES_BESIDE_TABLE,
+            AdviceTable::Ready(_) | AdviceTable::DoesNotFit => memory,
         });
         let problem = self.problem.starting_at(position);
-        Job::start(limits, move |limits| problem.solve(&Options::default().limits(limits)))
+        BackgroundJob::start(limits, move |limits| {
+            problem.solve(&Options::default().limits(limits))
+        })
     }
 
     fn remember(&mut self, mut position: Position, result: Result<Answer, SolveError>) {
         let verdict = match result {
-            Ok(answer) if answer.status() == Status::Impossible => Verdict::Lost,
+            Ok(answer) if answer.status() == Status::Impossible => Prospect::Lost,
             Ok(answer) => match answer.stop() {
-                Some(stop) if self.problem.goal().is_some() => Verdict::Unknown(stop, Vec::new()),
-                Some(stop) => Verdict::Unknown(stop, answer.jumps().to_vec()),
-                None => Verdict::Winnable(answer.jumps().to_vec()),
+                Some(stop) if self.problem.goal().is_some() => Prospect::Unknown(stop, Vec::new()),
+                Some(stop) => Prospect::Unknown(stop, answer.jumps().to_vec()),
+                None => Prospect::Winnable(answer.jumps().to_vec()),
             },
             Err(error) => {
                 tracing::warn!(%error, "the analysis failed");
-                Verdict::Unknown(Stop::Incomplete, Vec::new())
+                Prospect::Unknown(Stop::Incomplete, Vec::new())
             }
         };
         self.searched.insert(position, verdict.clone());
         // The rest of a best line is a best line, so following the hints takes no more searches.
-        if let Verdict::Winnable(line) = verdict {
+        if let Prospect::Winnable(line) = verdict {
             for (played, &jump) in (1..).zip(&line) {
                 position = position.toggled(jump);
-                self.searched.insert(position, Verdict::Winnable(line[played..].to_vec()));
+                self.searched.insert(position, Prospect::Winnable(line[played..].to_vec()));
             }
         }
     }

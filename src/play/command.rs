@@ -18,9 +18,12 @@ const NAMES: [(&[&str], Command); 10] = [
     (&["u", "undo"], Command::Undo(1)),
     (&["r", "redo"], Command::Redo(1)),
     (&["n", "new", "restart", "reset"], Command::Restart),
-    (&["?", "h", "hint"], Command::Ask(Question::Hint)),
-    (&["w", "win", "win?", "can i still win", "can i still win?"], Command::Ask(Question::CanWin)),
-    (&["s", "f", "solve", "finish"], Command::Ask(Question::Finish)),
+    (&["?", "h", "hint"], Command::Ask(AdviceRequest::Hint)),
+    (
+        &["w", "win", "win?", "can i still win", "can i still win?"],
+        Command::Ask(AdviceRequest::CanWin),
+    ),
+    (&["s", "f", "solve", "finish"], Command::Ask(AdviceRequest::Finish)),
     (&["jumps"], Command::Legal),
     (&["show"], Command::Show),
     (&["help"], Command::Help),
@@ -29,7 +32,7 @@ const NAMES: [(&[&str], Command); 10] = [
 
 /// What the adviser can be asked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Question {
+pub(crate) enum AdviceRequest {
     Hint,
     CanWin,
     Finish,
@@ -42,7 +45,7 @@ pub(crate) enum Command {
     Undo(usize),
     Redo(usize),
     Restart,
-    Ask(Question),
+    Ask(AdviceRequest),
     Legal,
     Show,
     Help,

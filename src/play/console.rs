@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Command, Game, Play, Question};
+use super::{AdviceRequest, Command, Game, Play};
 use crate::solitaire::rules::ends;
 use crate::solitaire::{Hole, Jump};
 
@@ -41,7 +41,7 @@ pub(crate) struct Console {
     pub(super) typed: String,
     pub(super) message: String,
     /// Not yet answered in full.
-    pub(super) question: Option<Question>,
+    pub(super) question: Option<AdviceRequest>,
     /// The jumps of the adviser's finish that are still to be shown.
     finishing: usize,
     last_key: Option<LastKey>,
@@ -100,11 +100,11 @@ impl Console {
         self.question = self.question.filter(|_| reply.is_partial);
         self.message = reply.text;
         match (question, reply.line.first()) {
-            (Question::Hint, Some(jump)) => {
+            (AdviceRequest::Hint, Some(jump)) => {
                 (self.held, self.cursor) = (Some(jump.from), jump.to);
                 self.message += " Enter plays it.";
             }
-            (Question::Finish, Some(_)) => match self.play.game.queue(&ends(&reply.line)) {
+            (AdviceRequest::Finish, Some(_)) => match self.play.game.queue(&ends(&reply.line)) {
                 Ok(()) => (self.held, self.finishing) = (None, reply.line.len()),
                 Err(illegal) => self.message = format!("The adviser's line is wrong: {illegal}."),
             },
@@ -252,7 +252,7 @@ impl Console {
             self.held = None;
             // A player who is stuck wants to know whether it is a win, and else what went wrong.
             if game.legal_jumps().is_empty() {
-                self.question = Some(Question::CanWin);
+                self.question = Some(AdviceRequest::CanWin);
             }
         }
     }

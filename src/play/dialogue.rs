@@ -1,6 +1,6 @@
 //! The game as a dialogue, in which each command gets its whole answer before the next is read.
 
-use super::{Command, Play, Question, commands};
+use super::{AdviceRequest, Command, Play, commands};
 use crate::render::text;
 use crate::solitaire::drawing::Glyphs;
 use crate::solitaire::rules::ends;
@@ -21,7 +21,7 @@ impl Play {
         let before = self.game.position();
         let words = match *command {
             Command::Ask(question) => match self.ask_patiently(question)? {
-                reply if question == Question::Finish && !reply.line.is_empty() => {
+                reply if question == AdviceRequest::Finish && !reply.line.is_empty() => {
                     let played = self.obey(&Command::Jumps(ends(&reply.line)));
                     played.map(|played| format!("{} {played}", reply.text))
                 }

@@ -6,12 +6,12 @@ use std::thread::{self, JoinHandle};
 
 use crate::Limits;
 
-pub(super) struct Job<T> {
+pub(super) struct BackgroundJob<T> {
     thread: Option<JoinHandle<T>>,
     cancel: Arc<AtomicBool>,
 }
 
-impl<T: Send + 'static> Job<T> {
+impl<T: Send + 'static> BackgroundJob<T> {
     pub(super) fn start(limits: Limits, work: impl FnOnce(Limits) -> T + Send + 'static) -> Self {
         let cancel = Arc::new(AtomicBool::new(false));
         let limits = limits.cancel_on(cancel.clone());
@@ -25,7 +25,7 @@ impl<T: Send + 'static> Job<T> {
     }
 }
 
-impl<T> Drop for Job<T> {
+impl<T> Drop for BackgroundJob<T> {
     fn drop(&mut self) {
         self.cancel.store(true, Ordering::Relaxed);
     }

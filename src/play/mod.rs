@@ -20,7 +20,7 @@ use crate::text::counted;
 use advice::Advice;
 use analyst::Analyst;
 use command::commands;
-pub(crate) use command::{Command, Question};
+pub(crate) use command::{AdviceRequest, Command};
 pub(crate) use console::{Console, Key};
 pub(crate) use game::Game;
 pub(crate) use screen::{Screen, Style};
@@ -82,13 +82,13 @@ impl Play {
     }
 
     /// The answer, or `None` while the analysis runs. Ask again to learn whether it is done.
-    pub(crate) fn ask(&mut self, question: Question) -> Option<Reply> {
+    pub(crate) fn ask(&mut self, question: AdviceRequest) -> Option<Reply> {
         Advice::on(&self.game, &mut self.analyst).map(|advice| advice.reply(question, &self.game))
     }
 
     /// As [`Play::ask`], but only the whole answer, and never one that depends on which of two
     /// analyses was quicker.
-    pub(crate) fn ask_patiently(&mut self, question: Question) -> Option<Reply> {
+    pub(crate) fn ask_patiently(&mut self, question: AdviceRequest) -> Option<Reply> {
         self.analyst.is_repeatable = true;
         self.ask(question).filter(|reply| !reply.is_partial)
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::analyst::Verdict;
+use super::analyst::Prospect;
 use super::*;
 use crate::solitaire::rules::ends;
 use crate::solitaire::{Board, Position};
@@ -182,12 +182,12 @@ fn the_adviser_agrees_with_a_plain_search_with_and_without_its_table() {
                 let position = play.game.position();
                 let wins = known[&position] == problem.goal().map_or(best, |_| 0);
                 match eventually(|| play.analyst.verdict(position)) {
-                    Verdict::Winnable(line) if wins => {
+                    Prospect::Winnable(line) if wins => {
                         let end = problem.board().play(position, &ends(&line)).unwrap();
                         assert!(problem.goal().map_or(end.len() == best, |goal| goal == end));
                     }
-                    Verdict::Lost if !wins => {
-                        let reply = eventually(|| play.ask_patiently(Question::CanWin));
+                    Prospect::Lost if !wins => {
+                        let reply = eventually(|| play.ask_patiently(AdviceRequest::CanWin));
                         assert!(reply.text.contains(&blame), "{} lacks {blame}", reply.text);
                     }
                     verdict => {
@@ -209,7 +209,7 @@ fn a_limit_gives_unknown_and_never_lost() {
     for goal in [None, Some("44")] {
         let mut play =
             Play::new(&problem("english", "44", goal), Limits::default().timeout(Duration::ZERO));
-        let reply = eventually(|| play.ask_patiently(Question::CanWin));
+        let reply = eventually(|| play.ask_patiently(AdviceRequest::CanWin));
         assert!(
             reply.text.starts_with("It is unknown whether the game can be won: the time limit"),
             "{}",

@@ -17,19 +17,19 @@ type Saved<'py> = (Vec<i64>, bool, Bound<'py, PyAny>);
 /// A hole is column * 10 + row, counted from 1 at the bottom left, and a jump is [from, to].
 /// With unicode=True, boards are drawn in circles and not in X and O.
 #[pyclass(name = "Solitaire", module = "solitaire", frozen, subclass, dict, weakref)]
-pub(super) struct Game {
+pub(super) struct PythonGame {
     /// Never locked while Python code runs, since that code may call this object.
-    state: Mutex<State>,
+    state: Mutex<Playing>,
 }
 
 #[derive(Default)]
-struct State {
+struct Playing {
     game: Solitaire,
     unicode: bool,
 }
 
 #[pymethods]
-impl Game {
+impl PythonGame {
     /// Takes any arguments, so that a subclass can have its own.
     #[new]
     #[pyo3(signature = (*_args, **_keywords), text_signature = "(unicode=False)")]
@@ -39,7 +39,7 @@ impl Game {
 
     #[pyo3(signature = (unicode = false))]
     fn __init__(&self, #[pyo3(from_py_with = PyAnyMethods::is_truthy)] unicode: bool) {
-        *self.state() = State { game: Solitaire::new().unicode(unicode), unicode };
+        *self.state() = Playing { game: Solitaire::new().unicode(unicode), unicode };
     }
 
     /// Put pegs on exactly these holes, in any order and with repeats.
@@ -152,13 +152,13 @@ impl Game {
         let mut game = Solitaire::new().unicode(unicode);
         game.set_configuration(&pegs)
             .map_err(|error| PyRuntimeError::new_err(error.to_string()))?;
-        *this.get().state() = State { game, unicode };
+        *this.get().state() = Playing { game, unicode };
         this.getattr("__dict__")?.call_method1("update", (attributes,)).map(drop)
     }
 }
 
-impl Game {
-    fn state(&self) -> MutexGuard<'_, State> {
+impl PythonGame {
+    fn state(&self) -> MutexGuard<'_, Playing> {
         // A call changes the game in one assignment, so even a panic leaves it whole.
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }

@@ -7,7 +7,7 @@ mod search;
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
-    use super::game::Game;
+    use super::game::PythonGame;
     #[pymodule_export]
     use super::search::LimitReached;
 }

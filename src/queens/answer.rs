@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use super::{Engine, Error, Fault, Placement, Problem};
 use crate::Stop;
+use crate::planning::UNCONFIRMED;
 use crate::text::counted;
 
-/// The three things that an answer can be.
+/// The three things that an answer can be. It is [`crate::Outcome`] with no best so far.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Outcome {
     /// A placement that has passed [`Problem::check`].
@@ -32,6 +33,8 @@ pub enum Reason {
     },
     /// A SAT solver refuted a formula that has a model for every placement.
     Unsat,
+    /// An outside solver said the same, and the planner's own search could not confirm its word.
+    UnconfirmedUnsat,
 }
 
 impl fmt::Display for Reason {
@@ -46,6 +49,7 @@ impl fmt::Display for Reason {
             Self::Unsat => f.write_str(
                 "The SAT solver refuted a formula that has a model for every placement.",
             ),
+            Self::UnconfirmedUnsat => write!(f, "{} {UNCONFIRMED}", Self::Unsat),
         }
     }
 }
@@ -61,7 +65,7 @@ pub struct Answer {
 
 /// An engine's result, before its placement is checked.
 pub(super) struct Attempt {
-    pub(super) outcome: Outcome,
+    pub(super) outcome: crate::Outcome<Placement, Reason>,
     pub(super) engine: Engine,
     pub(super) tries: Option<u64>,
 }
@@ -73,9 +77,14 @@ impl Answer {
         Attempt { outcome, engine, tries }: Attempt,
         elapsed: Duration,
     ) -> Result<Self, Error> {
-        if let Outcome::Solved(placement) = &outcome {
-            vouch(problem, placement, engine)?;
-        }
+        let outcome = match outcome {
+            crate::Outcome::Solved(placement) => {
+                vouch(problem, &placement, engine)?;
+                Outcome::Solved(placement)
+            }
+            crate::Outcome::Impossible(reason) => Outcome::Impossible(reason),
+            crate::Outcome::Unknown { stop, .. } => Outcome::Unknown(stop),
+        };
         Ok(Self { outcome, engine, tries, elapsed })
     }
 
@@ -119,6 +128,7 @@ pub struct Tally {
     pub(super) found: u64,
     pub(super) distinct: Option<u64>,
     pub(super) stop: Option<Stop>,
+    pub(super) is_unconfirmed: bool,
     pub(super) engine: Engine,
     pub(super) elapsed: Duration,
 }
@@ -143,6 +153,11 @@ impl Tally {
     /// The limit that stopped the count.
     pub fn stop(&self) -> Option<Stop> {
         self.stop
+    }
+
+    /// Whether it rests on an outside SAT solver's word alone that there are no more.
+    pub fn is_unconfirmed(&self) -> bool {
+        self.is_unconfirmed
     }
 
     /// The engine that counted. It is never [`Engine::Auto`].

@@ -7,15 +7,15 @@ use super::{Error, Problem};
 use crate::text::quoted;
 
 /// A pair of numbers, and the line on which it begins.
-type Pair = (usize, [u32; 2]);
+type NumberPair = (usize, [u32; 2]);
 
 #[derive(Default)]
 struct Parameters {
     n: Option<u32>,
     numdiags: Option<u32>,
-    init: Option<Vec<Pair>>,
-    blocks: Option<Vec<Pair>>,
-    diags: Option<Vec<Pair>>,
+    init: Option<Vec<NumberPair>>,
+    blocks: Option<Vec<NumberPair>>,
+    diags: Option<Vec<NumberPair>>,
 }
 
 impl Problem {
@@ -30,7 +30,7 @@ impl Problem {
     /// # Ok::<(), pegplan::queens::Error>(())
     /// ```
     pub fn from_csplib(text: &str, diagonals: Option<usize>) -> Result<Self, Error> {
-        let file = Reader { words: words(text).peekable(), line: 1 }.parameters()?;
+        let file = ParameterReader { words: words(text).peekable(), line: 1 }.parameters()?;
         let n = file.n.ok_or_else(|| input("n is missing; begin with a line such as `n = 8`"))?;
         // A file cut off after its first line must not pass for an empty board.
         if file.init.is_none() && file.blocks.is_none() && file.diags.is_none() {
@@ -88,13 +88,13 @@ fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
     })
 }
 
-struct Reader<'a, W: Iterator<Item = (usize, &'a str)>> {
+struct ParameterReader<'a, W: Iterator<Item = (usize, &'a str)>> {
     words: Peekable<W>,
     /// The line of the last word taken.
     line: usize,
 }
 
-impl<'a, W: Iterator<Item = (usize, &'a str)>> Reader<'a, W> {
+impl<'a, W: Iterator<Item = (usize, &'a str)>> ParameterReader<'a, W> {
     fn parameters(mut self) -> Result<Parameters, Error> {
         let mut file = Parameters::default();
         while self.words.peek().is_some() {
@@ -131,7 +131,7 @@ impl<'a, W: Iterator<Item = (usize, &'a str)>> Reader<'a, W> {
         number(self.take("a number")?)
     }
 
-    fn pairs(&mut self) -> Result<Vec<Pair>, Error> {
+    fn pairs(&mut self) -> Result<Vec<NumberPair>, Error> {
         self.expect("[")?;
         let mut pairs = Vec::new();
         while self.skip("[") {

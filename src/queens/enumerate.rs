@@ -1,12 +1,18 @@
 //! Lists and counts all the placements of a problem.
 
+use std::collections::HashSet;
 use std::ops::ControlFlow;
 
 use super::answer::vouch;
 use super::count::{self, SmallBoard};
 use super::remainder::Remainder;
 use super::{Engine, Error, Options, Placement, Problem, Tally, permutations, search, task};
+use crate::Outcome;
 use crate::limits::{Budget, Stop};
+use crate::planning::confirm_denial;
+
+/// An outside solver's count below this is tested by random placements before any listing.
+const DRAWN_PLACEMENTS: u64 = 16;
 
 /// Up to this many free rows, going row by row is quick whatever is blocked.
 const FEW_ROWS: usize = 14;
@@ -90,15 +96,47 @@ impl Problem {
         };
         let ended = match engine {
             _ if self.given_fault().is_some() => Ok(()),
-            Engine::Sat => {
-                task::for_each(self, &options.sat.clone().unwrap_or_default(), budget, checked)?
-            }
+            Engine::Sat => task::for_each(self, &options.sat_options(), budget, checked)?,
             Engine::Permutations => Remainder::new(self, budget)
                 .and_then(|remainder| permutations::for_each(&remainder, budget, &mut 0, checked)),
             _ => self.search_all(budget, checked),
         };
         let ended = if last?.is_break() { Err(Stop::Cancelled) } else { ended };
-        Ok(self.tally(found, ended, engine, budget))
+        let outside = options.sat.as_ref().filter(|sat| !sat.solver.is_built_in());
+        let confirmed = match outside.filter(|_| engine == Engine::Sat && ended.is_ok()) {
+            Some(sat) => confirm_denial(|budget| self.has_more_than(found, budget), budget)
+                .map_err(|contradiction| sat.solver.lied(contradiction))?,
+            None => ended.map(|()| true),
+        };
+        let tally = self.tally(found, confirmed.map(drop), engine, budget);
+        Ok(Tally { is_unconfirmed: confirmed == Ok(false), ..tally })
+    }
+
+    /// Whether the direct engines find more than `count` placements.
+    fn has_more_than(&self, count: u64, budget: &Budget) -> Result<bool, Stop> {
+        if self.given_fault().is_some() {
+            return Ok(false);
+        }
+        // Local search reaches boards that are far too large to list.
+        let is_drawn = count < DRAWN_PLACEMENTS && self.free_rows() > FEW_ROWS;
+        let mut drawn = HashSet::new();
+        for seed in (0..4 * DRAWN_PLACEMENTS).take_while(|_| is_drawn) {
+            let own = self.attempt(&Options::default().seed(seed), budget);
+            match own.or(Err(Stop::Incomplete))?.outcome {
+                Outcome::Solved(placement) => drawn.insert(placement.columns),
+                Outcome::Impossible(_) => return Ok(false),
+                Outcome::Unknown { stop, .. } => return Err(stop),
+            };
+            if drawn.len() as u64 > count {
+                return Ok(true);
+            }
+        }
+        let mut seen = 0;
+        self.search_all(budget, |_| {
+            seen += 1;
+            if seen > count { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })?;
+        Ok(seen > count)
     }
 
     fn search_all(
@@ -130,6 +168,7 @@ impl Problem {
 
     fn tally(&self, found: u64, ended: Result<(), Stop>, engine: Engine, budget: &Budget) -> Tally {
         let distinct = (self.is_plain() && ended.is_ok()).then(|| count::classes(self.n, found));
-        Tally { found, distinct, stop: ended.err(), engine, elapsed: budget.elapsed() }
+        let (stop, elapsed) = (ended.err(), budget.elapsed());
+        Tally { found, distinct, stop, is_unconfirmed: false, engine, elapsed }
     }
 }

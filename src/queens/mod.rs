@@ -33,9 +33,9 @@ mod repair;
 mod search;
 pub(crate) mod shuffle;
 mod solve;
+mod step_counter;
 mod symmetry;
 pub(crate) mod task;
-mod work;
 
 pub use answer::{Answer, Outcome, Reason, Tally};
 pub use error::Error;

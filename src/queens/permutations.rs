@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::bits::Diagonals;
 use super::remainder::Remainder;
-use super::work::Meter;
+use super::step_counter::StepCounter;
 use super::{Placement, Square};
 use crate::limits::{Budget, Stop};
 
@@ -16,11 +16,11 @@ pub(super) fn for_each(
     mut visit: impl FnMut(Placement) -> ControlFlow<()>,
 ) -> Result<(), Stop> {
     let (mut columns, mut closed) = (remainder.columns.clone(), remainder.closed.clone());
-    let mut meter = Meter::new(budget);
+    let mut steps_taken = StepCounter::new(budget);
     // The queens of the first `standing` rows are on the board, and none of them is attacked.
     let mut standing = 0;
     loop {
-        meter.spend(1)?;
+        steps_taken.spend(1)?;
         *tries += 1;
         standing = stand(remainder, &columns, standing, &mut closed);
         if standing == columns.len() && visit(remainder.complete(&columns)).is_break() {

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::shuffle::expected_tries;
 use super::{Answer, Engine, Fault, Outcome, Placement, Problem, Reason, Tally};
 use crate::Stop;
+use crate::planning::EngineChoice;
 use crate::text::{grouped, seconds};
 
 #[derive(Serialize)]
@@ -66,6 +67,8 @@ pub(crate) struct PlacementCountRecord {
     distinct: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     at_least: Option<u64>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    unconfirmed: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     stopped: Option<Stop>,
     engine: &'static str,
@@ -81,6 +84,7 @@ impl PlacementCountRecord {
             count: counts.count(),
             distinct: counts.distinct(),
             at_least: counts.stop().map(|_| counts.at_least()),
+            unconfirmed: counts.is_unconfirmed(),
             stopped: counts.stop(),
             engine: counts.engine().name(),
             seconds: seconds(counts.elapsed()),
@@ -103,6 +107,7 @@ fn reason_record(reason: Reason) -> Value {
         Reason::Given(fault) => fault_record(fault),
         Reason::Exhausted { positions } => json!({ "kind": "exhausted", "positions": positions }),
         Reason::Unsat => json!({ "kind": "unsat" }),
+        Reason::UnconfirmedUnsat => json!({ "kind": "unsat", "unconfirmed": true }),
     }
 }
 

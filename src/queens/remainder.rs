@@ -1,7 +1,7 @@
 //! What is left of a board once its given queens stand: the part that the engines work on.
 
 use super::bits::{Bits, Diagonals};
-use super::work::Meter;
+use super::step_counter::StepCounter;
 use super::{Placement, Problem, Square};
 use crate::limits::{Budget, Stop};
 
@@ -54,7 +54,8 @@ impl<'a> Remainder<'a> {
     /// for each line, so it also serves boards far too large to search.
     pub(super) fn shows_an_empty_line(&self, budget: &Budget) -> bool {
         let size = self.len();
-        let mut meter = Meter::up_to(64 * (size + self.problem.blocked.len()) as u64, budget);
+        let mut steps_taken =
+            StepCounter::up_to(64 * (size + self.problem.blocked.len()) as u64, budget);
         let mut random = fastrand::Rng::with_seed(0);
         for (line, is_row) in itertools::iproduct!(0..size, [true, false]) {
             let start = random.usize(..size);
@@ -67,7 +68,7 @@ impl<'a> Remainder<'a> {
             });
             match open {
                 None => return true,
-                Some(tried) if meter.spend(tried + 1).is_err() => break,
+                Some(tried) if steps_taken.spend(tried + 1).is_err() => break,
                 Some(_) => {}
             }
         }
@@ -80,10 +81,10 @@ impl<'a> Remainder<'a> {
         budget: &Budget,
         mut visit: impl FnMut(Square) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
-        let mut meter = Meter::new(budget);
+        let mut steps_taken = StepCounter::new(budget);
         for &row in &self.rows {
             for square in self.columns.iter().map(|&column| Square { row, column }) {
-                meter.spend(1)?;
+                steps_taken.spend(1)?;
                 if self.allows(square, &self.closed) {
                     visit(square)?;
                 }

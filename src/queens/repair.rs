@@ -7,7 +7,7 @@
 
 use super::bits::{Bits, Diagonals};
 use super::remainder::Remainder;
-use super::work::Meter;
+use super::step_counter::StepCounter;
 use super::{Placement, Square};
 use crate::limits::{Budget, Stop};
 
@@ -19,14 +19,14 @@ pub(super) fn find(
     budget: &Budget,
     tries: &mut u64,
 ) -> Result<Placement, Stop> {
-    let mut board = Board {
+    let mut board = PartialPlacement {
         remainder,
         columns: remainder.columns.clone(),
         closed: remainder.closed.clone(),
         waiting: Vec::new(),
         is_waiting: Bits::new(remainder.len()),
         random: fastrand::Rng::with_seed(seed),
-        meter: Meter::up_to(effort, budget),
+        steps_taken: StepCounter::up_to(effort, budget),
         tries,
     };
     // A small board can be stuck for good, so each round starts afresh.
@@ -40,7 +40,7 @@ pub(super) fn find(
 }
 
 /// Rows are known here by their index among the free rows.
-struct Board<'a> {
+struct PartialPlacement<'a> {
     remainder: &'a Remainder<'a>,
     /// Always a permutation: a waiting row holds a column, but has no queen on it.
     columns: Vec<u32>,
@@ -48,11 +48,11 @@ struct Board<'a> {
     waiting: Vec<usize>,
     is_waiting: Bits,
     random: fastrand::Rng,
-    meter: Meter<'a>,
+    steps_taken: StepCounter<'a>,
     tries: &'a mut u64,
 }
 
-impl Board<'_> {
+impl PartialPlacement<'_> {
     /// Takes all queens off and shuffles the columns, so that reading them in order is a random
     /// draw that does not miss the cache.
     fn clear(&mut self) -> Result<(), Stop> {
@@ -60,7 +60,7 @@ impl Board<'_> {
         self.waiting.drain(..).for_each(|row| self.is_waiting.set(row, false));
         for last in 1..self.columns.len() {
             self.columns.swap(last, self.random.u32(..=last as u32) as usize);
-            self.meter.spend(1)?;
+            self.steps_taken.spend(1)?;
         }
         Ok(())
     }
@@ -126,7 +126,7 @@ impl Board<'_> {
         row: usize,
         mut holders: impl Iterator<Item = usize>,
     ) -> Result<Option<usize>, Stop> {
-        self.meter.spend(2 * self.columns.len())?;
+        self.steps_taken.spend(2 * self.columns.len())?;
         let Remainder { closed, .. } = self.remainder;
         let Some(holder) =
             holders.find(|&holder| self.remainder.allows(self.square(row, holder), closed))
@@ -173,7 +173,7 @@ impl Board<'_> {
             }
         }
         *self.tries += tried as u64;
-        self.meter.spend(tried).map(|()| fit)
+        self.steps_taken.spend(tried).map(|()| fit)
     }
 
     /// Stands a queen in `row`, on the column of `holder`, which gets the row's column in return.

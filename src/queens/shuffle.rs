@@ -1,7 +1,7 @@
 //! Draws uniformly random permutations until one is legal.
 
 use super::remainder::Remainder;
-use super::work::Meter;
+use super::step_counter::StepCounter;
 use super::{Options, Placement, Problem, Square};
 use crate::limits::{Budget, Limits, Stop};
 
@@ -21,7 +21,7 @@ pub(super) fn draw(
     tries: &mut u64,
 ) -> Result<Placement, Stop> {
     let (mut columns, mut closed) = (remainder.columns.clone(), remainder.closed.clone());
-    let (mut random, mut meter) = (fastrand::Rng::with_seed(seed), Meter::new(budget));
+    let (mut random, mut steps_taken) = (fastrand::Rng::with_seed(seed), StepCounter::new(budget));
     let (rows, size) = (&remainder.rows, remainder.len());
     loop {
         *tries += 1;
@@ -38,7 +38,7 @@ pub(super) fn draw(
         for (&row, &column) in rows.iter().zip(&columns[..standing]) {
             closed.set(Square { row, column }, false);
         }
-        meter.spend(standing + 1)?;
+        steps_taken.spend(standing + 1)?;
     }
 }
 

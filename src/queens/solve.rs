@@ -7,9 +7,10 @@ use tracing::info;
 use super::answer::Attempt;
 use super::remainder::Remainder;
 use super::shuffle::QUICK_ROWS;
-use super::{Answer, Engine, Error, Options, Outcome, Placement, Problem, Reason};
+use super::{Answer, Engine, Error, Options, Placement, Problem, Reason};
 use super::{permutations, repair, search, shuffle, task};
 use crate::limits::{Budget, Stop};
+use crate::{Limits, Outcome, SatOptions, SolverError};
 
 impl Problem {
     /// Finds one placement, proves that there is none, or says which limit stopped the search.
@@ -25,6 +26,23 @@ impl Problem {
     /// ```
     pub fn solve(&self, options: &Options) -> Result<Answer, Error> {
         let budget = options.limits.start();
+        Answer::new(self, self.attempt(options, &budget)?, budget.elapsed())
+    }
+
+    /// As [`Problem::solve`] with the SAT engine, but a solver's failure comes whole, with its
+    /// [`source`](std::error::Error::source), and not as text.
+    pub fn solve_by_sat(&self, sat: &SatOptions, limits: &Limits) -> Result<Answer, SolverError> {
+        let budget = limits.start();
+        let attempt = self.attempt(&Options::default().sat(sat.clone()), &budget)?;
+        Answer::new(self, attempt, budget.elapsed())
+            .map_err(|false_placement| sat.solver.lied(format!("gave no plan: {false_placement}")))
+    }
+
+    pub(super) fn attempt(
+        &self,
+        options: &Options,
+        budget: &Budget,
+    ) -> Result<Attempt, SolverError> {
         info!(n = self.n, engine = %options.engine, "placing queens");
         let unstarted = |outcome| {
             let engine =
@@ -34,34 +52,34 @@ impl Problem {
         let attempt = match self.given_fault() {
             Some(fault) => unstarted(Outcome::Impossible(Reason::Given(fault))),
             None if options.engine == Engine::Sat => {
-                task::solve(self, &options.sat.clone().unwrap_or_default(), &budget)?
+                task::solve(self, &options.sat_options(), budget)?
             }
-            None => match Remainder::new(self, &budget) {
+            None => match Remainder::new(self, budget) {
                 Ok(remainder) => {
-                    Run { remainder, seed: options.seed, budget: &budget }.with(options.engine)
+                    DirectEngines { remainder, seed: options.seed, budget }.with(options.engine)
                 }
-                Err(stop) => unstarted(Outcome::Unknown(stop)),
+                Err(stop) => unstarted(stop.into()),
             },
         };
         info!(engine = %attempt.engine, tries = attempt.tries, elapsed = ?budget.elapsed(), "finished");
-        Answer::new(self, attempt, budget.elapsed())
+        Ok(attempt)
     }
 }
 
 /// One use of the engines that work on the board itself.
-struct Run<'a> {
+struct DirectEngines<'a> {
     remainder: Remainder<'a>,
     seed: u64,
     budget: &'a Budget,
 }
 
-impl Run<'_> {
+impl DirectEngines<'_> {
     fn with(&self, engine: Engine) -> Attempt {
         // Random draws would go on for ever where a glance shows that there is nothing to find.
         if matches!(engine, Engine::Shuffle | Engine::Repair) && self.remainder.len() <= QUICK_ROWS
         {
             let glance = self.search();
-            if matches!(glance.outcome, Outcome::Impossible(_)) {
+            if glance.outcome.plan().is_none() {
                 return glance;
             }
         }
@@ -86,12 +104,12 @@ impl Run<'_> {
         let squares = (self.remainder.len() as u64).pow(2);
         let effort = squares.saturating_mul(squares / 8 + 64).min(self.long_effort());
         let first = self.repair(effort);
-        if first.outcome != Outcome::Unknown(Stop::Incomplete) {
+        if first.outcome.stop() != Some(Stop::Incomplete) {
             return first;
         }
         let second = self.search();
-        match second.outcome {
-            Outcome::Unknown(Stop::Incomplete) => self.repair(u64::MAX),
+        match second.outcome.stop() {
+            Some(Stop::Incomplete) => self.repair(u64::MAX),
             _ => second,
         }
     }
@@ -132,7 +150,7 @@ fn attempt(
     let outcome = match run(&mut tries) {
         Ok(Some(placement)) => Outcome::Solved(placement),
         Ok(None) => Outcome::Impossible(Reason::Exhausted { positions: tries }),
-        Err(stop) => Outcome::Unknown(stop),
+        Err(stop) => stop.into(),
     };
     Attempt { outcome, engine, tries: Some(tries) }
 }

@@ -6,64 +6,55 @@
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
-use std::time::Duration;
+
+use serde_json::{Map, Value};
 
 use super::answer::Attempt;
+use super::json::{self, ProblemRecord};
 use super::remainder::Remainder;
-use super::{Answer, Engine, Error, Outcome, Placement, Problem, Reason, Square};
+use super::{Answer, Engine, Error, Options, Placement, Problem, Reason, Square};
+use crate::Outcome;
 use crate::limits::{Budget, Stop};
-use crate::planning::{self, Action, Goal, Knowledge, SatOptions, Task, Verdict};
+use crate::lists::Lists;
+use crate::outcome::Ending;
+use crate::planning::{
+    self, ActionId, CnfFile, Domain, FactId, Goal, Instance, Knowledge, Plan, SatOptions,
+    SolverError, Task,
+};
 
-/// A task, and the square of each of its facts and actions.
-struct QueensTask<'a> {
-    problem: &'a Problem,
-    squares: Vec<Square>,
-    task: Task,
-}
+impl Instance for Problem {
+    fn to_json(&self) -> String {
+        planning::tagged(Self::NAME, ProblemRecord::new(self))
+    }
 
-impl<'a> QueensTask<'a> {
-    fn new(problem: &'a Problem, budget: &Budget) -> Result<Self, Stop> {
-        if problem.given_fault().is_some() {
-            return Ok(Self { problem, squares: Vec::new(), task: hopeless() });
+    fn task(&self, budget: &Budget) -> Result<Task, Stop> {
+        if self.given_fault().is_some() {
+            return Ok(hopeless());
         }
-        let remainder = Remainder::new(problem, budget)?;
-        let fits = |squares: u64| Task::fits(squares, squares, 8 * squares, budget);
-        if problem.is_plain() {
-            fits(u64::from(problem.n).pow(2))?;
-        }
-        let mut squares = Vec::new();
-        remainder.for_each_open_square(budget, |square| {
-            squares.push(square);
-            fits(squares.len() as u64)
-        })?;
-
+        let (remainder, squares) = (Remainder::new(self, budget)?, open_squares(self, budget)?);
         let empty = |lines: &[u32]| lines.iter().map(|&line| (line, Vec::new())).collect();
-        let [mut rows, mut columns]: [BTreeMap<u32, Vec<usize>>; 2] =
+        let [mut rows, mut columns]: [BTreeMap<u32, Vec<FactId>>; 2] =
             [empty(&remainder.rows), empty(&remainder.columns)];
-        let mut diagonals = BTreeMap::<usize, Vec<usize>>::new();
-        let mut task = Task { name: "queens".into(), ..Task::default() };
-        for (fact, square @ &Square { row, column }) in squares.iter().enumerate() {
-            if fact % 4096 == 0 {
+        let mut diagonals = BTreeMap::<usize, Vec<FactId>>::new();
+        let mut builder = Task::builder(Problem::NAME);
+        for square @ Square { row, column } in squares {
+            let queen = builder.fact(format_args!("queen-{row}-{column}"), false);
+            if queen.index().is_multiple_of(4096) {
                 budget.check()?;
             }
-            rows.entry(row).or_default().push(fact);
-            columns.entry(column).or_default().push(fact);
-            for diagonal in square.diagonals(problem.n) {
-                diagonals.entry(diagonal).or_default().push(fact);
+            builder.action(format_args!("place-{row}-{column}")).needs([!queen]).adds([queen]);
+            rows.entry(row).or_default().push(queen);
+            columns.entry(column).or_default().push(queen);
+            for diagonal in square.diagonals(self.n) {
+                diagonals.entry(diagonal).or_default().push(queen);
             }
-            task.facts.push(format!("queen-{row}-{column}"));
-            task.actions.push(Action {
-                name: format!("place-{row}-{column}"),
-                preconditions: vec![(fact, false)],
-                effects: vec![(fact, true)],
-            });
         }
         // That each column gets a queen follows from the rows, but only by the pigeonhole
         // principle, which a solver cannot find for itself.
-        let filled: Vec<_> = rows.into_values().chain(columns.into_values()).collect();
-        let crossing = diagonals.into_values().filter(|facts| facts.len() > 1);
-        task.start = vec![false; squares.len()];
-        task.exclusive = filled.iter().cloned().chain(crossing).collect();
+        let filled: Lists<FactId> = rows.into_values().chain(columns.into_values()).collect();
+        let crossing = diagonals.values().map(Vec::as_slice).filter(|facts| facts.len() > 1);
+        filled.iter().chain(crossing).for_each(|line| builder.constrain(line.iter().copied()));
+        let mut task = builder.build().expect("no queen is ever taken away");
         task.goal = Goal::OneOfEach(filled);
         task.knowledge = Knowledge {
             least_actions: remainder.len(),
@@ -71,65 +62,100 @@ impl<'a> QueensTask<'a> {
             order_is_irrelevant: true,
             ..Knowledge::default()
         };
-        Ok(Self { problem, squares, task })
+        budget.check().map(|()| task)
     }
 
-    fn outcome(&self, verdict: Verdict) -> Outcome {
-        match verdict {
-            Verdict::Solved { plan, .. } => Outcome::Solved(self.placement(&plan)),
-            Verdict::Impossible => {
-                Outcome::Impossible(self.problem.given_fault().map_or(Reason::Unsat, Reason::Given))
-            }
-            Verdict::Unknown { stop, .. } => Outcome::Unknown(stop),
+    fn can_beat(&self, plan: Option<&Plan>, budget: &Budget) -> Result<bool, Stop> {
+        if plan.is_some() {
+            return Ok(false);
         }
+        let own = self.attempt(&Options::default(), budget).or(Err(Stop::Incomplete))?.outcome;
+        own.stop().map_or(Ok(own.plan().is_some()), Err)
+    }
+}
+
+impl Domain for Problem {
+    const NAME: &str = "queens";
+    type Engine = Engine;
+    type Answer = Answer;
+    type Error = Error;
+
+    fn from_json(keys: Map<String, Value>) -> Result<Self, String> {
+        json::read(keys).map_err(|error| error.to_string())
     }
 
-    fn placement(&self, plan: &[usize]) -> Placement {
-        self.problem.completed_by(plan.iter().map(|&action| self.squares[action]))
+    fn answer(&self, options: &Options) -> Result<Answer, Error> {
+        self.solve(options)
+    }
+
+    fn decoded(
+        &self,
+        found: planning::Answer,
+        _: &CnfFile,
+        budget: &Budget,
+    ) -> Result<Answer, Error> {
+        Answer::new(self, attempt(self, found, budget), budget.elapsed())
+    }
+
+    fn ending(answer: &Answer) -> Ending {
+        match *answer.outcome() {
+            super::Outcome::Solved(_) => Outcome::Solved(()),
+            super::Outcome::Impossible(_) => Outcome::Impossible(()),
+            super::Outcome::Unknown(stop) => stop.into(),
+        }
     }
 }
 
 /// The task of given queens that break a rule: no action can mend that.
 fn hopeless() -> Task {
-    Task {
-        name: "queens".into(),
-        facts: vec!["given-queens-are-legal".into()],
-        start: vec![false],
-        goal: Goal::All(vec![(0, true)]),
-        knowledge: Knowledge { most_actions: Some(0), ..Knowledge::default() },
-        ..Task::default()
+    let mut builder = Task::builder(Problem::NAME);
+    let legal = builder.fact("given-queens-are-legal", false);
+    builder.goal([legal]);
+    let mut task = builder.build().expect("the fact is the task's own");
+    task.knowledge.most_actions = Some(0);
+    task
+}
+
+/// The square of each of the task's facts and actions.
+fn open_squares(problem: &Problem, budget: &Budget) -> Result<Vec<Square>, Stop> {
+    let fits = |squares: u64| Task::fits(squares, squares, 8 * squares, budget);
+    if problem.is_plain() {
+        fits(u64::from(problem.n).pow(2))?;
     }
+    let mut squares = Vec::new();
+    Remainder::new(problem, budget)?.for_each_open_square(budget, |square| {
+        squares.push(square);
+        fits(squares.len() as u64)
+    })?;
+    Ok(squares)
 }
 
-fn by_sat(outcome: Outcome) -> Attempt {
+fn placement(problem: &Problem, squares: &[Square], actions: &[ActionId]) -> Placement {
+    problem.completed_by(actions.iter().map(|action| squares[action.index()]))
+}
+
+/// The planner's answer in terms of queens.
+fn attempt(problem: &Problem, found: planning::Answer, budget: &Budget) -> Attempt {
+    let outcome = match found.outcome {
+        Outcome::Solved(plan) => open_squares(problem, budget).map_or_else(Outcome::from, |all| {
+            Outcome::Solved(placement(problem, &all, &plan.actions))
+        }),
+        Outcome::Impossible(_) => Outcome::Impossible(match problem.given_fault() {
+            Some(fault) => Reason::Given(fault),
+            None if found.is_unconfirmed => Reason::UnconfirmedUnsat,
+            None => Reason::Unsat,
+        }),
+        Outcome::Unknown { stop, .. } => stop.into(),
+    };
     Attempt { outcome, engine: Engine::Sat, tries: None }
-}
-
-pub(crate) fn task(problem: &Problem, budget: &Budget) -> Result<Task, Stop> {
-    QueensTask::new(problem, budget).map(|queens| queens.task)
-}
-
-/// The checked answer that a `verdict` on the problem's [`task`] amounts to.
-pub(crate) fn answer(
-    problem: &Problem,
-    verdict: Verdict,
-    elapsed: Duration,
-    budget: &Budget,
-) -> Result<Answer, Error> {
-    let queens = QueensTask::new(problem, budget);
-    let outcome = queens.map_or_else(Outcome::Unknown, |queens| queens.outcome(verdict));
-    Answer::new(problem, by_sat(outcome), elapsed)
 }
 
 pub(super) fn solve(
     problem: &Problem,
     options: &SatOptions,
     budget: &Budget,
-) -> Result<Attempt, Error> {
-    Ok(by_sat(match QueensTask::new(problem, budget) {
-        Ok(queens) => queens.outcome(planning::find_plan(&queens.task, options, budget)?.verdict),
-        Err(stop) => Outcome::Unknown(stop),
-    }))
+) -> Result<Attempt, SolverError> {
+    Ok(attempt(problem, problem.plan_by_sat(options, budget)?, budget))
 }
 
 /// Lists the placements on one solver, blocking each with a clause as it is found.
@@ -138,11 +164,13 @@ pub(super) fn for_each(
     options: &SatOptions,
     budget: &Budget,
     mut visit: impl FnMut(Placement) -> ControlFlow<()>,
-) -> Result<Result<(), Stop>, Error> {
-    let queens = match QueensTask::new(problem, budget) {
-        Ok(queens) => queens,
-        Err(stop) => return Ok(Err(stop)),
-    };
-    let visit = |plan: &Vec<usize>, _: &[bool]| visit(queens.placement(plan));
-    Ok(planning::for_each_final_state(&queens.task, options, budget, visit)?)
+) -> Result<Result<(), Stop>, SolverError> {
+    match open_squares(problem, budget).and_then(|squares| Ok((squares, problem.task(budget)?))) {
+        Ok((squares, task)) => {
+            planning::for_each_final_state(&task, options, budget, |actions, _| {
+                visit(placement(problem, &squares, actions))
+            })
+        }
+        Err(stop) => Ok(Err(stop)),
+    }
 }

@@ -7,10 +7,11 @@ use itertools::Itertools;
 use crate::Stop;
 use crate::solitaire::notation::{pegs_on, written_moves};
 use crate::solitaire::position::moves;
-use crate::solitaire::{Answer, Counts, Engine, Jump, Position, Problem, Status};
+use crate::solitaire::{Answer, Counts, Engine, Jump, Position, Problem, Reason, Status};
 use crate::text::{counted, grouped};
 
 const MOVES_A_LINE: usize = 12;
+const MAYBE_FEWER: &str = "Fewer may be possible.";
 
 /// Writes the board, the verdict, the moves and the proof. `advice` puts a limit into words.
 pub(crate) fn write_answer(
@@ -21,6 +22,8 @@ pub(crate) fn write_answer(
     let (problem, jumps) = (answer.problem(), answer.jumps());
     let line =
         format!("{}, leaving {}", length(jumps), pegs_on(problem.board(), answer.final_position()));
+    let is_unconfirmed = matches!(answer.reason(), Some(Reason::Unsat { unconfirmed: true, .. }));
+    let proved = if is_unconfirmed { "" } else { ", proved" };
     writeln!(out, "{}", problem.heading())?;
     match (answer.stop(), answer.status(), least(answer)) {
         (Some(stop), ..) => {
@@ -40,7 +43,8 @@ pub(crate) fn write_answer(
             }
         }
         (_, Status::Impossible, _) => writeln!(out, "{}", summary(answer))?,
-        (.., Some(least)) => writeln!(out, "Solved in {line}: the fewest {least}, proved.")?,
+        _ if answer.most_pegs.is_some() => writeln!(out, "Solved in {line}. {MAYBE_FEWER}")?,
+        (.., Some(least)) => writeln!(out, "Solved in {line}: the fewest {least}{proved}.")?,
         (.., None) => writeln!(out, "Solved in {line}.")?,
     }
     write_moves(jumps, out)?;
@@ -64,6 +68,7 @@ pub(crate) fn summary(answer: &Answer) -> String {
         (Some(stop), ..) if answer.jumps().is_empty() => format!("Unknown: {stop}."),
         (Some(stop), ..) => format!("Unknown: {stop}. The best line so far has {course}."),
         (_, Status::Impossible, _) => format!("Impossible.{explanation}"),
+        _ if answer.most_pegs.is_some() => format!("Solved in {course}. {MAYBE_FEWER}"),
         (.., Some(least)) => format!("Solved in {course}: the fewest {least}.{explanation}"),
         (.., None) => format!("Solved in {course}."),
     }

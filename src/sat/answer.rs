@@ -10,7 +10,7 @@ const CRASH_SIGNS: [&str; 5] = ["SIGSEGV", "SIGABRT", "SIGBUS", "SIGILL", "SIGFP
 
 /// A solver's verdict. A model in it has been checked.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Answer {
+pub(crate) enum SolverOutput {
     Satisfiable(Model),
     Unsatisfiable,
     Unknown,
@@ -61,7 +61,7 @@ pub(crate) fn read(
     text: &str,
     formula: &Formula,
     assumed: Option<Lit>,
-) -> Result<Answer, AnswerError> {
+) -> Result<SolverOutput, AnswerError> {
     check_echoed_header(text, formula.variables())?;
     let lines = || text.lines().map(str::trim).filter(|line| !line.is_empty());
     let is_comment = |line: &str| tagged(line, 'c').is_some();
@@ -79,19 +79,19 @@ pub(crate) fn read(
         return Err(AnswerError::TwoVerdicts);
     }
     match (verdicts.first(), model.is_empty()) {
-        (Some(Verdict::Unsatisfiable), true) => Ok(Answer::Unsatisfiable),
+        (Some(Verdict::Unsatisfiable), true) => Ok(SolverOutput::Unsatisfiable),
         (Some(Verdict::Unsatisfiable), false) => Err(AnswerError::TwoVerdicts),
-        (Some(Verdict::Unknown), _) => Ok(Answer::Unknown),
+        (Some(Verdict::Unknown), _) => Ok(SolverOutput::Unknown),
         (Some(Verdict::Satisfiable), true) => Err(AnswerError::NoModel),
         (Some(Verdict::Satisfiable) | None, false) => {
-            read_model(&model, formula, assumed).map(Answer::Satisfiable)
+            read_model(&model, formula, assumed).map(SolverOutput::Satisfiable)
         }
         (None, true) => {
             let first = lines().next().ok_or(AnswerError::Empty)?;
             let mentions = |signs: &[&str]| signs.iter().any(|sign| text.contains(sign));
             // A solver that is stopped leaves a log that never comes to a verdict.
             if (lines().all(is_comment) || mentions(&STOP_SIGNS)) && !mentions(&CRASH_SIGNS) {
-                return Ok(Answer::Unknown);
+                return Ok(SolverOutput::Unknown);
             }
             Err(AnswerError::Garbage(excerpt(first)))
         }

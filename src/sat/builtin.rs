@@ -7,8 +7,8 @@ use std::rc::Rc;
 use batsat::{SolverInterface, lbool};
 use varisat::{ExtendFormula, ProofFormat};
 
+use super::monitor::ResourceMonitor;
 use super::solver::Backend;
-use super::watch::Watch;
 use super::{Formula, Halt, Lit, Model};
 use crate::limits::{Budget, Stop};
 
@@ -19,43 +19,43 @@ const DECISIONS_A_CONFLICT: u64 = 4;
 const DECISIONS_A_CHECK: u64 = 64;
 
 /// What a running solver asks, now and then, whether to go on. It remembers why it said no.
-struct Brake {
-    watch: Watch,
-    applied: Cell<Option<Stop>>,
+struct StopCheck {
+    monitor: ResourceMonitor,
+    stopped: Cell<Option<Stop>>,
     /// The proof bytes or decisions that remain.
     work_left: Cell<u64>,
 }
 
-impl Brake {
+impl StopCheck {
     fn new(effort: Option<u64>, work_a_conflict: u64, budget: &Budget) -> Rc<Self> {
         let work_left = Cell::new(effort.unwrap_or(u64::MAX).saturating_mul(work_a_conflict));
-        Rc::new(Self { watch: Watch::new(budget), applied: Cell::new(None), work_left })
+        Rc::new(Self { monitor: ResourceMonitor::new(budget), stopped: Cell::new(None), work_left })
     }
 
-    fn is_applied_after(&self, work: u64) -> bool {
+    fn stops_after(&self, work: u64) -> bool {
         self.work_left.set(self.work_left.get().saturating_sub(work));
-        if self.applied.get().is_none() {
+        if self.stopped.get().is_none() {
             let spent = (self.work_left.get() == 0).then_some(Stop::Incomplete);
-            self.applied.set(self.watch.check().err().or(spent));
+            self.stopped.set(self.monitor.check().err().or(spent));
         }
-        self.applied.get().is_some()
+        self.stopped.get().is_some()
     }
 
     fn reason(&self) -> Halt {
-        Halt::Stopped(self.applied.get().unwrap_or(Stop::Incomplete))
+        Halt::Stopped(self.stopped.get().unwrap_or(Stop::Incomplete))
     }
 }
 
 /// varisat has no interrupt, but it stops when it cannot write its proof. So it always writes
-/// one, through this, which fails once the brake is applied.
-struct BrakingWriter<W> {
-    brake: Rc<Brake>,
+/// one, through this, which fails once the solver is to stop.
+struct StoppableWriter<W> {
+    stop_check: Rc<StopCheck>,
     target: W,
 }
 
-impl<W: Write> Write for BrakingWriter<W> {
+impl<W: Write> Write for StoppableWriter<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.brake.is_applied_after(bytes.len() as u64) {
+        if self.stop_check.stops_after(bytes.len() as u64) {
             return Err(io::Error::other("stopped"));
         }
         self.target.write(bytes)
@@ -68,7 +68,7 @@ impl<W: Write> Write for BrakingWriter<W> {
 
 pub(super) struct Varisat<'a> {
     solver: varisat::Solver<'a>,
-    brake: Rc<Brake>,
+    stop_check: Rc<StopCheck>,
     clause: Vec<varisat::Lit>,
 }
 
@@ -84,10 +84,10 @@ impl<'a> Varisat<'a> {
         effort: Option<u64>,
         budget: &Budget,
     ) -> Self {
-        let brake = Brake::new(effort, PROOF_BYTES_A_CONFLICT, budget);
+        let stop_check = StopCheck::new(effort, PROOF_BYTES_A_CONFLICT, budget);
         let mut solver = varisat::Solver::new();
-        solver.write_proof(BrakingWriter { brake: brake.clone(), target }, format);
-        Self { solver, brake, clause: Vec::new() }
+        solver.write_proof(StoppableWriter { stop_check: stop_check.clone(), target }, format);
+        Self { solver, stop_check, clause: Vec::new() }
     }
 }
 
@@ -112,7 +112,7 @@ pub(crate) fn refute(
     }
     let solved =
         varisat.solver.solve().and_then(|found| varisat.solver.close_proof().map(|()| found));
-    let stop = varisat.brake.applied.get();
+    let stop = varisat.stop_check.stopped.get();
     drop(varisat);
     match (solved, stop) {
         (Ok(true), _) => Ok(Ok(false)),
@@ -136,11 +136,11 @@ impl Backend for Varisat<'_> {
 
     fn solve(&mut self, variables: usize, assumed: Option<Lit>) -> Result<Option<Model>, Halt> {
         // A varisat that has been stopped panics if it is called again.
-        if self.brake.is_applied_after(0) {
-            return Err(self.brake.reason());
+        if self.stop_check.stops_after(0) {
+            return Err(self.stop_check.reason());
         }
         self.solver.assume(assumed.map(to_varisat).as_slice());
-        self.solver.solve().map_err(|_| self.brake.reason())?;
+        self.solver.solve().map_err(|_| self.stop_check.reason())?;
         Ok(self.solver.model().map(|lits| {
             let lits = lits.into_iter().map(|lit| Lit::new(lit.index() + 1, lit.is_positive()));
             Model::new(variables, lits)
@@ -154,22 +154,22 @@ impl Backend for Varisat<'_> {
 
 pub(super) struct Batsat {
     solver: batsat::BasicSolver,
-    brake: Rc<Brake>,
+    stop_check: Rc<StopCheck>,
     clause: Vec<batsat::Lit>,
 }
 
 impl Batsat {
     pub(super) fn new(effort: Option<u64>, budget: &Budget) -> Self {
-        let brake = Brake::new(effort, DECISIONS_A_CONFLICT, budget);
+        let stop_check = StopCheck::new(effort, DECISIONS_A_CONFLICT, budget);
         let mut solver = batsat::BasicSolver::default();
-        let (shared, calls) = (brake.clone(), Cell::new(0_u64));
+        let (shared, calls) = (stop_check.clone(), Cell::new(0_u64));
         solver.cb_mut().set_stop(move || {
             calls.set(calls.get() + 1);
-            shared.applied.get().is_some()
+            shared.stopped.get().is_some()
                 || calls.get().is_multiple_of(DECISIONS_A_CHECK)
-                    && shared.is_applied_after(DECISIONS_A_CHECK)
+                    && shared.stops_after(DECISIONS_A_CHECK)
         });
-        Self { solver, brake, clause: Vec::new() }
+        Self { solver, stop_check, clause: Vec::new() }
     }
 
     fn lit(solver: &mut batsat::BasicSolver, lit: Lit) -> batsat::Lit {
@@ -194,7 +194,7 @@ impl Backend for Batsat {
         } else if verdict == lbool::FALSE {
             Ok(None)
         } else {
-            Err(self.brake.reason())
+            Err(self.stop_check.reason())
         }
     }
 

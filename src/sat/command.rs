@@ -8,12 +8,12 @@ const RESULT_MARK: &str = "{result}";
 
 /// A solver's command line, split into words. No shell ever sees it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Command {
+pub(crate) struct SolverCommand {
     text: String,
     words: Vec<String>,
 }
 
-impl Command {
+impl SolverCommand {
     /// Splits `text` and adds what the well-known solvers need. The formula's file goes where
     /// `{cnf}` stands, or else last; the answer is read from `{result}`, or else standard output.
     pub(super) fn parse(text: &str) -> Result<Self, String> {
@@ -59,7 +59,7 @@ impl Command {
     }
 }
 
-impl fmt::Display for Command {
+impl fmt::Display for SolverCommand {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.text)
     }
@@ -92,13 +92,13 @@ mod tests {
             (r#"'\\host\a b\x.exe' "-d=C:\t\""#, r"\\host\a b\x.exe|-d=C:\t\|{cnf}"),
             ("cryptominisat.exe", "cryptominisat5.exe|{cnf}"),
         ] {
-            assert_eq!(Command::parse_for(text, true).unwrap().words.join("|"), words);
+            assert_eq!(SolverCommand::parse_for(text, true).unwrap().words.join("|"), words);
         }
     }
 
     #[test]
     fn elsewhere_a_backslash_escapes() {
-        let command = Command::parse_for(r"my\ solvers/minisat.exe", false).unwrap();
+        let command = SolverCommand::parse_for(r"my\ solvers/minisat.exe", false).unwrap();
         assert_eq!(command.words, ["my solvers/minisat.exe", "{cnf}", "{result}"]);
     }
 }

@@ -7,10 +7,10 @@ use std::process::{ExitStatus, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::answer::{self, Answer};
-use super::command::Command;
-use super::solver::{Backend, Fault};
-use super::watch::Watch;
+use super::answer::{self, SolverOutput};
+use super::command::SolverCommand;
+use super::monitor::ResourceMonitor;
+use super::solver::{Backend, SolverFault};
 use super::{Formula, Halt, Lit, Model, SolverError, dimacs};
 use crate::limits::{Budget, Stop};
 use crate::system::child::ProcessTree;
@@ -19,27 +19,27 @@ use crate::system::memory;
 
 /// Runs the command afresh on the whole formula at every call.
 pub(super) struct External {
-    command: Command,
+    command: SolverCommand,
     budget: Budget,
-    watch: Watch,
+    monitor: ResourceMonitor,
     formula: Formula,
     conflicts: Option<u64>,
 }
 
 impl External {
-    pub(super) fn new(command: Command, budget: &Budget) -> Self {
-        let watch = Watch::new(budget);
+    pub(super) fn new(command: SolverCommand, budget: &Budget) -> Self {
+        let monitor = ResourceMonitor::new(budget);
         Self {
             command,
             budget: budget.clone(),
-            watch,
+            monitor,
             formula: Formula::default(),
             conflicts: None,
         }
     }
 
     /// The outer error is the solver's fault, the inner one the budget's.
-    fn run(&mut self, assumed: Option<Lit>) -> Result<Result<Answer, Stop>, Fault> {
+    fn run(&mut self, assumed: Option<Lit>) -> Result<Result<SolverOutput, Stop>, SolverFault> {
         // Declared before the child, so that it is removed after the child is dead.
         let folder = cleanup::create(
             || tempfile::Builder::new().prefix("pegplan-").tempdir(),
@@ -67,15 +67,20 @@ impl External {
             let errors = read(&stderr);
             let last = output.lines().chain(errors.lines()).rfind(|line| !line.trim().is_empty());
             let last_words = last.map(|line| format!(", saying {:?}", answer::excerpt(line)));
-            return Err(Fault::Crashed { status, last_words: last_words.unwrap_or_default() });
+            return Err(SolverFault::Crashed {
+                status,
+                last_words: last_words.unwrap_or_default(),
+            });
         }
         if let Some(conflicts) = answer::conflicts(&output) {
             *self.conflicts.get_or_insert(0) += conflicts;
         }
         let text = if self.command.writes_result() { read(&result) } else { output };
         match (answer::read(&text, &self.formula, assumed)?, status.code()) {
-            (Answer::Unsatisfiable, Some(code @ 10))
-            | (Answer::Satisfiable(_), Some(code @ 20)) => Err(Fault::Inconsistent(code)),
+            (SolverOutput::Unsatisfiable, Some(code @ 10))
+            | (SolverOutput::Satisfiable(_), Some(code @ 20)) => {
+                Err(SolverFault::Inconsistent(code))
+            }
             (answer, _) => Ok(Ok(answer)),
         }
     }
@@ -85,12 +90,12 @@ impl External {
         cnf: &Path,
         result: &Path,
         [out, err]: [File; 2],
-    ) -> Result<ProcessTree, Fault> {
+    ) -> Result<ProcessTree, SolverFault> {
         let mut process = self.command.process(cnf, result);
         process.stdin(Stdio::null()).stdout(out).stderr(err);
         ProcessTree::spawn(&mut process).map_err(|error| match error.kind() {
-            io::ErrorKind::NotFound => Fault::Missing,
-            _ => Fault::Io(error),
+            io::ErrorKind::NotFound => SolverFault::Missing(error),
+            _ => SolverFault::Io(error),
         })
     }
 
@@ -98,7 +103,7 @@ impl External {
         &self,
         child: &mut ProcessTree,
         files: [&Path; 3],
-    ) -> Result<Result<ExitStatus, Stop>, Fault> {
+    ) -> Result<Result<ExitStatus, Stop>, SolverFault> {
         let most_output = (256 << 20) + 16 * self.formula.variables() as u64;
         let started = Instant::now();
         let longest_pause = memory::time_to_fill(self.budget.memory() / 8);
@@ -106,11 +111,11 @@ impl External {
             if let Some(status) = child.status()? {
                 return Ok(Ok(status));
             }
-            if let Err(stop) = self.watch.check_with(|| child.memory()) {
+            if let Err(stop) = self.monitor.check_with(|| child.memory()) {
                 return Ok(Err(stop));
             }
             if files.iter().flat_map(fs::metadata).any(|file| file.len() > most_output) {
-                return Err(Fault::Flood);
+                return Err(SolverFault::Flood);
             }
             // Looking at 2% of the time so far keeps short runs well timed and long ones cheap.
             let pause = started.elapsed() / 50;
@@ -128,9 +133,9 @@ impl Backend for External {
         self.formula.declare(variables);
         let solver = self.command.to_string();
         match self.run(assumed).map_err(|fault| Halt::Failed(SolverError { solver, fault }))?? {
-            Answer::Satisfiable(model) => Ok(Some(model)),
-            Answer::Unsatisfiable => Ok(None),
-            Answer::Unknown => Err(Stop::Incomplete.into()),
+            SolverOutput::Satisfiable(model) => Ok(Some(model)),
+            SolverOutput::Unsatisfiable => Ok(None),
+            SolverOutput::Unknown => Err(Stop::Incomplete.into()),
         }
     }
 

@@ -47,6 +47,12 @@ impl Lit {
     }
 }
 
+impl Default for Lit {
+    fn default() -> Self {
+        Self::FALSE
+    }
+}
+
 impl Not for Lit {
     type Output = Self;
 
@@ -105,6 +111,22 @@ impl Formula {
                 self.add([!b, either]);
                 self.add([a, b, !either]);
                 either
+            }
+        }
+    }
+
+    /// A literal equal to the conjunction of `lits`; a new variable if two are not constant.
+    pub(crate) fn and(&mut self, lits: impl IntoIterator<Item = Lit>) -> Lit {
+        let lits: Vec<Lit> = lits.into_iter().filter(|&lit| lit != Lit::TRUE).collect();
+        match lits[..] {
+            _ if lits.contains(&Lit::FALSE) => Lit::FALSE,
+            [] => Lit::TRUE,
+            [only] => only,
+            _ => {
+                let all = self.new_lit();
+                lits.iter().for_each(|&lit| self.add([!all, lit]));
+                self.add(lits.iter().map(|&lit| !lit).chain([all]));
+                all
             }
         }
     }

@@ -7,8 +7,8 @@ mod command;
 pub(crate) mod dimacs;
 mod external;
 mod formula;
+mod monitor;
 mod solver;
-mod watch;
 
 pub(crate) use builtin::refute;
 pub(crate) use cardinality::{AtMostOne, Counter};

@@ -4,29 +4,42 @@ use std::fmt;
 
 use super::answer::AnswerError;
 use super::builtin::{Batsat, Varisat};
-use super::command::Command;
+use super::command::SolverCommand;
 use super::external::External;
 use super::{Formula, Lit, Model};
 use crate::limits::{Budget, Stop};
 
 /// An external solver could not be run, crashed, or gave an answer that does not check.
-#[derive(Debug, thiserror::Error)]
-#[error("the solver `{solver}` {fault}")]
+///
+/// If the system refused to run it, the [`source`](std::error::Error::source) is that `io::Error`.
+#[derive(Debug)]
 pub struct SolverError {
     pub(super) solver: String,
-    pub(super) fault: Fault,
+    pub(super) fault: SolverFault,
+}
+
+impl fmt::Display for SolverError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the solver `{}` {}", self.solver, self.fault)
+    }
+}
+
+impl std::error::Error for SolverError {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.fault.source()
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
-pub(super) enum Fault {
+pub(super) enum SolverFault {
     #[error("was not found: install it, give its full path, or use varisat or batsat")]
-    Missing,
+    Missing(#[source] std::io::Error),
     #[error("could not be run: {0}")]
     Io(#[from] std::io::Error),
     #[error("crashed ({status}){last_words}")]
     Crashed { status: std::process::ExitStatus, last_words: String },
     #[error("gave a bad answer: {0}")]
-    Answer(#[from] AnswerError),
+    SolverOutput(#[from] AnswerError),
     #[error("contradicts itself: it exited with {0} but printed the opposite verdict")]
     Inconsistent(i32),
     #[error("printed far more than any answer needs")]
@@ -54,7 +67,7 @@ pub(crate) enum SolverKind {
     #[default]
     Varisat,
     Batsat,
-    External(Command),
+    External(SolverCommand),
 }
 
 impl SolverKind {
@@ -63,7 +76,7 @@ impl SolverKind {
         match text.trim().to_ascii_lowercase().as_str() {
             "varisat" => Ok(Self::Varisat),
             "batsat" => Ok(Self::Batsat),
-            _ => Command::parse(text).map(Self::External),
+            _ => SolverCommand::parse(text).map(Self::External),
         }
     }
 
@@ -73,7 +86,7 @@ impl SolverKind {
 
     /// The error for an answer of this solver that a later check has shown to be false.
     pub(crate) fn lied(&self, how: impl fmt::Display) -> SolverError {
-        SolverError { solver: self.to_string(), fault: Fault::Lied(how.to_string()) }
+        SolverError { solver: self.to_string(), fault: SolverFault::Lied(how.to_string()) }
     }
 }
 

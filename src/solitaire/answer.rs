@@ -5,26 +5,17 @@ use std::time::Duration;
 use super::position::moves;
 use super::rules::ends;
 use super::{Engine, Jump, Outcome, Position, Problem, Reason, SolveError};
-use crate::Stop;
-
-/// The three things that an answer can be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Status {
-    /// The jumps reach the goal, or the proved fewest pegs.
-    Solved,
-    /// It is proved that no jumps reach the goal.
-    Impossible,
-    /// A limit stopped the search; the jumps are the best line found.
-    Unknown,
-}
+use crate::{Status, Stop};
 
 /// What [`Problem::solve`] found. Its jumps are legal: they were replayed by the plain rules.
 #[derive(Clone, Debug)]
 pub struct Answer {
     problem: Problem,
-    outcome: Outcome,
+    pub(super) outcome: Outcome,
     end: Position,
     least_moves: Option<usize>,
+    /// The bound, if the question was for at most so many pegs and its answer is not the fewest.
+    pub(crate) most_pegs: Option<usize>,
     engine: Engine,
     elapsed: Duration,
 }
@@ -43,6 +34,7 @@ impl Answer {
             outcome,
             end: problem.start,
             least_moves: None,
+            most_pegs: None,
             engine,
             elapsed,
         };
@@ -71,19 +63,12 @@ impl Answer {
 
     /// Solved, impossible or unknown.
     pub fn status(&self) -> Status {
-        match self.outcome {
-            Outcome::Solved { .. } => Status::Solved,
-            Outcome::Impossible(_) => Status::Impossible,
-            Outcome::Unknown { .. } => Status::Unknown,
-        }
+        self.outcome.status()
     }
 
     /// The solution, the best line so far if the status is unknown, or none if it is impossible.
     pub fn jumps(&self) -> &[Jump] {
-        match &self.outcome {
-            Outcome::Solved { jumps, .. } | Outcome::Unknown { best: jumps, .. } => jumps,
-            Outcome::Impossible(_) => &[],
-        }
+        self.outcome.plan().map_or(&[], |line| &line.jumps)
     }
 
     /// The number of moves in the jumps, a move being one or more jumps in a row by the same peg.
@@ -105,7 +90,7 @@ impl Answer {
     /// Why the goal is impossible, or why the fewest pegs are more than one.
     pub fn reason(&self) -> Option<&Reason> {
         match &self.outcome {
-            Outcome::Solved { reason, .. } => reason.as_ref(),
+            Outcome::Solved(line) => line.reason.as_ref(),
             Outcome::Impossible(reason) => Some(reason),
             Outcome::Unknown { .. } => None,
         }
@@ -113,15 +98,13 @@ impl Answer {
 
     /// The [`reason`](Self::reason) as a sentence.
     pub fn explanation(&self) -> Option<String> {
-        self.reason().map(|reason| reason.sentence(&self.problem, self.end.len()))
+        let fewest = self.most_pegs.map_or(self.end.len(), |most| most.saturating_add(1));
+        self.reason().map(|reason| reason.sentence(&self.problem, fewest))
     }
 
     /// The limit that left the status unknown.
     pub fn stop(&self) -> Option<Stop> {
-        match self.outcome {
-            Outcome::Unknown { stop, .. } => Some(stop),
-            _ => None,
-        }
+        self.outcome.stop()
     }
 
     /// The engine that had the last word. It is never [`Engine::Auto`].

@@ -177,7 +177,7 @@ pub(crate) fn triangle(side: usize) -> Result<Shape, InputError> {
 
 /// Which holes a list names.
 #[derive(Clone, Copy)]
-enum Listed {
+enum CatalogEntry {
     Pegs(&'static str),
     Vacant(&'static str),
 }
@@ -186,7 +186,7 @@ enum Listed {
 pub(crate) struct Puzzle {
     pub(crate) name: &'static str,
     board: &'static str,
-    start: Listed,
+    start: CatalogEntry,
     goal: Option<&'static str>,
 }
 
@@ -194,15 +194,15 @@ impl Puzzle {
     pub(crate) fn problem(&self) -> Result<Problem, InputError> {
         let board = Board::named(self.board)?;
         let start = match self.start {
-            Listed::Pegs(holes) => board.position(holes)?,
-            Listed::Vacant(holes) => board.complement(board.position(holes)?),
+            CatalogEntry::Pegs(holes) => board.position(holes)?,
+            CatalogEntry::Vacant(holes) => board.complement(board.position(holes)?),
         };
         let goal = self.goal.map(|holes| board.position(holes)).transpose()?;
         Problem::new(&board, start, goal)
     }
 }
 
-const fn english(name: &'static str, start: Listed) -> Puzzle {
+const fn english(name: &'static str, start: CatalogEntry) -> Puzzle {
     Puzzle { name, board: "english", start, goal: Some("44") }
 }
 
@@ -213,16 +213,16 @@ pub(crate) const PUZZLES: [Puzzle; 8] = [
     Puzzle {
         name: DEFAULT_PUZZLE,
         board: "french",
-        start: Listed::Pegs("35 45 34 44"),
+        start: CatalogEntry::Pegs("35 45 34 44"),
         goal: None,
     },
-    english("cross", Listed::Pegs("46 35 45 55 44 43")),
-    english("plus", Listed::Pegs("46 45 24 34 44 54 64 43 42")),
-    english("fireplace", Listed::Pegs("37 47 57 36 46 56 35 45 55 34 54")),
-    english("pyramid", Listed::Pegs("46 35 45 55 24 34 44 54 64 13 23 33 43 53 63 73")),
-    english("arrow", Listed::Pegs("47 36 46 56 25 35 45 55 65 44 43 32 42 52 31 41 51")),
-    english("diamond", Listed::Vacant("37 57 15 75 13 73 31 51 44")),
-    english("central", Listed::Vacant("44")),
+    english("cross", CatalogEntry::Pegs("46 35 45 55 44 43")),
+    english("plus", CatalogEntry::Pegs("46 45 24 34 44 54 64 43 42")),
+    english("fireplace", CatalogEntry::Pegs("37 47 57 36 46 56 35 45 55 34 54")),
+    english("pyramid", CatalogEntry::Pegs("46 35 45 55 24 34 44 54 64 13 23 33 43 53 63 73")),
+    english("arrow", CatalogEntry::Pegs("47 36 46 56 25 35 45 55 65 44 43 32 42 52 31 41 51")),
+    english("diamond", CatalogEntry::Vacant("37 57 15 75 13 73 31 51 44")),
+    english("central", CatalogEntry::Vacant("44")),
 ];
 
 impl Problem {

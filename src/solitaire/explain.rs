@@ -2,6 +2,7 @@
 
 use super::class::is_odd;
 use super::{Position, Problem, Reason};
+use crate::planning::UNCONFIRMED;
 use crate::text::{counted, grouped};
 
 impl Reason {
@@ -57,9 +58,10 @@ impl Reason {
                 grouped(u128::from(*positions)),
                 if *positions == 1 { "position" } else { "positions" }
             ),
-            (Self::Unsat { horizon }, _) => format!(
-                "The formula for {}, enough for every plan, is unsatisfiable, so no line {aim}.",
-                counted(*horizon as u64, "step")
+            (Self::Unsat { horizon, unconfirmed }, _) => format!(
+                "The formula for {}, enough for every plan, is unsatisfiable, so no line {aim}.{}",
+                counted(*horizon as u64, "step"),
+                if *unconfirmed { format!(" {UNCONFIRMED}") } else { String::new() }
             ),
         }
     }

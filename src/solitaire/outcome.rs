@@ -3,26 +3,27 @@
 use super::{Jump, Position, Problem};
 use crate::Stop;
 
-/// An engine's result, before its jumps are replayed.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Outcome {
-    /// `reason` says why no game ends on fewer pegs, where the fewest were asked for and are above one.
-    Solved {
-        jumps: Vec<Jump>,
-        reason: Option<Reason>,
-    },
-    Impossible(Reason),
-    /// `best` is a legal line from the start: the one that came nearest to the aim.
-    Unknown {
-        best: Vec<Jump>,
-        stop: Stop,
-    },
+/// An engine's result, before its jumps are replayed. The best line of an unknown one is that
+/// which came nearest to the aim.
+pub(crate) type Outcome = crate::Outcome<Line, Reason>;
+
+/// Jumps from the start.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Line {
+    pub(crate) jumps: Vec<Jump>,
+    /// Why no game ends on fewer pegs, where the fewest were asked for and are above one.
+    pub(crate) reason: Option<Reason>,
 }
 
 impl Outcome {
     /// A line to an exact goal.
     pub(crate) fn reached(jumps: Vec<Jump>) -> Self {
-        Self::Solved { jumps, reason: None }
+        Self::Solved(Line { jumps, reason: None })
+    }
+
+    /// A search that a limit stopped, with its best line.
+    pub(crate) fn stopped(stop: Stop, jumps: Vec<Jump>) -> Self {
+        Self::Unknown { stop, best: Some(Line { jumps, reason: None }) }
     }
 
     /// A line to the fewest pegs. `proof` shows that no line is longer; it is dropped where the
@@ -31,14 +32,14 @@ impl Outcome {
         if problem.start.len() - jumps.len() <= problem.class_bound() {
             Self::at_class_bound(problem, jumps)
         } else {
-            Self::Solved { jumps, reason: Some(proof) }
+            Self::Solved(Line { jumps, reason: Some(proof) })
         }
     }
 
     /// The pegs that the solution leaves, if this is one.
     pub(crate) fn pegs_left(&self, problem: &Problem) -> Option<usize> {
         match self {
-            Self::Solved { jumps, .. } => Some(problem.start.len() - jumps.len()),
+            Self::Solved(line) => Some(problem.start.len() - line.jumps.len()),
             _ => None,
         }
     }
@@ -48,7 +49,7 @@ impl Outcome {
         let above_one = problem.start.len() - jumps.len() > 1;
         let reason = above_one
             .then(|| Reason::Class { parities: problem.board.classes().bounding().to_vec() });
-        Self::Solved { jumps, reason }
+        Self::Solved(Line { jumps, reason })
     }
 }
 
@@ -81,6 +82,8 @@ pub enum Reason {
     Unsat {
         /// The number of steps in the formula.
         horizon: usize,
+        /// It was an outside solver, and the planner's own search could not confirm its word.
+        unconfirmed: bool,
     },
 }
 

@@ -3,8 +3,9 @@
 use tracing::info;
 
 use super::outcome::settle_at_once;
-use super::{Answer, Engine, Options, Outcome, Problem, search, task};
+use super::{Answer, Engine, Line, Options, Outcome, Problem, search, task};
 use crate::limits::Budget;
+use crate::{Limits, SatOptions, SolverError};
 
 /// Solving failed for another cause than a limit.
 #[derive(Debug, thiserror::Error)]
@@ -43,6 +44,15 @@ impl Problem {
         self.solve_within(options, &options.limits.start())
     }
 
+    /// As [`Problem::solve`] with the SAT engine, but a solver's failure comes whole, with its
+    /// [`source`](std::error::Error::source), and not as text.
+    pub fn solve_by_sat(&self, sat: &SatOptions, limits: &Limits) -> Result<Answer, SolverError> {
+        let budget = limits.start();
+        let outcome = settle_at_once(self).map_or_else(|| task::solve(self, sat, &budget), Ok)?;
+        Answer::new(self, outcome, Engine::Sat, budget.elapsed())
+            .map_err(|false_plan| sat.solver.lied(format!("gave no plan: {false_plan}")))
+    }
+
     /// As [`Problem::solve`], but on a clock that is already running.
     pub(crate) fn solve_within(
         &self,
@@ -52,16 +62,16 @@ impl Problem {
         options.check()?;
         info!(board = self.board.name(), pegs = self.start.len(), engine = %options.engine, "solving");
         let (mut outcome, mut engine) = self.decide(options, budget)?;
-        let mut least_moves = options.fewest_moves.then_some(0);
-        if options.fewest_moves
-            && let Outcome::Solved { jumps, reason } = outcome
+        let mut least_moves = options.least_cost.then_some(0);
+        if options.least_cost
+            && let Outcome::Solved(Line { jumps, reason }) = outcome
         {
             let (shortest, stop);
             (shortest, stop, engine) = search::fewest_moves(self, jumps, options.engine, budget);
             least_moves = Some(shortest.lower_bound);
             outcome = match stop {
-                None => Outcome::Solved { jumps: shortest.jumps, reason },
-                Some(stop) => Outcome::Unknown { best: shortest.jumps, stop },
+                None => Outcome::Solved(Line { jumps: shortest.jumps, reason }),
+                Some(stop) => Outcome::stopped(stop, shortest.jumps),
             };
         }
         let answer =
@@ -74,11 +84,9 @@ impl Problem {
         match (settle_at_once(self), options.engine) {
             (Some(outcome), Engine::Auto) => Ok((outcome, Engine::Greedy)),
             (Some(outcome), engine) => Ok((outcome, engine)),
-            (None, Engine::Sat) => {
-                task::solve(self, &options.sat.clone().unwrap_or_default(), budget)
-                    .map(|outcome| (outcome, Engine::Sat))
-                    .map_err(|error| SolveError::Solver(error.to_string()))
-            }
+            (None, Engine::Sat) => task::solve(self, &options.sat_options(), budget)
+                .map(|outcome| (outcome, Engine::Sat))
+                .map_err(|error| SolveError::Solver(error.to_string())),
             (None, engine) => Ok(search::search(self, engine, budget)),
         }
     }

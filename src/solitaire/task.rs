@@ -2,63 +2,63 @@
 
 mod finishes;
 mod order;
+mod question;
+
+pub(crate) use question::Question;
 
 use super::{Hole, Jump, Outcome, Position, Problem, Reason};
 use crate::limits::Budget;
+use crate::lists::Lists;
 use crate::planning::{
-    self, Action, Goal, Invariant, Knowledge, Plan, Report, SatOptions, SolverError, Task, Verdict,
+    self, ActionId, FactId, Goal, Instance, Knowledge, Plan, SatOptions, SolverError, Task,
 };
 
 /// Solves `problem` through SAT.
-pub(crate) fn solve(
+pub(super) fn solve(
     problem: &Problem,
     options: &SatOptions,
     budget: &Budget,
 ) -> Result<Outcome, SolverError> {
-    Ok(outcome(problem, search(problem, options, budget)?.verdict))
+    let question = Question { problem: problem.clone(), pegs: None };
+    let mut outcome = outcome(problem, question.plan_by_sat(options, budget)?);
+    // However few steps showed it, the formula that a reader can export and check has them all.
+    if let Outcome::Impossible(Reason::Unsat { horizon, .. }) = &mut outcome {
+        *horizon = length(problem, 0);
+    }
+    Ok(outcome)
 }
 
-/// The planner's own report on `problem`.
-pub(crate) fn search(
-    problem: &Problem,
-    options: &SatOptions,
-    budget: &Budget,
-) -> Result<Report, SolverError> {
-    if problem.goal.is_some() {
-        planning::find_plan(&task(problem, 0), options, budget)
-    } else if options.recipe.pagoda && options.solver.is_built_in() {
-        finishes::fewest_pegs(problem, options, budget)
-    } else {
-        descend(problem, problem.class_bound(), Plan::new(), options, budget)
+/// The planner's answer in solitaire's terms. With no goal, a plan is taken as proved best.
+fn outcome(problem: &Problem, found: planning::Answer) -> Outcome {
+    let unsat = |horizon| Reason::Unsat { horizon, unconfirmed: found.is_unconfirmed };
+    let jumps = |plan: Plan| -> Vec<Jump> {
+        plan.actions.iter().map(|action| problem.board.jumps()[action.index()]).collect()
+    };
+    match found.outcome.map(jumps, |reason| reason) {
+        crate::Outcome::Solved(jumps) if problem.goal.is_some() => Outcome::reached(jumps),
+        crate::Outcome::Solved(jumps) => {
+            let proof = unsat(jumps.len() + 1);
+            Outcome::fewest(problem, jumps, proof)
+        }
+        crate::Outcome::Impossible(planning::Reason::Unsat { horizon }) => {
+            Outcome::Impossible(unsat(horizon))
+        }
+        crate::Outcome::Unknown { stop, best } => Outcome::stopped(stop, best.unwrap_or_default()),
     }
 }
 
-/// A verdict in solitaire's terms. With no goal, a plan is taken as proved best.
-pub(crate) fn outcome(problem: &Problem, verdict: Verdict) -> Outcome {
-    match verdict {
-        Verdict::Solved { plan, .. } if problem.goal.is_some() => {
-            Outcome::reached(jumps(problem, &plan))
-        }
-        Verdict::Solved { plan, .. } => Outcome::fewest(
-            problem,
-            jumps(problem, &plan),
-            Reason::Unsat { horizon: plan.len() + 1 },
-        ),
-        Verdict::Impossible => Outcome::Impossible(Reason::Unsat { horizon: length(problem, 0) }),
-        Verdict::Unknown { stop, best } => {
-            Outcome::Unknown { best: jumps(problem, &best.unwrap_or_default()), stop }
-        }
-    }
+fn pegs_left(problem: &Problem, plan: &Plan) -> usize {
+    problem.start.len() - plan.actions.len()
 }
 
 /// Improves on `best` one peg at a time, down to `floor` pegs or to a proof.
 fn descend(
     problem: &Problem,
     floor: usize,
-    best: Plan,
+    best: Vec<ActionId>,
     options: &SatOptions,
     budget: &Budget,
-) -> Result<Report, SolverError> {
+) -> Result<planning::Answer, SolverError> {
     planning::minimize(&task(problem, floor), best, |pegs| length(problem, pegs), options, budget)
 }
 
@@ -67,58 +67,47 @@ fn length(problem: &Problem, pegs: usize) -> usize {
     problem.start.len().saturating_sub(problem.goal.map_or(pegs, Position::len))
 }
 
-/// The jumps that a plan of [`task`] stands for.
-pub(crate) fn jumps(problem: &Problem, plan: &[usize]) -> Vec<Jump> {
-    plan.iter().map(|&action| problem.board.jumps()[action]).collect()
-}
-
 /// The task of reaching the problem's goal or, if it has none, at most `pegs` pegs.
-pub(crate) fn task(problem: &Problem, pegs: usize) -> Task {
+fn task(problem: &Problem, pegs: usize) -> Task {
     // The names are stored in formulas, so they do not follow the notation.
-    let (board, start) = (&problem.board.in_notation(Default::default()), problem.start);
-    let fact = |hole: Hole| board.rank(hole);
-    let facts = |holes: Position| board.pegs(holes).into_iter().map(fact).collect();
-    let state = |position: Position| board.holes().iter().map(move |&hole| position.contains(hole));
-    let action = |jump: &Jump| Action {
-        name: format!("jump-{}-{}", jump.from, jump.to),
-        preconditions: vec![
-            (fact(jump.from), true),
-            (fact(jump.over), true),
-            (fact(jump.to), false),
-        ],
-        effects: vec![(fact(jump.from), false), (fact(jump.over), false), (fact(jump.to), true)],
+    let board = &problem.board.in_notation(Default::default());
+    let mut builder = Task::builder("peg-solitaire");
+    for &hole in board.holes() {
+        builder.fact(format_args!("peg-{hole}"), problem.start.contains(hole));
+    }
+    let peg = |hole: Hole| FactId::new(board.rank(hole));
+    for jump in board.jumps() {
+        let [from, over, to] = [jump.from, jump.over, jump.to].map(peg);
+        let action = builder.action(format_args!("jump-{}-{}", jump.from, jump.to));
+        action.needs([from, over]).needs([!to]).deletes([from, over]).adds([to]);
+    }
+    let mut task = builder.build().expect("the facts are the task's own");
+    let holes = board.holes().iter();
+    task.goal = match problem.goal {
+        Some(goal) => Goal::All(holes.map(|&hole| peg(hole).is(goal.contains(hole))).collect()),
+        None => Goal::AtMost { facts: task.facts().collect(), count: pegs },
     };
     let length = length(problem, pegs);
     let parities = board.classes().parities().iter();
-    Task {
-        name: "peg-solitaire".into(),
-        facts: board.holes().iter().map(|hole| format!("peg-{hole}")).collect(),
-        actions: board.jumps().iter().map(action).collect(),
-        start: state(start).collect(),
-        goal: match problem.goal {
-            Some(goal) => Goal::All(state(goal).enumerate().collect()),
-            None => Goal::AtMost { facts: (0..board.holes().len()).collect(), count: pegs },
-        },
-        exclusive: Vec::new(),
-        knowledge: Knowledge {
-            order: order::jump_order(problem),
-            least_actions: length,
-            most_actions: Some(length),
-            invariants: parities.map(|&holes| Invariant::Parity(facts(holes))).collect(),
-            symmetries: symmetries(problem),
-            ..Knowledge::default()
-        },
-    }
+    task.knowledge = Knowledge {
+        order: order::jump_order(problem).into_iter().map(ActionId::new).collect(),
+        least_actions: length,
+        most_actions: Some(length),
+        parities: parities.map(|&holes| board.pegs(holes).into_iter().map(peg)).collect(),
+        symmetries: symmetries(problem),
+        ..Knowledge::default()
+    };
+    task
 }
 
 /// The board's symmetries that keep the start and the goal, as permutations of the jumps.
-fn symmetries(problem: &Problem) -> Vec<Vec<usize>> {
+fn symmetries(problem: &Problem) -> Lists<ActionId> {
     let jumps = problem.board.jumps();
     let index =
         |jump: Jump| jumps.partition_point(|other| (other.from, other.to) < (jump.from, jump.to));
 
     let symmetries = problem.symmetries().into_iter();
     symmetries
-        .map(|symmetry| jumps.iter().map(|&jump| index(symmetry.jump(jump))).collect())
+        .map(|symmetry| jumps.iter().map(move |&jump| ActionId::new(index(symmetry.jump(jump)))))
         .collect()
 }

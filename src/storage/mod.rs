@@ -3,11 +3,13 @@
 mod format;
 mod identity;
 mod mentions;
+mod read;
 mod replace;
 mod usage;
 
 pub(crate) use format::{Format, PDDL_FILES};
 pub(crate) use identity::{Identity, is_standard_output, is_standard_stream};
 pub(crate) use mentions::{files_in_command, files_in_name};
+pub(crate) use read::{open, read_text, source_name, unreadable};
 pub(crate) use replace::{is_written_in_place, replace, unless_reader_left};
 pub(crate) use usage::Usage;

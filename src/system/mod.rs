@@ -3,9 +3,12 @@
 //! `memory`, `child` and `cleanup` serve every user of the library. `allocator`, `signals` and
 //! `watchdog` take charge of the whole process, so they are idle until the command starts them.
 
+#[cfg(feature = "cli")]
 pub(crate) mod allocator;
 pub(crate) mod child;
 pub(crate) mod cleanup;
 pub(crate) mod memory;
+#[cfg(feature = "cli")]
 pub(crate) mod signals;
+#[cfg(feature = "cli")]
 pub(crate) mod watchdog;

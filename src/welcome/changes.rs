@@ -1,6 +1,6 @@
 //! What one sheet adds to another.
 
-use super::lot::{Address, HouseNumber, Lot, LotSet, Row};
+use super::lot::{Address, HouseNumber, Lot, LotRow, LotSet};
 use super::player::PlayerState;
 use super::turn::{EffectUse, PlanClaim};
 use super::violation::Loss;
@@ -21,7 +21,7 @@ impl Changes {
     /// All that `after` adds to `before`, or the first thing that it takes away.
     pub(super) fn between(before: &PlayerState, after: &PlayerState) -> Result<Self, Loss> {
         let mut changes = Self::default();
-        for row in Row::ALL.into_iter().filter(|&row| before.street(row) != after.street(row)) {
+        for row in LotRow::ALL.into_iter().filter(|&row| before.street(row) != after.street(row)) {
             for at in (0..row.lots()).map(|index| row.at(index)) {
                 changes.compare_lots(at, before.lot(at), after.lot(at))?;
             }

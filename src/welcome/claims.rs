@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 
 use super::changes::Changes;
 use super::game::{Criteria, Special};
-use super::lot::{Lot, LotSet, Row};
+use super::lot::{Lot, LotRow, LotSet};
 use super::street::Street;
 use super::turn::PlanClaim;
 use super::violation::Broken;
@@ -26,8 +26,8 @@ impl Special {
             Self::FiveBis => streets(|street| street.count(Lot::is_bis) >= 5) >= 1,
             Self::TwoStreetsOfParks => streets(Street::has_all_parks) >= 2,
             Self::TwoStreetsOfPools => streets(Street::has_all_pools) >= 2,
-            Self::GreenMiddleStreet => is_green(sheet.street(Row::Middle)),
-            Self::GreenBottomStreet => is_green(sheet.street(Row::Bottom)),
+            Self::GreenMiddleStreet => is_green(sheet.street(LotRow::Middle)),
+            Self::GreenBottomStreet => is_green(sheet.street(LotRow::Bottom)),
             Self::GreenStreetWithRoundabout => {
                 streets(|street| is_green(street) && street.lots().contains(&Lot::Roundabout)) >= 1
             }
@@ -36,13 +36,14 @@ impl Special {
 
     /// The lots that a claim uses up. Only plans of position 1 have any, so no two plans share one.
     pub(super) fn lots(self) -> LotSet {
-        let whole = |row: Row| LotSet::run(row, 0..row.lots());
+        let whole = |row: LotRow| LotSet::run(row, 0..row.lots());
         match self {
-            Self::FullTopStreet => whole(Row::Top),
-            Self::FullBottomStreet => whole(Row::Bottom),
-            Self::EndHouses => {
-                Row::ALL.into_iter().flat_map(|row| [row.at(0), row.at(row.lots() - 1)]).collect()
-            }
+            Self::FullTopStreet => whole(LotRow::Top),
+            Self::FullBottomStreet => whole(LotRow::Bottom),
+            Self::EndHouses => LotRow::ALL
+                .into_iter()
+                .flat_map(|row| [row.at(0), row.at(row.lots() - 1)])
+                .collect(),
             _ => LotSet::default(),
         }
     }

@@ -5,7 +5,7 @@ use std::fmt;
 use itertools::Itertools;
 use num_bigint::BigUint;
 
-use super::lot::{HouseNumber, Row};
+use super::lot::{HouseNumber, LotRow};
 
 /// Which rules are played.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -104,15 +104,15 @@ impl Special {
 impl fmt::Display for Special {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::FullTopStreet => write!(out, "a house on every lot of {}", Row::Top),
-            Self::FullBottomStreet => write!(out, "a house on every lot of {}", Row::Bottom),
+            Self::FullTopStreet => write!(out, "a house on every lot of {}", LotRow::Top),
+            Self::FullBottomStreet => write!(out, "a house on every lot of {}", LotRow::Bottom),
             Self::EndHouses => write!(out, "a house at both ends of every street"),
             Self::SevenTemps => write!(out, "seven temps"),
             Self::FiveBis => write!(out, "five bis houses in one street"),
             Self::TwoStreetsOfParks => write!(out, "all the parks of two streets"),
             Self::TwoStreetsOfPools => write!(out, "all the pools of two streets"),
-            Self::GreenMiddleStreet => write!(out, "all the pools and parks of {}", Row::Middle),
-            Self::GreenBottomStreet => write!(out, "all the pools and parks of {}", Row::Bottom),
+            Self::GreenMiddleStreet => write!(out, "all the pools and parks of {}", LotRow::Middle),
+            Self::GreenBottomStreet => write!(out, "all the pools and parks of {}", LotRow::Bottom),
             Self::GreenStreetWithRoundabout => {
                 write!(out, "all the pools and parks and a roundabout in one street")
             }

@@ -7,13 +7,13 @@ use crate::text::nth;
 
 /// Which of the three streets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Row {
+pub(super) enum LotRow {
     Top,
     Middle,
     Bottom,
 }
 
-impl Row {
+impl LotRow {
     pub(super) const ALL: [Self; 3] = [Self::Top, Self::Middle, Self::Bottom];
 
     pub(super) const fn lots(self) -> usize {
@@ -34,9 +34,9 @@ impl Row {
 }
 
 /// The lots of the longest street.
-pub(super) const MOST_LOTS: usize = Row::Bottom.lots();
+pub(super) const MOST_LOTS: usize = LotRow::Bottom.lots();
 
-impl fmt::Display for Row {
+impl fmt::Display for LotRow {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "the {} street", ["top", "middle", "bottom"][*self as usize])
     }
@@ -45,7 +45,7 @@ impl fmt::Display for Row {
 /// Where a lot is. A fence goes by the address of the lot on its right.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Address {
-    pub(super) row: Row,
+    pub(super) row: LotRow,
     /// From 0 at the left.
     pub(super) index: usize,
 }
@@ -53,7 +53,7 @@ pub(super) struct Address {
 impl Address {
     /// Street by street, from left to right.
     pub(super) fn all() -> impl Iterator<Item = Self> + Clone {
-        Row::ALL.into_iter().flat_map(|row| (0..row.lots()).map(move |index| row.at(index)))
+        LotRow::ALL.into_iter().flat_map(|row| (0..row.lots()).map(move |index| row.at(index)))
     }
 
     pub(super) fn allows_pool(self) -> bool {
@@ -77,7 +77,7 @@ impl fmt::Display for Address {
 pub(super) struct LotSet(u64);
 
 impl LotSet {
-    pub(super) fn run(row: Row, lots: Range<usize>) -> Self {
+    pub(super) fn run(row: LotRow, lots: Range<usize>) -> Self {
         Self(((1 << lots.len()) - 1) << (row as usize * MOST_LOTS + lots.start))
     }
 
@@ -103,7 +103,7 @@ impl LotSet {
 
     pub(super) fn first(self) -> Option<Address> {
         let bit = self.0.trailing_zeros() as usize;
-        Some(Row::ALL.get(bit / MOST_LOTS)?.at(bit % MOST_LOTS))
+        Some(LotRow::ALL.get(bit / MOST_LOTS)?.at(bit % MOST_LOTS))
     }
 
     pub(super) fn iter(mut self) -> impl Iterator<Item = Address> {

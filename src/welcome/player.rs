@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use super::lot::{Address, HouseNumber, Lot, LotSet, Row};
+use super::lot::{Address, HouseNumber, Lot, LotRow, LotSet};
 use super::street::Street;
 
 /// How often estates of each size from 1 can be promoted.
@@ -51,7 +51,7 @@ pub struct PlayerState {
 impl Default for PlayerState {
     fn default() -> Self {
         Self {
-            streets: Row::ALL.map(Street::empty),
+            streets: LotRow::ALL.map(Street::empty),
             agents: MOST_AGENTS.map(Track::empty),
             temps: Track::empty(MOST_TEMPS),
             refusals: Track::empty(MOST_REFUSALS),
@@ -65,7 +65,7 @@ impl PlayerState {
         &self.streets
     }
 
-    pub(super) fn street(&self, row: Row) -> &Street {
+    pub(super) fn street(&self, row: LotRow) -> &Street {
         &self.streets[row as usize]
     }
 

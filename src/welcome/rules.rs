@@ -2,7 +2,7 @@
 
 use super::changes::Changes;
 use super::claims::check_claims;
-use super::turn::{Action, EffectUse};
+use super::turn::{EffectUse, TurnAction};
 use super::violation::Broken;
 use super::{GameState, PlayerState, Turn, Violation};
 
@@ -35,7 +35,7 @@ fn check_building(
     game: &GameState,
     before: &PlayerState,
     changes: &Changes,
-) -> Result<Action, Broken> {
+) -> Result<TurnAction, Broken> {
     let (at, number) = match changes.houses[..] {
         [] => return Err(Broken::NoHouse),
         [house] => house,
@@ -58,7 +58,7 @@ fn check_building(
             Err(Broken::ParkElsewhere { park, house: at.row })
         }
         Some(EffectUse::Pool(pool)) if pool != at => Err(Broken::PoolElsewhere { pool, house: at }),
-        _ => Ok(Action::Build { at, number, offered, used }),
+        _ => Ok(TurnAction::Build { at, number, offered, used }),
     }
 }
 
@@ -68,7 +68,7 @@ fn check_refusal(
     game: &GameState,
     before: &PlayerState,
     changes: &Changes,
-) -> Result<Action, Broken> {
+) -> Result<TurnAction, Broken> {
     if let Some(&(at, _)) = changes.houses.first() {
         return Err(Broken::RefusalWithHouse(at));
     }
@@ -80,5 +80,5 @@ fn check_refusal(
             return Err(Broken::NeedlessRefusal(number, at));
         }
     }
-    Ok(Action::Refuse)
+    Ok(TurnAction::Refuse)
 }

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::lot::{Address, HouseNumber, Lot, LotSet, MOST_LOTS, Row};
+use super::lot::{Address, HouseNumber, Lot, LotRow, LotSet, MOST_LOTS};
 use crate::text::counted;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Street {
-    row: Row,
+    row: LotRow,
     /// Those past the street's end stay empty.
     lots: [Lot; MOST_LOTS],
     /// Bit `i` is a fence on the left of lot `i`. Both ends of the street always have one.
@@ -30,21 +30,21 @@ pub(super) enum StreetFlaw {
     #[error("{0} has no room for a pool")]
     NoRoomForPool(Address),
     #[error("{row} has room for {} parks, not {parks}", .row.most_parks())]
-    TooManyParks { row: Row, parks: u8 },
+    TooManyParks { row: LotRow, parks: u8 },
     #[error(
         "each park needs a house in its street that is not a bis, but {row} has {} and {}",
         counted((*.parks).into(), "park"), counted(*.houses as u64, "such house")
     )]
-    ParksWithoutHouses { row: Row, parks: u8, houses: usize },
+    ParksWithoutHouses { row: LotRow, parks: u8, houses: usize },
 }
 
 impl Street {
-    pub(super) fn empty(row: Row) -> Self {
+    pub(super) fn empty(row: LotRow) -> Self {
         Self { row, lots: [Lot::Empty; MOST_LOTS], fences: 1 | 1 << row.lots(), parks: 0 }
     }
 
     /// `lots` go from the left, each with whether a fence stands on its left.
-    pub(super) fn new(row: Row, lots: &[(bool, Lot)], parks: u8) -> Result<Self, StreetFlaw> {
+    pub(super) fn new(row: LotRow, lots: &[(bool, Lot)], parks: u8) -> Result<Self, StreetFlaw> {
         let mut street = Self { parks, ..Self::empty(row) };
         for (index, &(fence, lot)) in lots.iter().enumerate().take(row.lots()) {
             street.fences |= u16::from(fence) << index;
@@ -53,7 +53,7 @@ impl Street {
         street.checked()
     }
 
-    pub(super) fn row(&self) -> Row {
+    pub(super) fn row(&self) -> LotRow {
         self.row
     }
 

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::game::Effect;
-use super::lot::{Address, HouseNumber, Lot, LotSet, Row};
+use super::lot::{Address, HouseNumber, Lot, LotRow, LotSet};
 use crate::text::nth;
 
 /// One use of an effect.
@@ -17,7 +17,7 @@ pub(super) enum EffectUse {
     Promotion {
         size: usize,
     },
-    Park(Row),
+    Park(LotRow),
     Pool(Address),
     Temp,
     Bis(Address, HouseNumber),
@@ -51,7 +51,7 @@ impl fmt::Display for EffectUse {
 
 /// What a turn does with the offers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Action {
+pub(super) enum TurnAction {
     Build { at: Address, number: HouseNumber, offered: HouseNumber, used: Option<EffectUse> },
     Refuse,
 }
@@ -68,7 +68,7 @@ pub(super) struct PlanClaim {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Turn {
     pub(super) roundabout: Option<Address>,
-    pub(super) action: Action,
+    pub(super) action: TurnAction,
     pub(super) claims: Vec<PlanClaim>,
     /// The lots that the claims use up.
     pub(super) used: LotSet,
@@ -80,8 +80,8 @@ impl fmt::Display for Turn {
             write!(out, "put a roundabout on {at}; ")?;
         }
         match self.action {
-            Action::Refuse => write!(out, "took a refusal, as no offered number fits")?,
-            Action::Build { at, number, offered, used } => {
+            TurnAction::Refuse => write!(out, "took a refusal, as no offered number fits")?,
+            TurnAction::Build { at, number, offered, used } => {
                 write!(out, "built {} on {at}", number.with_article())?;
                 match used {
                     None => {}

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::game::{Effect, Offer, Special};
-use super::lot::{Address, HouseNumber, Lot, Row};
+use super::lot::{Address, HouseNumber, Lot, LotRow};
 use super::turn::EffectUse;
 use crate::text::nth;
 
@@ -43,7 +43,7 @@ pub(super) enum Broken {
     #[error(
         "a park goes in the street of the new house, but the park is in {park} and the house in {house}"
     )]
-    ParkElsewhere { park: Row, house: Row },
+    ParkElsewhere { park: LotRow, house: LotRow },
     #[error(
         "a pool is built only with its house, but the pool is on {pool} and the new house on {house}"
     )]

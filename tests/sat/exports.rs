@@ -70,7 +70,7 @@ fn each_kind_of_bad_answer_gets_its_own_message() {
         (other("--puzzle pyramid --steps 5"), "answers another formula: it sets variable"),
         (other("--goal 23"), "answers another formula: it sets only"),
         ("c found 'p cnf 3 4' header\ns UNSATISFIABLE\n".into(), "the solver read 3 variables"),
-        ("s UNSATISFIABLE\n".into(), "but varisat finds a plan"),
+        ("s UNSATISFIABLE\n".into(), "but the planner's own search finds a plan"),
     ] {
         folder.write("answer", answer);
         fails(&folder.plan("decode @f.cnf @answer"), 4, words);
@@ -212,12 +212,14 @@ fn exported_pddl_has_the_plans_of_its_puzzle() {
         ("--puzzle cross --goal 14", None),
         ("queens 4", Some(4)),
         ("queens 3", None),
+        ("queens 4 --place 1,2 2,4 3,1 4,3", Some(0)),
         ("hanoi 3", Some(7)),
     ] {
         let folder = Folder::new();
         assert_eq!(folder.plan(&format!("{arguments} --pddl @new")).code, 0);
         let [domain, problem] =
             ["domain", "problem"].map(|name| folder.read(&format!("new/{name}.pddl")));
+        assert!(!domain.contains("(:predicates\n  )"), "{arguments}");
         assert_eq!(shortest_pddl_plan(&domain, &problem), length, "{arguments}");
     }
 }

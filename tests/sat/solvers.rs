@@ -1,9 +1,13 @@
 //! External solvers that fail, lie or never end, played by shell scripts.
 
+use std::error::Error;
+use std::io;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use crate::sat_support::{Folder, fails};
+use pegplan::{Limits, SatOptions, queens, solitaire};
+
+use crate::sat_support::{Folder, fails, solver_output};
 use crate::support::{plan, plan_with_input};
 
 #[test]
@@ -18,7 +22,7 @@ fn each_kind_of_failure_gets_its_own_message() {
         (all_false, "falsifies the formula"),
         ("echo s SATISFIABLE; echo v 99999 0", "answers another formula"),
         ("echo s UNSATISFIABLE; exit 10", "contradicts itself"),
-        ("echo s UNSATISFIABLE; exit 20", "but varisat finds a plan"),
+        ("echo s UNSATISFIABLE; exit 20", "but the planner's own search finds a plan"),
     ] {
         folder.write("solver", script);
         for aim in ["--goal 23", "--puzzle square"] {
@@ -29,6 +33,57 @@ fn each_kind_of_failure_gets_its_own_message() {
     fails(&plan(r#"--goal 23 --solver "cadical 'x""#), 2, "unclosed quote");
     folder.write("solver", "echo s UNKNOWN");
     assert_eq!(folder.plan("--goal 23 --solver 'sh @solver'").code, 3);
+}
+
+#[test]
+fn a_false_unsat_is_caught_by_each_puzzles_own_engine() {
+    let folder = Folder::new();
+    folder.write("liar", "echo s UNSATISFIABLE; exit 20");
+    for question in [
+        "--vacant 37 --goal 57",
+        "--vacant 37",
+        "queens 100",
+        "queens 8 --count",
+        "queens 100 --all",
+        "hanoi --rods 4 --from ABC --to DDA",
+    ] {
+        let run = folder.plan(&format!("{question} --solver 'sh @liar'"));
+        fails(&run, 4, "but the planner's own search finds a plan");
+    }
+    for (question, code) in [("queens 3", 1), ("queens 3 --count", 0), ("--goal 51", 1)] {
+        let run = folder.plan(&format!("{question} --solver 'sh @liar' --json"));
+        assert!(run.code == code && !run.out.contains("unconfirmed"), "{}", run.out);
+    }
+}
+
+#[test]
+fn a_solver_that_gives_up_after_one_model_does_not_end_a_count() {
+    let folder = Folder::new();
+    // It keeps its first formula, which this test then solves for it.
+    folder.write("keeper", "cp \"$1\" \"$(dirname \"$0\")/formula\"; echo s UNKNOWN");
+    let once =
+        "cd \"$(dirname \"$0\")\"; cat model 2>/dev/null && rm model || echo s UNSATISFIABLE";
+    folder.write("once", once);
+    for size in [8, 20] {
+        assert_eq!(folder.plan(&format!("queens {size} --count --solver 'sh @keeper'")).code, 3);
+        folder.write("model", solver_output(&folder.read("formula")));
+        let run = folder.plan(&format!("queens {size} --count --solver 'sh @once'"));
+        fails(&run, 4, "but the planner's own search finds a plan");
+        assert!(!folder.path().join("model").exists());
+    }
+}
+
+#[test]
+fn a_missing_solver_keeps_its_cause() {
+    let sat = SatOptions::new(None, Some("no-such-solver")).unwrap();
+    let limits = Limits::default();
+    for error in [
+        solitaire::Problem::named("cross").unwrap().solve_by_sat(&sat, &limits).unwrap_err(),
+        queens::Problem::new(5).unwrap().solve_by_sat(&sat, &limits).unwrap_err(),
+    ] {
+        let cause = error.source().and_then(|cause| cause.downcast_ref::<io::Error>());
+        assert_eq!(cause.map(io::Error::kind), Some(io::ErrorKind::NotFound));
+    }
 }
 
 #[test]

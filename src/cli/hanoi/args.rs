@@ -1,13 +1,13 @@
 //! The flags of `plan hanoi`, and the problem and method that they state.
 
-use clap::{ArgGroup, Args, ValueEnum};
+use clap::{ArgGroup, Args};
 
 use super::report::Detail;
-use crate::SatOptions;
-use crate::cli::exit::Failure;
-use crate::cli::sat::{ExportArgs, SatArgs};
+use crate::cli::shared::exit::Failure;
+use crate::cli::shared::export::ExportArgs;
+use crate::cli::shared::sat::{SatArgs, engines};
 use crate::hanoi::Rods;
-use crate::hanoi::solve::Problem;
+use crate::hanoi::solve::{Engine, Problem};
 
 const EXAMPLES: &str = "\
 A position gives each disk's rod as a letter, largest disk first: AABCB has disks 5 and 4 on rod 1,
@@ -26,6 +26,7 @@ Examples:
 /// The disks of `--play`, where nothing says how many.
 const DISKS_TO_PLAY: usize = 3;
 
+/// Find a shortest route in the Tower of Hanoi
 #[derive(Args)]
 #[command(after_help = EXAMPLES, next_help_heading = "Positions")]
 #[command(group = ArgGroup::new("no_route").conflicts_with_all(["to", "engine", "distance", "show", "SatArgs", "ExportArgs"]))]
@@ -33,7 +34,7 @@ const DISKS_TO_PLAY: usize = 3;
     let help = arg.get_help().map(ToString::to_string).unwrap_or_default();
     arg.help(help.replace("default: chained", "default: sequential"))
 }))]
-pub(in crate::cli) struct HanoiArgs {
+pub(crate) struct HanoiArgs {
     /// The number of disks, up to 100,000; needed unless a position gives it
     #[arg(value_name = "N", allow_negative_numbers = true, value_parser = disks)]
     disks: Option<usize>,
@@ -65,19 +66,12 @@ pub(in crate::cli) struct HanoiArgs {
     #[arg(long, help_heading = "Output", group = "no_route")]
     play: bool,
     /// auto takes a formula where there is one, else the exact search [default: auto]
-    #[arg(long, help_heading = "Method", ignore_case = true)]
-    engine: Option<EngineFlag>,
+    #[arg(long, help_heading = "Method", ignore_case = true, value_parser = engines::<Engine>())]
+    pub(super) engine: Option<Engine>,
     #[command(flatten)]
-    sat: SatArgs,
+    pub(super) sat: SatArgs,
     #[command(flatten)]
     pub(super) export: ExportArgs,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum EngineFlag {
-    Auto,
-    Exact,
-    Sat,
 }
 
 pub(super) enum Mode {
@@ -85,12 +79,6 @@ pub(super) enum Mode {
     LegalMoves,
     Graph { weights: bool },
     Play,
-}
-
-pub(super) enum Method {
-    Auto,
-    Exact,
-    Sat(SatOptions),
 }
 
 fn disks(text: &str) -> Result<usize, String> {
@@ -113,24 +101,6 @@ impl HanoiArgs {
             ));
         }
         Ok(Problem::stated(disks, from, to, self.rods)?)
-    }
-
-    pub(super) fn method(&self) -> Result<Method, Failure> {
-        match (
-            self.engine.unwrap_or(EngineFlag::Auto),
-            self.sat.is_asked() || self.export.is_asked(),
-        ) {
-            (EngineFlag::Auto, false) => Ok(Method::Auto),
-            (EngineFlag::Exact, false) => Ok(Method::Exact),
-            (EngineFlag::Exact, true) => {
-                Err(Failure::bad_input("the SAT flags need the sat engine, not exact"))
-            }
-            _ => {
-                let mut sat = self.sat.clone();
-                sat.encoding.get_or_insert_with(|| "sequential".into());
-                sat.options().map(Method::Sat)
-            }
-        }
     }
 
     /// The parser has refused flags of two modes.

@@ -3,9 +3,9 @@
 use std::io::Write;
 use std::path::Path;
 
-use crate::cli::exit::{Exit, Failure, stop_advice};
-use crate::cli::files;
-use crate::cli::session::{PLAN_TIMEOUT, Session, remark};
+use crate::cli::shared::exit::{Exit, Failure, stop_advice};
+use crate::cli::shared::files;
+use crate::cli::shared::session::{PLAN_TIMEOUT, Session, remark};
 use crate::hanoi::Position;
 use crate::hanoi::dialogue::{Dialogue, Response};
 use crate::input::Lines;

@@ -3,20 +3,21 @@
 use std::io::Write;
 use std::time::Duration;
 
-use crate::Stop;
-use crate::cli::exit::{Exit, Failure, stop_advice};
-use crate::cli::session::{NO_TIMEOUT, PLAN_TIMEOUT, Session, remark};
-use crate::cli::stream;
+use crate::cli::shared::exit::{Exit, Failure, stop_advice};
+use crate::cli::shared::session::{NO_TIMEOUT, PLAN_TIMEOUT, Session, remark};
+use crate::cli::shared::stream;
 use crate::hanoi::graph::Graph;
-use crate::hanoi::writing::{self, RouteAnswer};
+use crate::hanoi::solve::RouteAnswer;
+use crate::hanoi::writing;
 use crate::hanoi::{HanoiError, Position, Route};
+use crate::{Outcome, Stop};
 
 /// A route up to this length is printed to its end, however slow the reader. A longer one is
 /// subject to the default timeout, lest it fill a disk.
 const LONGEST_UNTIMED_ROUTE: u64 = 1 << 32;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Detail {
+pub(crate) enum Detail {
     Length,
     Moves,
     Positions,
@@ -26,19 +27,20 @@ pub(super) fn print(
     found: &RouteAnswer,
     detail: Detail,
     session: &mut Session,
-) -> Result<Exit, Failure> {
-    match &found.route {
+) -> Result<(), Failure> {
+    match &found.outcome {
         _ if session.json => print_json(found, detail != Detail::Length, session)?,
-        Err(stop) => writeln!(session.out, "Gave up: {}.", stop_advice(*stop))?,
-        Ok(route) if detail == Detail::Length => {
+        Outcome::Unknown { stop, .. } => writeln!(session.out, "Gave up: {}.", stop_advice(*stop))?,
+        Outcome::Solved(route) if detail == Detail::Length => {
             writeln!(session.out, "{}", route.length())?;
             if !route.is_optimal() {
                 remark("This is the length of one route; it is not proved shortest.");
             }
         }
-        Ok(route) => print_text(route, detail, found.elapsed, session)?,
+        Outcome::Solved(route) => print_text(route, detail, found.elapsed, session)?,
+        Outcome::Impossible(never) => match *never {},
     }
-    Ok(found.route.as_ref().map_or_else(|&stop| stop.into(), |_| Exit::Answered))
+    Ok(())
 }
 
 /// The search took `spent` of the timeout.
@@ -60,7 +62,7 @@ fn print_text(
 }
 
 fn print_json(found: &RouteAnswer, whole: bool, session: &mut Session) -> Result<(), Failure> {
-    if whole && let Ok(Err(error)) = found.route.as_ref().map(Route::check_size) {
+    if whole && let Some(Err(error)) = found.outcome.plan().map(Route::check_size) {
         return Err(Failure::bad_input(format!(
             "{error}. Add --distance for its length, or leave out --json to stream its moves"
         )));

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::drawing::ChessboardArgs;
-use crate::cli::exit::Failure;
-use crate::cli::files;
-use crate::cli::sat::{ExportArgs, SatArgs};
-use crate::cli::session::remark;
+use crate::cli::shared::exit::Failure;
+use crate::cli::shared::export::ExportArgs;
+use crate::cli::shared::files;
+use crate::cli::shared::sat::{SatArgs, engines};
+use crate::cli::shared::session::remark;
 use crate::queens::candidate::Candidate;
 use crate::queens::{Engine, Options, Problem, notation};
 
@@ -37,9 +37,10 @@ fn size(text: &str) -> Result<usize, &'static str> {
     text.trim().parse().map_err(|_| "give the number of queens, from 1 to 100000000")
 }
 
+/// Place, list, count, complete or check N queens
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub(in crate::cli) struct QueensArgs {
+pub(crate) struct QueensArgs {
     /// The number of rows, columns and queens, up to 100000000
     #[arg(value_name = "N", allow_negative_numbers = true, value_parser = size)]
     size: Option<usize>,
@@ -84,7 +85,7 @@ pub(in crate::cli) struct QueensArgs {
     check: Vec<String>,
 
     /// auto tries repair, a local search, and then search, which is exhaustive [default: auto]
-    #[arg(long, ignore_case = true, value_parser = engines(), help_heading = "Method")]
+    #[arg(long, ignore_case = true, value_parser = engines::<Engine>(), help_heading = "Method")]
     engine: Option<Engine>,
     #[command(flatten)]
     pub(super) drawing: ChessboardArgs,
@@ -92,13 +93,6 @@ pub(in crate::cli) struct QueensArgs {
     sat: SatArgs,
     #[command(flatten)]
     pub(super) export: ExportArgs,
-}
-
-fn engines() -> impl TypedValueParser<Value = Engine> {
-    PossibleValuesParser::new(Engine::ALL.map(Engine::name)).try_map(|name| {
-        let is_named = |engine: &Engine| engine.name().eq_ignore_ascii_case(&name);
-        Engine::ALL.into_iter().find(is_named).ok_or("there is no such engine")
-    })
 }
 
 pub(super) enum Mode {
@@ -169,15 +163,7 @@ impl QueensArgs {
     }
 
     pub(super) fn options(&self) -> Result<Options, Failure> {
-        match self.engine.unwrap_or_default() {
-            engine if !self.sat.is_asked() && !self.export.is_asked() => {
-                Ok(Options::default().engine(engine))
-            }
-            Engine::Auto | Engine::Sat => Ok(Options::default().sat(self.sat.options()?)),
-            engine => Err(Failure::bad_input(format!(
-                "an encoding, a solver or an export needs the sat engine, not {engine}"
-            ))),
-        }
+        self.sat.options(self.engine, self.export.is_asked())
     }
 }
 

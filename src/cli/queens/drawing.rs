@@ -2,25 +2,25 @@
 
 use clap::Args;
 
-use crate::cli::exit::Failure;
-use crate::cli::files::{self, Output};
-use crate::cli::session::{Session, remark};
+use crate::cli::shared::exit::Failure;
+use crate::cli::shared::files::{self, Output};
+use crate::cli::shared::session::{Session, remark};
 use crate::queens::{Placement, Problem};
 use crate::render::queens::{MOST_ROWS, MOST_TEXT_ROWS, sheet, write_text};
 use crate::storage::Format;
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Output")]
-pub(in crate::cli) struct ChessboardArgs {
+pub(crate) struct ChessboardArgs {
     /// Draw the board, if it has at most 100 rows
     #[arg(long)]
-    pub(in crate::cli) show: bool,
+    pub(crate) show: bool,
     /// Draw in chess signs, not letters
     #[arg(long)]
-    pub(in crate::cli) unicode: bool,
+    pub(crate) unicode: bool,
     /// Draw the board as a printable sheet, if it has at most 1000 rows
     #[arg(long, value_name = "FILE", value_parser = Output::of(Format::Svg), conflicts_with_all = ["all", "count", "dimacs", "pddl"])]
-    pub(in crate::cli) svg: Option<Output>,
+    pub(crate) svg: Option<Output>,
 }
 
 impl ChessboardArgs {

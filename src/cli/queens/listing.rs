@@ -2,12 +2,12 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
-use std::sync::Arc;
 
 use super::drawing::ChessboardArgs;
 use crate::Stop;
-use crate::cli::exit::{Exit, Failure, stop_advice, unless_closed};
-use crate::cli::session::{NO_TIMEOUT, Session, StandardOutput, remark};
+use crate::cli::shared::exit::{Exit, Failure, stop_advice, unless_closed};
+use crate::cli::shared::session::{NO_TIMEOUT, Session, StandardOutput, remark};
+use crate::planning::UNCONFIRMED;
 use crate::queens::records::PlacementCountRecord;
 use crate::queens::{Options, Placement, Problem, Tally};
 use crate::render::queens_list::{ListForm, PlacementWriter};
@@ -16,6 +16,10 @@ use crate::text::counted;
 fn unfinished(counts: &Tally, stop: Stop) -> String {
     let so_far = counted(counts.at_least(), "placement");
     format!("Unknown: {}. Found so far: {so_far}.", stop_advice(stop))
+}
+
+fn remark_if_unconfirmed(counts: &Tally) {
+    counts.is_unconfirmed().then(|| remark(UNCONFIRMED));
 }
 
 /// Prints a count. Zero answers the question like any other number.
@@ -37,6 +41,7 @@ pub(super) fn count(
             classes.map(|classes| format!(", {classes} up to symmetry")).unwrap_or_default();
         writeln!(session.out, "{count} placement{}{classes}", if count == 1 { "" } else { "s" })?;
     }
+    remark_if_unconfirmed(&counts);
     Ok(counts.stop().map_or(Exit::Answered, Exit::from))
 }
 
@@ -58,7 +63,7 @@ pub(super) fn list(
     let counts = session.search(NO_TIMEOUT, |mut limits| {
         if io::stdout().is_terminal() {
             // A progress bar would be drawn across the list.
-            limits = limits.report_to(Arc::new(|_, _, _| ()));
+            limits = limits.on_progress(|_| ());
         }
         let for_each = if distinct { Problem::for_each_distinct } else { Problem::for_each };
         for_each(problem, &options.limits(limits), |placement: &Placement| {
@@ -77,5 +82,6 @@ pub(super) fn list(
         None if exit == Exit::ProvenNo => remark("Impossible. There is no placement."),
         None => {}
     }
+    remark_if_unconfirmed(&counts);
     Ok(exit)
 }

@@ -3,21 +3,20 @@
 use std::io::Write;
 
 use super::drawing::ChessboardArgs;
-use crate::cli::exit::{Exit, Failure, stop_advice};
-use crate::cli::session::Session;
+use crate::cli::shared::exit::{Exit, Failure, stop_advice};
+use crate::cli::shared::session::Session;
 use crate::queens::candidate::Candidate;
 use crate::queens::records::{PlacementRecord, check_record};
 use crate::queens::{Answer, Outcome, Problem};
 
 const LEGAL: &str = "Legal: no two queens attack each other.";
 
-/// Prints `answer` and returns its exit code.
 pub(super) fn print(
     problem: &Problem,
     answer: &Answer,
     args: &ChessboardArgs,
     session: &mut Session,
-) -> Result<Exit, Failure> {
+) -> Result<(), Failure> {
     let record = PlacementRecord::new(problem, answer);
     let summary = match answer.outcome() {
         Outcome::Solved(_) => LEGAL.into(),
@@ -34,16 +33,7 @@ pub(super) fn print(
         }
         record.tries_line().map_or(Ok(()), |line| writeln!(session.out, "{line}"))?;
     }
-    args.draw(problem, answer.placement(), &summary, session)?;
-    Ok(exit_code(answer))
-}
-
-pub(super) fn exit_code(answer: &Answer) -> Exit {
-    match *answer.outcome() {
-        Outcome::Solved(_) => Exit::Answered,
-        Outcome::Impossible(_) => Exit::ProvenNo,
-        Outcome::Unknown(stop) => stop.into(),
-    }
+    args.draw(problem, answer.placement(), &summary, session)
 }
 
 /// Prints whether `candidate` solves `problem`, and returns the exit code for that.

@@ -5,11 +5,11 @@ use std::path::Path;
 
 use clap::Args;
 
-use super::drawings::DrawingArgs;
-use super::position::PositionArgs;
-use crate::cli::exit::{Exit, Failure};
-use crate::cli::files;
-use crate::cli::session::{Session, remark};
+use crate::cli::shared::drawings::DrawingArgs;
+use crate::cli::shared::exit::{Exit, Failure};
+use crate::cli::shared::files;
+use crate::cli::shared::position::PositionArgs;
+use crate::cli::shared::session::{Session, remark};
 use crate::render::Story;
 use crate::solitaire::Problem;
 use crate::solitaire::applied::Applied;
@@ -23,7 +23,7 @@ const MAX_JUMPS_BYTES: u64 = 1 << 16;
   plan apply --vacant 44 --jumps 'd2-d4 b3-d3' --show
   plan apply --board triangle5 --jumps '1. 4 to 1, 2. (6,5,4)'
   plan apply --start 23 --jumps '[[35,33],[45,43],[43,23]]' --reverse")]
-pub(in crate::cli) struct ApplyArgs {
+pub(crate) struct ApplyArgs {
     /// 45-65 43-45, d2-d4-f4, 46*44, [[45,65],[43,45]], or a list as it was published; - reads them from standard input
     #[arg(long, value_name = "TEXT", num_args = 1.., required = true)]
     jumps: Vec<String>,
@@ -36,7 +36,7 @@ pub(in crate::cli) struct ApplyArgs {
     position: PositionArgs,
 }
 
-pub(in crate::cli) fn run(args: &ApplyArgs, session: &mut Session) -> Result<Exit, Failure> {
+pub(crate) fn run(args: &ApplyArgs, session: &mut Session) -> Result<Exit, Failure> {
     if args.jumps == ["-"] && args.position.standard_input_uses() > 0 {
         return Err(Failure::bad_input(
             "the jumps and a picture cannot both come from standard input",

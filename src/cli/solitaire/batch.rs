@@ -6,12 +6,13 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 
 use super::method::{MethodArgs, Minimize};
-use super::position::find_board;
-use crate::cli::exit::{Exit, Failure};
-use crate::cli::session::Session;
-use crate::cli::{files, interrupt, units};
+use crate::cli::shared::exit::{Exit, Failure};
+use crate::cli::shared::session::{Session, remark};
+use crate::cli::shared::{files, interrupt, units};
+use crate::planning::EngineChoice;
 use crate::solitaire::Engine;
-use crate::solitaire::json::{AnswerRecord, Reply, Request, Requests};
+use crate::solitaire::json::{AnswerRecord, BatchReply, Request, Requests};
+use crate::solitaire::setup_files::find_board;
 use crate::text::quoted;
 
 #[derive(Args)]
@@ -23,7 +24,7 @@ A bad line gets an error line and the run goes on; the exit code is then 2.
 Example:
   echo '{"id":1,"vacant":[37],"goal":[57]}' | plan batch"#
 )]
-pub(in crate::cli) struct BatchArgs {
+pub(crate) struct BatchArgs {
     /// One JSON object a line, or an array of them
     #[arg(default_value = "-")]
     file: PathBuf,
@@ -31,9 +32,9 @@ pub(in crate::cli) struct BatchArgs {
     method: MethodArgs,
 }
 
-pub(in crate::cli) fn run(args: &BatchArgs, session: &mut Session) -> Result<Exit, Failure> {
+pub(crate) fn run(args: &BatchArgs, session: &mut Session) -> Result<Exit, Failure> {
     // A bad flag is one error, not one for each line.
-    drop(args.method.options()?);
+    drop(args.method.options(false)?);
     session.limit_each_search();
     let mut exit = Exit::Answered;
     let unreadable = |error| files::unreadable(&args.file, error);
@@ -44,7 +45,7 @@ pub(in crate::cli) fn run(args: &BatchArgs, session: &mut Session) -> Result<Exi
             exit = if exit == Exit::BadInput { exit } else { failure.exit };
             failure.message
         });
-        session.print_json(&Reply::new(&request, result))?;
+        session.print_json(&BatchReply::new(&request, result))?;
         match session.out.flush() {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => break,
             flushed => flushed?,
@@ -58,10 +59,10 @@ pub(in crate::cli) fn run(args: &BatchArgs, session: &mut Session) -> Result<Exi
 
 fn answer(line: &str, defaults: &MethodArgs, session: &Session) -> Result<AnswerRecord, Failure> {
     let request = Request::parse(line)?;
-    let stated = request.problem().resolve_with(find_board)?;
+    let stated = request.problem().resolve_with(|name| find_board(name, remark))?;
     let mut method = defaults.clone();
     if let Some(name) = &request.engine {
-        let engine = Engine::named(name)?;
+        let engine = Engine::named(name).map_err(Failure::bad_input)?;
         if engine != Engine::Sat {
             (method.sat.encoding, method.sat.solver) = (None, None);
         }
@@ -79,7 +80,7 @@ fn answer(line: &str, defaults: &MethodArgs, session: &Session) -> Result<Answer
         method.minimize = Some(Minimize::from_str(what.trim(), true).map_err(unknown)?);
     }
     method.sat.encoding = request.encoding.or(method.sat.encoding);
-    let options = method.options()?;
+    let options = method.options(false)?;
     let timeout = match &request.timeout {
         None => session.timeout_or(method.default_timeout()),
         Some(value) => {

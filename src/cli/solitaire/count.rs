@@ -4,9 +4,9 @@ use std::io::Write;
 
 use clap::Args;
 
-use super::position::PositionArgs;
-use crate::cli::exit::{Exit, Failure, stop_advice};
-use crate::cli::session::{NO_TIMEOUT, Session, remark};
+use crate::cli::shared::exit::{Exit, Failure, stop_advice};
+use crate::cli::shared::position::PositionArgs;
+use crate::cli::shared::session::{NO_TIMEOUT, Session, remark};
 use crate::render::prose;
 use crate::solitaire::json::CountRecord;
 
@@ -17,7 +17,7 @@ Examples:
   plan count --vacant 46                    Every position that a French game can reach
   plan count --board english --goal 44      Also the winning positions and the solutions
   plan count --board triangle5 --solutions  The games that end on one peg, wherever it is")]
-pub(in crate::cli) struct CountArgs {
+pub(crate) struct CountArgs {
     /// With no goal, also count the lines to the fewest pegs
     #[arg(long)]
     solutions: bool,
@@ -25,7 +25,7 @@ pub(in crate::cli) struct CountArgs {
     position: PositionArgs,
 }
 
-pub(in crate::cli) fn run(args: &CountArgs, session: &mut Session) -> Result<Exit, Failure> {
+pub(crate) fn run(args: &CountArgs, session: &mut Session) -> Result<Exit, Failure> {
     let stated = args.position.resolve()?;
     stated.note.iter().for_each(remark);
     let problem = &stated.problem;

@@ -6,9 +6,9 @@ use clap::Args;
 use itertools::Itertools;
 use serde_json::json;
 
-use super::position::PositionArgs;
-use crate::cli::exit::{Exit, Failure, stop_advice};
-use crate::cli::session::{PLAN_TIMEOUT, Session, remark};
+use crate::cli::shared::exit::{Exit, Failure, stop_advice};
+use crate::cli::shared::position::PositionArgs;
+use crate::cli::shared::session::{PLAN_TIMEOUT, Session, remark};
 use crate::solitaire::Problem;
 use crate::solitaire::json::pairs;
 use crate::solitaire::search::winning_jumps;
@@ -17,7 +17,7 @@ use crate::solitaire::search::winning_jumps;
 #[command(
     after_help = "Examples:\n  plan jumps --vacant 44\n  plan jumps --puzzle pyramid --winning"
 )]
-pub(in crate::cli) struct JumpsArgs {
+pub(crate) struct JumpsArgs {
     /// List only the jumps that keep the goal, or the fewest pegs, in reach
     #[arg(long)]
     winning: bool,
@@ -25,7 +25,7 @@ pub(in crate::cli) struct JumpsArgs {
     position: PositionArgs,
 }
 
-pub(in crate::cli) fn run(args: &JumpsArgs, session: &mut Session) -> Result<Exit, Failure> {
+pub(crate) fn run(args: &JumpsArgs, session: &mut Session) -> Result<Exit, Failure> {
     let stated = args.position.resolve()?;
     stated.note.iter().for_each(remark);
     // Standard output is kept for the jumps alone.

@@ -6,18 +6,17 @@ use clap::Args;
 use itertools::Itertools;
 use serde_json::json;
 
-use super::pictures;
-use crate::cli::exit::{Exit, Failure};
-use crate::cli::session::Session;
+use crate::cli::shared::exit::{Exit, Failure};
+use crate::cli::shared::session::{Session, remark};
 use crate::render::listings::{self, BoardRecord};
 use crate::solitaire::notation::Notation;
-use crate::solitaire::picture::Reader;
+use crate::solitaire::setup_files::find_board;
 
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  plan boards\n  plan boards rect6x5\n  plan boards my-board.txt"
 )]
-pub(in crate::cli) struct BoardsArgs {
+pub(crate) struct BoardsArgs {
     /// Only this board, built in or in a picture file, and with its algebraic names too
     #[arg(value_name = "NAME|FILE")]
     name: Option<String>,
@@ -30,14 +29,14 @@ pub(in crate::cli) struct BoardsArgs {
 #[command(
     after_help = "Examples:\n  plan puzzles\n  plan --puzzle cross --show\n  plan play --puzzle pyramid"
 )]
-pub(in crate::cli) struct PuzzlesArgs {
+pub(crate) struct PuzzlesArgs {
     /// Only this puzzle
     name: Option<String>,
 }
 
-pub(in crate::cli) fn boards(args: &BoardsArgs, session: &mut Session) -> Result<Exit, Failure> {
+pub(crate) fn boards(args: &BoardsArgs, session: &mut Session) -> Result<Exit, Failure> {
     let boards = match &args.name {
-        Some(name) => vec![pictures::board(name, Reader::default())?],
+        Some(name) => vec![find_board(name, remark)?],
         None => listings::built_in_boards()?,
     };
     if session.json {
@@ -50,7 +49,7 @@ pub(in crate::cli) fn boards(args: &BoardsArgs, session: &mut Session) -> Result
     Ok(Exit::Answered)
 }
 
-pub(in crate::cli) fn puzzles(args: &PuzzlesArgs, session: &mut Session) -> Result<Exit, Failure> {
+pub(crate) fn puzzles(args: &PuzzlesArgs, session: &mut Session) -> Result<Exit, Failure> {
     let puzzles = listings::puzzles(args.name.as_deref())?;
     if session.json {
         session.print_json(&json!({ "puzzles": puzzles }))?;

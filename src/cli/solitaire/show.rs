@@ -4,11 +4,11 @@ use std::io::Write;
 
 use clap::Args;
 
-use super::drawings::bare;
-use super::position::PositionArgs;
-use crate::cli::exit::{Exit, Failure};
-use crate::cli::files::{self, Output};
-use crate::cli::session::{Session, remark};
+use crate::cli::shared::drawings::bare;
+use crate::cli::shared::exit::{Exit, Failure};
+use crate::cli::shared::files::{self, Output};
+use crate::cli::shared::position::PositionArgs;
+use crate::cli::shared::session::{Session, remark};
 use crate::render::{self, text};
 use crate::solitaire::drawing::Glyphs;
 use crate::solitaire::json::ProblemRecord;
@@ -18,7 +18,7 @@ use crate::storage::{Format, is_standard_output};
 #[command(
     after_help = "Examples:\n  plan show --vacant 44 > start.txt\n  plan show --board triangle5 --numbers\n  plan show --puzzle cross --svg puzzle.svg"
 )]
-pub(in crate::cli) struct ShowArgs {
+pub(crate) struct ShowArgs {
     /// Draw circles, not letters
     #[arg(long)]
     unicode: bool,
@@ -35,7 +35,7 @@ pub(in crate::cli) struct ShowArgs {
     position: PositionArgs,
 }
 
-pub(in crate::cli) fn run(args: &ShowArgs, session: &mut Session) -> Result<Exit, Failure> {
+pub(crate) fn run(args: &ShowArgs, session: &mut Session) -> Result<Exit, Failure> {
     let stated = args.position.resolve()?;
     let problem = &stated.problem;
     // The note and the heading go to standard error, so that the output can be saved as a picture.

@@ -1,36 +1,85 @@
 //! Plain `plan`: finds the jumps.
 
+use std::io::Write;
+
 use clap::Args;
 
-use super::export::SolitaireExportArgs;
 use super::method::MethodArgs;
-use super::position::PositionArgs;
-use super::report::{self, ReportArgs};
-use crate::cli::exit::{Exit, Failure};
-use crate::cli::session::Session;
+use crate::cli::shared::drawings::DrawingArgs;
+use crate::cli::shared::driver::{PuzzleCommand, drive};
+use crate::cli::shared::exit::{Exit, Failure, stop_advice};
+use crate::cli::shared::export::ExportArgs;
+use crate::cli::shared::position::PositionArgs;
+use crate::cli::shared::session::{Session, remark};
+use crate::render::{Story, prose};
+use crate::solitaire::Answer;
+use crate::solitaire::json::AnswerRecord;
+use crate::solitaire::setup::Stated;
+use crate::solitaire::task::Question;
 
 #[derive(Args)]
-pub(in crate::cli) struct SolveArgs {
+pub(crate) struct SolveArgs {
     #[command(flatten)]
     position: PositionArgs,
     #[command(flatten)]
     method: MethodArgs,
     #[command(flatten)]
-    report: ReportArgs,
+    drawings: DrawingArgs,
     #[command(flatten)]
-    export: SolitaireExportArgs,
+    export: ExportArgs,
+    /// With no goal, the most pegs that the formula may leave [default: the fewest that the class allows]
+    #[arg(long, value_name = "K", requires = "dimacs", allow_negative_numbers = true)]
+    #[arg(help_heading = "SAT")]
+    pegs: Option<usize>,
 }
 
-pub(in crate::cli) fn run(args: &SolveArgs, session: &mut Session) -> Result<Exit, Failure> {
-    let stated = args.position.resolve()?;
-    // A clash between outputs is refused before the search, not after it.
-    args.report.drawings.takes_standard_output(session)?;
-    if args.export.is_asked() {
-        return args.export.run(stated, &args.method, &args.report, session);
+impl PuzzleCommand for Question {
+    type Args = SolveArgs;
+    /// The drawings, and a note on the defaults that were taken.
+    type Style = (DrawingArgs, Option<String>);
+
+    fn run(args: &SolveArgs, session: &mut Session) -> Result<Exit, Failure> {
+        let SolveArgs { drawings, export, pegs, .. } = args;
+        let Stated { problem, note } = args.position.resolve()?;
+        // A clash between outputs is refused before the search, not after it.
+        drawings.takes_standard_output(session)?;
+        let options = args.method.options(export.is_asked())?;
+        if problem.goal().is_none() && export.pddl.is_some() {
+            let fault = "--pddl needs a --goal: PDDL cannot ask for the fewest pegs";
+            return Err(Failure::bad_input(fault));
+        }
+        if problem.goal().is_some() && pegs.is_some() {
+            let fault = "--pegs bounds the fewest pegs, so it does not go with a goal";
+            return Err(Failure::bad_input(fault));
+        }
+        if export.is_asked() && export.proof.is_none() {
+            let when = "when a formula is written and not solved; give it to `plan decode`";
+            drawings.refuse(&["--show", "--svg", "--html"], when)?;
+            note.iter().for_each(remark);
+        }
+        drive(Self { problem, pegs: *pegs }, options, export, &(drawings.clone(), note), session)
     }
-    let options = args.method.options()?;
-    let answer = session.search(args.method.default_timeout(), |limits| {
-        stated.problem.solve(&options.limits(limits))
-    })?;
-    report::print(&answer, stated.note, &args.report, session)
+
+    fn style(drawings: &DrawingArgs) -> Result<Self::Style, Failure> {
+        Ok((drawings.clone(), None))
+    }
+
+    fn print(
+        &self,
+        answer: &Answer,
+        (drawings, note): &Self::Style,
+        session: &mut Session,
+    ) -> Result<(), Failure> {
+        let is_drawing_only = drawings.takes_standard_output(session)?;
+        if session.json {
+            session.print_json(&AnswerRecord::new(answer, note.clone()))?;
+        } else if !is_drawing_only {
+            note.iter().try_for_each(|note| writeln!(session.out, "{note}"))?;
+            prose::write_answer(answer, stop_advice, &mut session.out)?;
+            if drawings.show {
+                write!(session.out, "\n{}", drawings.boards(answer.problem(), answer.jumps()))?;
+            }
+        }
+        drawings.draw(Story::answered(answer, prose::summary(answer)), session)
+    }
 }

@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::Stop;
-use crate::cli::exit::{Exit, Failure, stop_advice, unless_closed};
-use crate::cli::files;
-use crate::cli::session::{NO_TIMEOUT, PLAN_TIMEOUT, Session};
+use crate::cli::shared::exit::{Exit, Failure, stop_advice, unless_closed};
+use crate::cli::shared::files;
+use crate::cli::shared::session::{NO_TIMEOUT, PLAN_TIMEOUT, Session};
 use crate::solitaire::verify::Claim;
 
 const MAX_FILE_BYTES: u64 = 64 << 20;
@@ -22,12 +22,12 @@ A batch's error lines claim nothing and are passed over.
 Example:
   plan --vacant 44 --goal 44 --json > answer.json; plan verify answer.json"
 )]
-pub(in crate::cli) struct VerifyArgs {
+pub(crate) struct VerifyArgs {
     /// What `plan --json` or `plan batch` printed; - for standard input
     file: PathBuf,
 }
 
-pub(in crate::cli) fn run(args: &VerifyArgs, session: &mut Session) -> Result<Exit, Failure> {
+pub(crate) fn run(args: &VerifyArgs, session: &mut Session) -> Result<Exit, Failure> {
     let text = files::read_text(&args.file, MAX_FILE_BYTES)?;
     let claims =
         Claim::read_all(&text).map_err(|error| error.within(files::source_name(&args.file)))?;

@@ -6,6 +6,7 @@
 //! not at the goal.
 
 use crate::planning::pagoda::Pagoda;
+use crate::planning::task::ActionId;
 use crate::sat::{Formula, Lit, Size};
 
 /// A counter any wider costs more than it prunes.
@@ -26,18 +27,18 @@ impl Allowance {
         Some(Self { losses: pagoda.losses, spent: vec![Lit::FALSE; margin] })
     }
 
-    pub(super) fn forbids(&self, action: usize) -> bool {
-        self.losses[action] > self.spent.len()
+    pub(super) fn forbids(&self, action: ActionId) -> bool {
+        self.losses[action.index()] > self.spent.len()
     }
 
     /// Adds the losses of one step's actions, given in playing order, to the count.
     pub(super) fn charge(
         &mut self,
-        step: impl Iterator<Item = (usize, Lit)>,
+        step: impl Iterator<Item = (ActionId, Lit)>,
         formula: &mut Formula,
     ) {
         for (action, taken) in step {
-            let loss = self.losses[action];
+            let loss = self.losses[action.index()];
             if loss == 0 || taken == Lit::FALSE {
                 continue;
             }

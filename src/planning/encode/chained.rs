@@ -14,14 +14,15 @@ impl Encoder<'_> {
     pub(super) fn chained_step(&mut self) -> Result<Vec<Lit>, Stop> {
         let mut lits = vec![Lit::FALSE; self.order.len()];
         for place in 0..self.order.len() {
-            let action = self.order[place];
+            let action = self.task.action(self.order[place]);
             let taken = self.action_lit(action)?;
-            for &(fact, value) in &self.task.actions[action].effects {
+            for (effect, fires) in self.effect_lits(action, taken) {
                 // The frame axiom and the effect in one: the fact has the value afterwards if and
-                // only if it had it before or the action is taken.
-                self.state[fact] = self.formula.or(self.state[fact].is(value), taken).is(value);
+                // only if it had it before or the effect takes place.
+                let after = self.formula.or(self.holds(effect), fires);
+                self.state[effect.fact().index()] = after.is(effect.value());
             }
-            lits[action] = taken;
+            lits[action.id.index()] = taken;
         }
         Ok(lits)
     }

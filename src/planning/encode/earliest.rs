@@ -9,42 +9,41 @@
 use super::Encoder;
 use crate::limits::Stop;
 use crate::planning::recipe::Steps;
+use crate::planning::task::{ActionId, Condition};
 use crate::sat::Lit;
 
 impl Encoder<'_> {
+    /// Whether the recipe asks for it and it is sound. An action that reads a derived fact may be
+    /// kept from its earlier slot by an action that is no neighbour.
+    pub(super) fn keeps_earliest(&self) -> bool {
+        self.recipe.earliest && self.task.rules.is_empty()
+    }
+
     /// Adds the clauses for the step whose actions are `now`, which is not the first.
     pub(super) fn forbid_late_actions(&mut self, now: &[Lit]) -> Result<(), Stop> {
-        let (rank, readers) = (self.ranks(), self.readers());
+        let (rank, index) = (self.ranks(), self.task.index());
         let before = &self.steps[self.steps.len() - 1];
-        for (index, action) in self.task.actions.iter().enumerate() {
-            if now[index] == Lit::FALSE {
+        for (this, action) in self.task.actions().enumerate() {
+            if now[this] == Lit::FALSE {
                 continue;
             }
             self.budget.check()?;
-            let touched = action.preconditions.iter().chain(&action.effects);
-            let changing = touched.flat_map(|&(fact, _)| &self.changers[fact]).map(|c| c.0);
-            let reading = action.effects.iter().flat_map(|&(fact, _)| &readers[fact]).copied();
-            let mut excuses: Vec<usize> = changing.chain(reading).collect();
+            let changed = action.all_effects().map(|(_, effect)| effect.fact());
+            let touched = action.reads().map(Condition::fact).chain(changed.clone());
+            let changing = touched.flat_map(|fact| index.changers(fact));
+            let reading = changed.flat_map(|fact| index.readers(fact)).copied();
+            let mut excuses: Vec<ActionId> = changing.chain(reading).collect();
             if self.recipe.steps.hold_one_action() {
-                excuses.extend(&self.order[..rank[index]]);
+                excuses.extend(&self.order[..rank[this]]);
             }
             excuses.sort_unstable();
             excuses.dedup();
             let chained = self.recipe.steps == Steps::Chained;
-            let excuses = excuses.into_iter().map(|other| {
-                if chained && rank[other] < rank[index] { now[other] } else { before[other] }
+            let excuses = excuses.into_iter().map(ActionId::index).map(|other| {
+                if chained && rank[other] < rank[this] { now[other] } else { before[other] }
             });
-            self.formula.add(excuses.chain([!now[index]]));
+            self.formula.add(excuses.chain([!now[this]]));
         }
         Ok(())
-    }
-
-    /// For each fact, the actions that have it as a precondition.
-    pub(super) fn readers(&self) -> Vec<Vec<usize>> {
-        let mut readers = vec![Vec::new(); self.task.facts.len()];
-        for (index, action) in self.task.actions.iter().enumerate() {
-            action.preconditions.iter().for_each(|&(fact, _)| readers[fact].push(index));
-        }
-        readers
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Encoder;
 use crate::limits::Stop;
-use crate::planning::task::{Fact, Goal, Invariant};
+use crate::planning::task::{FactId, Goal};
 use crate::sat::{Counter, Lit};
 
 impl Encoder<'_> {
@@ -13,13 +13,14 @@ impl Encoder<'_> {
         let reached = self.formula.new_lit();
         match goal {
             Goal::All(conditions) => {
-                for &(fact, value) in conditions {
-                    self.formula.add([!reached, self.state[fact].is(value)]);
+                for &condition in conditions {
+                    self.formula.add([!reached, self.holds(condition)]);
                 }
             }
-            Goal::OneOfEach(groups) => {
-                for group in groups {
-                    self.formula.add(group.iter().map(|&fact| self.state[fact]).chain([!reached]));
+            Goal::OneOfEach(lists) => {
+                for facts in lists.iter() {
+                    let lits = facts.iter().map(|fact| self.state[fact.index()]);
+                    self.formula.add(lits.chain([!reached]));
                 }
             }
             Goal::AtMost { facts, count } => {
@@ -33,11 +34,11 @@ impl Encoder<'_> {
         Ok(reached)
     }
 
-    fn at_most(&mut self, facts: &[Fact], count: usize) -> Result<Lit, Stop> {
+    fn at_most(&mut self, facts: &[FactId], count: usize) -> Result<Lit, Stop> {
         let (counter, top) = match self.counter.take() {
             Some((counter, top)) if count <= top => (counter, top),
             _ => {
-                let lits = facts.iter().map(|&fact| self.state[fact]);
+                let lits = facts.iter().map(|fact| self.state[fact.index()]);
                 (Counter::new(lits, count, &mut self.formula, self.budget)?, count)
             }
         };
@@ -50,14 +51,13 @@ impl Encoder<'_> {
     fn state_parities(&mut self, goal: &Goal, reached: Lit) {
         let mut last = self.state.clone();
         if let Goal::All(conditions) = goal {
-            conditions.iter().for_each(|&(fact, value)| last[fact] = Lit::constant(value));
+            conditions.iter().for_each(|is| last[is.fact().index()] = Lit::constant(is.value()));
         }
-        for invariant in &self.task.knowledge.invariants {
-            if let Invariant::Parity(facts) = invariant {
-                let at_start = facts.iter().fold(false, |odd, &fact| odd ^ self.task.start[fact]);
-                let odd = facts.iter().fold(Lit::FALSE, |odd, &f| self.formula.xor(odd, last[f]));
-                self.formula.add([!reached, odd.is(at_start)]);
-            }
+        for facts in self.task.knowledge.parities.iter() {
+            let at_start = self.task.start.count(facts) % 2 == 1;
+            let lits = facts.iter().map(|fact| last[fact.index()]);
+            let odd = lits.fold(Lit::FALSE, |odd, lit| self.formula.xor(odd, lit));
+            self.formula.add([!reached, odd.is(at_start)]);
         }
     }
 }

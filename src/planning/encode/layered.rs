@@ -2,50 +2,73 @@
 
 use super::Encoder;
 use crate::limits::Stop;
+use crate::lists::Lists;
 use crate::planning::recipe::Steps;
+use crate::planning::task::Condition;
 use crate::sat::Lit;
+
+/// One step's literals.
+struct Layer {
+    before: Vec<Lit>,
+    actions: Vec<Lit>,
+    /// For each action, its effects and whether they take place.
+    effects: Lists<(Condition, Lit)>,
+    /// The same for each fact.
+    changes: Lists<(Condition, Lit)>,
+}
 
 impl Encoder<'_> {
     /// Adds one step, and returns the literal of each action in it.
     pub(super) fn layered_step(&mut self) -> Result<Vec<Lit>, Stop> {
-        let mut lits = vec![Lit::FALSE; self.order.len()];
-        for place in 0..self.order.len() {
-            lits[self.order[place]] = self.action_lit(self.order[place])?;
-        }
-        let before = self.state.clone();
-        for (fact, changers) in self.changers.iter().enumerate() {
-            let may_change = |&(action, value): &(usize, bool)| {
-                lits[action] != Lit::FALSE && before[fact] != Lit::constant(value)
+        let layer = self.open_layer()?;
+        for (fact, changes) in layer.changes.iter().enumerate() {
+            let may_change = |&(effect, fires): &(Condition, Lit)| {
+                fires != Lit::FALSE && layer.before[fact] != Lit::constant(effect.value())
             };
-            if !self.recipe.reachability || changers.iter().any(may_change) {
+            if !self.recipe.reachability || changes.iter().any(may_change) {
                 self.state[fact] = self.formula.new_lit();
             }
-            for &(action, value) in changers {
-                self.formula.add([!lits[action], self.state[fact].is(value)]);
+            for &(effect, fires) in changes {
+                self.formula.add([!fires, self.holds(effect)]);
             }
         }
-        let in_order: Vec<Lit> = self.order.iter().map(|&action| lits[action]).collect();
+        let in_order = self.order.iter().map(|action| layer.actions[action.index()]).collect();
         match self.recipe.steps {
-            Steps::Classical => self.classical_frame(&before, &lits, in_order)?,
+            Steps::Classical => self.classical_frame(&layer, in_order)?,
             Steps::Parallel => {
-                self.explanatory_frame(&before, &lits);
-                self.forbid_interference(&lits)?;
+                self.explanatory_frame(&layer);
+                self.forbid_interference(&layer)?;
             }
             _ => {
-                self.explanatory_frame(&before, &lits);
+                self.explanatory_frame(&layer);
                 self.recipe.at_most_one.encode(in_order, &mut self.formula, self.budget)?;
             }
         }
-        Ok(lits)
+        Ok(layer.actions)
     }
 
-    /// Haas's frame axioms: a fact that changes implies one of the actions that change it so.
-    fn explanatory_frame(&mut self, before: &[Lit], lits: &[Lit]) {
-        for (fact, changers) in self.changers.iter().enumerate() {
-            let (before, after) = (before[fact], self.state[fact]);
+    fn open_layer(&mut self) -> Result<Layer, Stop> {
+        let task = self.task;
+        let mut actions = vec![Lit::FALSE; self.order.len()];
+        for place in 0..self.order.len() {
+            let action = task.action(self.order[place]);
+            actions[action.id.index()] = self.action_lit(action)?;
+        }
+        let effects: Lists<_> = (task.actions().zip(&actions))
+            .map(|(action, &taken)| self.effect_lits(action, taken))
+            .collect();
+        let by_fact = effects.items().iter().map(|&pair| (pair.0.fact().index(), pair));
+        let changes = Lists::grouped(task.fact_count(), by_fact);
+        Ok(Layer { before: self.state.clone(), actions, effects, changes })
+    }
+
+    /// Haas's frame axioms: a fact that changes implies one of the effects that change it so.
+    fn explanatory_frame(&mut self, layer: &Layer) {
+        for (fact, changes) in layer.changes.iter().enumerate() {
+            let (before, after) = (layer.before[fact], self.state[fact]);
             for value in [true, false].into_iter().filter(|_| before != after) {
-                let causes = changers.iter().filter(|change| change.1 == value);
-                let causes = causes.map(|&(action, _)| lits[action]);
+                let causes = changes.iter().filter(|(effect, _)| effect.value() == value);
+                let causes = causes.map(|&(_, fires)| fires);
                 self.formula.add([before.is(value), !after.is(value)].into_iter().chain(causes));
             }
         }
@@ -53,20 +76,17 @@ impl Encoder<'_> {
 
     /// McCarthy and Hayes's frame axioms: each action keeps every fact that it does not change.
     /// They say nothing of a step without an action, so exactly one must happen, if only a no-op.
-    fn classical_frame(
-        &mut self,
-        before: &[Lit],
-        lits: &[Lit],
-        mut choices: Vec<Lit>,
-    ) -> Result<(), Stop> {
+    fn classical_frame(&mut self, layer: &Layer, mut choices: Vec<Lit>) -> Result<(), Stop> {
         let no_op = self.formula.new_lit();
-        let actions = self.task.actions.iter().map(Some).zip(lits.iter().copied());
-        for (action, taken) in actions.chain([(None, no_op)]) {
+        let actions = layer.effects.iter().zip(layer.actions.iter().copied());
+        for (effects, taken) in actions.chain([(&[][..], no_op)]) {
             self.budget.check()?;
-            for (fact, (&before, &after)) in before.iter().zip(&self.state).enumerate() {
-                if before != after && !action.is_some_and(|action| action.changes(fact)) {
-                    self.formula.add([!taken, !before, after]);
-                    self.formula.add([!taken, before, !after]);
+            for (fact, (&before, &after)) in layer.before.iter().zip(&self.state).enumerate() {
+                let on_fact = effects.iter().filter(|(effect, _)| effect.fact().index() == fact);
+                let excuses = on_fact.map(|&(_, fires)| fires);
+                if before != after && !excuses.clone().any(|fires| fires == taken) {
+                    self.formula.add([!taken, !before, after].into_iter().chain(excuses.clone()));
+                    self.formula.add([!taken, before, !after].into_iter().chain(excuses));
                 }
             }
         }
@@ -76,15 +96,24 @@ impl Encoder<'_> {
     }
 
     /// Actions of one step must work in any order: no two change the same fact, and none changes
-    /// a fact that another needs, which is to say that what an action only reads still holds after.
-    fn forbid_interference(&mut self, lits: &[Lit]) -> Result<(), Stop> {
-        for changers in &self.changers {
-            let changers = changers.iter().map(|&(action, _)| lits[action]);
+    /// a fact that another reads, which is to say that what an action only reads is the same after.
+    fn forbid_interference(&mut self, layer: &Layer) -> Result<(), Stop> {
+        for fact in self.task.facts() {
+            let changers = self.task.index().changers(fact).map(|id| layer.actions[id.index()]);
             self.recipe.at_most_one.encode(changers, &mut self.formula, self.budget)?;
         }
-        for (action, &taken) in self.task.actions.iter().zip(lits) {
-            for &(fact, value) in action.preconditions.iter().filter(|c| !action.changes(c.0)) {
-                self.formula.add([!taken, self.state[fact].is(value)]);
+        for (action, &taken) in self.task.actions().zip(&layer.actions) {
+            let is_only_read = |read: &&Condition| !action.changes(read.fact());
+            for &need in action.preconditions().iter().filter(is_only_read) {
+                self.formula.add([!taken, self.holds(need)]);
+            }
+            let of_effects = action.conditional_effects().flat_map(|(when, _)| when);
+            for fact in of_effects.filter(is_only_read).map(|read| read.fact().index()) {
+                let (before, after) = (layer.before[fact], self.state[fact]);
+                if before != after {
+                    self.formula.add([!taken, !before, after]);
+                    self.formula.add([!taken, before, !after]);
+                }
             }
         }
         Ok(())

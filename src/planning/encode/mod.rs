@@ -7,16 +7,16 @@
 mod allowance;
 mod chained;
 mod earliest;
+mod effects;
 mod goal;
 mod layered;
-
 mod size;
 
 use allowance::Allowance;
 
 use super::pagoda;
 use super::recipe::{Order, Recipe, Steps};
-use super::task::{Fact, Invariant, Plan, Task};
+use super::task::{Action, ActionId, Condition, FactId, Task};
 use crate::limits::{Budget, Stop};
 use crate::sat::{Counter, Formula, Lit, Model, Size};
 
@@ -26,11 +26,11 @@ pub(super) struct Encoder<'a> {
     budget: &'a Budget,
     pub(super) formula: Formula,
     /// The actions in the order in which a step plays them.
-    order: Vec<usize>,
-    /// For each fact, the actions that have it as an effect, and the value that they give it.
-    changers: Vec<Vec<(usize, bool)>>,
+    order: Vec<ActionId>,
     /// The literal of each fact after the last step.
     state: Vec<Lit>,
+    /// An action of the step under way has changed a fact that a rule reads.
+    rules_outdated: Lit,
     /// For each step, the literal of each action; false for one that cannot fire.
     steps: Vec<Vec<Lit>>,
     /// The count of the goal's facts in `state`, once it has been asked for, and its top.
@@ -44,17 +44,14 @@ pub(super) struct Encoder<'a> {
 }
 
 impl<'a> Encoder<'a> {
-    /// The formula of horizon 0.
+    /// The formula of horizon 0. Recursive rules have no encoding, and are [`Stop::Incomplete`].
     pub(super) fn new(
         task: &'a Task,
         recipe: &'a Recipe,
         budget: &'a Budget,
     ) -> Result<Self, Stop> {
-        let mut changers = vec![Vec::new(); task.facts.len()];
-        for (index, action) in task.actions.iter().enumerate() {
-            for &(fact, value) in &action.effects {
-                changers[fact].push((index, value));
-            }
+        if task.rules.is_recursive() {
+            return Err(Stop::Incomplete);
         }
         let mut encoder = Self {
             task,
@@ -62,8 +59,8 @@ impl<'a> Encoder<'a> {
             budget,
             formula: Formula::default(),
             order: action_order(task, recipe.order),
-            changers,
-            state: task.start.iter().map(|&value| Lit::constant(value)).collect(),
+            state: task.facts().map(|fact| Lit::constant(task.start.holds(fact))).collect(),
+            rules_outdated: Lit::FALSE,
             steps: Vec::new(),
             counter: None,
             allowances: Vec::new(),
@@ -78,9 +75,9 @@ impl<'a> Encoder<'a> {
         }
         encoder.step_size = encoder.foresee_step();
         if !recipe.reachability {
-            for (lit, &value) in encoder.state.iter_mut().zip(&task.start) {
+            for (lit, fact) in encoder.state.iter_mut().zip(task.facts()) {
                 *lit = encoder.formula.new_lit();
-                encoder.formula.add([lit.is(value)]);
+                encoder.formula.add([lit.is(task.start.holds(fact))]);
             }
         }
         if encoder.refuted {
@@ -113,15 +110,15 @@ impl<'a> Encoder<'a> {
         self.history.iter().chain([&self.state])
     }
 
-    /// The step from 1, the index and the literal of every action that can fire, in playing order.
-    pub(super) fn timed_actions(&self) -> impl Iterator<Item = (usize, usize, Lit)> {
+    /// The step from 1, the action and the literal of every action that can fire, in playing order.
+    pub(super) fn timed_actions(&self) -> impl Iterator<Item = (usize, ActionId, Lit)> {
         let steps = (1..).zip(&self.steps);
-        let all =
-            steps.flat_map(|(step, lits)| self.order.iter().map(move |&a| (step, a, lits[a])));
+        let all = steps
+            .flat_map(|(step, lits)| self.order.iter().map(move |&a| (step, a, lits[a.index()])));
         all.filter(|&(_, _, lit)| lit != Lit::FALSE)
     }
 
-    pub(super) fn decode(&self, model: &Model) -> Plan {
+    pub(super) fn decode(&self, model: &Model) -> Vec<ActionId> {
         let taken = self.timed_actions().filter(|&(_, _, lit)| model.holds(lit));
         taken.map(|(_, action, _)| action).collect()
     }
@@ -134,20 +131,22 @@ impl<'a> Encoder<'a> {
             Steps::Chained => self.chained_step()?,
             Steps::Sequential | Steps::Classical | Steps::Parallel => self.layered_step()?,
         };
-        for group in &self.task.exclusive {
-            self.at_most_one_fact(group)?;
+        self.derive();
+        for facts in self.task.constraints.iter() {
+            self.at_most_one_fact(facts)?;
         }
-        for invariant in self.task.knowledge.invariants.iter().filter(|_| self.recipe.invariants) {
-            // Parities say little until most of a state is known, so only the goal states them.
-            if let Invariant::ExactlyOne(group) = invariant {
-                self.at_most_one_fact(group)?;
-                self.formula.add(group.iter().map(|&fact| self.state[fact]));
+        // Parities say little until most of a state is known, so only the goal states them.
+        for group in self.task.groups.iter().filter(|_| self.recipe.invariants) {
+            self.at_most_one_fact(&group.facts)?;
+            if group.is_exact {
+                self.formula.add(group.facts.iter().map(|fact| self.state[fact.index()]));
             }
         }
         for allowance in &mut self.allowances {
-            allowance.charge(self.order.iter().map(|&a| (a, actions[a])), &mut self.formula);
+            allowance
+                .charge(self.order.iter().map(|&a| (a, actions[a.index()])), &mut self.formula);
         }
-        if self.recipe.earliest && !self.steps.is_empty() {
+        if self.keeps_earliest() && !self.steps.is_empty() {
             self.forbid_late_actions(&actions)?;
         }
         if self.recipe.symmetry && self.steps.is_empty() {
@@ -159,23 +158,28 @@ impl<'a> Encoder<'a> {
 
     /// A new variable that implies the preconditions of `action` in the present state, or false
     /// if one of them is known to fail.
-    fn action_lit(&mut self, action: usize) -> Result<Lit, Stop> {
-        if action.is_multiple_of(1024) {
+    fn action_lit(&mut self, action: Action) -> Result<Lit, Stop> {
+        if action.id.index().is_multiple_of(1024) {
             self.budget.check()?;
         }
-        let needs = self.task.actions[action].preconditions.iter();
-        let needs = needs.map(|&(fact, value)| self.state[fact].is(value));
-        let too_dear = self.allowances.iter().any(|allowance| allowance.forbids(action));
-        if too_dear || needs.clone().any(|need| need == Lit::FALSE) {
+        let needs = action.preconditions();
+        let too_dear = self.allowances.iter().any(|allowance| allowance.forbids(action.id));
+        if too_dear || needs.iter().any(|&need| self.holds(need) == Lit::FALSE) {
             return Ok(Lit::FALSE);
         }
-        let lit = self.formula.new_lit();
-        needs.for_each(|need| self.formula.add([!lit, need]));
-        Ok(lit)
+        let taken = self.formula.new_lit();
+        needs.iter().for_each(|&need| self.formula.add([!taken, self.holds(need)]));
+        self.guard_derived_facts(action, taken);
+        Ok(taken)
     }
 
-    fn at_most_one_fact(&mut self, group: &[Fact]) -> Result<(), Stop> {
-        let lits = group.iter().map(|&fact| self.state[fact]);
+    /// The literal of `condition` in the present state.
+    fn holds(&self, condition: Condition) -> Lit {
+        self.state[condition.fact().index()].is(condition.value())
+    }
+
+    fn at_most_one_fact(&mut self, facts: &[FactId]) -> Result<(), Stop> {
+        let lits = facts.iter().map(|fact| self.state[fact.index()]);
         self.recipe.at_most_one.encode(lits, &mut self.formula, self.budget)
     }
 
@@ -183,13 +187,10 @@ impl<'a> Encoder<'a> {
     /// its own images, so a first step that holds any action may be made to hold such a one.
     fn forbid_mirrored_openings(&mut self, actions: &[Lit]) {
         let (symmetries, rank) = (&self.task.knowledge.symmetries, self.ranks());
-        let opens = |&action: &usize| {
-            let needs = &self.task.actions[action].preconditions;
-            needs.iter().all(|&(fact, value)| self.task.start[fact] == value)
-        };
-        let (leaders, images): (Vec<usize>, Vec<usize>) = (0..actions.len())
-            .filter(opens)
-            .partition(|&a| symmetries.iter().all(|image| rank[a] <= rank[image[a]]));
+        let opens = |action: &Action| self.task.start.holds_all(action.preconditions());
+        let leads = |&a: &usize| symmetries.iter().all(|image| rank[a] <= rank[image[a].index()]);
+        let (leaders, images): (Vec<usize>, Vec<usize>) =
+            self.task.actions().filter(opens).map(|action| action.id.index()).partition(leads);
         if images.is_empty() {
             return;
         }
@@ -201,15 +202,15 @@ impl<'a> Encoder<'a> {
     /// Each action's place in `order`.
     fn ranks(&self) -> Vec<usize> {
         let mut ranks = vec![0; self.order.len()];
-        self.order.iter().enumerate().for_each(|(rank, &action)| ranks[action] = rank);
+        self.order.iter().enumerate().for_each(|(rank, &action)| ranks[action.index()] = rank);
         ranks
     }
 }
 
-fn action_order(task: &Task, order: Order) -> Vec<usize> {
-    let listed = || (0..task.actions.len()).collect();
+fn action_order(task: &Task, order: Order) -> Vec<ActionId> {
+    let listed = || task.actions().map(|action| action.id).collect();
     let advised = &task.knowledge.order;
-    let mut actions: Vec<usize> =
+    let mut actions: Vec<ActionId> =
         if advised.is_empty() || order == Order::Listed { listed() } else { advised.clone() };
     match order {
         Order::Puzzle | Order::Listed => {}

@@ -2,7 +2,7 @@
 
 use super::Encoder;
 use crate::planning::recipe::Steps;
-use crate::planning::task::{Goal, Invariant};
+use crate::planning::task::{Action, Goal};
 use crate::sat::{Counter, Size};
 
 impl Encoder<'_> {
@@ -15,9 +15,9 @@ impl Encoder<'_> {
     /// An upper bound on what one step adds.
     pub(super) fn foresee_step(&self) -> Size {
         let (task, at_most_one) = (self.task, self.recipe.at_most_one);
-        let (facts, actions) = (task.facts.len(), task.actions.len());
-        let needs: usize = task.actions.iter().map(|action| action.preconditions.len()).sum();
-        let effects: usize = task.actions.iter().map(|action| action.effects.len()).sum();
+        let (facts, actions) = (task.fact_count(), task.action_count());
+        let needs: usize = task.actions().map(|action| action.reads().count()).sum();
+        let effects: usize = task.actions().map(|action| action.all_effects().count()).sum();
         let binary = Size::new(0, 1, 2);
         let layer = Size::new(facts, 0, 0) + binary * effects;
         let explanatory = binary * 2 * facts + Size::new(0, 0, effects);
@@ -32,32 +32,50 @@ impl Encoder<'_> {
                     layer + each_action * (actions + 1) + at_most_one.size(actions + 1)
                 }
                 Steps::Parallel => {
-                    let clashes = self.changers.iter().map(|all| at_most_one.size(all.len()));
+                    let changers = task.facts().map(|fact| task.index().changers(fact).count());
+                    let clashes = changers.map(|changers| at_most_one.size(changers));
                     layer + explanatory + binary * needs + clashes.sum()
                 }
             };
-        size = size + task.exclusive.iter().map(|group| at_most_one.size(group.len())).sum();
-        for invariant in task.knowledge.invariants.iter().filter(|_| self.recipe.invariants) {
-            if let Invariant::ExactlyOne(group) = invariant {
-                size = size + at_most_one.size(group.len()) + Size::new(0, 1, group.len());
-            }
+        size = size + task.constraints.iter().map(|facts| at_most_one.size(facts.len())).sum();
+        for group in task.groups.iter().filter(|_| self.recipe.invariants) {
+            size = size + at_most_one.size(group.facts.len()) + Size::new(0, 1, group.facts.len());
         }
+        size = size + self.foresee_definitions();
         if self.recipe.symmetry {
             size = size + binary * (actions + 1);
         }
         size + self.foresee_earliest() + self.allowances.iter().map(|a| a.size()).sum()
     }
 
+    /// What conditional effects and derived facts add.
+    fn foresee_definitions(&self) -> Size {
+        if self.task.is_strips() {
+            return Size::default();
+        }
+        let conjunction = |terms: usize| Size::new(1, terms + 1, 3 * terms + 1);
+        let kept_by_parallel = Size::new(0, 2, 6);
+        let of_effects = self.task.actions().flat_map(Action::conditional_effects);
+        let of_effects = of_effects.map(|(when, _)| {
+            conjunction(when.len()) + kept_by_parallel * when.len() + conjunction(2) * 3
+        });
+        let of_rules = self.task.rules.strata().flatten();
+        let of_rules = of_rules.map(|(_, body)| conjunction(body.len()) + conjunction(1));
+        of_effects.chain(of_rules).sum::<Size>() + conjunction(3) * self.task.action_count()
+    }
+
     fn foresee_earliest(&self) -> Size {
-        let actions = self.task.actions.len();
-        if !self.recipe.earliest {
+        let actions = self.task.action_count();
+        if !self.keeps_earliest() {
             return Size::default();
         }
         if self.recipe.steps.hold_one_action() {
             return Size::new(0, 1, actions + 1) * actions;
         }
-        let neighbours = self.changers.iter().zip(self.readers()).map(|(changers, readers)| {
-            Size::new(0, 0, changers.len() + 2 * readers.len()) * changers.len()
+        let index = self.task.index();
+        let neighbours = self.task.facts().map(|fact| {
+            let changers = index.changers(fact).count();
+            Size::new(0, 0, changers + 2 * index.readers(fact).len()) * changers
         });
         Size::new(0, 1, 1) * actions + neighbours.sum()
     }
@@ -66,13 +84,15 @@ impl Encoder<'_> {
     fn foresee_goal(&self) -> Size {
         let goal = match &self.task.goal {
             Goal::All(conditions) => Size::new(0, 1, 2) * conditions.len(),
-            Goal::OneOfEach(groups) => groups.iter().map(|g| Size::new(0, 1, g.len() + 1)).sum(),
+            Goal::OneOfEach(lists) => {
+                Size::new(0, 1, 1) * lists.len() + Size::new(0, 0, lists.items().len())
+            }
             Goal::AtMost { facts, .. } => Counter::size(facts.len()),
         };
-        let parities = self.task.knowledge.invariants.iter().map(|invariant| match invariant {
-            Invariant::Parity(facts) => Size::new(1, 4, 12) * facts.len(),
-            Invariant::ExactlyOne(_) => Size::default(),
-        });
-        Size::new(1, 2, 3) + goal + parities.sum()
+        let parities = Size::new(1, 4, 12) * self.task.knowledge.parities.items().len();
+        Size::new(1, 2, 3)
+            + goal
+            + parities
+            + Size::new(0, 1, 2) * self.task.knowledge.parities.len()
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use crate::limits::{Budget, Stop};
-use crate::queens::work::Meter;
+use crate::queens::step_counter::StepCounter;
 use crate::queens::{Placement, Problem, Square};
 
 pub(in crate::queens) const MOST_ROWS: usize = 32;
@@ -100,17 +100,17 @@ impl SmallBoard {
         mut visit: impl FnMut(Placement) -> ControlFlow<()>,
     ) -> Result<(), Stop> {
         let mut columns = self.given_columns.clone();
-        self.descend(self.given, &mut columns, &mut Meter::new(budget), &mut visit).map(drop)
+        self.descend(self.given, &mut columns, &mut StepCounter::new(budget), &mut visit).map(drop)
     }
 
     fn descend(
         &self,
         taken: Taken,
         columns: &mut [u32],
-        meter: &mut Meter,
+        steps_taken: &mut StepCounter,
         visit: &mut impl FnMut(Placement) -> ControlFlow<()>,
     ) -> Result<ControlFlow<()>, Stop> {
-        meter.spend(8)?;
+        steps_taken.spend(8)?;
         let mut rows = self.free_rows(taken);
         let Some(row) = rows.next() else {
             return Ok(visit(Placement { columns: columns.into() }));
@@ -120,7 +120,7 @@ impl SmallBoard {
             let next = taken.with(row, column);
             columns[row as usize] = column + 1;
             if ahead.is_none_or(|ahead| self.open(next, ahead) != 0)
-                && self.descend(next, columns, meter, visit)?.is_break()
+                && self.descend(next, columns, steps_taken, visit)?.is_break()
             {
                 return Ok(ControlFlow::Break(()));
             }

@@ -1,4 +1,4 @@
-//! The few operations that the sweep needs, on one, eight or sixteen masks at once.
+//! The few operations that the scan needs, on one, eight or sixteen masks at once.
 
 /// The most masks that any [`Lanes`] holds.
 pub(super) const WIDEST: usize = 16;

@@ -2,23 +2,21 @@
 
 mod board;
 mod lanes;
-mod sweep;
+mod row_scan;
 mod symmetry;
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use rayon::iter::{ParallelBridge, ParallelIterator};
-
 pub(super) use board::{MOST_ROWS, SmallBoard};
-pub(super) use sweep::{Quota, Sweep};
+pub(super) use row_scan::{Quota, RowScan};
 pub(super) use symmetry::classes;
 
-use super::work::on_threads;
 use crate::limits::{Budget, Stop};
+use crate::workers;
 use symmetry::Opening;
 
 /// Queens are placed ahead, at some cost for each opening, until at most this many rows are left.
-const MOST_SWEPT_ROWS: u32 = 14;
+const MOST_SCANNED_ROWS: u32 = 14;
 
 /// With at most this many rows to fill, threads take longer to start than the count takes.
 const ROWS_FOR_ONE_THREAD: u32 = 11;
@@ -31,53 +29,55 @@ pub(super) fn count(
     budget: &Budget,
     found: &mut u64,
 ) -> Result<(), Stop> {
-    let counter = Counter { board, budget, found: AtomicU64::new(0) };
+    let counter = SharedCount { board, budget, found: AtomicU64::new(0) };
     let root = Opening::new(board, is_symmetric);
     let ended = if board.rows_left(root.taken) <= ROWS_FOR_ONE_THREAD {
-        counter.finish(&root, &mut Sweep::default())
+        counter.finish(&root, &mut RowScan::default())
     } else {
-        on_threads(budget, || counter.share(&root))
+        counter.share(&root)
     };
     *found += counter.found.into_inner();
     ended
 }
 
-struct Counter<'a> {
+struct SharedCount<'a> {
     board: &'a SmallBoard,
     budget: &'a Budget,
     found: AtomicU64,
 }
 
-impl Counter<'_> {
+impl SharedCount<'_> {
     /// Hands the openings to the threads one by one. Where the first extension gives too few to
     /// share evenly, it is the second that is handed out.
     fn share(&self, root: &Opening) -> Result<(), Stop> {
         const TICKS: u64 = 1 << 20;
         let first = root.extensions(self.board);
-        let deepens = first.len() < 200 && self.board.rows_left(root.taken) >= MOST_SWEPT_ROWS;
+        let deepens = first.len() < 200 && self.board.rows_left(root.taken) >= MOST_SCANNED_ROWS;
         let parts = first.iter().flat_map(|opening| {
             let parts = if deepens { opening.extensions(self.board) } else { vec![*opening] };
             let ticks = TICKS / parts.len().max(1) as u64;
             parts.into_iter().map(move |part| (part, ticks))
         });
         let done = AtomicU64::new(0);
-        parts.par_bridge().try_for_each_init(Sweep::default, |sweep, (part, ticks)| {
-            self.finish(&part, sweep)?;
+        let mut scans: Vec<_> = (0..self.budget.threads()).map(|_| RowScan::default()).collect();
+        let counted = workers::map(&mut scans, parts, |scan, (part, ticks)| {
+            self.finish(&part, scan)?;
             let done = done.fetch_add(ticks, Relaxed);
             self.budget.progress("counting", done, TICKS * first.len() as u64);
             Ok(())
-        })
+        });
+        counted.map(drop)
     }
 
     /// Adds the placements that `opening` stands for.
-    fn finish(&self, opening: &Opening, sweep: &mut Sweep) -> Result<(), Stop> {
+    fn finish(&self, opening: &Opening, scan: &mut RowScan) -> Result<(), Stop> {
         self.budget.check()?;
         let left = self.board.rows_left(opening.taken);
-        if left > MOST_SWEPT_ROWS || left > ROWS_FOR_ONE_THREAD && opening.is_very_symmetric() {
+        if left > MOST_SCANNED_ROWS || left > ROWS_FOR_ONE_THREAD && opening.is_very_symmetric() {
             let extensions = opening.extensions(self.board);
-            return extensions.iter().try_for_each(|next| self.finish(next, sweep));
+            return extensions.iter().try_for_each(|next| self.finish(next, scan));
         }
-        self.found.fetch_add(opening.images * sweep.count(self.board, opening.taken), Relaxed);
+        self.found.fetch_add(opening.images * scan.count(self.board, opening.taken), Relaxed);
         Ok(())
     }
 }

@@ -20,7 +20,7 @@ fn image(symmetry: u32, n: u32, (row, column): Queen) -> Queen {
     if symmetry & 4 == 0 { (row, column) } else { (column, row) }
 }
 
-/// Some queens placed ahead of the sweep.
+/// Some queens placed ahead of the scan.
 #[derive(Clone, Copy)]
 pub(super) struct Opening {
     pub(super) taken: Taken,

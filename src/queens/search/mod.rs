@@ -9,7 +9,7 @@ use std::ops::ControlFlow;
 use super::Placement;
 use super::remainder::Remainder;
 use crate::limits::{Budget, Stop};
-use tree::{Lines, Tree};
+use tree::{LineLists, Tree};
 
 /// A search gets one dive and this many more positions before it is split into parts.
 const POSITIONS_ALONE: u64 = 200;
@@ -25,7 +25,7 @@ pub(super) fn find(
     budget: &Budget,
     positions: &mut u64,
 ) -> Result<Option<Placement>, Stop> {
-    let (lines, squares) = Lines::new(remainder, budget)?;
+    let (lines, squares) = LineLists::new(remainder, budget)?;
     let mut tree = Tree::new(&lines, squares, budget);
     let room = MOST_BYTES.min(budget.memory() / 2) / tree.bytes(remainder.len()).max(1);
     let root = (room >= 2).then(|| tree.clone());
@@ -47,7 +47,7 @@ pub(super) fn for_each(
     budget: &Budget,
     mut visit: impl FnMut(Placement) -> ControlFlow<()>,
 ) -> Result<(), Stop> {
-    let (lines, squares) = Lines::new(remainder, budget)?;
+    let (lines, squares) = LineLists::new(remainder, budget)?;
     let mut tree = Tree::new(&lines, squares, budget);
     while tree.next_placement(|_| true)?.is_some_and(|placement| visit(placement).is_continue()) {}
     Ok(())
@@ -55,18 +55,18 @@ pub(super) fn for_each(
 
 /// Adds the number of placements to `found`, or as many as were found if it is stopped.
 pub(super) fn count(remainder: &Remainder, budget: &Budget, found: &mut u64) -> Result<(), Stop> {
-    let (lines, squares) = Lines::new(remainder, budget)?;
+    let (lines, squares) = LineLists::new(remainder, budget)?;
     let mut tree = Tree::new(&lines, squares, budget);
-    tree.swept = Some(0);
+    tree.scanned = Some(0);
     let mut placements = std::iter::from_fn(|| tree.next_placement(|_| true).transpose());
     let ended = placements.try_for_each(|placement| placement.map(|_| *found += 1));
-    *found += tree.swept.unwrap_or(0);
+    *found += tree.scanned.unwrap_or(0);
     ended
 }
 
 /// Whether a short search comes upon a placement every few positions.
 pub(super) fn abounds(remainder: &Remainder, budget: &Budget) -> Result<bool, Stop> {
-    let (lines, squares) = Lines::new(remainder, budget)?;
+    let (lines, squares) = LineLists::new(remainder, budget)?;
     let mut tree = Tree::new(&lines, squares, budget);
     for _ in 0..200 {
         if tree.next_placement(|visited| visited < 2000)?.is_none() {

@@ -6,12 +6,10 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use rayon::iter::{ParallelBridge, ParallelIterator};
-
-use super::tree::{Step, Tree};
+use super::tree::{Tree, TreeStep};
 use crate::limits::{Budget, Stop};
 use crate::queens::Placement;
-use crate::queens::work::on_threads;
+use crate::workers;
 
 /// At most `most` trees that together hold the placements of `root`, the most promising first.
 pub(super) fn split(root: Tree, most: usize) -> Result<Vec<Tree>, Stop> {
@@ -21,10 +19,10 @@ pub(super) fn split(root: Tree, most: usize) -> Result<Vec<Tree>, Stop> {
         for part in std::mem::take(&mut parts) {
             let mut stepped = part.clone();
             match stepped.step()? {
-                Step::Branched => parts.extend(stepped.split()),
-                Step::Failed => {}
+                TreeStep::Branched => parts.extend(stepped.split()),
+                TreeStep::Failed => {}
                 // It is kept as it was, to give its placement when its turn comes.
-                Step::Solved(_) => {
+                TreeStep::Solved(_) => {
                     has_solved = true;
                     parts.push(part);
                 }
@@ -65,12 +63,16 @@ pub(super) fn find(
     Ok(None)
 }
 
-type Turn<'a> = (Tree<'a>, Result<Option<Placement>, Stop>);
+type PartResult<'a> = (Tree<'a>, Result<Option<Placement>, Stop>);
 
 /// Gives each part a turn, and returns them in order. Those after one that is solved may be cut short.
-fn round<'a>(parts: Vec<Tree<'a>>, turn: u64, budget: &Budget) -> Result<Vec<Turn<'a>>, Stop> {
+fn round<'a>(
+    parts: Vec<Tree<'a>>,
+    turn: u64,
+    budget: &Budget,
+) -> Result<Vec<PartResult<'a>>, Stop> {
     let first_solved = AtomicUsize::new(usize::MAX);
-    let take_turn = |(index, mut part): (usize, Tree<'a>)| {
+    let take_turn = |(): &mut (), (index, mut part): (usize, Tree<'a>)| {
         // The more promising parts get the longer turns.
         let turn = turn * 64 / (index as u64 + 8);
         let found =
@@ -78,10 +80,7 @@ fn round<'a>(parts: Vec<Tree<'a>>, turn: u64, budget: &Budget) -> Result<Vec<Tur
         if matches!(found, Ok(Some(_))) {
             first_solved.fetch_min(index, Relaxed);
         }
-        (index, (part, found))
+        Ok((part, found))
     };
-    let all = || Ok(parts.into_iter().enumerate().par_bridge().map(take_turn).collect());
-    let mut turns: Vec<_> = on_threads(budget, all)?;
-    turns.sort_by_key(|&(index, _)| index);
-    Ok(turns.into_iter().map(|(_, turn)| turn).collect())
+    workers::map(&mut vec![(); budget.threads()], parts.into_iter().enumerate(), take_turn)
 }

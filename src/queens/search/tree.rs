@@ -6,9 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::weights::Weights;
 use crate::limits::{Budget, Stop};
-use crate::queens::count::{MOST_ROWS, Quota, Sweep};
+use crate::queens::count::{MOST_ROWS, Quota, RowScan};
 use crate::queens::remainder::Remainder;
-use crate::queens::work::Meter;
+use crate::queens::step_counter::StepCounter;
 use crate::queens::{Placement, Square};
 
 /// With more open squares than this, a single dive would take many minutes.
@@ -17,7 +17,7 @@ const MOST_SQUARES: usize = 1 << 22;
 /// The bytes of a square here and in the weights, with room for a growing list.
 const BYTES_A_SQUARE: u64 = 40;
 
-/// On a small board, a position with at most this many rows left is handed to the vector sweep,
+/// On a small board, a position with at most this many rows left is handed to the vector scan,
 /// which goes through ten thousand positions in the time that it takes to weigh one. To tell
 /// whether there is a placement, it gets about a millisecond.
 const TO_DECIDE: (usize, Quota) = (20, Quota { batches: 20_000, placements: 1 });
@@ -29,13 +29,13 @@ const TO_COUNT: (usize, Quota) = (18, Quota { batches: 500_000, placements: u64:
 pub(super) type Crossing = [u32; 4];
 
 /// The lines that have open squares, numbered without gaps and one direction after another.
-pub(super) struct Lines<'a> {
+pub(super) struct LineLists<'a> {
     remainder: &'a Remainder<'a>,
     /// The numbers of each direction's lines, in the order of a [`Crossing`].
     pub(super) directions: [Range<usize>; 4],
 }
 
-impl<'a> Lines<'a> {
+impl<'a> LineLists<'a> {
     /// The lines of a board, and its open squares.
     pub(super) fn new(
         remainder: &'a Remainder,
@@ -85,7 +85,7 @@ impl<'a> Lines<'a> {
 }
 
 /// What visiting a position came to.
-pub(super) enum Step {
+pub(super) enum TreeStep {
     Solved(Placement),
     Failed,
     /// A queen was placed by choice, and the other way is kept for later.
@@ -102,7 +102,7 @@ struct Choice {
 
 #[derive(Clone)]
 pub(super) struct Tree<'a> {
-    lines: &'a Lines<'a>,
+    lines: &'a LineLists<'a>,
     budget: &'a Budget,
     /// The first `open` squares are open. Closing one moves it behind them, so that restoring
     /// `open` undoes any number of steps.
@@ -113,16 +113,20 @@ pub(super) struct Tree<'a> {
     counts: Vec<u32>,
     weights: Weights,
     choices: Vec<Choice>,
-    sweep: Sweep,
-    /// If set, placements that the sweep can count are added here and not visited.
-    pub(super) swept: Option<u64>,
+    scan: RowScan,
+    /// If set, placements that the scan can count are added here and not visited.
+    pub(super) scanned: Option<u64>,
     /// The present position has been dealt with.
     spent: bool,
     pub(super) positions: u64,
 }
 
 impl<'a> Tree<'a> {
-    pub(super) fn new(lines: &'a Lines<'a>, squares: Vec<Crossing>, budget: &'a Budget) -> Self {
+    pub(super) fn new(
+        lines: &'a LineLists<'a>,
+        squares: Vec<Crossing>,
+        budget: &'a Budget,
+    ) -> Self {
         Self {
             lines,
             budget,
@@ -132,8 +136,8 @@ impl<'a> Tree<'a> {
             counts: vec![0; lines.len()],
             weights: Weights::new(lines),
             choices: Vec::new(),
-            sweep: Sweep::default(),
-            swept: None,
+            scan: RowScan::default(),
+            scanned: None,
             spent: false,
             positions: 0,
         }
@@ -155,7 +159,7 @@ impl<'a> Tree<'a> {
             if !goes_on(self.positions) {
                 return Err(Stop::Incomplete);
             }
-            if let Step::Solved(placement) = self.step()? {
+            if let TreeStep::Solved(placement) = self.step()? {
                 return Ok(Some(placement));
             }
         }
@@ -172,18 +176,18 @@ impl<'a> Tree<'a> {
     }
 
     /// Visits the present position: places the queens that are forced, and then one by choice.
-    pub(super) fn step(&mut self) -> Result<Step, Stop> {
+    pub(super) fn step(&mut self) -> Result<TreeStep, Stop> {
         self.positions += 1;
         self.spent = true;
-        let mut meter = Meter::new(self.budget);
+        let mut steps_taken = StepCounter::new(self.budget);
         loop {
-            meter.spend(self.open + self.lines.len())?;
+            steps_taken.spend(self.open + self.lines.len())?;
             let left = self.lines.remainder.len() - self.queens.len();
             if left == 0 {
-                return Ok(Step::Solved(self.lines.placement(&self.queens)));
+                return Ok(TreeStep::Solved(self.lines.placement(&self.queens)));
             }
             if !self.count_squares(left) {
-                return Ok(Step::Failed);
+                return Ok(TreeStep::Failed);
             }
             let is_last = |line: &u32| self.counts[*line as usize] == 1;
             match self.squares[..self.open].iter().find(|square| square[..2].iter().any(is_last)) {
@@ -192,12 +196,13 @@ impl<'a> Tree<'a> {
             }
         }
         let open = &mut self.squares[..self.open];
-        let Some(kept) = self.weights.prune(self.lines, &self.counts, open, &mut meter)? else {
-            return Ok(Step::Failed);
+        let Some(kept) = self.weights.prune(self.lines, &self.counts, open, &mut steps_taken)?
+        else {
+            return Ok(TreeStep::Failed);
         };
         self.open = kept;
         if self.is_swept_away() {
-            return Ok(Step::Failed);
+            return Ok(TreeStep::Failed);
         }
         let chosen = self.weights.choose(&self.counts, &self.squares[..kept]);
         self.open -= 1;
@@ -207,13 +212,13 @@ impl<'a> Tree<'a> {
         self.budget.fits(self.bytes(self.choices.len()))?;
         self.place(self.squares[self.open]);
         self.spent = false;
-        Ok(Step::Branched)
+        Ok(TreeStep::Branched)
     }
 
-    /// Whether the sweep shows that there is no placement to visit from here.
+    /// Whether the scan shows that there is no placement to visit from here.
     fn is_swept_away(&mut self) -> bool {
         let remainder = self.lines.remainder;
-        let (most_rows, quota) = if self.swept.is_some() { TO_COUNT } else { TO_DECIDE };
+        let (most_rows, quota) = if self.scanned.is_some() { TO_COUNT } else { TO_DECIDE };
         if remainder.problem.size() > MOST_ROWS || remainder.len() - self.queens.len() > most_rows {
             return false;
         }
@@ -223,10 +228,10 @@ impl<'a> Tree<'a> {
         }
         // Pruning leaves each free row its heaviest square, so the rows with none are the filled ones.
         let rows = (0..).zip(open).filter(|&(_, open)| open != 0);
-        let count = self.sweep.count_within(rows, quota);
-        match (count, &mut self.swept) {
-            (Some(count), Some(swept)) => {
-                *swept += count;
+        let count = self.scan.count_within(rows, quota);
+        match (count, &mut self.scanned) {
+            (Some(count), Some(scanned)) => {
+                *scanned += count;
                 true
             }
             _ => count == Some(0),

@@ -12,9 +12,9 @@
 //! relaxation has no solution, that drives the bound to a contradiction. Where it has one, a
 //! square's weight comes to estimate the share of the placements that use it.
 
-use super::tree::{Crossing, Lines};
+use super::tree::{Crossing, LineLists};
 use crate::limits::Stop;
-use crate::queens::work::Meter;
+use crate::queens::step_counter::StepCounter;
 
 /// Rounds of scaling between two looks at the bound, and the most looks at one position.
 const ROUNDS_A_LOOK: usize = 4;
@@ -41,7 +41,7 @@ pub(super) struct Weights {
 }
 
 impl Weights {
-    pub(super) fn new(lines: &Lines) -> Self {
+    pub(super) fn new(lines: &LineLists) -> Self {
         Self { scales: vec![1.0; lines.len()], weights: Vec::new(), totals: vec![0.0; lines.len()] }
     }
 
@@ -50,10 +50,10 @@ impl Weights {
     /// a column.
     pub(super) fn prune(
         &mut self,
-        lines: &Lines,
+        lines: &LineLists,
         counts: &[u32],
         squares: &mut [Crossing],
-        meter: &mut Meter,
+        steps_taken: &mut StepCounter,
     ) -> Result<Option<usize>, Stop> {
         // A line that is filled, or a diagonal of one square, constrains nothing.
         for (scale, &count) in self.scales.iter_mut().zip(counts) {
@@ -67,7 +67,7 @@ impl Weights {
         for look in 0..MOST_LOOKS {
             for round in 0..ROUNDS_A_LOOK {
                 for way in [1, 2, 3, 0] {
-                    meter.spend(squares.len())?;
+                    steps_taken.spend(squares.len())?;
                     self.rescale(lines, way, look + round > 0, counts, squares);
                 }
             }
@@ -111,7 +111,7 @@ impl Weights {
     #[inline]
     fn rescale(
         &mut self,
-        lines: &Lines,
+        lines: &LineLists,
         way: usize,
         overshoots: bool,
         counts: &[u32],
@@ -138,7 +138,7 @@ impl Weights {
     }
 
     /// The logarithm of the upper bound over the lower. Leaves each row's heaviest weight in `totals`.
-    fn gap(&mut self, lines: &Lines, squares: &[Crossing]) -> f64 {
+    fn gap(&mut self, lines: &LineLists, squares: &[Crossing]) -> f64 {
         let heaviest = &mut self.totals[lines.directions[0].clone()];
         heaviest.fill(0.0);
         for (square, &weight) in squares.iter().zip(&self.weights) {

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::{ProblemRecord, labels, pairs};
 use crate::Stop;
+use crate::planning::EngineChoice;
 use crate::solitaire::position::Label;
 use crate::solitaire::{Answer, Board, Reason, Status};
 use crate::text::seconds;
@@ -13,7 +14,7 @@ pub(crate) const FORMAT: u64 = 1;
 
 #[derive(Serialize)]
 pub(crate) struct AnswerRecord {
-    status: &'static str,
+    status: Status,
     #[serde(flatten)]
     problem: ProblemRecord,
     jumps: Vec<[Label; 2]>,
@@ -25,6 +26,8 @@ pub(crate) struct AnswerRecord {
     /// The moves that every solution is proved to need.
     #[serde(skip_serializing_if = "Option::is_none")]
     lower_bound: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    most_pegs: Option<usize>,
     optimal: bool,
     reason: Option<ReasonRecord>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -41,11 +44,7 @@ impl AnswerRecord {
         let board = answer.problem().board();
         let end = (answer.status() != Status::Impossible).then(|| answer.final_position());
         Self {
-            status: match answer.status() {
-                Status::Solved => "solved",
-                Status::Impossible => "impossible",
-                Status::Unknown => "unknown",
-            },
+            status: answer.status(),
             problem: ProblemRecord::new(answer.problem()),
             jumps: pairs(answer.jumps()),
             r#final: end.map(|end| labels(board, end)),
@@ -53,7 +52,8 @@ impl AnswerRecord {
             moves: end.map(|_| answer.moves()),
             minimize: answer.least_moves().map(|_| "moves"),
             lower_bound: answer.least_moves().filter(|_| end.is_some()),
-            optimal: answer.status() == Status::Solved,
+            most_pegs: answer.most_pegs,
+            optimal: answer.status() == Status::Solved && answer.most_pegs.is_none(),
             reason: answer.reason().map(|reason| ReasonRecord::new(board, reason)),
             stopped: answer.stop(),
             engine: answer.engine().name(),
@@ -68,10 +68,20 @@ impl AnswerRecord {
 #[serde(tag = "kind", rename_all = "kebab-case")]
 enum ReasonRecord {
     PegCount,
-    Class { parities: Vec<Vec<Label>> },
-    Pagoda { weights: Vec<i64> },
-    Exhausted { positions: u64 },
-    Unsat { horizon: usize },
+    Class {
+        parities: Vec<Vec<Label>>,
+    },
+    Pagoda {
+        weights: Vec<i64>,
+    },
+    Exhausted {
+        positions: u64,
+    },
+    Unsat {
+        horizon: usize,
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        unconfirmed: bool,
+    },
 }
 
 impl ReasonRecord {
@@ -83,7 +93,7 @@ impl ReasonRecord {
             },
             Reason::Pagoda { weights } => Self::Pagoda { weights },
             Reason::Exhausted { positions } => Self::Exhausted { positions },
-            Reason::Unsat { horizon } => Self::Unsat { horizon },
+            Reason::Unsat { horizon, unconfirmed } => Self::Unsat { horizon, unconfirmed },
         }
     }
 }

@@ -8,7 +8,7 @@ mod requests;
 pub(crate) use answer::{AnswerRecord, FORMAT};
 pub(crate) use problem::{ProblemKeys, ProblemRecord};
 pub(crate) use records::{CountRecord, GameRecord};
-pub(crate) use requests::{Reply, Request, Requests};
+pub(crate) use requests::{BatchReply, Request, Requests};
 
 use super::position::Label;
 use super::{Board, Jump, Position};

@@ -9,7 +9,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::{AnswerRecord, ProblemKeys};
-use crate::input::{Line, Lines};
+use crate::input::{Lines, NumberedLine};
 use crate::limits::format_size;
 use crate::solitaire::InputError;
 
@@ -66,7 +66,7 @@ impl Request {
 }
 
 #[derive(Serialize)]
-pub(crate) struct Reply {
+pub(crate) struct BatchReply {
     #[serde(skip_serializing_if = "Option::is_none")]
     id: Option<Box<RawValue>>,
     #[serde(flatten)]
@@ -80,9 +80,12 @@ enum Body {
     Refusal { status: &'static str, line: usize, message: Option<String> },
 }
 
-impl Reply {
+impl BatchReply {
     /// The answer to `request`, or the message that refuses it.
-    pub(crate) fn new(request: &Line, result: Result<AnswerRecord, Option<String>>) -> Self {
+    pub(crate) fn new(
+        request: &NumberedLine,
+        result: Result<AnswerRecord, Option<String>>,
+    ) -> Self {
         /// Read apart from the rest, so that a bad request's `id` is echoed too, as it was written.
         #[derive(Deserialize)]
         struct Identity {
@@ -104,7 +107,7 @@ impl Reply {
 pub(crate) struct Requests<R> {
     lines: Lines<R>,
     array: Option<OpenArray>,
-    ready: VecDeque<Line>,
+    ready: VecDeque<NumberedLine>,
 }
 
 impl<R: BufRead> Requests<R> {
@@ -135,7 +138,7 @@ impl<R: BufRead> Requests<R> {
 }
 
 impl<R: BufRead> Iterator for Requests<R> {
-    type Item = io::Result<Line>;
+    type Item = io::Result<NumberedLine>;
 
     fn next(&mut self) -> Option<Self::Item> {
         while self.ready.is_empty() {
@@ -168,7 +171,7 @@ impl OpenArray {
         &mut self,
         number: usize,
         text: &'a str,
-        ready: &mut VecDeque<Line>,
+        ready: &mut VecDeque<NumberedLine>,
     ) -> Option<&'a str> {
         let (mut is_in_string, mut is_escaped) = (false, false);
         for (place, character) in text.char_indices().chain([(text.len(), '\n')]) {
@@ -202,7 +205,7 @@ impl OpenArray {
         None
     }
 
-    fn finish(&mut self) -> Option<Line> {
+    fn finish(&mut self) -> Option<NumberedLine> {
         let element = std::mem::take(&mut self.element);
         let limit = || format_size(MAX_REQUEST_BYTES as u64);
         match element.len() {

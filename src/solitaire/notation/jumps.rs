@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::tokens::{Kind, Token, malformed, tokens};
 use crate::solitaire::{Board, Hole, InputError};
 
-type Pairs = Vec<(Hole, Hole)>;
+type HolePairs = Vec<(Hole, Hole)>;
 
 /// What stands between two holes, from the closest tie to the loosest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -114,7 +114,7 @@ impl Board {
         link.map_or(Ok(visits), |link| Err(loose_link(link)))
     }
 
-    fn pairs(&self, visits: &[Visit]) -> Result<Pairs, InputError> {
+    fn pairs(&self, visits: &[Visit]) -> Result<HolePairs, InputError> {
         let mut pairs = Vec::new();
         for phrase in visits.chunk_by(|_, next| next.joint != Joint::Break) {
             // With several kinds of joint, the loosest parts the moves; dashes outdo all others.
@@ -134,7 +134,7 @@ impl Board {
     }
 
     /// Adds the jumps of one peg.
-    fn add_move(&self, run: &[Visit], pairs: &mut Pairs) -> Result<(), InputError> {
+    fn add_move(&self, run: &[Visit], pairs: &mut HolePairs) -> Result<(), InputError> {
         let (mut at, mut rest) = (run[0].hole, &run[1..]);
         // `4 1 6 4` could be one move or two.
         let is_unclear = rest.len() > 2 && !rest[0].is_linked() && !run[0].is_in_brackets;

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use itertools::{Itertools, iproduct};
 
 use super::doubt::{doubt, refusal, shape_doubt, stray};
-use super::grid::Grid;
+use super::grid::CellGrid;
 use super::layout::{is_known, lay_out};
 use super::legend::{Legend, Role, custom, is_off};
 use super::{Purpose, Reader, Reading};
@@ -16,7 +16,7 @@ use crate::solitaire::{Board, InputError, Position};
 use crate::text::{counted, quoted};
 
 /// One way to read the symbols.
-pub(super) struct Candidate<'a> {
+pub(super) struct Interpretation<'a> {
     pub(super) legend: Legend<'a>,
     pub(super) board: Board,
     pub(super) pegs: Position,
@@ -24,7 +24,7 @@ pub(super) struct Candidate<'a> {
     pub(super) is_game: bool,
 }
 
-impl Candidate<'_> {
+impl Interpretation<'_> {
     /// The flag that asks for it, and what that gives.
     pub(super) fn hint(&self) -> String {
         let holes = counted(self.board.holes().len() as u64, "hole");
@@ -41,11 +41,21 @@ impl Candidate<'_> {
     }
 }
 
-pub(super) fn choose(grid: &Grid, reader: Reader, purpose: Purpose) -> Result<Reading, InputError> {
+pub(super) fn choose(
+    grid: &CellGrid,
+    reader: Reader,
+    purpose: Purpose,
+) -> Result<Reading, InputError> {
     let read = |legend| {
         let (board, pegs) = lay_out(grid, legend, reader.expected)?;
         let is_game = !board.legal_jumps(pegs).is_empty();
-        Ok(Candidate { legend, is_known: is_known(&board, reader.expected), is_game, board, pegs })
+        Ok(Interpretation {
+            legend,
+            is_known: is_known(&board, reader.expected),
+            is_game,
+            board,
+            pegs,
+        })
     };
     let symbols = census(grid);
     if reader.legend != Legend::default() {
@@ -62,7 +72,8 @@ pub(super) fn choose(grid: &Grid, reader: Reader, purpose: Purpose) -> Result<Re
     if let ([only], true) = (&usual[..], grid.is_shown) {
         return Ok(read(**only)?.reading(None));
     }
-    let mut all: Vec<Candidate> = legends.iter().filter_map(|&legend| read(legend).ok()).collect();
+    let mut all: Vec<Interpretation> =
+        legends.iter().filter_map(|&legend| read(legend).ok()).collect();
     // The likeliest comes first, for guesses and hints.
     all.sort_by_key(|candidate| {
         let Legend { peg, off, .. } = candidate.legend;
@@ -107,7 +118,7 @@ pub(super) fn choose(grid: &Grid, reader: Reader, purpose: Purpose) -> Result<Re
 }
 
 /// The symbols, commonest first. `O` and `o` are two only where one of them must be the peg.
-fn census(grid: &Grid) -> Vec<&str> {
+fn census(grid: &CellGrid) -> Vec<&str> {
     let counts = grid.symbols().counts();
     let symbols = grid.symbols().unique().filter(|&symbol| symbol != "~");
     let symbols = symbols.sorted_by_key(|symbol| Reverse(counts[symbol])).collect_vec();
@@ -128,7 +139,7 @@ pub(super) fn legends<'a>(symbols: &[&'a str]) -> Vec<Legend<'a>> {
     iproduct!(choices(), choices()).filter_map(legend).collect()
 }
 
-fn is_customary(legend: &Legend, purpose: Purpose, grid: &Grid) -> bool {
+fn is_customary(legend: &Legend, purpose: Purpose, grid: &CellGrid) -> bool {
     let is_bare = legend.off.is_empty();
     let is_outline = purpose == Purpose::Board
         && (legend.off == "#"
@@ -148,7 +159,7 @@ fn is_customary(legend: &Legend, purpose: Purpose, grid: &Grid) -> bool {
     }
 }
 
-pub(super) fn in_corner(grid: &Grid, symbol: &str) -> bool {
+pub(super) fn in_corner(grid: &CellGrid, symbol: &str) -> bool {
     let rows = grid.rows.first().into_iter().chain(grid.rows.last());
     rows.flat_map(|row| [row.cells.first(), row.cells.last()])
         .flatten()
@@ -157,7 +168,7 @@ pub(super) fn in_corner(grid: &Grid, symbol: &str) -> bool {
 
 /// A word, a letter that appears once, or a filler in a picture that also leaves cells out, is more
 /// likely a hole that was mistyped.
-pub(super) fn can_fill(symbol: &str, grid: &Grid) -> bool {
+pub(super) fn can_fill(symbol: &str, grid: &CellGrid) -> bool {
     let is_repeated = grid.symbols().filter(|other| other.eq_ignore_ascii_case(symbol)).count() > 1;
     let is_mark = symbol.starts_with(|mark: char| mark.is_ascii_punctuation());
     let is_flush = grid.rows.iter().map(|row| row.cells[0].columns[0]).all_equal();
@@ -168,7 +179,7 @@ pub(super) fn can_fill(symbol: &str, grid: &Grid) -> bool {
 /// `legend` with the one other symbol, if any, off the board.
 pub(super) fn with_filler<'a>(
     mut legend: Legend<'a>,
-    grid: &Grid,
+    grid: &CellGrid,
     symbols: &[&'a str],
 ) -> Result<Legend<'a>, InputError> {
     for &symbol in symbols.iter().filter(|symbol| !is_off(symbol)) {

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
-use super::choice::{Candidate, can_fill, in_corner, legends, with_filler};
-use super::grid::Grid;
+use super::choice::{Interpretation, can_fill, in_corner, legends, with_filler};
+use super::grid::CellGrid;
 use super::layout::{lay_out, lies_on};
 use super::legend::{Legend, Role, custom, is_off};
 use super::{Purpose, Reader, at_line};
@@ -11,7 +11,7 @@ use crate::solitaire::catalog::{BOARDS, TRIANGLE_SIDES, triangle};
 use crate::solitaire::{Board, InputError};
 use crate::text::quoted;
 
-pub(super) fn stray(symbol: &str, legend: Legend, grid: &Grid) -> InputError {
+pub(super) fn stray(symbol: &str, legend: Legend, grid: &CellGrid) -> InputError {
     let name = |symbol: &str| {
         if symbol.is_empty() { String::new() } else { format!(" ({})", quoted(symbol)) }
     };
@@ -28,9 +28,9 @@ pub(super) fn stray(symbol: &str, legend: Legend, grid: &Grid) -> InputError {
 
 /// What else may have been meant by a picture that was read by custom.
 pub(super) fn doubt(
-    taken: &Candidate,
-    all: &[Candidate],
-    grid: &Grid,
+    taken: &Interpretation,
+    all: &[Interpretation],
+    grid: &CellGrid,
     reader: Reader,
     purpose: Purpose,
 ) -> Option<String> {
@@ -63,7 +63,7 @@ pub(super) fn doubt(
 }
 
 /// Names the built-in board that a start resembles, if it was read as another.
-pub(super) fn shape_doubt(taken: &Candidate) -> Option<String> {
+pub(super) fn shape_doubt(taken: &Interpretation) -> Option<String> {
     let (shape, holes) = (taken.board.shape(), taken.board.holes().len());
     let triangles = TRIANGLE_SIDES.skip(1).filter_map(|side| triangle(side).ok());
     let boards = BOARDS.iter().map(|board| board.shape()).chain(triangles).map(Board::from_shape);
@@ -94,7 +94,7 @@ pub(super) fn shape_doubt(taken: &Candidate) -> Option<String> {
 }
 
 /// Names a stray symbol, or else asks for the glyphs, with the likeliest first.
-pub(super) fn refusal(grid: &Grid, symbols: &[&str], all: &[Candidate]) -> InputError {
+pub(super) fn refusal(grid: &CellGrid, symbols: &[&str], all: &[Interpretation]) -> InputError {
     let commonest = |role| symbols.iter().copied().find(|symbol| custom(symbol) == Some(role));
     if let (Some(peg), Some(hole)) = (commonest(Role::Peg), commonest(Role::Hole))
         && let Some(rarest) = symbols.iter().rfind(|&&it| it != peg && it != hole && !is_off(it))
@@ -113,8 +113,11 @@ pub(super) fn refusal(grid: &Grid, symbols: &[&str], all: &[Candidate]) -> Input
             }
         };
     };
-    let hints =
-        all.iter().filter(|other| other.is_known == best.is_known).take(2).map(Candidate::hint);
+    let hints = all
+        .iter()
+        .filter(|other| other.is_known == best.is_known)
+        .take(2)
+        .map(Interpretation::hint);
     at_line(
         grid.rows[0].line,
         format!(

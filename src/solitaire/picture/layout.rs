@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::at_line;
-use super::grid::{self, Row, SPACINGS, in_column};
+use super::grid::{self, CellRow, SPACINGS, in_column};
 use super::legend::{FILLER, Legend, is_off};
 use crate::solitaire::board::{Grid, Shape};
 use crate::solitaire::catalog::{BOARDS, TRIANGLE_SIDES, triangle};
@@ -24,7 +24,7 @@ pub(super) fn is_known(board: &Board, expected: Option<&Board>) -> bool {
 }
 
 /// Breaks a flat list of the holes of `board`, or of its bounding rectangle, into its rows.
-pub(super) fn fold_list(grid: &mut grid::Grid, board: &Board) -> Result<(), InputError> {
+pub(super) fn fold_list(grid: &mut grid::CellGrid, board: &Board) -> Result<(), InputError> {
     let Shape { width, height, .. } = board.shape();
     if grid.rows.len() == height
         || (grid.rows.len() > 1 && grid.rows.iter().any(|row| row.cells.len() > 1))
@@ -45,7 +45,7 @@ pub(super) fn fold_list(grid: &mut grid::Grid, board: &Board) -> Result<(), Inpu
         return Err(at_line(line, cause));
     }
     let cells = |row: &[&str]| row.iter().enumerate().map(|(at, it)| in_column(at, it)).collect();
-    let rows = table.chunks(width).map(|row| Row { line, cells: cells(row), after_gap: false });
+    let rows = table.chunks(width).map(|row| CellRow { line, cells: cells(row), after_gap: false });
     grid.rows = rows.collect();
     Ok(())
 }
@@ -61,15 +61,16 @@ pub(super) fn lies_on(drawn: &Board, pegs: Position, board: &Board) -> bool {
 }
 
 pub(super) fn lay_out(
-    grid: &grid::Grid,
+    grid: &grid::CellGrid,
     legend: Legend,
     expected: Option<&Board>,
 ) -> Result<(Board, Position), InputError> {
     let others = || grid.symbols().filter(|symbol| legend.peg_at(symbol).is_none());
     let is_exact = others().any(is_off);
     let filler = if is_exact { Some(FILLER) } else { others().find_map(|it| it.chars().next()) };
-    let pegs =
-        |row: &Row| row.cells.iter().filter_map(|cell| legend.peg_at(&cell.symbol)).collect_vec();
+    let pegs = |row: &CellRow| {
+        row.cells.iter().filter_map(|cell| legend.peg_at(&cell.symbol)).collect_vec()
+    };
     let Some((first, last)) =
         grid.rows.iter().positions(|row| !pegs(row).is_empty()).minmax().into_option()
     else {
@@ -78,7 +79,7 @@ pub(super) fn lay_out(
     let rows = &grid.rows[first..=last];
     // People line up what they see, and programs line up characters.
     let spacings = SPACINGS.iter().positions(|&(wide, _)| wide == 1 || filler.is_none());
-    let place = |row: &Row, spacing: usize| {
+    let place = |row: &CellRow, spacing: usize| {
         let holes = row.cells.iter().filter(|cell| legend.peg_at(&cell.symbol).is_some());
         let holes = holes.map(|cell| cell.columns[spacing]).collect();
         Placed {
@@ -112,7 +113,7 @@ pub(super) fn lay_out(
 /// The board meant, of those that different widths of tabs and wide characters give.
 fn choose(
     boards: Vec<Result<Board, InputError>>,
-    rows: &[Row],
+    rows: &[CellRow],
     expected: Option<&Board>,
 ) -> Result<Board, InputError> {
     let distinct = boards

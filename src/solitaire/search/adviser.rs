@@ -1,8 +1,8 @@
 //! True hints: which positions can still win, and which jumps keep it so.
 
-use super::ladder::{reaches_briefly, search, search_briefly, sweep_or, unless_cramped};
 use super::levels::with_levels;
 use super::lines::line_from;
+use super::portfolio::{reaches_briefly, search, search_briefly, sweep_or, unless_out_of_memory};
 use super::sweep::{self, Sweep};
 use crate::Stop;
 use crate::limits::Budget;
@@ -129,7 +129,7 @@ impl Hints {
         if !self.undecided.is_empty()
             && sweep::table_bytes(&problem.board).is_some()
             && let Some(adviser) =
-                unless_cramped(Adviser::knowing(problem, Some(pegs), budget).map(Some))?
+                unless_out_of_memory(Adviser::knowing(problem, Some(pegs), budget).map(Some))?
         {
             self.judge(problem, |after| Ok(Some(adviser.can_win(after.start))))?;
         }

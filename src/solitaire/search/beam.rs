@@ -15,7 +15,7 @@ use crate::solitaire::Position;
 const CHUNK: usize = 1 << 13;
 
 /// What one beam found.
-pub(crate) struct Run {
+pub(crate) struct BeamResult {
     /// From the start to the best position of the deepest level.
     pub(crate) line: Vec<Position>,
     /// The number of positions seen, if none was dropped on the way.
@@ -58,7 +58,7 @@ impl<W: Word> Beam<W> {
         depth: usize,
         width: usize,
         budget: &Budget,
-    ) -> Run {
+    ) -> BeamResult {
         self.kept.clear();
         self.kept.push(W::of(start));
         let mut level_starts = vec![0];
@@ -82,7 +82,7 @@ impl<W: Word> Beam<W> {
             level_starts.push(end);
         }
         let exhausted = (!dropped && stop.is_none()).then_some(self.kept.len() as u64);
-        Run { line: self.best_line(&level_starts), exhausted, stop }
+        BeamResult { line: self.best_line(&level_starts), exhausted, stop }
     }
 
     /// Appends the next level to `kept`, and says whether a position had to be dropped.

@@ -1,7 +1,7 @@
 //! How many positions can be reached, and how many solutions there are.
 
-use super::ladder::sweep_or;
 use super::levels::with_levels;
+use super::portfolio::sweep_or;
 use crate::limits::Budget;
 use crate::solitaire::{Hole, Problem};
 use crate::{Limits, Stop};

@@ -2,8 +2,8 @@
 
 use std::cell::RefCell;
 
-use super::ladder::{sweep_or, unless_cramped};
 use super::levels::{Shortest, with_levels};
+use super::portfolio::{sweep_or, unless_out_of_memory};
 use super::sweep::Sweep;
 use crate::Stop;
 use crate::limits::Budget;
@@ -37,12 +37,12 @@ pub(crate) fn fewest_moves(
         Ok(())
     };
     let mut last_engine = if engine == Engine::Exact { engine } else { Engine::Greedy };
-    let mut climb = || {
+    let mut escalate = || {
         if engine == Engine::Greedy {
             return widen();
         }
         if engine == Engine::Auto && !is_proved() {
-            unless_cramped(beam(FIRST_WIDTH).map(Some))?;
+            unless_out_of_memory(beam(FIRST_WIDTH).map(Some))?;
         }
         if is_proved() {
             return Ok(());
@@ -50,6 +50,6 @@ pub(crate) fn fewest_moves(
         last_engine = Engine::Exact;
         sweep_or(problem, budget, 2, by_sweep, widen)
     };
-    let stop = climb().err().filter(|_| !is_proved());
+    let stop = escalate().err().filter(|_| !is_proved());
     (best.into_inner(), stop, last_engine)
 }

@@ -2,7 +2,7 @@
 
 use tracing::debug;
 
-use super::beam::{Beam, Run};
+use super::beam::{Beam, BeamResult};
 use super::bitboard::{Bitboard, fits_u64, jumps_along};
 use crate::Stop;
 use crate::limits::Budget;
@@ -109,7 +109,13 @@ impl<'a> Greedy<'a> {
         run.stop.map_or(Ok(outcome), Err)
     }
 
-    fn run(&self, beam: &mut AnyBeam, start: Position, goal: Position, budget: &Budget) -> Run {
+    fn run(
+        &self,
+        beam: &mut AnyBeam,
+        start: Position,
+        goal: Position,
+        budget: &Budget,
+    ) -> BeamResult {
         match beam {
             AnyBeam::Short(beam) => beam.run(start, goal, self.depth, self.width, budget),
             AnyBeam::Long(beam) => beam.run(start, goal, self.depth, self.width, budget),

@@ -6,11 +6,11 @@
 //! be very hard, so all take turns, with an effort that grows each round. Effort is counted in the
 //! solver's own work, not in time, so the answer is the same on every machine.
 
-use super::{descend, task};
-use crate::Stop;
+use super::{descend, pegs_left, task};
 use crate::limits::Budget;
-use crate::planning::{self, Plan, Report, SatOptions, SolverError, Statistics, Verdict};
+use crate::planning::{self, Answer, Plan, SatOptions, SolverError, Statistics};
 use crate::solitaire::{Position, Problem};
+use crate::{Outcome, Stop};
 
 /// About this many conflicts for each question in the first round.
 const FIRST_EFFORT: u64 = 2000;
@@ -21,41 +21,40 @@ pub(super) fn fewest_pegs(
     problem: &Problem,
     options: &SatOptions,
     budget: &Budget,
-) -> Result<Report, SolverError> {
-    let left = |plan: &Plan| problem.start.len() - plan.len();
+) -> Result<Answer, SolverError> {
+    let left = |plan: &Plan| pegs_left(problem, plan);
     let (mut open, unlisted) = finishes(problem);
     // Every position of fewer pegs has been refuted.
     let floor = |open: &[Position]| open.first().map_or(unlisted, |finish| finish.len());
-    let (mut best, mut statistics) = (Plan::new(), Statistics::default());
+    let (mut best, mut statistics) = (Plan::default(), Statistics::default());
     let mut options = SatOptions { effort: Some(FIRST_EFFORT), ..options.clone() };
     let stop = 'rounds: loop {
-        let report = descend(problem, floor(&open), best, &options, budget)?;
-        statistics.absorb(report.statistics);
-        best = match report.verdict {
-            Verdict::Unknown { stop: Stop::Incomplete, best } => best.unwrap_or_default(),
-            verdict => return Ok(Report { verdict, statistics }),
+        let answer = descend(problem, floor(&open), best.actions, &options, budget)?;
+        statistics.absorb(answer.statistics);
+        best = match answer.outcome {
+            Outcome::Unknown { stop: Stop::Incomplete, best } => best.unwrap_or_default(),
+            outcome => return Ok(Answer { statistics, ..outcome.into() }),
         };
         let mut next = 0;
         while let Some(&finish) = open.get(next).filter(|finish| finish.len() < left(&best)) {
             let exact = Problem { goal: Some(finish), ..problem.clone() };
-            let report = planning::find_plan(&task(&exact, 0), &options, budget)?;
-            statistics.absorb(report.statistics);
-            match report.verdict {
-                Verdict::Solved { plan, .. } => best = plan,
-                Verdict::Impossible => drop(open.remove(next)),
-                Verdict::Unknown { stop: Stop::Incomplete, .. } => next += 1,
-                Verdict::Unknown { stop, .. } => break 'rounds stop,
+            let answer = planning::find_plan(&task(&exact, 0), &options, budget)?;
+            statistics.absorb(answer.statistics);
+            match answer.outcome {
+                Outcome::Solved(plan) => best = plan,
+                Outcome::Impossible(_) => drop(open.remove(next)),
+                Outcome::Unknown { stop: Stop::Incomplete, .. } => next += 1,
+                Outcome::Unknown { stop, .. } => break 'rounds stop,
             }
         }
         if left(&best) <= floor(&open) {
-            return Ok(Report {
-                verdict: Verdict::Solved { plan: best, shortest: true },
-                statistics,
-            });
+            let outcome = Outcome::Solved(Plan { is_best: true, ..best });
+            return Ok(Answer { statistics, ..outcome.into() });
         }
         options.effort = options.effort.map(|effort| effort.saturating_mul(4));
     };
-    Ok(Report { verdict: Verdict::Unknown { stop, best: Some(best) }, statistics })
+    let best = Some(Plan { is_best: false, ..best });
+    Ok(Answer { statistics, ..Outcome::Unknown { stop, best }.into() })
 }
 
 /// The smallest positions of the start's class, fewest pegs first and up to symmetry, and the

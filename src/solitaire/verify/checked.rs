@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Claim, Fault};
+use super::{Claim, Rejection};
 use crate::Stop;
 use crate::limits::Budget;
 use crate::solitaire::SolveError;
@@ -31,11 +31,11 @@ impl Claim {
     ) -> Result<Checked, SolveError> {
         let (status, valid, message, stopped) = match self.check(budget) {
             Ok(how) => ("verified", Some(true), format!("Verified: {how}."), None),
-            Err(Fault::False(why)) => ("false", Some(false), format!("False: {why}."), None),
-            Err(Fault::Stopped(stop)) => {
+            Err(Rejection::False(why)) => ("false", Some(false), format!("False: {why}."), None),
+            Err(Rejection::Stopped(stop)) => {
                 ("unknown", None, format!("Unknown: {}.", advice(stop)), Some(stop))
             }
-            Err(Fault::Failed(error)) => return Err(error),
+            Err(Rejection::Failed(error)) => return Err(error),
         };
         let text = format!("{message} The answer is about {}.", self.problem.board.described());
         Ok(Checked { status, valid, line, message, stopped, text })

@@ -4,15 +4,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::solitaire::json::{FORMAT, ProblemKeys};
-use crate::solitaire::{InputError, Problem};
-
-#[derive(Clone, Copy, Deserialize, PartialEq, Eq)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Status {
-    Solved,
-    Impossible,
-    Unknown,
-}
+use crate::solitaire::{InputError, Problem, Status};
 
 #[derive(Deserialize, PartialEq, Eq)]
 #[serde(rename_all = "lowercase")]
@@ -32,7 +24,7 @@ pub(super) enum Proof {
 }
 
 #[derive(Deserialize)]
-pub(super) struct Keys {
+pub(super) struct ClaimKeys {
     pub(super) status: Status,
     pub(super) jumps: Option<Vec<[Value; 2]>>,
     pub(super) r#final: Option<Value>,
@@ -59,7 +51,7 @@ struct Header {
 /// A saved answer, not yet checked.
 pub(crate) struct Claim {
     pub(super) problem: Problem,
-    pub(super) keys: Keys,
+    pub(super) keys: ClaimKeys,
 }
 
 impl Claim {

@@ -8,32 +8,32 @@ use itertools::Itertools;
 use serde_json::Value;
 
 pub(crate) use self::claim::Claim;
-use self::claim::{Proof, Status};
-use super::{Answer, Hole, Options, Position, Problem, SolveError};
+use self::claim::Proof;
+use super::{Answer, Hole, Options, Position, Problem, SolveError, Status};
 use crate::Stop;
 use crate::limits::Budget;
 use crate::text::counted;
 
 /// Why a claim was not confirmed.
-pub(crate) enum Fault {
+pub(crate) enum Rejection {
     False(String),
     Stopped(Stop),
     Failed(SolveError),
 }
 
-impl From<String> for Fault {
+impl From<String> for Rejection {
     fn from(why: String) -> Self {
         Self::False(why)
     }
 }
 
-fn require(holds: bool, otherwise: impl FnOnce() -> String) -> Result<(), Fault> {
+fn require(holds: bool, otherwise: impl FnOnce() -> String) -> Result<(), Rejection> {
     if holds { Ok(()) } else { Err(otherwise().into()) }
 }
 
 impl Claim {
     /// Says how the claim was confirmed, or why it was not.
-    pub(crate) fn check(&self, budget: &Budget) -> Result<String, Fault> {
+    pub(crate) fn check(&self, budget: &Budget) -> Result<String, Rejection> {
         let (end, moves) = self.replay()?;
         let keys = &self.keys;
         let mut confirmed = vec![match (keys.status, self.problem.goal) {
@@ -92,7 +92,7 @@ impl Claim {
     }
 
     /// Plays the jumps, and compares what the answer says of them. Returns their end and moves.
-    fn replay(&self) -> Result<(Position, usize), Fault> {
+    fn replay(&self) -> Result<(Position, usize), Rejection> {
         let (Problem { board, start, .. }, keys) = (&self.problem, &self.keys);
         let hole = |name: &Value| {
             board
@@ -124,7 +124,7 @@ impl Claim {
         Ok((end, moves))
     }
 
-    fn check_impossible(&self, goal: Position, budget: &Budget) -> Result<&'static str, Fault> {
+    fn check_impossible(&self, goal: Position, budget: &Budget) -> Result<&'static str, Rejection> {
         let Problem { ref board, start, .. } = self.problem;
         Ok(
             match self
@@ -156,7 +156,7 @@ impl Claim {
         )
     }
 
-    fn check_no_fewer_than(&self, pegs: usize, budget: &Budget) -> Result<String, Fault> {
+    fn check_no_fewer_than(&self, pegs: usize, budget: &Budget) -> Result<String, Rejection> {
         let Problem { ref board, start, .. } = self.problem;
         let fewer = format!("no line ends on fewer than {}", counted(pegs as u64, "peg"));
         match self.keys.reason.as_ref().ok_or_else(|| format!("it gives no reason why {fewer}"))? {
@@ -176,9 +176,9 @@ impl Claim {
         }
     }
 
-    fn search_again(&self, options: &Options, budget: &Budget) -> Result<Answer, Fault> {
-        let answer = self.problem.solve_within(options, budget).map_err(Fault::Failed)?;
-        answer.stop().map_or(Ok(answer), |stop| Err(Fault::Stopped(stop)))
+    fn search_again(&self, options: &Options, budget: &Budget) -> Result<Answer, Rejection> {
+        let answer = self.problem.solve_within(options, budget).map_err(Rejection::Failed)?;
+        answer.stop().map_or(Ok(answer), |stop| Err(Rejection::Stopped(stop)))
     }
 
     /// The sets of a class argument. If it lists none the board's are tried, and checked as any others.

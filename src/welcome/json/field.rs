@@ -10,7 +10,7 @@ use super::{InputError, ParsedJson};
 use crate::text::{counted, quoted};
 
 #[derive(Clone, Copy)]
-enum Step<'a> {
+enum PathSegment<'a> {
     Root(&'static str),
     Key(&'a Field<'a>, &'static str),
     Index(&'a Field<'a>, usize),
@@ -21,10 +21,10 @@ enum Step<'a> {
 pub(super) struct Field<'a> {
     /// The value's own node, and then all below it.
     nodes: &'a [Node<'a>],
-    step: Step<'a>,
+    step: PathSegment<'a>,
 }
 
-impl Display for Step<'_> {
+impl Display for PathSegment<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Root(name) => write!(out, "{name}"),
@@ -36,12 +36,12 @@ impl Display for Step<'_> {
 
 impl<'a> Field<'a> {
     pub(super) fn root(tree: &'a ParsedJson<'a>, name: &'static str) -> Self {
-        Self { nodes: &tree.0, step: Step::Root(name) }
+        Self { nodes: &tree.0, step: PathSegment::Root(name) }
     }
 
     /// The same value as the start of a path.
     pub(super) fn named(self, name: &'static str) -> Self {
-        Self { step: Step::Root(name), ..self }
+        Self { step: PathSegment::Root(name), ..self }
     }
 
     pub(super) fn node(&self) -> &'a Node<'a> {
@@ -88,7 +88,7 @@ impl<'a> Field<'a> {
     /// How many elements there are and the elements, if this is an array.
     pub(super) fn as_items(&self) -> Option<(usize, impl Iterator<Item = Field<'_>>)> {
         let Node::Array { length, .. } = *self.node() else { return None };
-        let field = |(index, nodes)| Field { nodes, step: Step::Index(self, index) };
+        let field = |(index, nodes)| Field { nodes, step: PathSegment::Index(self, index) };
         Some((length, children(self.nodes).enumerate().map(field)))
     }
 
@@ -151,7 +151,7 @@ impl<'a> Field<'a> {
             if std::mem::replace(&mut is_seen[index], true) {
                 return Err(self.invalid(format!("the key '{name}' is given twice")));
             }
-            fields[index] = Field { nodes, step: Step::Key(self, keys[index]) };
+            fields[index] = Field { nodes, step: PathSegment::Key(self, keys[index]) };
         }
         match is_seen.iter().position(|is_seen| !is_seen) {
             Some(index) => Err(self.invalid(format!("the key '{}' is missing", keys[index]))),

@@ -8,7 +8,7 @@ use super::split::only_value;
 use super::tree::Node;
 use super::{GAME_KEYS, InputError, PLAYER_KEYS, ParsedJson, SPECIALS};
 use crate::welcome::game::{CityPlan, Criteria, Effect, Offer};
-use crate::welcome::lot::{HouseNumber, Lot, MOST_LOTS, Row};
+use crate::welcome::lot::{HouseNumber, Lot, LotRow, MOST_LOTS};
 use crate::welcome::player::{MOST_AGENTS, MOST_REFUSALS, MOST_ROUNDABOUTS, MOST_TEMPS, Track};
 use crate::welcome::street::Street;
 use crate::welcome::{GameState, PlayerState, Variant};
@@ -148,7 +148,7 @@ fn criteria(field: &Field) -> Result<Criteria> {
 fn player(root: Field, variant: Variant) -> Result<PlayerState> {
     let [agents, scores, refusals, streets, temps] = root.object(PLAYER_KEYS)?;
     let mut sheet = streets
-        .each::<3, _>(|index, field| street(field, Row::ALL[index], variant))?
+        .each::<3, _>(|index, field| street(field, LotRow::ALL[index], variant))?
         .into_iter()
         .try_fold(PlayerState::default(), |sheet, street| sheet.with_street(street))
         .ok_or_else(|| {
@@ -179,7 +179,7 @@ fn score(field: &Field) -> Result<Option<BigUint>> {
     }
 }
 
-fn street(field: &Field, row: Row, variant: Variant) -> Result<Street> {
+fn street(field: &Field, row: LotRow, variant: Variant) -> Result<Street> {
     let [homes, parks, pools] = field.object(["homes", "parks", "pools"])?;
     // The first lot has no fence to write, and its other two values are not wrapped in an array.
     let items = homes.as_items().filter(|(length, _)| *length == row.lots() + 1);

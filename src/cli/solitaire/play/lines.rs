@@ -6,9 +6,9 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-use crate::cli::exit::{Exit, Failure};
-use crate::cli::session::{Session, remark};
-use crate::cli::{files, interrupt};
+use crate::cli::shared::exit::{Exit, Failure};
+use crate::cli::shared::session::{Session, remark};
+use crate::cli::shared::{files, interrupt};
 use crate::input::{Lines, decoded};
 use crate::play::{Command, Play};
 use crate::solitaire::drawing::Glyphs;

@@ -8,10 +8,10 @@ use std::io::Write;
 use clap::Args;
 use itertools::Itertools;
 
-use super::position::PositionArgs;
-use crate::cli::exit::{Exit, Failure};
-use crate::cli::interrupt;
-use crate::cli::session::{PLAN_TIMEOUT, Session, remark};
+use crate::cli::shared::exit::{Exit, Failure};
+use crate::cli::shared::interrupt;
+use crate::cli::shared::position::PositionArgs;
+use crate::cli::shared::session::{PLAN_TIMEOUT, Session, remark};
 use crate::play::{Console, Play};
 use crate::solitaire::Board;
 use crate::solitaire::json::GameRecord;
@@ -30,7 +30,7 @@ Examples:
   plan play
   plan play --puzzle central > game.txt
   printf '4-1\\nwin\\nfinish\\n' | plan play --board triangle5")]
-pub(in crate::cli) struct PlayArgs {
+pub(crate) struct PlayArgs {
     /// Draw circles, not letters
     #[arg(long)]
     unicode: bool,
@@ -41,7 +41,7 @@ pub(in crate::cli) struct PlayArgs {
     position: PositionArgs,
 }
 
-pub(in crate::cli) fn run(args: &PlayArgs, session: &mut Session) -> Result<Exit, Failure> {
+pub(crate) fn run(args: &PlayArgs, session: &mut Session) -> Result<Exit, Failure> {
     if args.position.standard_input_uses() > 0 {
         return Err(Failure::bad_input(
             "standard input carries the player's commands; save the picture to a file",

@@ -12,8 +12,8 @@ use crossterm::style::{Attribute, Color, Print, SetAttribute, SetForegroundColor
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute, queue};
 
-use crate::cli::exit::{Exit, Failure};
-use crate::cli::interrupt;
+use crate::cli::shared::exit::{Exit, Failure};
+use crate::cli::shared::interrupt;
 use crate::play::{Console, Key, Screen, Style};
 use crate::system::cleanup::{self, Leftover, Listed};
 

@@ -4,14 +4,14 @@ use itertools::Itertools;
 
 use super::rulers::is_long_ruler;
 use super::tokens::{ASIDE, characters, chunks, is_gap, is_name, is_word, symbols, value};
-use super::{Line, SEVERAL};
+use super::{SEVERAL, TextLine};
 use crate::solitaire::InputError;
 use crate::solitaire::picture::at_line;
 use crate::solitaire::picture::legend::{Legend, Role, custom};
 use crate::text::quoted;
 
 /// The lines that are rows or rulers.
-pub(super) fn strip(mut lines: Vec<Line>, legend: Legend) -> Result<Vec<Line>, InputError> {
+pub(super) fn strip(mut lines: Vec<TextLine>, legend: Legend) -> Result<Vec<TextLine>, InputError> {
     lines.iter_mut().for_each(|line| drop_hole_names(line, legend));
     let is_name_line =
         |text: &str| matches!(chunks(text).collect_vec()[..], [name, "="] if !legend.knows(name));
@@ -43,11 +43,11 @@ pub(super) fn strip(mut lines: Vec<Line>, legend: Legend) -> Result<Vec<Line>, I
             None if chunks(&line.text).next().is_none() => after_gap = true,
             None => {
                 let after_gap = std::mem::take(&mut after_gap) || line.after_gap;
-                rows.push(Line { after_gap, ..line.clone() });
+                rows.push(TextLine { after_gap, ..line.clone() });
             }
         }
     }
-    let is_rule = |line: &&Line| is_rule(line, &rows);
+    let is_rule = |line: &&TextLine| is_rule(line, &rows);
     let first = usize::from(has_size_line(&rows)?) + rows.iter().take_while(is_rule).count();
     let end = rows.len() - rows[first..].iter().rev().take_while(is_rule).count();
     if let Some((_, line, word)) =
@@ -60,7 +60,7 @@ pub(super) fn strip(mut lines: Vec<Line>, legend: Legend) -> Result<Vec<Line>, I
     Ok(rows[first..end].to_vec())
 }
 
-pub(super) fn no_cell(line: &Line, word: &str) -> InputError {
+pub(super) fn no_cell(line: &TextLine, word: &str) -> InputError {
     let mend = "mend it, or give --glyphs: the symbols for a peg, an empty hole and a cell off the board, with commas between them";
     at_line(line.number, format!("there is a word among the cells, {}; {mend}", quoted(word)))
 }
@@ -90,7 +90,7 @@ fn has_cells(text: &str, word: &str, drawn: &[&str], legend: Legend) -> bool {
 }
 
 /// Drops the right half of what `plan show --numbers` prints.
-fn drop_hole_names(line: &mut Line, legend: Legend) {
+fn drop_hole_names(line: &mut TextLine, legend: Legend) {
     let has_digit = |part: &str| part.contains(|character: char| character.is_ascii_digit());
     if let Some((cells, names)) = line.text.split_once('|')
         && symbols(cells).any(|symbol| legend.knows(symbol))
@@ -109,7 +109,7 @@ fn is_frame(text: &str) -> bool {
 }
 
 /// A line of dashes or the like, beside rows that have none and need no other symbol.
-fn is_rule(line: &Line, rows: &[Line]) -> bool {
+fn is_rule(line: &TextLine, rows: &[TextLine]) -> bool {
     let Some(mark) = line.text.trim().chars().all_equal_value().ok().filter(|&m| "-=_".contains(m))
     else {
         return false;
@@ -120,7 +120,7 @@ fn is_rule(line: &Line, rows: &[Line]) -> bool {
 }
 
 /// Whether the first row gives the board's size or, as in contest files, a count of one board.
-fn has_size_line(rows: &[Line]) -> Result<bool, InputError> {
+fn has_size_line(rows: &[TextLine]) -> Result<bool, InputError> {
     let [first, rest @ ..] = rows else { return Ok(false) };
     let numbers = first.text.trim().split([' ', 'x']).map(|number| number.parse().ok());
     let Some(numbers): Option<Vec<usize>> = numbers.collect() else { return Ok(false) };

@@ -21,13 +21,13 @@ pub(super) const SPACINGS: [(usize, usize); 6] = [(1, 8), (1, 4), (1, 2), (2, 8)
 
 const SEVERAL: &str = "there are several boards; give one, in a file of its own";
 
-pub(super) struct Grid {
-    pub(super) rows: Vec<Row>,
+pub(super) struct CellGrid {
+    pub(super) rows: Vec<CellRow>,
     /// It is in the very form that `plan show` prints, and so means what it says.
     pub(super) is_shown: bool,
 }
 
-pub(super) struct Row {
+pub(super) struct CellRow {
     /// From 1.
     pub(super) line: usize,
     pub(super) cells: Vec<Cell>,
@@ -43,7 +43,7 @@ pub(super) struct Cell {
     pub(super) columns: [usize; SPACINGS.len()],
 }
 
-impl Grid {
+impl CellGrid {
     pub(super) fn symbols(&self) -> impl Iterator<Item = &str> {
         self.rows.iter().flat_map(|row| &row.cells).map(|cell| cell.symbol.as_str())
     }
@@ -51,19 +51,19 @@ impl Grid {
 
 /// Text that may hold a row.
 #[derive(Clone)]
-struct Line {
+struct TextLine {
     number: usize,
     text: String,
     after_gap: bool,
 }
 
-impl Line {
+impl TextLine {
     fn new(number: usize, text: impl Into<String>) -> Self {
         Self { number, text: text.into(), after_gap: false }
     }
 }
 
-pub(super) fn find(picture: &str, legend: Legend) -> Result<Grid, InputError> {
+pub(super) fn find(picture: &str, legend: Legend) -> Result<CellGrid, InputError> {
     let picture = picture.replace("\r\n", "\n").replace('\r', "\n").replace(is_invisible, "");
     let picture = picture.replace(['−', '–'], "-").replace(['“', '”'], "\"");
     let picture = comments::strip(&picture.replace(['‘', '’'], "'"), legend);
@@ -82,19 +82,22 @@ pub(super) fn find(picture: &str, legend: Legend) -> Result<Grid, InputError> {
     }
     let table = [';', '\t', ',', '|'].into_iter().find_map(|separator| fields(&lines, separator));
     let cells = table.unwrap_or_else(|| drawn_cells(&lines, legend));
-    let row =
-        |(line, cells): (&Line, _)| Row { line: line.number, cells, after_gap: line.after_gap };
+    let row = |(line, cells): (&TextLine, _)| CellRow {
+        line: line.number,
+        cells,
+        after_gap: line.after_gap,
+    };
     let rows = lines.iter().zip(cells).map(row).filter(|row| !row.cells.is_empty()).collect_vec();
     if rows.is_empty() {
         return Err(InputError::new(
             "there is no picture; draw the board with X for a peg and O for an empty hole, as `plan show` does",
         ));
     }
-    Ok(Grid { rows, is_shown })
+    Ok(CellGrid { rows, is_shown })
 }
 
 /// The rows of a game ID of Simon Tatham's Pegs, such as `4x3:OPPHPPHPOPPO`.
-fn game_id(text: &str, legend: Legend) -> Result<Option<Vec<Line>>, InputError> {
+fn game_id(text: &str, legend: Legend) -> Result<Option<Vec<TextLine>>, InputError> {
     let parse = |word: &str| {
         let (size, cells) = word.rsplit('#').next()?.split_once(':')?;
         let (width, height) = size.trim_end_matches(char::is_alphabetic).split_once('x')?;
@@ -120,12 +123,12 @@ fn game_id(text: &str, legend: Legend) -> Result<Option<Vec<Line>>, InputError> 
         b'H' => format!("{hole} "),
         _ => format!("{FILLER} "),
     };
-    let row = |letters: &[u8]| Line::new(line, letters.iter().map(cell).join(""));
+    let row = |letters: &[u8]| TextLine::new(line, letters.iter().map(cell).join(""));
     Ok(Some(cells.as_bytes().chunks(width).map(row).collect()))
 }
 
 /// The rows of `XXO/XOX/XXX` or `1 1 0; 1 0 1`.
-fn split_rows(line: &Line, separator: &str) -> Option<Vec<Line>> {
+fn split_rows(line: &TextLine, separator: &str) -> Option<Vec<TextLine>> {
     let text = line.text.trim_start().strip_prefix('|').unwrap_or(&line.text);
     let mut rows = text.split(separator).collect_vec();
     rows.pop_if(|last| chunks(last).next().is_none());
@@ -143,11 +146,11 @@ fn split_rows(line: &Line, separator: &str) -> Option<Vec<Line>> {
     } else if !is_block && indents().all(|indent| indent > 0) {
         rows[1..].iter_mut().for_each(|row| *row = &row[1..]);
     }
-    Some(rows.into_iter().map(|row| Line::new(line.number, row)).collect())
+    Some(rows.into_iter().map(|row| TextLine::new(line.number, row)).collect())
 }
 
 /// The cells of a table, in which the count of separators places a cell, not its column in the text.
-fn fields(lines: &[Line], separator: char) -> Option<Vec<Vec<Cell>>> {
+fn fields(lines: &[TextLine], separator: char) -> Option<Vec<Vec<Cell>>> {
     // Spreadsheets may write a decimal comma, and a negative number in brackets.
     let field = |field: &str| field.replace("(1)", "-1").trim_matches(is_gap).replace(',', ".");
     let table = lines.iter().map(|line| line.text.split(separator).map(field).collect_vec());
@@ -175,7 +178,7 @@ pub(super) fn in_column(column: usize, symbol: &str) -> Cell {
 }
 
 /// The cells of a picture in which spaces, if anything, part them.
-fn drawn_cells(lines: &[Line], legend: Legend) -> Vec<Vec<Cell>> {
+fn drawn_cells(lines: &[TextLine], legend: Legend) -> Vec<Vec<Cell>> {
     let all = || lines.iter().flat_map(|line| chunks(&line.text));
     // Where cells touch, `-1` and `1.0` are several.
     let is_parted = 3 * all().filter(|chunk| is_single(chunk)).count() > 2 * all().count();
@@ -193,7 +196,7 @@ fn drawn_cells(lines: &[Line], legend: Legend) -> Vec<Vec<Cell>> {
     let long = rows.iter().flatten().filter(|token| token.chars().count() > 1).collect_vec();
     let is_table = long.iter().any(|token| value(token).is_some_and(is_off))
         || (!long.is_empty() && rows.iter().map(Vec::len).all_equal());
-    let cells = |(line, tokens): (&Line, Vec<&str>)| {
+    let cells = |(line, tokens): (&TextLine, Vec<&str>)| {
         let (mut columns, mut passed) = ([0; SPACINGS.len()], 0);
         let cell = |(index, token)| {
             let start = offset(&line.text, token);

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::Line;
+use super::TextLine;
 use super::tokens::{characters, chunks, offset, symbols, value};
 use crate::solitaire::picture::legend::{Legend, Role, custom};
 
@@ -53,13 +53,13 @@ fn are_labels(labels: &[&str], beside: &[&str], legend: Legend) -> bool {
 }
 
 /// Removes the rulers above and below the rows, and puts spaces over the labels at their ends.
-pub(super) fn strip(rows: &mut Vec<Line>, legend: Legend) {
+pub(super) fn strip(rows: &mut Vec<TextLine>, legend: Legend) {
     let others = rows.iter().filter(|row| column_labels(&row.text).is_none());
     // A row's first symbol may be its label.
     let beside = others.flat_map(|row| symbols(&row.text).skip(1)).collect_vec();
-    let width = |row: Option<&Line>| {
+    let width = |row: Option<&TextLine>| {
         let labels = column_labels(&row?.text)?;
-        let is_numbered = |row: &Line| symbols(&row.text).count() == labels.len() + 1;
+        let is_numbered = |row: &TextLine| symbols(&row.text).count() == labels.len() + 1;
         let heads_table = labels.len() > 2 && rows.len() > 1 && rows[1..].iter().all(is_numbered);
         (heads_table || are_labels(&labels, &beside, legend)).then_some(labels.len())
     };

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::captions::no_cell;
 use super::rulers::is_long_ruler;
 use super::tokens::{ASIDE, chunks, is_single, is_word, offset, symbols};
-use super::{Line, SEVERAL};
+use super::{SEVERAL, TextLine};
 use crate::solitaire::InputError;
 use crate::solitaire::picture::at_line;
 use crate::solitaire::picture::legend::{FILLER, Legend};
@@ -22,7 +22,7 @@ struct Literal<'a> {
 }
 
 /// The rows of the array in `text`; or, if it is no array, its lines.
-pub(super) fn lines(text: &str, legend: Legend) -> Result<Vec<Line>, InputError> {
+pub(super) fn lines(text: &str, legend: Legend) -> Result<Vec<TextLine>, InputError> {
     let literals = literals(text);
     let families = literals.iter().into_group_map_by(|literal| literal.family).into_values();
     let families = families.filter(|family| holds_cells(family, legend));
@@ -47,7 +47,9 @@ pub(super) fn lines(text: &str, legend: Legend) -> Result<Vec<Line>, InputError>
         let is_cut = |line: &str| line.replace(' ', "").contains("],[") && is_row(line);
         return match text.lines().position(is_cut) {
             Some(index) => Err(at_line(index + 1, "there are cells outside the brackets of a row")),
-            None => Ok((1..).zip(text.lines()).map(|(line, text)| Line::new(line, text)).collect()),
+            None => {
+                Ok((1..).zip(text.lines()).map(|(line, text)| TextLine::new(line, text)).collect())
+            }
         };
     }
     let family = &families[0];
@@ -65,10 +67,10 @@ pub(super) fn lines(text: &str, legend: Legend) -> Result<Vec<Line>, InputError>
     if let Some(Literal { inside, .. }) =
         literals.iter().filter(is_in_row).find(|it| !is_single(it.inside))
     {
-        return Err(no_cell(&Line::new(line_of(text, inside), ""), inside));
+        return Err(no_cell(&TextLine::new(line_of(text, inside), ""), inside));
     }
     let rows = rows(text, family);
-    let word = |row: &Line| {
+    let word = |row: &TextLine| {
         chunks(&row.text).find(|chunk| is_word(chunk, legend)).map(|word| no_cell(row, word))
     };
     rows.iter().filter(|_| family.len() > 1).find_map(word).map_or(Ok(rows), Err)
@@ -151,7 +153,7 @@ fn holds_cells(family: &[&Literal], legend: Legend) -> bool {
     are_known || cells.len() >= 2 * cells.iter().unique().count().max(2)
 }
 
-fn rows(text: &str, family: &[&Literal]) -> Vec<Line> {
+fn rows(text: &str, family: &[&Literal]) -> Vec<TextLine> {
     let (_, depth, mark) = family[0].family;
     let is_blank = |row: &str| chunks(row).next().is_none();
     let mut parts: Vec<&str> = family.iter().map(|literal| literal.inside).collect();
@@ -184,7 +186,7 @@ fn rows(text: &str, family: &[&Literal]) -> Vec<Line> {
         let after_gap = depth == 0
             && family.len() > 1
             && number > line_of(text, parts[index.saturating_sub(1)]) + 1;
-        Line { number, text: row, after_gap }
+        TextLine { number, text: row, after_gap }
     };
     parts.iter().enumerate().map(row).collect()
 }

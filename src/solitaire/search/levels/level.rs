@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::cpu::accelerated;
 use crate::limits::Budget;
 use crate::solitaire::search::bitboard::Word;
-use crate::solitaire::search::meter::Meter;
+use crate::solitaire::search::memory_share::MemoryShare;
 use crate::{Stop, workers};
 
 /// Many small maps grow in short pauses, and without doubling the whole level's memory at once.
@@ -19,7 +19,7 @@ const POSITIONS_WORTH_THREADS: usize = if cfg!(test) { 8 } else { 1 << 12 };
 
 pub(super) struct Level<W, V> {
     shards: Vec<FxHashMap<W, V>>,
-    meter: Meter,
+    memory: MemoryShare,
 }
 
 fn shard<W: Word>(pegs: W) -> usize {
@@ -41,10 +41,10 @@ impl<W: Word, V> Outbox<W, V> {
 }
 
 impl<W: Word, V: Copy + Send + Sync> Level<W, V> {
-    pub(super) fn of(pegs: W, value: V, meter: Meter) -> Self {
+    pub(super) fn of(pegs: W, value: V, memory: MemoryShare) -> Self {
         let mut shards = vec![FxHashMap::default(); SHARDS];
         shards[shard(pegs)].insert(pegs, value);
-        Self { shards, meter }
+        Self { shards, memory }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -85,7 +85,7 @@ impl<W: Word, V: Copy + Send + Sync> Level<W, V> {
         produce: impl Fn(W, V, &mut Outbox<W, U>) + Sync,
         merge: impl Fn(U, U) -> U + Sync,
     ) -> Result<Level<W, U>, Stop> {
-        let meter = self.meter.beside();
+        let memory = self.memory.beside();
         let shards: Vec<Mutex<FxHashMap<W, U>>> = (0..SHARDS).map(|_| Mutex::default()).collect();
         let deliver = |outbox: &mut Outbox<W, U>| {
             outbox.work = 0;
@@ -95,7 +95,7 @@ impl<W: Word, V: Copy + Send + Sync> Level<W, V> {
                 budget.check()?;
                 let mut shard = shard.lock().expect("inserting does not panic");
                 entries.drain(..).try_for_each(|(pegs, value)| {
-                    insert(&mut shard, pegs, value, &merge, &meter)
+                    insert(&mut shard, pegs, value, &merge, &memory)
                 })?;
             }
             budget.check()
@@ -124,7 +124,7 @@ impl<W: Word, V: Copy + Send + Sync> Level<W, V> {
                 .into_iter()
                 .map(|shard| shard.into_inner().expect("inserting does not panic"))
                 .collect(),
-            meter,
+            memory,
         })
     }
 }
@@ -135,7 +135,7 @@ fn insert<W: Word, V: Copy>(
     pegs: W,
     value: V,
     merge: impl Fn(V, V) -> V,
-    meter: &Meter,
+    memory: &MemoryShare,
 ) -> Result<(), Stop> {
     if map.len() == map.capacity() {
         if let Some(held) = map.get_mut(&pegs) {
@@ -144,8 +144,8 @@ fn insert<W: Word, V: Copy>(
         }
         // A map doubles, is seven eighths full at most, and keeps one more byte for each slot.
         // A quarter more pays for the outgrown maps, which the allocator cannot all use again.
-        meter.charge(map.len().max(4) * 10 / 7 * (size_of::<(W, V)>() + 1))?;
-        map.try_reserve(1).map_err(|_| meter.refused())?;
+        memory.charge(map.len().max(4) * 10 / 7 * (size_of::<(W, V)>() + 1))?;
+        map.try_reserve(1).map_err(|_| memory.refused())?;
     }
     match map.entry(pegs) {
         Entry::Occupied(mut held) => *held.get_mut() = merge(*held.get(), value),

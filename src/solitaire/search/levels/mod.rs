@@ -13,7 +13,7 @@ pub(crate) use self::moves::Shortest;
 use super::bitboard::{Bitboard, Word};
 use super::count::{Counts, Solutions};
 use super::lines::{line_from, line_to};
-use super::meter::Meter;
+use super::memory_share::MemoryShare;
 use crate::Stop;
 use crate::limits::Budget;
 use crate::solitaire::{Outcome, Position, Problem, Reason};
@@ -37,15 +37,15 @@ pub(crate) struct Levels<'a, W> {
     budget: &'a Budget,
     bitboard: Bitboard<W>,
     mirrors: Mirrors<W>,
-    meter: Meter,
+    memory: MemoryShare,
 }
 
 /// A set of positions: the levels of 0, 1, 2... jumps from a first position.
-type Stack<W, V = ()> = Vec<Level<W, V>>;
+type LevelStack<W, V = ()> = Vec<Level<W, V>>;
 
 /// The value of `position` in a stack that begins with `top` pegs.
 fn look_up<W: Word, V: Copy + Send + Sync>(
-    stack: &Stack<W, V>,
+    stack: &LevelStack<W, V>,
     top: usize,
     mirrors: &Mirrors<W>,
     position: Position,
@@ -68,7 +68,7 @@ impl<'a, W: Word> Levels<'a, W> {
             budget,
             bitboard: Bitboard::new(&problem.board),
             mirrors: Mirrors::new(problem),
-            meter: Meter::new(budget),
+            memory: MemoryShare::new(budget),
         }
     }
 
@@ -185,7 +185,7 @@ impl<'a, W: Word> Levels<'a, W> {
     }
 
     /// Every level that is not empty, unless they hold over `most` positions.
-    fn reachable(&self, most: u64) -> Result<Option<Stack<W>>, Stop> {
+    fn reachable(&self, most: u64) -> Result<Option<LevelStack<W>>, Stop> {
         let mut stack = vec![self.first(self.problem.start)];
         while size(&stack) <= most {
             self.budget.progress(
@@ -202,12 +202,12 @@ impl<'a, W: Word> Levels<'a, W> {
     }
 
     /// Keeps the positions that lie on a solution, each with its number of ways to finish.
-    fn winning(&self, mut stack: Stack<W>) -> Result<Stack<W, u128>, Stop> {
+    fn winning(&self, mut stack: LevelStack<W>) -> Result<LevelStack<W, u128>, Stop> {
         let Problem { start, goal, .. } = *self.problem;
         stack.truncate(
             goal.map_or(stack.len(), |goal| (start.len() + 1).saturating_sub(goal.len())),
         );
-        let mut winning: Stack<W, u128> = Vec::new();
+        let mut winning: LevelStack<W, u128> = Vec::new();
         while let Some(level) = stack.pop() {
             self.budget.progress(
                 "counting solutions",
@@ -242,7 +242,7 @@ impl<'a, W: Word> Levels<'a, W> {
 
     /// The symmetries keep the start and the goal, so each is its own least image.
     fn first(&self, position: Position) -> Level<W, ()> {
-        Level::of(W::of(position), (), self.meter.beside())
+        Level::of(W::of(position), (), self.memory.beside())
     }
 
     /// All that is one jump after `level`, less what lacks the pegs to become `aim`.

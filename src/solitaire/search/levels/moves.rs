@@ -64,7 +64,7 @@ impl<W: Word> Levels<'_, W> {
         let mut stack = vec![Level::of(
             W::of(start),
             Cheapest { moves: 0, landed: W::ZERO },
-            self.meter.beside(),
+            self.memory.beside(),
         )];
         for done in 0..depth {
             self.budget.progress(

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::block::{Block, CODES};
-use super::layout::{Layout, Run};
+use super::layout::{BlockRun, Layout};
 
 const DIGITS: usize = 8;
 const CAPACITY: usize = (1 << DIGITS) - 1;
@@ -40,7 +40,7 @@ impl Counters {
 }
 
 /// Blocks of one run whose low parts have the same pegs and code.
-struct Group {
+struct CensusGroup {
     pegs: usize,
     code: u8,
     places: Vec<u16>,
@@ -50,7 +50,7 @@ struct Group {
 #[derive(Clone)]
 pub(super) struct Census {
     /// By low weight.
-    groups: Arc<[Vec<Group>]>,
+    groups: Arc<[Vec<CensusGroup>]>,
     /// By inner pegs, then by code.
     counters: Vec<Counters>,
     by_pegs: Vec<u64>,
@@ -64,7 +64,7 @@ impl Census {
                 .map(|(place, part)| ((part.bits.count_ones() as usize, part.code), place))
                 .into_group_map();
             let groups = alike.iter().flat_map(|(&(pegs, code), places)| {
-                places.chunks(CAPACITY).map(move |places| Group {
+                places.chunks(CAPACITY).map(move |places| CensusGroup {
                     pegs,
                     code,
                     places: places.to_vec(),
@@ -81,7 +81,7 @@ impl Census {
     }
 
     #[inline(always)]
-    pub(super) fn add(&mut self, layout: &Layout, run: Run, blocks: &[Block]) {
+    pub(super) fn add(&mut self, layout: &Layout, run: BlockRun, blocks: &[Block]) {
         let Self { groups, counters, by_pegs } = self;
         for group in &groups[run.low_weight] {
             let (pegs, code) = (

@@ -7,7 +7,7 @@
 use tracing::debug;
 
 use super::Sweep;
-use super::links::Direction;
+use super::links::PassDirection;
 use crate::Stop;
 use crate::solitaire::search::lines::{line_from, line_to};
 use crate::solitaire::{Jump, Outcome, Position, Problem, Reason};
@@ -37,7 +37,7 @@ impl Sweep<'_> {
             });
         }
         let best = best.unwrap_or_default();
-        let mut pass = self.pass(Direction::Forward, &[start], forgets)?;
+        let mut pass = self.pass(PassDirection::Forward, &[start], forgets)?;
         let sparser = self.descend(&mut pass, (start.len() - best.len()).saturating_sub(1))?;
         let proof = Reason::Exhausted { positions: pass.positions };
         let jumps = match sparser.iter().copied().min_by_key(|end| end.0) {
@@ -58,8 +58,8 @@ impl Sweep<'_> {
     /// With `splits` above zero, levels are forgotten.
     fn meet(&self, start: Position, goal: Position, splits: usize) -> Result<Meeting, Stop> {
         let board = &self.problem.board;
-        let mut down = self.pass(Direction::Forward, &[start], splits > 0)?;
-        let mut up = self.pass(Direction::Backward, &[goal], splits > 0)?;
+        let mut down = self.pass(PassDirection::Forward, &[start], splits > 0)?;
+        let mut up = self.pass(PassDirection::Backward, &[goal], splits > 0)?;
         let (top, bottom) = (down.level, up.level);
         up.advance(None, self.budget)?;
         while down.level >= up.level {

@@ -8,14 +8,14 @@ use std::collections::HashMap;
 use rustc_hash::FxHashMap;
 
 use super::block::Block;
-use super::layout::{Address, Run};
-use super::links::{Direction, Links, Pair, Ranks};
+use super::layout::{BlockAddress, BlockRun};
+use super::links::{Links, Pair, PassDirection, Ranks};
 use super::pass::{BLOCKS_WORTH_THREADS, RUNS_A_TASK, count_positions};
 use super::table::Table;
 use crate::cpu::{accelerated, prefetch};
 use crate::limits::Budget;
 use crate::solitaire::Problem;
-use crate::solitaire::search::meter::Meter;
+use crate::solitaire::search::memory_share::MemoryShare;
 use crate::{Stop, workers};
 
 /// What is known of the lines from the start to a position.
@@ -49,14 +49,14 @@ impl Places<'_> {
 struct Values<'a, V> {
     places: Places<'a>,
     values: Vec<V>,
-    _meter: Meter,
+    _meter: MemoryShare,
 }
 
 impl<'a, V: Value> Values<'a, V> {
     #[inline(always)]
-    fn new(blocks: &'a [Block], meter: Meter) -> Result<Self, Stop> {
+    fn new(blocks: &'a [Block], memory: MemoryShare) -> Result<Self, Stop> {
         let (mut filled, mut firsts) =
-            (meter.filled(blocks.len(), false)?, meter.filled(blocks.len(), [0; 4])?);
+            (memory.filled(blocks.len(), false)?, memory.filled(blocks.len(), [0; 4])?);
         let mut total = 0;
         for (block, filled, firsts) in itertools::izip!(blocks, &mut filled, &mut firsts) {
             *filled = !block.is_empty();
@@ -66,14 +66,14 @@ impl<'a, V: Value> Values<'a, V> {
         }
         Ok(Self {
             places: Places { blocks, filled, firsts },
-            values: meter.filled(total as usize, V::NO_LINE)?,
-            _meter: meter,
+            values: memory.filled(total as usize, V::NO_LINE)?,
+            _meter: memory,
         })
     }
 }
 
 /// The place among its run's values of the position at `address`.
-pub(super) fn place(blocks: &[Block], Address { block, bit, .. }: Address) -> usize {
+pub(super) fn place(blocks: &[Block], BlockAddress { block, bit, .. }: BlockAddress) -> usize {
     count_positions(&blocks[..block]) as usize
         + blocks[block].indices().take_while(|&other| other < bit).count()
 }
@@ -139,19 +139,19 @@ fn drain(
 struct Flow<'a, V> {
     table: &'a Table,
     links: Links,
-    start: Address,
-    live: FxHashMap<Run, Values<'a, V>>,
+    start: BlockAddress,
+    live: FxHashMap<BlockRun, Values<'a, V>>,
 }
 
 impl<'a, V: Value> Flow<'a, V> {
     #[inline(always)]
     fn fill(
         &self,
-        run: Run,
+        run: BlockRun,
         blocks: &'a [Block],
         queue: &mut Queue,
     ) -> Result<Values<'a, V>, Stop> {
-        let mut own = Values::<V>::new(blocks, self.table.meter.beside())?;
+        let mut own = Values::<V>::new(blocks, self.table.memory.beside())?;
         if run == self.start.run {
             own.values[place(blocks, self.start)] = V::EMPTY_LINE;
         }
@@ -204,7 +204,7 @@ impl<'a, V: Value> Flow<'a, V> {
 
     /// Positions with more pegs go first, so that each is complete before it is read.
     #[inline(always)]
-    fn flow_within_blocks(&self, run: Run, own: &mut Values<V>, queue: &mut [Arrivals]) {
+    fn flow_within_blocks(&self, run: BlockRun, own: &mut Values<V>, queue: &mut [Arrivals]) {
         let (layout, places) = (&self.table.layout, &own.places);
         let mut by_jump: Vec<Vec<(usize, usize, Block)>> =
             vec![Vec::new(); self.links.within_blocks.len()];
@@ -255,21 +255,21 @@ pub(super) fn flow<'a, V: Value, R: Send>(
     table: &'a Table,
     phase: &str,
     budget: &Budget,
-    inspect: impl Fn(Run, &[V]) -> Result<R, Stop> + Sync,
-) -> Result<HashMap<Run, R>, Stop> {
+    inspect: impl Fn(BlockRun, &[V]) -> Result<R, Stop> + Sync,
+) -> Result<HashMap<BlockRun, R>, Stop> {
     let layout = &table.layout;
     let start = layout.address(problem.start).expect("the layout is for the start's class");
-    let links = Links::new(&problem.board, layout, Direction::Forward);
+    let links = Links::new(&problem.board, layout, PassDirection::Forward);
     let mut flow = Flow { table, links, start, live: FxHashMap::default() };
     let (top, mut results) = (layout.weight(problem.start), HashMap::new());
     for level in (0..=top).rev() {
         budget.progress(phase, (top - level) as u64, top as u64);
-        let runs: Vec<(Run, &[Block])> = table.level(level).collect();
+        let runs: Vec<(BlockRun, &[Block])> = table.level(level).collect();
         let blocks: usize = runs.iter().map(|(_, blocks)| blocks.len()).sum();
         let threads = if blocks < BLOCKS_WORTH_THREADS { 1 } else { budget.threads() };
         let tasks: Vec<_> = runs.chunks(RUNS_A_TASK).collect();
         let filled = workers::map(&mut vec![Queue::default(); threads], &tasks, |queue, runs| {
-            let fill = |&(run, blocks): &(Run, &'a [Block])| {
+            let fill = |&(run, blocks): &(BlockRun, &'a [Block])| {
                 budget.check()?;
                 let values = accelerated(
                     #[inline(always)]

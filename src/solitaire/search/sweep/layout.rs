@@ -25,14 +25,14 @@ pub(super) struct Part {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Run {
+pub(super) struct BlockRun {
     pub(super) row: usize,
     pub(super) low_weight: usize,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Address {
-    pub(super) run: Run,
+pub(super) struct BlockAddress {
+    pub(super) run: BlockRun,
     pub(super) block: usize,
     pub(super) bit: usize,
 }
@@ -94,12 +94,12 @@ impl Layout {
     }
 
     /// A run's number, below [`Layout::run_count`].
-    pub(super) fn number(&self, run: Run) -> usize {
+    pub(super) fn number(&self, run: BlockRun) -> usize {
         run.low_weight * self.rows.len() + run.row
     }
 
     /// The number of blocks in `run`.
-    pub(super) fn length(&self, run: Run) -> usize {
+    pub(super) fn length(&self, run: BlockRun) -> usize {
         self.lows[run.low_weight].len()
     }
 
@@ -108,14 +108,14 @@ impl Layout {
     }
 
     /// The runs of total weight `level`.
-    pub(super) fn level(&self, level: usize) -> impl Iterator<Item = Run> {
+    pub(super) fn level(&self, level: usize) -> impl Iterator<Item = BlockRun> {
         self.rows_by_weight.iter().enumerate().flat_map(move |(weight, rows)| {
             let low_weight = level
                 .checked_sub(weight)
                 .filter(|&low| self.lows.get(low).is_some_and(|run| !run.is_empty()));
-            low_weight
-                .into_iter()
-                .flat_map(move |low_weight| rows.iter().map(move |&row| Run { row, low_weight }))
+            low_weight.into_iter().flat_map(move |low_weight| {
+                rows.iter().map(move |&row| BlockRun { row, low_weight })
+            })
         })
     }
 
@@ -130,27 +130,29 @@ impl Layout {
 
     /// The code of the given block.
     #[inline(always)]
-    pub(super) fn code(&self, run: Run, block: usize) -> usize {
+    pub(super) fn code(&self, run: BlockRun, block: usize) -> usize {
         usize::from(self.rows[run.row].code ^ self.lows[run.low_weight][block].code)
     }
 
     /// The pegs on the inner holes of the given block.
     #[inline(always)]
-    pub(super) fn inner_pegs(&self, run: Run, block: usize) -> usize {
+    pub(super) fn inner_pegs(&self, run: BlockRun, block: usize) -> usize {
         (run.row.count_ones() + self.lows[run.low_weight][block].bits.count_ones()) as usize
     }
 
     /// `None` if `position` is of another class.
-    pub(super) fn address(&self, position: Position) -> Option<Address> {
+    pub(super) fn address(&self, position: Position) -> Option<BlockAddress> {
         let row = extract(&self.high, position);
-        let run =
-            Run { row, low_weight: self.weight(position) - usize::from(self.rows[row].weight) };
+        let run = BlockRun {
+            row,
+            low_weight: self.weight(position) - usize::from(self.rows[row].weight),
+        };
         let block = usize::from(self.places[extract(&self.low, position)]);
-        let address = Address { run, block, bit: extract(&self.split.free, position) };
+        let address = BlockAddress { run, block, bit: extract(&self.split.free, position) };
         (self.position(address) == position).then_some(address)
     }
 
-    pub(super) fn position(&self, Address { run, block, bit }: Address) -> Position {
+    pub(super) fn position(&self, BlockAddress { run, block, bit }: BlockAddress) -> Position {
         let code = self.code(run, block);
         let in_block = self
             .pegged

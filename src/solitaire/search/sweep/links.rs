@@ -6,11 +6,11 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::block::{Block, CODES, Shift};
-use super::layout::{self, Layout, Run, extract};
+use super::layout::{self, BlockRun, Layout, extract};
 use crate::solitaire::{Board, Position};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Direction {
+pub(super) enum PassDirection {
     /// Playing jumps, down the levels.
     Forward,
     /// Undoing them, up the levels.
@@ -96,9 +96,9 @@ pub(super) struct Link {
 impl Link {
     /// The run from which this jump leads into `target`, and how their blocks pair up.
     #[inline(always)]
-    pub(super) fn source(&self, target: Run) -> Option<(Run, &Pairs)> {
+    pub(super) fn source(&self, target: BlockRun) -> Option<(BlockRun, &Pairs)> {
         let pairs = self.pairs.get(target.low_weight)?;
-        let source = Run {
+        let source = BlockRun {
             row: target.row ^ self.row_flipped,
             low_weight: target.low_weight.wrapping_add_signed(self.low_drop),
         };
@@ -108,8 +108,8 @@ impl Link {
 
     /// The run into which this jump leads from `source`.
     #[inline(always)]
-    pub(super) fn target(&self, source: Run) -> Option<Run> {
-        let target = Run {
+    pub(super) fn target(&self, source: BlockRun) -> Option<BlockRun> {
+        let target = BlockRun {
             row: source.row ^ self.row_flipped,
             low_weight: source.low_weight.wrapping_add_signed(-self.low_drop),
         };
@@ -127,13 +127,13 @@ pub(super) struct Links {
 }
 
 impl Links {
-    pub(super) fn new(board: &Board, layout: &Layout, direction: Direction) -> Self {
+    pub(super) fn new(board: &Board, layout: &Layout, direction: PassDirection) -> Self {
         let mut links = Self { between_blocks: Vec::new(), within_blocks: Vec::new(), reach: 0 };
         let mut shared: HashMap<(usize, usize), Arc<[Pairs]>> = HashMap::new();
         let (inner, low) = (layout.inner(board), layout.low.iter().copied().collect::<Position>());
         for &jump in board.jumps() {
             let flipped = Position(jump.bits());
-            let arrival = Position(if direction == Direction::Forward {
+            let arrival = Position(if direction == PassDirection::Forward {
                 jump.to.bit()
             } else {
                 flipped.0 ^ jump.to.bit()

@@ -1,7 +1,22 @@
 //! The sweep: every reachable position at once, one bit each, 256 to an instruction.
 //!
-//! Only the positions of the start's class are stored, and every jump between blocks lowers a
-//! weight, so one pass down the weights finishes each block before any other reads it.
+//! A *table* has a bit for each position. The holes are split in two (`split.rs`): the pegs on the
+//! *inner* holes number a *block* of 256 bits, and the pegs on eight *free* holes at the rim number
+//! a bit within it. Up to four more rim holes take no room, because only positions of the start's
+//! class are stored and the class then says whether they hold a peg. Playing one jump on all 256
+//! positions of a block is so a mask and a shift of its bits, ORed into one other block.
+//!
+//! The inner holes have weights under which every jump that leaves a block leads to a lighter one.
+//! The blocks of one weight are a *level*, which is not a number of pegs. A forward *pass* fills
+//! the levels from the start's weight down: each block gathers from the heavier blocks that are
+//! finished, and then closes under the jumps that stay within it. A backward pass does the same up
+//! from the goal. No block is visited twice, the blocks of a level can go to different threads,
+//! and since a jump loses only a little weight, a pass that needs no line may forget all but its
+//! last few levels. Blocks are stored in *runs* (`layout.rs`), and a run with no position in it is
+//! never allocated.
+//!
+//! `decide.rs` answers a goal by two passes that meet, `census.rs` counts positions, and
+//! `winning.rs` and `flow.rs` count solutions and moves over the positions that both passes reach.
 
 mod block;
 mod census;
@@ -26,14 +41,14 @@ use tracing::debug;
 
 use self::kernel::Kernel;
 use self::layout::{LOW_HOLES, Layout};
-use self::links::Direction;
+use self::links::PassDirection;
 use self::pass::Pass;
 use self::sparsest::Sparsest;
 use self::split::Split;
 use self::table::Table;
 use self::winning::Winning;
 use super::count::{Counts, Solutions};
-use super::meter::Meter;
+use super::memory_share::MemoryShare;
 use crate::Stop;
 use crate::limits::Budget;
 use crate::solitaire::{Board, Position, Problem};
@@ -49,7 +64,7 @@ pub(crate) struct Sweep<'a> {
     budget: &'a Budget,
     layout: Arc<Layout>,
     kernel: Kernel,
-    meter: Meter,
+    memory: MemoryShare,
 }
 
 impl<'a> Sweep<'a> {
@@ -68,13 +83,13 @@ impl<'a> Sweep<'a> {
         let bytes = Layout::full_bytes(&split)?;
         debug!(bytes, ?kernel, threads = budget.threads(), "sweeping");
         let layout = Arc::new(Layout::new(split, problem.start, low_holes));
-        Some(Self { problem, budget, layout, kernel, meter: Meter::new(budget) })
+        Some(Self { problem, budget, layout, kernel, memory: MemoryShare::new(budget) })
     }
 
     /// Counts all that the start leads to and, if asked, the solutions.
     pub(crate) fn count(&self, with_solutions: bool) -> Result<Counts, Stop> {
         let Problem { ref board, start, .. } = *self.problem;
-        let mut pass = self.pass(Direction::Forward, &[start], !with_solutions)?;
+        let mut pass = self.pass(PassDirection::Forward, &[start], !with_solutions)?;
         pass.take_census();
         let finishes = self
             .descend(&mut pass, 1)?
@@ -97,7 +112,7 @@ impl<'a> Sweep<'a> {
     }
 
     fn reachable(&self) -> Result<Table, Stop> {
-        let mut pass = self.pass(Direction::Forward, &[self.problem.start], false)?;
+        let mut pass = self.pass(PassDirection::Forward, &[self.problem.start], false)?;
         self.descend(&mut pass, 0)?;
         Ok(pass.table)
     }
@@ -134,14 +149,19 @@ impl<'a> Sweep<'a> {
         ((tables * table::stored_bytes(1) as u64) << self.layout.split.inner.len()) + indexes as u64
     }
 
-    fn pass(&self, direction: Direction, seeds: &[Position], forgets: bool) -> Result<Pass, Stop> {
+    fn pass(
+        &self,
+        direction: PassDirection,
+        seeds: &[Position],
+        forgets: bool,
+    ) -> Result<Pass, Stop> {
         let mut pass = Pass::new(
             &self.problem.board,
             &self.layout,
             self.kernel,
             direction,
             seeds,
-            self.meter.beside(),
+            self.memory.beside(),
             self.budget,
         )?;
         pass.forgets = forgets;
@@ -169,7 +189,7 @@ impl<'a> Sweep<'a> {
     /// A backward pass up to the start's level.
     fn ascend(&self, ends: &[Position], within: Option<&Table>) -> Result<Pass, Stop> {
         let top = self.layout.weight(self.problem.start);
-        let mut pass = self.pass(Direction::Backward, ends, false)?;
+        let mut pass = self.pass(PassDirection::Backward, ends, false)?;
         for level in pass.level as usize..=top {
             self.budget.progress("sweeping back from the goal", level as u64, top as u64);
             pass.advance(within, self.budget)?;

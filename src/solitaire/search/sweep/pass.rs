@@ -9,12 +9,12 @@ use itertools::Itertools;
 use super::block::Block;
 use super::census::Census;
 use super::kernel::{Gather, Kernel, Upcoming};
-use super::layout::{Address, Layout, Run};
-use super::links::{Direction, Links};
+use super::layout::{BlockAddress, BlockRun, Layout};
+use super::links::{Links, PassDirection};
 use super::table::Table;
 use crate::cpu::{accelerated, prefetch};
 use crate::limits::Budget;
-use crate::solitaire::search::meter::Meter;
+use crate::solitaire::search::memory_share::MemoryShare;
 use crate::solitaire::{Board, Position};
 use crate::{Stop, workers};
 
@@ -38,10 +38,10 @@ pub(super) struct Pass {
     pub(super) level: isize,
     /// Whether to forget each level once no jump reads it any more.
     pub(super) forgets: bool,
-    direction: Direction,
+    direction: PassDirection,
     links: Links,
     kernel: Kernel,
-    seeds: HashMap<Run, Vec<Address>>,
+    seeds: HashMap<BlockRun, Vec<BlockAddress>>,
     /// By run number: whether a seed or a filled run leads into it.
     wanted: Vec<AtomicBool>,
     workers: Vec<Worker>,
@@ -53,16 +53,16 @@ impl Pass {
         board: &Board,
         layout: &Arc<Layout>,
         kernel: Kernel,
-        direction: Direction,
+        direction: PassDirection,
         seeds: &[Position],
-        meter: Meter,
+        memory: MemoryShare,
         budget: &Budget,
     ) -> Result<Self, Stop> {
-        let mut wanted = meter.reserved(layout.run_count())?;
+        let mut wanted = memory.reserved(layout.run_count())?;
         wanted.resize_with(layout.run_count(), AtomicBool::default);
         let levels = seeds.iter().map(|&seed| layout.weight(seed) as isize);
-        let level =
-            if direction == Direction::Forward { levels.max() } else { levels.min() }.unwrap_or(0);
+        let level = if direction == PassDirection::Forward { levels.max() } else { levels.min() }
+            .unwrap_or(0);
         let seeds = seeds
             .iter()
             .map(|&seed| layout.address(seed).expect("seeds are of the class"))
@@ -72,7 +72,7 @@ impl Pass {
             .map(|number| Worker { number, scratch: Vec::new(), census: None })
             .collect();
         let (table, links) = (
-            Table::new(layout.clone(), workers.len(), meter)?,
+            Table::new(layout.clone(), workers.len(), memory)?,
             Links::new(board, layout, direction),
         );
         Ok(Self {
@@ -113,7 +113,7 @@ impl Pass {
         self.wanted_runs().map(|run| self.table.layout.length(run)).sum()
     }
 
-    fn wanted_runs(&self) -> impl Iterator<Item = Run> {
+    fn wanted_runs(&self) -> impl Iterator<Item = BlockRun> {
         let layout = &self.table.layout;
         layout
             .level(self.level as usize)
@@ -122,21 +122,21 @@ impl Pass {
 
     /// Fills the next level, keeping only positions that are also `within` another table.
     pub(super) fn advance(&mut self, within: Option<&Table>, budget: &Budget) -> Result<(), Stop> {
-        let runs: Vec<Run> = self
+        let runs: Vec<BlockRun> = self
             .wanted_runs()
             .filter(|&run| within.is_none_or(|table| table.get(run).is_some()))
             .collect();
         let blocks: usize = runs.iter().map(|&run| self.table.layout.length(run)).sum();
         let mut workers = std::mem::take(&mut self.workers);
         let threads = if blocks < BLOCKS_WORTH_THREADS { 1 } else { workers.len() };
-        let tasks: Vec<&[Run]> = runs.chunks(RUNS_A_TASK).collect();
+        let tasks: Vec<&[BlockRun]> = runs.chunks(RUNS_A_TASK).collect();
         let counts = workers::map(&mut workers[..threads], &tasks, |worker, runs| {
             budget.check()?;
             self.fill_all(runs, within, worker)
         });
         self.workers = workers;
         self.positions += counts?.iter().sum::<u64>();
-        let step = if self.direction == Direction::Forward { -1 } else { 1 };
+        let step = if self.direction == PassDirection::Forward { -1 } else { 1 };
         // The level just filled stays for the caller to read, even where no jump spans levels.
         if self.forgets
             && let Ok(unread) =
@@ -151,7 +151,7 @@ impl Pass {
     /// Fills `runs`, fetching each one's sources while the one before is filled, and returns their positions.
     fn fill_all(
         &self,
-        runs: &[Run],
+        runs: &[BlockRun],
         within: Option<&Table>,
         worker: &mut Worker,
     ) -> Result<u64, Stop> {
@@ -170,7 +170,7 @@ impl Pass {
     /// Lists the finished runs that lead into `run`, and the cache lines to be read from them.
     fn plan<'a>(
         &'a self,
-        run: Option<&Run>,
+        run: Option<&BlockRun>,
         gathers: &mut Vec<Gather<'a>>,
         lines: &mut Vec<*const Block>,
     ) {
@@ -199,7 +199,7 @@ impl Pass {
 
     fn fill(
         &self,
-        run: Run,
+        run: BlockRun,
         gathers: &[Gather],
         mut upcoming: Upcoming,
         within: Option<&Table>,
@@ -249,7 +249,7 @@ impl Pass {
     }
 
     #[inline(always)]
-    fn jump_within_blocks(&self, run: Run, blocks: &mut [Block]) {
+    fn jump_within_blocks(&self, run: BlockRun, blocks: &mut [Block]) {
         for (place, block) in blocks.iter_mut().enumerate() {
             let (code, mut before) = (self.table.layout.code(run, place), Block::EMPTY);
             while *block != before {

@@ -1,6 +1,6 @@
 //! Keeps the positions with the fewest pegs, as the levels go by.
 
-use super::layout::Address;
+use super::layout::BlockAddress;
 use super::table::Table;
 use crate::solitaire::Position;
 
@@ -36,7 +36,9 @@ impl Sparsest {
                         *self = Self::of_at_most(pegs);
                     }
                     self.positions.extend(
-                        layer.indices().map(|bit| layout.position(Address { run, block, bit })),
+                        layer
+                            .indices()
+                            .map(|bit| layout.position(BlockAddress { run, block, bit })),
                     );
                 }
             }

@@ -4,11 +4,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicPtr, Ordering};
 
 use super::block::Block;
-use super::layout::{Address, Layout, Run};
+use super::layout::{BlockAddress, BlockRun, Layout};
 use super::store::Store;
 use crate::Stop;
 use crate::solitaire::Position;
-use crate::solitaire::search::meter::Meter;
+use crate::solitaire::search::memory_share::MemoryShare;
 
 /// Each run is written once, by any thread, and can be read until its level is forgotten.
 pub(super) struct Table {
@@ -16,24 +16,33 @@ pub(super) struct Table {
     /// By run number: null, or the run's blocks in the store.
     runs: Vec<AtomicPtr<Block>>,
     store: Store,
-    pub(super) meter: Meter,
+    pub(super) memory: MemoryShare,
 }
 
 impl Table {
-    pub(super) fn new(layout: Arc<Layout>, writers: usize, meter: Meter) -> Result<Self, Stop> {
-        let mut runs = meter.reserved(layout.run_count())?;
+    pub(super) fn new(
+        layout: Arc<Layout>,
+        writers: usize,
+        memory: MemoryShare,
+    ) -> Result<Self, Stop> {
+        let mut runs = memory.reserved(layout.run_count())?;
         runs.resize_with(layout.run_count(), AtomicPtr::default);
-        Ok(Self { layout, runs, store: Store::new(writers), meter })
+        Ok(Self { layout, runs, store: Store::new(writers), memory })
     }
 
-    pub(super) fn insert(&self, writer: usize, run: Run, blocks: &[Block]) -> Result<(), Stop> {
+    pub(super) fn insert(
+        &self,
+        writer: usize,
+        run: BlockRun,
+        blocks: &[Block],
+    ) -> Result<(), Stop> {
         assert_eq!(blocks.len(), self.layout.length(run));
-        self.meter.charge(stored_bytes(blocks.len()))?;
+        self.memory.charge(stored_bytes(blocks.len()))?;
         let level = usize::from(self.layout.rows[run.row].weight) + run.low_weight;
         let start = self
             .store
             .take(writer, level, blocks.len())
-            .ok_or_else(|| self.meter.refused())?
+            .ok_or_else(|| self.memory.refused())?
             .as_ptr();
         // SAFETY: `take` gave aligned room for this many blocks, which nothing else refers to.
         unsafe { start.copy_from_nonoverlapping(blocks.as_ptr(), blocks.len()) };
@@ -45,7 +54,7 @@ impl Table {
     pub(super) fn forget(&mut self, level: usize) {
         for run in self.layout.level(level) {
             if !std::mem::take(self.runs[self.layout.number(run)].get_mut()).is_null() {
-                self.meter.refund(stored_bytes(self.layout.length(run)));
+                self.memory.refund(stored_bytes(self.layout.length(run)));
             }
         }
         self.store.release(level);
@@ -53,7 +62,7 @@ impl Table {
 
     /// `None` if the run holds no position.
     #[inline]
-    pub(super) fn get(&self, run: Run) -> Option<&[Block]> {
+    pub(super) fn get(&self, run: BlockRun) -> Option<&[Block]> {
         assert!(run.row < self.layout.rows.len());
         let start = self.runs[self.layout.number(run)].load(Ordering::Acquire);
         // SAFETY: `insert` published this pointer after writing the run's length of blocks there.
@@ -63,21 +72,21 @@ impl Table {
     }
 
     pub(super) fn contains(&self, position: Position) -> bool {
-        self.layout.address(position).is_some_and(|Address { run, block, bit }| {
+        self.layout.address(position).is_some_and(|BlockAddress { run, block, bit }| {
             self.get(run).is_some_and(|blocks| blocks[block].contains(bit))
         })
     }
 
     /// The runs of one level that hold a position.
-    pub(super) fn level(&self, level: usize) -> impl Iterator<Item = (Run, &[Block])> {
+    pub(super) fn level(&self, level: usize) -> impl Iterator<Item = (BlockRun, &[Block])> {
         self.layout.level(level).filter_map(|run| Some((run, self.get(run)?)))
     }
 
     /// The positions of one run.
-    pub(super) fn positions(&self, run: Run) -> impl Iterator<Item = Position> {
+    pub(super) fn positions(&self, run: BlockRun) -> impl Iterator<Item = Position> {
         let blocks = self.get(run).unwrap_or_default().iter().enumerate();
         blocks.flat_map(move |(block, bits)| {
-            bits.indices().map(move |bit| self.layout.position(Address { run, block, bit }))
+            bits.indices().map(move |bit| self.layout.position(BlockAddress { run, block, bit }))
         })
     }
 }

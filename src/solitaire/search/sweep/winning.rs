@@ -4,7 +4,7 @@
 use itertools::Itertools;
 
 use super::flow::{Value, flow, place};
-use super::layout::Address;
+use super::layout::BlockAddress;
 use super::links::Ranks;
 use super::table::Table;
 use crate::Stop;
@@ -35,9 +35,9 @@ impl Value for u128 {
 /// Dearer lines need not be kept: at best they save the one move that they are behind.
 /// A board that can be swept has at most 43 holes, so their ranks fit.
 #[derive(Clone, Copy)]
-struct Cheapest(u64);
+struct FewestMovesFlow(u64);
 
-impl Cheapest {
+impl FewestMovesFlow {
     const MOVES: u32 = 56;
 
     fn moves(self) -> u8 {
@@ -45,7 +45,7 @@ impl Cheapest {
     }
 }
 
-impl Value for Cheapest {
+impl Value for FewestMovesFlow {
     const NO_LINE: Self = Self(u64::MAX);
     const EMPTY_LINE: Self = Self(0);
 
@@ -89,14 +89,14 @@ impl Winning {
 
     /// A solution with the fewest moves, if there is a solution.
     pub(crate) fn fewest_moves(&self, budget: &Budget) -> Result<Option<Vec<Jump>>, Stop> {
-        let meter = self.table.meter.beside();
+        let memory = self.table.memory.beside();
         let moves = flow(
             &self.problem,
             &self.table,
             "finding the fewest moves",
             budget,
-            |_, lines: &[Cheapest]| {
-                let mut moves = meter.reserved(lines.len())?;
+            |_, lines: &[FewestMovesFlow]| {
+                let mut moves = memory.reserved(lines.len())?;
                 moves.extend(lines.iter().map(|line| line.moves()));
                 Ok(moves)
             },
@@ -108,7 +108,7 @@ impl Winning {
     }
 
     /// A position's address and its place among its run's values, if the table holds it.
-    fn locate(&self, position: Position) -> Option<(Address, usize)> {
+    fn locate(&self, position: Position) -> Option<(BlockAddress, usize)> {
         let address = self.table.layout.address(position)?;
         let blocks = self
             .table

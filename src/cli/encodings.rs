@@ -1,0 +1,43 @@
+//! `plan encodings`: lists the built-in recipes, or prints one to start a file from.
+
+use std::io::Write;
+
+use clap::Args;
+use serde_json::json;
+
+use crate::cli::shared::exit::{Exit, Failure};
+use crate::cli::shared::session::Session;
+use crate::planning::Recipe;
+
+const CHOICES: &str = "
+Change a key with +KEY=VALUE, as in --encoding parallel+at-most-one=ladder, or save a recipe with
+`plan encodings parallel > mine.toml`, edit it, and give --encoding mine.toml.
+  steps         sequential, classical, parallel, chained
+  at-most-one   pairwise, ladder, commander, bitwise, product
+  order         puzzle, reverse, listed, random
+  schedule      linear, doubling, complete
+  reachability, invariants, pagoda, symmetry, earliest    true, false";
+
+#[derive(Args)]
+pub(crate) struct EncodingsArgs {
+    /// Print this recipe as TOML
+    #[arg(value_name = "NAME|FILE")]
+    encoding: Option<String>,
+}
+
+pub(crate) fn run(args: &EncodingsArgs, session: &mut Session) -> Result<Exit, Failure> {
+    let one = args.encoding.as_deref().map(Recipe::load).transpose().map_err(Failure::bad_input)?;
+    let recipes = one.as_ref().map_or(Recipe::built_in(), std::slice::from_ref);
+    if session.json {
+        let records: Vec<_> = recipes.iter().map(Recipe::record).collect();
+        session.print_json(&json!({ "encodings": records }))?;
+    } else if let Some(recipe) = &one {
+        write!(session.out, "{}", recipe.to_toml())?;
+    } else {
+        for recipe in recipes {
+            writeln!(session.out, "{:<12}{}", recipe.name, recipe.description)?;
+        }
+        writeln!(session.out, "{CHOICES}")?;
+    }
+    Ok(Exit::Answered)
+}

@@ -1,0 +1,75 @@
+//! Export, solve, print and prove: the same steps for every puzzle.
+
+use std::time::Instant;
+
+use clap::Args;
+
+use super::drawings::DrawingArgs;
+use super::exit::{Exit, Failure};
+use super::export::ExportArgs;
+use super::session::{NO_TIMEOUT, PLAN_TIMEOUT, Session, remark};
+use crate::Options;
+use crate::planning::Domain;
+
+/// A puzzle's side of the command line.
+pub(crate) trait PuzzleCommand: Domain {
+    /// The flags of its command.
+    type Args: Args;
+    /// How its answers are to be shown.
+    type Style;
+
+    /// Its command, which hands the search for one plan to [`drive`].
+    fn run(args: &Self::Args, session: &mut Session) -> Result<Exit, Failure>;
+
+    /// The style that the flags of `plan decode` ask for.
+    fn style(drawings: &DrawingArgs) -> Result<Self::Style, Failure>;
+
+    fn print(
+        &self,
+        answer: &Self::Answer,
+        style: &Self::Style,
+        session: &mut Session,
+    ) -> Result<(), Failure>;
+}
+
+/// Writes the files that `export` asks for. Unless that is all, it solves, prints and proves.
+pub(crate) fn drive<P: PuzzleCommand>(
+    puzzle: P,
+    options: Options<P::Engine>,
+    export: &ExportArgs,
+    style: &P::Style,
+    session: &mut Session,
+) -> Result<Exit, Failure>
+where
+    Failure: From<P::Error>,
+{
+    let started = Instant::now();
+    let timeout = if options.least_cost { NO_TIMEOUT } else { PLAN_TIMEOUT };
+    let solve = |puzzle: &P, session: &Session| {
+        session.search(timeout, |limits| puzzle.answer(&options.clone().limits(limits)))
+    };
+    let (mut puzzle, mut solved) = (puzzle, None);
+    if export.dimacs.is_some() {
+        // The formula that a proof is for may depend on the answer.
+        if export.proof.is_some() && puzzle.is_open_ended() {
+            solved = Some(solve(&puzzle, session)?);
+        }
+        puzzle = puzzle.bounded(solved.as_ref(), remark);
+    }
+    if export.is_asked() {
+        export.write(&puzzle, &options.sat_options().recipe, session)?;
+        if export.proof.is_none() {
+            return Ok(Exit::Answered);
+        }
+    }
+    let answer = solved.map_or_else(|| solve(&puzzle, session), Ok)?;
+    if !export.takes_standard_output() {
+        puzzle.print(&answer, style, session)?;
+    }
+    if let Some(path) = &export.proof {
+        let refuted = puzzle.refuted_by(&answer, remark);
+        let refuted = refuted.as_ref().map(|refuted| refuted as _);
+        export.prove(path, refuted, &options.sat_options().recipe, started.elapsed(), session)?;
+    }
+    Ok(Exit::of(P::ending(&answer)))
+}

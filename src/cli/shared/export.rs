@@ -1,0 +1,180 @@
+//! `--dimacs`, `--pddl` and `--proof`, for any puzzle.
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::time::Duration;
+
+use clap::Args;
+use serde::Serialize;
+
+use super::exit::{Exit, Failure, stop_advice, unless_closed};
+use super::files::{self, Output};
+use super::session::{NO_TIMEOUT, PLAN_TIMEOUT, Session, StandardOutput, remark};
+use super::stream::time_left;
+use crate::Stop;
+use crate::limits::{Budget, format_size};
+use crate::planning::{Export, FormulaSummary, Instance, Recipe, StripsExport, Task};
+use crate::storage::{Format, PDDL_FILES};
+use crate::text::{counted, shown};
+
+/// A need beyond this is no size to ask of `--memory`.
+const LARGEST_MACHINE: u64 = 1 << 40;
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "SAT")]
+pub(crate) struct ExportArgs {
+    /// Write the formula instead of solving; `plan decode` reads a solver's answer to it
+    #[arg(long, value_name = "FILE", value_parser = Output::of(Format::Dimacs))]
+    pub(crate) dimacs: Option<Output>,
+    /// The formula's horizon [default: one at which unsatisfiable means impossible]
+    #[arg(long, value_name = "N", requires = "dimacs", allow_negative_numbers = true)]
+    steps: Option<usize>,
+    /// Write domain.pddl and problem.pddl into this folder instead of solving
+    #[arg(long, value_name = "DIR", value_parser = Output::of(Format::PddlFolder))]
+    pub(crate) pddl: Option<Output>,
+    /// If the result is impossible, write a DRAT proof for the formula that --dimacs writes
+    #[arg(long, value_name = "FILE", value_parser = Output::of(Format::Drat))]
+    pub(crate) proof: Option<Output>,
+}
+
+#[derive(Serialize)]
+struct WrittenRecord {
+    status: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pddl: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    dimacs: Option<String>,
+    #[serde(flatten)]
+    formula: Option<FormulaSummary>,
+}
+
+impl ExportArgs {
+    pub(crate) fn is_asked(&self) -> bool {
+        self.dimacs.is_some() || self.pddl.is_some() || self.proof.is_some()
+    }
+
+    /// Whether a file goes to standard output, which then has no room for the answer.
+    pub(super) fn takes_standard_output(&self) -> bool {
+        self.dimacs.iter().chain(&self.proof).any(|path| files::is_standard_stream(path))
+    }
+
+    /// Writes the formula and the PDDL, if asked, and says so.
+    pub(super) fn write(
+        &self,
+        instance: &dyn Instance,
+        recipe: &Recipe,
+        session: &mut Session,
+    ) -> Result<(), Failure> {
+        if self.dimacs.is_none() && self.pddl.is_none() {
+            return Ok(());
+        }
+        let mut sentences = Vec::new();
+        // Ctrl-C is put off so that no draft of a file is left behind.
+        let formula = session.search(NO_TIMEOUT, |limits| -> Result<_, Failure> {
+            let budget = limits.start();
+            let task = instance.task(&budget).map_err(|stop| {
+                Failure::new(stop.into(), format!("nothing was written: {}", stop_advice(stop)))
+            })?;
+            sentences.extend(self.pddl.as_ref().map(|to| write_pddl(&task, to)).transpose()?);
+            let Some(path) = &self.dimacs else { return Ok(None) };
+            let export = self.export(&task, recipe, &budget, unbuilt)?;
+            let content = |out: &mut dyn Write| export.write(&instance.to_json(), out);
+            let summary = export.summary();
+            if files::deliver(path, &mut io::BufWriter::new(StandardOutput), content)? {
+                export.advice().filter(|_| self.steps.is_none()).into_iter().for_each(remark);
+                let name =
+                    if files::is_standard_stream(path) { "the formula" } else { &shown(path) };
+                sentences.push(format!("Wrote {name}: {summary}"));
+            }
+            Ok(Some(summary))
+        })?;
+        if self.proof.is_some() || self.takes_standard_output() {
+            sentences.iter().for_each(remark);
+        } else if session.json {
+            let [pddl, dimacs] = [&self.pddl, &self.dimacs]
+                .map(|path| path.as_ref().map(|path| path.to_string_lossy().into()));
+            session.print_json(&WrittenRecord { status: "written", pddl, dimacs, formula })?;
+        } else {
+            sentences.iter().try_for_each(|sentence| writeln!(session.out, "{sentence}"))?;
+        }
+        Ok(())
+    }
+
+    /// Writes the proof that `refuted` has no plan; `None` says that the answer refutes nothing.
+    /// The search before it took `spent` of the timeout.
+    pub(super) fn prove(
+        &self,
+        path: &Path,
+        refuted: Option<&dyn Instance>,
+        recipe: &Recipe,
+        spent: Duration,
+        session: &mut Session,
+    ) -> Result<(), Failure> {
+        unless_closed(session.out.flush())?;
+        let Some(instance) = refuted else {
+            remark("note: no proof was written, as nothing was found impossible");
+            return Ok(());
+        };
+        // The answer stands, so running out of time here is a file not written, not an unknown.
+        let unwritten = |stop| {
+            let exit = if stop == Stop::Cancelled { Exit::Interrupted } else { Exit::Broken };
+            Failure::new(exit, format!("the proof was not written: {}", stop_advice(stop)))
+        };
+        session.search_for(time_left(session.timeout_or(PLAN_TIMEOUT), spent), |limits| {
+            let budget = limits.start();
+            let task = instance.task(&budget).map_err(unwritten)?;
+            let export = self.export(&task, recipe, &budget, |stop, _| unwritten(stop))?;
+            let mut stopped = None;
+            let written = files::write(path, &mut StandardOutput, |out| {
+                export.refute(out, &budget)?.map_err(|stop| io::Error::other(*stopped.insert(stop)))
+            });
+            stopped.map_or(written, |stop| Err(unwritten(stop)))
+        })
+    }
+
+    /// The formula of the horizon that was asked for. `stopped` is given that horizon.
+    fn export<'a>(
+        &self,
+        task: &'a Task,
+        recipe: &'a Recipe,
+        budget: &'a Budget,
+        stopped: impl FnOnce(Stop, usize) -> Failure,
+    ) -> Result<Export<'a>, Failure> {
+        let horizon = self.steps.or(recipe.steps.complete_horizon(task)).ok_or_else(|| {
+            Failure::bad_input(
+                "no horizon is known to cover every plan here; give one with --steps",
+            )
+        })?;
+        Export::new(task, recipe, horizon, budget).map_err(|stop| stopped(stop, horizon))
+    }
+}
+
+fn unbuilt(stop: Stop, horizon: usize) -> Failure {
+    let advice = match stop {
+        Stop::Memory { needed } => format!(
+            "there is not enough memory for {}; give fewer with --steps, or raise --memory{}",
+            counted(horizon as u64, "step"),
+            match needed {
+                ..LARGEST_MACHINE => format!(" to about {}", format_size(needed)),
+                _ => String::new(),
+            }
+        ),
+        _ => stop_advice(stop),
+    };
+    Failure::new(stop.into(), format!("the formula was not built: {advice}"))
+}
+
+fn write_pddl(task: &Task, folder: &Path) -> Result<String, Failure> {
+    if files::is_standard_stream(folder) {
+        return Err(Failure::bad_input("--pddl writes two files, so it needs a folder and not -"));
+    }
+    let pddl =
+        StripsExport::new(task).ok_or_else(|| Failure::bad_input("PDDL cannot state this goal"))?;
+    std::fs::create_dir_all(folder).map_err(|error| {
+        Failure::new(Exit::Broken, format!("cannot make the folder {}: {error}", shown(folder)))
+    })?;
+    let [domain, problem] = PDDL_FILES.map(|name| folder.join(name));
+    files::write(&domain, &mut io::sink(), |out| pddl.write_domain(out))?;
+    files::write(&problem, &mut io::sink(), |out| pddl.write_problem(out))?;
+    Ok(format!("Wrote {} and {}.", shown(&domain), shown(&problem)))
+}

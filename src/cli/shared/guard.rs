@@ -1,0 +1,62 @@
+//! Refuses a command line that would lose a file.
+
+use std::io;
+use std::path::PathBuf;
+
+use clap::ArgMatches;
+
+use super::files::Output;
+use crate::experiment::design::is_built_in_name;
+use crate::storage::{Identity, Usage, files_in_command, files_in_name};
+use crate::text::comma_separated;
+
+pub(crate) fn check_files(command: &clap::Command, matches: &ArgMatches) -> Result<(), String> {
+    files_named(command, matches).check([
+        Identity::of_stream(io::stdin()),
+        Identity::of_stream(io::stdout()),
+        Identity::of_stream(io::stderr()),
+    ])
+}
+
+/// Finds every command's files from how its arguments are declared. An [`Output`] is written and a
+/// `PathBuf` is read. Text is read if it is `-`, or if its value name offers a FILE or a COMMAND.
+fn files_named(command: &clap::Command, matches: &ArgMatches) -> Usage {
+    if let Some((name, matches)) = matches.subcommand() {
+        return files_named(command.find_subcommand(name).expect("it was parsed"), matches);
+    }
+    let mut usage = Usage::default();
+    for argument in command.get_arguments() {
+        let id = argument.get_id().as_str();
+        let flag = argument.get_long().map_or(format!("the {id}"), |long| format!("--{long}"));
+        for output in values::<Output>(matches, id) {
+            usage.writes(&flag, output, output.format);
+        }
+        values::<PathBuf>(matches, id).for_each(|path| usage.reads(&flag, path.clone()));
+        let offers =
+            |word| argument.get_value_names().unwrap_or(&[]).iter().any(|name| name.contains(word));
+        let texts = values::<String>(matches, id);
+        for text in texts.flat_map(|text| comma_separated(text).chain([text.as_str()])) {
+            let paths = match text {
+                "-" => vec![text.into()],
+                _ if offers("COMMAND") => files_in_command(text),
+                _ if offers("FILE") => files_in_name(text),
+                _ => break,
+            };
+            for path in paths {
+                // Looking for the file first spares most commands the building of a board.
+                if !(path.exists() && path.to_str().is_some_and(is_built_in_name)) {
+                    usage.reads(&flag, path);
+                }
+            }
+        }
+    }
+    usage
+}
+
+/// An argument's values, or none if they are of another type.
+fn values<'a, T: Clone + Send + Sync + 'static>(
+    matches: &'a ArgMatches,
+    id: &str,
+) -> impl Iterator<Item = &'a T> {
+    matches.try_get_many(id).into_iter().flatten().flatten()
+}

@@ -1,0 +1,107 @@
+//! What every command gets: standard output, and the limits that the flags ask for.
+
+use std::io::{self, BufWriter, Stdout, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::global::GlobalArgs;
+use super::interrupt;
+use super::progress::ProgressBar;
+use crate::Limits;
+use crate::system::watchdog::Watchdog;
+
+/// The default timeout for finding a plan.
+pub(crate) const PLAN_TIMEOUT: Duration = Duration::from_secs(30);
+/// The default for counting and for proving the fewest moves; `--timeout 0` means the same.
+pub(crate) const NO_TIMEOUT: Duration = Duration::ZERO;
+
+pub(crate) struct Session {
+    /// Flushed when the command returns.
+    pub(crate) out: BufWriter<StandardOutput>,
+    pub(crate) json: bool,
+    pub(crate) seed: u64,
+    timeout: Option<Duration>,
+    watchdog: Watchdog,
+}
+
+impl Session {
+    /// Starts the clock: `--timeout` covers all that the command does, reading and printing too.
+    pub(crate) fn new(args: &GlobalArgs) -> Self {
+        let limits = args.memory.into_iter().fold(Limits::default(), Limits::memory);
+        let limits = args.threads.map(usize::from).into_iter().fold(limits, Limits::threads);
+        let (json, timeout) = (args.json, args.timeout);
+        let quit = move |stop| interrupt::cut_short(stop, json);
+        let watchdog = Watchdog::start(limits, timeout.filter(|&time| time != NO_TIMEOUT), quit);
+        let out = BufWriter::with_capacity(1 << 16, StandardOutput);
+        Self { out, json, seed: args.seed, timeout, watchdog }
+    }
+
+    /// For a command of many searches: from now on each has the limits to itself, and the command
+    /// may wait between them for as long as it likes.
+    pub(crate) fn limit_each_search(&self) {
+        self.watchdog.limit_each_search();
+    }
+
+    /// `--timeout`, or the command's default.
+    pub(crate) fn timeout_or(&self, default: Duration) -> Duration {
+        self.timeout.unwrap_or(default)
+    }
+
+    /// The limits of the flags, with no Ctrl-C and no progress bar.
+    pub(crate) fn limits(&self, timeout: Duration) -> Limits {
+        let limits = self.watchdog.limits();
+        if timeout == NO_TIMEOUT { limits } else { limits.timeout(timeout) }
+    }
+
+    /// Runs long work under the flags' limits, with a progress bar, and with Ctrl-C cancelling it.
+    pub(crate) fn search<R>(&self, default_timeout: Duration, work: impl FnOnce(Limits) -> R) -> R {
+        self.search_for(self.timeout_or(default_timeout), work)
+    }
+
+    /// As [`Session::search`], for this long in place of the default.
+    pub(crate) fn search_for<R>(&self, timeout: Duration, work: impl FnOnce(Limits) -> R) -> R {
+        let progress = ProgressBar::on_terminal();
+        let limits = progress
+            .iter()
+            .map(ProgressBar::watcher)
+            .fold(self.limits(timeout), Limits::on_progress);
+        interrupt::deferred(|flag| work(limits.cancel_on(flag)))
+    }
+
+    /// Prints one JSON object on one line.
+    pub(crate) fn print_json(&mut self, object: &impl Serialize) -> io::Result<()> {
+        serde_json::to_writer(&mut self.out, object)?;
+        writeln!(self.out)
+    }
+}
+
+/// Standard output, which remembers whether it has been written to.
+pub(crate) struct StandardOutput;
+
+static IS_OUTPUT_USED: AtomicBool = AtomicBool::new(false);
+
+impl StandardOutput {
+    /// Standard output, if an answer can still be printed there whole.
+    pub(crate) fn take_if_unused() -> Option<Stdout> {
+        (!IS_OUTPUT_USED.swap(true, Ordering::SeqCst)).then(io::stdout)
+    }
+}
+
+impl Write for StandardOutput {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        IS_OUTPUT_USED.store(true, Ordering::SeqCst);
+        io::stdout().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stdout().flush()
+    }
+}
+
+/// Tells the user something that is not part of the result.
+pub(crate) fn remark(text: impl std::fmt::Display) {
+    // With standard error closed there is nobody left to tell.
+    let _ = writeln!(io::stderr(), "{}", crate::text::printable_lines(&text.to_string()));
+}

@@ -1,0 +1,46 @@
+//! The table of the puzzles that plan.
+
+use std::sync::Arc;
+
+use serde_json::{Map, Value};
+
+use crate::planning::{Domain, Instance};
+use crate::text::quoted;
+
+/// Gives the table to the macro `$user`: the default puzzle, and each other with its command. A
+/// line here gives a puzzle its command, `plan decode` and its place in suites.
+macro_rules! with_domains {
+    ($user:ident) => {
+        $user! {
+            crate::solitaire::task::Question;
+            Queens: crate::queens::Problem,
+            Hanoi: crate::hanoi::solve::Problem,
+        }
+    };
+}
+pub(crate) use with_domains;
+
+pub(crate) type Keys = Map<String, Value>;
+
+/// Takes out the key that names the puzzle, and gives that puzzle's entry of `table`. With no such
+/// key, it is the first.
+pub(crate) fn look_up<T: Copy>(keys: &mut Keys, table: &[(&str, T)]) -> Result<T, String> {
+    let Some(domain) = keys.remove("domain") else { return Ok(table[0].1) };
+    let is_named = |name: &str| domain.as_str().is_some_and(|text| text.eq_ignore_ascii_case(name));
+    let entry = table.iter().find(|entry| is_named(entry.0)).map(|entry| entry.1);
+    entry.ok_or_else(|| format!("there is no domain {}", quoted(&domain.to_string())))
+}
+
+/// Reads the keys of a suite's line or a formula's comment, and refuses any that it does not know.
+pub(crate) fn read(mut keys: Keys) -> Result<Arc<dyn Instance>, String> {
+    type Read = fn(Keys) -> Result<Arc<dyn Instance>, String>;
+    fn entry<D: Domain>() -> (&'static str, Read) {
+        (D::NAME, |keys| Ok(Arc::new(D::from_json(keys)?)))
+    }
+    macro_rules! table {
+        ($default:ty; $($command:ident: $domain:ty,)*) => {
+            [entry::<$default>(), $(entry::<$domain>()),*]
+        };
+    }
+    look_up(&mut keys, &with_domains!(table))?(keys)
+}

@@ -1,0 +1,51 @@
+//! Solving a task that was posed from outside the crate.
+
+use super::{Answer, Plan, SatOptions, SolverError, Task, find_plan};
+use crate::Outcome;
+use crate::limits::{Budget, Stop};
+use crate::planning::options::EngineChoice;
+
+/// A method of solving a task.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Engine {
+    /// Whatever gives a plan or a proof soonest.
+    #[default]
+    Auto,
+    /// Bounded planning with a SAT solver.
+    Sat,
+}
+
+impl EngineChoice for Engine {
+    const NAMED: &[(Self, &str)] = &[(Self::Auto, "auto"), (Self::Sat, "sat")];
+    const SAT: Self = Self::Sat;
+}
+
+/// The engine and limits for [`Task::solve`].
+pub type Options = crate::Options<Engine>;
+
+impl Task {
+    /// Finds a plan, proves that there is none, or says which limit stopped the search.
+    pub fn solve(&self, options: &Options) -> Result<Answer, SolverError> {
+        let (sat, budget) = (options.sat_options(), options.limits.start());
+        let answer = find_plan(self, &sat, &budget)?;
+        if sat.solver.is_built_in() {
+            return Ok(answer);
+        }
+        let checked = answer.cross_checked(|plan, budget| self.can_beat(plan, budget), &budget);
+        checked.map_err(|contradiction| sat.solver.lied(contradiction))
+    }
+
+    fn can_beat(&self, plan: Option<&Plan>, budget: &Budget) -> Result<bool, Stop> {
+        // No caller is told that a plan is shortest, so only a denial of every plan matters.
+        if plan.is_some() {
+            return Ok(false);
+        }
+        match find_plan(self, &SatOptions::default(), budget).map(|answer| answer.outcome) {
+            Ok(Outcome::Solved(_)) => Ok(true),
+            Ok(Outcome::Impossible(_)) => Ok(false),
+            Ok(Outcome::Unknown { stop, .. }) => Err(stop),
+            Err(_) => Err(Stop::Incomplete),
+        }
+    }
+}

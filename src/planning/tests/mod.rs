@@ -1,0 +1,5 @@
+//! The planner against plain search, on random tasks that belong to no puzzle.
+
+mod builder;
+mod encodings;
+pub(super) mod random;

@@ -1,0 +1,162 @@
+//! Stops every engine and every check at many points. What comes out must be true or unknown.
+
+use std::fmt::Debug;
+
+use crate::limits::{Budget, Stop};
+use crate::planning::{self, CnfFile, Domain, Export, Instance, Recipe};
+use crate::solitaire::task::Question;
+use crate::solitaire::{Board, Engine, Options, Problem, search};
+use crate::{Limits, Outcome, SatOptions, Status, hanoi, queens};
+
+/// Asks `ask` under each of many limits. It gives `None` for unknown, and must otherwise give what
+/// it gives with no limit, which is returned.
+#[track_caller]
+fn is_never_wrong<T: PartialEq + Debug>(ask: impl Fn(Limits) -> Option<T>) -> T {
+    let truth = ask(Limits::default()).expect("with no limit there is an answer");
+    let is_decided = |limits: Limits| {
+        let answer = ask(limits.clone());
+        assert!(answer.as_ref().is_none_or(|answer| *answer == truth), "{answer:?} {limits:?}");
+        answer.is_some()
+    };
+    for stop in [Stop::Time, Stop::Cancelled] {
+        let mut checks = std::iter::successors(Some(0), |checks| Some(checks + 1 + checks / 4));
+        checks.find(|&checks| is_decided(Limits::default().stop_after_checks(checks, stop)));
+    }
+    (8..27).for_each(|bits| _ = is_decided(Limits::default().memory(1 << bits)));
+    truth
+}
+
+fn problem(board: &str, start: &str, goal: Option<&str>) -> Problem {
+    let board = Board::named(board).unwrap();
+    let start = match start.strip_prefix("all but ") {
+        Some(vacant) => board.complement(board.position(vacant).unwrap()),
+        None => board.position(start).unwrap(),
+    };
+    Problem::new(&board, start, goal.map(|goal| board.position(goal).unwrap())).unwrap()
+}
+
+/// Solvable, impossible by search alone, and with more than the class's fewest pegs.
+fn problems() -> [Problem; 6] {
+    [
+        problem("triangle5", "all but 1", Some("1")),
+        problem("triangle5", "all but 5", Some("5")),
+        problem("triangle4", "all but 1", None),
+        problem("rect4x4", "all but 22", None),
+        problem("french", "26 36 56 66", None),
+        problem("wiegleb", "55 56 45 65 54 53", Some("55")),
+    ]
+}
+
+#[test]
+fn solitaire_engines() {
+    for problem in problems() {
+        let sat = [Options::default().engine(Engine::Sat)];
+        let direct =
+            itertools::iproduct!([Engine::Auto, Engine::Greedy, Engine::Exact], [false, true])
+                .map(|(engine, moves)| Options::default().engine(engine).fewest_moves(moves));
+        for options in direct.chain(sat) {
+            is_never_wrong(|limits| {
+                let answer = problem.solve(&options.clone().limits(limits)).unwrap();
+                let least = answer.least_moves().map(|_| answer.moves());
+                let found = (answer.status(), answer.final_position().len(), least);
+                answer.stop().is_none().then_some(found)
+            });
+        }
+    }
+}
+
+#[test]
+fn solitaire_counts_and_winning_jumps() {
+    for problem in problems() {
+        is_never_wrong(|limits| problem.count(&limits).ok());
+        is_never_wrong(|limits| {
+            let hints = search::winning_jumps(&problem, &limits.start());
+            hints.stop.is_none().then_some(hints.winning)
+        });
+    }
+}
+
+#[test]
+fn queens_engines() {
+    use queens::Engine::{Auto, Permutations, Repair, Sat, Search, Shuffle};
+    let cornered = queens::Problem::new(6).unwrap().place(1, 1).unwrap();
+    for problem in [cornered, queens::Problem::new(7).unwrap()] {
+        for engine in [Auto, Permutations, Shuffle, Repair, Search, Sat] {
+            let options = |limits| queens::Options::default().engine(engine).limits(limits);
+            is_never_wrong(|limits| match problem.solve(&options(limits)).unwrap().outcome() {
+                queens::Outcome::Unknown(_) => None,
+                decided => Some(matches!(decided, queens::Outcome::Solved(_))),
+            });
+            if ![Shuffle, Repair].contains(&engine) {
+                is_never_wrong(|limits| problem.count(&options(limits)).unwrap().count());
+            }
+        }
+    }
+}
+
+fn hanoi_problem() -> hanoi::solve::Problem {
+    hanoi::solve::Problem::stated(None, Some("ABC"), Some("DDA"), hanoi::Rods::Four).unwrap()
+}
+
+#[test]
+fn hanoi_engines() {
+    let (problem, sat) = (hanoi_problem(), SatOptions::new(Some("sequential"), None).unwrap());
+    let length = |route: hanoi::Route| (route.length().to_u64(), route.is_optimal());
+    let searched = is_never_wrong(|limits| problem.by_search(&limits.start()).ok().map(length));
+    let planned = is_never_wrong(|limits| problem.by_sat(&sat, &limits.start()).ok().map(length));
+    assert_eq!(searched, planned);
+}
+
+/// What decoding makes of an outside solver that says UNSAT whatever it is given.
+fn decode_denial(instance: &dyn Instance) -> impl Fn(&Budget) -> Option<Result<Status, ()>> {
+    let (unlimited, recipe, mut text) = (Limits::default().start(), Recipe::default(), Vec::new());
+    let task = instance.task(&unlimited).unwrap();
+    let horizon = recipe.steps.complete_horizon(&task).unwrap();
+    Export::new(&task, &recipe, horizon, &unlimited).unwrap().write("{}", &mut text).unwrap();
+    let text = String::from_utf8(text).unwrap();
+    move |budget| {
+        let file = CnfFile::read(&text).unwrap();
+        match file.decode(instance, "s UNSATISFIABLE\n", drop, budget) {
+            Ok(answer) => answer.outcome.stop().is_none().then_some(Ok(answer.outcome.status())),
+            Err(planning::DecodeError::FalseRefutation(_)) => Some(Err(())),
+            Err(other) => panic!("{other}"),
+        }
+    }
+}
+
+#[test]
+fn the_check_of_an_outside_unsat() {
+    let [solvable, impossible, ..] = problems().map(|problem| Question { problem, pegs: None });
+    let bounded = |pegs| Question { problem: problem("triangle4", "all but 1", None), pegs };
+    let cases: [(&dyn Instance, Result<Status, ()>); 7] = [
+        (&solvable, Err(())),
+        (&impossible, Ok(Status::Impossible)),
+        (&bounded(Some(3)), Err(())),
+        (&bounded(Some(1)), Ok(Status::Impossible)),
+        (&queens::Problem::new(12).unwrap(), Err(())),
+        (&queens::Problem::new(3).unwrap(), Ok(Status::Impossible)),
+        (&hanoi_problem(), Err(())),
+    ];
+    for (instance, expected) in cases {
+        let decode = decode_denial(instance);
+        assert_eq!(is_never_wrong(|limits| decode(&limits.start())), expected, "{instance:?}");
+    }
+}
+
+#[test]
+fn a_no_that_our_own_search_cannot_confirm_says_so() {
+    let budget = Limits::default().start();
+    let unconfirmed = || {
+        let denial =
+            planning::Answer::from(Outcome::Impossible(planning::Reason::Unsat { horizon: 1 }));
+        denial.cross_checked(|_, _| Err(Stop::Incomplete), &budget).unwrap()
+    };
+    let question = Question { problem: problems()[1].clone(), pegs: None };
+    let file = include_str!("../tests/data/sat/square.cnf");
+    let file = CnfFile::read(file).unwrap();
+    let answer = question.decoded(unconfirmed(), &file, &budget).unwrap();
+    assert!(answer.to_json().contains(r#""unconfirmed":true"#));
+    assert!(answer.explanation().unwrap().contains("the outside solver's word alone"));
+    let answer = queens::Problem::new(3).unwrap().decoded(unconfirmed(), &file, &budget).unwrap();
+    assert_eq!(answer.outcome(), &queens::Outcome::Impossible(queens::Reason::UnconfirmedUnsat));
+}

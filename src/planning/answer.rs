@@ -1,10 +1,8 @@
 //! What the planner finds for a task.
 
-use std::fmt;
 use std::time::Duration;
 
-use super::{ActionId, Task};
-use crate::text::counted;
+use super::{ActionId, Engine, Reason, Task};
 use crate::{Outcome, Stop};
 
 /// Actions that have been replayed from the task's start.
@@ -14,12 +12,14 @@ pub struct Plan {
     pub(crate) cost: u64,
     /// No plan is better: shorter or, under a goal that counts facts, with fewer of them.
     pub(crate) is_best: bool,
+    pub(crate) is_optimal: bool,
 }
 
 impl Plan {
     pub(crate) fn new(task: &Task, actions: Vec<ActionId>, is_best: bool) -> Self {
         let costs = actions.iter().map(|&action| task.action(action).cost());
-        Self { cost: costs.fold(0, u64::saturating_add), actions, is_best }
+        let cost = costs.fold(0, u64::saturating_add);
+        Self { cost, actions, is_best, is_optimal: cost == 0 }
     }
 
     /// The actions, in the order in which they are taken.
@@ -31,29 +31,10 @@ impl Plan {
     pub fn cost(&self) -> u64 {
         self.cost
     }
-}
 
-/// The proof that a task has no plan. It prints as a sentence.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Reason {
-    /// A SAT solver refuted a formula that has a model if there is any plan.
-    #[non_exhaustive]
-    Unsat {
-        /// The number of steps in the formula.
-        horizon: usize,
-    },
-}
-
-impl fmt::Display for Reason {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Unsat { horizon } => write!(
-                f,
-                "The SAT solver refuted a formula of {}, which has a model if there is any plan.",
-                counted(horizon as u64, "step")
-            ),
-        }
+    /// Whether it is proved that no plan costs less.
+    pub fn is_optimal(&self) -> bool {
+        self.is_optimal
     }
 }
 
@@ -63,6 +44,8 @@ pub struct Answer {
     pub(crate) outcome: Outcome<Plan, Reason>,
     pub(crate) is_unconfirmed: bool,
     pub(crate) statistics: Statistics,
+    pub(crate) engine: Engine,
+    pub(crate) lower_bound: Option<u64>,
 }
 
 impl Answer {
@@ -75,11 +58,23 @@ impl Answer {
     pub fn is_unconfirmed(&self) -> bool {
         self.is_unconfirmed
     }
+
+    /// The engine that found the plan or the proof, or else the one that was asked for.
+    pub fn engine(&self) -> Engine {
+        self.engine
+    }
+
+    /// No plan costs less than this. It is given where the cheapest plan was asked for, unless
+    /// there is none.
+    pub fn lower_bound(&self) -> Option<u64> {
+        self.lower_bound
+    }
 }
 
 impl From<Outcome<Plan, Reason>> for Answer {
     fn from(outcome: Outcome<Plan, Reason>) -> Self {
-        Self { outcome, is_unconfirmed: false, statistics: Statistics::default() }
+        let statistics = Statistics::default();
+        Self { outcome, is_unconfirmed: false, statistics, engine: Engine::Sat, lower_bound: None }
     }
 }
 

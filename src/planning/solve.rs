@@ -12,27 +12,53 @@ pub enum Engine {
     /// Whatever gives a plan or a proof soonest.
     #[default]
     Auto,
+    /// Heuristic search alone. It finds a plan or a proof, but seldom the cheapest plan.
+    Greedy,
+    /// The cheapest plan, proved.
+    Exact,
     /// Bounded planning with a SAT solver.
     Sat,
 }
 
 impl EngineChoice for Engine {
-    const NAMED: &[(Self, &str)] = &[(Self::Auto, "auto"), (Self::Sat, "sat")];
+    const NAMED: &[(Self, &str)] = &[
+        (Self::Auto, "auto"),
+        (Self::Greedy, "greedy"),
+        (Self::Exact, "exact"),
+        (Self::Sat, "sat"),
+    ];
     const SAT: Self = Self::Sat;
 }
 
 /// The engine and limits for [`Task::solve`].
 pub type Options = crate::Options<Engine>;
 
+impl Options {
+    /// Asks for the cheapest plan, as [`Engine::Exact`] does. Another engine only finds the first
+    /// plan, which is then beaten or proved cheapest.
+    pub fn least_cost(self, least_cost: bool) -> Self {
+        Self { least_cost, ..self }
+    }
+}
+
 impl Task {
     /// Finds a plan, proves that there is none, or says which limit stopped the search.
     pub fn solve(&self, options: &Options) -> Result<Answer, SolverError> {
-        let (sat, budget) = (options.sat_options(), options.limits.start());
-        let answer = find_plan(self, &sat, &budget)?;
+        self.solve_within(options, &options.limits.start())
+    }
+
+    /// The same, on a clock that is already running.
+    pub(crate) fn solve_within(
+        &self,
+        options: &Options,
+        budget: &Budget,
+    ) -> Result<Answer, SolverError> {
+        let sat = options.sat_options();
+        let answer = find_plan(self, &sat, budget)?;
         if sat.solver.is_built_in() {
             return Ok(answer);
         }
-        let checked = answer.cross_checked(|plan, budget| self.can_beat(plan, budget), &budget);
+        let checked = answer.cross_checked(|plan, budget| self.can_beat(plan, budget), budget);
         checked.map_err(|contradiction| sat.solver.lied(contradiction))
     }
 

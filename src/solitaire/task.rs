@@ -43,6 +43,7 @@ fn outcome(problem: &Problem, found: planning::Answer) -> Outcome {
         crate::Outcome::Impossible(planning::Reason::Unsat { horizon }) => {
             Outcome::Impossible(unsat(horizon))
         }
+        crate::Outcome::Impossible(_) => Outcome::Impossible(unsat(length(problem, 0))),
         crate::Outcome::Unknown { stop, best } => Outcome::stopped(stop, best.unwrap_or_default()),
     }
 }

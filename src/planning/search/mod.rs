@@ -1,0 +1,3 @@
+//! Planning by search over states.
+
+mod turns;

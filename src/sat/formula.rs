@@ -2,6 +2,8 @@
 
 use std::ops::{Add, Mul, Not};
 
+use super::{Axiom, Notes};
+
 /// A literal as DIMACS numbers it, or one of the two constants.
 ///
 /// Constants never reach a clause: [`Formula::add`] folds them away, so an encoding can treat a
@@ -68,9 +70,56 @@ pub(crate) struct Formula {
     literals: Vec<Lit>,
     /// Where each clause ends in `literals`.
     ends: Vec<usize>,
+    /// Kept only for a formula that is to be read. They never change its clauses.
+    pub(crate) notes: Option<Box<Notes>>,
 }
 
 impl Formula {
+    /// An empty formula that keeps [`Notes`].
+    #[cfg(test)]
+    pub(crate) fn with_notes() -> Self {
+        Self { notes: Some(Box::default()), ..Self::default() }
+    }
+
+    /// Adds a clause, as [`Self::add`] does, that is an instance of `axiom`.
+    pub(crate) fn add_as(&mut self, axiom: &'static Axiom, clause: impl IntoIterator<Item = Lit>) {
+        self.under(axiom, |formula| formula.add(clause));
+    }
+
+    /// Runs `build`, whose clauses and new variables belong to `axiom` unless it says otherwise.
+    pub(crate) fn under<R>(
+        &mut self,
+        axiom: &'static Axiom,
+        build: impl FnOnce(&mut Self) -> R,
+    ) -> R {
+        let before = [self.ends.len(), self.variables];
+        let built = build(self);
+        if let Some(notes) = &mut self.notes {
+            notes.attribute(axiom, before, [self.ends.len(), self.variables]);
+        }
+        built
+    }
+
+    /// Gives `lit` a name, unless it is constant or has one, and hands it back.
+    pub(crate) fn named(&mut self, lit: Lit, name: impl FnOnce() -> String) -> Lit {
+        if let Some(notes) = self.notes.as_mut().filter(|_| !lit.is_constant()) {
+            notes.add_name(lit, name);
+        }
+        lit
+    }
+
+    pub(crate) fn new_named(&mut self, name: impl FnOnce() -> String) -> Lit {
+        let lit = self.new_lit();
+        self.named(lit, name)
+    }
+
+    /// Says why the last clause has lost the literals that would explain it.
+    pub(crate) fn remark(&mut self, remark: impl FnOnce() -> String) {
+        if let Some(notes) = &mut self.notes {
+            notes.add_remark(self.ends.len() - 1, remark());
+        }
+    }
+
     pub(crate) fn new_lit(&mut self) -> Lit {
         self.variables += 1;
         Lit::new(self.variables, true)
@@ -93,7 +142,7 @@ impl Formula {
         }
         if self.literals.len() == start {
             // Some solvers and proof checkers mishandle an empty clause in their input.
-            let lit = self.new_lit();
+            let lit = self.new_named(|| "contradiction".into());
             self.add([lit]);
             self.literals.push(!lit);
         }

@@ -6,7 +6,7 @@ use super::answer::AnswerError;
 use super::builtin::{Batsat, Varisat};
 use super::command::SolverCommand;
 use super::external::External;
-use super::{Formula, Lit, Model};
+use super::{Feed, Formula, Lit, Model};
 use crate::limits::{Budget, Stop};
 
 /// An external solver could not be run, crashed, or gave an answer that does not check.
@@ -114,10 +114,7 @@ pub(super) trait Backend {
 pub(crate) struct Solver {
     backend: Box<dyn Backend>,
     budget: Budget,
-    clauses_loaded: usize,
-    shuffle: Option<fastrand::Rng>,
-    /// The back end's variable for each of the formula's; index 0 is unused.
-    renamed: Vec<usize>,
+    feed: Feed,
 }
 
 impl Solver {
@@ -134,8 +131,7 @@ impl Solver {
             SolverKind::Batsat => Box::new(Batsat::new(effort, budget)),
             SolverKind::External(command) => Box::new(External::new(command.clone(), budget)),
         };
-        let shuffle = shuffle.map(fastrand::Rng::with_seed);
-        Self { backend, budget: budget.clone(), clauses_loaded: 0, shuffle, renamed: vec![0] }
+        Self { backend, budget: budget.clone(), feed: Feed::new(shuffle) }
     }
 
     /// A model of `formula` in which `assumed` holds, or `None` if there is none.
@@ -146,48 +142,17 @@ impl Solver {
         if assumed == Lit::FALSE {
             return Ok(None);
         }
-        self.load(formula)?;
-        let assumed = (assumed != Lit::TRUE).then(|| self.rename(assumed));
+        self.feed.catch_up(formula, &self.budget, |_, clause| self.backend.add(clause))?;
+        let assumed = (assumed != Lit::TRUE).then(|| self.feed.rename(assumed));
         let model = self.backend.solve(formula.variables(), assumed)?;
         Ok(model.map(|model| {
             let lits = (1..=formula.variables()).map(|variable| Lit::new(variable, true));
-            Model::new(formula.variables(), lits.filter(|&lit| model.holds(self.rename(lit))))
+            Model::new(formula.variables(), lits.filter(|&lit| model.holds(self.feed.rename(lit))))
         }))
     }
 
     /// The conflicts of all calls so far, if the solver tells.
     pub(crate) fn conflicts(&self) -> Option<u64> {
         self.backend.conflicts()
-    }
-
-    fn rename(&self, lit: Lit) -> Lit {
-        Lit::new(self.renamed[lit.variable()], lit.is_positive())
-    }
-
-    fn load(&mut self, formula: &Formula) -> Result<(), Stop> {
-        let first_new = self.renamed.len();
-        self.renamed.extend(first_new..=formula.variables());
-        let fresh = self.clauses_loaded..formula.clause_count();
-        let shuffled = self.shuffle.as_mut().map(|random| {
-            random.shuffle(&mut self.renamed[first_new..]);
-            let mut order: Vec<usize> = fresh.clone().collect();
-            random.shuffle(&mut order);
-            order
-        });
-        let mut clause = Vec::new();
-        for (done, index) in fresh.enumerate() {
-            if done % 4096 == 0 {
-                self.budget.check()?;
-            }
-            let index = shuffled.as_ref().map_or(index, |order| order[done]);
-            clause.clear();
-            clause.extend(formula.clause(index).iter().map(|&lit| self.rename(lit)));
-            if let Some(random) = &mut self.shuffle {
-                random.shuffle(&mut clause);
-            }
-            self.backend.add(&clause);
-        }
-        self.clauses_loaded = formula.clause_count();
-        Ok(())
     }
 }

@@ -31,10 +31,12 @@ impl Allowance {
         self.losses[action.index()] > self.spent.len()
     }
 
-    /// Adds the losses of one step's actions, given in playing order, to the count.
+    /// Adds the losses of one step's actions, given in playing order, to the count. `name`
+    /// names "more than so much is lost after this action".
     pub(super) fn charge(
         &mut self,
         step: impl Iterator<Item = (ActionId, Lit)>,
+        name: impl Fn(ActionId, usize) -> String,
         formula: &mut Formula,
     ) {
         for (action, taken) in step {
@@ -46,7 +48,7 @@ impl Allowance {
             for level in (0..self.spent.len()).rev() {
                 let enough = level.checked_sub(loss).map_or(Lit::TRUE, |below| self.spent[below]);
                 if enough != Lit::FALSE {
-                    let more = formula.new_lit();
+                    let more = formula.new_named(|| name(action, level));
                     formula.add([!self.spent[level], more]);
                     formula.add([!taken, !enough, more]);
                     self.spent[level] = more;

@@ -5,7 +5,7 @@
 //! actions before it, and no two actions need exclude each other. In a good order a whole game fits
 //! in a few passes, and the solver never has to choose between timings of the same jumps.
 
-use super::Encoder;
+use super::{Encoder, axioms};
 use crate::limits::Stop;
 use crate::sat::Lit;
 
@@ -13,14 +13,19 @@ impl Encoder<'_> {
     /// Adds one pass, and returns the literal of each action in it.
     pub(super) fn chained_step(&mut self) -> Result<Vec<Lit>, Stop> {
         let mut lits = vec![Lit::FALSE; self.order.len()];
+        let (task, step) = (self.task, self.horizon() + 1);
         for place in 0..self.order.len() {
-            let action = self.task.action(self.order[place]);
+            let action = task.action(self.order[place]);
             let taken = self.action_lit(action)?;
             for (effect, fires) in self.effect_lits(action, taken) {
                 // The frame axiom and the effect in one: the fact has the value afterwards if and
                 // only if it had it before or the effect takes place.
-                let after = self.formula.or(self.holds(effect), fires);
-                self.state[effect.fact().index()] = after.is(effect.value());
+                let before = self.holds(effect);
+                let after =
+                    self.formula.under(axioms::SUCCESSOR, |formula| formula.or(before, fires));
+                let name = || format!("{}@{step}/{}", task.fact_name(effect.fact()), action.name());
+                self.state[effect.fact().index()] =
+                    self.formula.named(after.is(effect.value()), name);
             }
             lits[action.id.index()] = taken;
         }

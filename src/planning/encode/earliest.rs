@@ -6,7 +6,7 @@
 //! Cartier and Foata, which is never longer than the plan it stands for. With one action a step,
 //! two adjacent actions that are not neighbours must keep the recipe's order instead.
 
-use super::Encoder;
+use super::{Encoder, axioms};
 use crate::limits::Stop;
 use crate::planning::recipe::Steps;
 use crate::planning::task::{ActionId, Condition};
@@ -42,7 +42,7 @@ impl Encoder<'_> {
             let excuses = excuses.into_iter().map(ActionId::index).map(|other| {
                 if chained && rank[other] < rank[this] { now[other] } else { before[other] }
             });
-            self.formula.add(excuses.chain([!now[this]]));
+            self.formula.add_as(axioms::EARLIEST, excuses.chain([!now[this]]));
         }
         Ok(())
     }

@@ -5,9 +5,9 @@
 
 use itertools::Itertools;
 
-use super::Encoder;
+use super::{Encoder, axioms};
 use crate::planning::task::{Action, Condition};
-use crate::sat::Lit;
+use crate::sat::{Axiom, Lit};
 
 impl Encoder<'_> {
     /// Each effect of `action`, with the literal that says that it takes place from the present
@@ -19,16 +19,26 @@ impl Encoder<'_> {
         }
         let first_conditional = lits.len();
         for (effect, causes) in &action.conditional_effects().chunk_by(|&(_, effect)| effect) {
-            let applies = self.any_holds(causes.map(|(when, _)| when));
-            lits.push((effect, self.formula.and([taken, applies])));
+            let applies = self.any_holds(axioms::CONDITIONAL_EFFECT, causes.map(|(when, _)| when));
+            lits.push((effect, self.takes_place(action, effect, [taken, applies])));
         }
         for place in first_conditional + 1..lits.len() {
             let [(deleted, deletes), (added, adds)] = [lits[place - 1], lits[place]];
             if deleted == !added {
-                lits[place - 1].1 = self.formula.and([deletes, !adds]);
+                lits[place - 1].1 = self.takes_place(action, deleted, [deletes, !adds]);
             }
         }
         lits
+    }
+
+    /// A literal for "this effect of `action` takes place", which it does if both `causes` hold.
+    fn takes_place(&mut self, action: Action, effect: Condition, causes: [Lit; 2]) -> Lit {
+        let (task, step) = (self.task, self.horizon() + 1);
+        let fires = self.formula.under(axioms::CONDITIONAL_EFFECT, |formula| formula.and(causes));
+        self.formula.named(fires, || {
+            let verb = if effect.value() { "adds" } else { "deletes" };
+            format!("{}:{verb}:{}@{step}", action.name(), task.fact_name(effect.fact()))
+        })
     }
 
     /// Keeps `action` from reading derived facts that its own step has outdated.
@@ -38,10 +48,12 @@ impl Encoder<'_> {
             return;
         }
         if action.reads().any(|read| rules.is_derived(read.fact())) {
-            self.formula.add([!taken, !self.rules_outdated]);
+            self.formula.add_as(axioms::FRESH_RULES, [!taken, !self.rules_outdated]);
         }
         if action.all_effects().any(|(_, effect)| rules.read(effect.fact())) {
-            self.rules_outdated = self.formula.or(self.rules_outdated, taken);
+            let before = self.rules_outdated;
+            self.rules_outdated =
+                self.formula.under(axioms::FRESH_RULES, |formula| formula.or(before, taken));
         }
     }
 
@@ -49,18 +61,22 @@ impl Encoder<'_> {
     pub(super) fn derive(&mut self) {
         for rules in self.task.rules.strata() {
             let (head, _) = rules.clone().next().expect("a stratum has a rule");
-            self.state[head.index()] = self.any_holds(rules.map(|(_, body)| body));
+            self.state[head.index()] = self.any_holds(axioms::DERIVED, rules.map(|(_, body)| body));
         }
         self.rules_outdated = Lit::FALSE;
     }
 
     /// A literal that says that all the conditions of one of `lists` hold in the present state.
-    fn any_holds<'l>(&mut self, lists: impl Iterator<Item = &'l [Condition]>) -> Lit {
+    fn any_holds<'l>(
+        &mut self,
+        axiom: &'static Axiom,
+        lists: impl Iterator<Item = &'l [Condition]>,
+    ) -> Lit {
         let fails = |list: &[Condition]| {
             let lits = list.iter().map(|&condition| self.holds(condition)).collect_vec();
-            !self.formula.and(lits)
+            !self.formula.under(axiom, |formula| formula.and(lits))
         };
         let failures = lists.map(fails).collect_vec();
-        !self.formula.and(failures)
+        !self.formula.under(axiom, |formula| formula.and(failures))
     }
 }

@@ -1,31 +1,44 @@
 //! The goal at the present horizon, behind one literal.
 
-use super::Encoder;
+use itertools::Itertools;
+
+use super::{Encoder, axioms};
 use crate::limits::Stop;
 use crate::planning::task::{FactId, Goal};
-use crate::sat::{Counter, Lit};
+use crate::sat::{Counter, Formula, Lit};
 
 impl Encoder<'_> {
     /// A new variable that implies `goal` after the last step.
     ///
     /// All [`Goal::AtMost`] goals given to one encoder must count the same facts.
     pub(crate) fn goal_lit(&mut self, goal: &Goal) -> Result<Lit, Stop> {
-        let reached = self.formula.new_lit();
+        let (task, step) = (self.task, self.horizon());
+        let reached = self.formula.new_named(|| format!("goal@{step}"));
         match goal {
             Goal::All(conditions) => {
                 for &condition in conditions {
-                    self.formula.add([!reached, self.holds(condition)]);
+                    self.demand(reached, self.holds(condition), || {
+                        let (fact, value) = (task.fact_name(condition.fact()), condition.value());
+                        format!("{fact}@{step} cannot be {value}")
+                    });
                 }
             }
             Goal::OneOfEach(lists) => {
                 for facts in lists.iter() {
                     let lits = facts.iter().map(|fact| self.state[fact.index()]);
-                    self.formula.add(lits.chain([!reached]));
+                    self.formula.add_as(axioms::GOAL, lits.clone().chain([!reached]));
+                    if lits.into_iter().all(|lit| lit == Lit::FALSE) {
+                        let mut names = facts.iter().map(|&fact| task.fact_name(fact));
+                        self.formula
+                            .remark(|| format!("none of [{}] can be true", names.join(", ")));
+                    }
                 }
             }
             Goal::AtMost { facts, count } => {
                 let few_enough = self.at_most(facts, *count)?;
-                self.formula.add([!reached, few_enough]);
+                self.demand(reached, few_enough, || {
+                    format!("more than {count} of the facts are true")
+                });
             }
         }
         if self.recipe.invariants {
@@ -34,15 +47,25 @@ impl Encoder<'_> {
         Ok(reached)
     }
 
+    /// Makes `reached` imply `lit`, and says `why_not` if that is known to fail.
+    fn demand(&mut self, reached: Lit, lit: Lit, why_not: impl FnOnce() -> String) {
+        self.formula.add_as(axioms::GOAL, [!reached, lit]);
+        if lit == Lit::FALSE {
+            self.formula.remark(why_not);
+        }
+    }
+
     fn at_most(&mut self, facts: &[FactId], count: usize) -> Result<Lit, Stop> {
         let (counter, top) = match self.counter.take() {
             Some((counter, top)) if count <= top => (counter, top),
             _ => {
                 let lits = facts.iter().map(|fact| self.state[fact.index()]);
-                (Counter::new(lits, count, &mut self.formula, self.budget)?, count)
+                let build = |formula: &mut _| Counter::new(lits, count, formula, self.budget);
+                (self.formula.under(axioms::COUNT, build)?, count)
             }
         };
-        let lit = counter.at_most(count);
+        let step = self.horizon();
+        let lit = self.formula.named(counter.at_most(count), || format!("at-most-{count}@{step}"));
         self.counter = Some((counter, top));
         Ok(lit)
     }
@@ -56,8 +79,14 @@ impl Encoder<'_> {
         for facts in self.task.knowledge.parities.iter() {
             let at_start = self.task.start.count(facts) % 2 == 1;
             let lits = facts.iter().map(|fact| last[fact.index()]);
-            let odd = lits.fold(Lit::FALSE, |odd, lit| self.formula.xor(odd, lit));
-            self.formula.add([!reached, odd.is(at_start)]);
+            let sum =
+                |formula: &mut Formula| lits.fold(Lit::FALSE, |odd, lit| formula.xor(odd, lit));
+            let is_kept = self.formula.under(axioms::PARITY, sum).is(at_start);
+            self.formula.add_as(axioms::PARITY, [!reached, is_kept]);
+            if is_kept == Lit::FALSE {
+                let mut names = facts.iter().map(|&fact| self.task.fact_name(fact));
+                self.formula.remark(|| format!("it changes the parity of [{}]", names.join(", ")));
+            }
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Sequential, classical and parallel steps: all actions of a step read the state before it.
 
-use super::Encoder;
+use super::{Encoder, axioms};
 use crate::limits::Stop;
 use crate::lists::Lists;
 use crate::planning::recipe::Steps;
@@ -29,7 +29,7 @@ impl Encoder<'_> {
                 self.state[fact] = self.formula.new_lit();
             }
             for &(effect, fires) in changes {
-                self.formula.add([!fires, self.holds(effect)]);
+                self.formula.add_as(axioms::EFFECT, [!fires, self.holds(effect)]);
             }
         }
         let in_order = self.order.iter().map(|action| layer.actions[action.index()]).collect();
@@ -41,7 +41,7 @@ impl Encoder<'_> {
             }
             _ => {
                 self.explanatory_frame(&layer);
-                self.recipe.at_most_one.encode(in_order, &mut self.formula, self.budget)?;
+                self.at_most_one(axioms::ONE_ACTION, in_order)?;
             }
         }
         Ok(layer.actions)
@@ -69,7 +69,8 @@ impl Encoder<'_> {
             for value in [true, false].into_iter().filter(|_| before != after) {
                 let causes = changes.iter().filter(|(effect, _)| effect.value() == value);
                 let causes = causes.map(|&(_, fires)| fires);
-                self.formula.add([before.is(value), !after.is(value)].into_iter().chain(causes));
+                let unchanged = [before.is(value), !after.is(value)];
+                self.formula.add_as(axioms::FRAME, unchanged.into_iter().chain(causes));
             }
         }
     }
@@ -77,7 +78,8 @@ impl Encoder<'_> {
     /// McCarthy and Hayes's frame axioms: each action keeps every fact that it does not change.
     /// They say nothing of a step without an action, so exactly one must happen, if only a no-op.
     fn classical_frame(&mut self, layer: &Layer, mut choices: Vec<Lit>) -> Result<(), Stop> {
-        let no_op = self.formula.new_lit();
+        let step = self.horizon() + 1;
+        let no_op = self.formula.new_named(|| format!("no-op@{step}"));
         let actions = layer.effects.iter().zip(layer.actions.iter().copied());
         for (effects, taken) in actions.chain([(&[][..], no_op)]) {
             self.budget.check()?;
@@ -85,14 +87,16 @@ impl Encoder<'_> {
                 let on_fact = effects.iter().filter(|(effect, _)| effect.fact().index() == fact);
                 let excuses = on_fact.map(|&(_, fires)| fires);
                 if before != after && !excuses.clone().any(|fires| fires == taken) {
-                    self.formula.add([!taken, !before, after].into_iter().chain(excuses.clone()));
-                    self.formula.add([!taken, before, !after].into_iter().chain(excuses));
+                    for kept in [[!taken, !before, after], [!taken, before, !after]] {
+                        let clause = kept.into_iter().chain(excuses.clone());
+                        self.formula.add_as(axioms::CLASSICAL_FRAME, clause);
+                    }
                 }
             }
         }
         choices.push(no_op);
-        self.formula.add(choices.iter().copied());
-        self.recipe.at_most_one.encode(choices, &mut self.formula, self.budget)
+        self.formula.add_as(axioms::SOME_ACTION, choices.iter().copied());
+        self.at_most_one(axioms::ONE_ACTION, choices)
     }
 
     /// Actions of one step must work in any order: no two change the same fact, and none changes
@@ -100,19 +104,19 @@ impl Encoder<'_> {
     fn forbid_interference(&mut self, layer: &Layer) -> Result<(), Stop> {
         for fact in self.task.facts() {
             let changers = self.task.index().changers(fact).map(|id| layer.actions[id.index()]);
-            self.recipe.at_most_one.encode(changers, &mut self.formula, self.budget)?;
+            self.at_most_one(axioms::INTERFERENCE, changers.collect())?;
         }
         for (action, &taken) in self.task.actions().zip(&layer.actions) {
             let is_only_read = |read: &&Condition| !action.changes(read.fact());
             for &need in action.preconditions().iter().filter(is_only_read) {
-                self.formula.add([!taken, self.holds(need)]);
+                self.formula.add_as(axioms::INTERFERENCE, [!taken, self.holds(need)]);
             }
             let of_effects = action.conditional_effects().flat_map(|(when, _)| when);
             for fact in of_effects.filter(is_only_read).map(|read| read.fact().index()) {
                 let (before, after) = (layer.before[fact], self.state[fact]);
                 if before != after {
-                    self.formula.add([!taken, !before, after]);
-                    self.formula.add([!taken, before, !after]);
+                    self.formula.add_as(axioms::INTERFERENCE, [!taken, !before, after]);
+                    self.formula.add_as(axioms::INTERFERENCE, [!taken, before, !after]);
                 }
             }
         }

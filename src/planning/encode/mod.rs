@@ -5,6 +5,7 @@
 //! formula and everything learnt from it serve every horizon.
 
 mod allowance;
+pub(super) mod axioms;
 mod chained;
 mod earliest;
 mod effects;
@@ -18,7 +19,7 @@ use super::pagoda;
 use super::recipe::{Order, Recipe, Steps};
 use super::task::{Action, ActionId, Condition, FactId, Task};
 use crate::limits::{Budget, Stop};
-use crate::sat::{Counter, Formula, Lit, Model, Size};
+use crate::sat::{Axiom, Counter, Formula, Lit, Model, Size};
 
 pub(super) struct Encoder<'a> {
     task: &'a Task,
@@ -50,6 +51,16 @@ impl<'a> Encoder<'a> {
         recipe: &'a Recipe,
         budget: &'a Budget,
     ) -> Result<Self, Stop> {
+        Self::writing(Formula::default(), task, recipe, budget)
+    }
+
+    /// The same, into an empty `formula` that may keep notes.
+    pub(super) fn writing(
+        formula: Formula,
+        task: &'a Task,
+        recipe: &'a Recipe,
+        budget: &'a Budget,
+    ) -> Result<Self, Stop> {
         if task.rules.is_recursive() {
             return Err(Stop::Incomplete);
         }
@@ -57,7 +68,7 @@ impl<'a> Encoder<'a> {
             task,
             recipe,
             budget,
-            formula: Formula::default(),
+            formula,
             order: action_order(task, recipe.order),
             state: task.facts().map(|fact| Lit::constant(task.start.holds(fact))).collect(),
             rules_outdated: Lit::FALSE,
@@ -68,6 +79,7 @@ impl<'a> Encoder<'a> {
             history: Vec::new(),
             step_size: Size::default(),
         };
+        let refutation = if encoder.refuted { axioms::CLASH } else { axioms::OUTWEIGHED };
         if recipe.pagoda {
             let pagodas = pagoda::find(task, budget)?;
             encoder.refuted |= pagodas.iter().any(|pagoda| pagoda.margin < 0);
@@ -77,11 +89,11 @@ impl<'a> Encoder<'a> {
         if !recipe.reachability {
             for (lit, fact) in encoder.state.iter_mut().zip(task.facts()) {
                 *lit = encoder.formula.new_lit();
-                encoder.formula.add([lit.is(task.start.holds(fact))]);
+                encoder.formula.add_as(axioms::START, [lit.is(task.start.holds(fact))]);
             }
         }
         if encoder.refuted {
-            encoder.formula.add([]);
+            encoder.formula.add_as(refutation, []);
         }
         budget.check().map(|()| encoder)
     }
@@ -133,18 +145,23 @@ impl<'a> Encoder<'a> {
         };
         self.derive();
         for facts in self.task.constraints.iter() {
-            self.at_most_one_fact(facts)?;
+            self.at_most_one_fact(axioms::CONSTRAINT, facts)?;
         }
         // Parities say little until most of a state is known, so only the goal states them.
         for group in self.task.groups.iter().filter(|_| self.recipe.invariants) {
-            self.at_most_one_fact(&group.facts)?;
+            self.at_most_one_fact(axioms::INVARIANT, &group.facts)?;
             if group.is_exact {
-                self.formula.add(group.facts.iter().map(|fact| self.state[fact.index()]));
+                let lits = group.facts.iter().map(|fact| self.state[fact.index()]);
+                self.formula.add_as(axioms::INVARIANT, lits);
             }
         }
-        for allowance in &mut self.allowances {
-            allowance
-                .charge(self.order.iter().map(|&a| (a, actions[a.index()])), &mut self.formula);
+        let (task, step) = (self.task, self.horizon() + 1);
+        for (pagoda, allowance) in (1..).zip(&mut self.allowances) {
+            let in_order = self.order.iter().map(|&a| (a, actions[a.index()]));
+            let name = |action, level| {
+                format!("pagoda{pagoda}-lost>{level}@{step}/{}", task.action_name(action))
+            };
+            self.formula.under(axioms::PAGODA, |formula| allowance.charge(in_order, name, formula));
         }
         if self.keeps_earliest() && !self.steps.is_empty() {
             self.forbid_late_actions(&actions)?;
@@ -167,8 +184,11 @@ impl<'a> Encoder<'a> {
         if too_dear || needs.iter().any(|&need| self.holds(need) == Lit::FALSE) {
             return Ok(Lit::FALSE);
         }
-        let taken = self.formula.new_lit();
-        needs.iter().for_each(|&need| self.formula.add([!taken, self.holds(need)]));
+        let step = self.horizon() + 1;
+        let taken = self.formula.new_named(|| format!("{}@{step}", action.name()));
+        for &need in needs {
+            self.formula.add_as(axioms::PRECONDITION, [!taken, self.holds(need)]);
+        }
         self.guard_derived_facts(action, taken);
         Ok(taken)
     }
@@ -178,9 +198,13 @@ impl<'a> Encoder<'a> {
         self.state[condition.fact().index()].is(condition.value())
     }
 
-    fn at_most_one_fact(&mut self, facts: &[FactId]) -> Result<(), Stop> {
-        let lits = facts.iter().map(|fact| self.state[fact.index()]);
-        self.recipe.at_most_one.encode(lits, &mut self.formula, self.budget)
+    fn at_most_one_fact(&mut self, axiom: &'static Axiom, facts: &[FactId]) -> Result<(), Stop> {
+        self.at_most_one(axiom, facts.iter().map(|fact| self.state[fact.index()]).collect())
+    }
+
+    fn at_most_one(&mut self, axiom: &'static Axiom, lits: Vec<Lit>) -> Result<(), Stop> {
+        let (way, budget) = (self.recipe.at_most_one, self.budget);
+        self.formula.under(axiom, |formula| way.encode(lits, formula, budget))
     }
 
     /// Symmetry breaking. Some mirror image of any plan opens with an action that comes before all
@@ -194,9 +218,11 @@ impl<'a> Encoder<'a> {
         if images.is_empty() {
             return;
         }
-        let led = self.formula.new_lit();
-        self.formula.add(leaders.iter().map(|&leader| actions[leader]).chain([!led]));
-        images.iter().for_each(|&image| self.formula.add([!actions[image], led]));
+        let led = self.formula.new_named(|| "least-opening@1".into());
+        self.formula.under(axioms::SYMMETRY, |formula| {
+            formula.add(leaders.iter().map(|&leader| actions[leader]).chain([!led]));
+            images.iter().for_each(|&image| formula.add([!actions[image], led]));
+        });
     }
 
     /// Each action's place in `order`.

@@ -15,7 +15,7 @@ const STEPS: [&str; 4] = ["sequential", "classical", "parallel", "chained"];
 const AT_MOST_ONE: [&str; 5] = ["pairwise", "ladder", "commander", "bitwise", "product"];
 
 /// A recipe with every choice drawn at random.
-fn random_encoding(random: &mut Rng) -> String {
+pub(super) fn random_encoding(random: &mut Rng) -> String {
     let mut pick = |names: &[&'static str]| names[random.usize(..names.len())];
     let mut spec = format!(
         "{}+at-most-one={}+order={}+schedule={}",

@@ -2,4 +2,5 @@
 
 mod builder;
 mod encodings;
+mod notes;
 pub(super) mod random;

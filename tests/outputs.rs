@@ -150,7 +150,9 @@ fn what_only_looks_like_one_file_is_allowed() {
 #[test]
 fn a_name_that_promises_another_format_is_refused() {
     let folder = tempfile::tempdir().unwrap();
-    for flag in ["--dimacs f.cnf.xz", "--proof f.GZ", "--svg f.png", "--html f.svg"] {
+    for flag in
+        ["--dimacs f.cnf.bz2", "--dimacs f.svg.gz", "--proof f.GZ", "--svg f.png", "--html f.svg"]
+    {
         let (code, said) = shell(&format!("plan --goal 51 {flag}"), folder.path());
         assert!(code == 2 && said.contains("promises"), "{flag}: {said}");
     }

@@ -1,6 +1,6 @@
 //! `plan decode`: a solver's output for an exported formula, as the usual answer.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
@@ -11,13 +11,14 @@ use super::shared::files;
 use super::shared::session::{PLAN_TIMEOUT, Session, remark};
 use crate::domains::{self, Keys, with_domains};
 use crate::planning::{CnfFile, DecodeError, Domain};
+use crate::storage;
 
 #[derive(Args)]
 #[command(after_help = "Example:
   plan --vacant 37 --goal 57 --dimacs game.cnf --steps 6
   cadical game.cnf | plan decode game.cnf -")]
 pub(crate) struct DecodeArgs {
-    /// A formula written by --dimacs
+    /// A formula written by --dimacs: CNF, iCNF or WCNF, compressed or not
     #[arg(value_name = "FILE.cnf")]
     formula: PathBuf,
     /// What the solver printed, or minisat's result file
@@ -39,16 +40,17 @@ pub(crate) fn run(args: &DecodeArgs, session: &mut Session) -> Result<Exit, Fail
     if files::is_standard_stream(&args.formula) && files::is_standard_stream(&args.answer) {
         return Err(Failure::bad_input("only one of the two files can be standard input"));
     }
-    let text = files::read_text(&args.formula, largest_file(session))?;
+    let text = read(&args.formula, session)?;
     let file = CnfFile::read(&text).map_err(|fault| files::unreadable(&args.formula, fault))?;
     let mut keys = serde_json::from_str(file.problem).map_err(|fault| args.bad_problem(fault))?;
     let decode = domains::look_up(&mut keys, DECODERS).map_err(|fault| args.bad_problem(fault))?;
     decode(args, &file, keys, session)
 }
 
-/// The text and the formula read from it are held together.
-fn largest_file(session: &Session) -> u64 {
-    session.limits(PLAN_TIMEOUT).start().memory() / 4
+fn read(path: &Path, session: &Session) -> Result<String, Failure> {
+    // The text and the formula read from it are held together.
+    let largest = session.limits(PLAN_TIMEOUT).start().memory() / 4;
+    storage::read_maybe_compressed(path, largest).map_err(Failure::bad_input)
 }
 
 impl DecodeArgs {
@@ -68,7 +70,7 @@ where
 {
     let puzzle = P::from_json(keys).map_err(|fault| args.bad_problem(fault))?;
     let style = P::style(&args.drawings)?;
-    let output = files::read_text(&args.answer, largest_file(session))?;
+    let output = read(&args.answer, session)?;
     // The solver at the other end of a pipe may have taken any time, so the default starts here.
     let answer = session.search(PLAN_TIMEOUT, |limits| {
         let budget = limits.start();

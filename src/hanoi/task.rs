@@ -82,7 +82,8 @@ impl Domain for Problem {
     ) -> Result<RouteAnswer, HanoiError> {
         // One formula refutes no shorter horizon, so the direct methods vouch for the length.
         let is_shortest = |plan: &Plan| {
-            file.steps.hold_one_action() && self.can_beat(Some(plan), budget) == Ok(false)
+            (plan.is_best || file.steps.hold_one_action())
+                && self.can_beat(Some(plan), budget) == Ok(false)
         };
         let outcome = found.outcome.map(
             |plan| self.route(&plan, is_shortest(&plan)),

@@ -121,6 +121,16 @@ fn is_tight(task: &Task) -> bool {
     !covered.contains(&false) && lists.iter().all(is_constrained)
 }
 
+/// The horizons at which [`find_plan`] asks its solver for the goal, as long as it is refuted.
+/// An iCNF has these, and a shuffled export goes through them to be the formula that it is given.
+pub(super) fn in_order(task: &Task, recipe: &Recipe) -> impl Iterator<Item = usize> {
+    let complete = recipe.steps.complete_horizon(task);
+    let first = first_horizon(recipe, task.knowledge.least_actions, complete);
+    std::iter::successors(Some(first), move |&horizon| {
+        Some(next_horizon(recipe, horizon, complete)).filter(|&next| next > horizon)
+    })
+}
+
 fn first_horizon(recipe: &Recipe, least_actions: usize, complete: Option<usize>) -> usize {
     let least = if recipe.steps.hold_one_action() { least_actions } else { least_actions.min(1) };
     match complete {

@@ -39,7 +39,9 @@ mod validate;
 
 pub(crate) use answer::Statistics;
 pub use answer::{Answer, Plan};
-pub(crate) use cnf::{CnfFile, DecodeError, Export, FormulaSummary};
+pub(crate) use cnf::{
+    CnfFile, DecodeError, Explanation, Export, ExportOptions, FormulaKind, FormulaSummary,
+};
 pub(crate) use cross_check::{UNCONFIRMED, confirm_denial};
 pub(crate) use horizons::{find_plan, for_each_final_state, minimize};
 pub(crate) use instance::{Domain, Instance, tagged};

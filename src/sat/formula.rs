@@ -76,7 +76,6 @@ pub(crate) struct Formula {
 
 impl Formula {
     /// An empty formula that keeps [`Notes`].
-    #[cfg(test)]
     pub(crate) fn with_notes() -> Self {
         Self { notes: Some(Box::default()), ..Self::default() }
     }
@@ -209,7 +208,7 @@ impl Formula {
         &self.literals[start..self.ends[index]]
     }
 
-    pub(crate) fn clauses(&self) -> impl Iterator<Item = &[Lit]> {
+    pub(crate) fn clauses(&self) -> impl Iterator<Item = &[Lit]> + Clone {
         (0..self.clause_count()).map(|index| self.clause(index))
     }
 

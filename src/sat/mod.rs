@@ -9,9 +9,9 @@ mod external;
 mod feed;
 mod formula;
 mod monitor;
-#[allow(dead_code, reason = "only tests read the notes so far")]
 mod notes;
 mod solver;
+mod unsat_core;
 
 pub(crate) use builtin::refute;
 pub(crate) use cardinality::{AtMostOne, Counter};
@@ -20,3 +20,4 @@ pub(crate) use formula::{Formula, Lit, Model, Size};
 pub(crate) use notes::{Axiom, Notes};
 pub use solver::SolverError;
 pub(crate) use solver::{Halt, Solver, SolverKind};
+pub(crate) use unsat_core::minimal_core;

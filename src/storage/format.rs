@@ -24,7 +24,7 @@ const ENDINGS: &[(Option<Format>, &str, &[&str])] = &[
     (Some(Format::Svg), "SVG", &["svg"]),
     (Some(Format::Html), "HTML", &["html", "htm"]),
     (Some(Format::Csv), "CSV", &["csv"]),
-    (Some(Format::Dimacs), "DIMACS", &["cnf", "dimacs"]),
+    (Some(Format::Dimacs), "DIMACS", &["cnf", "dimacs", "icnf", "wcnf"]),
     (Some(Format::Drat), "DRAT", &["drat", "drup"]),
     (None, "a compressed file", &["gz", "xz", "bz2", "zst", "lz4", "lzma", "svgz"]),
     (None, "an archive", &["zip", "7z", "tar", "tgz"]),
@@ -32,14 +32,40 @@ const ENDINGS: &[(Option<Format>, &str, &[&str])] = &[
     (None, "a document", &["pdf", "eps", "ps", "tex", "doc", "docx", "odt"]),
     (None, "another kind of table", &["xls", "xlsx", "ods", "tsv", "parquet"]),
     (None, "JSON", &["json", "jsonl"]),
-    (None, "another kind of formula", &["wcnf", "qdimacs", "opb", "smt2"]),
+    (None, "another kind of formula", &["qdimacs", "opb", "smt2"]),
     (None, "another kind of proof", &["lrat", "frat"]),
 ];
+
+/// The ways in which a formula may be compressed.
+#[derive(Clone, Copy)]
+pub(super) enum Compression {
+    Gzip,
+    Xz,
+}
+
+impl Compression {
+    pub(super) fn of(path: &Path) -> Option<Self> {
+        match &*ending(path) {
+            "gz" => Some(Self::Gzip),
+            "xz" => Some(Self::Xz),
+            _ => None,
+        }
+    }
+}
+
+fn ending(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// The ending in lower case, or the one before it if it is that of a [`Compression`].
+pub(crate) fn inner_ending(path: &Path) -> String {
+    Compression::of(path).map_or_else(|| ending(path), |_| ending(&path.with_extension("")))
+}
 
 impl Format {
     /// Fails if the ending of `path` promises something else. The message follows a flag's name.
     pub(super) fn check_ending(self, path: &Path) -> Result<(), String> {
-        let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let ending = if self == Self::Dimacs { inner_ending(path) } else { ending(path) };
         let written = ENDINGS.iter().find(|(format, ..)| *format == Some(self));
         let promised = ENDINGS.iter().find(|(_, _, endings)| endings.contains(&&*ending));
         match (written, promised) {

@@ -1,5 +1,7 @@
 //! Files as a whole: which one a path names, which may be written, and how one is replaced safely.
 
+#[cfg(feature = "cli")]
+mod compression;
 mod format;
 mod identity;
 mod mentions;
@@ -7,7 +9,9 @@ mod read;
 mod replace;
 mod usage;
 
-pub(crate) use format::{Format, PDDL_FILES};
+#[cfg(feature = "cli")]
+pub(crate) use compression::{compressed, read_maybe_compressed};
+pub(crate) use format::{Format, PDDL_FILES, inner_ending};
 pub(crate) use identity::{Identity, is_standard_output, is_standard_stream};
 pub(crate) use mentions::{files_in_command, files_in_name};
 pub(crate) use read::{open, read_text, source_name, unreadable};

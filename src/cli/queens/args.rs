@@ -31,7 +31,7 @@ Examples:
   plan queens 8 --engine shuffle          Shuffles until a permutation is legal
   plan queens 50 --encoding chained+at-most-one=commander";
 
-const EXPORTS: [&str; 4] = ["dimacs", "pddl", "proof", "steps"];
+const EXPORTS: [&str; 6] = ["dimacs", "pddl", "proof", "steps", "annotate", "explain"];
 
 fn size(text: &str) -> Result<usize, &'static str> {
     text.trim().parse().map_err(|_| "give the number of queens, from 1 to 100000000")

@@ -9,7 +9,7 @@ use super::exit::{Exit, Failure};
 use super::export::ExportArgs;
 use super::session::{NO_TIMEOUT, PLAN_TIMEOUT, Session, remark};
 use crate::Options;
-use crate::planning::Domain;
+use crate::planning::{Domain, FormulaKind};
 
 /// A puzzle's side of the command line.
 pub(crate) trait PuzzleCommand: Domain {
@@ -49,14 +49,22 @@ where
         session.search(timeout, |limits| puzzle.answer(&options.clone().limits(limits)))
     };
     let (mut puzzle, mut solved) = (puzzle, None);
-    if export.dimacs.is_some() {
+    if export.proof.is_some() && export.kind() != FormulaKind::Plain {
+        let fault = "--proof is for one plain formula, so end the name of --dimacs in .cnf";
+        return Err(Failure::bad_input(fault));
+    }
+    // A weighted formula asks for the least itself, and needs no bound.
+    if export.explain || export.dimacs.is_some() && export.kind() != FormulaKind::Weighted {
         // The formula that a proof is for may depend on the answer.
         if export.proof.is_some() && puzzle.is_open_ended() {
             solved = Some(solve(&puzzle, session)?);
         }
         puzzle = puzzle.bounded(solved.as_ref(), remark);
     }
-    if export.is_asked() {
+    if let Some(exit) = export.explain(&puzzle, &options.sat_options().recipe, session)? {
+        return Ok(exit);
+    }
+    if export.is_asked() && !export.explain {
         export.write(&puzzle, &options.sat_options().recipe, session)?;
         if export.proof.is_none() {
             return Ok(Exit::Answered);

@@ -1,4 +1,4 @@
-//! `--dimacs`, `--pddl` and `--proof`, for any puzzle.
+//! `--dimacs`, `--pddl`, `--proof` and `--explain`, for any puzzle.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -13,8 +13,11 @@ use super::session::{NO_TIMEOUT, PLAN_TIMEOUT, Session, StandardOutput, remark};
 use super::stream::time_left;
 use crate::Stop;
 use crate::limits::{Budget, format_size};
-use crate::planning::{Export, FormulaSummary, Instance, Recipe, StripsExport, Task};
-use crate::storage::{Format, PDDL_FILES};
+use crate::planning::{
+    Explanation, Export, ExportOptions, FormulaKind, FormulaSummary, Instance, Recipe,
+    StripsExport, Task,
+};
+use crate::storage::{self, Format, PDDL_FILES};
 use crate::text::{counted, shown};
 
 /// A need beyond this is no size to ask of `--memory`.
@@ -23,12 +26,18 @@ const LARGEST_MACHINE: u64 = 1 << 40;
 #[derive(Args, Clone)]
 #[command(next_help_heading = "SAT")]
 pub(crate) struct ExportArgs {
-    /// Write the formula instead of solving; `plan decode` reads a solver's answer to it
-    #[arg(long, value_name = "FILE", value_parser = Output::of(Format::Dimacs))]
+    /// Write the formula instead of solving: .cnf, .icnf (incremental) or .wcnf (MaxSAT), then .gz or .xz to compress; `plan decode` reads a solver's answer to it
+    #[arg(long, value_name = "FILE", value_parser = Output::of(Format::Dimacs), group = "one_formula")]
     pub(crate) dimacs: Option<Output>,
     /// The formula's horizon [default: one at which unsatisfiable means impossible]
-    #[arg(long, value_name = "N", requires = "dimacs", allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", requires = "one_formula", allow_negative_numbers = true)]
     steps: Option<usize>,
+    /// With --dimacs, say each variable and each clause in names
+    #[arg(long, requires = "dimacs", conflicts_with = "explain")]
+    annotate: bool,
+    /// Say why no plan fits in --steps, as a minimal set of clauses in names
+    #[arg(long, requires = "steps", conflicts_with_all = ["pddl", "proof"], group = "one_formula")]
+    pub(crate) explain: bool,
     /// Write domain.pddl and problem.pddl into this folder instead of solving
     #[arg(long, value_name = "DIR", value_parser = Output::of(Format::PddlFolder))]
     pub(crate) pddl: Option<Output>,
@@ -50,7 +59,12 @@ struct WrittenRecord {
 
 impl ExportArgs {
     pub(crate) fn is_asked(&self) -> bool {
-        self.dimacs.is_some() || self.pddl.is_some() || self.proof.is_some()
+        self.dimacs.is_some() || self.pddl.is_some() || self.proof.is_some() || self.explain
+    }
+
+    pub(crate) fn kind(&self) -> FormulaKind {
+        let ending = self.dimacs.as_deref().map(storage::inner_ending);
+        FormulaKind::of_ending(&ending.unwrap_or_default())
     }
 
     /// Whether a file goes to standard output, which then has no room for the answer.
@@ -77,11 +91,13 @@ impl ExportArgs {
             })?;
             sentences.extend(self.pddl.as_ref().map(|to| write_pddl(&task, to)).transpose()?);
             let Some(path) = &self.dimacs else { return Ok(None) };
-            let export = self.export(&task, recipe, &budget, unbuilt)?;
-            let content = |out: &mut dyn Write| export.write(&instance.to_json(), out);
+            let export = self.export(&task, recipe, session.seed, &budget, unbuilt)?;
+            let content = |out: &mut dyn Write| {
+                storage::compressed(path, out, |out| export.write(&instance.to_json(), out))
+            };
             let summary = export.summary();
             if files::deliver(path, &mut io::BufWriter::new(StandardOutput), content)? {
-                export.advice().filter(|_| self.steps.is_none()).into_iter().for_each(remark);
+                export.advice(self.steps.is_none()).into_iter().for_each(remark);
                 let name =
                     if files::is_standard_stream(path) { "the formula" } else { &shown(path) };
                 sentences.push(format!("Wrote {name}: {summary}"));
@@ -98,6 +114,38 @@ impl ExportArgs {
             sentences.iter().try_for_each(|sentence| writeln!(session.out, "{sentence}"))?;
         }
         Ok(())
+    }
+
+    /// Prints why no plan fits, if asked. `None` leaves the instance to be solved.
+    pub(super) fn explain(
+        &self,
+        instance: &dyn Instance,
+        recipe: &Recipe,
+        session: &mut Session,
+    ) -> Result<Option<Exit>, Failure> {
+        let Some(horizon) = self.steps.filter(|_| self.explain) else { return Ok(None) };
+        let found = session.search(PLAN_TIMEOUT, |limits| {
+            let budget = limits.start();
+            Explanation::find(&instance.task(&budget)?, recipe, horizon, &budget)
+        });
+        match &found {
+            Ok(None) => {
+                remark("note: there is nothing to explain, as a plan fits in so many steps")
+            }
+            Ok(Some(explanation)) if session.json => session.print_json(explanation)?,
+            Ok(Some(explanation)) => write!(session.out, "{explanation}")?,
+            Err(_) if session.json => {
+                session.print_json(&serde_json::json!({"status": "unknown", "core": null}))?;
+            }
+            Err(_) => {}
+        }
+        let found = found.map_err(|stop| {
+            Failure::new(
+                stop.into(),
+                format!("no core was found: {}", formula_advice(stop, horizon)),
+            )
+        })?;
+        Ok(found.map(|explanation| Exit::of(explanation.ending())))
     }
 
     /// Writes the proof that `refuted` has no plan; `None` says that the answer refutes nothing.
@@ -123,7 +171,8 @@ impl ExportArgs {
         session.search_for(time_left(session.timeout_or(PLAN_TIMEOUT), spent), |limits| {
             let budget = limits.start();
             let task = instance.task(&budget).map_err(unwritten)?;
-            let export = self.export(&task, recipe, &budget, |stop, _| unwritten(stop))?;
+            let export =
+                self.export(&task, recipe, session.seed, &budget, |stop, _| unwritten(stop))?;
             let mut stopped = None;
             let written = files::write(path, &mut StandardOutput, |out| {
                 export.refute(out, &budget)?.map_err(|stop| io::Error::other(*stopped.insert(stop)))
@@ -137,6 +186,7 @@ impl ExportArgs {
         &self,
         task: &'a Task,
         recipe: &'a Recipe,
+        seed: u64,
         budget: &'a Budget,
         stopped: impl FnOnce(Stop, usize) -> Failure,
     ) -> Result<Export<'a>, Failure> {
@@ -145,12 +195,21 @@ impl ExportArgs {
                 "no horizon is known to cover every plan here; give one with --steps",
             )
         })?;
-        Export::new(task, recipe, horizon, budget).map_err(|stop| stopped(stop, horizon))
+        let shuffle = (seed != 0).then_some(seed);
+        let options = ExportOptions { kind: self.kind(), annotate: self.annotate, shuffle };
+        Export::with(options, task, recipe, horizon, budget).map_err(|stop| stopped(stop, horizon))
     }
 }
 
 fn unbuilt(stop: Stop, horizon: usize) -> Failure {
-    let advice = match stop {
+    Failure::new(
+        stop.into(),
+        format!("the formula was not built: {}", formula_advice(stop, horizon)),
+    )
+}
+
+fn formula_advice(stop: Stop, horizon: usize) -> String {
+    match stop {
         Stop::Memory { needed } => format!(
             "there is not enough memory for {}; give fewer with --steps, or raise --memory{}",
             counted(horizon as u64, "step"),
@@ -159,9 +218,9 @@ fn unbuilt(stop: Stop, horizon: usize) -> Failure {
                 _ => String::new(),
             }
         ),
+        Stop::Incomplete => "no encoding can state derived predicates that are recursive".into(),
         _ => stop_advice(stop),
-    };
-    Failure::new(stop.into(), format!("the formula was not built: {advice}"))
+    }
 }
 
 fn write_pddl(task: &Task, folder: &Path) -> Result<String, Failure> {

@@ -11,6 +11,7 @@ use crate::cli::shared::exit::{Exit, Failure, stop_advice};
 use crate::cli::shared::export::ExportArgs;
 use crate::cli::shared::position::PositionArgs;
 use crate::cli::shared::session::{Session, remark};
+use crate::planning::FormulaKind;
 use crate::render::{Story, prose};
 use crate::solitaire::Answer;
 use crate::solitaire::json::AnswerRecord;
@@ -28,7 +29,7 @@ pub(crate) struct SolveArgs {
     #[command(flatten)]
     export: ExportArgs,
     /// With no goal, the most pegs that the formula may leave [default: the fewest that the class allows]
-    #[arg(long, value_name = "K", requires = "dimacs", allow_negative_numbers = true)]
+    #[arg(long, value_name = "K", requires = "one_formula", allow_negative_numbers = true)]
     #[arg(help_heading = "SAT")]
     pegs: Option<usize>,
 }
@@ -52,7 +53,12 @@ impl PuzzleCommand for Question {
             let fault = "--pegs bounds the fewest pegs, so it does not go with a goal";
             return Err(Failure::bad_input(fault));
         }
-        if export.is_asked() && export.proof.is_none() {
+        if export.kind() == FormulaKind::Weighted && pegs.is_some() {
+            let fault =
+                "a .wcnf asks for the fewest pegs itself; leave out --pegs, or write a .cnf";
+            return Err(Failure::bad_input(fault));
+        }
+        if export.is_asked() && export.proof.is_none() && !export.explain {
             let when = "when a formula is written and not solved; give it to `plan decode`";
             drawings.refuse(&["--show", "--svg", "--html"], when)?;
             note.iter().for_each(remark);

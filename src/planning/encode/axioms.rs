@@ -39,6 +39,10 @@ axioms! {
     EARLIEST "earliest" "An action that could have come sooner did."
     SYMMETRY "symmetry" "Of openings that mirror each other, the first step holds the least."
     GOAL "goal" "The goal holds after the last step."
+    PASSED_GOAL "passed goal" "The goal of a shorter horizon is no longer asked for."
+    COST "cost" "A soft clause: a model that breaks it pays its weight."
+    UNTOUCHED "untouched" "No action can make this fact false in so many steps."
+    OTHER "other" "The encoding does not say what this is for."
     COUNT "count" "A tree of sums counts the facts that hold after the last step."
     PARITY "parity" "No action changes whether an odd number of these facts holds."
 }

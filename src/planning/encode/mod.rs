@@ -104,12 +104,18 @@ impl<'a> Encoder<'a> {
 
     /// Adds steps up to `horizon`, or none if they would not all fit in memory.
     pub(super) fn extend_to(&mut self, horizon: usize) -> Result<(), Stop> {
+        self.check_room(horizon)?;
+        (self.horizon()..horizon).try_for_each(|_| self.add_step())
+    }
+
+    /// Fails if the formula of `horizon` would not fit in memory.
+    pub(super) fn check_room(&self, horizon: usize) -> Result<(), Stop> {
         let size = self.foresee(horizon);
         self.budget.fits(size.bytes())?;
         if size.variables > Lit::MAX_VARIABLES as f64 {
             return Err(Stop::Memory { needed: size.bytes() });
         }
-        (self.horizon()..horizon).try_for_each(|_| self.add_step())
+        Ok(())
     }
 
     /// The literal of each fact after the last step.

@@ -107,7 +107,9 @@ impl Domain for Question {
         // A bound on the pegs is a question of its own, whose answer need not settle the fewest.
         let is_about_the_bound = problem.goal.is_none()
             && match &found.outcome {
-                crate::Outcome::Solved(plan) => pegs_left(problem, plan) > problem.class_bound(),
+                crate::Outcome::Solved(plan) => {
+                    !plan.is_best && pegs_left(problem, plan) > problem.class_bound()
+                }
                 other => other.stop().is_none(),
             };
         let mut outcome = outcome(problem, found);

@@ -1,5 +1,8 @@
 //! Reads what a solver printed, and checks a model against its formula.
 
+pub(crate) mod incremental;
+pub(crate) mod weighted;
+
 use itertools::Itertools;
 
 use super::{Formula, Lit, Model};
@@ -42,6 +45,12 @@ pub(crate) enum AnswerError {
          formula of this size"
     )]
     Falsified(usize),
+    #[error("the model meets none of the assumptions, so it reaches the goal at no horizon")]
+    NoAssumption,
+    #[error("it gives a verdict but no model on a `v` line (rc2.py needs -vv)")]
+    NoOptimalModel,
+    #[error("line {line} gives {claimed:?} as the least cost, but the model costs {cost}")]
+    WrongCost { line: usize, claimed: String, cost: u128 },
 }
 
 #[derive(Clone, Copy, PartialEq)]

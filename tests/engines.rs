@@ -78,6 +78,10 @@ fn a_limit_is_unknown_and_never_impossible() {
     for (engine, goal) in itertools::iproduct!(ENGINES, [None, board.position("44").ok()]) {
         let cancelled = Limits::default().cancel_on(Arc::new(AtomicBool::new(true)));
         assert_eq!(stopped(goal, engine, cancelled).stop(), Some(Stop::Cancelled));
+        if goal.is_some() && matches!(engine, Engine::Auto | Engine::Sat) {
+            // Exits refute it within any of the limits below.
+            continue;
+        }
         assert_eq!(
             stopped(goal, engine, Limits::default().timeout(Duration::from_millis(10))).stop(),
             Some(Stop::Time)

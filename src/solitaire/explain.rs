@@ -1,5 +1,6 @@
 //! Reasons in words that a player can follow.
 
+use super::certificate::weigh;
 use super::class::is_odd;
 use super::{Position, Problem, Reason};
 use crate::planning::UNCONFIRMED;
@@ -39,13 +40,7 @@ impl Reason {
                 counted(pegs as u64, "peg")
             ),
             (Self::Pagoda { weights }, goal) => {
-                let total = |position: Position| -> i64 {
-                    let weighed = problem.board.holes().iter().zip(weights);
-                    weighed
-                        .filter(|(hole, _)| position.contains(**hole))
-                        .map(|(_, weight)| weight)
-                        .sum()
-                };
+                let total = |pegs| weigh(&problem.board, weights, pegs);
                 format!(
                     "Under these pagoda weights no jump raises the total weight of the pegs, but the start weighs {} \
                      and the goal {}.",
@@ -53,6 +48,9 @@ impl Reason {
                     total(goal.unwrap_or_default())
                 )
             }
+            (Self::Exits { .. }, _) => format!(
+                "The jumps that must be the first or the last to touch certain regions lose more weight than there is to lose, so no line {aim}."
+            ),
             (Self::Exhausted { positions }, _) => format!(
                 "An exhaustive search of {} {} shows that no line {aim}.",
                 grouped(u128::from(*positions)),

@@ -1,6 +1,6 @@
 //! What an engine finds: jumps, a proof that there are none, or the limit that stopped it.
 
-use super::{Jump, Position, Problem};
+use super::{Certificate, Jump, Position, Problem};
 use crate::Stop;
 
 /// An engine's result, before its jumps are replayed. The best line of an unknown one is that
@@ -70,6 +70,13 @@ pub enum Reason {
     Pagoda {
         /// A weight for each hole, in canonical order.
         weights: Vec<i64>,
+    },
+    /// The jumps that must be the first or the last to touch certain regions lose more weight than
+    /// there is to lose.
+    #[non_exhaustive]
+    Exits {
+        /// The weights and the regions, case by case.
+        certificate: Certificate,
     },
     /// A search that left nothing out found no way.
     #[non_exhaustive]

@@ -5,8 +5,9 @@ use serde::Serialize;
 use super::{ProblemRecord, labels, pairs};
 use crate::Stop;
 use crate::planning::EngineChoice;
+use crate::solitaire::certificate::{Exits, ProofNode, Refuted};
 use crate::solitaire::position::Label;
-use crate::solitaire::{Answer, Board, Reason, Status};
+use crate::solitaire::{Answer, Board, Position, Reason, Status};
 use crate::text::seconds;
 
 /// The version of the saved answer's layout. Keys may be added without raising it.
@@ -74,6 +75,16 @@ enum ReasonRecord {
     Pagoda {
         weights: Vec<i64>,
     },
+    Exits {
+        proof: Vec<NodeRecord>,
+    },
+    #[serde(rename = "exits")]
+    ExitsOfFinishes {
+        pegs: usize,
+        parities: Vec<Vec<Label>>,
+        pagodas: Vec<Vec<i64>>,
+        finishes: Vec<FinishRecord>,
+    },
     Exhausted {
         positions: u64,
     },
@@ -86,14 +97,68 @@ enum ReasonRecord {
 
 impl ReasonRecord {
     fn new(board: &Board, reason: &Reason) -> Self {
+        let sets =
+            |sets: Vec<Position>| sets.into_iter().map(|holes| labels(board, holes)).collect();
+        let proof =
+            |tree: Vec<_>| tree.into_iter().map(|node| NodeRecord::new(board, node)).collect();
         match reason.clone() {
             Reason::PegCount => Self::PegCount,
-            Reason::Class { parities } => Self::Class {
-                parities: parities.into_iter().map(|holes| labels(board, holes)).collect(),
-            },
+            Reason::Class { parities } => Self::Class { parities: sets(parities) },
             Reason::Pagoda { weights } => Self::Pagoda { weights },
+            Reason::Exits { certificate } => match certificate.0 {
+                Refuted::Goal(tree) => Self::Exits { proof: proof(tree) },
+                Refuted::Finishes(finishes) => Self::ExitsOfFinishes {
+                    pegs: finishes.pegs,
+                    parities: sets(finishes.parities),
+                    pagodas: finishes.pagodas,
+                    finishes: (finishes.goals.into_iter())
+                        .map(|(goal, tree)| FinishRecord {
+                            goal: labels(board, goal),
+                            proof: proof(tree),
+                        })
+                        .collect(),
+                },
+            },
             Reason::Exhausted { positions } => Self::Exhausted { positions },
             Reason::Unsat { horizon, unconfirmed } => Self::Unsat { horizon, unconfirmed },
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct FinishRecord {
+    goal: Vec<Label>,
+    proof: Vec<NodeRecord>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum NodeRecord {
+    Split { jump: [Label; 2], at_most: u16 },
+    Leaf { weights: Vec<i64>, regions: Vec<RegionRecord> },
+}
+
+#[derive(Serialize)]
+struct RegionRecord {
+    holes: Vec<Label>,
+    exits: Exits,
+    price: i64,
+}
+
+impl NodeRecord {
+    fn new(board: &Board, node: ProofNode) -> Self {
+        match node {
+            ProofNode::Split { jump, at_most } => {
+                Self::Split { jump: [Label(jump.from), Label(jump.to)], at_most }
+            }
+            ProofNode::Leaf(leaf) => {
+                let regions = leaf.regions.into_iter().map(|(region, price)| RegionRecord {
+                    holes: labels(board, region.holes),
+                    exits: region.exits,
+                    price,
+                });
+                Self::Leaf { weights: leaf.weights, regions: regions.collect() }
+            }
         }
     }
 }

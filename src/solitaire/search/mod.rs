@@ -4,6 +4,7 @@ mod adviser;
 mod beam;
 mod bitboard;
 mod count;
+pub(crate) mod exits;
 mod fewest_moves;
 mod greedy;
 mod levels;

@@ -4,14 +4,16 @@ use tracing::info;
 
 use super::greedy::Greedy;
 use super::levels::with_levels;
-use super::pagoda;
 use super::sweep::{self, Sweep};
+use super::{exits, pagoda};
 use crate::Stop;
 use crate::limits::Budget;
 use crate::solitaire::{Engine, Outcome, Problem, Reason};
 
 /// Beams up to this width solve most problems, and together cost less than the linear programme.
 const WIDTH_BEFORE_PAGODA: usize = 64;
+/// About a tenth of a second, though an attempt that cannot succeed mostly ends far sooner.
+const EXITS_EFFORT: u64 = 50_000;
 const BRIEF_WIDTH: usize = 256;
 /// A beam of one position for so many bytes of table takes a few hundredths of a full sweep.
 const TABLE_BYTES_A_BEAM_POSITION: u64 = 1 << 18;
@@ -125,6 +127,10 @@ impl<'a> Portfolio<'a> {
         {
             self.engine = Engine::Exact;
             return Ok(Some(Outcome::Impossible(Reason::Pagoda { weights })));
+        }
+        if let Some(reason) = exits::refute(self.problem, EXITS_EFFORT, self.budget)? {
+            self.engine = Engine::Exact;
+            return Ok(Some(Outcome::Impossible(reason)));
         }
         unless_out_of_memory(self.beam(widest))
     }

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::exits::ExitKeys;
 use crate::solitaire::json::{FORMAT, ProblemKeys};
 use crate::solitaire::{InputError, Problem, Status};
 
@@ -19,6 +20,7 @@ pub(super) enum Proof {
     PegCount,
     Class { parities: Option<Vec<Value>> },
     Pagoda { weights: Vec<i64> },
+    Exits(ExitKeys),
     Exhausted,
     Unsat,
 }

@@ -2,6 +2,7 @@
 
 mod checked;
 mod claim;
+mod exits;
 mod proofs;
 
 use itertools::Itertools;
@@ -9,7 +10,7 @@ use serde_json::Value;
 
 pub(crate) use self::claim::Claim;
 use self::claim::Proof;
-use super::{Answer, Hole, Options, Position, Problem, SolveError, Status};
+use super::{Answer, Board, Hole, Options, Position, Problem, SolveError, Status};
 use crate::Stop;
 use crate::limits::Budget;
 use crate::text::counted;
@@ -29,6 +30,14 @@ impl From<String> for Rejection {
 
 fn require(holds: bool, otherwise: impl FnOnce() -> String) -> Result<(), Rejection> {
     if holds { Ok(()) } else { Err(otherwise().into()) }
+}
+
+fn hole(board: &Board, name: &Value) -> Result<Hole, String> {
+    board.hole(name.to_string().trim_matches('"')).map_err(|error| error.to_string())
+}
+
+fn holes(board: &Board, list: &Value) -> Result<Position, String> {
+    board.position(&list.to_string()).map_err(|error| error.to_string())
 }
 
 impl Claim {
@@ -94,11 +103,7 @@ impl Claim {
     /// Plays the jumps, and compares what the answer says of them. Returns their end and moves.
     fn replay(&self) -> Result<(Position, usize), Rejection> {
         let (Problem { board, start, .. }, keys) = (&self.problem, &self.keys);
-        let hole = |name: &Value| {
-            board
-                .hole(name.to_string().trim_matches('"'))
-                .map_err(|error| format!("in the jumps, {error}"))
-        };
+        let hole = |name| hole(board, name).map_err(|error| format!("in the jumps, {error}"));
         let jumps: Vec<(Hole, Hole)> = keys
             .jumps
             .iter()
@@ -108,7 +113,7 @@ impl Claim {
         let end = board.play(*start, &jumps).map_err(|illegal| illegal.to_string())?;
         let moves = jumps.len() - jumps.windows(2).filter(|pair| pair[0].1 == pair[1].0).count();
         if let Some(claimed) = &keys.r#final {
-            require(self.holes(claimed)? == end, || {
+            require(holes(board, claimed)? == end, || {
                 format!("the jumps end on [{}], not on final", board.list(end))
             })?;
         }
@@ -145,6 +150,10 @@ impl Claim {
                 Proof::Pagoda { weights } => proofs::pagoda(board, weights, start, goal).map(
                     |()| "no jump raises the total weight, and the goal outweighs the start",
                 )?,
+                Proof::Exits(keys) => {
+                    keys.refute_goal(board, start, goal, budget)?;
+                    "in every case, the exits that must be played lose more weight than there is to lose"
+                }
                 Proof::Exhausted | Proof::Unsat => {
                     let answer = self.search_again(&Options::default(), budget)?;
                     require(answer.reason().is_some(), || {
@@ -163,6 +172,10 @@ impl Claim {
             Proof::Class { parities } if self.keys.status == Status::Solved => {
                 proofs::class_bounds(board, &self.sets(parities.as_deref())?, start, pegs)?;
                 Ok(format!("by the start's class, {fewer}"))
+            }
+            Proof::Exits(keys) => {
+                keys.refute_fewer_than(board, start, pegs, budget)?;
+                Ok(format!("by class, weights and exits, {fewer}"))
             }
             Proof::Exhausted | Proof::Unsat => {
                 let answer = self.search_again(&Options::default(), budget)?;
@@ -184,12 +197,8 @@ impl Claim {
     /// The sets of a class argument. If it lists none the board's are tried, and checked as any others.
     fn sets(&self, listed: Option<&[Value]>) -> Result<Vec<Position>, String> {
         match listed {
-            Some(sets) => sets.iter().map(|set| self.holes(set)).collect(),
+            Some(sets) => sets.iter().map(|set| holes(&self.problem.board, set)).collect(),
             None => Ok(self.problem.board.classes().bounding().to_vec()),
         }
-    }
-
-    fn holes(&self, list: &Value) -> Result<Position, String> {
-        self.problem.board.position(&list.to_string()).map_err(|error| error.to_string())
     }
 }

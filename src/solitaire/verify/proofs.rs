@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::solitaire::{Board, Hole, Position};
+use crate::solitaire::{Board, Hole, Jump, Position};
 
 /// Bounding the pegs goes through every combination of parities, so there may be only so many.
 const MAX_PARITIES: usize = 16;
@@ -15,13 +15,13 @@ pub(super) fn peg_count(start: Position, goal: Position) -> Result<(), String> {
 }
 
 /// For each set, whether an odd number of `pegs` lie on it.
-fn parities(sets: &[Position], pegs: &[Hole]) -> Vec<bool> {
+pub(super) fn parities(sets: &[Position], pegs: &[Hole]) -> Vec<bool> {
     sets.iter()
         .map(|set| pegs.iter().filter(|&&hole| set.contains(hole)).count() % 2 == 1)
         .collect()
 }
 
-fn every_jump_keeps(board: &Board, sets: &[Position]) -> Result<(), String> {
+pub(super) fn every_jump_keeps(board: &Board, sets: &[Position]) -> Result<(), String> {
     match board
         .jumps()
         .iter()
@@ -82,36 +82,45 @@ pub(super) fn class_bounds(
     Ok(())
 }
 
+/// A weight for each hole of a board.
+pub(super) struct Weights<'a>(&'a Board, &'a [i64]);
+
+impl<'a> Weights<'a> {
+    pub(super) fn new(board: &'a Board, weights: &'a [i64]) -> Result<Self, String> {
+        match (weights.len(), board.holes().len()) {
+            (given, holes) if given == holes => Ok(Self(board, weights)),
+            (given, holes) => Err(format!("there are {given} weights for {holes} holes")),
+        }
+    }
+
+    /// Weights that no jump raises.
+    pub(super) fn pagoda(board: &'a Board, weights: &'a [i64]) -> Result<Self, String> {
+        let weights = Self::new(board, weights)?;
+        match board.jumps().iter().find(|&&jump| weights.loss(jump) < 0) {
+            Some(jump) => Err(format!(
+                "the jump {jump} raises the total weight, so the weights are no pagoda"
+            )),
+            None => Ok(weights),
+        }
+    }
+
+    pub(super) fn total(&self, pegs: &[Hole]) -> i128 {
+        pegs.iter().map(|&hole| i128::from(self.1[self.0.rank(hole)])).sum()
+    }
+
+    pub(super) fn loss(&self, jump: Jump) -> i128 {
+        self.total(&[jump.from, jump.over]) - self.total(&[jump.to])
+    }
+}
+
 pub(super) fn pagoda(
     board: &Board,
     weights: &[i64],
     start: Position,
     goal: Position,
 ) -> Result<(), String> {
-    if weights.len() != board.holes().len() {
-        return Err(format!(
-            "there are {} weights for {} holes",
-            weights.len(),
-            board.holes().len()
-        ));
-    }
-    let total = |pegs: &[Hole]| -> i128 {
-        board
-            .holes()
-            .iter()
-            .zip(weights)
-            .filter(|(hole, _)| pegs.contains(hole))
-            .map(|(_, &weight)| i128::from(weight))
-            .sum()
-    };
-    if let Some(jump) =
-        board.jumps().iter().find(|jump| total(&[jump.from, jump.over]) < total(&[jump.to]))
-    {
-        return Err(format!(
-            "the jump {jump} raises the total weight, so the weights are no pagoda"
-        ));
-    }
-    match (total(&board.pegs(start)), total(&board.pegs(goal))) {
+    let weights = Weights::pagoda(board, weights)?;
+    match (weights.total(&board.pegs(start)), weights.total(&board.pegs(goal))) {
         (start, goal) if goal > start => Ok(()),
         (start, goal) => {
             Err(format!("the goal weighs {goal}, which is no more than the start's {start}"))

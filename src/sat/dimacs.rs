@@ -7,7 +7,7 @@ use super::{Formula, Lit};
 
 /// What a file asks about its clauses.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Query {
+pub(crate) enum Demand {
     /// CNF: a model.
     #[default]
     Any,
@@ -29,7 +29,7 @@ struct Header {
 struct Body {
     header: Header,
     formula: Formula,
-    query: Query,
+    demand: Demand,
     clauses: usize,
     /// What began the line under way, and its literals so far.
     lead: Option<Lead>,
@@ -47,7 +47,7 @@ enum Lead {
 pub(crate) fn read<'a>(
     text: &'a str,
     mut comment: impl FnMut(&'a str) -> Result<(), String>,
-) -> Result<(Formula, Query), String> {
+) -> Result<(Formula, Demand), String> {
     let mut body = None;
     for (number, line) in (1..).zip(text.lines().map(str::trim)) {
         let here = |fault: String| format!("line {number}: {fault}");
@@ -78,30 +78,30 @@ impl Body {
             Some(Header { most_variables, clauses: Some(clauses.parse().ok()?), top })
         };
         let words = header.to_ascii_lowercase();
-        let (header, query) = match words.split_whitespace().collect::<Vec<_>>()[..] {
-            ["cnf", variables, clauses] => (counted(variables, clauses, 0)?, Query::Any),
+        let (header, demand) = match words.split_whitespace().collect::<Vec<_>>()[..] {
+            ["cnf", variables, clauses] => (counted(variables, clauses, 0)?, Demand::Any),
             ["wcnf", variables, clauses, top] => {
-                (counted(variables, clauses, top.parse().ok()?)?, Query::Cheapest(Vec::new()))
+                (counted(variables, clauses, top.parse().ok()?)?, Demand::Cheapest(Vec::new()))
             }
             ["inccnf"] => {
                 let header = Header { most_variables: limit, clauses: None, top: 0 };
-                (header, Query::Assuming(Vec::new()))
+                (header, Demand::Assuming(Vec::new()))
             }
             _ => return None,
         };
         let mut formula = Formula::default();
         formula.declare(header.clauses.map_or(0, |_| header.most_variables));
-        Some(Self { header, formula, query, clauses: 0, lead: None, clause: Vec::new() })
+        Some(Self { header, formula, demand, clauses: 0, lead: None, clause: Vec::new() })
     }
 
     fn take(&mut self, word: &str) -> Result<(), String> {
-        let lead = match (self.lead, &self.query) {
+        let lead = match (self.lead, &self.demand) {
             (Some(lead), _) => lead,
-            (None, Query::Cheapest(_)) => {
+            (None, Demand::Cheapest(_)) => {
                 self.lead = Some(self.weighted(word)?);
                 return Ok(());
             }
-            (None, Query::Assuming(_)) if word == "a" => {
+            (None, Demand::Assuming(_)) if word == "a" => {
                 self.lead = Some(Lead::Assumption);
                 return Ok(());
             }
@@ -128,10 +128,10 @@ impl Body {
     }
 
     fn close(&mut self, lead: Lead) -> Result<(), String> {
-        match (lead, &mut self.query, &self.clause[..]) {
+        match (lead, &mut self.demand, &self.clause[..]) {
             (Lead::Hard, _, clause) => self.formula.add(clause.iter().copied()),
-            (Lead::Soft(weight), Query::Cheapest(costs), &[lit]) => costs.push((!lit, weight)),
-            (Lead::Assumption, Query::Assuming(lits), &[lit]) => lits.push(lit),
+            (Lead::Soft(weight), Demand::Cheapest(costs), &[lit]) => costs.push((!lit, weight)),
+            (Lead::Assumption, Demand::Assuming(lits), &[lit]) => lits.push(lit),
             _ => return Err("a soft clause or an assumption must be one literal here".into()),
         }
         self.clause.clear();
@@ -139,7 +139,7 @@ impl Body {
         Ok(())
     }
 
-    fn finish(self) -> Result<(Formula, Query), String> {
+    fn finish(self) -> Result<(Formula, Demand), String> {
         let (clauses, is_cut) = (self.clauses, self.lead.is_some());
         match self.header.clauses {
             Some(promised) if promised != clauses || is_cut => Err(format!(
@@ -147,7 +147,7 @@ impl Body {
                 if is_cut { " and an unfinished one" } else { "" }
             )),
             None if is_cut => Err("it ends in an unfinished line".into()),
-            _ => Ok((self.formula, self.query)),
+            _ => Ok((self.formula, self.demand)),
         }
     }
 }
@@ -160,27 +160,27 @@ pub(crate) fn write(formula: &Formula, unit: Option<Lit>, out: &mut dyn Write) -
     write_clauses(clauses, "", |_, _| Ok(()), out)
 }
 
-/// Writes `formula` in the format that `query` needs. `comment` may write above each clause, whose
+/// Writes `formula` in the format that `demand` needs. `comment` may write above each clause, whose
 /// index it is given; soft clauses are counted after the others.
-pub(crate) fn write_query(
+pub(crate) fn write_demand(
     formula: &Formula,
-    query: &Query,
+    demand: &Demand,
     mut comment: impl FnMut(usize, &mut dyn Write) -> io::Result<()>,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let (variables, hard) = (formula.variables(), formula.clause_count());
-    match query {
-        Query::Any => {
+    match demand {
+        Demand::Any => {
             writeln!(out, "p cnf {variables} {hard}")?;
             write_clauses(formula.clauses(), "", comment, out)
         }
-        Query::Assuming(lits) => {
+        Demand::Assuming(lits) => {
             writeln!(out, "p inccnf")?;
             write_clauses(formula.clauses(), "", comment, out)?;
             // CaDiCaL takes neither a clause nor a comment after the first assumption.
             lits.iter().try_for_each(|lit| writeln!(out, "a {} 0", lit.to_dimacs()))
         }
-        Query::Cheapest(costs) => {
+        Demand::Cheapest(costs) => {
             let top = 1 + costs.iter().map(|&(_, cost)| u128::from(cost)).sum::<u128>();
             writeln!(out, "p wcnf {variables} {} {top}", hard + costs.len())?;
             write_clauses(formula.clauses(), &format!("{top} "), &mut comment, out)?;

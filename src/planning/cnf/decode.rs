@@ -11,7 +11,7 @@ use crate::planning::cross_check::Contradiction;
 use crate::planning::{ActionId, Answer, Goal, Instance, Plan, Reason, State, Task};
 use crate::sat::Model;
 use crate::sat::answer::{self, AnswerError, SolverOutput, incremental, weighted};
-use crate::sat::dimacs::Query;
+use crate::sat::dimacs::Demand;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum DecodeError {
@@ -53,18 +53,18 @@ impl CnfFile<'_> {
             Ok(task) => Decoder { file: self, instance, task, budget },
             Err(stop) => return Ok(stop.into()),
         };
-        let (verdict, optimum) = match &self.query {
-            Query::Any => (answer::read(output, &self.formula, None)?, None),
-            Query::Assuming(_) => (incremental::read(output, &self.formula)?, None),
-            Query::Cheapest(costs) => weighted::read(output, &self.formula, costs)?,
+        let (verdict, optimum) = match &self.demand {
+            Demand::Any => (answer::read(output, &self.formula, None)?, None),
+            Demand::Assuming(_) => (incremental::read(output, &self.formula)?, None),
+            Demand::Cheapest(costs) => weighted::read(output, &self.formula, costs)?,
         };
-        let (answer, doubt) = match (verdict, &self.query) {
+        let (answer, doubt) = match (verdict, &self.demand) {
             (SolverOutput::Unknown, _) => undecided("The solver gave up.".into()),
-            (SolverOutput::Satisfiable(model), Query::Cheapest(_)) => decoder.best(&model, optimum),
+            (SolverOutput::Satisfiable(model), Demand::Cheapest(_)) => decoder.best(&model, optimum),
             (SolverOutput::Satisfiable(model), _) => {
                 Ok((Outcome::Solved(decoder.replay(&model)?.0).into(), None))
             }
-            (SolverOutput::Unsatisfiable, Query::Assuming(lits)) if lits.len() > 1 => {
+            (SolverOutput::Unsatisfiable, Demand::Assuming(lits)) if lits.len() > 1 => {
                 decoder.denial_in_turn(incremental::refuted_assumptions(output), lits.len())
             }
             (SolverOutput::Unsatisfiable, _) => decoder.denial(),
@@ -83,7 +83,7 @@ fn undecided(why: String) -> Decoded {
 impl Decoder<'_> {
     /// Whether the file has no goal, and asks to leave few of the facts that the task counts.
     fn is_unbounded(&self) -> bool {
-        matches!((&self.file.query, &self.task.goal), (Query::Cheapest(_), Goal::AtMost { .. }))
+        matches!((&self.file.demand, &self.task.goal), (Demand::Cheapest(_), Goal::AtMost { .. }))
     }
 
     /// The plan of a model, and the state in which it ends.
@@ -92,7 +92,7 @@ impl Decoder<'_> {
         let damaged =
             |fault| DecodeError::Formula(format!("its comments do not fit its clauses: {fault}"));
         let mut last_step = usize::MAX;
-        if let Query::Assuming(lits) = &file.query {
+        if let Demand::Assuming(lits) = &file.demand {
             // The steps after the goal's are free to undo it.
             let met =
                 lits.iter().find(|&&lit| model.holds(lit)).ok_or(AnswerError::NoAssumption)?;

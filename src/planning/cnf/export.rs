@@ -7,7 +7,7 @@ use super::{FORMAT, FormulaKind, VERSION, digest};
 use crate::limits::{Budget, Stop};
 use crate::planning::encode::{Encoder, axioms};
 use crate::planning::{Goal, Recipe, Task, horizons};
-use crate::sat::dimacs::{self, Query};
+use crate::sat::dimacs::{self, Demand};
 use crate::sat::{self, Feed, Formula, Lit};
 
 #[derive(Clone, Copy, Default)]
@@ -153,12 +153,12 @@ impl<'a> Export<'a> {
     /// Writes the file. `problem` is one line from which the task can be built again.
     pub(crate) fn write(&self, problem: &str, out: &mut dyn Write) -> io::Result<()> {
         let (steps, horizon, formula) = (self.recipe.steps, self.encoder.horizon(), self.formula());
-        let query = match self.options.kind {
-            FormulaKind::Plain => Query::Any,
+        let demand = match self.options.kind {
+            FormulaKind::Plain => Demand::Any,
             FormulaKind::Incremental => {
-                Query::Assuming(self.goals.iter().map(|&(_, lit)| self.written(lit)).collect())
+                Demand::Assuming(self.goals.iter().map(|&(_, lit)| self.written(lit)).collect())
             }
-            FormulaKind::Weighted => Query::Cheapest(
+            FormulaKind::Weighted => Demand::Cheapest(
                 self.costs.iter().map(|&(lit, cost)| (self.written(lit), cost)).collect(),
             ),
         };
@@ -166,11 +166,11 @@ impl<'a> Export<'a> {
         writeln!(out, "c problem {problem}")?;
         writeln!(out, "c encoding {}", self.recipe.spec())?;
         writeln!(out, "c horizon {horizon}")?;
-        writeln!(out, "c digest {}", digest(problem, steps, horizon, formula, &query))?;
+        writeln!(out, "c digest {}", digest(problem, steps, horizon, formula, &demand))?;
         self.options.shuffle.iter().try_for_each(|seed| writeln!(out, "c seed {seed}"))?;
         self.write_literals(out)?;
         if !self.options.annotate {
-            return dimacs::write_query(formula, &query, |_, _| Ok(()), out);
+            return dimacs::write_demand(formula, &demand, |_, _| Ok(()), out);
         }
         let legend = Legend::new(self);
         for variable in 1..=formula.variables() {
@@ -180,7 +180,7 @@ impl<'a> Export<'a> {
         let mut annotate = legend.annotator();
         let origin = |index| Some(*self.shuffled.as_ref()?.origins.get(index)?);
         let comment = |index, out: &mut dyn Write| annotate(origin(index).unwrap_or(index), out);
-        dimacs::write_query(formula, &query, comment, out)
+        dimacs::write_demand(formula, &demand, comment, out)
     }
 
     /// Writes which literal stands for each goal, action and fact.

@@ -7,7 +7,7 @@ use serde::de::IntoDeserializer;
 
 use super::{FORMAT, VERSION, digest};
 use crate::planning::recipe::Steps;
-use crate::sat::dimacs::{self, Query};
+use crate::sat::dimacs::{self, Demand};
 use crate::sat::{Formula, Lit};
 
 pub(crate) struct CnfFile<'a> {
@@ -21,7 +21,7 @@ pub(crate) struct CnfFile<'a> {
     /// The goal at each horizon of an iCNF.
     pub(super) goals: Vec<Timed<'a>>,
     pub(super) formula: Formula,
-    pub(super) query: Query,
+    pub(super) demand: Demand,
 }
 
 /// What a comment says of a variable.
@@ -34,7 +34,7 @@ pub(super) struct Timed<'a> {
 impl<'a> CnfFile<'a> {
     pub(crate) fn read(text: &'a str) -> Result<Self, String> {
         let (mut keys, mut actions, mut goals) = (HashMap::new(), Vec::new(), Vec::new());
-        let (mut formula, query) = dimacs::read(text, |comment| {
+        let (mut formula, demand) = dimacs::read(text, |comment| {
             match first_word(comment) {
                 (FORMAT, version) if version != VERSION => {
                     return Err(format!(
@@ -65,14 +65,14 @@ impl<'a> CnfFile<'a> {
         let last =
             actions.iter().chain(&goals).map(|timed| timed.lit.variable()).max().unwrap_or(0);
         // An iCNF declares no variables, and an action may be in no clause.
-        if matches!(query, Query::Assuming(_)) {
+        if matches!(demand, Demand::Assuming(_)) {
             formula.declare(last.min(text.len()));
         }
         if last > formula.variables() {
             return Err(format!("a comment has the variable {last}, which the formula lacks"));
         }
-        let intact = get("digest")? == digest(problem, steps, horizon, &formula, &query);
-        Ok(Self { problem, horizon, steps, intact, actions, goals, formula, query })
+        let intact = get("digest")? == digest(problem, steps, horizon, &formula, &demand);
+        Ok(Self { problem, horizon, steps, intact, actions, goals, formula, demand })
     }
 }
 

@@ -14,7 +14,7 @@ pub(crate) use file::CnfFile;
 pub(crate) use summary::FormulaSummary;
 
 use super::recipe::Steps;
-use crate::sat::dimacs::Query;
+use crate::sat::dimacs::Demand;
 use crate::sat::{Formula, Lit};
 
 const FORMAT: &str = "pegplan-cnf";
@@ -44,7 +44,7 @@ impl FormulaKind {
 
 /// FNV-1a over all that an UNSAT or an optimum depends on, blind to the order of clauses and of
 /// their literals.
-fn digest(problem: &str, steps: Steps, horizon: usize, formula: &Formula, query: &Query) -> String {
+fn digest(problem: &str, steps: Steps, horizon: usize, formula: &Formula, demand: &Demand) -> String {
     fn hash(bytes: &[u8]) -> u64 {
         let mix = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
         bytes.iter().fold(0xcbf2_9ce4_8422_2325, mix)
@@ -58,10 +58,10 @@ fn digest(problem: &str, steps: Steps, horizon: usize, formula: &Formula, query:
     let line = |lead: &dyn std::fmt::Display, lit: &Lit| {
         hash(format!("{lead} {}", lit.to_dimacs()).as_bytes())
     };
-    let asked = match query {
-        Query::Any => Vec::new(),
-        Query::Assuming(lits) => lits.iter().map(|lit| line(&'a', lit)).collect(),
-        Query::Cheapest(costs) => costs.iter().map(|(lit, cost)| line(cost, lit)).collect(),
+    let asked = match demand {
+        Demand::Any => Vec::new(),
+        Demand::Assuming(lits) => lits.iter().map(|lit| line(&'a', lit)).collect(),
+        Demand::Cheapest(costs) => costs.iter().map(|(lit, cost)| line(cost, lit)).collect(),
     };
     format!("{:016x}", clauses.chain(asked).fold(heading, u64::wrapping_add))
 }

@@ -60,7 +60,9 @@ impl CnfFile<'_> {
         };
         let (answer, doubt) = match (verdict, &self.demand) {
             (SolverOutput::Unknown, _) => undecided("The solver gave up.".into()),
-            (SolverOutput::Satisfiable(model), Demand::Cheapest(_)) => decoder.best(&model, optimum),
+            (SolverOutput::Satisfiable(model), Demand::Cheapest(_)) => {
+                decoder.best(&model, optimum)
+            }
             (SolverOutput::Satisfiable(model), _) => {
                 Ok((Outcome::Solved(decoder.replay(&model)?.0).into(), None))
             }

@@ -44,7 +44,13 @@ impl FormulaKind {
 
 /// FNV-1a over all that an UNSAT or an optimum depends on, blind to the order of clauses and of
 /// their literals.
-fn digest(problem: &str, steps: Steps, horizon: usize, formula: &Formula, demand: &Demand) -> String {
+fn digest(
+    problem: &str,
+    steps: Steps,
+    horizon: usize,
+    formula: &Formula,
+    demand: &Demand,
+) -> String {
     fn hash(bytes: &[u8]) -> u64 {
         let mix = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
         bytes.iter().fold(0xcbf2_9ce4_8422_2325, mix)

@@ -68,7 +68,7 @@ macro_rules! commands {
             Batch(batch::BatchArgs) => batch::run,
             /// Turn a SAT solver's output for a --dimacs file into the usual answer
             Decode(decode::DecodeArgs) => decode::run,
-            /// Run SAT encodings and solvers against each other
+            /// Run SAT encodings, solvers and search engines against each other
             Compare(compare::CompareArgs) => compare::run,
             /// List the built-in SAT encodings
             Encodings(encodings::EncodingsArgs) => encodings::run,

@@ -1,13 +1,16 @@
-//! From instances, encodings and solvers to the list of runs, and from a run to its own command.
+//! From instances, encodings, solvers and engines to the list of runs.
 
-use std::time::Duration;
+use std::sync::Arc;
 
 use itertools::{Itertools, iproduct};
 
+use super::row::SAT;
 use super::suite::SUITES;
-use super::{Case, Job, Run};
+use super::{Case, Method, Run, RunLimits, engines, grid};
 use crate::planning::{Recipe, SatOptions};
+use crate::sat::SolverKind;
 use crate::solitaire::Board;
+use crate::system::consumption;
 use crate::text::{comma_separated, quoted};
 
 const MOST_RUNS: usize = 1_000_000;
@@ -19,18 +22,39 @@ pub(crate) fn is_built_in_name(name: &str) -> bool {
     names.any(|known| known.eq_ignore_ascii_case(name)) || Board::built_in(name).is_some()
 }
 
-/// Each encoding on each solver. The values are lists, and none means the default.
-pub(crate) fn methods(encodings: &[String], solvers: &[String]) -> Result<Vec<SatOptions>, String> {
-    let built_in = Recipe::built_in().iter().map(|recipe| recipe.name.as_str());
-    iproduct!(list("--encodings", encodings, built_in)?, solver_list(solvers)?)
-        .map(|(encoding, solver)| options(Some(encoding), solver))
-        .collect()
+/// Each encoding on each solver, and then each search engine. The values are lists.
+pub(crate) fn methods(
+    encodings: &[String],
+    solver_lists: &[String],
+    engines: &[String],
+) -> Result<Vec<Method>, String> {
+    let engines = list("--engines", engines)?.into_iter().map(str::to_ascii_lowercase).unique();
+    let (sat, searches): (Vec<_>, Vec<_>) = engines.partition(|engine| engine == SAT);
+    let is_sat_asked = !(sat.is_empty() && encodings.is_empty() && solver_lists.is_empty());
+    let recipes: Vec<Recipe> = match list("--encodings", encodings)? {
+        _ if !is_sat_asked && !searches.is_empty() => Vec::new(),
+        specs if specs.is_empty() => Recipe::built_in().to_vec(),
+        specs => specs.into_iter().map(grid::expand).flatten_ok().try_collect()?,
+    };
+    let recipes = recipes.into_iter().unique_by(|recipe| recipe.name.clone());
+    let by_sat = iproduct!(recipes, solvers(solver_lists)?)
+        .map(|(recipe, options)| Method::Sat(SatOptions { recipe, ..options }));
+    Ok(by_sat.chain(searches.into_iter().map(Method::Search)).collect())
 }
 
-/// The runs in the order in which they happen.
+/// The options of each solver that is listed, or of the default one.
+pub(super) fn solvers(lists: &[String]) -> Result<Vec<SatOptions>, String> {
+    let options = |solver| SatOptions::new(None, Some(solver)).map_err(|error| error.to_string());
+    match list("--solvers", lists)? {
+        names if names.is_empty() => Ok(vec![SatOptions::default()]),
+        names => names.into_iter().map(options).collect(),
+    }
+}
+
+/// The runs in the order in which they start.
 pub(crate) fn runs(
-    cases: &[Case],
-    methods: &[SatOptions],
+    cases: Vec<Case>,
+    methods: Vec<Method>,
     repeats: u32,
     first_seed: u64,
 ) -> Result<Vec<Run>, String> {
@@ -38,58 +62,44 @@ pub(crate) fn runs(
     if count > MOST_RUNS {
         return Err(format!("that makes {count} runs, and the limit is {MOST_RUNS}"));
     }
+    let cases = cases.into_iter().map(Arc::new).collect_vec();
+    let methods = methods.into_iter().map(Arc::new).collect_vec();
     // Repeats are outermost, so that an experiment cut short has covered every instance.
-    let runs = iproduct!(1..=repeats, cases, methods).map(|(repeat, case, method)| {
-        let seed = first_seed.wrapping_add(u64::from(repeat - 1));
-        let options = SatOptions { shuffle: (seed != 0).then_some(seed), ..method.clone() };
-        Run { case: case.clone(), options, repeat }
+    let runs = iproduct!(1..=repeats, cases, methods).map(|(repeat, case, method)| Run {
+        case,
+        method,
+        repeat,
+        seed: first_seed.wrapping_add(u64::from(repeat - 1)),
     });
     Ok(runs.collect())
 }
 
-/// The run that [`command`] wrote as `job`, on each solver.
-pub(crate) fn runs_of_job(job: &str, solvers: &[String]) -> Result<Vec<Run>, String> {
-    let run = |solver| {
-        let options = options(None, solver)?;
-        let job = serde_json::from_str::<Job>(job).map_err(|error| error.to_string());
-        job.and_then(|job| job.run_on(options)).map_err(|fault| format!("--job: {fault}"))
-    };
-    solver_list(solvers)?.into_iter().map(run).collect()
-}
-
-/// One command for a POSIX shell, which does `run` and prints one line of JSON for `--merge`.
-pub(crate) fn command(program: &str, run: &Run, timeout: Duration, memory: Option<u64>) -> String {
-    let job = serde_json::to_string(&run.job()).expect("a job is plain data");
-    let flags = [format!("--timeout={}", timeout.as_secs_f64())]
-        .into_iter()
-        .chain(memory.map(|bytes| format!("--memory={bytes}")))
-        .chain([format!("--solvers={}", run.options.solver), format!("--job={job}")]);
-    let words = [program, "compare", "--json"].map(String::from).into_iter().chain(flags);
-    words.map(shell_word).join(" ")
-}
-
-/// Single quotes throughout, which leave JSON readable where `shlex` would escape every key.
-fn shell_word(word: String) -> String {
-    let plain = |character: char| character.is_ascii_alphanumeric() || "-_=./".contains(character);
-    if word.chars().all(plain) { word } else { format!("'{}'", word.replace('\'', r"'\''")) }
-}
-
-fn options(encoding: Option<&str>, solver: &str) -> Result<SatOptions, String> {
-    SatOptions::new(encoding, Some(solver)).map_err(|error| error.to_string())
-}
-
-fn solver_list(solvers: &[String]) -> Result<Vec<&str>, String> {
-    list("--solvers", solvers, ["varisat"])
-}
-
-fn list<'a>(
-    flag: &str,
-    values: &'a [String],
-    default: impl IntoIterator<Item = &'a str>,
-) -> Result<Vec<&'a str>, String> {
-    if values.is_empty() {
-        return Ok(default.into_iter().collect());
+/// Fails if a run cannot be done, or cannot be held to `limits`.
+pub(crate) fn check(runs: &[Run], limits: RunLimits) -> Result<(), String> {
+    if limits.cpu_timeout.is_some() && consumption::processor_time().is_none() {
+        return Err("this system does not tell processor time; use --timeout".into());
     }
+    runs.iter().take_while(|run| run.repeat == runs[0].repeat).try_for_each(|run| match &*run.method {
+        Method::Search(engine) if limits.max_conflicts.is_some() => Err(format!(
+            "the engine {} has no conflicts to limit; use --cpu-timeout",
+            quoted(engine)
+        )),
+        Method::Search(engine) => engines::prepare(&run.case, engine, 0).map(drop),
+        Method::Sat(options) if limits.max_conflicts.is_some() => match options.solver {
+            SolverKind::Varisat => Err(
+                "varisat does not tell its conflicts; give other --solvers, or use --cpu-timeout".into(),
+            ),
+            SolverKind::External(_) if limits.timeout.or(limits.cpu_timeout).is_none() => Err(format!(
+                "the solver `{}` tells its conflicts only after each horizon; add --timeout or --cpu-timeout",
+                options.solver
+            )),
+            _ => Ok(()),
+        },
+        Method::Sat(_) => Ok(()),
+    })
+}
+
+fn list<'a>(flag: &str, values: &'a [String]) -> Result<Vec<&'a str>, String> {
     let items = values.iter().flat_map(|value| comma_separated(value)).unique().collect_vec();
     match items.iter().find(|item| item.is_empty() || item.contains(char::is_control)) {
         Some(item) => Err(format!("{flag} holds {}, which is no name", quoted(item))),

@@ -1,14 +1,14 @@
 //! An experiment's table, which gains a line as each run ends and so survives any interruption.
 
-use std::collections::HashMap;
 use std::fs::File;
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::sync::Arc;
 
-use super::run::RunKey;
-use super::{Findings, Row, RunStatus, results};
-use crate::text::{quoted, seconds, shown};
+use itertools::Itertools;
+
+use super::{Case, Row, Run, results};
+use crate::text::{quoted, shown};
 use crate::{input, storage};
 
 #[derive(Debug, thiserror::Error)]
@@ -27,69 +27,88 @@ pub(crate) enum JournalError {
 pub(crate) struct Journal {
     path: Option<PathBuf>,
     /// What the file held at the start.
-    earlier: HashMap<RunKey, Vec<Row>>,
+    earlier: Vec<Row>,
 }
 
 impl Journal {
     /// Reads what the file holds, and leaves it ready for more lines.
     pub(crate) fn open(path: &Path) -> Result<Self, JournalError> {
-        let mut journal = Self { path: Some(path.to_owned()), ..Self::default() };
-        for row in tidy(path)? {
-            journal.earlier.entry(row.identity()).or_default().push(row);
-        }
-        Ok(journal)
+        Ok(Self { path: Some(path.to_owned()), earlier: tidy(path, &[])? })
     }
 
-    /// The results that the file held for the run of `row`, held to what `row` expects.
-    pub(crate) fn earlier(&self, row: &Row) -> impl Iterator<Item = Row> {
-        let rows = self.earlier.get(&row.identity()).into_iter().flatten();
-        rows.map(|earlier| Row { expected: row.expected, ..earlier.clone() })
+    /// Leaves an instance its former name if the file holds it under that, so that it resumes.
+    pub(crate) fn keep_names(&self, runs: &mut [Run]) {
+        for run in runs {
+            let Case { former_id: Some(id), problem, .. } = &*run.case else { continue };
+            if self.earlier.iter().any(|row| row.instance == *id && row.problem == *problem) {
+                run.case = Arc::new(Case { id: id.clone(), ..Case::clone(&run.case) });
+            }
+        }
     }
 
-    /// The result of the run of `blank` under `timeout`, if an earlier one tells it.
-    pub(crate) fn recall(&self, blank: &Row, timeout: Duration) -> Option<Row> {
-        let (row, limit) = (self.earlier(blank).last()?, seconds(timeout));
-        let outlasts = |time: f64| limit > 0.0 && time > limit;
-        if row.stands_for(timeout) || row.status.is_decided() && !outlasts(row.seconds) {
-            return Some(Row { timeout: limit, ..row });
-        }
-        // Counting a slower result as solved would favour whatever once had more time.
-        let too_slow = row.status.is_decided() || row.timed_out() && outlasts(row.timeout);
-        too_slow.then(|| Row {
-            status: RunStatus::Unknown,
-            cause: Some("time".into()),
-            seconds: limit,
-            ..blank.clone()
+    /// For each of `rows`, the results that the file held for its run, held to what it expects.
+    pub(crate) fn earlier<'a>(&'a self, rows: &'a [Row]) -> impl Iterator<Item = Vec<Row>> {
+        let by_run = self.earlier.iter().into_group_map_by(|&row| row.identity());
+        rows.iter().map(move |row| {
+            let updated = |&earlier: &&Row| Row {
+                expected: row.expected,
+                tag: row.tag.clone(),
+                ..earlier.clone()
+            };
+            by_run.get(&row.identity()).into_iter().flatten().map(updated).collect()
         })
+    }
+
+    /// The result of the run of `blank` under its limits, if the `earlier` one tells it.
+    pub(crate) fn recall(blank: &Row, earlier: &Row) -> Option<Row> {
+        let limits = blank.limits();
+        let Row { timeout, cpu_timeout, max_conflicts, .. } = *blank;
+        let same = || Row { timeout, cpu_timeout, max_conflicts, ..earlier.clone() };
+        match (limits.passed_by(earlier), earlier.stopped_at()) {
+            (_, None) if !earlier.status.is_decided() => None,
+            (None, stop) => (stop.is_none() && limits.can_judge(earlier)).then(same),
+            (Some(_), Some((measure, limit))) if limits.on(measure) == Some(limit) => Some(same()),
+            // Counting a slower result as solved would favour whatever once had more time.
+            (Some(measure), _) => Some(Row {
+                seconds: limits.timeout.map_or(earlier.seconds, |limit| earlier.seconds.min(limit)),
+                ..blank.clone().stopped_by(measure.cause())
+            }),
+        }
     }
 
     pub(crate) fn add(&self, row: &Row) -> Result<(), JournalError> {
         let Some(path) = &self.path else { return Ok(()) };
-        // Opened for each line, as another experiment on the same file may have replaced it.
-        let file = File::options().append(true).open(path);
-        file.and_then(|mut file| results::append_csv(row, &mut file)).map_err(unwritable(path))
+        // In one piece, and opened afresh, as another experiment may share the file or replace it.
+        let mut line = Vec::new();
+        results::write_lines([row.clone()].into_iter(), &mut line)
+            .and_then(|()| File::options().append(true).open(path)?.write_all(&line))
+            .map_err(unwritable(path))
     }
 
-    /// Adds the best of `results` for each run. The others can still disagree with it.
-    pub(crate) fn merge(self, results: Vec<Row>) -> Result<Findings, JournalError> {
-        let best = results::best(results.clone());
-        best.iter().try_for_each(|row| self.add(row))?;
-        self.close()?;
-        let earlier: Vec<Row> = best.iter().flat_map(|row| self.earlier(row)).collect();
-        Ok(Findings::new(best, results.into_iter().chain(earlier)))
+    /// Adds the best of `results` for each run, and returns them. Second come the other results of
+    /// those runs, which can still disagree with them.
+    pub(crate) fn merge(self, results: Vec<Row>) -> Result<(Vec<Row>, Vec<Row>), JournalError> {
+        let (best, mut superseded) = results::best(results);
+        match &self.path {
+            Some(path) if !storage::is_written_in_place(path) => drop(tidy(path, &best)?),
+            _ => best.iter().try_for_each(|row| self.add(row))?,
+        }
+        superseded.extend(self.earlier(&best).flatten());
+        Ok((best, superseded))
     }
 
     /// Drops the lines that better ones have made needless.
     pub(crate) fn close(&self) -> Result<(), JournalError> {
         match &self.path {
-            Some(path) if !storage::is_written_in_place(path) => tidy(path).map(drop),
+            Some(path) if !storage::is_written_in_place(path) => tidy(path, &[]).map(drop),
             _ => Ok(()),
         }
     }
 }
 
-/// Leaves the file with a header and the best row of each run, and returns those rows.
-fn tidy(path: &Path) -> Result<Vec<Row>, JournalError> {
+/// Leaves the file with a header and the best row of each run, of its own and of `added`, and
+/// returns those rows.
+fn tidy(path: &Path, added: &[Row]) -> Result<Vec<Row>, JournalError> {
     let foreign = |fault: String| JournalError::Foreign { path: path.to_owned(), fault };
     let mut text = String::new();
     if path.is_file() && !storage::is_written_in_place(path) {
@@ -102,7 +121,9 @@ fn tidy(path: &Path) -> Result<Vec<Row>, JournalError> {
     if let Some(column) = results::added_column(&text) {
         return Err(foreign(format!("its column {} would be lost", quoted(&column))));
     }
-    let rows = results::best(results::read(&text).map_err(foreign)?);
+    let mut rows = results::read(&text).map_err(foreign)?;
+    rows.extend_from_slice(added);
+    let (rows, _) = results::best(rows);
     let mut tidied = Vec::new();
     results::write_csv(&rows, &mut tidied).map_err(unwritable(path))?;
     if tidied != text.as_bytes() {

@@ -1,20 +1,21 @@
 //! Rows as CSV, and rows read back from CSV or from what `plan compare --json` printed.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use csv::StringRecord;
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use super::Row;
-use super::run::check_format;
-use crate::text::printable;
+use super::row::{check_format, puzzle_of};
 
 pub(crate) const LARGEST_FILE: u64 = 1 << 30;
 
 const HEADER: &str = "instance,encoding,solver,repeat,status,cause,actions,optimal,horizon,\
     variables,clauses,conflicts,encode_seconds,solve_seconds,seconds,timeout,seed,expected,recipe,\
-    problem,format";
+    problem,engine,domain,tag,cost,cpu_seconds,peak_bytes,decisions,propagations,partial_counts,\
+    cpu_timeout,max_conflicts,max_bytes,threads,solver_version,planner_version,horizons,format";
 
 /// A spreadsheet takes a cell that begins so for a formula, unless an apostrophe comes first.
 const NEEDS_APOSTROPHE: [char; 7] = ['=', '+', '-', '@', '\t', '\r', '\''];
@@ -25,55 +26,39 @@ const TRUTHS: [&str; 10] =
 const FALSEHOODS: [&str; 8] =
     ["false", "falsch", "faux", "falso", "onwaar", "fałsz", "falskt", "ложь"];
 
-impl Row {
-    pub(super) fn timed_out(&self) -> bool {
-        self.cause.as_deref() == Some("time")
-    }
-
-    /// How much it tells: most if it is decided, and else by how long it held out.
-    fn worth(&self) -> f64 {
-        match self.status.is_decided() {
-            true => f64::INFINITY,
-            false if self.timed_out() => self.timeout,
-            false => 0.0,
-        }
-    }
-
-    /// With names that a terminal may be shown.
-    pub(crate) fn printable(&self) -> Self {
-        let mut row = Self { cause: self.cause.as_deref().map(printable), ..self.clone() };
-        free_text(&mut row).into_iter().for_each(|text| *text = printable(text));
-        row
-    }
+/// `text` as a cell that no spreadsheet takes for a formula.
+pub(super) fn as_text(text: &str) -> String {
+    if text.starts_with(NEEDS_APOSTROPHE) { format!("'{text}") } else { text.to_owned() }
 }
 
-fn free_text(row: &mut Row) -> [&mut String; 3] {
-    [&mut row.instance, &mut row.encoding, &mut row.solver]
-}
-
-pub(crate) fn write_csv(rows: &[Row], out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write_csv(rows: &[Row], out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{HEADER}")?;
-    rows.iter().try_for_each(|row| append_csv(row, out))
+    write_lines(rows.iter().cloned(), out)
 }
 
-/// Writes one line, in one piece.
-pub(crate) fn append_csv(row: &Row, out: &mut dyn Write) -> io::Result<()> {
-    let mut row = row.clone();
-    for text in free_text(&mut row).into_iter().filter(|text| text.starts_with(NEEDS_APOSTROPHE)) {
-        text.insert(0, '\'');
+pub(super) fn write_lines(rows: impl Iterator<Item = Row>, out: &mut dyn Write) -> io::Result<()> {
+    let mut lines = csv::WriterBuilder::new().has_headers(false).from_writer(out);
+    for mut row in rows {
+        for text in row.free_text().into_iter().filter(|text| text.starts_with(NEEDS_APOSTROPHE)) {
+            *text = as_text(text);
+        }
+        lines.serialize(row)?;
     }
-    let mut line = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
-    line.serialize(row)?;
-    out.write_all(&line.into_inner().map_err(|error| error.into_error())?)
+    lines.flush()
 }
 
 /// Reads either kind of file. A last line cut short, as by a crash, is dropped.
 pub(crate) fn read(text: &str) -> Result<Vec<Row>, String> {
-    let rows = if text.trim_start().starts_with('{') { read_json(text) } else { read_csv(text) }?;
-    for row in &rows {
+    let mut rows =
+        if text.trim_start().starts_with('{') { read_json(text) } else { read_csv(text) }?;
+    for row in &mut rows {
         check_format(row.format)?;
+        if row.domain.is_empty() {
+            row.domain = puzzle_of(&row.problem).to_owned();
+        }
         let times = [row.seconds, row.timeout, row.encode_seconds, row.solve_seconds];
-        if let Some(time) = times.into_iter().find(|time| !(0.0..1e20).contains(time)) {
+        let mut times = times.into_iter().chain(row.cpu_seconds).chain(row.cpu_timeout);
+        if let Some(time) = times.find(|time| !(0.0..1e20).contains(time)) {
             return Err(format!("{time} is not a number of seconds"));
         }
     }
@@ -81,24 +66,30 @@ pub(crate) fn read(text: &str) -> Result<Vec<Row>, String> {
 }
 
 /// Of several results of one run, keeps the last of those that tell most, in the place of the
-/// first. Opposite verdicts both stay, as either may be the true one.
-pub(crate) fn best(rows: impl IntoIterator<Item = Row>) -> Vec<Row> {
-    let (mut kept, mut places) = (Vec::<Row>::new(), HashMap::<_, Vec<usize>>::new());
-    for row in rows {
+/// first. Opposite verdicts both stay, as either may be the true one. The rest come second.
+pub(crate) fn best(rows: Vec<Row>) -> (Vec<Row>, Vec<Row>) {
+    let (mut kept, mut places) = (Vec::<usize>::new(), FxHashMap::<_, Vec<usize>>::default());
+    places.reserve(rows.len());
+    for (index, row) in rows.iter().enumerate() {
         let places = places.entry(row.identity()).or_default();
         let opposes = |old: &Row| {
             old.status.is_decided() && row.status.is_decided() && old.status != row.status
         };
-        match places.iter().find(|&&place| !opposes(&kept[place])) {
-            Some(&place) if row.worth() >= kept[place].worth() => kept[place] = row,
+        match places.iter().find(|&&place| !opposes(&rows[kept[place]])) {
+            Some(&place) if row.can_replace(&rows[kept[place]]) => kept[place] = index,
             Some(_) => {}
             None => {
                 places.push(kept.len());
-                kept.push(row);
+                kept.push(index);
             }
         }
     }
-    kept
+    if kept.len() == rows.len() {
+        return (rows, Vec::new());
+    }
+    let mut rows: Vec<Option<Row>> = rows.into_iter().map(Some).collect();
+    let best = kept.into_iter().filter_map(|index| rows[index].take()).collect();
+    (best, rows.into_iter().flatten().collect())
 }
 
 fn read_json(text: &str) -> Result<Vec<Row>, String> {
@@ -140,7 +131,7 @@ fn delimiter(text: &str) -> Option<u8> {
 fn csv_reader(text: &str) -> csv::Reader<&[u8]> {
     csv::ReaderBuilder::new()
         .delimiter(delimiter(text).unwrap_or(b','))
-        .trim(csv::Trim::All)
+        .trim(csv::Trim::Headers)
         .flexible(true)
         .from_reader(without_hint(text).as_bytes())
 }
@@ -162,14 +153,17 @@ fn read_csv(text: &str) -> Result<Vec<Row>, String> {
     let header = reader.headers().map_err(|error| error.to_string())?;
     let header: StringRecord = header.iter().map(str::to_ascii_lowercase).collect();
     let is_blank = |record: &csv::Result<StringRecord>| {
-        record.as_ref().is_ok_and(|record| record.iter().all(str::is_empty))
+        record.as_ref().is_ok_and(|record| record.iter().all(|cell| cell.trim().is_empty()))
     };
     let mut records = reader.records().filter(|record| !is_blank(record)).peekable();
-    let mut rows = Vec::new();
+    let (mut rows, mut cells) = (Vec::new(), StringRecord::new());
     while let Some(record) = records.next() {
         let record = record.map_err(|error| error.to_string())?;
-        let lacks_its_end = record.get(header.len() - 1).is_none_or(str::is_empty);
-        match read_row(&record, &header) {
+        let lacks_its_end = record.get(header.len() - 1).is_none_or(|end| end.trim().is_empty());
+        cells.clear();
+        cells.extend(header.iter().zip(&record).map(plain_cell));
+        cells.set_position(record.position().cloned());
+        match read_row(&cells, &header) {
             Ok(row) => rows.push(row),
             Err(_) if lacks_its_end && records.peek().is_none() && !text.ends_with('\n') => break,
             Err(fault) => return Err(fault),
@@ -179,20 +173,27 @@ fn read_csv(text: &str) -> Result<Vec<Row>, String> {
 }
 
 /// A cell as it was before a spreadsheet saved it in its own language.
-fn plain_cell((column, cell): (&str, &str)) -> String {
+fn plain_cell<'a>((column, cell): (&str, &'a str)) -> Cow<'a, str> {
+    let cell = cell.trim();
     match column {
-        "optimal" if TRUTHS.contains(&&*cell.to_lowercase()) => "true".into(),
-        "optimal" if FALSEHOODS.contains(&&*cell.to_lowercase()) => "false".into(),
-        // The last mark is the decimal one, and the other kind groups the thousands.
-        "encode_seconds" | "solve_seconds" | "seconds" | "timeout" => {
-            match cell.rfind(',') > cell.rfind('.') {
-                true => cell.replace('.', "").replace(',', "."),
-                false => cell.replace(',', ""),
+        "optimal" | "partial_counts" if !matches!(cell, "true" | "false") => {
+            match &*cell.to_lowercase() {
+                word if TRUTHS.contains(&word) => "true".into(),
+                word if FALSEHOODS.contains(&word) => "false".into(),
+                _ => cell.into(),
             }
         }
+        // The last mark is the decimal one, and the other kind groups the thousands.
+        "encode_seconds" | "solve_seconds" | "seconds" | "timeout" | "cpu_seconds"
+        | "cpu_timeout" => match cell.rfind(',') {
+            None => cell.into(),
+            comma if comma > cell.rfind('.') => cell.replace('.', "").replace(',', ".").into(),
+            Some(_) => cell.replace(',', "").into(),
+        },
         // Three zeros after the mark could be a thousand, and are left to be refused.
         "repeat" | "actions" | "horizon" | "variables" | "clauses" | "conflicts" | "seed"
-        | "format" => match cell.split_once([',', '.']) {
+        | "cost" | "peak_bytes" | "decisions" | "propagations" | "max_conflicts" | "max_bytes"
+        | "threads" | "format" => match cell.split_once([',', '.']) {
             Some((whole, "0" | "00")) => whole.into(),
             _ => cell.into(),
         },
@@ -200,10 +201,9 @@ fn plain_cell((column, cell): (&str, &str)) -> String {
     }
 }
 
-fn read_row(record: &StringRecord, header: &StringRecord) -> Result<Row, String> {
-    let cells: StringRecord = header.iter().zip(record).map(plain_cell).collect();
+fn read_row(cells: &StringRecord, header: &StringRecord) -> Result<Row, String> {
     let mut row: Row = cells.deserialize(Some(header)).map_err(|error| {
-        let line = record.position().map_or(0, csv::Position::line);
+        let line = cells.position().map_or(0, csv::Position::line);
         let csv::ErrorKind::Deserialize { err, .. } = error.kind() else {
             return error.to_string();
         };
@@ -212,7 +212,7 @@ fn read_row(record: &StringRecord, header: &StringRecord) -> Result<Row, String>
             None => format!("line {line}: {}", err.kind()),
         }
     })?;
-    for text in free_text(&mut row).into_iter().filter(|text| text.starts_with('\'')) {
+    for text in row.free_text().into_iter().filter(|text| text.starts_with('\'')) {
         text.remove(0);
     }
     Ok(row)

@@ -1,209 +1,179 @@
-//! One run of an experiment, and the row that records it.
+//! One run of an experiment, and how it is measured.
 
-use std::time::Duration;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
 
-use serde::{Deserialize, Serialize};
-
-use super::Case;
-use crate::planning::{Recipe, SatOptions, Statistics};
+use super::engines::{Found, PlanSize};
+use super::limits::duration;
+use super::row::{FORMAT, SAT};
+use super::{Case, Measure, Row, RunLimits, RunStatus, engines, versions};
+use crate::limits::Budget;
+use crate::planning::{SatOptions, Statistics};
+use crate::system::consumption;
 use crate::text::seconds;
-use crate::{Limits, Outcome, Stop, domains};
+use crate::{Limits, Outcome, Stop};
 
-/// The version of a row and of a job. Keys may be added without raising it.
-pub(super) const FORMAT: u32 = 1;
+/// How often the watcher of processor time wakes.
+const TICK: Duration = Duration::from_millis(5);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum RunStatus {
-    Solved,
-    Impossible,
-    Unknown,
-    /// An external solver failed or lied.
-    Error,
+/// How one line of a comparison plans.
+#[derive(Clone)]
+pub(crate) enum Method {
+    Sat(SatOptions),
+    /// A search engine, by its name.
+    Search(String),
 }
 
-impl RunStatus {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Solved => "solved",
-            Self::Impossible => "impossible",
-            Self::Unknown => "unknown",
-            Self::Error => "error",
-        }
-    }
-
-    pub(crate) fn is_decided(self) -> bool {
-        matches!(self, Self::Solved | Self::Impossible)
-    }
-}
-
-/// One instance under one encoding and one solver, once.
+/// One instance under one method, once.
 pub(crate) struct Run {
-    pub(crate) case: Case,
-    pub(crate) options: SatOptions,
+    pub(super) case: Arc<Case>,
+    pub(super) method: Arc<Method>,
     /// Counted from 1.
-    pub(crate) repeat: u32,
-}
-
-/// A run and its result: a line of CSV, or an object of JSON.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Row {
-    pub(crate) instance: String,
-    pub(crate) encoding: String,
-    pub(crate) solver: String,
-    pub(crate) repeat: u32,
-    pub(crate) status: RunStatus,
-    /// Why the status is unknown or an error.
-    pub(crate) cause: Option<String>,
-    /// The length of the plan.
-    pub(crate) actions: Option<usize>,
-    /// The plan is proved best, so every other such plan has the same length.
-    pub(crate) optimal: bool,
-    pub(crate) horizon: usize,
-    pub(crate) variables: usize,
-    pub(crate) clauses: usize,
-    pub(crate) conflicts: Option<u64>,
-    pub(crate) encode_seconds: f64,
-    pub(crate) solve_seconds: f64,
-    pub(crate) seconds: f64,
-    /// 0 for none.
-    pub(crate) timeout: f64,
-    /// 0 for a formula that was not shuffled.
-    pub(crate) seed: u64,
-    pub(crate) expected: Option<RunStatus>,
-    pub(crate) recipe: String,
-    pub(crate) problem: String,
-    pub(crate) format: u32,
-}
-
-/// What makes two rows results of the same run.
-pub(crate) type RunKey = ([String; 5], u32, u64);
-
-impl Row {
-    pub(crate) fn identity(&self) -> RunKey {
-        let names = [&self.instance, &self.encoding, &self.solver, &self.recipe, &self.problem];
-        (names.map(String::clone), self.repeat, self.seed)
-    }
-
-    /// Whether running it again with `timeout` could only give the same.
-    pub(crate) fn stands_for(&self, timeout: Duration) -> bool {
-        let final_word = self.status.is_decided() || self.cause.as_deref() == Some("time");
-        final_word && self.timeout == seconds(timeout)
-    }
+    pub(super) repeat: u32,
+    pub(super) seed: u64,
 }
 
 impl Run {
+    pub(super) fn sat_options(&self) -> Option<&SatOptions> {
+        if let Method::Sat(options) = &*self.method { Some(options) } else { None }
+    }
+
     /// The row of this run before it has a result.
-    pub(crate) fn blank_row(&self, timeout: Duration) -> Row {
-        Row {
+    pub(crate) fn blank_row(&self, limits: RunLimits) -> Row {
+        let row = Row {
             instance: self.case.id.clone(),
-            encoding: self.options.recipe.name.clone(),
-            solver: self.options.solver.to_string(),
-            repeat: self.repeat,
-            status: RunStatus::Unknown,
-            cause: None,
-            actions: None,
-            optimal: false,
-            horizon: 0,
-            variables: 0,
-            clauses: 0,
-            conflicts: None,
-            encode_seconds: 0.0,
-            solve_seconds: 0.0,
-            seconds: 0.0,
-            timeout: seconds(timeout),
-            seed: self.options.shuffle.unwrap_or(0),
+            problem: self.case.problem.clone(),
+            domain: self.case.domain.clone(),
+            tag: self.case.tag.clone(),
             expected: self.case.expected,
-            recipe: self.options.recipe.spec(),
-            problem: self.case.instance.to_json(),
+            repeat: self.repeat,
+            seed: self.seed,
+            timeout: limits.timeout.unwrap_or(0.0),
+            cpu_timeout: limits.cpu_timeout,
+            max_conflicts: limits.max_conflicts,
             format: FORMAT,
+            ..Row::default()
+        };
+        match &*self.method {
+            Method::Search(engine) => Row { engine: engine.clone(), ..row },
+            Method::Sat(options) => Row {
+                engine: SAT.into(),
+                encoding: options.recipe.name.clone(),
+                recipe: options.recipe.spec(),
+                solver: options.solver.to_string(),
+                ..row
+            },
         }
     }
 
-    /// Runs it under `limits`, whose timeout is `timeout`. `None` if it was cancelled.
-    pub(crate) fn execute(&self, timeout: Duration, limits: &Limits) -> Option<Row> {
-        let mut row = self.blank_row(timeout);
-        // Comparing the runs catches a false UNSAT, and at no cost to the solver's time.
-        let budget = limits.start();
-        let answer = self.case.instance.search_by_sat(&self.options, &budget);
-        row.seconds = seconds(budget.elapsed());
-        let answer = match answer {
-            Ok(answer) => answer,
-            Err(error) => {
-                return Some(Row {
-                    status: RunStatus::Error,
-                    cause: Some(error.to_string()),
-                    ..row
-                });
+    /// Runs it, in a process that does nothing else: all that the process spends is put down to the
+    /// run. `machine` holds the memory, the threads and Ctrl-C. `None` if it was cancelled.
+    pub(crate) fn execute(&self, limits: RunLimits, machine: Limits) -> Option<Row> {
+        consumption::adopt_orphans();
+        let mut row = self.blank_row(limits);
+        let machine = limits.timeout.map(duration).into_iter().fold(machine, Limits::timeout);
+        let (spent_before, budget) = (consumption::processor_time(), machine.start());
+        let spent = || Some(consumption::processor_time()?.saturating_sub(spent_before?));
+        let mut attempt = |machine| {
+            let outcome = self.attempt(limits, machine, &mut row);
+            row.seconds = seconds(budget.elapsed());
+            outcome
+        };
+        let (outcome, ran_out) = match limits.cpu_timeout.map(duration) {
+            None => (attempt(machine), false),
+            Some(limit) => {
+                let left = || limit.saturating_sub(spent().unwrap_or_default());
+                cancelled_when_spent(left, &budget, |flag| attempt(machine.cancel_on(flag)))
             }
         };
-        match answer.outcome {
-            Outcome::Solved(plan) => {
-                (row.status, row.actions, row.optimal) =
-                    (RunStatus::Solved, Some(plan.actions.len()), plan.is_best);
+        consumption::reap_orphans();
+        (row.cpu_seconds, row.peak_bytes) = (spent().map(seconds), consumption::peak_memory());
+        (row.max_bytes, row.threads) = (Some(budget.memory()), Some(budget.threads()));
+        row.planner_version = versions::PLANNER.into();
+        row.solver_version = self.sat_options().map(versions::of_solver).unwrap_or_default();
+        let has_used_conflicts =
+            limits.max_conflicts.is_some_and(|most| row.conflicts >= Some(most));
+        Some(match outcome {
+            Err(fault) => row.failed(fault),
+            Ok(Outcome::Solved(PlanSize { actions, cost, is_best })) => {
+                Row { status: RunStatus::Solved, actions, cost, optimal: is_best, ..row }
             }
-            Outcome::Impossible(_) => row.status = RunStatus::Impossible,
-            Outcome::Unknown { stop, .. } => {
-                let cause = match stop {
-                    Stop::Cancelled => return None,
-                    Stop::Time => "time",
-                    Stop::Memory { .. } => "memory",
-                    Stop::Incomplete => "incomplete",
-                };
-                row.cause = Some(cause.into());
-            }
-        }
-        let Statistics { horizon, variables, clauses, encoding, solving, conflicts } =
-            answer.statistics;
-        let (encode_seconds, solve_seconds) = (seconds(encoding), seconds(solving));
-        Some(Row { horizon, variables, clauses, conflicts, encode_seconds, solve_seconds, ..row })
-    }
-
-    pub(crate) fn job(&self) -> Job {
-        let Row { instance, encoding, repeat, seed, expected, recipe, problem, format, .. } =
-            self.blank_row(Duration::ZERO);
-        let problem = serde_json::from_str(&problem).expect("an instance is a JSON object");
-        Job { format, instance, problem, expected, encoding, recipe, repeat, seed }
-    }
-}
-
-/// All of a run but its solver, which only a command line may name. It needs no file.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Job {
-    format: u32,
-    instance: String,
-    problem: serde_json::Map<String, serde_json::Value>,
-    expected: Option<RunStatus>,
-    encoding: String,
-    recipe: String,
-    repeat: u32,
-    seed: u64,
-}
-
-impl Job {
-    /// The run of this job on the solver of `options`.
-    pub(crate) fn run_on(self, options: SatOptions) -> Result<Run, String> {
-        check_format(self.format)?;
-        let mut recipe = Recipe::load(&self.recipe)?;
-        recipe.name = self.encoding;
-        let instance = domains::read(self.problem)?;
-        Ok(Run {
-            case: Case { id: self.instance, instance, expected: self.expected },
-            options: SatOptions {
-                recipe,
-                shuffle: (self.seed != 0).then_some(self.seed),
-                ..options
-            },
-            repeat: self.repeat,
+            Ok(Outcome::Impossible(())) => Row { status: RunStatus::Impossible, ..row },
+            Ok(Outcome::Unknown { stop, .. }) => row.stopped_by(match stop {
+                Stop::Cancelled if ran_out => Measure::CpuSeconds.cause(),
+                Stop::Cancelled => return None,
+                Stop::Time => Measure::Seconds.cause(),
+                Stop::Memory { .. } => "memory",
+                Stop::Incomplete if has_used_conflicts => Measure::Conflicts.cause(),
+                Stop::Incomplete => "incomplete",
+            }),
         })
     }
+
+    /// Plans, and enters in `row` what the SAT solver did.
+    fn attempt(&self, limits: RunLimits, machine: Limits, row: &mut Row) -> Found {
+        let options = match &*self.method {
+            Method::Search(engine) => {
+                return engines::prepare(&self.case, engine, self.seed)?(machine);
+            }
+            Method::Sat(options) => SatOptions {
+                shuffle: (self.seed != 0).then_some(self.seed),
+                effort: limits.max_conflicts,
+                ..options.clone()
+            },
+        };
+        // Comparing the runs catches a false UNSAT, and at no cost to the solver's time.
+        let answer = self.case.instance.search_by_sat(&options, &machine.start());
+        let answer = answer.map_err(|error| error.to_string())?;
+        enter(&answer.statistics, row);
+        Ok(answer.outcome.map(|plan| PlanSize::of(&plan), drop))
+    }
 }
 
-pub(super) fn check_format(format: u32) -> Result<(), String> {
-    match format {
-        FORMAT => Ok(()),
-        _ => {
-            Err(format!("its format is version {format}, and this program reads version {FORMAT}"))
+fn enter(statistics: &Statistics, row: &mut Row) {
+    row.horizon = statistics.horizon;
+    row.variables = statistics.variables;
+    row.clauses = statistics.clauses;
+    row.encode_seconds = seconds(statistics.encoding);
+    row.solve_seconds = seconds(statistics.solving);
+    row.conflicts = statistics.conflicts;
+}
+
+/// Runs `work` with a flag that is set once no processor time is `left`, or `budget` is cancelled.
+/// It also tells whether the time ran out.
+fn cancelled_when_spent<R>(
+    left: impl Fn() -> Duration + Send,
+    budget: &Budget,
+    work: impl FnOnce(Arc<AtomicBool>) -> R,
+) -> (R, bool) {
+    let flag = Arc::new(AtomicBool::new(false));
+    let (working, finished) = mpsc::channel::<()>();
+    let cores = Limits::default().start().threads() as u32;
+    let cancel = flag.clone();
+    let watch = move || {
+        let mut next_look = Instant::now();
+        while finished.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+            if budget.check() == Err(Stop::Cancelled) {
+                cancel.store(true, Ordering::Relaxed);
+            }
+            if Instant::now() >= next_look {
+                let left = left();
+                if left.is_zero() {
+                    return !cancel.swap(true, Ordering::Relaxed);
+                }
+                // Looking costs time too, and not even all the cores could use up the rest sooner.
+                next_look = Instant::now() + (left / cores).min(Duration::from_secs(60));
+            }
         }
-    }
+        false
+    };
+    thread::scope(|scope| {
+        let watcher = scope.spawn(watch);
+        let result = work(flag);
+        drop(working);
+        (result, watcher.join().expect("the watcher does not panic"))
+    })
 }

@@ -1,14 +1,20 @@
 //! Suites: named instances, one JSON object a line.
 
 use std::collections::HashSet;
+use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
+use itertools::Itertools;
 use serde_json::{Map, Value};
 
 use super::RunStatus;
-use crate::domains;
+use super::row::puzzle_of;
 use crate::planning::Instance;
 use crate::text::quoted;
+use crate::{domains, storage};
+
+const LARGEST_FILE: u64 = 64 << 20;
 
 /// A suite that is built in.
 pub(crate) struct Suite {
@@ -31,9 +37,56 @@ pub(crate) const SUITES: &[Suite] = &[
 #[derive(Clone, Debug)]
 pub(crate) struct Case {
     pub(crate) id: String,
+    /// The name that rows of format 1 have for it, if that is another.
+    pub(crate) former_id: Option<String>,
     pub(crate) instance: Arc<dyn Instance>,
+    /// The instance as JSON.
+    pub(crate) problem: String,
+    /// The puzzle, or the PDDL domain.
+    pub(crate) domain: String,
+    pub(crate) tag: String,
     /// The answer, where the suite knows it.
     pub(crate) expected: Option<RunStatus>,
+}
+
+impl Case {
+    pub(crate) fn new(id: String, instance: Arc<dyn Instance>) -> Self {
+        let problem = instance.to_json();
+        let domain = puzzle_of(&problem).to_owned();
+        Self { id, former_id: None, instance, problem, domain, tag: String::new(), expected: None }
+    }
+}
+
+/// The instances of all the suites that are named, or of the default one, and the longest of their
+/// timeouts. A suite that is not built in has the `usual` one.
+pub(crate) fn load(names: &[String], usual: Duration) -> Result<(Vec<Case>, Duration), String> {
+    let default = [SUITES[0].name.to_owned()];
+    let (mut cases, mut timeout) = (Vec::new(), Duration::ZERO);
+    for name in if names.is_empty() { &default } else { names } {
+        let built_in = SUITES.iter().find(|suite| suite.name.eq_ignore_ascii_case(name));
+        timeout = timeout.max(built_in.map_or(usual, |suite| Duration::from_secs(suite.seconds)));
+        let mut own = match built_in {
+            Some(suite) => parse(suite.lines)?,
+            None => read(Path::new(name))?,
+        };
+        // Among several suites, the one that an instance came from is worth telling.
+        for case in own.iter_mut().filter(|case| names.len() > 1 && case.tag.is_empty()) {
+            case.tag.clone_from(name);
+        }
+        cases.extend(own);
+    }
+    let cases = cases.into_iter().unique_by(|case| (case.id.clone(), case.problem.clone()));
+    Ok((cases.collect(), timeout))
+}
+
+fn read(path: &Path) -> Result<Vec<Case>, String> {
+    if !path.exists() && !storage::is_standard_stream(path) {
+        let names = SUITES.iter().map(|suite| suite.name).join(", ");
+        let name = quoted(&path.to_string_lossy());
+        return Err(format!("there is no suite or file named {name}; the suites are {names}"));
+    }
+    parse(&storage::read_text(path, LARGEST_FILE)?)
+        .map_err(|fault| storage::unreadable(path, fault))
 }
 
 /// Reads a suite. Each line has an instance's keys and may have `id`, `expect` and a free `tag`.
@@ -59,12 +112,8 @@ fn parse_line(line: &str, number: usize) -> Result<Case, String> {
         let fault = error.to_string().replace(" at line 1 column ", " at column ");
         format!(r#"{fault}; a line is one JSON object, such as {{"vacant":[37],"goal":[57]}}"#)
     })?;
-    let id = match keys.remove("id") {
-        None | Some(Value::Null) => format!("line-{number}"),
-        Some(Value::String(id)) => id.trim().to_owned(),
-        Some(other) => other.to_string(),
-    };
-    keys.remove("tag");
+    let id = keys.remove("id").and_then(name).unwrap_or_else(|| format!("line-{number}"));
+    let tag = keys.remove("tag").and_then(name).unwrap_or_default();
     let expected = keys.remove("expect").filter(|expect| !expect.is_null()).map(|expect| {
         let status = expect.get("status").unwrap_or(&expect).as_str();
         match status.map(|status| status.trim().to_ascii_lowercase()).as_deref() {
@@ -75,12 +124,25 @@ fn parse_line(line: &str, number: usize) -> Result<Case, String> {
             }
         }
     });
-    for (key, flag) in [("encoding", "encodings"), ("solver", "solvers"), ("timeout", "timeout")] {
+    for (key, flag) in [
+        ("encoding", "encodings"),
+        ("solver", "solvers"),
+        ("engine", "engines"),
+        ("timeout", "timeout"),
+    ] {
         if keys.contains_key(key) {
             return Err(format!("a suite holds only instances; give the {key} with --{flag}"));
         }
     }
-    Ok(Case { id, expected: expected.transpose()?, instance: domains::read(keys)? })
+    Ok(Case { tag, expected: expected.transpose()?, ..Case::new(id, domains::read(keys)?) })
+}
+
+fn name(value: Value) -> Option<String> {
+    match value {
+        Value::Null => None,
+        Value::String(text) => Some(text.trim().to_owned()),
+        other => Some(other.to_string()),
+    }
 }
 
 #[cfg(test)]

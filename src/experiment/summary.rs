@@ -1,27 +1,124 @@
-//! What the rows of an experiment add up to, and where they contradict each other.
-
-use std::collections::HashMap;
-use std::hash::Hash;
+//! What the rows of an experiment add up to.
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::{Row, RunStatus};
-use crate::text::{counted, quoted};
+use super::comparison::{Comparison, LeftOut, Trial, groups};
+use super::disagreement::{Disagreement, disagreements};
+use super::{Lines, Measure, Row, RunLimits, RunStatus};
+
+/// A way to split a summary.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, clap::ValueEnum)]
+pub(crate) enum Grouping {
+    Tag,
+    Domain,
+    /// Solvable, unsolvable, or open if no run has decided the instance
+    #[value(alias = "solvable")]
+    Solvability,
+    Instance,
+}
 
 /// An experiment's outcome, as `plan compare --json` prints it.
 #[derive(Serialize)]
 pub(crate) struct Findings {
     pub(crate) runs: Vec<Row>,
-    pub(crate) summary: Vec<Summary>,
+    /// One for each line.
+    pub(super) summary: Vec<Summary>,
+    pub(super) groups: Vec<Group>,
+    /// The column by which the summaries rank.
+    pub(super) measure: Measure,
+    pub(super) limits: RunLimits,
+    left_out: Vec<LeftOut>,
+    pub(crate) warnings: Vec<String>,
     disagreements: Vec<Disagreement>,
+    #[serde(skip)]
+    pub(super) groupings: Vec<Grouping>,
+    /// What every SAT line has, and so no label shows.
+    #[serde(skip)]
+    pub(super) shared: String,
+    /// Whether the instance of each trial is proved to have no plan.
+    #[serde(skip)]
+    pub(super) is_unsolvable: Vec<bool>,
+}
+
+/// The summaries of some of the instances.
+#[derive(Serialize)]
+pub(super) struct Group {
+    /// One for each grouping.
+    pub(super) names: Vec<String>,
+    pub(super) summary: Vec<Summary>,
+}
+
+/// The runs of one line.
+#[derive(Debug, Serialize)]
+pub(crate) struct Summary {
+    encoding: String,
+    solver: String,
+    engine: String,
+    pub(super) label: String,
+    pub(super) runs: usize,
+    /// The runs that ended with a plan or with a proof that there is none.
+    pub(super) solved: usize,
+    /// The mean, where a run that is not solved counts as twice the limit. There is none if such a
+    /// run had no limit.
+    pub(super) par2: Option<f64>,
+    /// The median, if more than half of the runs are solved.
+    pub(super) median: Option<f64>,
+    /// The most that a run spent, if all are solved.
+    pub(super) worst: Option<f64>,
+    pub(super) peak_bytes: Option<u64>,
+    /// Each seed apart, on the instances that have them all. Empty for a single seed.
+    pub(super) seeds: Vec<SeedSummary>,
+    /// What the line spent on each trial that it solved, in the same order for every line.
+    #[serde(skip)]
+    pub(super) scores: Vec<Option<f64>>,
+}
+
+#[derive(Debug, Serialize)]
+pub(super) struct SeedSummary {
+    seed: u64,
+    pub(super) solved: usize,
+    pub(super) par2: Option<f64>,
 }
 
 impl Findings {
     /// `superseded` are other results of the same runs: they do not count, but can still disagree.
-    pub(crate) fn new(runs: Vec<Row>, superseded: impl Iterator<Item = Row>) -> Self {
-        let all: Vec<Row> = runs.iter().cloned().chain(superseded).collect();
-        Self { summary: summarise(&runs), disagreements: disagreements(&all), runs }
+    pub(crate) fn new(runs: Vec<Row>, superseded: &[Row], groupings: &[Grouping]) -> Self {
+        let lines = Lines::of(&runs);
+        let comparison = Comparison::new(&runs, &lines);
+        let verdicts = verdicts(&runs, superseded);
+        let verdict = |trial: &Trial| verdicts.get(&*trial[0].problem).copied();
+        let groupings = groupings.iter().copied().unique().collect_vec();
+        let names = |trial: &&Trial| {
+            let name = |grouping: &Grouping| grouping.name_of(trial, verdict(trial)).to_owned();
+            groupings.iter().map(name).collect_vec()
+        };
+        let mut parts = groups(comparison.trials.iter().filter(|_| !groupings.is_empty()), names);
+        if groupings != [Grouping::Instance] {
+            parts.sort_by_cached_key(|trials| names(&trials[0]));
+        }
+        let group = |trials: &Vec<&Trial>| Group {
+            names: names(&trials[0]),
+            summary: summarise(trials, &lines, &comparison),
+        };
+        let trials = comparison.trials.iter().collect_vec();
+        Self {
+            summary: summarise(&trials, &lines, &comparison),
+            groups: parts.iter().map(group).collect(),
+            is_unsolvable: trials
+                .iter()
+                .map(|it| verdict(it) == Some(RunStatus::Impossible))
+                .collect(),
+            measure: comparison.limits.measure(),
+            limits: comparison.limits,
+            left_out: comparison.left_out,
+            warnings: comparison.warnings,
+            disagreements: disagreements(runs.iter().chain(superseded)),
+            shared: lines.shared,
+            groupings,
+            runs,
+        }
     }
 
     /// Each disagreement, and each way in which a solver failed.
@@ -32,101 +129,86 @@ impl Findings {
     }
 }
 
-/// All the runs of one encoding on one solver.
-#[derive(Debug, Serialize)]
-pub(crate) struct Summary {
-    pub(crate) encoding: String,
-    pub(crate) solver: String,
-    pub(crate) runs: usize,
-    /// The runs that ended with a plan or with a proof that there is none.
-    pub(crate) solved: usize,
-    /// The mean seconds, where a run that is not solved counts as twice its timeout. There is none
-    /// if such a run had no timeout.
-    pub(crate) par2: Option<f64>,
-    /// The median seconds, if more than half of the runs are solved.
-    pub(crate) median: Option<f64>,
-    /// The seconds of the solved runs, in rising order.
-    #[serde(skip)]
-    pub(crate) times: Vec<f64>,
-}
-
-/// Groups in the order of their first rows.
-fn groups<'a, K: Hash + Eq>(rows: &'a [Row], key: impl Fn(&'a Row) -> K) -> Vec<Vec<&'a Row>> {
-    let (mut groups, mut places) = (Vec::new(), HashMap::new());
-    for row in rows {
-        let place = *places.entry(key(row)).or_insert(groups.len());
-        groups.resize_with(places.len(), Vec::new);
-        groups[place].push(row);
+impl Grouping {
+    pub(super) fn heading(self) -> &'static str {
+        match self {
+            Self::Tag => "tag",
+            Self::Domain => "domain",
+            Self::Solvability => "solvability",
+            Self::Instance => "instance",
+        }
     }
-    groups
+
+    fn name_of<'a>(self, trial: &Trial<'a>, verdict: Option<RunStatus>) -> &'a str {
+        match (self, verdict) {
+            // Rows of format 1 have no tag, but another line's row may.
+            (Self::Tag, _) => {
+                trial.iter().map(|row| &*row.tag).find(|tag| !tag.is_empty()).unwrap_or("untagged")
+            }
+            (Self::Domain, _) => &trial[0].domain,
+            (Self::Instance, _) => &trial[0].instance,
+            (Self::Solvability, Some(RunStatus::Solved)) => "solvable",
+            (Self::Solvability, Some(RunStatus::Impossible)) => "unsolvable",
+            (Self::Solvability, _) => "open",
+        }
+    }
 }
 
-fn summarise(rows: &[Row]) -> Vec<Summary> {
-    let summary = |rows: Vec<&Row>| {
-        let mut times: Vec<f64> =
-            rows.iter().filter(|row| row.status.is_decided()).map(|row| row.seconds).collect();
-        times.sort_by(f64::total_cmp);
-        let score = |row: &&Row| {
-            if row.status.is_decided() {
-                Some(row.seconds)
-            } else {
-                (row.timeout > 0.0).then_some(2.0 * row.timeout)
-            }
+/// For each problem, what any run has found or else its suite expects.
+fn verdicts<'a>(runs: &'a [Row], superseded: &'a [Row]) -> FxHashMap<&'a str, RunStatus> {
+    let mut verdicts = FxHashMap::default();
+    for row in runs.iter().chain(superseded) {
+        if row.status.is_decided() {
+            verdicts.insert(&*row.problem, row.status);
+        } else if let Some(expected) = row.expected {
+            verdicts.entry(&*row.problem).or_insert(expected);
+        }
+    }
+    verdicts
+}
+
+/// The places of the trials of each seed. An instance that lacks a seed is left out, as it would
+/// pass for a difference between the seeds.
+fn places_by_seed(trials: &[&Trial]) -> Vec<Vec<usize>> {
+    let seed = |&place: &usize| trials[place][0].seed;
+    let seeds = (0..trials.len()).map(|place| seed(&place)).unique().count();
+    let instances =
+        groups(0..trials.len(), |&place| (&trials[place][0].instance, &trials[place][0].problem));
+    let instances =
+        instances.into_iter().map(|places| places.into_iter().unique_by(seed).collect_vec());
+    groups(instances.filter(|places| seeds > 1 && places.len() == seeds).flatten(), seed)
+}
+
+fn summarise(trials: &[&Trial], lines: &Lines, comparison: &Comparison) -> Vec<Summary> {
+    let penalty = comparison.limits.on(comparison.limits.measure()).map(|limit| 2.0 * limit);
+    let par2 = |scores: &[Option<f64>]| {
+        let total = scores.iter().map(|score| score.or(penalty)).sum::<Option<f64>>();
+        total.filter(|_| !scores.is_empty()).map(|total| total / scores.len() as f64)
+    };
+    let seeds = places_by_seed(trials);
+    let summary = |(line, sample): (usize, &&Row)| {
+        let scores = trials.iter().map(|trial| comparison.score(trial[line])).collect_vec();
+        let rising = scores.iter().flatten().copied().sorted_by(f64::total_cmp).collect_vec();
+        let of_seed = |places: &Vec<usize>| {
+            let scores = places.iter().map(|&place| scores[place]).collect_vec();
+            let seed = trials[places[0]][0].seed;
+            SeedSummary { seed, solved: scores.iter().flatten().count(), par2: par2(&scores) }
         };
-        let runs = rows.len();
+        let runs = trials.len();
         Summary {
-            encoding: rows[0].encoding.clone(),
-            solver: rows[0].solver.clone(),
+            encoding: sample.encoding.clone(),
+            solver: sample.solver.clone(),
+            engine: sample.engine.clone(),
+            label: lines.labels[line].clone(),
             runs,
-            solved: times.len(),
-            par2: rows.iter().map(score).sum::<Option<f64>>().map(|total| total / runs as f64),
-            median: times.get(runs / 2).map(|upper| (times[(runs - 1) / 2] + upper) / 2.0),
-            times,
+            solved: rising.len(),
+            par2: par2(&scores),
+            median: rising.get(runs / 2).map(|upper| (rising[(runs - 1) / 2] + upper) / 2.0),
+            worst: rising.last().copied().filter(|_| rising.len() == runs),
+            peak_bytes: trials.iter().filter_map(|trial| trial[line].peak_bytes).max(),
+            seeds: seeds.iter().map(of_seed).collect(),
+            scores,
         }
     };
-    groups(rows, |row| (&row.encoding, &row.recipe, &row.solver)).into_iter().map(summary).collect()
-}
-
-/// Two answers to one instance that cannot both be true.
-#[derive(Debug, Serialize, thiserror::Error)]
-#[error("runs disagree on {}: {one}, but {other}", quoted(.instance))]
-struct Disagreement {
-    instance: String,
-    one: String,
-    other: String,
-}
-
-/// At most one for each instance.
-fn disagreements(rows: &[Row]) -> Vec<Disagreement> {
-    let says = |row: &Row| {
-        let length =
-            row.actions.map(|actions| format!(" in {}", counted(actions as u64, "action")));
-        let best = if row.optimal { ", proved best" } else { "" };
-        format!(
-            "{} on {} says {}{}{best}",
-            row.encoding,
-            row.solver,
-            row.status.name(),
-            length.unwrap_or_default()
-        )
-    };
-    let in_group = |mut rows: Vec<&Row>| {
-        rows.retain(|row| row.status.is_decided());
-        // Only a plan that is proved best says anything about the length of another.
-        let one = *rows.iter().find(|row| row.optimal).or(rows.first())?;
-        let clashes = |row: &&&Row| {
-            let lengths_clash = if row.optimal {
-                row.actions != one.actions
-            } else {
-                one.optimal && row.actions < one.actions
-            };
-            row.status != one.status || lengths_clash
-        };
-        let expected =
-            rows.iter().filter_map(|row| row.expected).find(|&status| status != one.status);
-        let suite_says = |status: RunStatus| format!("the suite expects {}", status.name());
-        let other = rows.iter().find(clashes).map(|row| says(row)).or(expected.map(suite_says))?;
-        Some(Disagreement { instance: one.instance.clone(), one: says(one), other })
-    };
-    groups(rows, |row| &row.problem).into_iter().filter_map(in_group).collect()
+    lines.samples.iter().enumerate().map(summary).collect()
 }

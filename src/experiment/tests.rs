@@ -78,9 +78,12 @@ fn damaged_suites_recipes_and_results_are_refused_or_usable() {
             usable[1] += 1;
         }
         if let Ok(rows) = results::read(&damaged(tables[round % 2], random)) {
-            let findings = Findings::new(rows, std::iter::empty());
+            let findings = Findings::new(rows, &[], &[Grouping::Domain, Grouping::Solvability]);
             assert!(findings.faults().len() <= findings.runs.len());
-            assert!(cactus_plot(&findings.summary).unwrap().contains("</svg>"));
+            assert!(plot::cactus(&findings).unwrap().contains("</svg>"));
+            if !findings.runs.is_empty() {
+                assert!(plot::scatter(&findings, [0, 0]).unwrap().contains("</svg>"));
+            }
             usable[2] += 1;
         }
     }

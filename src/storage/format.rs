@@ -4,6 +4,8 @@ use std::path::Path;
 
 /// What [`Format::PddlFolder`] holds.
 pub(crate) const PDDL_FILES: [&str; 2] = ["domain.pddl", "problem.pddl"];
+/// What [`Format::FormulaFolder`] holds beside its formulas.
+pub(crate) const MANIFEST: &str = "manifest.csv";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -15,6 +17,7 @@ pub(crate) enum Format {
     Dimacs,
     Drat,
     PddlFolder,
+    FormulaFolder,
 }
 
 /// Each format that is written, its name, and its endings with the usual one first. A row with no

@@ -11,7 +11,7 @@ mod usage;
 
 #[cfg(feature = "cli")]
 pub(crate) use compression::{compressed, read_maybe_compressed};
-pub(crate) use format::{Format, PDDL_FILES, inner_ending};
+pub(crate) use format::{Format, MANIFEST, PDDL_FILES, inner_ending};
 pub(crate) use identity::{Identity, is_standard_output, is_standard_stream};
 pub(crate) use mentions::{files_in_command, files_in_name};
 pub(crate) use read::{open, read_text, source_name, unreadable};

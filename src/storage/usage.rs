@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use itertools::{Itertools, iproduct};
 
 use super::replace::is_open_stream;
-use super::{Format, Identity, PDDL_FILES, is_standard_output, is_standard_stream};
+use super::{Format, Identity, MANIFEST, PDDL_FILES, is_standard_output, is_standard_stream};
 use crate::text::shown;
 
 /// The files of a command, each with the flag that names it.
@@ -28,6 +28,9 @@ impl Usage {
         self.outputs.push((flag.to_owned(), path.to_owned(), format));
         if format == Format::PddlFolder {
             PDDL_FILES.iter().for_each(|name| self.writes(flag, &path.join(name), Format::Text));
+        }
+        if format == Format::FormulaFolder {
+            self.writes(flag, &path.join(MANIFEST), Format::Csv);
         }
     }
 

@@ -7,6 +7,8 @@
 pub(crate) mod allocator;
 pub(crate) mod child;
 pub(crate) mod cleanup;
+#[cfg(feature = "cli")]
+pub(crate) mod consumption;
 pub(crate) mod memory;
 #[cfg(feature = "cli")]
 pub(crate) mod signals;

@@ -7,5 +7,7 @@ mod recipes;
 mod sat_support;
 #[cfg(unix)]
 mod solvers;
+mod studies;
+mod summaries;
 #[path = "../support/mod.rs"]
 mod support;

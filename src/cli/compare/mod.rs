@@ -1,139 +1,22 @@
-//! `plan compare`: instances by encodings by solvers.
+//! `plan compare`: instances by encodings by solvers, and search engines beside them.
 
-mod table;
+mod args;
 
-use std::io::Write;
+use std::io::{self, BufRead, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::time::Duration;
 
-use clap::Args;
 use itertools::Itertools;
 
+pub(crate) use self::args::CompareArgs;
 use crate::cli::shared::exit::{Exit, Failure, unless_closed};
-use crate::cli::shared::files::{self, Output};
-use crate::cli::shared::interrupt;
-use crate::cli::shared::position::PositionArgs;
-use crate::cli::shared::session::{NO_TIMEOUT, PLAN_TIMEOUT, Session, remark};
-use crate::experiment::suite::{self, SUITES};
-use crate::experiment::{self, Case, Findings, Journal, JournalError, Row, Run, design, results};
-use crate::solitaire::task::Question;
-use crate::storage::{Format, is_standard_output};
-use crate::text::{counted, printable, quoted};
-use table::{Listing, RowFormat};
-
-const LARGEST_SUITE: u64 = 64 << 20;
-
-#[derive(Args)]
-#[command(after_help = "\
-Suites, with the seconds that each run gets unless --timeout says otherwise:
-  quick (2), one-vacancy (5), impossible (10), queens (5), hanoi (5), hard (60)
-A file or a single instance gets 30. A file has one JSON object a line, with id, expect and the
-problem keys of `plan batch`.
-
-Examples:
-  plan compare
-  plan compare one-vacancy --encodings chained,chained+pagoda=false --solvers varisat,cadical \\
-      --repeats 3 --csv runs.csv --plot cactus.svg
-  plan compare hard --commands | parallel > runs.jsonl; plan compare --merge runs.jsonl")]
-pub(crate) struct CompareArgs {
-    /// A built-in suite or a JSON Lines file; the problem flags name one instance instead [default: quick]
-    #[arg(value_name = "SUITE|FILE")]
-    suite: Option<String>,
-    /// Recipes, separated by commas [default: all the built-in ones]
-    #[arg(long, alias = "encoding", value_name = "NAME|FILE,...")]
-    encodings: Vec<String>,
-    /// Solvers, separated by commas [default: varisat]
-    #[arg(long, alias = "solver", value_name = "NAME|COMMAND,...")]
-    solvers: Vec<String>,
-    /// Run each so many times, shuffling the formula by --seed, the seed after it and so on; seed 0 does not shuffle
-    #[arg(long, alias = "repeat", value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=1000))]
-    repeats: u32,
-    /// Add each run to this table as it ends, and skip the runs that it already holds
-    #[arg(long, value_name = "FILE", value_parser = Output::of(Format::Csv))]
-    csv: Option<Output>,
-    /// Draw a cactus plot
-    #[arg(long, value_name = "FILE.svg", value_parser = Output::of(Format::Svg))]
-    plot: Option<Output>,
-    /// Run nothing, and print one self-contained command for each run
-    #[arg(long, conflicts_with_all = ["csv", "plot"])]
-    commands: bool,
-    /// Run nothing, and report the results in these files: CSV, or the output of the commands
-    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["suite", "encodings", "solvers", "repeats", "commands", "job", "PositionArgs"])]
-    merge: Vec<PathBuf>,
-    /// One run, as --commands writes it
-    #[arg(long, value_name = "JSON", conflicts_with_all = ["suite", "encodings", "repeats", "PositionArgs"])]
-    job: Option<String>,
-    #[command(flatten)]
-    position: PositionArgs,
-}
-
-impl CompareArgs {
-    /// What standard output shows of each run.
-    fn layout(&self, json: bool) -> Result<RowFormat, Failure> {
-        let printed = |path: &Option<Output>| path.as_deref().is_some_and(is_standard_output);
-        match (printed(&self.csv), printed(&self.plot), json) {
-            (false, false, false) => Ok(RowFormat::Table),
-            (true, false, false) => Ok(RowFormat::Csv),
-            (false, true, false) | (false, false, true) => Ok(RowFormat::Nothing),
-            _ => Err(Failure::bad_input(
-                "--csv, --plot and --json each need a destination of their own",
-            )),
-        }
-    }
-
-    fn journal(&self) -> Result<Journal, JournalError> {
-        let file = self.csv.as_deref().filter(|path| !is_standard_output(path));
-        file.map_or(Ok(Journal::default()), Journal::open)
-    }
-
-    /// The runs, and the timeout of each.
-    fn runs(&self, session: &Session) -> Result<(Vec<Run>, Duration), Failure> {
-        let (runs, timeout) = match &self.job {
-            Some(job) => (design::runs_of_job(job, &self.solvers), PLAN_TIMEOUT),
-            None => {
-                let methods =
-                    design::methods(&self.encodings, &self.solvers).map_err(Failure::bad_input)?;
-                let (cases, timeout) = self.cases()?;
-                (design::runs(&cases, &methods, self.repeats, session.seed), timeout)
-            }
-        };
-        Ok((runs.map_err(Failure::bad_input)?, session.timeout_or(timeout)))
-    }
-
-    fn cases(&self) -> Result<(Vec<Case>, Duration), Failure> {
-        let setup = self.position.setup()?;
-        if setup.board.is_some() || setup.start.is_some() || setup.goal.is_some() {
-            if let Some(suite) = &self.suite {
-                return Err(Failure::bad_input(format!(
-                    "give the suite {} or the flags of one problem, not both",
-                    quoted(suite)
-                )));
-            }
-            let problem = setup.resolve()?.problem;
-            let id = problem.board().name().to_owned();
-            let instance = Arc::new(Question { problem, pegs: None });
-            return Ok((vec![Case { id, instance, expected: None }], PLAN_TIMEOUT));
-        }
-        let name = self.suite.as_deref().unwrap_or(SUITES[0].name);
-        let path = Path::new(name);
-        let (text, timeout) =
-            match SUITES.iter().find(|suite| suite.name.eq_ignore_ascii_case(name)) {
-                Some(suite) => (suite.lines.to_owned(), Duration::from_secs(suite.seconds)),
-                None if path.exists() || files::is_standard_stream(path) => {
-                    (files::read_text(path, LARGEST_SUITE)?, PLAN_TIMEOUT)
-                }
-                None => {
-                    let names = SUITES.iter().map(|suite| suite.name).join(", ");
-                    return Err(Failure::bad_input(format!(
-                        "there is no suite or file named {}; the suites are {names}",
-                        quoted(name)
-                    )));
-                }
-            };
-        Ok((suite::parse(&text).map_err(|fault| files::unreadable(path, fault))?, timeout))
-    }
-}
+use crate::cli::shared::session::{NO_TIMEOUT, Session, remark};
+use crate::cli::shared::{files, interrupt};
+use crate::experiment::listing::{Listing, RowFormat};
+use crate::experiment::table::{self, TableFormat};
+use crate::experiment::{Findings, Journal, JournalError, Lines, Pool, Row, Run, RunLimits};
+use crate::experiment::{family, job, plot, results};
+use crate::storage::{is_standard_output, unless_reader_left};
+use crate::text::{counted, printable, shown};
 
 impl From<JournalError> for Failure {
     fn from(error: JournalError) -> Self {
@@ -143,81 +26,117 @@ impl From<JournalError> for Failure {
 }
 
 pub(crate) fn run(args: &CompareArgs, session: &mut Session) -> Result<Exit, Failure> {
-    let layout = args.layout(session.json)?;
-    let (findings, cut_short) = if args.merge.is_empty() {
-        let (runs, timeout) = args.runs(session)?;
-        if args.commands {
-            return print_commands(&runs, timeout, session);
-        }
-        let findings = execute(&runs, timeout, &args.journal()?, layout, session)?;
-        let cut_short = findings.runs.len() < runs.len();
-        (findings, cut_short)
-    } else {
-        (merge(args, layout, session)?, false)
-    };
-    let printed = match layout {
-        RowFormat::Table => table::print_summary(&findings.summary, &mut session.out),
-        _ if session.json => session.print_json(&findings),
-        _ => Ok(()),
-    };
-    unless_closed(printed.and_then(|()| session.out.flush()))?;
-    let faults = findings.faults();
-    faults.iter().for_each(|fault| remark(format!("error: {}", printable(fault))));
-    if let Some(path) = args.plot.as_ref().filter(|_| !findings.runs.is_empty()) {
-        files::write(path, &mut session.out, |out| {
-            out.write_all(experiment::cactus_plot(&findings.summary)?.as_bytes())
-        })?;
+    // The limits are those of each run, and a large suite may take longer than that to read.
+    if args.worker || args.has_plain_suites() {
+        session.limit_each_search();
     }
-    Ok(match faults.len() {
-        _ if interrupt::was_requested() => Exit::Interrupted,
-        0 if cut_short => Exit::GaveUp,
-        0 => Exit::Answered,
-        _ => Exit::Broken,
-    })
+    if args.worker {
+        return work(args, session);
+    }
+    let format = args.row_format(session.json)?;
+    if !args.merge.is_empty() {
+        let findings = merge(args, format, session)?;
+        return report(&findings, args, format, session);
+    }
+    let (mut runs, limits) = args.runs(session)?;
+    session.limit_each_search();
+    if args.commands {
+        return print_commands(&runs, limits, args, session);
+    }
+    let journal = journal(args)?;
+    journal.keep_names(&mut runs);
+    let (rows, superseded) = execute(&runs, limits, &journal, args, format, session)?;
+    let done = runs.iter().zip(&rows).filter(|run| run.1.is_some()).map(|run| run.0).collect_vec();
+    let findings = Findings::new(rows.into_iter().flatten().collect(), &superseded, &args.by);
+    let exit = report(&findings, args, format, session)?;
+    match &args.export {
+        _ if done.len() < runs.len() && exit == Exit::Answered => Ok(Exit::GaveUp),
+        Some(folder) if done.len() == runs.len() => {
+            let results = done.into_iter().zip(&findings.runs).collect();
+            Ok(export(folder, results, limits, args, session)?.unwrap_or(exit))
+        }
+        _ => Ok(exit),
+    }
 }
 
-/// Runs all that the journal does not hold yet, until Ctrl-C or until the reader leaves.
+fn journal(args: &CompareArgs) -> Result<Journal, JournalError> {
+    let file = args.csv.as_deref().filter(|path| !is_standard_output(path));
+    file.map_or(Ok(Journal::default()), Journal::open)
+}
+
+fn program() -> PathBuf {
+    std::env::current_exe().unwrap_or("plan".into())
+}
+
+/// Runs all that the journal does not hold yet, until Ctrl-C or until the reader leaves. It gives
+/// each run's row, and the journal's earlier results.
 fn execute(
     runs: &[Run],
-    timeout: Duration,
+    limits: RunLimits,
     journal: &Journal,
-    layout: RowFormat,
+    args: &CompareArgs,
+    format: RowFormat,
     session: &mut Session,
-) -> Result<Findings, Failure> {
-    session.limit_each_search();
-    let blanks: Vec<Row> = runs.iter().map(|run| run.blank_row(timeout)).collect();
-    let resumed = blanks.iter().filter_map(|blank| journal.recall(blank, timeout)).count();
-    if resumed > 0 {
+) -> Result<(Vec<Option<Row>>, Vec<Row>), Failure> {
+    let blanks = runs.iter().map(|run| run.blank_row(limits)).collect_vec();
+    scattered_lines(&blanks, args)?;
+    if let Some(folder) = &args.export {
+        family::prepare(folder).map_err(|fault| Failure::new(Exit::Broken, fault))?;
+    }
+    let earlier = journal.earlier(&blanks).collect_vec();
+    let recalled =
+        blanks.iter().zip(&earlier).map(|(blank, rows)| Journal::recall(blank, rows.last()?));
+    let mut rows = recalled.collect_vec();
+    if let resumed @ 1.. = rows.iter().flatten().count() {
         let all = counted(runs.len() as u64, "run");
         remark(format!("note: resuming, with {resumed} of {all} done"));
     }
-    let mut listing = Listing::start(layout, &blanks, &mut session.out)?;
-    let mut rows = Vec::new();
+    let listing = Listing::new(format, &blanks);
+    let mut is_read = unless_reader_left(&mut session.out, |out| {
+        listing.write_heading(out)?;
+        listing.write(rows.iter().flatten(), out)
+    })?;
+    let mut waiting = rows.iter().positions(Option::is_none).collect_vec().into_iter();
     // Between runs too, Ctrl-C must leave time to sum up.
-    interrupt::deferred(|_| -> Result<(), Failure> {
-        for (run, blank) in runs.iter().zip(&blanks) {
-            let row = match journal.recall(blank, timeout) {
-                Some(row) => row,
-                None if listing.reader_left => break,
-                None => {
-                    let row = session.search_for(timeout, |limits| run.execute(timeout, &limits));
-                    let Some(row) = row else { break };
-                    journal.add(&row)?;
-                    row
-                }
-            };
-            listing.print(&row, &mut session.out)?;
-            rows.push(row);
+    interrupt::deferred(|flag| -> Result<(), Failure> {
+        let budget = session.limits(NO_TIMEOUT).cancel_on(flag).start();
+        let mut pool = Pool::new(program(), runs, limits, args.resources(), args.verbose);
+        loop {
+            while is_read
+                && !interrupt::was_requested()
+                && pool.has_room()
+                && let Some(place) = waiting.next()
+            {
+                pool.start(place);
+            }
+            let Some((place, row)) = pool.next_row(&budget) else { return Ok(()) };
+            journal.add(&row)?;
+            is_read &= unless_reader_left(&mut session.out, |out| listing.write([&row], out))?;
+            rows[place] = Some(row);
         }
-        Ok(())
     })?;
     journal.close()?;
-    Ok(Findings::new(rows, blanks.iter().flat_map(|blank| journal.earlier(blank))))
+    Ok((rows, earlier.concat()))
+}
+
+/// The pool's other end.
+fn work(args: &CompareArgs, session: &mut Session) -> Result<Exit, Failure> {
+    let mut text = String::new();
+    io::stdin().lock().read_line(&mut text).map_err(Failure::bad_input)?;
+    Pool::stop_at_end_of(io::stdin());
+    let runs = job::runs(&text, &args.solvers).map_err(Failure::bad_input)?;
+    let limits = args.limits(NO_TIMEOUT, session);
+    let row = interrupt::deferred(|flag| {
+        runs[0].execute(limits, session.limits(NO_TIMEOUT).cancel_on(flag))
+    });
+    let Some(row) = row else { return Ok(Exit::Interrupted) };
+    session.print_json(&row)?;
+    Ok(Exit::Answered)
 }
 
 fn merge(
     args: &CompareArgs,
-    layout: RowFormat,
+    format: RowFormat,
     session: &mut Session,
 ) -> Result<Findings, Failure> {
     let mut all = Vec::new();
@@ -232,19 +151,89 @@ fn merge(
     if all.is_empty() {
         return Err(Failure::bad_input("there is nothing to merge"));
     }
-    let findings = args.journal()?.merge(all)?;
-    let mut listing = Listing::start(layout, &findings.runs, &mut session.out)?;
-    findings.runs.iter().try_for_each(|row| listing.print(row, &mut session.out))?;
-    Ok(findings)
+    scattered_lines(&all, args)?;
+    let (rows, superseded) = journal(args)?.merge(all)?;
+    let listing = Listing::new(format, &rows);
+    unless_reader_left(&mut session.out, |out| {
+        listing.write_heading(out).and_then(|()| listing.write(&rows, out))
+    })?;
+    Ok(Findings::new(rows, &superseded, &args.by))
 }
 
-fn print_commands(runs: &[Run], timeout: Duration, session: &mut Session) -> Result<Exit, Failure> {
-    let program = std::env::current_exe().unwrap_or("plan".into());
-    // Without --memory, each machine should take its own default.
-    let memory = Some(session.limits(NO_TIMEOUT).start().memory())
-        .filter(|&memory| memory != crate::Limits::default().start().memory());
-    let mut commands =
-        runs.iter().map(|run| design::command(&program.to_string_lossy(), run, timeout, memory));
+/// The two lines of the scatter plot, if one is asked for.
+fn scattered_lines(rows: &[Row], args: &CompareArgs) -> Result<Option<[usize; 2]>, Failure> {
+    let pair = args.scatter.as_ref().map(|_| Lines::of(rows).pair(&args.versus));
+    pair.transpose().map_err(Failure::bad_input)
+}
+
+fn report(
+    findings: &Findings,
+    args: &CompareArgs,
+    format: RowFormat,
+    session: &mut Session,
+) -> Result<Exit, Failure> {
+    let is_listed = format == RowFormat::Aligned;
+    let table = args.format.or(is_listed.then_some(TableFormat::Text));
+    let printed = match table {
+        Some(table) => write!(session.out, "{}", if is_listed { "\n" } else { "" })
+            .and_then(|()| table::write(findings, table, &mut session.out)),
+        None if session.json => session.print_json(findings),
+        None => Ok(()),
+    };
+    unless_closed(printed.and_then(|()| session.out.flush()))?;
+    for warning in findings.warnings.iter().filter(|_| table != Some(TableFormat::Text)) {
+        remark(format!("warning: {warning}"));
+    }
+    let faults = findings.faults();
+    faults.iter().for_each(|fault| remark(format!("error: {}", printable(fault))));
+
+    if let Some(path) = args.plot.as_ref().filter(|_| !findings.runs.is_empty()) {
+        files::write(path, &mut session.out, |out| {
+            out.write_all(plot::cactus(findings)?.as_bytes())
+        })?;
+    }
+    // An experiment that was cut short may lack one of the lines.
+    if let (Some(path), Ok(Some(pair))) = (&args.scatter, scattered_lines(&findings.runs, args)) {
+        let draw = |out: &mut dyn Write| out.write_all(plot::scatter(findings, pair)?.as_bytes());
+        files::write(path, &mut session.out, draw)?;
+    }
+    Ok(match faults.len() {
+        _ if interrupt::was_requested() => Exit::Interrupted,
+        0 => Exit::Answered,
+        _ => Exit::Broken,
+    })
+}
+
+/// Writes the benchmark family, and gives an exit code if it is not whole.
+fn export(
+    folder: &Path,
+    results: Vec<(&Run, &Row)>,
+    limits: RunLimits,
+    args: &CompareArgs,
+    session: &Session,
+) -> Result<Option<Exit>, Failure> {
+    let written = session.search_for(NO_TIMEOUT, |machine| {
+        family::write(folder, results, limits, args.resources(), machine)
+    });
+    let family = written.map_err(|stop| {
+        Failure::new(stop.into(), format!("the manifest was not written: {stop}"))
+    })?;
+    family.gaps.iter().for_each(|gap| remark(format!("warning: {gap}")));
+    family.faults.iter().for_each(|fault| remark(format!("error: {fault}")));
+    remark(format!("Wrote {} into {}.", counted(family.formulas as u64, "formula"), shown(folder)));
+    Ok((!family.faults.is_empty()).then_some(Exit::Broken))
+}
+
+fn print_commands(
+    runs: &[Run],
+    limits: RunLimits,
+    args: &CompareArgs,
+    session: &mut Session,
+) -> Result<Exit, Failure> {
+    let program = program();
+    let mut commands = runs
+        .iter()
+        .map(|run| job::command(&program.to_string_lossy(), run, limits, args.resources()));
     if session.json {
         session.print_json(&serde_json::json!({ "commands": commands.collect_vec() }))?;
     } else {

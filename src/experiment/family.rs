@@ -1,0 +1,247 @@
+//! A benchmark family: each instance and encoding as the two formulas between which it becomes
+//! satisfiable, and a manifest.
+//!
+//! A run tells where to look. Each formula is then solved afresh, from the text of its file, so the
+//! manifest's verdict and time are those of that file and owe nothing to the horizons before it.
+
+use std::collections::HashSet;
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::comparison::groups;
+use super::limits::duration;
+use super::row::puzzle_of;
+use super::{Resources, Row, Run, RunLimits, RunStatus, horizons, results};
+use crate::domains::{self, Keys};
+use crate::limits::Budget;
+use crate::planning::{Domain, Export, Instance, SatOptions, Task};
+use crate::sat::{Halt, Lit, Solver, dimacs};
+use crate::solitaire::task::Question;
+use crate::storage::{self, MANIFEST};
+use crate::text::{quoted, seconds, shown};
+use crate::{Limits, Stop, workers};
+
+/// For each formula, where the runs had no limit of time.
+const USUAL_TIME: Duration = Duration::from_secs(60);
+/// Of the instance and of the encoding, in a file's name.
+const LONGEST_NAME: usize = 100;
+
+/// A line of the manifest.
+#[derive(Serialize)]
+struct Entry {
+    file: String,
+    instance: String,
+    domain: String,
+    tag: String,
+    encoding: String,
+    horizon: usize,
+    verdict: &'static str,
+    /// Unsatisfiable would mean that the instance has no plan.
+    complete: bool,
+    variables: usize,
+    clauses: usize,
+    bytes: usize,
+    solver: String,
+    seconds: f64,
+    conflicts: Option<u64>,
+    recipe: String,
+}
+
+/// A formula, and what the solver made of it.
+struct Probe {
+    text: Vec<u8>,
+    is_satisfiable: Option<bool>,
+    entry: Entry,
+}
+
+/// What was written, and why the rest was not.
+pub(crate) struct Family {
+    pub(crate) formulas: usize,
+    pub(crate) gaps: Vec<String>,
+    /// The files that could not be written, and the solvers that failed.
+    pub(crate) faults: Vec<String>,
+}
+
+/// Why an instance and an encoding have no formula.
+enum Gap {
+    Stopped(Stop),
+    Fault(String),
+}
+
+impl From<Stop> for Gap {
+    fn from(stop: Stop) -> Self {
+        Self::Stopped(stop)
+    }
+}
+
+/// Makes the folder, so that a failure shows before the runs and not after them.
+pub(crate) fn prepare(folder: &Path) -> Result<(), String> {
+    let made = fs::create_dir_all(folder);
+    made.map_err(|error| format!("cannot make the folder {}: {error}", shown(folder)))
+}
+
+/// Writes the formulas of `runs`, whose results are `rows`, into `folder`.
+pub(crate) fn write(
+    folder: &Path,
+    results: Vec<(&Run, &Row)>,
+    limits: RunLimits,
+    resources: Resources,
+    machine: Limits,
+) -> Result<Family, Stop> {
+    let time = limits.timeout.or(limits.cpu_timeout).map_or(USUAL_TIME, duration);
+    let machine = machine.timeout(time).memory(resources.memory_each());
+    let by_sat = results.into_iter().filter(|result| result.1.is_sat());
+    let members = groups(by_sat, |&(_, row)| (&row.instance, &row.encoding));
+    // The run that came nearest to the horizon at which a plan appears.
+    let nearest = |results: &Vec<(&'_ Run, &'_ Row)>| {
+        results.iter().position_min_by_key(|(_, row)| match row.status {
+            RunStatus::Solved | RunStatus::Impossible => (0, row.horizon),
+            RunStatus::Unknown => (1, usize::MAX - row.horizon),
+            RunStatus::Error => (2, 0),
+        })
+    };
+    let mut taken = HashSet::new();
+    let members = members.iter().filter_map(|results| Some(results[nearest(results)?]));
+    let members = members.map(|(run, row)| (run, row, file_stem(row, &mut taken))).collect_vec();
+    let written =
+        workers::map(&mut vec![(); resources.side_by_side()], &members, |(), (run, row, stem)| {
+            match write_member(run, row, &folder.join(stem), &machine) {
+                Err(Gap::Stopped(Stop::Cancelled)) => Err(Stop::Cancelled),
+                written => Ok(written),
+            }
+        })?;
+
+    let (mut entries, mut gaps, mut faults) = (Vec::new(), Vec::new(), Vec::new());
+    for ((_, row, _), written) in members.iter().zip(written) {
+        match written {
+            Ok(written) => entries.extend(written),
+            Err(Gap::Fault(fault)) => faults.push(fault),
+            Err(Gap::Stopped(stop)) => gaps.push(format!(
+                "there is no formula of {} under {}: {stop}",
+                quoted(&row.instance),
+                row.encoding
+            )),
+        }
+    }
+    let manifest = save(&folder.join(MANIFEST), |out| {
+        let mut table = csv::Writer::from_writer(out);
+        entries.iter().try_for_each(|entry| table.serialize(entry))?;
+        table.flush()
+    });
+    faults.extend(manifest.err());
+    Ok(Family { formulas: entries.len(), gaps, faults: faults.into_iter().unique().collect() })
+}
+
+fn save(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), String> {
+    storage::replace(path, content)
+        .map_err(|error| format!("cannot write {}: {error}", shown(path)))
+}
+
+/// A name that is safe on every system, and that differs from those `taken` by more than its case.
+fn file_stem(row: &Row, taken: &mut HashSet<String>) -> String {
+    let safe = |name: &str| -> String {
+        let words = name.split(|letter: char| !letter.is_ascii_alphanumeric());
+        words.filter(|word| !word.is_empty()).join("-").chars().take(LONGEST_NAME).collect()
+    };
+    let stem = format!("{}_{}", safe(&row.instance), safe(&row.encoding));
+    let mut names = std::iter::once(stem.clone()).chain((2..).map(|copy| format!("{stem}_{copy}")));
+    names.find(|name| taken.insert(name.to_ascii_lowercase())).expect("the names never end")
+}
+
+fn write_member(run: &Run, row: &Row, stem: &Path, machine: &Limits) -> Result<Vec<Entry>, Gap> {
+    let options = run.sat_options().expect("only runs by SAT are members");
+    let instance = with_pegs_left(row).unwrap_or_else(|| run.case.instance.clone());
+    let task = instance.task(&machine.start())?;
+    let probe = |horizon| probe(&*instance, &task, options, row, horizon, machine);
+
+    // Walks from the run's last horizon to where the verdict changes.
+    let (mut last, mut before) = (probe(row.horizon)?, None);
+    let rises = last.is_satisfiable == Some(false);
+    loop {
+        let Entry { horizon, complete, .. } = last.entry;
+        let next = match (rises, last.is_satisfiable) {
+            (true, Some(false)) if !complete && row.status != RunStatus::Impossible => horizon + 1,
+            (false, Some(true)) if horizon > 0 => horizon - 1,
+            (false, None) if horizon > 0 && before.is_none() => horizon - 1,
+            _ => break,
+        };
+        before = Some(std::mem::replace(&mut last, probe(next)?));
+        // Where the run itself was stopped, one step further is as far as is worth looking.
+        if rises && !row.status.is_decided() {
+            break;
+        }
+    }
+    let before = before
+        .filter(|before| before.is_satisfiable != Some(true) || last.is_satisfiable != Some(true));
+    let probes = before.into_iter().chain([last]).sorted_by_key(|probe| probe.entry.horizon);
+    let write = |Probe { text, entry, .. }| {
+        let name = stem.file_name().unwrap_or_default().display();
+        let file = format!("{name}_h{}.cnf", entry.horizon);
+        save(&stem.with_file_name(&file), |out| out.write_all(&text)).map_err(Gap::Fault)?;
+        Ok(Entry { file, ..entry })
+    };
+    probes.map(write).collect()
+}
+
+/// A formula cannot ask for the fewest pegs, so it asks for as few as the run has left.
+fn with_pegs_left(row: &Row) -> Option<Arc<dyn Instance>> {
+    let mut keys: Keys = serde_json::from_str(&row.problem).ok()?;
+    let has = |key| keys.get(key).is_some_and(|value| !value.is_null());
+    if puzzle_of(&row.problem) != Question::NAME || has("goal") || has("pegs") {
+        return None;
+    }
+    let pegs = keys.get("start")?.as_array()?.len().checked_sub(row.actions?)?;
+    keys.insert("pegs".into(), pegs.into());
+    domains::read(keys).ok()
+}
+
+fn probe(
+    instance: &dyn Instance,
+    task: &Task,
+    options: &SatOptions,
+    row: &Row,
+    horizon: usize,
+    machine: &Limits,
+) -> Result<Probe, Gap> {
+    let mut text = Vec::new();
+    let export = |budget: &Budget, text: &mut Vec<u8>| {
+        let export = Export::new(task, &options.recipe, horizon, budget)?;
+        export.write(&instance.to_json(), text).map_err(|error| Gap::Fault(error.to_string()))
+    };
+    export(&machine.start(), &mut text)?;
+    let (formula, _) =
+        dimacs::read(&String::from_utf8_lossy(&text), |_| Ok(())).map_err(Gap::Fault)?;
+
+    let budget = machine.start();
+    let mut solver = Solver::new(&options.solver, None, None, &budget);
+    let is_satisfiable = match solver.solve(&formula, Lit::TRUE) {
+        Ok(model) => Some(model.is_some()),
+        Err(Halt::Stopped(Stop::Cancelled)) => return Err(Stop::Cancelled.into()),
+        Err(Halt::Stopped(_)) => None,
+        Err(Halt::Failed(error)) => return Err(Gap::Fault(error.to_string())),
+    };
+    let entry = Entry {
+        file: String::new(),
+        instance: results::as_text(&row.instance),
+        domain: results::as_text(&row.domain),
+        tag: results::as_text(&row.tag),
+        encoding: results::as_text(&row.encoding),
+        horizon,
+        verdict: horizons::verdict(is_satisfiable),
+        complete: options.recipe.steps.complete_horizon(task).is_some_and(|least| horizon >= least),
+        variables: formula.variables(),
+        clauses: formula.clause_count(),
+        bytes: text.len(),
+        solver: results::as_text(&row.solver),
+        seconds: seconds(budget.elapsed()),
+        conflicts: solver.conflicts(),
+        recipe: row.recipe.clone(),
+    };
+    Ok(Probe { text, is_satisfiable, entry })
+}

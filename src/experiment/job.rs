@@ -1,0 +1,94 @@
+//! A run as text, for the process or the machine that is to do it.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::row::{SAT, check_format, sat_engine};
+use super::{Case, Method, Resources, Row, Run, RunLimits, RunStatus, design};
+use crate::domains::{self, Keys};
+use crate::planning::{Recipe, SatOptions};
+
+/// All of a run but its solver, which only a command line may name.
+#[derive(Serialize, Deserialize)]
+struct Job {
+    format: u32,
+    instance: String,
+    problem: Keys,
+    expected: Option<RunStatus>,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    tag: String,
+    #[serde(default = "sat_engine")]
+    engine: String,
+    encoding: String,
+    recipe: String,
+    repeat: u32,
+    seed: u64,
+}
+
+/// The value of `--job`, on one line.
+pub(super) fn text(run: &Run) -> String {
+    let Row { format, instance, problem, expected, tag, engine, encoding, recipe, .. } =
+        run.blank_row(RunLimits::default());
+    let problem = serde_json::from_str(&problem).expect("an instance is a JSON object");
+    let (repeat, seed) = (run.repeat, run.seed);
+    let job =
+        Job { format, instance, problem, expected, tag, engine, encoding, recipe, repeat, seed };
+    serde_json::to_string(&job).expect("a job is plain data")
+}
+
+/// The run that [`text`] wrote, on each solver.
+pub(crate) fn runs(text: &str, solvers: &[String]) -> Result<Vec<Run>, String> {
+    read(text, &design::solvers(solvers)?).map_err(|fault| format!("--job: {fault}"))
+}
+
+fn read(text: &str, solvers: &[SatOptions]) -> Result<Vec<Run>, String> {
+    let job: Job = serde_json::from_str(text).map_err(|error| error.to_string())?;
+    check_format(job.format)?;
+    let case = Case::new(job.instance, domains::read(job.problem)?);
+    let case = Arc::new(Case { expected: job.expected, tag: job.tag, ..case });
+    let methods = if job.engine == SAT {
+        let mut recipe = Recipe::load(&job.recipe)?;
+        recipe.name = job.encoding;
+        let method = |options: &SatOptions| {
+            Method::Sat(SatOptions { recipe: recipe.clone(), ..options.clone() })
+        };
+        solvers.iter().map(method).collect()
+    } else {
+        vec![Method::Search(job.engine)]
+    };
+    let (repeat, seed) = (job.repeat, job.seed);
+    let run = |method| Run { case: case.clone(), method: Arc::new(method), repeat, seed };
+    Ok(methods.into_iter().map(run).collect())
+}
+
+/// The flags of `plan compare` that go with the job of `run`.
+pub(super) fn flags(run: &Run, limits: RunLimits, resources: Resources) -> Vec<String> {
+    let flags = [
+        Some(format!("--timeout={}", limits.timeout.unwrap_or(0.0))),
+        limits.cpu_timeout.map(|seconds| format!("--cpu-timeout={seconds}")),
+        limits.max_conflicts.map(|conflicts| format!("--max-conflicts={conflicts}")),
+        // Without a size, each machine shares out what it has.
+        Some(match resources.memory {
+            Some(bytes) => format!("--memory={bytes}"),
+            None => format!("--jobs={}", resources.jobs),
+        }),
+        Some(format!("--threads={}", resources.threads)),
+        run.sat_options().map(|options| format!("--solvers={}", options.solver)),
+    ];
+    flags.into_iter().flatten().collect()
+}
+
+/// One command for a POSIX shell, which does `run` and prints one line of JSON for `--merge`.
+pub(crate) fn command(program: &str, run: &Run, limits: RunLimits, resources: Resources) -> String {
+    let words = [program, "compare", "--json"].map(String::from).into_iter();
+    let words = words.chain(flags(run, limits, resources)).chain([format!("--job={}", text(run))]);
+    words.map(shell_word).join(" ")
+}
+
+/// Single quotes throughout, which leave JSON readable where `shlex` would escape every key.
+fn shell_word(word: String) -> String {
+    let plain = |character: char| character.is_ascii_alphanumeric() || "-_=./".contains(character);
+    if word.chars().all(plain) { word } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}

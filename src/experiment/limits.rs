@@ -1,0 +1,151 @@
+//! What a run may spend, and the measures in which that is counted.
+
+use std::time::Duration;
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::Row;
+use crate::Limits;
+use crate::text::{counted, seconds};
+
+/// Something that a run spends, that can be limited, and by which lines can be ranked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Measure {
+    Conflicts,
+    CpuSeconds,
+    Seconds,
+}
+
+impl Measure {
+    /// Those that depend least on the machine come first.
+    pub(super) const ALL: [Self; 3] = [Self::Conflicts, Self::CpuSeconds, Self::Seconds];
+
+    /// The cause in the row of a run that this limit stopped.
+    pub(super) fn cause(self) -> &'static str {
+        match self {
+            Self::Conflicts => "conflicts",
+            Self::CpuSeconds => "cpu-time",
+            Self::Seconds => "time",
+        }
+    }
+
+    pub(super) fn unit(self) -> &'static str {
+        match self {
+            Self::Conflicts => "conflicts",
+            Self::CpuSeconds => "processor seconds",
+            Self::Seconds => "seconds",
+        }
+    }
+
+    pub(super) fn of(self, row: &Row) -> Option<f64> {
+        match self {
+            Self::Conflicts => row.conflicts.map(|conflicts| conflicts as f64),
+            Self::CpuSeconds => row.cpu_seconds,
+            Self::Seconds => Some(row.seconds),
+        }
+    }
+
+    pub(super) fn shown(self, amount: f64) -> String {
+        if self == Self::Conflicts { format!("{amount:.0}") } else { format!("{amount:.3}") }
+    }
+
+    pub(super) fn in_words(self, amount: f64) -> String {
+        match self {
+            Self::Conflicts => counted(amount as u64, "conflict"),
+            Self::CpuSeconds => format!("{amount} s of processor time"),
+            Self::Seconds => format!("{amount} s"),
+        }
+    }
+}
+
+/// The limit in each [`Measure`] that has one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub(crate) struct RunLimits {
+    pub(super) timeout: Option<f64>,
+    pub(super) cpu_timeout: Option<f64>,
+    pub(super) max_conflicts: Option<u64>,
+}
+
+impl RunLimits {
+    /// A time of zero is no limit.
+    pub(crate) fn new(timeout: Duration, cpu_timeout: Duration, conflicts: Option<u64>) -> Self {
+        let limit = |time: Duration| (!time.is_zero()).then(|| seconds(time).max(1e-6));
+        Self { timeout: limit(timeout), cpu_timeout: limit(cpu_timeout), max_conflicts: conflicts }
+    }
+
+    pub(super) fn from_fn(limit: impl Fn(Measure) -> Option<f64>) -> Self {
+        Self {
+            timeout: limit(Measure::Seconds),
+            cpu_timeout: limit(Measure::CpuSeconds),
+            max_conflicts: limit(Measure::Conflicts).map(|conflicts| conflicts as u64),
+        }
+    }
+
+    pub(super) fn on(self, measure: Measure) -> Option<f64> {
+        match measure {
+            Measure::Conflicts => self.max_conflicts.map(|conflicts| conflicts as f64),
+            Measure::CpuSeconds => self.cpu_timeout,
+            Measure::Seconds => self.timeout,
+        }
+    }
+
+    fn each(self) -> impl Iterator<Item = (Measure, f64)> {
+        Measure::ALL.into_iter().filter_map(move |measure| Some((measure, self.on(measure)?)))
+    }
+
+    /// The measure by which runs under these limits are ranked.
+    pub(super) fn measure(self) -> Measure {
+        self.each().next().map_or(Measure::Seconds, |limit| limit.0)
+    }
+
+    /// The limit that the run of `row` is known to need more than.
+    pub(super) fn passed_by(self, row: &Row) -> Option<Measure> {
+        let is_passed = |&(measure, limit): &(Measure, f64)| match row.stopped_at() {
+            Some((stop, own)) if stop == measure => own >= limit,
+            _ => measure.of(row).is_some_and(|spent| spent > limit),
+        };
+        self.each().find(is_passed).map(|limit| limit.0)
+    }
+
+    /// Whether `row` has a figure for each of these limits.
+    pub(super) fn can_judge(self, row: &Row) -> bool {
+        self.each().all(|(measure, _)| measure.of(row).is_some())
+    }
+
+    pub(super) fn in_words(self) -> Option<String> {
+        let words = self.each().map(|(measure, limit)| measure.in_words(limit)).join(" and ");
+        (!words.is_empty()).then_some(words)
+    }
+}
+
+pub(super) fn duration(seconds: f64) -> Duration {
+    Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)
+}
+
+/// How runs share a machine.
+#[derive(Clone, Copy)]
+pub(crate) struct Resources {
+    /// The runs that happen at once; 0 for one a core.
+    pub(crate) jobs: usize,
+    /// The bytes for each run, if they were asked for.
+    pub(crate) memory: Option<u64>,
+    /// The threads for each run.
+    pub(crate) threads: usize,
+}
+
+impl Resources {
+    pub(super) fn side_by_side(self) -> usize {
+        match self.jobs {
+            0 => (Limits::default().start().threads() / self.threads).max(1),
+            jobs => jobs,
+        }
+    }
+
+    /// What was asked for, or else an equal share of what one command would get on this machine.
+    pub(super) fn memory_each(self) -> u64 {
+        let share = || Limits::default().start().memory() / self.side_by_side() as u64;
+        self.memory.unwrap_or_else(share)
+    }
+}

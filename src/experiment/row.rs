@@ -1,0 +1,192 @@
+//! The record of one run.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Measure, RunLimits};
+use crate::text::printable;
+
+/// The version of a row and of a job. Version 1 lacks all that has a default here.
+pub(super) const FORMAT: u32 = 2;
+
+/// The engine of every line that has an encoding and a solver.
+pub(super) const SAT: &str = "sat";
+
+pub(super) fn sat_engine() -> String {
+    SAT.into()
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum RunStatus {
+    Solved,
+    Impossible,
+    #[default]
+    Unknown,
+    /// An external solver failed or lied, or the run's process died.
+    Error,
+}
+
+impl RunStatus {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Solved => "solved",
+            Self::Impossible => "impossible",
+            Self::Unknown => "unknown",
+            Self::Error => "error",
+        }
+    }
+
+    pub(crate) fn is_decided(self) -> bool {
+        matches!(self, Self::Solved | Self::Impossible)
+    }
+}
+
+/// A run and its result: a line of CSV, or an object of JSON.
+///
+/// The columns of format 1 keep their places, but for `format`: it is last, so that a line cut
+/// short can be told from a whole one.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Row {
+    pub(crate) instance: String,
+    pub(crate) encoding: String,
+    pub(crate) solver: String,
+    pub(crate) repeat: u32,
+    pub(crate) status: RunStatus,
+    /// Why the status is unknown or an error.
+    pub(crate) cause: Option<String>,
+    /// The length of the plan.
+    pub(crate) actions: Option<usize>,
+    /// The plan is proved best, so every other such plan has the same length.
+    pub(crate) optimal: bool,
+    pub(crate) horizon: usize,
+    pub(crate) variables: usize,
+    pub(crate) clauses: usize,
+    pub(crate) conflicts: Option<u64>,
+    pub(crate) encode_seconds: f64,
+    pub(crate) solve_seconds: f64,
+    pub(crate) seconds: f64,
+    /// 0 for none.
+    pub(crate) timeout: f64,
+    /// 0 for a formula that was not shuffled.
+    pub(crate) seed: u64,
+    pub(crate) expected: Option<RunStatus>,
+    pub(crate) recipe: String,
+    pub(crate) problem: String,
+    #[serde(default = "sat_engine")]
+    pub(crate) engine: String,
+    #[serde(default)]
+    pub(crate) domain: String,
+    #[serde(default)]
+    pub(crate) tag: String,
+    pub(crate) cost: Option<u64>,
+    pub(crate) cpu_seconds: Option<f64>,
+    pub(crate) peak_bytes: Option<u64>,
+    pub(crate) decisions: Option<u64>,
+    pub(crate) propagations: Option<u64>,
+    /// The solver's counts lack a horizon at which it was killed.
+    #[serde(default)]
+    pub(crate) partial_counts: bool,
+    pub(crate) cpu_timeout: Option<f64>,
+    pub(crate) max_conflicts: Option<u64>,
+    pub(crate) max_bytes: Option<u64>,
+    pub(crate) threads: Option<usize>,
+    #[serde(default)]
+    pub(crate) solver_version: String,
+    #[serde(default)]
+    pub(crate) planner_version: String,
+    /// The figures of each horizon, as [`super::horizons`] packs them.
+    #[serde(default)]
+    pub(crate) horizons: String,
+    pub(crate) format: u32,
+}
+
+/// What makes two rows part of one line of a comparison: engine, encoding, recipe and solver.
+pub(super) type LineKey<'a> = [&'a str; 4];
+/// What each line is given once: an instance's name, its problem, the repeat and the seed.
+pub(super) type TrialKey<'a> = (&'a str, &'a str, u32, u64);
+
+impl Row {
+    pub(super) fn line(&self) -> LineKey<'_> {
+        [&self.engine, &self.encoding, &self.recipe, &self.solver].map(String::as_str)
+    }
+
+    pub(super) fn trial(&self) -> TrialKey<'_> {
+        (&self.instance, &self.problem, self.repeat, self.seed)
+    }
+
+    /// What makes two rows results of the same run.
+    pub(super) fn identity(&self) -> (LineKey<'_>, TrialKey<'_>) {
+        (self.line(), self.trial())
+    }
+
+    pub(super) fn is_sat(&self) -> bool {
+        self.engine == SAT
+    }
+
+    /// Its method in full, for a message.
+    pub(super) fn method(&self) -> String {
+        match self.is_sat() {
+            true => format!("{} on {}", self.encoding, self.solver),
+            false => self.engine.clone(),
+        }
+    }
+
+    pub(super) fn limits(&self) -> RunLimits {
+        let timeout = (self.timeout > 0.0).then_some(self.timeout);
+        RunLimits { timeout, cpu_timeout: self.cpu_timeout, max_conflicts: self.max_conflicts }
+    }
+
+    /// The limit that stopped the run, and its size.
+    pub(super) fn stopped_at(&self) -> Option<(Measure, f64)> {
+        let cause = self.cause.as_deref().filter(|_| self.status == RunStatus::Unknown)?;
+        let measure = Measure::ALL.into_iter().find(|measure| measure.cause() == cause)?;
+        Some((measure, self.limits().on(measure)?))
+    }
+
+    pub(super) fn stopped_by(self, cause: &str) -> Self {
+        Self { status: RunStatus::Unknown, cause: Some(cause.into()), ..self }
+    }
+
+    pub(super) fn failed(self, fault: impl ToString) -> Self {
+        Self { status: RunStatus::Error, cause: Some(fault.to_string()), ..self }
+    }
+
+    /// Whether it tells as much as `other`: a verdict tells most, then the run that held out longer.
+    pub(super) fn can_replace(&self, other: &Self) -> bool {
+        match (self.stopped_at(), other.stopped_at()) {
+            _ if self.status.is_decided() => true,
+            _ if other.status.is_decided() => false,
+            (Some(own), Some(theirs)) if own.0 == theirs.0 => own.1 >= theirs.1,
+            (Some(_), Some(_)) => self.seconds >= other.seconds,
+            (_, theirs) => theirs.is_none(),
+        }
+    }
+
+    /// With names that a terminal may be shown.
+    pub(super) fn printable(&self) -> Self {
+        let mut row = Self { cause: self.cause.as_deref().map(printable), ..self.clone() };
+        row.free_text().into_iter().for_each(|text| *text = printable(text));
+        row
+    }
+
+    /// The cells that hold what a user or a solver wrote.
+    pub(super) fn free_text(&mut self) -> [&mut String; 6] {
+        let Self { instance, encoding, solver, domain, tag, solver_version, .. } = self;
+        [instance, encoding, solver, domain, tag, solver_version]
+    }
+}
+
+/// The puzzle of a problem's JSON, whose first key names it.
+pub(super) fn puzzle_of(problem: &str) -> &str {
+    let rest = problem.strip_prefix(r#"{"domain":""#).unwrap_or_default();
+    rest.split('"').next().unwrap_or_default()
+}
+
+pub(super) fn check_format(format: u32) -> Result<(), String> {
+    match format {
+        1..=FORMAT => Ok(()),
+        _ => Err(format!(
+            "its format is version {format}, and this program reads versions 1 to {FORMAT}"
+        )),
+    }
+}

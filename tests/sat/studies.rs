@@ -1,0 +1,133 @@
+//! `plan compare`: grids, engines, what a run measures, runs side by side, and benchmark families.
+
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+use crate::sat_support::{Folder, fails, solver_of};
+use crate::support::{plan, plan_with_input};
+
+fn column(findings: &Value, list: &str, key: &str) -> Vec<Value> {
+    findings[list].as_array().unwrap().iter().map(|item| item[key].clone()).collect()
+}
+
+/// The lines of a table of CSV, as objects of text.
+fn table(text: &str) -> Vec<Value> {
+    let mut reader = csv::Reader::from_reader(text.as_bytes());
+    let rows = reader.deserialize::<std::collections::BTreeMap<String, String>>();
+    rows.map(|row| json!(row.unwrap())).collect()
+}
+
+#[test]
+fn a_grid_expands_and_its_labels_show_what_differs() {
+    let grid = "parallel+pagoda=false+order=listed|random+earliest=*";
+    let findings = plan(&format!("compare --puzzle cross --encodings '{grid}' --json")).json();
+    let labels = itertools::iproduct!(["listed", "random"], [false, true])
+        .map(|(order, earliest)| format!("order={order}+earliest={earliest}"));
+    assert_eq!(column(&findings, "summary", "label"), labels.collect_vec());
+    assert_eq!(column(&findings, "runs", "instance"), ["cross"; 4]);
+    let commands =
+        plan("compare --goal 23 --encodings 'parallel+at-most-one=*+earliest=*' --commands");
+    assert_eq!(commands.out.matches("parallel+at-most-one=ladder+earliest=true").count(), 1);
+    assert!(commands.out.lines().count() >= 10);
+    fails(&plan("compare --encodings 'parallel+erliest=*'"), 2, "unknown field `erliest`");
+    fails(&plan("compare --encodings 'parallel+order=listed|best'"), 2, "order=best");
+}
+
+#[test]
+fn search_engines_run_beside_recipes_and_agree_with_them() {
+    let suite = r#"{"puzzle":"cross"}
+        {"puzzle":"cross","goal":[14]}
+        {"start":[36,46,35,45,55,54,33,43],"pegs":4}
+        {"start":[37,31],"pegs":1}
+        {"domain":"hanoi","disks":2}"#;
+    let run =
+        plan_with_input("compare - --engines exact,greedy --encodings sequential --json", suite);
+    assert_eq!(run.code, 0, "{}", run.err);
+    assert_eq!(column(&run.json(), "summary", "label"), ["sequential", "exact", "greedy"]);
+    assert_eq!(column(&run.json(), "summary", "solved"), [5; 3]);
+    let alone = plan("compare --goal 23 --engines exact --json").json();
+    assert_eq!(column(&alone, "runs", "actions"), [3]);
+    fails(&plan("compare --goal 23 --engines repair"), 2, "for solitaire, there is no engine");
+}
+
+#[test]
+fn runs_side_by_side_give_the_same_rows_and_share_the_memory() {
+    let rows = |flags: &str| {
+        plan(&format!("compare --puzzle cross --solvers batsat --json {flags}")).json()
+    };
+    let (alone, together) = (rows(""), rows("--jobs 3"));
+    for key in ["encoding", "status", "clauses", "conflicts"] {
+        assert_eq!(column(&alone, "runs", key), column(&together, "runs", key));
+    }
+    let bytes = |findings: &Value| findings["runs"][0]["max_bytes"].as_u64().unwrap();
+    assert_eq!(bytes(&together), bytes(&alone) / 3);
+    assert_eq!(bytes(&rows("--jobs 3 --memory 64M")), 64 << 20);
+
+    let commands = plan("compare --goal 23 --engines exact --commands --jobs 3").out;
+    let (_, arguments) = commands.split_once(" compare ").unwrap();
+    assert_eq!(bytes(&plan(&format!("compare {arguments}")).json()), bytes(&together));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn processor_time_counts_a_solver_behind_a_wrapper_and_not_its_sleep() {
+    let folder = Folder::new();
+    folder.write("busy", "sh -c 'while :; do :; done'; exit 1");
+    folder.write("idle", "sleep 0.5; echo s UNKNOWN");
+    let solvers = "--solvers 'sh @busy,sh @idle' --cpu-timeout 0.2";
+    let findings =
+        folder.plan(&format!("compare --goal 23 --encodings chained {solvers} --json")).json();
+    assert_eq!(column(&findings, "runs", "cause"), ["cpu-time", "incomplete"]);
+    let busy = &findings["runs"][0];
+    assert!(busy["cpu_seconds"].as_f64() > Some(0.19), "{busy}");
+    assert!(busy["peak_bytes"].as_u64() > Some(1 << 20));
+    assert!(busy["solver_version"].as_str().unwrap().starts_with("checksum"));
+    assert_eq!(busy["planner_version"], env!("CARGO_PKG_VERSION"));
+    assert_eq!(column(&findings, "summary", "par2"), [0.4, 0.4]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_run_whose_process_dies_is_an_error_and_the_rest_still_run() {
+    let folder = Folder::new();
+    folder.write("fatal", "rm -r \"$(dirname \"$1\")\"; kill -9 $PPID");
+    let run =
+        folder.plan("compare --goal 23 --encodings chained --solvers 'sh @fatal,varisat' --json");
+    fails(&run, 4, "a run's process ended with no result");
+    assert_eq!(column(&run.json(), "runs", "status"), ["error", "solved"]);
+}
+
+#[test]
+fn a_family_holds_the_formulas_on_either_side_of_the_first_plan() {
+    let folder = Folder::new();
+    folder.write(
+        "suite",
+        r#"{"id":"../Hanoi","domain":"hanoi","disks":3}
+        {"id":"hanoi","start":[37,47,31,41]}
+        {"id":"=no","board":"triangle5","start":[1,2,3,5,9],"goal":[1]}"#,
+    );
+    let run = folder
+        .plan("compare @suite --encodings sequential+schedule=doubling --export @family -j 2");
+    assert_eq!(run.code, 0, "{}", run.err);
+    let manifest = table(&folder.read("family/manifest.csv"));
+    let listed =
+        manifest.iter().map(|row| json!([row["instance"], row["horizon"], row["verdict"]]));
+    assert_eq!(
+        listed.collect::<Value>(),
+        json!([
+            ["../Hanoi", "6", "unsat"],
+            ["../Hanoi", "7", "sat"],
+            ["hanoi", "1", "unsat"],
+            ["hanoi", "2", "sat"],
+            ["'=no", "4", "unsat"],
+        ])
+    );
+    for row in &manifest {
+        let cnf = folder.read(&format!("family/{}", row["file"].as_str().unwrap()));
+        assert_eq!(solver_of(&cnf).solve().unwrap(), row["verdict"] == "sat");
+        let size = [&row["variables"], &row["clauses"]].map(|cell| cell.as_str().unwrap());
+        assert!(cnf.contains(&format!("p cnf {}\n", size.join(" "))));
+    }
+    assert_eq!(folder.path().join("family").read_dir().unwrap().count(), 6);
+    fails(&folder.plan("compare --export @family --csv @family/manifest.csv"), 2, "same file");
+}

@@ -1,9 +1,13 @@
 //! Solving a task that was posed from outside the crate.
 
+use itertools::Itertools;
+
+use super::search::turns::Member;
+use super::search::{self, Aim};
 use super::{Answer, Plan, SatOptions, SolverError, Task, find_plan};
-use crate::Outcome;
 use crate::limits::{Budget, Stop};
 use crate::planning::options::EngineChoice;
+use crate::{Outcome, Status};
 
 /// A method of solving a task.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -53,8 +57,40 @@ impl Task {
         options: &Options,
         budget: &Budget,
     ) -> Result<Answer, SolverError> {
-        let sat = options.sat_options();
-        let answer = find_plan(self, &sat, budget)?;
+        let least_cost = options.least_cost || options.engine == Engine::Exact;
+        let (first_plan, others) = match options.engine {
+            Engine::Sat => {
+                let answer = self.solve_by_sat(&options.sat_options(), budget)?;
+                match answer.outcome {
+                    Outcome::Solved(plan) if least_cost => (Some(plan), Vec::new()),
+                    _ => return Ok(answer),
+                }
+            }
+            Engine::Greedy => (None, Vec::new()),
+            Engine::Auto | Engine::Exact => (None, self.members_beside_search(options, budget)),
+        };
+        let aim = Aim { first_plan, least_cost, seed: options.seed };
+        let mut answer = search::solve(self, aim, others, budget)?;
+        if least_cost && answer.outcome.status() != Status::Impossible {
+            answer.engine = Engine::Exact;
+        } else if answer.outcome.stop().is_some() {
+            answer.engine = options.engine;
+        }
+        Ok(answer)
+    }
+
+    /// The methods that take turns with the heuristic searches in `auto`.
+    fn members_beside_search<'a>(&'a self, _: &'a Options, _: &'a Budget) -> Vec<Member<'a>> {
+        Vec::new()
+    }
+
+    fn solve_by_sat(&self, sat: &SatOptions, budget: &Budget) -> Result<Answer, SolverError> {
+        let mut answer = find_plan(self, sat, budget)?;
+        if let Outcome::Solved(plan) = &mut answer.outcome {
+            // An outside solver's word that a plan is shortest is not worth the time of a check.
+            plan.is_best &= sat.solver.is_built_in();
+            plan.is_optimal |= plan.is_best && self.has_equal_costs();
+        }
         if sat.solver.is_built_in() {
             return Ok(answer);
         }
@@ -62,16 +98,24 @@ impl Task {
         checked.map_err(|contradiction| sat.solver.lied(contradiction))
     }
 
-    fn can_beat(&self, plan: Option<&Plan>, budget: &Budget) -> Result<bool, Stop> {
-        // No caller is told that a plan is shortest, so only a denial of every plan matters.
-        if plan.is_some() {
-            return Ok(false);
-        }
-        match find_plan(self, &SatOptions::default(), budget).map(|answer| answer.outcome) {
-            Ok(Outcome::Solved(_)) => Ok(true),
-            Ok(Outcome::Impossible(_)) => Ok(false),
-            Ok(Outcome::Unknown { stop, .. }) => Err(stop),
-            Err(_) => Err(Stop::Incomplete),
+    fn has_equal_costs(&self) -> bool {
+        self.actions().map(|action| action.cost()).all_equal()
+    }
+
+    /// Whether our own engines find a shorter plan than `plan`, or any if that is `None`.
+    pub(crate) fn can_beat(&self, plan: Option<&Plan>, budget: &Budget) -> Result<bool, Stop> {
+        let options = Options::default().least_cost(plan.is_some());
+        let answer = self.solve_within(&options, budget).map_err(|_| Stop::Incomplete)?;
+        let length = plan.map_or(usize::MAX, |plan| plan.actions.len());
+        match answer.outcome {
+            found if found.plan().is_some_and(|own| own.actions.len() < length) => Ok(true),
+            Outcome::Impossible(_) => Ok(false),
+            // The cheapest plan is a shortest where every action costs the same, and not nothing.
+            Outcome::Solved(own) if length == 0 || own.cost > 0 && self.has_equal_costs() => {
+                Ok(false)
+            }
+            Outcome::Solved(_) => Err(Stop::Incomplete),
+            Outcome::Unknown { stop, .. } => Err(stop),
         }
     }
 }

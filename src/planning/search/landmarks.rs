@@ -1,0 +1,275 @@
+//! Landmarks: atoms that every plan makes true at some time, and a count of those still to come.
+//!
+//! Each atom is labelled with those that every relaxed way to it passes (Zhu and Givan 2003). Only
+//! what one relaxed plan needs can be in all of them, so labels are short sets of bits. The count
+//! and its orders follow Richter and Westphal (2010). They guide the search and prove nothing.
+
+use std::collections::VecDeque;
+
+use itertools::Itertools;
+
+use super::atoms::{Atom, NONE};
+use super::relaxation::Relaxation;
+use super::space::StateSpace;
+use super::spending::Spending;
+use super::{bits, inverted};
+use crate::limits::Stop;
+use crate::lists::Lists;
+use crate::planning::graph::components;
+
+/// Labels take at most so many words, and this much work. Past that, the goals are the landmarks.
+const MOST_LABEL_WORDS: usize = 1 << 21;
+const MOST_WORK: u64 = 300_000_000;
+/// Orders by interference stop at so many for each landmark, on average.
+const ORDERS_EACH: usize = 32;
+
+pub(super) struct Landmarks {
+    atoms: Vec<Atom>,
+    /// For each atom of states, its landmark.
+    numbers: Vec<u32>,
+    is_landmark: Vec<u64>,
+    is_goal: Vec<u64>,
+    /// A landmark counts as reached only after these.
+    earlier: Lists<u32>,
+    /// The landmarks that cannot first be reached unless this one holds.
+    enabled: Lists<u32>,
+}
+
+/// For each atom that can be reached, the candidates that every way to it passes.
+struct Labels {
+    words: usize,
+    sets: Vec<u64>,
+    is_reached: Vec<bool>,
+}
+
+impl Labels {
+    fn new(
+        space: &StateSpace,
+        relaxation: &Relaxation,
+        numbers: &[u32],
+        words: usize,
+        spending: &mut Spending,
+    ) -> Result<Option<Self>, Stop> {
+        let count = relaxation.atom_count;
+        let mut labels =
+            Self { words, sets: vec![0; words * count], is_reached: vec![false; count] };
+        let mut lacking = relaxation.needs.iter().map(<[_]>::len).collect_vec();
+        let (mut is_waiting, mut waiting) = (vec![false; lacking.len()], VecDeque::new());
+        let mut changed = relaxation.given(&space.start).collect_vec();
+        let (mut label, most_work) = (vec![0; words], spending.work + MOST_WORK);
+        loop {
+            for atom in changed.drain(..).map(|atom| atom as usize) {
+                let is_first = !std::mem::replace(&mut labels.is_reached[atom], true);
+                if numbers[atom] != NONE {
+                    bits::insert(&mut labels.sets[atom * words..], numbers[atom]);
+                }
+                spending.add(3 * relaxation.readers[atom].len());
+                for operator in relaxation.readers[atom].iter().map(|&reader| reader as usize) {
+                    lacking[operator] -= usize::from(is_first);
+                    if lacking[operator] == 0 && !std::mem::replace(&mut is_waiting[operator], true)
+                    {
+                        waiting.push_back(operator);
+                    }
+                }
+            }
+            let Some(operator) = waiting.pop_front() else { return Ok(Some(labels)) };
+            is_waiting[operator] = false;
+            label.fill(0);
+            let (needs, adds) = (&relaxation.needs[operator], &relaxation.adds[operator]);
+            needs.iter().for_each(|&need| bits::combine(&mut label, labels.of(need), |a, b| a | b));
+            for &atom in adds {
+                let set = &mut labels.sets[atom as usize * words..][..words];
+                if !labels.is_reached[atom as usize] {
+                    set.copy_from_slice(&label);
+                    changed.push(atom);
+                } else if bits::members_of(set, &label, |old, new| old & !new)
+                    .any(|lost| lost != numbers[atom as usize])
+                {
+                    bits::combine(set, &label, |old, new| old & new);
+                    changed.push(atom);
+                }
+            }
+            spending.add((needs.len() + adds.len()) * (4 + words / 2));
+            if spending.check()? && spending.work > most_work {
+                return Ok(None);
+            }
+        }
+    }
+
+    fn of(&self, atom: Atom) -> &[u64] {
+        &self.sets[atom as usize * self.words..][..self.words]
+    }
+}
+
+fn numbered(atoms: &[Atom], count: usize) -> Vec<u32> {
+    let mut numbers = vec![NONE; count];
+    atoms.iter().zip(0..).for_each(|(&atom, number)| numbers[atom as usize] = number);
+    numbers
+}
+
+/// The atoms that are in all of `lists`, or none if there are no lists.
+fn shared<'a>(mut lists: impl Iterator<Item = &'a [Atom]>) -> Vec<Atom> {
+    let mut common = lists.next().unwrap_or_default().to_vec();
+    for list in lists {
+        common.retain(|atom| list.contains(atom));
+    }
+    common
+}
+
+impl Landmarks {
+    /// Finds them among `subgoals`, which a relaxed plan from the start needs.
+    pub(super) fn new(
+        space: &StateSpace,
+        relaxation: &Relaxation,
+        subgoals: &[Atom],
+        spending: &mut Spending,
+    ) -> Result<Self, Stop> {
+        let count = relaxation.atom_count;
+        let most = 64 * (MOST_LABEL_WORDS.min(spending.spare_bytes() / 8) / count).max(1);
+        let candidates = subgoals.iter().copied().filter(|&atom| relaxation.is_of_states(atom));
+        let candidates = candidates.take(most).collect_vec();
+        let places = numbered(&candidates, count);
+        let labels =
+            Labels::new(space, relaxation, &places, candidates.len().div_ceil(64), spending)?;
+        let found = labels.iter().flat_map(|labels| bits::members(labels.of(relaxation.goal)));
+        let found = found.map(|place| candidates[place as usize]);
+        let atoms = space.goal_atoms().chain(found).sorted().dedup().collect_vec();
+        let numbers = numbered(&atoms, count);
+
+        // The operators that can be the first to add a landmark.
+        let first_adders = |&atom: &Atom| {
+            let place = places[atom as usize];
+            let comes_before = |&need: &Atom| {
+                labels.as_ref().is_none_or(|labels| {
+                    labels.is_reached[need as usize]
+                        && (place == NONE || !bits::has(labels.of(need), place))
+                })
+            };
+            let adders = relaxation.adders[atom as usize].iter().copied();
+            adders
+                .filter(|&by| relaxation.needs[by as usize].iter().all(comes_before))
+                .collect_vec()
+        };
+        let first_adders: Lists<u32> = atoms.iter().map(first_adders).collect();
+        let needed = atoms.iter().zip(first_adders.iter()).map(|(&atom, adders)| {
+            let adders = if bits::has(&space.start, atom) { &[] } else { adders };
+            let needs = shared(adders.iter().map(|&by| &relaxation.needs[by as usize]));
+            needs.into_iter().map(|need| numbers[need as usize]).filter(|&number| number != NONE)
+        });
+        let needed: Lists<u32> = needed.collect();
+        let mut landmarks = Self {
+            is_landmark: bits::of(space.atoms.len(), atoms.iter().copied()),
+            is_goal: bits::of(atoms.len(), space.goal_atoms().map(|atom| numbers[atom as usize])),
+            enabled: inverted(&needed, atoms.len()),
+            earlier: Lists::default(),
+            atoms,
+            numbers,
+        };
+        landmarks.order(space, relaxation, &first_adders, &needed);
+        Ok(landmarks)
+    }
+
+    /// Puts each goal after the landmarks whose reaching would undo it, unless that makes a cycle.
+    fn order(
+        &mut self,
+        space: &StateSpace,
+        relaxation: &Relaxation,
+        first_adders: &Lists<u32>,
+        needed: &Lists<u32>,
+    ) {
+        let goal_of = |atom: Atom| {
+            Some(self.numbers[atom as usize])
+                .filter(|&it| it != NONE && bits::has(&self.is_goal, it))
+        };
+        let groups = space.task.groups.iter().map(|group| &group.facts);
+        let groups: Lists<Atom> =
+            groups.map(|all| all.iter().map(|fact| fact.index() as Atom)).collect();
+        let groups_of = inverted(&groups, space.atoms.len());
+        let goals_in: Lists<u32> =
+            groups.iter().map(|atoms| atoms.iter().filter_map(|&atom| goal_of(atom))).collect();
+        let mut orders = Vec::new();
+        for (landmark, &atom) in self.atoms.iter().enumerate() {
+            if bits::has(&space.start, atom)
+                || orders.len() > ORDERS_EACH * self.len()
+                || super::tune("NOREASON", 0) == 1
+            {
+                continue;
+            }
+            let actions = first_adders[landmark].iter().map(|&by| relaxation.actions[by as usize]);
+            let by_all = |effects: &Lists<Atom>| {
+                shared(
+                    actions.clone().map(|by| if by == NONE { &[] } else { &effects[by as usize] }),
+                )
+            };
+            let before = needed[landmark].iter().map(|&need| self.atoms[need as usize]);
+            let holding = by_all(&space.adds).into_iter().chain(before).chain([atom]);
+            let excluded = holding.flat_map(|held| {
+                let goals = groups_of[held as usize].iter().flat_map(|&it| &goals_in[it as usize]);
+                goals.copied().filter(move |&goal| Some(goal) != goal_of(held))
+            });
+            let undone = excluded.chain(by_all(&space.deletes).into_iter().filter_map(goal_of));
+            orders.extend(undone.sorted().dedup().map(|goal| (goal as usize, landmark as u32)));
+        }
+        let necessary = needed.iter().enumerate();
+        orders.extend(
+            necessary.flat_map(|(later, needs)| needs.iter().map(move |&need| (later, need))),
+        );
+        let mut cycle_of = vec![0; self.len()];
+        let cycles = components(&Lists::grouped(self.len(), orders.iter().copied()));
+        for (cycle, members) in cycles.iter().enumerate() {
+            members.iter().for_each(|&member| cycle_of[member as usize] = cycle);
+        }
+        orders.retain(|&(later, earlier)| cycle_of[later] != cycle_of[earlier as usize]);
+        self.earlier = Lists::grouped(self.len(), orders.into_iter());
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.atoms.len()
+    }
+
+    /// The set of the landmarks that are reached before the start.
+    pub(super) fn none(&self) -> Vec<u64> {
+        bits::empty(self.len())
+    }
+
+    /// Adds to `reached` what `state` reaches.
+    pub(super) fn reach(&self, reached: &mut [u64], state: &[u64], spending: &mut Spending) {
+        for atom in bits::members_of(state, &self.is_landmark, |state, is| state & is) {
+            let landmark = self.numbers[atom as usize];
+            spending.add(2);
+            if !bits::has(reached, landmark) && self.is_due(reached, landmark) {
+                bits::insert(reached, landmark);
+            }
+        }
+    }
+
+    fn is_due(&self, reached: &[u64], landmark: u32) -> bool {
+        bits::has_all(reached, &self.earlier[landmark as usize])
+    }
+
+    fn is_needed_again(&self, reached: &[u64], landmark: u32) -> bool {
+        bits::has(&self.is_goal, landmark)
+            || !bits::has_all(reached, &self.enabled[landmark as usize])
+    }
+
+    /// How many are not yet reached, or have to be reached again.
+    pub(super) fn count(&self, reached: &[u64], state: &[u64], spending: &mut Spending) -> usize {
+        let lost = bits::members_of(state, &self.is_landmark, |state, is| !state & is);
+        let lost = lost.map(|atom| self.numbers[atom as usize]);
+        let again = lost.filter(|&it| bits::has(reached, it) && self.is_needed_again(reached, it));
+        spending.add(2 * self.len() + state.len());
+        self.len() - bits::count(reached) + again.count()
+    }
+
+    /// Whether making `atom` true would lower the count.
+    pub(super) fn is_wanted(&self, reached: &[u64], state: &[u64], atom: Atom) -> bool {
+        let landmark = self.numbers[atom as usize];
+        landmark != NONE
+            && !bits::has(state, atom)
+            && if bits::has(reached, landmark) {
+                super::tune("AGAIN", 1) == 1 && self.is_needed_again(reached, landmark)
+            } else {
+                self.is_due(reached, landmark)
+            }
+    }
+}

@@ -1,0 +1,162 @@
+//! Which methods take turns, and with what shares: first for any plan, then for a cheaper one.
+
+use tracing::debug;
+
+use super::alternation::Alternation;
+use super::cheapest::{CheapestSearch, CostBounds};
+use super::landmark_cut::{INFINITE, LandmarkCut};
+use super::pairs::PairReachability;
+use super::shorten::Shortening;
+use super::spending::SharedBudget;
+use super::state_equation::StateEquation;
+use super::turns::{Finding, Member, Resumable, Work, take_turns};
+use super::width::WidthSearch;
+use super::{Analysis, action_ids, tune};
+use crate::Outcome;
+use crate::limits::{Budget, Stop};
+use crate::planning::{Answer, Engine, Plan, Reason, SolverError, Task};
+use crate::sat::Halt;
+
+const MILLISECOND: Work = 1_000_000;
+
+/// What is asked of the search.
+pub(in crate::planning) struct Aim {
+    /// A plan to start from, if the caller has one.
+    pub(in crate::planning) first_plan: Option<Plan>,
+    pub(in crate::planning) least_cost: bool,
+    pub(in crate::planning) seed: u64,
+}
+
+/// A method that is made at its first turn.
+struct Deferred<F, M> {
+    make: F,
+    method: Option<M>,
+}
+
+impl<M: Resumable, F: Fn() -> Result<M, Stop>> Resumable for Deferred<F, M> {
+    fn advance(&mut self, until: Work) -> Result<Option<Finding>, Halt> {
+        match &mut self.method {
+            Some(method) => method.advance(until),
+            None => self.method.insert((self.make)()?).advance(until),
+        }
+    }
+}
+
+fn member<'a, M: Resumable + 'a>(
+    share: Work,
+    joins_at: Work,
+    make: impl Fn() -> Result<M, Stop> + 'a,
+) -> Member<'a> {
+    let method = Box::new(Deferred { make, method: None });
+    Member { engine: Engine::Greedy, share, joins_at, method }
+}
+
+/// The methods that find any plan, or that there is none.
+pub(super) fn first_plan_members<'a>(analysis: &'a Analysis<'a>, seed: u64) -> Vec<Member<'a>> {
+    let join = tune("JOIN", 2) * MILLISECOND;
+    let mut all = vec![
+        member(tune("A", 100), 0, move || Ok(Alternation::new(analysis, false, seed))),
+        member(tune("L", 60), join, move || Ok(Alternation::new(analysis, true, seed))),
+        member(tune("W", 100), join, || Ok(WidthSearch::new(analysis))),
+        member(tune("P", 15), 5 * MILLISECOND, || PairReachability::new(analysis)),
+        member(tune("P", 15), 5 * MILLISECOND, || Ok(StateEquation(analysis))),
+    ];
+    all.retain(|member| member.share > 0);
+    all
+}
+
+/// The methods that improve on a plan until it is proved cheapest.
+pub(super) fn cheapest_plan_members<'a>(
+    analysis: &'a Analysis<'a>,
+    bounds: &'a CostBounds,
+) -> Vec<Member<'a>> {
+    let mut all = vec![
+        member(tune("C", 100), 0, || Ok(CheapestSearch::new(analysis, bounds, false))),
+        member(tune("B", 70), 0, || Ok(CheapestSearch::new(analysis, bounds, true))),
+        member(tune("S", 15), 0, || Ok(Shortening::new(analysis, bounds))),
+    ];
+    all.retain(|member| member.share > 0);
+    all
+}
+
+/// Solves `task` by the methods of this module, with `others` taking turns among them.
+pub(in crate::planning) fn solve(
+    task: &Task,
+    aim: Aim,
+    others: Vec<Member>,
+    budget: &Budget,
+) -> Result<Answer, SolverError> {
+    let shared = SharedBudget::new(budget);
+    let mut answer = Answer { engine: Engine::Auto, ..Stop::Incomplete.into() };
+    answer.lower_bound = aim.least_cost.then_some(0);
+    let ended = match Analysis::new(task, &shared) {
+        Ok(Ok(analysis)) => search(&analysis, aim, others, &mut answer),
+        Ok(Err(reason)) => {
+            answer.engine = Engine::Greedy;
+            Ok(Outcome::Impossible(reason))
+        }
+        Err(stop) => Err(stop.into()),
+    };
+    answer.outcome = match ended {
+        Ok(outcome) => outcome,
+        Err(Halt::Stopped(stop)) => stop.into(),
+        Err(Halt::Failed(error)) => return Err(error),
+    };
+    if let Outcome::Impossible(_) = answer.outcome {
+        answer.lower_bound = None;
+    }
+    Ok(answer)
+}
+
+/// Notes the engine and the lower bound in `answer` as they become known.
+fn search(
+    analysis: &Analysis,
+    aim: Aim,
+    others: Vec<Member>,
+    answer: &mut Answer,
+) -> Result<Outcome<Plan, Reason>, Halt> {
+    let Analysis { space, relaxation, shared, landmarks, .. } = analysis;
+    debug!(
+        atoms = space.atoms.len(),
+        landmarks = landmarks.len(),
+        seconds = shared.budget.elapsed().as_secs_f64()
+    );
+    let mut members = first_plan_members(analysis, aim.seed);
+    members.extend(others.into_iter().map(|member| -> Member<'_> { member }));
+    if aim.least_cost {
+        let mut heuristic = LandmarkCut::new(space, relaxation);
+        let bound = heuristic.of_parent(&space.start, INFINITE, &mut shared.spending());
+        answer.lower_bound = Some(heuristic.counted());
+        bound?;
+    }
+    let (finding, engine, clock) = match aim.first_plan {
+        Some(plan) => (Finding::Plan(plan.actions), Engine::Sat, 0),
+        None => take_turns(members)?,
+    };
+    answer.engine = engine;
+    let plan = match finding {
+        Finding::NoPlan(reason) => return Ok(Outcome::Impossible(reason)),
+        Finding::Plan(plan) => plan.iter().map(|action| action.index() as u32).collect(),
+    };
+    let bounds = CostBounds::new(space, plan, answer.lower_bound.unwrap_or(0));
+    debug!(cost = bounds.upper(), clock, seconds = shared.budget.elapsed().as_secs_f64());
+    // A limit that ends this leaves a plan all the same.
+    let _ = Shortening::new(analysis, &bounds).advance(tune("POLISH", 2) * MILLISECOND + clock / 2);
+    let mut stop = None;
+    if aim.least_cost {
+        match take_turns(cheapest_plan_members(analysis, &bounds)) {
+            Ok(_) => {}
+            Err(Halt::Stopped(limit)) => stop = Some(limit),
+            Err(failure) => return Err(failure),
+        }
+        answer.lower_bound = Some(bounds.lower.get());
+    }
+    let actions = action_ids(&bounds.plan.borrow());
+    space.task.validate(&actions).expect("the search takes only legal actions, and ends at a goal");
+    let plan =
+        Plan { is_optimal: bounds.finding().is_some(), ..Plan::new(space.task, actions, false) };
+    Ok(match stop {
+        Some(stop) if !plan.is_optimal => Outcome::Unknown { stop, best: Some(plan) },
+        _ => Outcome::Solved(plan),
+    })
+}

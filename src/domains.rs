@@ -15,6 +15,7 @@ macro_rules! with_domains {
             crate::solitaire::task::Question;
             Queens: crate::queens::Problem,
             Hanoi: crate::hanoi::solve::Problem,
+            Pddl: crate::pddl::Problem,
         }
     };
 }

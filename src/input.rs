@@ -18,6 +18,16 @@ pub(crate) fn decoded(source: impl Read) -> impl BufRead {
 
 /// All of `source` with its line ends as `\n`, refused once it is longer than `limit` bytes.
 pub(crate) fn read_text(source: impl Read, limit: u64) -> io::Result<String> {
+    String::from_utf8(read_bytes(source, limit)?).map_err(|error| {
+        let line = error.as_bytes()[..error.utf8_error().valid_up_to()]
+            .split(|&byte| byte == b'\n')
+            .count();
+        io::Error::other(format!("line {line} is not UTF-8 text; save the file as UTF-8"))
+    })
+}
+
+/// The same, for a reader that can pass over bytes that are not UTF-8.
+pub(crate) fn read_bytes(source: impl Read, limit: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let mut source = decoded(source).take(limit + 1);
     while source.by_ref().take(PIECE).read_to_end(&mut bytes)? as u64 == PIECE {
@@ -31,12 +41,7 @@ pub(crate) fn read_text(source: impl Read, limit: u64) -> io::Result<String> {
         )));
     }
     unify_line_ends(&mut bytes);
-    String::from_utf8(bytes).map_err(|error| {
-        let line = error.as_bytes()[..error.utf8_error().valid_up_to()]
-            .split(|&byte| byte == b'\n')
-            .count();
-        io::Error::other(format!("line {line} is not UTF-8 text; save the file as UTF-8"))
-    })
+    Ok(bytes)
 }
 
 /// In place, as the text may be most of the memory that there is.

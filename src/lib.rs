@@ -27,6 +27,7 @@ pub mod jewels;
 mod limits;
 mod lists;
 mod outcome;
+pub mod pddl;
 pub mod planning;
 #[cfg(feature = "cli")]
 mod play;

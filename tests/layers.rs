@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 const LAYERS: [&[&str]; 6] = [
     &["sat"],
     &["planning"],
-    &["solitaire", "queens", "hanoi", "jewels", "welcome"],
+    &["solitaire", "queens", "hanoi", "pddl", "jewels", "welcome"],
     &["domains"],
     &["experiment", "render", "play"],
     &["cli", "python", "stop_tests"],

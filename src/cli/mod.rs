@@ -8,6 +8,7 @@ mod decode;
 mod encodings;
 mod hanoi;
 mod jewels;
+mod pddl;
 mod queens;
 mod shared;
 mod solitaire;

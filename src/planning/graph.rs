@@ -8,7 +8,7 @@ const FINISHED: u32 = u32::MAX - 1;
 
 /// The components of the graph in which node `n` has an edge to each of `edges[n]`. Each comes
 /// after all those that it has an edge to.
-pub(super) fn components(edges: &Lists<u32>) -> Lists<u32> {
+pub(crate) fn components(edges: &Lists<u32>) -> Lists<u32> {
     let mut lowest = vec![UNSEEN; edges.len()];
     let (mut found, mut open) = (Lists::default(), Vec::<u32>::new());
     // Each node on the way down, its place in `open`, and the edges that it has yet to follow.

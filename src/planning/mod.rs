@@ -43,6 +43,7 @@ pub(crate) use cnf::{
     CnfFile, DecodeError, Explanation, Export, ExportOptions, FormulaKind, FormulaSummary,
 };
 pub(crate) use cross_check::{UNCONFIRMED, confirm_denial};
+pub(crate) use graph::components;
 pub(crate) use horizons::{find_plan, for_each_final_state, minimize};
 pub(crate) use instance::{Domain, Instance, tagged};
 pub(crate) use options::EngineChoice;
@@ -52,7 +53,7 @@ pub(crate) use sat_options::SatOptions;
 pub use solve::{Engine, Options};
 pub(crate) use strips::StripsExport;
 pub use task::{ActionBuilder, ActionId, Condition, FactId, State, Task, TaskBuilder, TaskError};
-pub(crate) use task::{Goal, Knowledge};
+pub(crate) use task::{Goal, Knowledge, LARGEST_COST};
 pub use validate::InvalidPlan;
 
 pub(crate) use crate::sat::SolverError;

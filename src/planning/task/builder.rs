@@ -12,7 +12,7 @@ use crate::text::quoted;
 /// The most facts, the most actions, and the most mentions of facts by all of those.
 pub(super) const MOST_PARTS: usize = Lists::<()>::MOST_ITEMS / 2;
 /// Sixteen million actions of this cost still add up.
-const LARGEST_COST: u64 = 1 << 40;
+pub(crate) const LARGEST_COST: u64 = 1 << 40;
 
 /// Why the parts of a task do not make one. The message names the part.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -30,6 +30,12 @@ impl ActionBuilder<'_> {
         self
     }
 
+    /// It makes each of these conditions hold.
+    pub(crate) fn brings_about(self, effects: impl IntoIterator<Item = Condition>) -> Self {
+        self.draft.effects.extend(effects);
+        self
+    }
+
     /// Where all of `conditions` hold, it also has `effects`.
     pub fn when(
         self,

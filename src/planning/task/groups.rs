@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::{Action, ActionId, Condition, FactId, Task};
+use crate::Stop;
 
 /// In every state that can be reached, at most one of the facts is true.
 #[derive(Clone, Debug)]
@@ -41,6 +42,31 @@ impl Group {
         }
         let is_exact = held == 1 && setters(false).all(|action| members.stay_present(action));
         Ok(Self { facts, is_exact })
+    }
+}
+
+impl Task {
+    /// Adds those of `candidates` that can be proved and are not within another, largest first.
+    /// `check` is asked often whether to go on.
+    pub(crate) fn add_provable_groups(
+        &mut self,
+        mut candidates: Vec<Vec<FactId>>,
+        mut check: impl FnMut() -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        candidates.sort_by_key(|facts| std::cmp::Reverse(facts.len()));
+        let mut groups_of = vec![Vec::new(); self.fact_count()];
+        for facts in candidates {
+            check()?;
+            let has_all = |group| facts.iter().all(|fact| groups_of[fact.index()].contains(group));
+            if facts.first().is_none_or(|first| groups_of[first.index()].iter().any(has_all)) {
+                continue;
+            }
+            if let Ok(group) = Group::proved(self, facts) {
+                group.facts.iter().for_each(|fact| groups_of[fact.index()].push(self.groups.len()));
+                self.groups.push(group);
+            }
+        }
+        Ok(())
     }
 }
 

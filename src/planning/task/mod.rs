@@ -10,6 +10,7 @@ mod state;
 
 use std::sync::OnceLock;
 
+pub(crate) use builder::LARGEST_COST;
 pub use builder::{TaskBuilder, TaskError};
 pub use draft::ActionBuilder;
 pub(crate) use groups::Group;

@@ -1,0 +1,89 @@
+//! Finds where a bracket is missing or spare, which is seldom where the count goes wrong.
+//!
+//! Keywords have fixed depths, so the first one at another depth narrows the search to one part of
+//! the file. Within that, indentation tells which list was meant to end.
+
+use super::error::PddlError;
+use super::syntax::{Node, Tree};
+
+const SECTIONS: [&str; 11] = [
+    ":requirements",
+    ":types",
+    ":constants",
+    ":predicates",
+    ":functions",
+    ":action",
+    ":derived",
+    ":objects",
+    ":init",
+    ":goal",
+    ":metric",
+];
+const PARTS_OF_ACTIONS: [&str; 3] = [":parameters", ":precondition", ":effect"];
+
+/// The fault behind the first keyword that is too deep or not deep enough.
+pub(super) fn misplaced(tree: &Tree) -> Option<PddlError> {
+    search(tree.top().list, &mut Vec::new())
+}
+
+/// `around` holds the lists around the items of `list`, outermost first.
+fn search<'a>(list: Node<'a>, around: &mut Vec<Node<'a>>) -> Option<PddlError> {
+    let mut last_list: Option<Node> = None;
+    for item in list.items() {
+        let keyword = match item.word() {
+            Some(word) => PARTS_OF_ACTIONS.contains(&word).then_some((word, 2, ":action")),
+            None => item.head().filter(|head| SECTIONS.contains(head)).map(|at| (at, 1, "define")),
+        };
+        if let Some((keyword, depth, owner)) = keyword {
+            let next = || format!("{keyword} on line {}", item.line());
+            if let Some(&open) = around.get(depth) {
+                return Some(unclosed(open, &next()));
+            }
+            if let Some(closed) = last_list.filter(|list| list.head() == Some(owner))
+                && around.len() < depth
+            {
+                let cause = "there is a ')' too many here or before";
+                let fault = format!("this ends the ({owner} ...) before {}; {cause}", next());
+                return Some(closed.fault_at_end(fault));
+            }
+        }
+        if item.word().is_none() {
+            // What a spare bracket has cut off follows the list that it was meant for.
+            if last_list.is_none() || matches!(item.head(), Some("define" | ":action")) {
+                last_list = Some(item);
+            }
+            around.push(item);
+            if let Some(fault) = search(item, around) {
+                return Some(fault);
+            }
+            around.pop();
+        }
+    }
+    None
+}
+
+/// The fault that `list`, or a list in it, is still open at `limit`.
+pub(super) fn unclosed(list: Node, limit: &str) -> PddlError {
+    let culprit = overrun(list).unwrap_or(list);
+    culprit.fault(format_args!("a ')' is missing before {limit}: this '(' seems not to be closed"))
+}
+
+/// The first list that holds what cannot be meant for it: a line that is indented no further than
+/// its own or, in what can only be a fact, another list.
+fn overrun(list: Node) -> Option<Node> {
+    // Margins are found by looking back, which on a file of one line would take for ever.
+    if list.text().lines().any(|line| line.len() > 1000) {
+        return None;
+    }
+    let indent = list.margin().len() - list.margin().trim_start().len();
+    let is_fact = list.head().is_some()
+        && list.items().nth(1).is_some_and(|second| {
+            second.word().is_some() && !list.head().is_some_and(|head| head.starts_with(':'))
+        });
+    list.items().find_map(|item| {
+        let is_outdented = item.margin().trim().is_empty() && item.margin().len() <= indent;
+        let is_nested = is_fact && item.word().is_none() && item.head() != Some("either");
+        let is_list = item.word().is_none();
+        (is_outdented || is_nested).then_some(list).or_else(|| overrun(is_list.then_some(item)?))
+    })
+}

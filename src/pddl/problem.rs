@@ -1,0 +1,106 @@
+//! A problem that has been read together with its domain.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+use super::error::{PddlError, Source};
+use super::model::Model;
+use super::validate::{Validation, read_steps, validate};
+use super::{files, parse};
+use crate::Limits;
+use crate::limits::Budget;
+
+/// A PDDL problem with its domain. Cloning it is cheap.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub(super) model: Arc<Model>,
+    doubts: Arc<[String]>,
+    /// Empty for a problem that was given as text.
+    pub(crate) paths: Paths,
+    pub(super) reading_time: Duration,
+}
+
+/// The keys by which answers, suites and formulas name a problem.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Paths {
+    #[serde(serialize_with = "lossy")]
+    pub(crate) domain_file: Option<PathBuf>,
+    #[serde(serialize_with = "lossy")]
+    pub(crate) problem_file: Option<PathBuf>,
+}
+
+fn lossy<S: serde::Serializer>(path: &Option<PathBuf>, serializer: S) -> Result<S::Ok, S::Error> {
+    path.as_deref().map(Path::to_string_lossy).serialize(serializer)
+}
+
+impl Problem {
+    /// Reads the texts of a domain and a problem.
+    pub fn parse(domain: &str, problem: &str, limits: &Limits) -> Result<Self, PddlError> {
+        let (started, budget) = (Instant::now(), limits.start());
+        let (domain, problem) =
+            (Source::of_text("domain", domain)?, Source::of_text("problem", problem)?);
+        Self::new(&domain, &problem, Paths::default(), started, &budget)
+    }
+
+    /// Reads the files of a domain and a problem.
+    pub fn read(
+        domain: impl AsRef<Path>,
+        problem: impl AsRef<Path>,
+        limits: &Limits,
+    ) -> Result<Self, PddlError> {
+        Self::load(Some(domain.as_ref()), problem.as_ref(), &limits.start())
+    }
+
+    /// With no `domain`, that is found beside the problem.
+    pub(crate) fn load(
+        domain: Option<&Path>,
+        path: &Path,
+        budget: &Budget,
+    ) -> Result<Self, PddlError> {
+        let started = Instant::now();
+        let problem = Source::read(path)?;
+        let beside = || files::domain_beside(path, &problem, budget);
+        let domain_file = domain.map_or_else(beside, |given| Ok(given.to_owned()))?;
+        let domain = (domain_file != path).then(|| Source::read(&domain_file)).transpose()?;
+        let paths = Paths { domain_file: Some(domain_file), problem_file: Some(path.to_owned()) };
+        Self::new(domain.as_ref().unwrap_or(&problem), &problem, paths, started, budget)
+    }
+
+    fn new(
+        domain: &Source,
+        problem: &Source,
+        paths: Paths,
+        started: Instant,
+        budget: &Budget,
+    ) -> Result<Self, PddlError> {
+        let (model, doubts) = parse::parse(domain, problem, budget)?;
+        Ok(Self {
+            model: model.into(),
+            doubts: doubts.into(),
+            paths,
+            reading_time: started.elapsed(),
+        })
+    }
+
+    /// What was accepted but may be a slip, each with its place.
+    pub fn warnings(&self) -> &[String] {
+        &self.doubts
+    }
+
+    /// Validates the text of a plan file from any planner.
+    pub fn check(&self, plan: &str, limits: &Limits) -> Result<Validation, PddlError> {
+        self.check_source(&Source::of_text("plan", plan)?, &limits.start())
+    }
+
+    pub(crate) fn check_file(&self, plan: &Path, budget: &Budget) -> Result<Validation, PddlError> {
+        self.check_source(&Source::read(plan)?, budget)
+    }
+
+    fn check_source(&self, plan: &Source, budget: &Budget) -> Result<Validation, PddlError> {
+        Ok(validate(&self.model, &read_steps(plan, budget)?, budget)?)
+    }
+}

@@ -1,0 +1,163 @@
+//! Grounds a problem, hands it to the planner, and replays the plan that comes back.
+
+use itertools::Itertools;
+use serde_json::{Map, Value};
+
+use super::cost::Cost;
+use super::ground::{Grounded, Halt, ground};
+use super::problem::Paths;
+use super::validate::{Step, validate};
+use super::{Answer, Engine, Options, PddlError, Plan, Problem};
+use crate::limits::{Budget, Stop};
+use crate::outcome::Ending;
+use crate::planning::{self, CnfFile, Domain, Instance, Task};
+use crate::{Limits, Outcome};
+
+/// How long a plan that was found at the limit may take to be replayed.
+const GRACE: std::time::Duration = std::time::Duration::from_millis(100);
+
+impl Problem {
+    /// Finds a plan, proves that there is none, or says which limit stopped the search.
+    pub fn solve(&self, options: &Options) -> Result<Answer, PddlError> {
+        self.solve_within(options, &options.limits.start())
+    }
+
+    pub(crate) fn solve_within(
+        &self,
+        options: &Options,
+        budget: &Budget,
+    ) -> Result<Answer, PddlError> {
+        let before = budget.elapsed();
+        let clock = || self.reading_time + (budget.elapsed() - before);
+        let grounded = ground(&self.model, budget);
+        let grounding_time = clock();
+        let unplanned = |outcome, detail| Answer {
+            detail: Some(detail),
+            ..Answer::new(outcome, options.engine, clock())
+        };
+        let answer = match grounded {
+            Err(Halt { stop, during }) => unplanned(stop.into(), during),
+            Ok(Grounded::Unreachable(why)) => {
+                unplanned(Outcome::Impossible(why.reason()), why.to_string())
+            }
+            Ok(Grounded::Task(task)) => {
+                self.replayed(&task, task.solve_within(options, budget)?, budget)?
+            }
+        };
+        Ok(Answer { paths: self.paths.clone(), grounding_time, elapsed: clock(), ..answer })
+    }
+
+    /// The answer for the ground task, in the problem's terms and with its plan validated.
+    fn replayed(
+        &self,
+        task: &Task,
+        found: planning::Answer,
+        budget: &Budget,
+    ) -> Result<Answer, PddlError> {
+        let plan = found.outcome.plan().map(|plan| self.validated(task, plan, budget)).transpose();
+        let outcome = match plan {
+            Ok(plan) => found.outcome.map(|_| plan.expect("there was a plan"), |reason| reason),
+            Err(PddlError::Stopped(stop)) => stop.into(),
+            Err(fault) => return Err(fault),
+        };
+        Ok(Answer {
+            lower_bound: found.lower_bound.map(|units| self.cost_of(units)),
+            is_unconfirmed: found.is_unconfirmed,
+            size: Some((task.fact_count(), task.action_count())),
+            paths: self.paths.clone(),
+            ..Answer::new(outcome, found.engine, budget.elapsed())
+        })
+    }
+
+    fn validated(
+        &self,
+        task: &Task,
+        plan: &planning::Plan,
+        budget: &Budget,
+    ) -> Result<Plan, PddlError> {
+        let names =
+            plan.actions.iter().map(|&action| task.action_name(action).to_owned()).collect_vec();
+        let steps = names.iter().map(|name| Step::named(name)).collect_vec();
+        // The best plan so far is still to be shown when a limit has ended the search.
+        let validation = validate(&self.model, &steps, budget).or_else(|stop| {
+            validate(&self.model, &steps, &Limits::default().timeout(GRACE).start()).or(Err(stop))
+        })?;
+        let (cost, has_metric) = (self.cost_of(plan.cost), self.model.initial_cost.is_some());
+        if validation.cost != Some(cost) {
+            return Err(PddlError::Rejected(format!(
+                "it should cost {cost}. {}",
+                validation.message()
+            )));
+        }
+        Ok(Plan { steps: names, cost, has_metric, is_optimal: plan.is_optimal })
+    }
+
+    /// What a cost of the ground task stands for.
+    fn cost_of(&self, units: u64) -> Cost {
+        self.model.initial_cost.unwrap_or_default().plus(self.model.cost_unit.times(units))
+    }
+}
+
+impl Instance for Problem {
+    fn to_json(&self) -> String {
+        planning::tagged(Self::NAME, &self.paths)
+    }
+
+    fn task(&self, budget: &Budget) -> Result<Task, Stop> {
+        match ground(&self.model, budget).map_err(|halt| halt.stop)? {
+            Grounded::Task(task) => Ok(*task),
+            Grounded::Unreachable(why) => {
+                let mut task = Task::builder(&self.model.name);
+                let goal = task.fact(why.goal(), false);
+                task.goal([goal]);
+                let mut task = task.build().expect("it has nothing that could be wrong");
+                task.knowledge.most_actions = Some(0);
+                Ok(task)
+            }
+        }
+    }
+
+    fn can_beat(&self, plan: Option<&planning::Plan>, budget: &Budget) -> Result<bool, Stop> {
+        // No answer says that a solver's plan is shortest, so only a denial of every plan matters.
+        if plan.is_some() {
+            return Ok(false);
+        }
+        let answer = self.task(budget)?.solve_within(&Options::default(), budget);
+        match answer.or(Err(Stop::Incomplete))?.outcome {
+            Outcome::Solved(_) => Ok(true),
+            Outcome::Impossible(_) => Ok(false),
+            Outcome::Unknown { stop, .. } => Err(stop),
+        }
+    }
+}
+
+impl Domain for Problem {
+    const NAME: &str = "pddl";
+    type Engine = Engine;
+    type Answer = Answer;
+    type Error = PddlError;
+
+    fn from_json(keys: Map<String, Value>) -> Result<Self, String> {
+        let paths: Paths = serde_json::from_value(keys.into()).map_err(|it| it.to_string())?;
+        let problem = paths.problem_file.ok_or("give the problem's path as problem_file")?;
+        Self::load(paths.domain_file.as_deref(), &problem, &Limits::default().start())
+            .map_err(|fault| fault.to_string())
+    }
+
+    fn answer(&self, options: &Options) -> Result<Answer, PddlError> {
+        self.solve(options)
+    }
+
+    fn decoded(
+        &self,
+        found: planning::Answer,
+        _: &CnfFile,
+        budget: &Budget,
+    ) -> Result<Answer, PddlError> {
+        self.replayed(&self.task(budget)?, found, budget)
+    }
+
+    fn ending(answer: &Answer) -> Ending {
+        answer.outcome.ending()
+    }
+}

@@ -144,6 +144,17 @@ fn the_check_of_an_outside_unsat() {
 }
 
 #[test]
+fn the_core_of_a_horizon() {
+    let task = queens::Problem::new(3).unwrap().task(&Limits::default().start()).unwrap();
+    let recipe = Recipe::load("sequential").unwrap();
+    let explain = |limits: Limits| {
+        let found = planning::Explanation::find(&task, &recipe, 2, &limits.start());
+        found.ok().map(|found| found.map(|explanation| explanation.to_string()))
+    };
+    assert!(is_never_wrong(explain).unwrap().starts_with("No plan fits"));
+}
+
+#[test]
 fn a_no_that_our_own_search_cannot_confirm_says_so() {
     let budget = Limits::default().start();
     let unconfirmed = || {

@@ -1,4 +1,4 @@
-//! Debian's cadical, minisat, picosat, cryptominisat and GNU parallel, which must be installed.
+//! Debian's cadical, minisat, picosat, cryptominisat, clasp, gzip, xz and GNU parallel, which must be installed.
 
 #[path = "sat/support.rs"]
 mod sat_support;
@@ -46,6 +46,28 @@ fn each_solver_answers_an_exported_formula() {
         shell(&folder, command);
         let run = folder.plan("decode @f.cnf @answer");
         assert_eq!(run.code, code, "{command} on {arguments}: {}", run.err);
+    }
+}
+
+#[test]
+fn incremental_maxsat_and_compressed_formulas_suit_their_programs() {
+    let (fewest, impossible) = ("--board triangle4 --vacant 1", "--puzzle cross --goal 14");
+    for (arguments, name, command, code) in [
+        ("hanoi 3 --annotate", "f.icnf", "cadical f.icnf", 0),
+        ("--puzzle pyramid --steps 2 --encoding parallel", "f.icnf", "cadical f.icnf", 3),
+        (impossible, "f.icnf.gz", "gzip -dc f.icnf.gz | cadical", 1),
+        (fewest, "f.wcnf.xz", "xz -dc f.wcnf.xz | clasp || true", 0),
+        ("hanoi 2 --steps 5 --annotate --seed 3", "f.wcnf", "clasp f.wcnf || true", 0),
+        (impossible, "f.wcnf", "clasp f.wcnf", 1),
+        ("queens 8", "f", "xz -9 f; mv f.xz f; xz -dc < f | cadical | gzip", 0),
+        ("queens 8", "f", "gzip f; mv f.gz f; gzip -dc < f | cadical | xz -C sha256", 0),
+    ] {
+        let folder = Folder::new();
+        assert_eq!(folder.plan(&format!("{arguments} --dimacs @{name}")).code, 0);
+        shell(&folder, &format!("({command}) > answer"));
+        let run = folder.plan(&format!("decode @{name} @answer --json"));
+        assert_eq!(run.code, code, "{command} on {arguments}: {}", run.err);
+        assert!(code != 0 || run.json()["optimal"] != false, "{arguments}: {}", run.out);
     }
 }
 

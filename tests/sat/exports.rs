@@ -167,6 +167,7 @@ fn a_proof_refutes_the_formula_that_dimacs_writes() {
     for (arguments, pegs, code) in [
         ("--goal 51".to_owned(), "", 1),
         (format!("--goal 51 {bare}"), "", 1),
+        (format!("--goal 51 {bare} --seed 3"), "", 1),
         ("--board triangle4 --vacant 1,2,4 --goal 1,7 --encoding parallel".into(), "", 1),
         (format!("--start 26,36,56,66 {bare}"), "--pegs 1", 0),
     ] {

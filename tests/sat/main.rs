@@ -2,6 +2,8 @@
 
 mod compare;
 mod exports;
+mod formats;
+mod names;
 mod recipes;
 #[path = "support.rs"]
 mod sat_support;

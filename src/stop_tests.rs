@@ -112,7 +112,7 @@ fn decode_denial(instance: &dyn Instance) -> impl Fn(&Budget) -> Option<Result<S
     let (unlimited, recipe, mut text) = (Limits::default().start(), Recipe::default(), Vec::new());
     let task = instance.task(&unlimited).unwrap();
     let horizon = recipe.steps.complete_horizon(&task).unwrap();
-    Export::new(&task, &recipe, horizon, &unlimited).unwrap().write("{}", &mut text).unwrap();
+    Export::new(&task, &recipe, horizon, &unlimited).unwrap().write(instance, &mut text).unwrap();
     let text = String::from_utf8(text).unwrap();
     move |budget| {
         let file = CnfFile::read(&text).unwrap();

@@ -212,7 +212,7 @@ fn probe(
     let mut text = Vec::new();
     let export = |budget: &Budget, text: &mut Vec<u8>| {
         let export = Export::new(task, &options.recipe, horizon, budget)?;
-        export.write(&instance.to_json(), text).map_err(|error| Gap::Fault(error.to_string()))
+        export.write(instance, text).map_err(|error| Gap::Fault(error.to_string()))
     };
     export(&machine.start(), &mut text)?;
     let (formula, _) =

@@ -17,10 +17,18 @@ use crate::limits::Budget;
 #[derive(Clone, Debug)]
 pub struct Problem {
     pub(super) model: Arc<Model>,
-    doubts: Arc<[String]>,
+    pub(super) doubts: Arc<[String]>,
     /// Empty for a problem that was given as text.
     pub(crate) paths: Paths,
+    pub(super) texts: Arc<Texts>,
     pub(super) reading_time: Duration,
+}
+
+/// The keys by which a formula holds its problem, so that it decodes without the files.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Texts {
+    pub(super) domain_text: String,
+    pub(super) problem_text: String,
 }
 
 /// The keys by which answers, suites and formulas name a problem.
@@ -82,6 +90,10 @@ impl Problem {
             model: model.into(),
             doubts: doubts.into(),
             paths,
+            texts: Arc::new(Texts {
+                domain_text: domain.text.clone(),
+                problem_text: problem.text.clone(),
+            }),
             reading_time: started.elapsed(),
         })
     }

@@ -1,11 +1,12 @@
 //! Grounds a problem, hands it to the planner, and replays the plan that comes back.
 
 use itertools::Itertools;
+use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::cost::Cost;
 use super::ground::{Grounded, Halt, ground};
-use super::problem::Paths;
+use super::problem::{Paths, Texts};
 use super::validate::{Step, validate};
 use super::{Answer, Engine, Options, PddlError, Plan, Problem};
 use crate::limits::{Budget, Stop};
@@ -103,6 +104,17 @@ impl Instance for Problem {
         planning::tagged(Self::NAME, &self.paths)
     }
 
+    fn to_standalone_json(&self) -> String {
+        #[derive(Serialize)]
+        struct ProblemRecord<'a> {
+            #[serde(flatten)]
+            paths: &'a Paths,
+            #[serde(flatten)]
+            texts: &'a Texts,
+        }
+        planning::tagged(Self::NAME, ProblemRecord { paths: &self.paths, texts: &self.texts })
+    }
+
     fn task(&self, budget: &Budget) -> Result<Task, Stop> {
         match ground(&self.model, budget).map_err(|halt| halt.stop)? {
             Grounded::Task(task) => Ok(*task),
@@ -118,16 +130,15 @@ impl Instance for Problem {
     }
 
     fn can_beat(&self, plan: Option<&planning::Plan>, budget: &Budget) -> Result<bool, Stop> {
-        // No answer says that a solver's plan is shortest, so only a denial of every plan matters.
-        if plan.is_some() {
+        // No answer says that a solver's plan is shortest, but a MaxSAT solver's may be cheapest.
+        if plan.is_some_and(|plan| !plan.is_optimal) {
             return Ok(false);
         }
-        let answer = self.task(budget)?.solve_within(&Options::default(), budget);
-        match answer.or(Err(Stop::Incomplete))?.outcome {
-            Outcome::Solved(_) => Ok(true),
-            Outcome::Impossible(_) => Ok(false),
-            Outcome::Unknown { stop, .. } => Err(stop),
-        }
+        let options = Options::default().least_cost(plan.is_some());
+        let own =
+            self.task(budget)?.solve_within(&options, budget).or(Err(Stop::Incomplete))?.outcome;
+        let is_better = own.plan().is_some_and(|own| plan.is_none_or(|plan| own.cost < plan.cost));
+        own.stop().filter(|_| !is_better).map_or(Ok(is_better), Err)
     }
 }
 
@@ -137,8 +148,17 @@ impl Domain for Problem {
     type Answer = Answer;
     type Error = PddlError;
 
-    fn from_json(keys: Map<String, Value>) -> Result<Self, String> {
+    fn from_json(mut keys: Map<String, Value>) -> Result<Self, String> {
+        let texts =
+            ["domain_text", "problem_text"].iter().filter_map(|&key| keys.remove_entry(key));
+        let texts: Map<_, _> = texts.collect();
         let paths: Paths = serde_json::from_value(keys.into()).map_err(|it| it.to_string())?;
+        if !texts.is_empty() {
+            // The paths then only name the problem in its answer, and are not opened.
+            let texts: Texts = serde_json::from_value(texts.into()).map_err(|it| it.to_string())?;
+            let read = Self::parse(&texts.domain_text, &texts.problem_text, &Limits::default());
+            return read.map(|problem| Self { paths, ..problem }).map_err(|it| it.to_string());
+        }
         let problem = paths.problem_file.ok_or("give the problem's path as problem_file")?;
         Self::load(paths.domain_file.as_deref(), &problem, &Limits::default().start())
             .map_err(|fault| fault.to_string())

@@ -15,6 +15,11 @@ pub(crate) trait Instance: Debug + Send + Sync {
     /// One line of JSON from which it can be read again, the same for equal instances.
     fn to_json(&self) -> String;
 
+    /// The same for a formula's comment, which may depend on no other file.
+    fn to_standalone_json(&self) -> String {
+        self.to_json()
+    }
+
     fn task(&self, budget: &Budget) -> Result<Task, Stop>;
 
     /// Whether the puzzle's own fastest engine finds a better plan than `plan`, or any if that is

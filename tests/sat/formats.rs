@@ -14,14 +14,14 @@ fn body(file: &str) -> impl Iterator<Item = &str> {
 }
 
 /// What a solver prints that gives a verdict for each assumption, up to the first model.
-fn incremental_output(icnf: &str) -> String {
+pub fn incremental_output(icnf: &str) -> String {
     let (assumptions, clauses): (Vec<_>, Vec<_>) = body(icnf).partition(|it| it.starts_with('a'));
     let solve = |line: &&str| solver_output(&format!("{}\n{}\n", clauses.join("\n"), &line[2..]));
     assumptions.iter().map(solve).take_while_inclusive(|output| output.contains("UNSAT")).collect()
 }
 
 /// What a MaxSAT solver prints that shows each better model as it finds it.
-fn weighted_output(wcnf: &str) -> String {
+pub fn weighted_output(wcnf: &str) -> String {
     let header = wcnf.lines().find(|line| line.starts_with("p wcnf")).unwrap();
     let (hard, soft): (Vec<_>, Vec<_>) = body(wcnf)
         .map(|line| line.split_once(' ').unwrap())

@@ -4,6 +4,7 @@ mod compare;
 mod exports;
 mod formats;
 mod names;
+mod pddl_formulas;
 mod recipes;
 #[path = "support.rs"]
 mod sat_support;

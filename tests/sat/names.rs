@@ -8,7 +8,7 @@ use crate::sat_support::{STEPS, fails, solver_of};
 use crate::support::plan;
 
 /// Each clause of an annotated file with the comment above it, which is checked to say the same.
-fn annotated_clauses(arguments: &str) -> Vec<(String, String)> {
+pub fn annotated_clauses(arguments: &str) -> Vec<(String, String)> {
     let cnf = plan(&format!("{arguments} --annotate --dimacs -")).out;
     let signed = |name: &str, number: i32| match name.strip_prefix("not ") {
         Some(name) => (name.to_owned(), -number),

@@ -53,6 +53,10 @@ where
         let fault = "--proof is for one plain formula, so end the name of --dimacs in .cnf";
         return Err(Failure::bad_input(fault));
     }
+    if options.least_cost && export.dimacs.is_some() && export.kind() != FormulaKind::Weighted {
+        let fault = "only a MaxSAT formula can ask for the least cost; end its name in .wcnf";
+        return Err(Failure::bad_input(fault));
+    }
     // A weighted formula asks for the least itself, and needs no bound.
     if export.explain || export.dimacs.is_some() && export.kind() != FormulaKind::Weighted {
         // The formula that a proof is for may depend on the answer.

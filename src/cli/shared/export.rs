@@ -93,7 +93,7 @@ impl ExportArgs {
             let Some(path) = &self.dimacs else { return Ok(None) };
             let export = self.export(&task, recipe, session.seed, &budget, unbuilt)?;
             let content = |out: &mut dyn Write| {
-                storage::compressed(path, out, |out| export.write(&instance.to_json(), out))
+                storage::compressed(path, out, |out| export.write(instance, out))
             };
             let summary = export.summary();
             if files::deliver(path, &mut io::BufWriter::new(StandardOutput), content)? {

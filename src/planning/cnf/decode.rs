@@ -172,10 +172,11 @@ impl Decoder<'_> {
             };
             return Ok((outcome.into(), Some(doubt)));
         }
-        let checked = self.cross_checked(Outcome::Solved(Plan { is_best: true, ..plan }));
+        let claimed = Plan { is_best: true, is_optimal: !self.is_unbounded(), ..plan };
+        let checked = self.cross_checked(Outcome::Solved(claimed));
         let mut answer = checked.or(Err(DecodeError::FalseOptimum))?;
-        if let (Outcome::Solved(plan), false) = (&mut answer.outcome, self.is_unbounded()) {
-            plan.is_optimal = true;
+        if let Outcome::Unknown { best: Some(unchecked), .. } = &mut answer.outcome {
+            unchecked.is_optimal = false;
         }
         Ok((answer, None))
     }

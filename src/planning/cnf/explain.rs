@@ -25,6 +25,9 @@ pub(crate) struct Explanation {
     core: Vec<String>,
     #[serde(skip)]
     axioms: Vec<&'static Axiom>,
+    /// Where to look if the core shows nothing of the actions.
+    #[serde(skip)]
+    hint: Option<&'static str>,
 }
 
 impl Explanation {
@@ -45,10 +48,20 @@ impl Explanation {
         let Some(core) = sat::minimal_core(clauses, budget)? else { return Ok(None) };
         let (legend, formula) = (Legend::new(&export), export.summary());
         let is_final = formula.complete || export.encoder.refuted;
+        let axioms = core.iter().map(|&clause| legend.axiom(clause)).unique().collect_vec();
+        let is_bare = axioms.iter().all(|it| [axioms::GOAL, axioms::OUTWEIGHED].contains(it));
+        let hint = match task.action_count() {
+            0 => Some("No action can lead to the goal; solving without --explain says why."),
+            _ => is_bare.then_some(
+                "The encoder settled this by itself. For the steps behind it, add \
+                 +reachability=false+pagoda=false to --encoding.",
+            ),
+        };
         Ok(Some(Self {
             status: if is_final { Status::Impossible } else { Status::Unknown },
             formula,
-            axioms: core.iter().map(|&clause| legend.axiom(clause)).unique().collect(),
+            axioms,
+            hint,
             core: core.into_iter().map(|clause| legend.clause(clause)).collect(),
         }))
     }
@@ -79,12 +92,6 @@ impl fmt::Display for Explanation {
         self.axioms
             .iter()
             .try_for_each(|Axiom { name, meaning }| writeln!(f, "{name}: {meaning}"))?;
-        if self.axioms.iter().all(|axiom| [axioms::GOAL, axioms::OUTWEIGHED].contains(axiom)) {
-            writeln!(
-                f,
-                "The encoder settled this by itself. For the steps behind it, add +reachability=false+pagoda=false to --encoding."
-            )?;
-        }
-        Ok(())
+        self.hint.iter().try_for_each(|hint| writeln!(f, "{hint}"))
     }
 }

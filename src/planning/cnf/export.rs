@@ -6,7 +6,7 @@ use super::legend::Legend;
 use super::{FORMAT, FormulaKind, VERSION, digest};
 use crate::limits::{Budget, Stop};
 use crate::planning::encode::{Encoder, axioms};
-use crate::planning::{Goal, Recipe, Task, horizons};
+use crate::planning::{Goal, Instance, Recipe, Task, horizons};
 use crate::sat::dimacs::{self, Demand};
 use crate::sat::{self, Feed, Formula, Lit};
 
@@ -150,8 +150,9 @@ impl<'a> Export<'a> {
         self.shuffled.as_ref().map_or(lit, |shuffled| shuffled.feed.rename(lit))
     }
 
-    /// Writes the file. `problem` is one line from which the task can be built again.
-    pub(crate) fn write(&self, problem: &str, out: &mut dyn Write) -> io::Result<()> {
+    /// Writes the file, with all that it takes to build the task of `instance` again.
+    pub(crate) fn write(&self, instance: &dyn Instance, out: &mut dyn Write) -> io::Result<()> {
+        let problem = &instance.to_standalone_json();
         let (steps, horizon, formula) = (self.recipe.steps, self.encoder.horizon(), self.formula());
         let demand = match self.options.kind {
             FormulaKind::Plain => Demand::Any,

@@ -30,12 +30,22 @@ pub(super) struct Figure<'a> {
     pub(super) marked: Position,
     /// The move about to be made.
     pub(super) jumps: &'a [Jump],
+    /// Jumps of which any may be made.
+    pub(super) exits: Vec<Jump>,
 }
 
 impl<'a> Figure<'a> {
     pub(super) fn new(board: &'a Board, pegs: Position, caption: String) -> Self {
         let labels = board.holes().iter().map(Hole::to_string).collect();
-        Self { board, pegs, caption, labels, marked: Position::default(), jumps: &[] }
+        Self {
+            board,
+            pegs,
+            caption,
+            labels,
+            marked: Position::default(),
+            jumps: &[],
+            exits: Vec::new(),
+        }
     }
 
     /// A figure whose caption is `name` and the number of pegs.
@@ -65,7 +75,8 @@ impl<'a> Figure<'a> {
             let discs: String = holes.map(|(&hole, label)| disc(board, hole, label)).collect();
             format!("<g class=\"{class}\">{discs}</g>\n")
         });
-        marks.chain(groups).chain(arrows(board, self.jumps)).collect()
+        let exits = self.exits.iter().map(|&jump| arrow(board, jump, 1.0));
+        marks.chain(groups).chain(arrows(board, self.jumps)).chain(exits).collect()
     }
 }
 

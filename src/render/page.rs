@@ -17,7 +17,11 @@ pub(crate) fn page(story: &Story) -> String {
     let (board, start) = (story.problem.board(), story.problem.start());
     let content = match story.proof() {
         Some((figures, key)) => {
-            format!("<p>{key}</p>\n<main>{}</main>", figures.iter().map(still).join("\n"))
+            format!(
+                "<p>{}</p>\n<main>{}</main>",
+                escaped(&key),
+                figures.iter().map(still).join("\n")
+            )
         }
         None if story.jumps.is_empty() => {
             format!("<main>{}</main>", still(&Figure::counting(board, start, "Start")))

@@ -22,13 +22,14 @@ const STYLE: &str = ".caption{font-size:19px;font-weight:bold;text-anchor:middle
 /// The story as an SVG file.
 pub(crate) fn sheet(story: &Story) -> String {
     let (figures, key) = match story.proof() {
-        Some((figures, key)) => (figures.into(), key),
-        None if story.jumps.is_empty() => (line_of_play(story), "Filled circles are pegs."),
-        None => {
-            (line_of_play(story), "Filled circles are pegs. Each board is shown before its move.")
-        }
+        Some(proof) => proof,
+        None if story.jumps.is_empty() => (line_of_play(story), "Filled circles are pegs.".into()),
+        None => (
+            line_of_play(story),
+            "Filled circles are pegs. Each board is shown before its move.".into(),
+        ),
     };
-    page_of(&story.title, &[&story.summary, key], &figures)
+    page_of(&story.title, &[&story.summary, &key], &figures)
 }
 
 /// The start, and the goal if there is one, as an SVG file that gives nothing away.

@@ -4,7 +4,11 @@ use itertools::Itertools;
 
 use super::figure::Figure;
 use super::prose;
+use crate::solitaire::certificate::{Exits, weigh};
 use crate::solitaire::{Answer, Jump, Position, Problem, Reason, Status};
+
+const PEGS: &str = "Filled circles are pegs";
+const REGIONS: &str = "Each further board has a region in squares, with its pegs at the start (for a last exit, in the goal), and an arrow for each of its exits.";
 
 /// A problem, and legal jumps from its start.
 pub(crate) struct Story<'a> {
@@ -29,43 +33,58 @@ impl<'a> Story<'a> {
         Self { summary, refutation, ..Self::played(answer.problem(), answer.jumps()) }
     }
 
-    /// The start and the goal with the proof on them, and a key to it; `None` if there is no proof.
-    pub(super) fn proof(&self) -> Option<([Figure<'_>; 2], &'static str)> {
+    /// The start and the goal with the proof on them, any regions, and a key to it all; `None` if
+    /// there is no proof.
+    pub(super) fn proof(&self) -> Option<(Vec<Figure<'_>>, String)> {
         let (board, reason) = (self.problem.board(), self.refutation?);
-        let figure = |name: &str, pegs: Position| {
-            let plain = Figure::counting(board, pegs, name);
-            match reason {
-                Reason::Class { parities } => {
-                    let marked = parities.first().copied().unwrap_or_default();
+        let ends = [("Start", self.problem.start()), ("Goal", self.problem.goal()?)];
+        let weighed = |weights: &[i64], pegs, caption| Figure {
+            labels: weights.iter().map(i64::to_string).collect(),
+            ..Figure::new(board, pegs, caption)
+        };
+        let weighed_ends = |weights| {
+            let caption = |name, pegs| format!("{name}: weight {}", weigh(board, weights, pegs));
+            ends.map(|(name, pegs)| weighed(weights, pegs, caption(name, pegs))).into()
+        };
+        Some(match (reason, reason.shown_case(self.problem)) {
+            (Reason::Class { parities }, _) => {
+                let marked = parities.first().copied().unwrap_or_default();
+                let figures = ends.map(|(name, pegs)| {
                     let count = Position(pegs.0 & marked.0).len();
                     let parity = if count % 2 == 1 { "odd" } else { "even" };
-                    Figure { marked, caption: format!("{name}: {count} marked, {parity}"), ..plain }
-                }
-                Reason::Pagoda { weights } => {
-                    let on_pegs =
-                        board.holes().iter().zip(weights).filter(|(hole, _)| pegs.contains(**hole));
-                    let caption = format!(
-                        "{name}: weight {}",
-                        on_pegs.map(|(_, weight)| weight).sum::<i64>()
-                    );
                     Figure {
-                        labels: weights.iter().map(i64::to_string).collect_vec(),
-                        caption,
-                        ..plain
+                        marked,
+                        ..Figure::new(board, pegs, format!("{name}: {count} marked, {parity}"))
                     }
-                }
-                _ => plain,
+                });
+                (figures.into(), format!("{PEGS}. The marked holes are those in squares."))
             }
-        };
-        let key = match reason {
-            Reason::Class { .. } => {
-                "Filled circles are pegs. The marked holes are those in squares."
+            (Reason::Pagoda { weights }, _) => (
+                weighed_ends(weights),
+                format!(
+                    "{PEGS}, and the numbers are weights. Of any three holes in a line, the last weighs no more than the other two together."
+                ),
+            ),
+            (_, Some(case)) => {
+                let mut figures: Vec<Figure> = weighed_ends(&case.leaf.weights);
+                figures.extend(case.leaf.regions.iter().map(|&(region, price)| {
+                    let (pegs, caption) = match region.exits {
+                        Exits::First => (case.ends.start, format!("First exit loses {price}")),
+                        Exits::Last => (case.ends.goal, format!("Last exit loses {price}")),
+                        Exits::Both => (case.ends.start, format!("Two exits lose 2 x {price}")),
+                    };
+                    let within =
+                        weighed(&case.leaf.weights, Position(pegs.0 & region.holes.0), caption);
+                    Figure { marked: region.holes, exits: case.exits(region), ..within }
+                }));
+                let key = format!("{PEGS}, and the numbers are weights.");
+                let regions = (figures.len() > 2).then(|| REGIONS.to_owned());
+                (figures, [key].into_iter().chain(regions).chain(case.notes()).join(" "))
             }
-            Reason::Pagoda { .. } => {
-                "Filled circles are pegs, and the numbers are weights. Of any three holes in a line, the last weighs no more than the other two together."
-            }
-            _ => "Filled circles are pegs.",
-        };
-        Some(([figure("Start", self.problem.start()), figure("Goal", self.problem.goal()?)], key))
+            _ => (
+                ends.map(|(name, pegs)| Figure::counting(board, pegs, name)).into(),
+                format!("{PEGS}."),
+            ),
+        })
     }
 }

@@ -1,13 +1,17 @@
 //! Reasons in words that a player can follow.
 
-use super::certificate::weigh;
+mod case;
+
+use itertools::Itertools;
+
+use super::certificate::{Refuted, weigh};
 use super::class::is_odd;
 use super::{Position, Problem, Reason};
 use crate::planning::UNCONFIRMED;
 use crate::text::{counted, grouped};
 
 impl Reason {
-    /// One sentence. `pegs` is the number left by the best line, where the fewest were asked for.
+    /// A few sentences. `pegs` is the number left by the best line, where the fewest were asked for.
     pub(crate) fn sentence(&self, problem: &Problem, pegs: usize) -> String {
         let start = problem.start;
         let fewer = format!("ends on fewer than {}", counted(pegs as u64, "peg"));
@@ -42,15 +46,27 @@ impl Reason {
             (Self::Pagoda { weights }, goal) => {
                 let total = |pegs| weigh(&problem.board, weights, pegs);
                 format!(
-                    "Under these pagoda weights no jump raises the total weight of the pegs, but the start weighs {} \
-                     and the goal {}.",
+                    "Add up these pagoda weights over the holes that hold a peg. No jump raises the total, as the hole \
+                     that it fills never outweighs the two that it empties. But the start weighs {} and the goal {}.",
                     total(start),
                     total(goal.unwrap_or_default())
                 )
             }
-            (Self::Exits { .. }, _) => format!(
-                "The jumps that must be the first or the last to touch certain regions lose more weight than there is to lose, so no line {aim}."
-            ),
+            (Self::Exits { certificate }, _) => match &certificate.0 {
+                Refuted::Goal(_) => {
+                    self.shown_case(problem).map(|case| case.sentence()).unwrap_or_default()
+                }
+                Refuted::Finishes(finishes) => format!(
+                    "A line that {fewer} would pass through a position of {}. Each of those that the start's class allows \
+                     is ruled out by weights on the holes: {}.",
+                    counted(finishes.pegs as u64, "peg"),
+                    if finishes.goals.is_empty() {
+                        "no jump raises the total weight of the pegs, and it outweighs the start"
+                    } else {
+                        "the jumps that no line to it can avoid, the exits of certain regions, lose more weight than there is to lose"
+                    }
+                ),
+            },
             (Self::Exhausted { positions }, _) => format!(
                 "An exhaustive search of {} {} shows that no line {aim}.",
                 grouped(u128::from(*positions)),
@@ -64,16 +80,21 @@ impl Reason {
         }
     }
 
-    /// The marks or weights that the sentence speaks of, drawn on the board.
+    /// The marks or weights that the sentences speak of, drawn on the board, and any regions.
     pub(crate) fn picture(&self, problem: &Problem) -> Option<String> {
         let board = &problem.board;
+        let weighed =
+            |weights: &[i64]| board.draw_labels(|hole| weights[board.rank(hole)].to_string());
         match self {
             Self::Class { parities } if problem.goal.is_some() => {
                 let marked = parities.first()?;
                 Some(board.draw_labels(|hole| if marked.contains(hole) { "#" } else { "." }.into()))
             }
-            Self::Pagoda { weights } => {
-                Some(board.draw_labels(|hole| weights[board.rank(hole)].to_string()))
+            Self::Pagoda { weights } => Some(weighed(weights)),
+            Self::Exits { .. } => {
+                let case = self.shown_case(problem)?;
+                let sum = case.region_lines().chain(case.notes()).join("\n");
+                Some(format!("{}\n{sum}\n", weighed(&case.leaf.weights)))
             }
             _ => None,
         }

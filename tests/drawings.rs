@@ -47,6 +47,30 @@ fn a_class_argument_is_drawn_on_the_start_and_the_goal() {
 }
 
 #[test]
+fn exits_are_told_and_drawn_as_a_sum_that_exceeds_the_loss() {
+    let problem = "--vacant 41,43,52,65 --goal 44";
+    let (text, sheet) = (plan(problem).out, plan(&format!("{problem} --svg -")).out);
+    let reason = plan(&format!("{problem} --json")).json()["reason"].take();
+    let regions = reason["proof"][0]["regions"].as_array().unwrap();
+    let number = |before, after| between(&text, before, after)[0].parse::<i64>().unwrap();
+    let sum =
+        |pegs: &str| pegs.split(' ').map(|weight| weight.parse::<i64>().unwrap()).sum::<i64>();
+    let pegs = labels(&sheet, "peg");
+    assert_eq!(number("lose exactly ", "."), sum(&pegs[0]) - sum(&pegs[1]));
+    assert!(number("cannot avoid lose at least ", ",") > number("lose exactly ", "."));
+
+    assert_eq!(captions(&sheet).len(), 2 + regions.len());
+    let marks: usize = regions.iter().map(|region| region["holes"].as_array().unwrap().len()).sum();
+    let exits: usize =
+        between(&text, " of [", "]").iter().map(|list| list.split(' ').count()).sum();
+    assert!(marks > 0 && exits > 0);
+    for drawing in [sheet, plan(&format!("{problem} --html -")).out] {
+        let count = |class| drawing.matches(&format!("class=\"{class}\"")).count();
+        assert_eq!((count("mark"), count("exit")), (marks, exits));
+    }
+}
+
+#[test]
 fn a_pagoda_argument_is_drawn_with_its_weights() {
     let mut cases =
         include_str!("data/solitaire.jsonl").lines().filter(|line| line.contains("pagoda-no"));

@@ -8,9 +8,13 @@ use support::{plan, plan_with_input};
 /// One answer of every kind, as format 1 saved them.
 const SAVED: &str = include_str!("data/answers-format1.jsonl");
 
+/// Proofs by exits: of one case, of three, and of the fewest pegs.
+const EXITS: &str = include_str!("data/answers-exits.jsonl");
+
 fn saved(id: &str) -> Value {
     SAVED
         .lines()
+        .chain(EXITS.lines())
         .map(|line| serde_json::from_str::<Value>(line).unwrap())
         .find(|answer| answer["id"] == id)
         .unwrap()
@@ -23,6 +27,58 @@ fn saved_answers_still_verify() {
     for kind in ["peg-count", "class", "pagoda", "exhausted", "unsat"] {
         assert!(SAVED.contains(&format!(r#""kind":"{kind}""#)), "{kind}");
     }
+}
+
+#[test]
+fn saved_exits_verify_with_no_room_for_a_search() {
+    let run = plan("verify tests/data/answers-exits.jsonl --json --memory 16K");
+    assert_eq!((run.code, run.json_lines().len()), (0, 3), "{}", run.out);
+}
+
+#[test]
+fn a_certificate_that_was_tampered_with_fails() {
+    let split = saved("exits-split")["reason"]["proof"].take();
+    let entries = |places: &[usize]| places.iter().map(|&place| split[place].clone()).collect();
+    let changes = [
+        ("exits", "/proof/0/weights/0", json!(i64::MIN), "less weight than the prices"),
+        ("exits", "/proof/0/weights", json!([1]), "1 weights for 37"),
+        ("exits", "/proof/0/regions", json!([]), "no more than the 14"),
+        ("exits", "/proof/0/regions/0/price", json!(2), "must lose 14"),
+        ("exits", "/proof/0/regions/0/price", json!(i64::MAX), "less weight than the prices"),
+        ("exits", "/proof/0/regions/0/price", json!(-1), "below zero"),
+        ("exits", "/proof/0/regions/0/holes", json!([]), "no jump need touch"),
+        ("exits", "/proof/0/regions/0/holes", json!([47]), "no jump need touch"),
+        ("exits", "/proof/0/regions/0/holes", json!([11]), "'11' is not a hole"),
+        ("exits", "/proof/0/regions/1/holes", json!([25, 24]), "both the first and the last"),
+        ("exits", "/proof/0/regions/1/exits", json!("first"), "must lose 9"),
+        ("exits", "/proof", json!([]), "lacks case 1"),
+        ("exits-split", "/proof/0/jump", json!([36, 57]), "no jump"),
+        ("exits-split", "/proof/0/at_most", json!(9), "in case 1"),
+        ("exits-split", "/proof", entries(&[0, 1, 2, 3]), "lacks case 3"),
+        ("exits-split", "/proof", entries(&[0, 1, 2, 3, 4, 4]), "after its last case"),
+        ("exits-split", "/proof", entries(&[0, 4, 1, 2, 3]), "in case 1"),
+        ("exits-split", "/proof", entries(&[4]), "in case 1"),
+        ("exits-fewest", "/pegs", json!(0), "not about ending on 1 peg"),
+        ("exits-fewest", "/pegs", json!(2), "nothing rules out"),
+        ("exits-fewest", "/pegs", json!(16), "over 2000000 positions"),
+        ("exits-fewest", "/pegs", json!(38), "not about"),
+        ("exits-fewest", "/parities", json!([]), "nothing rules out"),
+        ("exits-fewest", "/parities/0", json!([35]), "changes a parity"),
+        ("exits-fewest", "/pagodas", json!([]), "nothing rules out"),
+        ("exits-fewest", "/pagodas/0/18", json!(1000), "no pagoda"),
+        ("exits-fewest", "/finishes", json!([]), "rules out the finish [44]"),
+        ("exits-fewest", "/finishes/0/proof/0/regions", json!([]), "in the finish [44], in case 1"),
+    ];
+    for (id, pointer, value, words) in changes {
+        let mut answer = saved(id);
+        *answer["reason"].pointer_mut(pointer).unwrap() = value;
+        let run = plan_with_input("verify -", answer.to_string());
+        assert!(run.code == 1 && run.out.contains(words), "{id} {pointer}: {}{}", run.out, run.err);
+    }
+    let mut answer = saved("exits");
+    answer["reason"]["proof"][0]["weights"][0] = json!(7.5);
+    let run = plan_with_input("verify -", answer.to_string());
+    assert!(run.code == 2 && run.err.contains("whole weights"), "{}", run.err);
 }
 
 #[test]

@@ -53,7 +53,7 @@ pub(crate) use sat_options::SatOptions;
 pub use solve::{Engine, Options};
 pub(crate) use strips::StripsExport;
 pub use task::{ActionBuilder, ActionId, Condition, FactId, State, Task, TaskBuilder, TaskError};
-pub(crate) use task::{Goal, Knowledge, LARGEST_COST};
+pub(crate) use task::{Goal, Knowledge, LARGEST_COST, Landmark};
 pub use validate::InvalidPlan;
 
 pub(crate) use crate::sat::SolverError;

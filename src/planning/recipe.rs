@@ -46,6 +46,9 @@ pub(crate) struct Recipe {
     /// Bound the weight that the actions may lose under a few pagoda functions.
     #[serde(default)]
     pub(crate) pagoda: bool,
+    /// State the task's landmarks, and count them in the pagodas.
+    #[serde(default)]
+    pub(crate) landmarks: bool,
     /// Of first actions that mirror each other, allow one.
     #[serde(default)]
     pub(crate) symmetry: bool,

@@ -18,7 +18,8 @@ pub(super) const STYLE: &str = ".hole circle{fill:#fff;stroke:#8a92a3;stroke-wid
 .hole text,.peg text,.mover text{font-size:14px;text-anchor:middle}\
 .hole text{fill:#596175}.peg text,.mover text{fill:#fff;font-weight:bold}\
 .mark{fill:#fde9b8;stroke:#a16207;stroke-width:1.5}\
-.arrow{fill:none;stroke:#c2410c;stroke-width:3.5;stroke-linecap:round}.tip{fill:#c2410c}";
+.arrow{fill:none;stroke:#c2410c;stroke-width:3.5;stroke-linecap:round}.tip{fill:#c2410c}\
+.exit{opacity:.7}.exit .arrow{stroke-width:1.5}";
 
 /// A position with all that is drawn on it.
 pub(super) struct Figure<'a> {
@@ -75,7 +76,10 @@ impl<'a> Figure<'a> {
             let discs: String = holes.map(|(&hole, label)| disc(board, hole, label)).collect();
             format!("<g class=\"{class}\">{discs}</g>\n")
         });
-        let exits = self.exits.iter().map(|&jump| arrow(board, jump, 1.0));
+        let exits = self
+            .exits
+            .iter()
+            .map(|&jump| format!("<g class=\"exit\">{}</g>", arrow(board, jump, 1.0)));
         marks.chain(groups).chain(arrows(board, self.jumps)).chain(exits).collect()
     }
 }

@@ -1,6 +1,7 @@
 //! Solitaire as a planning task: a fact for each hole, an action for each jump.
 
 mod finishes;
+mod landmarks;
 mod order;
 mod question;
 
@@ -96,6 +97,7 @@ fn task(problem: &Problem, pegs: usize) -> Task {
         most_actions: Some(length),
         parities: parities.map(|&holes| board.pegs(holes).into_iter().map(peg)).collect(),
         symmetries: symmetries(problem),
+        landmarks: landmarks::landmarks(problem),
         ..Knowledge::default()
     };
     task

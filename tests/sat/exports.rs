@@ -168,6 +168,8 @@ fn a_proof_refutes_the_formula_that_dimacs_writes() {
         ("--goal 51".to_owned(), "", 1),
         (format!("--goal 51 {bare}"), "", 1),
         (format!("--goal 51 {bare} --seed 3"), "", 1),
+        (format!("--board triangle4 --vacant 2 --goal 2 {bare}"), "", 1),
+        ("--vacant 41,43,52,65 --goal 44".into(), "", 1),
         ("--board triangle4 --vacant 1,2,4 --goal 1,7 --encoding parallel".into(), "", 1),
         (format!("--start 26,36,56,66 {bare}"), "--pegs 1", 0),
     ] {

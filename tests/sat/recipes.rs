@@ -153,6 +153,22 @@ fn every_option_changes_the_formula() {
 }
 
 #[test]
+fn the_default_recipe_refutes_what_takes_exits() {
+    let game = "--vacant 41,43,52,65 --goal 44";
+    let answer = plan(&format!("{game} --engine sat --json --timeout 0")).json();
+    assert_eq!(
+        (&answer["status"], &answer["reason"]["kind"]),
+        (&"impossible".into(), &"unsat".into())
+    );
+    let has_landmarks = |problem: &str, encoding: &str| {
+        let flags = format!("--encoding {encoding} --dimacs - --steps 2 --annotate");
+        plan(&format!("{problem} {flags}")).out.contains("landmark1-once@1")
+    };
+    assert!(has_landmarks(game, "chained") && !has_landmarks(game, "chained+landmarks=false"));
+    assert!(!has_landmarks("--vacant 37 --goal 57", "chained"));
+}
+
+#[test]
 fn the_default_recipe_wins_whole_games() {
     for game in ["--board english --goal 44", "--vacant 37 --goal 57", "--board triangle6 --goal 1"]
     {

@@ -41,6 +41,7 @@ impl Encoder<'_> {
                 });
             }
         }
+        self.demand_landmarks(reached);
         if self.recipe.invariants {
             self.state_parities(goal, reached);
         }

@@ -10,6 +10,7 @@ mod chained;
 mod earliest;
 mod effects;
 mod goal;
+mod landmarks;
 mod layered;
 mod size;
 
@@ -37,6 +38,8 @@ pub(super) struct Encoder<'a> {
     /// The count of the goal's facts in `state`, once it has been asked for, and its top.
     counter: Option<(Counter, usize)>,
     allowances: Vec<Allowance>,
+    /// For each landmark, that the steps so far have met it once, and twice.
+    landmarks_met: Vec<[Lit; 2]>,
     /// A pagoda or a clash at the start has made the formula unsatisfiable at every horizon.
     pub(super) refuted: bool,
     /// `state` as it was before each step.
@@ -75,13 +78,14 @@ impl<'a> Encoder<'a> {
             steps: Vec::new(),
             counter: None,
             allowances: Vec::new(),
+            landmarks_met: Vec::new(),
             refuted: task.play(&[]).is_err(),
             history: Vec::new(),
             step_size: Size::default(),
         };
         let refutation = if encoder.refuted { axioms::CLASH } else { axioms::OUTWEIGHED };
         if recipe.pagoda {
-            let pagodas = pagoda::find(task, budget)?;
+            let pagodas = pagoda::find(task, encoder.landmarks(), budget)?;
             encoder.refuted |= pagodas.iter().any(|pagoda| pagoda.margin < 0);
             encoder.allowances = pagodas.into_iter().filter_map(Allowance::new).collect();
         }
@@ -169,6 +173,7 @@ impl<'a> Encoder<'a> {
             };
             self.formula.under(axioms::PAGODA, |formula| allowance.charge(in_order, name, formula));
         }
+        self.count_landmarks(&actions);
         if self.keeps_earliest() && !self.steps.is_empty() {
             self.forbid_late_actions(&actions)?;
         }

@@ -41,7 +41,7 @@ impl Encoder<'_> {
         for group in task.groups.iter().filter(|_| self.recipe.invariants) {
             size = size + at_most_one.size(group.facts.len()) + Size::new(0, 1, group.facts.len());
         }
-        size = size + self.foresee_definitions();
+        size = size + self.foresee_definitions() + self.foresee_landmarks();
         if self.recipe.symmetry {
             size = size + binary * (actions + 1);
         }
@@ -92,6 +92,7 @@ impl Encoder<'_> {
         let parities = Size::new(1, 4, 12) * self.task.knowledge.parities.items().len();
         Size::new(1, 2, 3)
             + goal
+            + Size::new(0, 1, 2) * self.landmarks().len()
             + parities
             + Size::new(0, 1, 2) * self.task.knowledge.parities.len()
     }

@@ -87,6 +87,15 @@ pub(crate) struct Knowledge {
     pub(crate) parities: Lists<FactId>,
     /// A group of permutations of the actions, each of which turns every plan into a plan.
     pub(crate) symmetries: Lists<ActionId>,
+    pub(crate) landmarks: Vec<Landmark>,
+}
+
+/// Different actions, of which every plan takes at least one.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Landmark {
+    pub(crate) actions: Vec<ActionId>,
+    /// It takes at least two of them, or one twice.
+    pub(crate) is_twice: bool,
 }
 
 impl Task {

@@ -84,7 +84,7 @@ impl Case<'_> {
             ""
         } else {
             "The first jump to touch a region must find it as it is at the start, and the last must leave it as it is in the goal. \
-             The few jumps that can do so are the region's exits. "
+             The jumps that can do so are the region's exits. "
         };
         format!(
             "{opening}{exits}Add up these weights over the holes that hold a peg: the start weighs {start} and the goal {goal}, \
@@ -106,21 +106,25 @@ impl Case<'_> {
     /// A sentence for each region, with what it adds to the loss.
     pub(super) fn region_lines(&self) -> impl Iterator<Item = String> {
         self.leaf.regions.iter().map(|&(region, price)| {
-            let (which, amount) = match region.exits {
-                Exits::First => ("first jump to touch {} is one", price.to_string()),
-                Exits::Last => ("last jump to touch {} is one", price.to_string()),
-                Exits::Both => ("first and last jumps to touch {} are two", format!("2 x {price}")),
+            let (holes, exits) = (self.ends.board.list(region.holes), self.exits(region).iter().join(" "));
+            let end = match region.exits {
+                Exits::First => "first",
+                Exits::Last => "last",
+                Exits::Both => {
+                    return format!(
+                        "The first and the last jump to touch [{holes}] are two of [{exits}], and each loses at least {price}."
+                    );
+                }
             };
-            let which = which.replace("{}", &format!("[{}]", self.ends.board.list(region.holes)));
-            format!("Lost: {amount}. The {which} of [{}].", self.exits(region).iter().join(" "))
+            format!("The {end} jump to touch [{holes}] is one of [{exits}], and loses at least {price}.")
         })
     }
 
     /// A sentence for each jump that the assumptions make count, and one on shared exits.
     pub(crate) fn notes(&self) -> Vec<String> {
         let of_jumps = self.assumed_losses().map(|(jump, count, rest)| match rest {
-            0.. => format!("Lost: {}. The jump {jump} loses {rest} beyond any loss as an exit, and is played at least {}.", count * rest, times(count)),
-            _ => format!("Won back: {}. The jump {jump} loses {} less than is counted for it, and is played at most {}.", -count * rest, -rest, times(count)),
+            0.. => format!("The jump {jump} is played at least {}, and each time loses {rest} beyond any loss as an exit.", times(count)),
+            _ => format!("The jump {jump} is played at most {}, and each time wins back {}.", times(count), -rest),
         });
         let is_shared = |&jump: &Jump| self.prices(jump).count() > 1;
         let shared = self.ends.jumps().iter().any(is_shared).then(|| {

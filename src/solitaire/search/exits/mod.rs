@@ -19,10 +19,15 @@ use itertools::Itertools;
 use tracing::debug;
 
 use self::work::{Halt, Work};
-use crate::Stop;
 use crate::limits::Budget;
-use crate::solitaire::certificate::{Ends, Finishes, MOST_FINISHES, ProofNode, Refuted, weigh};
+use crate::solitaire::certificate::{
+    Ends, Finishes, MOST_FINISHES, ProofNode, Refuted, Region, weigh,
+};
 use crate::solitaire::{Certificate, Position, Problem, Reason};
+use crate::{Limits, Stop};
+
+/// Enough for nearly every French proof, and a few hundredths of a second on any board.
+const REGIONS_EFFORT: u64 = 10_000;
 
 /// Tries to prove the goal out of reach. `None` leaves it open, as does a problem with no goal.
 ///
@@ -78,6 +83,20 @@ pub(crate) fn refute_pegs(
         }
         Ok(Reason::Exits { certificate: Certificate(Refuted::Finishes(Box::new(finishes))) })
     })
+}
+
+/// The regions of a quick proof that need exits in every line, or none if there is no such proof.
+pub(crate) fn telling_regions(ends: Ends) -> Vec<Region> {
+    // The effort is too little to need a budget, and the result must not depend on one.
+    let budget = Limits::default().memory(u64::MAX).start();
+    let mut work = Work::new(REGIONS_EFFORT, &budget);
+    let tree = counts::refute(ends, &mut work).unwrap_or_default();
+    let regions = tree.iter().flat_map(|node| match node {
+        ProofNode::Leaf(leaf) => &leaf.regions[..],
+        ProofNode::Split { .. } => &[],
+    });
+    let changes = |region: &Region| region.holes.0 & (ends.start.0 ^ ends.goal.0) != 0;
+    regions.map(|priced| priced.0).filter(changes).unique().collect()
 }
 
 fn attempt<T>(

@@ -3,7 +3,7 @@
 use crate::Stop;
 use crate::limits::Budget;
 
-/// The operations, of about a nanosecond each, in one unit of effort.
+/// The operations, of about two nanoseconds each, in one unit of effort.
 const OPERATIONS: u64 = 1000;
 const BETWEEN_CHECKS: u64 = 1 << 20;
 

@@ -3,7 +3,7 @@
 //! It is lazy: a successor waits under its parent's values, and is made and evaluated only when its
 //! turn comes. So one entry stands for all of a state's successors. The queues go by the relaxed
 //! plan and by the landmark count, with preferred actions ahead after each progress (Richter and
-//! Westphal 2010), by novelty (Corrêa and Seipp 2025), and by lot among types (Xie et al. 2014).
+//! Westphal 2010), and by novelty (Corrêa and Seipp 2025).
 
 use fastrand::Rng;
 
@@ -15,7 +15,7 @@ use super::space::Cursor;
 use super::spending::Spending;
 use super::store::StateStore;
 use super::turns::{Finding, Resumable, Work};
-use super::{Analysis, exhausted, plan_found, tune};
+use super::{Analysis, exhausted, plan_found};
 use crate::limits::Stop;
 use crate::sat::Halt;
 
@@ -24,9 +24,7 @@ const BY_RELAXED_PLAN: usize = 0;
 const PREFERRED_BY_RELAXED_PLAN: usize = 1;
 const PREFERRED_BY_LANDMARKS: usize = 2;
 const BY_NOVELTY: usize = 3;
-const BY_TYPE: usize = 4;
-const BY_LANDMARKS: usize = 5;
-const QUEUES: usize = 6;
+const QUEUES: usize = 4;
 /// The turns that the preferred queues gain when a heuristic reaches a new low.
 const BOOST: i64 = 1000;
 
@@ -46,8 +44,9 @@ pub(super) struct Alternation<'a> {
     planner: RelaxedPlanner<'a>,
     novelty: NoveltyTable,
     lookahead: Option<Lookahead<'a>>,
-    random: Rng,
-    queues: [OpenList<u64, Successors>; QUEUES],
+    /// Breaks ties, if they are not to go by the order of the actions.
+    random: Option<Rng>,
+    queues: [OpenList<(u64, u32), Successors>; QUEUES],
     turns_taken: [i64; QUEUES],
     /// The applicable actions of each expanded state, the preferred ones first.
     actions: Vec<u32>,
@@ -59,22 +58,23 @@ pub(super) struct Alternation<'a> {
     lowest: [u64; 2],
     /// The parent of the state that `cursor` is at, if that is yet to be expanded.
     unexpanded: Option<u32>,
-    flags: u64,
-    boost: i64,
 }
 
 impl<'a> Alternation<'a> {
+    /// With a `seed` other than 0, ties between actions are broken at random.
     pub(super) fn new(analysis: &'a Analysis<'a>, looks_ahead: bool, seed: u64) -> Self {
+        let mut random = (seed != 0).then(|| Rng::with_seed(seed));
+        let weight = || random.as_mut().map_or(1, |random| random.u64(2..=3));
         let Analysis { space, relaxation, landmarks, shared, .. } = analysis;
         let spending = shared.spending();
         Self {
             analysis,
             store: StateStore::new(space),
             cursor: Cursor::new(space),
-            planner: RelaxedPlanner::new(space, relaxation, |_| 1),
+            planner: RelaxedPlanner::new(space, relaxation, weight),
             novelty: NoveltyTable::new(space.atoms.len(), spending.spare_bytes()),
             lookahead: looks_ahead.then(|| Lookahead::new(space, relaxation)),
-            random: Rng::with_seed(seed),
+            random,
             queues: Default::default(),
             turns_taken: [0; QUEUES],
             actions: Vec::new(),
@@ -85,9 +85,15 @@ impl<'a> Alternation<'a> {
             lowest: [u64::MAX; 2],
             unexpanded: Some(0),
             spending,
-            flags: if looks_ahead { tune("LF", 15) } else { tune("AF", 15) },
-            boost: tune("BOOST", BOOST as u64) as i64,
         }
+    }
+
+    pub(super) fn work(&self) -> Work {
+        self.spending.work
+    }
+
+    pub(super) fn states(&self) -> usize {
+        self.store.len()
     }
 
     fn bytes(&self) -> Result<usize, Stop> {
@@ -105,8 +111,7 @@ impl<'a> Alternation<'a> {
         let chosen = open.min_by_key(|&queue| self.turns_taken[queue])?;
         self.turns_taken[chosen] += 1;
         let queue = &mut self.queues[chosen];
-        let drawn = if chosen == BY_TYPE { queue.pop_from(self.random.u64(..)) } else { None };
-        let (key, Successors { state, left, first }) = drawn.or_else(|| queue.pop())?;
+        let (key, Successors { state, left, first }) = queue.pop()?;
         if left > 1 {
             queue.push_ahead(key, Successors { state, left: left - 1, first: first + 1 });
         }
@@ -140,54 +145,35 @@ impl<'a> Alternation<'a> {
         let Some(distance) = planner.evaluate(state, spending) else { return false };
         if distance < self.lowest[0] || count < self.lowest[1] {
             self.lowest = [distance.min(self.lowest[0]), count.min(self.lowest[1])];
-            self.turns_taken[PREFERRED_BY_RELAXED_PLAN] -= self.boost;
-            self.turns_taken[PREFERRED_BY_LANDMARKS] -= self.boost;
+            self.turns_taken[PREFERRED_BY_RELAXED_PLAN] -= BOOST;
+            self.turns_taken[PREFERRED_BY_LANDMARKS] -= BOOST;
         }
         let is_entry = count != u64::from(count_before);
         let novelty = self.novelty.rate(count, state, &cursor.next, is_entry, spending) as u64;
 
         spending.add(space.applicable(state, applicable) + 15 * applicable.len() + 400);
-        if self.flags & 64 != 0 {
-            self.random.shuffle(applicable);
+        if let Some(random) = &mut self.random {
+            random.shuffle(applicable);
         }
         let first = self.actions.len();
         let mut take = |test: &dyn Fn(u32) -> bool| {
             self.actions.extend(applicable.extract_if(.., |&mut action| test(action)));
             (self.actions.len() - first) as u32
         };
-        let helpful = take(&|action| planner.is_helpful(action));
+        take(&|action| planner.is_helpful(action));
         let preferred = take(&|action| {
             space.adds[action as usize]
                 .iter()
                 .any(|&atom| landmarks.is_wanted(reached, state, atom))
         });
         let all = take(&|_| true);
-        let kind = (u64::from(depth) << 32 | distance).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let tie = |first: u64, second: u64, on: bool| first << 28 | if on { second } else { 0 };
-        let ties = self.flags & 256 != 0;
         for (queue, key, left) in [
-            (BY_RELAXED_PLAN, tie(distance, count, ties), all),
-            (
-                PREFERRED_BY_RELAXED_PLAN,
-                tie(distance, count, ties),
-                if self.flags & 128 != 0 { helpful } else { preferred },
-            ),
-            (
-                PREFERRED_BY_LANDMARKS,
-                tie(count, distance, self.flags & 512 != 0),
-                if self.flags & 1024 != 0 { helpful } else { preferred },
-            ),
-            (
-                BY_NOVELTY,
-                novelty << 60
-                    | count << 28
-                    | if self.flags & 2048 != 0 { distance } else { u64::from(depth) },
-                all,
-            ),
-            (BY_TYPE, kind, all),
-            (BY_LANDMARKS, count, all),
+            (BY_RELAXED_PLAN, (distance, 0), all),
+            (PREFERRED_BY_RELAXED_PLAN, (distance, 0), preferred),
+            (PREFERRED_BY_LANDMARKS, (count, 0), preferred),
+            (BY_NOVELTY, (novelty << 32 | count, depth), all),
         ] {
-            if left > 0 && self.flags >> queue & 1 == 1 {
+            if left > 0 {
                 self.queues[queue].push(key, Successors { state: cursor.id, left, first });
             }
         }

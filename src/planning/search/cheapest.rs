@@ -5,6 +5,7 @@
 
 use std::cell::{Cell, RefCell};
 
+use super::goal_costs::GoalCosts;
 use super::landmark_cut::{INFINITE, LandmarkCut};
 use super::queues::OpenList;
 use super::space::{Cursor, StateSpace};
@@ -14,6 +15,9 @@ use super::turns::{Finding, Resumable, Work};
 use super::{Analysis, plan_found};
 use crate::limits::Stop;
 use crate::sat::Halt;
+
+/// While another search has proved a higher bound, this one's work counts so many times over.
+const HANDICAP: Work = 4;
 
 /// The best plan so far, and what is proved of the cheapest. Several methods share it.
 pub(super) struct CostBounds {
@@ -50,9 +54,11 @@ pub(super) struct CheapestSearch<'a> {
     spending: Spending<'a>,
     store: StateStore<'a>,
     cursor: Cursor<'a>,
-    /// Without it, the estimate is the cost of the cheapest action.
+    /// Without it, only the cheap estimate is used.
     heuristic: Option<LandmarkCut<'a>>,
-    cheapest_action: u64,
+    goal_costs: GoalCosts,
+    /// The highest bound that this search has proved.
+    proved: u64,
     /// For each state, the cost of the best way to it, and the estimate of the rest.
     costs: Vec<(u64, u64)>,
     /// By the sum of the two, and then by the estimate.
@@ -61,7 +67,7 @@ pub(super) struct CheapestSearch<'a> {
 }
 
 impl<'a> CheapestSearch<'a> {
-    pub(super) fn new(analysis: &'a Analysis<'a>, bounds: &'a CostBounds, is_blind: bool) -> Self {
+    pub(super) fn new(analysis: &'a Analysis<'a>, bounds: &'a CostBounds, uses_cuts: bool) -> Self {
         let Analysis { space, relaxation, shared, .. } = analysis;
         let mut open = OpenList::default();
         open.push((0, 0), 0);
@@ -71,8 +77,9 @@ impl<'a> CheapestSearch<'a> {
             spending: shared.spending(),
             store: StateStore::new(space),
             cursor: Cursor::new(space),
-            heuristic: (!is_blind).then(|| LandmarkCut::new(space, relaxation)),
-            cheapest_action: space.task.actions().map(|action| action.cost()).min().unwrap_or(0),
+            heuristic: uses_cuts.then(|| LandmarkCut::new(space, relaxation)),
+            goal_costs: GoalCosts::new(space, relaxation),
+            proved: 0,
             costs: vec![(0, 0)],
             open,
             applicable: Vec::new(),
@@ -97,8 +104,7 @@ impl<'a> CheapestSearch<'a> {
             if next_cost >= upper || !cursor.apply(action, spending) {
                 continue;
             }
-            let may_be_goal = !space.derivation.is_empty() || space.is_goal(&cursor.next);
-            let least = if may_be_goal { 0 } else { self.cheapest_action };
+            let least = self.goal_costs.estimate(space, &cursor.next, spending);
             let mut estimate = least.max(known.saturating_sub(space.cost(action)));
             let enough = upper - next_cost;
             if estimate >= enough {
@@ -145,10 +151,12 @@ impl Resumable for CheapestSearch<'_> {
             self.spending.check()?;
             self.spending.hold(self.store.bytes()? + 16 * self.costs.len() + self.open.bytes())?;
             let ((total, estimate), id) = self.open.pop().unwrap_or(((INFINITE, 0), 0));
+            self.proved = self.proved.max(total);
             bounds.lower.update(|lower| lower.max(total).min(bounds.upper()));
             if bounds.lower.get() == bounds.upper() {
                 break;
             }
+            let work_before = self.spending.work;
             self.spending.add(80);
             let cost = total - estimate;
             if cost > self.costs[id as usize].0 {
@@ -160,6 +168,9 @@ impl Resumable for CheapestSearch<'_> {
                 bounds.offer(space, self.store.path_to(id));
             } else {
                 self.expand(cost)?;
+            }
+            if self.proved < bounds.lower.get() {
+                self.spending.work += (HANDICAP - 1) * (self.spending.work - work_before);
             }
         }
         Ok(bounds.finding())

@@ -189,10 +189,7 @@ impl Landmarks {
             groups.iter().map(|atoms| atoms.iter().filter_map(|&atom| goal_of(atom))).collect();
         let mut orders = Vec::new();
         for (landmark, &atom) in self.atoms.iter().enumerate() {
-            if bits::has(&space.start, atom)
-                || orders.len() > ORDERS_EACH * self.len()
-                || super::tune("NOREASON", 0) == 1
-            {
+            if bits::has(&space.start, atom) || orders.len() > ORDERS_EACH * self.len() {
                 continue;
             }
             let actions = first_adders[landmark].iter().map(|&by| relaxation.actions[by as usize]);
@@ -267,7 +264,7 @@ impl Landmarks {
         landmark != NONE
             && !bits::has(state, atom)
             && if bits::has(reached, landmark) {
-                super::tune("AGAIN", 1) == 1 && self.is_needed_again(reached, landmark)
+                self.is_needed_again(reached, landmark)
             } else {
                 self.is_due(reached, landmark)
             }

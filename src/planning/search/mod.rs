@@ -6,6 +6,7 @@ mod atoms;
 mod bits;
 mod cheapest;
 mod derivation;
+mod goal_costs;
 mod landmark_cut;
 mod landmarks;
 mod lookahead;
@@ -16,6 +17,7 @@ mod portfolio;
 mod queues;
 mod relaxation;
 mod relaxed_plan;
+mod restarts;
 mod shorten;
 mod space;
 mod spending;
@@ -61,7 +63,7 @@ impl<'a> Analysis<'a> {
         )?;
         let space = StateSpace::new(task, &mut spending)?;
         let relaxation = Relaxation::new(&space, &mut spending)?;
-        let mut planner = RelaxedPlanner::new(&space, &relaxation, |_| 1);
+        let mut planner = RelaxedPlanner::new(&space, &relaxation, || 1);
         if planner.evaluate(&space.start, &mut spending).is_none() {
             return Ok(Err(unreachable::explain(&space, &relaxation, &planner)));
         }

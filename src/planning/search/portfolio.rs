@@ -6,6 +6,7 @@ use super::alternation::Alternation;
 use super::cheapest::{CheapestSearch, CostBounds};
 use super::landmark_cut::{INFINITE, LandmarkCut};
 use super::pairs::PairReachability;
+use super::restarts::Restarts;
 use super::shorten::Shortening;
 use super::spending::SharedBudget;
 use super::state_equation::StateEquation;
@@ -56,7 +57,7 @@ pub(super) fn first_plan_members<'a>(analysis: &'a Analysis<'a>, seed: u64) -> V
     let join = tune("JOIN", 2) * MILLISECOND;
     let mut all = vec![
         member(tune("A", 100), 0, move || Ok(Alternation::new(analysis, false, seed))),
-        member(tune("L", 60), join, move || Ok(Alternation::new(analysis, true, seed))),
+        member(tune("L", 60), join, move || Ok(Restarts::new(analysis, seed))),
         member(tune("W", 100), join, || Ok(WidthSearch::new(analysis))),
         member(tune("P", 15), 5 * MILLISECOND, || PairReachability::new(analysis)),
         member(tune("P", 15), 5 * MILLISECOND, || Ok(StateEquation(analysis))),
@@ -71,9 +72,9 @@ pub(super) fn cheapest_plan_members<'a>(
     bounds: &'a CostBounds,
 ) -> Vec<Member<'a>> {
     let mut all = vec![
-        member(tune("C", 100), 0, || Ok(CheapestSearch::new(analysis, bounds, false))),
-        member(tune("B", 70), 0, || Ok(CheapestSearch::new(analysis, bounds, true))),
-        member(tune("S", 15), 0, || Ok(Shortening::new(analysis, bounds))),
+        member(tune("C", 100), 0, || Ok(CheapestSearch::new(analysis, bounds, true))),
+        member(tune("B", 100), 0, || Ok(CheapestSearch::new(analysis, bounds, false))),
+        member(tune("S", 10), 0, || Ok(Shortening::new(analysis, bounds))),
     ];
     all.retain(|member| member.share > 0);
     all
@@ -141,7 +142,7 @@ fn search(
     let bounds = CostBounds::new(space, plan, answer.lower_bound.unwrap_or(0));
     debug!(cost = bounds.upper(), clock, seconds = shared.budget.elapsed().as_secs_f64());
     // A limit that ends this leaves a plan all the same.
-    let _ = Shortening::new(analysis, &bounds).advance(tune("POLISH", 2) * MILLISECOND + clock / 2);
+    let _ = Shortening::new(analysis, &bounds).advance(tune("POLISH", 2) * MILLISECOND + clock / 4);
     let mut stop = None;
     if aim.least_cost {
         match take_turns(cheapest_plan_members(analysis, &bounds)) {

@@ -83,15 +83,10 @@ impl<K: Ord + Copy, T> OpenList<K, T> {
     }
 
     pub(super) fn pop(&mut self) -> Option<(K, T)> {
-        self.pop_from(*self.buckets.first_key_value()?.0)
-    }
-
-    /// The first item whose key is at least `least`.
-    pub(super) fn pop_from(&mut self, least: K) -> Option<(K, T)> {
-        let (&key, bucket) = self.buckets.range_mut(least..).next()?;
-        let item = bucket.pop_front()?;
-        if bucket.is_empty() {
-            self.buckets.remove(&key);
+        let mut bucket = self.buckets.first_entry()?;
+        let (key, item) = (*bucket.key(), bucket.get_mut().pop_front()?);
+        if bucket.get().is_empty() {
+            bucket.remove();
         }
         self.len -= 1;
         Some((key, item))

@@ -31,14 +31,14 @@ pub(super) struct RelaxedPlanner<'a> {
 }
 
 impl<'a> RelaxedPlanner<'a> {
-    /// A planner to which each action costs its `weight`, which must be small.
+    /// A planner that gives each operator of an action a `weight`, which must be small.
     pub(super) fn new(
         space: &StateSpace,
         relaxation: &'a Relaxation,
-        weight: impl Fn(u32) -> u64,
+        mut weight: impl FnMut() -> u64,
     ) -> Self {
         let tally = |(needs, &action): (&[Atom], &u32)| {
-            (if action == NONE { 0 } else { weight(action) << 32 }) | needs.len() as u64
+            (if action == NONE { 0 } else { weight() << 32 }) | needs.len() as u64
         };
         let fresh_tallies: Vec<_> =
             relaxation.needs.iter().zip(&relaxation.actions).map(tally).collect();
@@ -58,13 +58,13 @@ impl<'a> RelaxedPlanner<'a> {
         }
     }
 
-    /// The weight of a relaxed plan from `state`. If there is none, there is no plan either.
+    /// The length of a relaxed plan from `state`. If there is none, there is no plan either.
     pub(super) fn evaluate(&mut self, state: &[u64], spending: &mut Spending) -> Option<u64> {
         spending.add(self.explore(state));
         self.is_reached(self.relaxation.goal).then(|| {
-            let weight = self.extract();
+            let length = self.extract();
             spending.add(20 * self.subgoals.len());
-            weight
+            length
         })
     }
 
@@ -133,7 +133,7 @@ impl<'a> RelaxedPlanner<'a> {
         self.plan.clear();
         self.subgoals.clear();
         self.subgoals.push(*goal);
-        let (mut weight, mut done) = (0, 0);
+        let (mut length, mut done) = (0, 0);
         while let Some(&atom) = self.subgoals.get(done) {
             done += 1;
             let operator = self.supporters[atom as usize];
@@ -152,15 +152,14 @@ impl<'a> RelaxedPlanner<'a> {
                 continue;
             }
             self.plan.push((operator, atom));
-            let own = self.fresh_tallies[operator as usize] >> 32;
-            if self.depth(operator) == own {
+            if self.depth(operator) == self.fresh_tallies[operator as usize] >> 32 {
                 bits::insert(&mut self.is_helpful, action);
             }
             if !bits::has(&self.is_counted, action) {
                 bits::insert(&mut self.is_counted, action);
-                weight += own;
+                length += 1;
             }
         }
-        weight
+        length
     }
 }

@@ -86,9 +86,9 @@ fn each_exact_search_turns_any_plan_into_the_cheapest() {
             let Some(Finding::Plan(first)) = first else { panic!("{stated:?}") };
             let first = first.iter().map(|action| action.index() as u32).collect_vec();
             improved += usize::from(Some(analysis.space.cost_of(&first)) != least);
-            for is_blind in [false, true] {
+            for uses_cuts in [false, true] {
                 let bounds = CostBounds::new(&analysis.space, first.clone(), 0);
-                finish(&mut CheapestSearch::new(analysis, &bounds, is_blind));
+                finish(&mut CheapestSearch::new(analysis, &bounds, uses_cuts));
                 assert_eq!(
                     [bounds.lower.get(), bounds.upper()].map(Some),
                     [least; 2],

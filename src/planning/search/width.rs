@@ -1,8 +1,8 @@
 //! Best-first width search (Lipovetzky and Geffner 2017): the most novel state first, and among
-//! those the one with the fewest goals left.
+//! those the one with the fewest landmarks left.
 //!
-//! Novelty is judged among states with as many goals left and as many subgoals met, of a relaxed
-//! plan that is made only where a goal is gained. So a state costs a small part of an evaluation.
+//! Novelty is judged among states with as many landmarks left and as many subgoals met, of a relaxed
+//! plan that is made only where the count falls. So a state costs a small part of an evaluation.
 //! Successors with nothing new are not even stored. Their parent is expanded again, in full, once
 //! no novel state is left, which makes the search complete.
 
@@ -14,7 +14,7 @@ use super::space::Cursor;
 use super::spending::Spending;
 use super::store::StateStore;
 use super::turns::{Finding, Resumable, Work};
-use super::{Analysis, bits, exhausted, plan_found, tune};
+use super::{Analysis, bits, exhausted, plan_found};
 use crate::limits::Stop;
 use crate::sat::Halt;
 
@@ -37,7 +37,7 @@ pub(super) struct WidthSearch<'a> {
     cursor: Cursor<'a>,
     planner: RelaxedPlanner<'a>,
     novelty: NoveltyTable,
-    /// By novelty, goals left and depth.
+    /// By novelty, landmarks left and depth.
     open: OpenList<(Novelty, u32, u32), u32>,
     subgoals: Vec<Subgoals>,
     /// The atoms that each relaxed plan adds for a purpose, as sets that lie end to end.
@@ -45,11 +45,10 @@ pub(super) struct WidthSearch<'a> {
     /// Subgoals that were met, each with the place of the one before it.
     met: Vec<(Atom, u32)>,
     unmet: Vec<u64>,
-    is_goal_atom: Vec<u64>,
     applicable: Vec<u32>,
+    /// For each state, the landmarks reached on the way to it.
     all_reached: Vec<u64>,
     reached: Vec<u64>,
-    flags: u64,
 }
 
 impl<'a> WidthSearch<'a> {
@@ -58,27 +57,25 @@ impl<'a> WidthSearch<'a> {
         let mut spending = shared.spending();
         let mut reached = landmarks.none();
         landmarks.reach(&mut reached, &space.start, &mut spending);
-        let mut search = Self {
+        let mut open = OpenList::default();
+        let left = landmarks.count(&reached, &space.start, &mut spending) as u32;
+        open.push((Novelty::NewAtom, left, 0), 0);
+        Self {
             analysis,
             store: StateStore::new(space),
             cursor: Cursor::new(space),
-            planner: RelaxedPlanner::new(space, relaxation, |_| 1),
+            planner: RelaxedPlanner::new(space, relaxation, || 1),
             novelty: NoveltyTable::new(space.atoms.len(), spending.spare_bytes()),
-            open: OpenList::default(),
+            open,
             subgoals: vec![UNPLANNED],
             plans: Vec::new(),
             met: Vec::new(),
             unmet: bits::empty(space.atoms.len()),
-            is_goal_atom: bits::of(space.atoms.len(), space.goal_atoms()),
             applicable: Vec::new(),
             all_reached: reached.clone(),
             reached,
-            flags: tune("WF", 0),
             spending,
-        };
-        let left = search.goals_left();
-        search.open.push((Novelty::NewAtom, left, 0), 0);
-        search
+        }
     }
 
     fn bytes(&self) -> Result<usize, Stop> {
@@ -87,15 +84,13 @@ impl<'a> WidthSearch<'a> {
         Ok(self.store.bytes()? + self.novelty.bytes() + self.open.bytes() + lists)
     }
 
-    /// Of the cursor's successor.
-    fn goals_left(&mut self) -> u32 {
-        let Analysis { landmarks, .. } = self.analysis;
-        let next = &self.cursor.next;
-        if self.flags & 1 == 1 {
-            landmarks.reach(&mut self.reached, next, &mut self.spending);
-            return landmarks.count(&self.reached, next, &mut self.spending) as u32;
-        }
-        next.iter().zip(&self.is_goal_atom).map(|(state, goal)| (goal & !state).count_ones()).sum()
+    /// The landmark count of the cursor's successor, whose landmarks it leaves in `reached`.
+    fn landmarks_left(&mut self) -> u32 {
+        let Self { analysis: Analysis { landmarks, .. }, cursor, reached, spending, .. } = self;
+        let words = reached.len();
+        reached.copy_from_slice(&self.all_reached[cursor.id as usize * words..][..words]);
+        landmarks.reach(reached, &cursor.next, spending);
+        landmarks.count(reached, &cursor.next, spending) as u32
     }
 
     /// Finds the subgoals that are yet to be met in the cursor's state, unless it is a dead end.
@@ -107,7 +102,7 @@ impl<'a> WidthSearch<'a> {
             let atoms = self.planner.subgoals.iter().copied();
             let atoms = atoms.filter(|&atom| self.analysis.relaxation.is_of_states(atom));
             let atoms =
-                atoms.filter(|&atom| self.flags & 2 != 0 || !bits::has(&self.cursor.state, atom));
+                atoms.filter(|&atom| !bits::has(&self.cursor.state, atom));
             self.plans.extend(bits::of(self.analysis.space.atoms.len(), atoms));
         }
         self.unmet.copy_from_slice(&self.plans[own.plan as usize * words..][..words]);
@@ -136,12 +131,7 @@ impl<'a> WidthSearch<'a> {
                 continue;
             }
             self.cursor.derive_next(&mut self.spending);
-            let words = self.reached.len();
-            if self.flags & 1 == 1 {
-                self.reached
-                    .copy_from_slice(&self.all_reached[self.cursor.id as usize * words..][..words]);
-            }
-            let next_left = self.goals_left();
+            let next_left = self.landmarks_left();
             let Cursor { state, next, .. } = &self.cursor;
             let (mut subgoals, listed) = (UNPLANNED, self.met.len());
             if next_left >= left {
@@ -160,13 +150,9 @@ impl<'a> WidthSearch<'a> {
             if takes_all
                 || !is_skipped && self.store.insert_next(&self.cursor, action, &mut self.spending).1
             {
-                let novelty =
-                    if self.flags & 4 != 0 { novelty.max(Novelty::NewPair) } else { novelty };
                 self.open.push((novelty, next_left, depth + 1), self.subgoals.len() as u32);
                 self.subgoals.push(subgoals);
-                if self.flags & 1 == 1 {
-                    self.all_reached.extend_from_slice(&self.reached);
-                }
+                self.all_reached.extend_from_slice(&self.reached);
                 self.spending.add(100);
             } else {
                 self.met.truncate(listed);

@@ -142,6 +142,9 @@ impl<'a> Alternation<'a> {
             self.marks.get(parent as usize).copied().unwrap_or((0, u32::MAX));
         self.marks.push((depth + 1, count as u32));
         self.all_reached.extend_from_slice(reached);
+        if space.is_dead_end(state, spending) {
+            return false;
+        }
         let Some(distance) = planner.evaluate(state, spending) else { return false };
         if distance < self.lowest[0] || count < self.lowest[1] {
             self.lowest = [distance.min(self.lowest[0]), count.min(self.lowest[1])];

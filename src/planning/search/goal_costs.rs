@@ -24,7 +24,8 @@ impl GoalCosts {
         let goals = basic.filter_map(|goal| {
             let adders = relaxation.adders[goal as usize].iter();
             let actions = adders.map(|&by| relaxation.actions[by as usize] as usize).dedup();
-            let cost = actions.clone().map(|action| costs[action]).min().filter(|&cost| cost > 0)?;
+            let cost =
+                actions.clone().map(|action| costs[action]).min().filter(|&cost| cost > 0)?;
             actions.for_each(|action| costs[action] -= cost);
             Some((goal, cost))
         });
@@ -32,7 +33,12 @@ impl GoalCosts {
     }
 
     /// It does not need the derived atoms of `state` to be up to date.
-    pub(super) fn estimate(&self, space: &StateSpace, state: &[u64], spending: &mut Spending) -> u64 {
+    pub(super) fn estimate(
+        &self,
+        space: &StateSpace,
+        state: &[u64],
+        spending: &mut Spending,
+    ) -> u64 {
         spending.add(5 + self.goals.len());
         let unmet = self.goals.iter().filter(|&&(goal, _)| !bits::has(state, goal));
         let sum = unmet.fold(0, |sum: u64, &(_, cost)| sum.saturating_add(cost));

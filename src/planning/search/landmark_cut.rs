@@ -43,8 +43,12 @@ impl<'a> LandmarkCut<'a> {
     pub(super) fn new(space: &StateSpace, relaxation: &'a Relaxation) -> Self {
         let whole_costs: Vec<u64> = space.task.actions().map(|action| action.cost()).collect();
         let owned = relaxation.actions.iter().zip(0..).filter(|pair| *pair.0 != NONE);
+        // The operator of a useless action always lacks one atom more.
+        let lacking = |(needs, &action): (&[Atom], &u32)| {
+            needs.len() as u32 + u32::from(action != NONE && !space.is_useful(action))
+        };
         let need_counts: Vec<u32> =
-            relaxation.needs.iter().map(|needs| needs.len() as u32).collect();
+            relaxation.needs.iter().zip(&relaxation.actions).map(lacking).collect();
         Self {
             relaxation,
             operators_of: Lists::grouped(

@@ -1,14 +1,13 @@
 //! Landmarks: atoms that every plan makes true at some time, and a count of those still to come.
 //!
-//! Each atom is labelled with those that every relaxed way to it passes (Zhu and Givan 2003). Only
-//! what one relaxed plan needs can be in all of them, so labels are short sets of bits. The count
-//! and its orders follow Richter and Westphal (2010). They guide the search and prove nothing.
-
-use std::collections::VecDeque;
+//! They are the label of the goal. Only what one relaxed plan needs can be in all of them, so labels
+//! are short sets of bits. The count and its orders follow Richter and Westphal (2010). They guide
+//! the search and prove nothing.
 
 use itertools::Itertools;
 
 use super::atoms::{Atom, NONE};
+use super::labels::Labels;
 use super::relaxation::Relaxation;
 use super::space::StateSpace;
 use super::spending::Spending;
@@ -17,9 +16,8 @@ use crate::limits::Stop;
 use crate::lists::Lists;
 use crate::planning::graph::components;
 
-/// Labels take at most so many words, and this much work. Past that, the goals are the landmarks.
+/// Past this size for all the labels, the candidates furthest from the goal are left out.
 const MOST_LABEL_WORDS: usize = 1 << 21;
-const MOST_WORK: u64 = 300_000_000;
 /// Orders by interference stop at so many for each landmark, on average.
 const ORDERS_EACH: usize = 32;
 
@@ -35,72 +33,6 @@ pub(super) struct Landmarks {
     enabled: Lists<u32>,
 }
 
-/// For each atom that can be reached, the candidates that every way to it passes.
-struct Labels {
-    words: usize,
-    sets: Vec<u64>,
-    is_reached: Vec<bool>,
-}
-
-impl Labels {
-    fn new(
-        space: &StateSpace,
-        relaxation: &Relaxation,
-        numbers: &[u32],
-        words: usize,
-        spending: &mut Spending,
-    ) -> Result<Option<Self>, Stop> {
-        let count = relaxation.atom_count;
-        let mut labels =
-            Self { words, sets: vec![0; words * count], is_reached: vec![false; count] };
-        let mut lacking = relaxation.needs.iter().map(<[_]>::len).collect_vec();
-        let (mut is_waiting, mut waiting) = (vec![false; lacking.len()], VecDeque::new());
-        let mut changed = relaxation.given(&space.start).collect_vec();
-        let (mut label, most_work) = (vec![0; words], spending.work + MOST_WORK);
-        loop {
-            for atom in changed.drain(..).map(|atom| atom as usize) {
-                let is_first = !std::mem::replace(&mut labels.is_reached[atom], true);
-                if numbers[atom] != NONE {
-                    bits::insert(&mut labels.sets[atom * words..], numbers[atom]);
-                }
-                spending.add(3 * relaxation.readers[atom].len());
-                for operator in relaxation.readers[atom].iter().map(|&reader| reader as usize) {
-                    lacking[operator] -= usize::from(is_first);
-                    if lacking[operator] == 0 && !std::mem::replace(&mut is_waiting[operator], true)
-                    {
-                        waiting.push_back(operator);
-                    }
-                }
-            }
-            let Some(operator) = waiting.pop_front() else { return Ok(Some(labels)) };
-            is_waiting[operator] = false;
-            label.fill(0);
-            let (needs, adds) = (&relaxation.needs[operator], &relaxation.adds[operator]);
-            needs.iter().for_each(|&need| bits::combine(&mut label, labels.of(need), |a, b| a | b));
-            for &atom in adds {
-                let set = &mut labels.sets[atom as usize * words..][..words];
-                if !labels.is_reached[atom as usize] {
-                    set.copy_from_slice(&label);
-                    changed.push(atom);
-                } else if bits::members_of(set, &label, |old, new| old & !new)
-                    .any(|lost| lost != numbers[atom as usize])
-                {
-                    bits::combine(set, &label, |old, new| old & new);
-                    changed.push(atom);
-                }
-            }
-            spending.add((needs.len() + adds.len()) * (4 + words / 2));
-            if spending.check()? && spending.work > most_work {
-                return Ok(None);
-            }
-        }
-    }
-
-    fn of(&self, atom: Atom) -> &[u64] {
-        &self.sets[atom as usize * self.words..][..self.words]
-    }
-}
-
 fn numbered(atoms: &[Atom], count: usize) -> Vec<u32> {
     let mut numbers = vec![NONE; count];
     atoms.iter().zip(0..).for_each(|(&atom, number)| numbers[atom as usize] = number);
@@ -109,11 +41,12 @@ fn numbered(atoms: &[Atom], count: usize) -> Vec<u32> {
 
 /// The atoms that are in all of `lists`, or none if there are no lists.
 fn shared<'a>(mut lists: impl Iterator<Item = &'a [Atom]>) -> Vec<Atom> {
-    let mut common = lists.next().unwrap_or_default().to_vec();
-    for list in lists {
-        common.retain(|atom| list.contains(atom));
-    }
-    common
+    let first =
+        lists.next().unwrap_or_default().iter().copied().sorted_unstable().dedup().collect();
+    lists.fold(first, |common: Vec<Atom>, list| {
+        let kept = list.iter().copied().filter(|atom| common.binary_search(atom).is_ok());
+        kept.sorted_unstable().dedup().collect()
+    })
 }
 
 impl Landmarks {

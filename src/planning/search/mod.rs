@@ -5,8 +5,10 @@ mod alternation;
 mod atoms;
 mod bits;
 mod cheapest;
+mod dead_ends;
 mod derivation;
 mod goal_costs;
+mod labels;
 mod landmark_cut;
 mod landmarks;
 mod lookahead;
@@ -95,16 +97,4 @@ fn plan_found(plan: Vec<u32>) -> Option<Finding> {
 
 fn exhausted(store: &StateStore) -> Option<Finding> {
     Some(Finding::NoPlan(Reason::Exhausted { states: store.len() as u64 }))
-}
-
-fn tune(name: &'static str, default: u64) -> u64 {
-    thread_local!(static KNOWN: std::cell::RefCell<Vec<(&'static str, u64)>> = Default::default());
-    KNOWN.with_borrow_mut(|known| {
-        if let Some(pair) = known.iter().find(|pair| std::ptr::eq(pair.0, name) && name != "LF") {
-            return pair.1;
-        }
-        let value = std::env::var(name).ok().and_then(|text| text.parse().ok()).unwrap_or(default);
-        known.push((name, value));
-        value
-    })
 }

@@ -4,7 +4,8 @@ use tracing::debug;
 
 use super::alternation::Alternation;
 use super::cheapest::{CheapestSearch, CostBounds};
-use super::landmark_cut::{INFINITE, LandmarkCut};
+use super::goal_costs::GoalCosts;
+use super::landmark_cut::LandmarkCut;
 use super::pairs::PairReachability;
 use super::restarts::Restarts;
 use super::shorten::Shortening;
@@ -12,13 +13,17 @@ use super::spending::SharedBudget;
 use super::state_equation::StateEquation;
 use super::turns::{Finding, Member, Resumable, Work, take_turns};
 use super::width::WidthSearch;
-use super::{Analysis, action_ids, tune};
+use super::{Analysis, action_ids};
 use crate::Outcome;
 use crate::limits::{Budget, Stop};
 use crate::planning::{Answer, Engine, Plan, Reason, SolverError, Task};
 use crate::sat::Halt;
 
 const MILLISECOND: Work = 1_000_000;
+/// The first search has this much to itself, which is enough for most small tasks.
+const HEAD_START: Work = 2 * MILLISECOND;
+/// Exact search takes so long that it pays to spend this much on finding dead ends first.
+const BEFORE_EXACT_SEARCH: Work = 300 * MILLISECOND;
 
 /// What is asked of the search.
 pub(in crate::planning) struct Aim {
@@ -54,30 +59,33 @@ fn member<'a, M: Resumable + 'a>(
 
 /// The methods that find any plan, or that there is none.
 pub(super) fn first_plan_members<'a>(analysis: &'a Analysis<'a>, seed: u64) -> Vec<Member<'a>> {
-    let join = tune("JOIN", 2) * MILLISECOND;
-    let mut all = vec![
-        member(tune("A", 100), 0, move || Ok(Alternation::new(analysis, false, seed))),
-        member(tune("L", 60), join, move || Ok(Restarts::new(analysis, seed))),
-        member(tune("W", 100), join, || Ok(WidthSearch::new(analysis))),
-        member(tune("P", 15), 5 * MILLISECOND, || PairReachability::new(analysis)),
-        member(tune("P", 15), 5 * MILLISECOND, || Ok(StateEquation(analysis))),
-    ];
-    all.retain(|member| member.share > 0);
-    all
+    vec![
+        member(100, 0, move || Ok(Alternation::new(analysis, false, seed))),
+        member(50, HEAD_START, move || Ok(Restarts::new(analysis, seed))),
+        member(100, HEAD_START, || Ok(WidthSearch::new(analysis))),
+        member(40, HEAD_START, || PairReachability::new(analysis)),
+        member(15, HEAD_START, || Ok(StateEquation(analysis))),
+    ]
 }
 
-/// The methods that improve on a plan until it is proved cheapest.
-pub(super) fn cheapest_plan_members<'a>(
-    analysis: &'a Analysis<'a>,
-    bounds: &'a CostBounds,
-) -> Vec<Member<'a>> {
-    let mut all = vec![
-        member(tune("C", 100), 0, || Ok(CheapestSearch::new(analysis, bounds, true))),
-        member(tune("B", 100), 0, || Ok(CheapestSearch::new(analysis, bounds, false))),
-        member(tune("S", 10), 0, || Ok(Shortening::new(analysis, bounds))),
+/// Improves on the best plan until it is proved cheapest.
+fn prove_cheapest(analysis: &Analysis, bounds: &CostBounds) -> Result<(), Halt> {
+    let Analysis { space, relaxation, shared, .. } = analysis;
+    if bounds.finding().is_some() {
+        return Ok(());
+    }
+    // It can only give up, since there is a plan, and a limit will stop what follows as well.
+    let _ = PairReachability::new(analysis).map(|mut pairs| pairs.advance(BEFORE_EXACT_SEARCH));
+    let mut heuristic = LandmarkCut::new(space, relaxation);
+    let finished = heuristic.of_parent(&space.start, bounds.upper(), &mut shared.spending());
+    bounds.lower.update(|lower| lower.max(heuristic.counted()));
+    finished?;
+    let members = vec![
+        member(100, 0, || Ok(CheapestSearch::new(analysis, bounds, true))),
+        member(100, 0, || Ok(CheapestSearch::new(analysis, bounds, false))),
+        member(10, 0, || Ok(Shortening::new(analysis, bounds))),
     ];
-    all.retain(|member| member.share > 0);
-    all
+    take_turns(members).map(drop)
 }
 
 /// Solves `task` by the methods of this module, with `others` taking turns among them.
@@ -124,12 +132,9 @@ fn search(
     );
     let mut members = first_plan_members(analysis, aim.seed);
     members.extend(others.into_iter().map(|member| -> Member<'_> { member }));
-    if aim.least_cost {
-        let mut heuristic = LandmarkCut::new(space, relaxation);
-        let bound = heuristic.of_parent(&space.start, INFINITE, &mut shared.spending());
-        answer.lower_bound = Some(heuristic.counted());
-        bound?;
-    }
+    let least =
+        GoalCosts::new(space, relaxation).estimate(space, &space.start, &mut shared.spending());
+    answer.lower_bound = aim.least_cost.then_some(least);
     let (finding, engine, clock) = match aim.first_plan {
         Some(plan) => (Finding::Plan(plan.actions), Engine::Sat, 0),
         None => take_turns(members)?,
@@ -139,14 +144,14 @@ fn search(
         Finding::NoPlan(reason) => return Ok(Outcome::Impossible(reason)),
         Finding::Plan(plan) => plan.iter().map(|action| action.index() as u32).collect(),
     };
-    let bounds = CostBounds::new(space, plan, answer.lower_bound.unwrap_or(0));
+    let bounds = CostBounds::new(space, plan, least);
     debug!(cost = bounds.upper(), clock, seconds = shared.budget.elapsed().as_secs_f64());
     // A limit that ends this leaves a plan all the same.
-    let _ = Shortening::new(analysis, &bounds).advance(tune("POLISH", 2) * MILLISECOND + clock / 4);
+    let _ = Shortening::new(analysis, &bounds).advance(MILLISECOND + clock / 4);
     let mut stop = None;
     if aim.least_cost {
-        match take_turns(cheapest_plan_members(analysis, &bounds)) {
-            Ok(_) => {}
+        match prove_cheapest(analysis, &bounds) {
+            Ok(()) => {}
             Err(Halt::Stopped(limit)) => stop = Some(limit),
             Err(failure) => return Err(failure),
         }

@@ -38,7 +38,10 @@ impl<'a> RelaxedPlanner<'a> {
         mut weight: impl FnMut() -> u64,
     ) -> Self {
         let tally = |(needs, &action): (&[Atom], &u32)| {
-            (if action == NONE { 0 } else { weight() << 32 }) | needs.len() as u64
+            // The operator of a useless action always lacks one atom more.
+            let of_action =
+                (action != NONE).then(|| weight() << 32 | u64::from(!space.is_useful(action)));
+            of_action.unwrap_or(0) + needs.len() as u64
         };
         let fresh_tallies: Vec<_> =
             relaxation.needs.iter().zip(&relaxation.actions).map(tally).collect();

@@ -42,7 +42,7 @@ impl<'a> Restarts<'a> {
 impl Resumable for Restarts<'_> {
     fn advance(&mut self, until: Work) -> Result<Option<Finding>, Halt> {
         while self.earlier_work + self.search.work() < until {
-            if self.search.states() > super::tune("R", SHORTEST as u64) as usize * luby(self.round) {
+            if self.search.states() > SHORTEST * luby(self.round) {
                 self.earlier_work += self.search.work();
                 self.round += 1;
                 let looks_ahead = self.random.bool();

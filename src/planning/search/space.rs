@@ -1,7 +1,10 @@
 //! A task as a space of states: which actions apply, where they lead, and what is a goal.
 
+use std::cell::OnceCell;
+
 use super::atoms::{Atom, Atoms, NONE, goal_clauses};
 use super::bits;
+use super::dead_ends::DeadEnds;
 use super::derivation::{Derivation, DerivationScratch};
 use super::packing::Packing;
 use super::spending::Spending;
@@ -21,6 +24,8 @@ pub(super) struct StateSpace<'a> {
     pub(super) deletes: Lists<Atom>,
     pub(super) derivation: Derivation,
     pub(super) packing: Packing,
+    /// Filled in while the searches run, if there is anything to say.
+    pub(super) dead_ends: OnceCell<DeadEnds>,
     has_conditional_effects: bool,
     /// Each action is listed under the precondition that seems rarest, beside the next rarest.
     candidates: Lists<(u32, Atom)>,
@@ -69,6 +74,7 @@ impl<'a> StateSpace<'a> {
             goal: goal.iter().map(|clause| atoms.of(clause)).collect(),
             derivation: Derivation::new(task, &atoms),
             packing: Packing::new(task, &atoms),
+            dead_ends: OnceCell::new(),
             has_conditional_effects,
             has_candidates: bits::of(atoms.len(), firsts),
             always_applicable: free.map(|(_, action)| action).collect(),
@@ -136,6 +142,16 @@ impl<'a> StateSpace<'a> {
         work + 10 * actions.len()
     }
 
+    /// Whether a plan may take `action`, for all that is known so far.
+    pub(super) fn is_useful(&self, action: u32) -> bool {
+        self.dead_ends.get().is_none_or(|known| bits::has(&known.is_useful, action))
+    }
+
+    /// Whether it is known that no plan passes `state`.
+    pub(super) fn is_dead_end(&self, state: &[u64], spending: &mut Spending) -> bool {
+        self.dead_ends.get().is_some_and(|known| known.has(state, bits::members(state), spending))
+    }
+
     /// Whether adding `atom` has given one of the task's constraints two facts for good.
     fn breaks_constraint(&self, state: &[u64], atom: Atom) -> bool {
         self.constraints_of[atom as usize].iter().any(|&list| {
@@ -176,7 +192,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Makes `next` the state after an applicable action, but for its derived atoms. False means
-    /// that it breaks a constraint.
+    /// that it breaks a constraint, or is a dead end.
     #[inline]
     pub(super) fn apply(&mut self, action: u32, spending: &mut Spending) -> bool {
         let Self { space, state, next, .. } = self;
@@ -193,9 +209,10 @@ impl<'a> Cursor<'a> {
                 }
             }
         }
-        space.task.constraints.is_empty()
-            || !bits::members_of(next, state, |next, state| next & !state)
-                .any(|atom| space.breaks_constraint(next, atom))
+        let added = || bits::members_of(next, state, |next, state| next & !state);
+        let has_constraints = !space.task.constraints.is_empty();
+        !(has_constraints && added().any(|atom| space.breaks_constraint(next, atom))
+            || space.dead_ends.get().is_some_and(|known| known.has(next, added(), spending)))
     }
 
     /// Gives `next` its derived atoms.

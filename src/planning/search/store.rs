@@ -111,7 +111,7 @@ impl<'a> StateStore<'a> {
 
     /// The high bits choose the slot, so that growing reads and writes in order.
     fn home(&self, hash: u64) -> usize {
-        (hash * self.slots.len() as u64 >> 32) as usize
+        ((hash * self.slots.len() as u64) >> 32) as usize
     }
 
     #[cold]

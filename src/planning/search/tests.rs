@@ -5,11 +5,12 @@ use itertools::Itertools;
 
 use super::cheapest::{CheapestSearch, CostBounds};
 use super::landmark_cut::{INFINITE, LandmarkCut};
+use super::pairs::PairReachability;
 use super::portfolio::first_plan_members;
-use super::space::Cursor;
+use super::space::{Cursor, StateSpace};
 use super::spending::SharedBudget;
 use super::turns::{Finding, Resumable, Work};
-use super::{Analysis, action_ids, bits};
+use super::{Analysis, action_ids};
 use crate::limits::Stop;
 use crate::planning::tests::random::{RandomTask, StateBits};
 use crate::planning::{ActionId, Engine, FactId, Options, Reason, Task};
@@ -51,6 +52,40 @@ fn with_analysis(task: &Task, test: impl FnOnce(Result<&Analysis, &Reason>)) {
     let budget = Limits::default().start();
     let shared = SharedBudget::new(&budget);
     test(Analysis::new(task, &shared).unwrap().as_ref());
+}
+
+#[test]
+fn no_plan_passes_a_dead_end() {
+    let mut pruned = 0;
+    for (stated, _) in tasks(8000) {
+        with_analysis(&stated.task, |analysis| {
+            let Ok(analysis @ Analysis { space, shared, .. }) = analysis else { return };
+            finish(&mut PairReachability::new(analysis).unwrap());
+            let reachable = stated.distances(|_| 1).into_keys().collect_vec();
+            let mut alive = stated.goal_states(|_| 1).into_keys().collect_vec();
+            let mut done = 0;
+            while let Some(&after) = alive.get(done) {
+                done += 1;
+                for (&before, action) in reachable.iter().cartesian_product(stated.task.actions()) {
+                    if stated.successor(before, action.id) == Some(after) {
+                        assert!(space.is_useful(action.id.index() as u32), "{stated:?}");
+                        alive.extend((!alive.contains(&before)).then_some(before));
+                    }
+                }
+            }
+            for state in reachable {
+                if space.is_dead_end(&atoms_of(space, state), &mut shared.spending()) {
+                    assert!(!alive.contains(&state), "{stated:?}");
+                    pruned += 1;
+                }
+            }
+        });
+    }
+    assert!(pruned > 100, "{pruned}");
+}
+
+fn atoms_of(space: &StateSpace, state: StateBits) -> Vec<u64> {
+    space.atoms.such_that(|is| (state >> is.fact().index() & 1 == 1) == is.value())
 }
 
 #[test]
@@ -120,9 +155,7 @@ fn a_walk_keeps_to_the_rules_and_landmark_cuts_never_overestimate() {
                 let Some(&action) = random.choice(&applicable) else { break };
                 state = after(action).unwrap();
                 assert!(cursor.take(action, &mut spending));
-                let atoms =
-                    space.atoms.such_that(|is| (state >> is.fact().index() & 1 == 1) == is.value());
-                assert!(bits::members(&atoms).eq(bits::members(&cursor.state)), "{stated:?}");
+                assert_eq!(cursor.state, atoms_of(space, state), "{stated:?}");
             }
         });
     }

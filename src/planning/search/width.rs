@@ -101,8 +101,7 @@ impl<'a> WidthSearch<'a> {
             own.plan = (self.plans.len() / words) as u32;
             let atoms = self.planner.subgoals.iter().copied();
             let atoms = atoms.filter(|&atom| self.analysis.relaxation.is_of_states(atom));
-            let atoms =
-                atoms.filter(|&atom| !bits::has(&self.cursor.state, atom));
+            let atoms = atoms.filter(|&atom| !bits::has(&self.cursor.state, atom));
             self.plans.extend(bits::of(self.analysis.space.atoms.len(), atoms));
         }
         self.unmet.copy_from_slice(&self.plans[own.plan as usize * words..][..words]);
@@ -117,6 +116,9 @@ impl<'a> WidthSearch<'a> {
 
     /// Queues the successors of the cursor's state: the novel ones, or else all.
     fn expand(&mut self, takes_all: bool, left: u32, depth: u32) -> Result<(), Stop> {
+        if self.analysis.space.is_dead_end(&self.cursor.state, &mut self.spending) {
+            return Ok(());
+        }
         let Some(own) = self.recall_subgoals() else { return Ok(()) };
         let class = |left: u32, met: u32| u64::from(left) << 32 | u64::from(met);
         self.spending.add(self.analysis.space.applicable(&self.cursor.state, &mut self.applicable));

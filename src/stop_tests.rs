@@ -171,3 +171,25 @@ fn a_no_that_our_own_search_cannot_confirm_says_so() {
     let answer = queens::Problem::new(3).unwrap().decoded(unconfirmed(), &file, &budget).unwrap();
     assert_eq!(answer.outcome(), &queens::Outcome::Impossible(queens::Reason::UnconfirmedUnsat));
 }
+
+#[test]
+fn task_engines() {
+    use planning::Engine::{Auto, Exact, Greedy};
+    let [solvable, impossible, ..] = problems().map(|problem| Question { problem, pegs: None });
+    let cases: [(&dyn Instance, Option<u64>); 3] =
+        [(&solvable, Some(13)), (&impossible, None), (&hanoi_problem(), Some(3))];
+    for (instance, least) in cases {
+        let task = instance.task(&Limits::default().start()).unwrap();
+        for engine in [Auto, Greedy, Exact] {
+            let status = is_never_wrong(|limits| {
+                let options = planning::Options::default().engine(engine).limits(limits);
+                let answer = task.solve(&options).unwrap();
+                let proved = answer.outcome().plan().filter(|plan| plan.is_optimal());
+                assert!(proved.is_none_or(|plan| Some(plan.cost()) == least), "{answer:?}");
+                assert!(least.is_none() || answer.lower_bound() <= least, "{answer:?}");
+                Some(answer.outcome().status()).filter(|&status| status != Status::Unknown)
+            });
+            assert_eq!(status == Status::Solved, least.is_some());
+        }
+    }
+}

@@ -36,7 +36,7 @@ impl CostBounds {
     }
 
     pub(super) fn offer(&self, space: &StateSpace, plan: Vec<u32>) {
-        if space.cost_of(&plan) < self.upper() {
+        if (space.cost_of(&plan), plan.len()) < (self.upper(), self.plan.borrow().len()) {
             self.upper.set(space.cost_of(&plan));
             self.plan.replace(plan);
         }

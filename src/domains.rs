@@ -6,9 +6,10 @@ use serde_json::{Map, Value};
 
 use crate::planning::{Domain, Instance};
 use crate::text::quoted;
+use crate::verify::{self, AnswerReader, NumberedAnswer};
 
 /// Gives the table to the macro `$user`: the default puzzle, and each other with its command. A
-/// line here gives a puzzle its command, `plan decode` and its place in suites.
+/// line here gives a puzzle its command, `plan decode`, `plan verify` and its place in suites.
 macro_rules! with_domains {
     ($user:ident) => {
         $user! {
@@ -44,4 +45,14 @@ pub(crate) fn read(mut keys: Keys) -> Result<Arc<dyn Instance>, String> {
         };
     }
     look_up(&mut keys, &with_domains!(table))?(keys)
+}
+
+/// Every answer in a file that `--json` or a batch has printed.
+pub(crate) fn saved_answers(text: &str) -> Result<Vec<NumberedAnswer>, String> {
+    macro_rules! table {
+        ($default:ty; $($command:ident: $domain:ty,)*) => {
+            [AnswerReader::of::<$default>(), $(AnswerReader::of::<$domain>()),*]
+        };
+    }
+    verify::read_all(text, &with_domains!(table))
 }

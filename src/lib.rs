@@ -43,6 +43,7 @@ mod stop_tests;
 mod storage;
 mod system;
 mod text;
+mod verify;
 pub mod welcome;
 mod workers;
 

@@ -11,8 +11,8 @@ use super::shared::exit::{Exit, Failure};
 use super::shared::global::GlobalArgs;
 use super::shared::guard;
 use super::shared::session::Session;
-use super::solitaire::{apply, batch, count, jumps, listings, play, show, solve, verify};
-use super::{compare, decode, encodings, jewels, welcome};
+use super::solitaire::{apply, batch, count, jumps, listings, play, show, solve};
+use super::{compare, decode, encodings, jewels, verify, welcome};
 use crate::domains::with_domains;
 use crate::text::printable;
 

@@ -12,6 +12,7 @@ mod pddl;
 mod queens;
 mod shared;
 mod solitaire;
+mod verify;
 mod welcome;
 
 use std::io::{self, Write};

@@ -18,6 +18,7 @@ mod search;
 pub(crate) mod solve;
 pub(crate) mod task;
 mod three_rods;
+mod verify;
 pub(crate) mod writing;
 
 pub use error::HanoiError;

@@ -13,7 +13,7 @@ use crate::text::seconds;
 use crate::{Outcome, Status, Stop};
 
 /// The version of the JSON answer.
-pub(super) const FORMAT: u32 = 1;
+pub(super) const FORMAT: u64 = 1;
 
 /// Steps that have been replayed on the problem as it was written. It prints as a plan file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -94,7 +94,7 @@ struct Record<'a> {
     domain: &'static str,
     #[serde(flatten)]
     paths: &'a Paths,
-    format: u32,
+    format: u64,
 }
 
 impl Answer {

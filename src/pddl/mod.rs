@@ -34,6 +34,7 @@ mod problem;
 mod solve;
 mod syntax;
 mod validate;
+mod verify;
 
 pub use answer::{Answer, Plan};
 pub use error::PddlError;

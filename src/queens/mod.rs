@@ -36,6 +36,7 @@ mod solve;
 mod step_counter;
 mod symmetry;
 pub(crate) mod task;
+mod verify;
 
 pub use answer::{Answer, Outcome, Reason, Tally};
 pub use error::Error;

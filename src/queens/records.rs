@@ -3,16 +3,21 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::json::ProblemRecord;
 use super::shuffle::expected_tries;
 use super::{Answer, Engine, Fault, Outcome, Placement, Problem, Reason, Tally};
 use crate::Stop;
 use crate::planning::EngineChoice;
 use crate::text::{grouped, seconds};
 
+/// The version of the answers, which from 1 on state their whole problem.
+pub(super) const FORMAT: u64 = 1;
+
 #[derive(Serialize)]
 pub(crate) struct PlacementRecord<'a> {
     status: &'static str,
-    n: usize,
+    #[serde(flatten)]
+    problem: ProblemRecord,
     columns: Option<&'a [u32]>,
     tries: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -22,6 +27,7 @@ pub(crate) struct PlacementRecord<'a> {
     stopped: Option<Stop>,
     engine: &'static str,
     seconds: f64,
+    format: u64,
 }
 
 impl<'a> PlacementRecord<'a> {
@@ -33,7 +39,7 @@ impl<'a> PlacementRecord<'a> {
         };
         Self {
             status,
-            n: problem.size(),
+            problem: ProblemRecord::new(problem),
             columns: answer.placement().map(Placement::columns),
             tries: answer.tries(),
             expected_tries: (answer.engine() == Engine::Shuffle)
@@ -43,6 +49,7 @@ impl<'a> PlacementRecord<'a> {
             stopped,
             engine: answer.engine().name(),
             seconds: seconds(answer.elapsed()),
+            format: FORMAT,
         }
     }
 
@@ -62,7 +69,8 @@ impl<'a> PlacementRecord<'a> {
 #[derive(Serialize)]
 pub(crate) struct PlacementCountRecord {
     status: &'static str,
-    n: usize,
+    #[serde(flatten)]
+    problem: ProblemRecord,
     count: Option<u64>,
     distinct: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -73,6 +81,7 @@ pub(crate) struct PlacementCountRecord {
     stopped: Option<Stop>,
     engine: &'static str,
     seconds: f64,
+    format: u64,
 }
 
 impl PlacementCountRecord {
@@ -80,7 +89,7 @@ impl PlacementCountRecord {
     pub(crate) fn of_count(problem: &Problem, counts: &Tally) -> Self {
         Self {
             status: if counts.stop().is_some() { "unknown" } else { "solved" },
-            n: problem.size(),
+            problem: ProblemRecord::new(problem),
             count: counts.count(),
             distinct: counts.distinct(),
             at_least: counts.stop().map(|_| counts.at_least()),
@@ -88,6 +97,7 @@ impl PlacementCountRecord {
             stopped: counts.stop(),
             engine: counts.engine().name(),
             seconds: seconds(counts.elapsed()),
+            format: FORMAT,
         }
     }
 

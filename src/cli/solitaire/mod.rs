@@ -9,4 +9,3 @@ mod method;
 pub(super) mod play;
 pub(super) mod show;
 pub(super) mod solve;
-pub(super) mod verify;

@@ -25,7 +25,7 @@ const LONGEST_CONDITION: usize = 300;
 pub struct Validation {
     valid: bool,
     pub(super) cost: Option<Cost>,
-    length: usize,
+    pub(super) length: usize,
     /// The one that cannot be taken, from 1.
     step: Option<usize>,
     message: String,

@@ -1,6 +1,5 @@
 //! Rechecks a saved answer: directly where it holds a proof, and by searching again where not.
 
-mod checked;
 mod claim;
 mod exits;
 mod proofs;
@@ -10,27 +9,10 @@ use serde_json::Value;
 
 pub(crate) use self::claim::Claim;
 use self::claim::Proof;
-use super::{Answer, Board, Hole, Options, Position, Problem, SolveError, Status};
-use crate::Stop;
+use super::{Answer, Board, Hole, Options, Position, Problem, Status};
 use crate::limits::Budget;
 use crate::text::counted;
-
-/// Why a claim was not confirmed.
-pub(crate) enum Rejection {
-    False(String),
-    Stopped(Stop),
-    Failed(SolveError),
-}
-
-impl From<String> for Rejection {
-    fn from(why: String) -> Self {
-        Self::False(why)
-    }
-}
-
-fn require(holds: bool, otherwise: impl FnOnce() -> String) -> Result<(), Rejection> {
-    if holds { Ok(()) } else { Err(otherwise().into()) }
-}
+use crate::verify::{Rejection, require};
 
 fn hole(board: &Board, name: &Value) -> Result<Hole, String> {
     board.hole(name.to_string().trim_matches('"')).map_err(|error| error.to_string())
@@ -190,7 +172,10 @@ impl Claim {
     }
 
     fn search_again(&self, options: &Options, budget: &Budget) -> Result<Answer, Rejection> {
-        let answer = self.problem.solve_within(options, budget).map_err(Rejection::Failed)?;
+        let answer = self
+            .problem
+            .solve_within(options, budget)
+            .map_err(|fault| Rejection::Failed(fault.to_string()))?;
         answer.stop().map_or(Ok(answer), |stop| Err(Rejection::Stopped(stop)))
     }
 

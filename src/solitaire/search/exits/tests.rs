@@ -11,8 +11,9 @@ use super::{refute, refute_pegs};
 use crate::limits::Budget;
 use crate::solitaire::board::{Grid, Shape};
 use crate::solitaire::outcome::settle_at_once;
-use crate::solitaire::verify::{Claim, Rejection};
+use crate::solitaire::verify::Claim;
 use crate::solitaire::{Answer, Board, Engine, Outcome, Position, Problem, Reason, Status};
+use crate::verify::Rejection;
 use crate::{Limits, Stop};
 
 const EFFORT: u64 = 20_000;
@@ -57,7 +58,7 @@ fn saved(problem: &Problem, reason: Reason) -> Value {
 }
 
 fn check(answer: &Value) -> Result<String, String> {
-    match Claim::read_all(&answer.to_string()).unwrap()[0].1.check(&budget()) {
+    match Claim::read(&answer.to_string()).unwrap().check(&budget()) {
         Ok(how) => Ok(how),
         Err(Rejection::False(why)) => Err(why),
         Err(_) => panic!("not checked: {answer}"),

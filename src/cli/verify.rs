@@ -9,14 +9,15 @@ use crate::Stop;
 use crate::cli::shared::exit::{Exit, Failure, stop_advice, unless_closed};
 use crate::cli::shared::files;
 use crate::cli::shared::session::{NO_TIMEOUT, PLAN_TIMEOUT, Session};
-use crate::solitaire::verify::Claim;
+use crate::domains;
+use crate::verify::Checked;
 
 const MAX_FILE_BYTES: u64 = 64 << 20;
 
 #[derive(Args)]
 #[command(
-    after_help = "Jumps, classes and pagoda weights are checked directly. Exhaustive searches, SAT refutations
-and fewest moves are checked by searching again. Exit 0 if all holds, 1 if an answer is false.
+    after_help = "It reads answers of solitaire, queens, Hanoi and PDDL. Plans, placements and solitaire's short proofs
+are checked directly; other proofs, counts and optima by searching again. Exit 0 if all holds, 1 if an answer is false.
 A batch's error lines claim nothing and are passed over.
 
 Example:
@@ -29,14 +30,16 @@ pub(crate) struct VerifyArgs {
 
 pub(crate) fn run(args: &VerifyArgs, session: &mut Session) -> Result<Exit, Failure> {
     let text = files::read_text(&args.file, MAX_FILE_BYTES)?;
-    let claims =
-        Claim::read_all(&text).map_err(|error| error.within(files::source_name(&args.file)))?;
+    let claims = domains::saved_answers(&text).map_err(|fault| {
+        Failure::bad_input(format!("{}: {fault}", files::source_name(&args.file)))
+    })?;
     session.limit_each_search();
     let mut exit = Exit::Answered;
-    for (line, claim) in &claims {
-        let timeout = if claim.is_about_moves() { NO_TIMEOUT } else { PLAN_TIMEOUT };
+    for numbered @ (line, claim) in &claims {
+        let timeout = if claim.is_untimed() { NO_TIMEOUT } else { PLAN_TIMEOUT };
         let checked =
-            session.search(timeout, |limits| claim.checked(*line, stop_advice, &limits.start()))?;
+            session.search(timeout, |limits| Checked::new(numbered, stop_advice, &limits));
+        let checked = checked.map_err(|fault| Failure::new(Exit::Broken, fault))?;
         let printed = if session.json {
             session.print_json(&checked)
         } else if claims.len() > 1 {

@@ -3,6 +3,7 @@
 //! STRIPS has no negation, disjunction or state constraint. A fact that must sometimes be false gets
 //! a twin, `not-FACT`, and a constraint gets one more fact that says that one of its facts holds.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::io::{self, Write};
 
@@ -20,6 +21,7 @@ pub(crate) struct StripsExport<'a> {
     constant: Option<Condition>,
     goal: Vec<Condition>,
     has_twin: Vec<bool>,
+    has_costs: bool,
 }
 
 impl<'a> StripsExport<'a> {
@@ -52,7 +54,9 @@ impl<'a> StripsExport<'a> {
 
         let facts = task.fact_count() + task.constraints.len() + usize::from(constant.is_some());
         let constraints_of = Lists::grouped(task.fact_count(), memberships);
-        let mut export = Self { task, constraints_of, constant, goal, has_twin: Vec::new() };
+        let has_costs = task.actions().any(|action| action.cost() != 1);
+        let mut export =
+            Self { task, constraints_of, constant, goal, has_twin: Vec::new(), has_costs };
         let mut has_twin = vec![false; facts];
         let needs = task.actions().flat_map(|action| export.preconditions(action));
         for need in needs.chain(export.goal.iter().copied()) {
@@ -64,20 +68,26 @@ impl<'a> StripsExport<'a> {
 
     pub(crate) fn write_domain(&self, out: &mut dyn Write) -> io::Result<()> {
         let name = self.task.name();
-        writeln!(out, "(define (domain {name})\n  (:requirements :strips)\n  (:predicates")?;
+        let costs = if self.has_costs { " :action-costs" } else { "" };
+        writeln!(out, "(define (domain {name})\n  (:requirements :strips{costs})\n  (:predicates")?;
         for fact in (0..self.has_twin.len()).map(FactId::new) {
             writeln!(out, "    {}", self.atoms([fact.into(), !fact]).format(" "))?;
         }
         writeln!(out, "  )")?;
+        if self.has_costs {
+            writeln!(out, "  (:functions (total-cost) - number)")?;
+        }
         for action in self.task.actions() {
             let taken = self.taken_by(action).map(Condition::from);
             let effects = action.effects().iter().copied().chain(taken);
             let deleted = self.atoms(effects.clone().map(|effect| !effect));
             let changes = self.atoms(effects).chain(deleted.map(|atom| format!("(not {atom})")));
+            let cost = self.has_costs.then(|| format!("(increase (total-cost) {})", action.cost()));
+            let name = identifier(action.name(), action.id.index());
             let needs = self.atoms(self.preconditions(action));
-            writeln!(out, "  (:action {}\n    :parameters ()", action.name())?;
+            writeln!(out, "  (:action {name}\n    :parameters ()")?;
             writeln!(out, "    :precondition (and {})", needs.format(" "))?;
-            writeln!(out, "    :effect (and {}))", changes.format(" "))?;
+            writeln!(out, "    :effect (and {}))", changes.chain(cost).format(" "))?;
         }
         writeln!(out, ")")
     }
@@ -89,8 +99,10 @@ impl<'a> StripsExport<'a> {
         let values = values.enumerate().map(|(fact, value)| FactId::new(fact).is(value));
         let (start, goal) = (values.chain(self.constant), self.goal.iter().copied());
         writeln!(out, "(define (problem {name}-problem)\n  (:domain {name})")?;
-        writeln!(out, "  (:init\n    {})", self.atoms(start).format("\n    "))?;
-        writeln!(out, "  (:goal (and\n    {})))", self.atoms(goal).format("\n    "))
+        let zero = self.has_costs.then(|| "(= (total-cost) 0)".to_owned());
+        let metric = if self.has_costs { "\n  (:metric minimize (total-cost))" } else { "" };
+        writeln!(out, "  (:init\n    {})", self.atoms(start).chain(zero).format("\n    "))?;
+        writeln!(out, "  (:goal (and\n    {})){metric})", self.atoms(goal).format("\n    "))
     }
 
     /// The facts of the constraints that `action` uses up.
@@ -112,11 +124,24 @@ impl<'a> StripsExport<'a> {
         conditions.into_iter().filter(is_stated).map(|condition| {
             let (fact, sign) = (condition.fact(), if condition.value() { "" } else { "not-" });
             match (fact.index().checked_sub(self.task.fact_count()), self.constant) {
-                (None, _) => format!("({sign}{})", self.task.fact_name(fact)),
+                (None, _) => {
+                    format!("({sign}{})", identifier(self.task.fact_name(fact), fact.index()))
+                }
                 (_, Some(constant)) if constant == fact.is(true) => "(always)".into(),
                 (_, Some(constant)) if constant == !fact => "(never)".into(),
                 (Some(index), _) => format!("({sign}group-{index}-taken)"),
             }
         })
+    }
+}
+
+/// A name such as `(on a b)` as one word, which its `number` keeps apart from all others.
+fn identifier(name: &str, number: usize) -> Cow<'_, str> {
+    match name.strip_prefix('(') {
+        None => name.into(),
+        Some(_) => {
+            let words = name.split(['(', ')', ' ']).filter(|word| !word.is_empty());
+            format!("{}-{number}", words.format("_")).into()
+        }
     }
 }

@@ -228,7 +228,7 @@ fn write_pddl(task: &Task, folder: &Path) -> Result<String, Failure> {
         return Err(Failure::bad_input("--pddl writes two files, so it needs a folder and not -"));
     }
     let pddl =
-        StripsExport::new(task).ok_or_else(|| Failure::bad_input("PDDL cannot state this goal"))?;
+        StripsExport::new(task).ok_or_else(|| Failure::bad_input("--pddl writes STRIPS, which cannot state this goal, conditional effects or derived facts"))?;
     std::fs::create_dir_all(folder).map_err(|error| {
         Failure::new(Exit::Broken, format!("cannot make the folder {}: {error}", shown(folder)))
     })?;

@@ -99,6 +99,29 @@ fn hanoi_problem() -> hanoi::solve::Problem {
 }
 
 #[test]
+fn pddl_reading_grounding_and_planning() {
+    use crate::pddl::{Engine, Options, PddlError, Problem};
+    for name in ["river/problem", "river/no-seat", "lights-out/problem", "sokoban/walled-in"] {
+        let path = format!("examples/pddl/{name}.pddl");
+        for engine in [Engine::Auto, Engine::Exact] {
+            is_never_wrong(|limits| {
+                let answer =
+                    Problem::load(None, path.as_ref(), &limits.start()).and_then(|problem| {
+                        problem.solve(&Options::default().engine(engine).limits(limits))
+                    });
+                let answer = match answer {
+                    Err(PddlError::Stopped(_)) => return None,
+                    other => other.unwrap(),
+                };
+                let outcome = answer.outcome();
+                let least = outcome.plan().filter(|_| engine == Engine::Exact).map(|it| it.cost());
+                outcome.stop().is_none().then_some((outcome.status(), least))
+            });
+        }
+    }
+}
+
+#[test]
 fn hanoi_engines() {
     let (problem, sat) = (hanoi_problem(), SatOptions::new(Some("sequential"), None).unwrap());
     let length = |route: hanoi::Route| (route.length().to_u64(), route.is_optimal());

@@ -45,11 +45,15 @@ pub struct Cost {
 
 /// Runs `plan` with `arguments`, which are split at spaces.
 pub fn command(runs: usize, arguments: &str) -> Cost {
+    command_of_words(runs, &arguments.split(' ').collect::<Vec<_>>())
+}
+
+/// Runs `plan` with these arguments.
+pub fn command_of_words(runs: usize, arguments: &[&str]) -> Cost {
     let (mut mebibytes, mut output) = (0f64, String::new());
     let seconds = seconds(runs, || {
         let mut plan = Command::new(env!("CARGO_BIN_EXE_plan"));
-        let mut child =
-            plan.args(arguments.split(' ')).stdout(Stdio::piped()).spawn().expect("plan starts");
+        let mut child = plan.args(arguments).stdout(Stdio::piped()).spawn().expect("plan starts");
         output =
             std::io::read_to_string(child.stdout.take().expect("piped")).expect("plan prints text");
         mebibytes = mebibytes.max(wait_for_peak_memory(child));

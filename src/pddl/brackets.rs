@@ -64,26 +64,31 @@ fn search<'a>(list: Node<'a>, around: &mut Vec<Node<'a>>) -> Option<PddlError> {
 
 /// The fault that `list`, or a list in it, is still open at `limit`.
 pub(super) fn unclosed(list: Node, limit: &str) -> PddlError {
-    let culprit = overrun(list).unwrap_or(list);
+    // Margins are found by looking back, which on a file of one line would take for ever.
+    let has_layout = list.text().lines().all(|line| line.len() < 1000);
+    let culprit = overrun(list, is_list_in_fact)
+        .or_else(|| has_layout.then(|| overrun(list, is_outdented)).flatten())
+        .unwrap_or(list);
     culprit.fault(format_args!("a ')' is missing before {limit}: this '(' seems not to be closed"))
 }
 
-/// The first list that holds what cannot be meant for it: a line that is indented no further than
-/// its own or, in what can only be a fact, another list.
-fn overrun(list: Node) -> Option<Node> {
-    // Margins are found by looking back, which on a file of one line would take for ever.
-    if list.text().lines().any(|line| line.len() > 1000) {
-        return None;
-    }
-    let indent = list.margin().len() - list.margin().trim_start().len();
-    let is_fact = list.head().is_some()
-        && list.items().nth(1).is_some_and(|second| {
-            second.word().is_some() && !list.head().is_some_and(|head| head.starts_with(':'))
-        });
+/// The first list, within `list` or itself, that holds an item which cannot be meant for it.
+fn overrun<'a>(list: Node<'a>, is_foreign: fn(Node, Node) -> bool) -> Option<Node<'a>> {
     list.items().find_map(|item| {
-        let is_outdented = item.margin().trim().is_empty() && item.margin().len() <= indent;
-        let is_nested = is_fact && item.word().is_none() && item.head() != Some("either");
-        let is_list = item.word().is_none();
-        (is_outdented || is_nested).then_some(list).or_else(|| overrun(is_list.then_some(item)?))
+        is_foreign(list, item).then_some(list).or_else(|| overrun(item, is_foreign))
     })
+}
+
+/// Only a fact begins with two words, of which the first is no keyword.
+fn is_list_in_fact(list: Node, item: Node) -> bool {
+    item.word().is_none()
+        && item.head() != Some("either")
+        && list.head().is_some_and(|head| !head.starts_with(':'))
+        && list.items().nth(1).is_some_and(|second| second.word().is_some())
+}
+
+/// Whether `item` begins a line that is indented no further than the one on which `list` begins.
+fn is_outdented(list: Node, item: Node) -> bool {
+    let indent = list.margin().len() - list.margin().trim_start().len();
+    item.margin().trim().is_empty() && item.margin().len() <= indent
 }

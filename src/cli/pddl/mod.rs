@@ -12,7 +12,7 @@ use super::shared::drawings::DrawingArgs;
 use super::shared::driver::{PuzzleCommand, drive};
 use super::shared::exit::{Exit, Failure, stop_advice, unless_closed};
 use super::shared::files::{self, Output};
-use super::shared::session::{NO_TIMEOUT, PLAN_TIMEOUT, Session, remark};
+use super::shared::session::{NO_TIMEOUT, Session, remark};
 use crate::pddl::{Answer, PddlError, Problem};
 use crate::planning::UNCONFIRMED;
 
@@ -25,7 +25,7 @@ impl PuzzleCommand for Problem {
         let (options, started) = (args.options()?, Instant::now());
         let (domain, problem) = args.inputs();
         let read =
-            session.search(PLAN_TIMEOUT, |limits| Self::load(domain, problem, &limits.start()));
+            session.search(NO_TIMEOUT, |limits| Self::load(domain, problem, &limits.start()));
         let problem = match read {
             Err(PddlError::Stopped(stop)) if args.check.is_none() => {
                 report(&Answer::unread(stop, options.engine, started.elapsed()), session)?;

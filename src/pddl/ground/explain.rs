@@ -2,7 +2,6 @@
 //!
 //! The proof is the fixpoint. This only follows one way to the goal back to where it breaks.
 
-use std::fmt;
 use std::time::Duration;
 
 use itertools::Itertools;
@@ -12,64 +11,14 @@ use super::effort::Effort;
 use super::join::{Cursor, Join, Query};
 use super::operators::{Operators, Origin};
 use super::prune::Reach;
+use super::unreachable::{Blocker, Unreachable};
 use crate::limits::Budget;
 use crate::pddl::model::{Atom, Formula, Object, Term, Variable};
-use crate::planning::{Condition, Reason};
+use crate::planning::Condition;
 
 const LONGEST_CHAIN: usize = 6;
 /// The answer is already proved, so its explanation may not hold it up for long.
 const PATIENCE: Duration = Duration::from_secs(1);
-
-/// The goal cannot be reached even if nothing is ever deleted.
-pub(crate) struct Unreachable {
-    /// The part of the goal that is out of reach, unless only a larger formula is.
-    fact: Option<String>,
-    /// What would bring that about and lacks a fact, then the same for that fact, and so on.
-    blocked_by: Vec<Blocker>,
-    /// Nothing at all brings the last fact about.
-    is_traced: bool,
-}
-
-struct Blocker {
-    /// `None` for the rule of a derived predicate.
-    action: Option<String>,
-    needs: String,
-}
-
-impl Unreachable {
-    pub(crate) fn goal(&self) -> &str {
-        self.fact.as_deref().unwrap_or("(goal)")
-    }
-
-    pub(crate) fn reason(&self) -> Reason {
-        let missing = self.blocked_by.last().map(|blocker| blocker.needs.clone());
-        Reason::Unreachable { goal: self.goal().to_owned(), missing }
-    }
-}
-
-impl fmt::Display for Unreachable {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(mut fact) = self.fact.as_ref() else {
-            return f.write_str(
-                "The goal can never hold: it contradicts itself, or asks for \
-                what cannot be reached even if nothing is ever deleted.",
-            );
-        };
-        write!(
-            f,
-            "The goal needs {fact}, which cannot be reached even if nothing is ever deleted."
-        )?;
-        for Blocker { action, needs } in &self.blocked_by {
-            let maker = action.as_deref().unwrap_or("A rule");
-            write!(f, " {maker} would give {fact}, but needs {needs}.")?;
-            fact = needs;
-        }
-        if self.is_traced {
-            write!(f, " {fact} does not hold at the start, and no action gives it.")?;
-        }
-        Ok(())
-    }
-}
 
 /// A literal, in which `None` stands for any object.
 #[derive(Clone, PartialEq)]
@@ -124,7 +73,7 @@ pub(super) fn explain(
 type Binding = Vec<Option<Object>>;
 
 impl<'a> Explainer<'a, '_> {
-    /// A literal that `formula` needs in order to have `value`, and that is out of reach.
+    /// A literal that part of the goal needs in order to have `value`, and that is out of reach.
     fn missing_part(
         &mut self,
         formula: &Formula,
@@ -145,6 +94,18 @@ impl<'a> Explainer<'a, '_> {
             (Formula::Not(inner), _) => self.missing_part(inner, !value, binding),
             (Formula::And(parts), true) | (Formula::Or(parts), false) => {
                 parts.iter().find_map(|part| self.missing_part(part, value, binding))
+            }
+            (Formula::Forall(bound, body), true) | (Formula::Exists(bound, body), false) => {
+                let model = self.database.model;
+                let members = |&it: &usize| &model.types[model.goal_variables[it].of_type].members;
+                for objects in bound.iter().map(members).multi_cartesian_product() {
+                    self.effort.tick().ok()?;
+                    bound.iter().zip(objects).for_each(|(&it, &object)| binding[it] = Some(object));
+                    if let Some(missing) = self.missing_part(body, value, binding) {
+                        return Some(missing);
+                    }
+                }
+                None
             }
             _ => None,
         }

@@ -30,7 +30,7 @@ struct Rule {
 
 /// Fills the relations of the predicates and the schemas.
 pub(super) fn saturate(database: &mut Database, effort: &mut Effort) -> Result<(), Halt> {
-    let mut rules = rules(database, effort)?;
+    let mut rules = rules(database, effort).map_err(|stop| Halt::overall(stop, database))?;
     let reads = rules
         .iter()
         .enumerate()

@@ -21,6 +21,8 @@ use crate::planning::{FactId, Task};
 /// The additions that may be looked at from one first member, and from all together.
 const WORK_PER_SEED: usize = 5_000;
 const WORK_IN_ALL: usize = 200_000;
+/// On average a fact is put up for proof in at most so many groups.
+const GROUPS_PER_FACT: usize = 32;
 
 /// For each predicate, the columns that hold the group's parameters. At most one column is left.
 type Candidate = BTreeMap<usize, Vec<usize>>;
@@ -52,7 +54,11 @@ pub(super) fn add_groups(
         }
     }
     let mut groups: Vec<Vec<FactId>> = Vec::new();
+    let mut allowance = GROUPS_PER_FACT * task.fact_count();
     for candidate in &search.balanced {
+        let size = candidate.keys().map(|&predicate| facts_of[predicate].len()).sum();
+        let Some(left) = allowance.checked_sub(size) else { break };
+        allowance = left;
         let mut members = Vec::new();
         for (&predicate, columns) in candidate {
             for &fact in &facts_of[predicate] {

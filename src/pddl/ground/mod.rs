@@ -14,13 +14,14 @@ mod join;
 mod operators;
 mod prune;
 mod relation;
+mod unreachable;
 
 use self::conditions::Grounder;
 use self::database::Database;
 use self::effort::Effort;
-pub(super) use self::explain::Unreachable;
 use self::operators::{Operators, Origin};
 use self::prune::{Reach, Relevance};
+pub(super) use self::unreachable::Unreachable;
 use super::model::{Model, Role};
 use crate::Stop;
 use crate::limits::Budget;
@@ -49,13 +50,17 @@ enum Subject {
     Derivation(usize),
 }
 
-impl From<Stop> for Halt {
-    fn from(stop: Stop) -> Self {
-        Self { stop, during: "grounding".into() }
-    }
-}
-
 impl Halt {
+    /// Where no one part is to blame, it names the action with the most instances.
+    fn overall(stop: Stop, database: &Database) -> Self {
+        let instances = |&schema: &usize| database.relations[database.of_schema(schema)].len();
+        match (0..database.model.schemas.len()).max_by_key(instances).filter(|it| instances(it) > 0)
+        {
+            Some(largest) => Self::within(stop, Subject::Schema(largest), database),
+            None => Self { stop, during: "grounding".into() },
+        }
+    }
+
     fn within(stop: Stop, subject: Subject, database: &Database) -> Self {
         let model = database.model;
         let (kind, name, relation) = match subject {
@@ -71,38 +76,14 @@ impl Halt {
 }
 
 pub(super) fn ground(model: &Model, budget: &Budget) -> Result<Grounded, Halt> {
-    let mut effort = Effort::new(budget);
-    effort.check()?;
-    let mut database = Database::new(model);
+    let (mut database, mut effort) = (Database::new(model), Effort::new(budget));
+    effort.check().map_err(|stop| Halt::overall(stop, &database))?;
     fixpoint::saturate(&mut database, &mut effort)?;
     tracing::debug!(elapsed = ?budget.elapsed(), "reached the fixpoint");
     let (operators, goal) = instantiate(&mut database, &mut effort)?;
     tracing::debug!(elapsed = ?budget.elapsed(), operators = operators.len(), "instantiated");
-    let start = operators.start(&database);
-    let reach = Reach::new(&operators, &start, &mut effort)?;
-    let Some(goal) = goal.filter(|goal| goal.iter().all(|&condition| reach.has(condition))) else {
-        return Ok(Grounded::Unreachable(explain::explain(
-            &mut database,
-            &operators,
-            &reach,
-            budget,
-        )));
-    };
-    let relevance = Relevance::new(&operators, &reach, &goal, &mut effort)?;
-    tracing::debug!(elapsed = ?budget.elapsed(), "pruned");
-    let (mut task, facts) = build(&database, &operators, &relevance, &start, &goal, &mut effort)?;
-    tracing::debug!(elapsed = ?budget.elapsed(), "built the task");
-    let atoms: Vec<_> = facts.iter().map(|&fact| operators.atom(fact, &database)).collect();
-    drop(operators);
-    invariants::add_groups(&mut task, &atoms, &database, &mut effort)?;
-    tracing::info!(
-        elapsed = ?budget.elapsed(),
-        facts = task.fact_count(),
-        actions = task.action_count(),
-        groups = task.groups.len(),
-        "grounded"
-    );
-    Ok(Grounded::Task(task.into()))
+    let grounded = reduce(&mut database, operators, goal, &mut effort, budget);
+    grounded.map_err(|stop| Halt::overall(stop, &database))
 }
 
 /// The operators, and the goal unless it can never hold.
@@ -121,8 +102,39 @@ fn instantiate<'a>(
         let added = grounder.add_rules(derivation);
         added.map_err(|stop| Halt::within(stop, Subject::Derivation(number), grounder.database))?;
     }
-    let goal = grounder.goal()?;
+    let goal =
+        grounder.goal().map_err(|stop| Halt { stop, during: "grounding the goal".into() })?;
     Ok((grounder.operators, goal))
+}
+
+/// Prunes the operators, and makes of them a task with its groups.
+fn reduce(
+    database: &mut Database,
+    operators: Operators,
+    goal: Option<Vec<Condition>>,
+    effort: &mut Effort,
+    budget: &Budget,
+) -> Result<Grounded, Stop> {
+    let start = operators.start(database);
+    let reach = Reach::new(&operators, &start, effort)?;
+    let Some(goal) = goal.filter(|goal| goal.iter().all(|&condition| reach.has(condition))) else {
+        return Ok(Grounded::Unreachable(explain::explain(database, &operators, &reach, budget)));
+    };
+    let relevance = Relevance::new(&operators, &reach, &goal, effort)?;
+    tracing::debug!(elapsed = ?budget.elapsed(), "pruned");
+    let (mut task, facts) = build(database, &operators, &relevance, &start, &goal, effort)?;
+    tracing::debug!(elapsed = ?budget.elapsed(), "built the task");
+    let atoms: Vec<_> = facts.iter().map(|&fact| operators.atom(fact, database)).collect();
+    drop(operators);
+    invariants::add_groups(&mut task, &atoms, database, effort)?;
+    tracing::info!(
+        elapsed = ?budget.elapsed(),
+        facts = task.fact_count(),
+        actions = task.action_count(),
+        groups = task.groups.len(),
+        "grounded"
+    );
+    Ok(Grounded::Task(task.into()))
 }
 
 /// The task of what is relevant, and for each of its facts the one that it stands for.

@@ -33,14 +33,14 @@ impl Group {
             return Err(Breach::Start);
         }
         let members = Members(facts.iter().copied().sorted().collect());
-        let setters = |value| {
-            let all = facts.iter().flat_map(move |fact| task.index().setters(fact.is(value)));
-            all.sorted().dedup().map(|&action| task.action(action))
-        };
-        if let Some(action) = setters(true).find(|&action| !members.stay_single(action)) {
-            return Err(Breach::Action(action.id));
+        let setters = |effect| task.index().setters(effect).iter().map(|&it| task.action(it));
+        for &fact in &facts {
+            if let Some(action) = setters(fact.into()).find(|&it| !members.stay_single(it, fact)) {
+                return Err(Breach::Action(action.id));
+            }
         }
-        let is_exact = held == 1 && setters(false).all(|action| members.stay_present(action));
+        let is_replaced = |&fact: &FactId| setters(!fact).all(|it| members.stay_present(it, fact));
+        let is_exact = held == 1 && facts.iter().all(is_replaced);
         Ok(Self { facts, is_exact })
     }
 }
@@ -74,51 +74,47 @@ impl Task {
 struct Members(Vec<FactId>);
 
 impl Members {
-    fn has(&self, fact: FactId) -> bool {
-        self.0.binary_search(&fact).is_ok()
-    }
-
-    /// The effects of `action` that give a member `value`.
-    fn effects<'a>(&self, action: Action<'a>, value: bool) -> Vec<(&'a [Condition], FactId)> {
-        let all = action.all_effects().filter(|(_, effect)| effect.value() == value);
-        all.map(|(when, effect)| (when, effect.fact()))
-            .filter(|&(_, fact)| self.has(fact))
-            .collect()
-    }
-
-    /// The members that `known` says are true.
-    fn held(&self, known: &[Condition]) -> impl Iterator<Item = FactId> {
-        known.iter().filter(|is| is.value()).map(|is| is.fact()).filter(|&fact| self.has(fact))
+    /// Whether `condition` says that a member is true.
+    fn has(&self, condition: Condition) -> bool {
+        condition.value() && self.0.binary_search(&condition.fact()).is_ok()
     }
 
     /// Whether no state with at most one member meets `known`.
-    fn rule_out(&self, known: &[Condition]) -> bool {
-        !self.held(known).all_equal() || known.iter().any(|&is| known.contains(&!is))
+    fn rule_out<'a>(&self, known: impl Iterator<Item = &'a Condition> + Clone) -> bool {
+        !known.clone().filter(|&&is| self.has(is)).all_equal()
+            || known.clone().any(|&is| known.clone().contains(&!is))
     }
 
-    fn stay_single(&self, action: Action) -> bool {
-        let (added, deleted) = (self.effects(action, true), self.effects(action, false));
-        added.iter().all(|&(when, fact)| {
-            let known = [action.preconditions(), when].concat();
+    /// Whether `fact` is the only true member wherever `action` has added it.
+    fn stay_single(&self, action: Action, fact: FactId) -> bool {
+        conditions_for(action, fact.into()).all(|when| {
+            let known = action.preconditions().iter().chain(when);
+            let is_known = |condition: &Condition| known.clone().contains(condition);
             let goes = |other: FactId| {
-                let fires = |when: &[Condition]| when.iter().all(|is| known.contains(is));
-                other == fact || deleted.iter().any(|&(when, gone)| gone == other && fires(when))
+                other == fact
+                    || conditions_for(action, !other).any(|when| when.iter().all(is_known))
             };
-            let makes_room = match self.held(&known).next() {
-                Some(held) => goes(held),
-                None => self.0.iter().all(|&other| goes(other) || known.contains(&!other)),
+            let makes_room = match known.clone().find(|&&is| self.has(is)) {
+                Some(held) => goes(held.fact()),
+                None => self.0.iter().all(|&other| goes(other) || is_known(&!other)),
             };
-            let comes_alone = added
-                .iter()
-                .all(|&(also, other)| other == fact || self.rule_out(&[&known[..], also].concat()));
-            makes_room && comes_alone || self.rule_out(&known)
+            let is_harmless = |(also, other): (&[Condition], Condition)| {
+                other.fact() == fact || !self.has(other) || self.rule_out(known.clone().chain(also))
+            };
+            makes_room && action.all_effects().all(is_harmless) || self.rule_out(known.clone())
         })
     }
 
-    fn stay_present(&self, action: Action) -> bool {
-        let added = self.effects(action, true);
-        self.effects(action, false).iter().all(|(when, _)| {
-            added.iter().any(|(needs, _)| needs.iter().all(|need| when.contains(need)))
+    /// Whether `action` adds a member wherever it deletes `fact`.
+    fn stay_present(&self, action: Action, fact: FactId) -> bool {
+        conditions_for(action, !fact).all(|when| {
+            let follows = |needs: &[Condition]| needs.iter().all(|need| when.contains(need));
+            action.all_effects().any(|(needs, effect)| self.has(effect) && follows(needs))
         })
     }
+}
+
+/// Each set of conditions under which `action` has `effect`.
+fn conditions_for(action: Action<'_>, effect: Condition) -> impl Iterator<Item = &[Condition]> {
+    action.all_effects().filter(move |pair| pair.1 == effect).map(|pair| pair.0)
 }

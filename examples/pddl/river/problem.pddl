@@ -1,0 +1,6 @@
+(define (problem wolf-goat-cabbage)
+  (:domain river)
+  (:objects wolf goat cabbage - cargo west east - bank)
+  (:init (boat-at west) (at wolf west) (at goat west) (at cabbage west)
+         (eats wolf goat) (eats goat cabbage) (fits wolf) (fits goat) (fits cabbage))
+  (:goal (forall (?cargo - cargo) (at ?cargo east))))

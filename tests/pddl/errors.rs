@@ -1,0 +1,131 @@
+//! Each fault is named, at its place.
+
+use crate::parse;
+
+const DOMAIN: &str = "\
+(define (domain post)
+  (:types parcel town)
+  (:predicates (at ?p - parcel ?t - town) (road ?a ?b - town))
+  (:action carry
+    :parameters (?p - parcel ?from ?to - town)
+    :precondition (and (at ?p ?from)
+                       (road ?from ?to))
+    :effect (and (not (at ?p ?from)) (at ?p ?to)))
+  (:action wait :parameters () :effect (and)))";
+const PROBLEM: &str = "\
+(define (problem one)
+  (:domain post)
+  (:objects gift - parcel leeds york - town)
+  (:init (at gift leeds)
+         (road leeds york))
+  (:goal (at gift york)))";
+
+fn fault(old: &str, new: &str) -> String {
+    let [domain, problem] = [DOMAIN, PROBLEM].map(|text| text.replacen(old, new, 1));
+    parse(&domain, &problem).expect_err(new).to_string()
+}
+
+#[test]
+fn a_fault_shows_its_line_and_the_near_name() {
+    assert_eq!(
+        fault("(road leeds", "(Raod leeds"),
+        "problem:5:11: unknown predicate 'raod'; did you mean 'road'?
+ 5 |          (Raod leeds york))
+   |           ^^^^"
+    );
+}
+
+#[test]
+fn each_fault_has_its_place_and_cause() {
+    let too_deep = "(and ".repeat(100_000);
+    for (old, new, expected) in [
+        ("?to - town", "?to - twon", "domain:5:42: unknown type 'twon'; did you mean 'town'?"),
+        ("gift york", "gift yorks", "problem:6:19: unknown object 'yorks'; did you mean 'york'?"),
+        (
+            "(at ?p ?to)",
+            "(at ?p ?too)",
+            "domain:8:45: unknown variable '?too'; did you mean '?to'?",
+        ),
+        ("(at ?p ?to)", "(at ?p to)", "domain:8:45: unknown object 'to'; did you mean '?to'?"),
+        ("(at ?p ?to)", "(at ?p)", "domain:8:38: 'at' takes 2 arguments, not 1"),
+        (":domain post", ":domain mail", "problem:2:12: the problem is for the domain 'mail'"),
+        (":precondition", ":preconditions", "domain:6:5: unknown part of an action"),
+        ("(:init", "(:int", "problem:4:4: unknown problem section ':int'; did you mean ':init'?"),
+        ("(and (at ?p ?from)", "(and (at ?p ?from", "domain:6:24: a ')' is missing before :effect"),
+        ("?from ?to))", "?from ?to)", "domain:6:19: a ')' is missing before :effect on line 8"),
+        ("?p ?to)))", "?p ?to))", "domain:4:3: a ')' is missing before :action on line 9"),
+        ("gift leeds)", "gift leeds", "problem:4:10: a ')' is missing before :goal"),
+        ("gift york)))", "gift york))", "problem:1:1: a ')' is missing before the end"),
+        ("?from ?to))", "?from ?to)))", "domain:7:41: this ends the (:action ...) before :effect"),
+        ("gift york)))", "gift york))))", "problem:6:26: this ')' closes nothing"),
+        (
+            "(:action wait",
+            "(:durative-action wait",
+            "domain:9:4: durative actions are not supported",
+        ),
+        ("(road ?from ?to)", "(> (fuel) 3)", "domain:7:25: numeric fluents are not supported"),
+        ("(at gift york)", "(preference a (at gift york))", "problem:6:11: preferences are not"),
+        ("(at gift leeds)", "(at 5 (at gift leeds))", "problem:4:11: timed facts are not"),
+        (":parameters ()", ":vars ()", "domain:9:17: the extensions of PDDL 1.2 are not"),
+        ("(and))", "(increase (total-cost) -1))", "domain:9:63: a cost must be from 0"),
+        (
+            "(:action wait",
+            "(:derived (x) (not (x))) (:action wait",
+            "domain:9:13: 'x' depends on its own",
+        ),
+        ("(:action wait", "(:action carry", "domain:9:12: this is the second action 'carry'"),
+        ("(:init", "(:init (not (at gift leeds))", "problem:4:10: the :init also says"),
+        ("(:goal (at gift york))", "", "problem:6:3: the problem has no :goal"),
+        ("(at gift york)", &too_deep, "problem:6:1000: brackets nest deeper than the limit of 200"),
+    ] {
+        let fault = fault(old, new);
+        assert!(fault.starts_with(expected) && fault.len() < 400, "{fault}\nexpected {expected}");
+    }
+    let swapped = parse(PROBLEM, DOMAIN).unwrap_err().to_string();
+    assert!(swapped.contains("give the domain first"), "{swapped}");
+}
+
+#[test]
+fn the_deepest_nesting_is_solved() {
+    let goal = format!("{}(at gift york){}", "(and (or ".repeat(98), "))".repeat(98));
+    let problem = parse(DOMAIN, &PROBLEM.replace("(at gift york)", &goal)).unwrap();
+    assert_eq!(crate::cheapest(&problem).outcome().plan().unwrap().cost(), 1.0);
+}
+
+#[test]
+fn a_fact_that_breaks_its_declaration_is_a_warning() {
+    let problem = parse(DOMAIN, &PROBLEM.replace("(at gift leeds)", "(at leeds gift)")).unwrap();
+    let expected = "problem:4:10: the 1st argument of 'at' is declared as 'parcel'";
+    assert!(problem.warnings()[0].starts_with(expected), "{:?}", problem.warnings());
+}
+
+#[test]
+fn an_unreachable_goal_is_traced_to_the_missing_fact() {
+    let problem = parse(DOMAIN, &PROBLEM.replace("leeds york))", "york leeds))")).unwrap();
+    assert_eq!(
+        crate::cheapest(&problem).message().unwrap(),
+        "No plan. The goal needs (at gift york), which cannot be reached even if nothing is ever \
+         deleted. (carry gift ? york) would give (at gift york), but needs (road ? york). \
+         (road ? york) does not hold at the start, and no action gives it."
+    );
+}
+
+#[test]
+fn a_check_names_the_step_and_the_condition() {
+    let problem = parse(DOMAIN, PROBLEM).unwrap();
+    for (plan, words) in [
+        ("0.0: (CARRY gift leeds york) [1.0]\r\n; cost = 1", "valid: 1 step, cost 1"),
+        (
+            "(wait) (carry gift york leeds)",
+            "Step 2, (carry gift york leeds), fails: it needs (at gift york)",
+        ),
+        ("(cary gift leeds york)", "did you mean 'carry'?"),
+        ("(carry leeds gift york)", "'leeds' is not of the type 'parcel'"),
+        ("(carry gift)", "takes 3 arguments, not 1"),
+        ("", "the goal is not reached: it needs (at gift york)"),
+    ] {
+        let found = problem.check(plan, &Default::default()).unwrap();
+        assert!(found.message().contains(words), "{}", found.message());
+        assert_eq!(found.is_valid(), words.starts_with("valid"));
+    }
+}

@@ -78,3 +78,25 @@ fn parameters_are_joined_and_not_enumerated() {
     let problem = format!("(:objects{objects}) (:init (at n0) {start}) (:goal (at n120))");
     assert_eq!(least(&domain, &problem), Some(10.0));
 }
+
+#[test]
+fn unrelated_existential_conditions_do_not_multiply() {
+    let domain = format!(
+        "(:predicates (p ?x) (q ?x) (r ?x) (s ?x) (done))
+         (:action a :parameters (?x) :effect (done)
+           :precondition (and (p ?x) {} (exists (?z) (and (r ?z) (s ?z)))))",
+        "(exists (?y) (q ?y))".repeat(12)
+    );
+    let objects: String = (0..60).map(|it| format!(" n{it}")).collect();
+    let facts = |name, from, to| (from..to).map(|it| format!("({name} n{it})")).collect::<String>();
+    for (first_of_s, cost) in [(29, Some(1.0)), (30, None)] {
+        let start = facts("p", 0, 60)
+            + &facts("q", 0, 20)
+            + &facts("r", 0, 30)
+            + &facts("s", first_of_s, 60);
+        assert_eq!(
+            least(&domain, &format!("(:objects{objects}) (:init {start}) (:goal (done))")),
+            cost
+        );
+    }
+}

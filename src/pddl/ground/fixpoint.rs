@@ -5,14 +5,15 @@
 
 use std::collections::VecDeque;
 
+use rustc_hash::FxHashMap;
+
 use super::database::Database;
 use super::effort::Effort;
 use super::join::{Cursor, Join, Query};
 use super::relation::Relation;
 use super::{Halt, Subject};
 use crate::Stop;
-use crate::lists::Lists;
-use crate::pddl::model::{Amount, Atom, Effect, Schema, Term};
+use crate::pddl::model::{Amount, Atom, Effect, Object, Schema, Term};
 
 /// What a row will take in the relations, the ground actions and the task, beside its objects.
 const BYTES_PER_ROW: usize = 120;
@@ -31,11 +32,7 @@ struct Rule {
 /// Fills the relations of the predicates and the schemas.
 pub(super) fn saturate(database: &mut Database, effort: &mut Effort) -> Result<(), Halt> {
     let mut rules = rules(database, effort).map_err(|stop| Halt::overall(stop, database))?;
-    let reads = rules
-        .iter()
-        .enumerate()
-        .flat_map(|(number, rule)| rule.body.present.iter().map(move |atom| (atom.symbol, number)));
-    let readers = Lists::grouped(database.relations.len(), reads);
+    let mut readers = Readers::new(&rules, &database.relations);
     let mut queue: VecDeque<usize> = (0..rules.len()).collect();
     let mut is_queued = vec![true; rules.len()];
     // A relation that grows again before its readers are queued costs no second pass over them.
@@ -53,12 +50,51 @@ pub(super) fn saturate(database: &mut Database, effort: &mut Effort) -> Result<(
         if queue.is_empty() {
             for relation in grown.drain(..) {
                 has_grown[relation] = false;
-                let idle = |&&reader: &&usize| !std::mem::replace(&mut is_queued[reader], true);
-                queue.extend(readers[relation].iter().filter(idle));
+                readers.wake(relation, &database.relations[relation], |reader| {
+                    if !std::mem::replace(&mut is_queued[reader], true) {
+                        queue.push_back(reader);
+                    }
+                });
             }
         }
     }
     Ok(())
+}
+
+/// The rules that a new row may concern. Domains that come half ground have thousands of rules on
+/// one predicate, so an atom that names an object is woken only by rows that have it.
+struct Readers {
+    of_any_row: Vec<Vec<usize>>,
+    /// For each relation, by a column and the object in it.
+    of_object: Vec<FxHashMap<(usize, Object), Vec<usize>>>,
+    /// The rows of each relation that have woken their readers.
+    announced: Vec<u32>,
+}
+
+impl Readers {
+    fn new(rules: &[Rule], relations: &[Relation]) -> Self {
+        let mut of_any_row = vec![Vec::new(); relations.len()];
+        let mut of_object = vec![FxHashMap::<_, Vec<_>>::default(); relations.len()];
+        for (number, rule) in rules.iter().enumerate() {
+            for atom in &rule.body.present {
+                match named_objects(atom).next() {
+                    Some(named) => of_object[atom.symbol].entry(named).or_default().push(number),
+                    None => of_any_row[atom.symbol].push(number),
+                }
+            }
+        }
+        Self { of_any_row, of_object, announced: relations.iter().map(Relation::len).collect() }
+    }
+
+    fn wake(&mut self, number: usize, relation: &Relation, mut wake: impl FnMut(usize)) {
+        self.of_any_row[number].iter().copied().for_each(&mut wake);
+        let new = std::mem::replace(&mut self.announced[number], relation.len())..relation.len();
+        let of_object = &self.of_object[number];
+        if !of_object.is_empty() {
+            let cells = new.flat_map(|row| relation.row(row).iter().copied().enumerate());
+            cells.filter_map(|cell| of_object.get(&cell)).flatten().copied().for_each(wake);
+        }
+    }
 }
 
 fn rules(database: &Database, effort: &mut Effort) -> Result<Vec<Rule>, Stop> {
@@ -177,10 +213,18 @@ impl Rule {
 
 /// The end of the newest row that has the objects which `atom` names.
 fn newest_match(atom: &Atom, relation: &mut Relation) -> u32 {
-    let named = atom.terms.iter().enumerate().filter(|(_, term)| matches!(term, Term::Object(_)));
+    let named = named_objects(atom);
     if named.clone().next().is_none() {
         return relation.len();
     }
     let index = relation.index(named.clone().map(|(column, _)| column));
-    relation.newest(index, named.map(|(_, term)| term.value(&[])))
+    relation.newest(index, named.map(|(_, object)| object))
+}
+
+/// The columns in which `atom` has an object and not a variable, each with that object.
+fn named_objects(atom: &Atom) -> impl Iterator<Item = (usize, Object)> + Clone {
+    atom.terms.iter().enumerate().filter_map(|(column, &term)| match term {
+        Term::Object(object) => Some((column, object)),
+        Term::Variable(_) => None,
+    })
 }

@@ -41,6 +41,9 @@ struct Step {
     repeats: Vec<(usize, usize)>,
     /// The rows that may match. `None` asks that no row does.
     rows: Option<Range<u32>>,
+    /// Neither it nor a later step reads what an earlier one binds, so if they have no match,
+    /// trying others before them is of no use.
+    is_independent: bool,
 }
 
 /// Where a join has got to. It borrows nothing, so rows can be added between two matches.
@@ -82,12 +85,17 @@ impl Join {
                 !is_test
             });
             let ranks = waiting.iter().enumerate().filter_map(|(place, (atom, rows))| {
-                Some((rank(atom, rows.as_ref()?, &is_bound, relations), place))
+                let (is_unrelated, matches) = rank(atom, rows.as_ref()?, &is_bound, relations);
+                let is_output = |&it: &Term| matches!(it, Term::Variable(it) if is_wanted(it));
+                // Put last, what only has to exist is matched once and not in every way.
+                let can_wait = is_unrelated && !atom.terms.iter().any(is_output);
+                Some(((is_unrelated, can_wait, matches), place))
             });
             let Some((_, best)) = ranks.min() else { break };
             let (atom, rows) = waiting.remove(best);
             steps.push(Step::new(atom, rows, &mut is_bound, relations));
         }
+        mark_independent(&mut steps, is_bound.len());
         let decides = |step: &Step| step.binds.iter().any(|&(_, variable)| is_wanted(variable));
         Self { deciding: steps.iter().rposition(decides).map_or(0, |last| last + 1), steps }
     }
@@ -100,7 +108,8 @@ impl Join {
         binding: &mut [Object],
         effort: &mut Effort,
     ) -> Result<bool, Stop> {
-        let mut is_entering = !std::mem::replace(&mut cursor.has_begun, true);
+        let is_first = !std::mem::replace(&mut cursor.has_begun, true);
+        let mut is_entering = is_first;
         cursor.ends.resize(self.steps.len(), 0);
         let mut next = if is_entering { Some(0) } else { self.deciding.checked_sub(1) };
         while let Some(depth) = next {
@@ -114,9 +123,29 @@ impl Join {
                 Some(rows) => step.match_next(relation, rows, end, binding),
                 None => is_entering && *end == 0,
             };
-            next = if is_entering { Some(depth + 1) } else { depth.checked_sub(1) };
+            next = match is_entering {
+                true => Some(depth + 1),
+                false if is_first && step.is_independent => None,
+                false => depth.checked_sub(1),
+            };
         }
         Ok(false)
+    }
+}
+
+fn mark_independent(steps: &mut [Step], variables: usize) {
+    // The variables that the steps from here on read and do not bind.
+    let mut is_read = vec![false; variables];
+    let mut is_given = vec![true; variables];
+    steps.iter().flat_map(|step| &step.binds).for_each(|bind| is_given[bind.1] = false);
+    for step in steps.iter_mut().rev() {
+        for &term in &step.key {
+            if let Term::Variable(variable) = term {
+                is_read[variable] = !is_given[variable];
+            }
+        }
+        step.binds.iter().for_each(|bind| is_read[bind.1] = false);
+        step.is_independent = !is_read.contains(&true);
     }
 }
 
@@ -166,7 +195,7 @@ impl Step {
             }
         }
         binds.iter().for_each(|&(_, variable)| is_bound[variable] = true);
-        Self { relation: atom.symbol, index, key, binds, repeats, rows }
+        Self { relation: atom.symbol, index, key, binds, repeats, rows, is_independent: false }
     }
 
     fn match_next(

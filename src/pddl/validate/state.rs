@@ -41,11 +41,13 @@ impl<'a> Scope<'a> {
     }
 }
 
+type FactsByObject<'a> = FxHashMap<Object, Vec<&'a [Object]>>;
+
 pub(super) struct State<'a> {
     pub(super) model: &'a Model,
     facts: FxHashSet<Fact>,
     /// For a static predicate and a column, its facts by the object there. Made when first needed.
-    statics: FxHashMap<(usize, usize), FxHashMap<Object, Vec<&'a [u32]>>>,
+    statics: FxHashMap<(usize, usize), FactsByObject<'a>>,
     derivations: Vec<Vec<&'a Derivation>>,
     derived: Derived,
     ticks: u32,
@@ -198,7 +200,7 @@ impl<'a> State<'a> {
         let (column, object) =
             known.min_by_key(|it| matches!(atom.terms[it.0], Term::Object(_)))?;
         let by_object = self.statics.entry((atom.symbol, column)).or_insert_with(|| {
-            let mut by_object = FxHashMap::<Object, Vec<_>>::default();
+            let mut by_object = FactsByObject::default();
             for fact in model.start.iter().filter(|fact| fact[0] as usize == atom.symbol) {
                 by_object.entry(fact[1 + column]).or_default().push(&fact[1..]);
             }

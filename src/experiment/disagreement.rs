@@ -41,5 +41,5 @@ pub(super) fn disagreements<'a>(rows: impl Iterator<Item = &'a Row>) -> Vec<Disa
         let other = rows.iter().find(clashes).map(|row| says(row)).or(expected.map(suite_says))?;
         Some(Disagreement { instance: one.instance.clone(), one: says(one), other })
     };
-    groups(rows, |&row| &row.problem).into_iter().filter_map(in_group).collect()
+    groups(rows, |&row| row.subject()).into_iter().filter_map(in_group).collect()
 }

@@ -3,7 +3,7 @@
 use super::Case;
 use super::row::puzzle_of;
 use crate::domains::Keys;
-use crate::planning::{self, Domain, EngineChoice};
+use crate::planning::{self, Domain, EngineChoice, Instance};
 use crate::solitaire::task::Question;
 use crate::{Limits, Options, Outcome, hanoi, queens};
 
@@ -11,18 +11,19 @@ use crate::{Limits, Options, Outcome, hanoi, queens};
 #[derive(Default)]
 pub(super) struct PlanSize {
     pub(super) actions: Option<usize>,
-    pub(super) cost: Option<u64>,
+    pub(super) cost: Option<f64>,
     /// It is proved best, so every other such plan has the same length.
     pub(super) is_best: bool,
 }
 
 impl PlanSize {
-    pub(super) fn of(plan: &planning::Plan) -> Self {
-        Self { actions: Some(plan.actions.len()), cost: Some(plan.cost), is_best: plan.is_best }
+    pub(super) fn of(plan: &planning::Plan, instance: &dyn Instance) -> Self {
+        let cost = Some(instance.stated_cost(plan));
+        Self { actions: Some(plan.actions.len()), cost, is_best: plan.is_best }
     }
 
     fn of_length(actions: usize, is_best: bool) -> Self {
-        Self { actions: Some(actions), cost: Some(actions as u64), is_best }
+        Self { actions: Some(actions), cost: Some(actions as f64), is_best }
     }
 }
 
@@ -95,7 +96,7 @@ fn on_task(case: &Case, engine: &str, seed: u64) -> Result<Search, String> {
         let has_unit_costs = task.actions().all(|action| action.cost() == 1);
         let size = |plan: planning::Plan| PlanSize {
             is_best: plan.is_optimal() && has_unit_costs,
-            ..PlanSize::of(&plan)
+            ..PlanSize::of(&plan, &*instance)
         };
         Ok(answer.outcome.map(size, drop))
     }))

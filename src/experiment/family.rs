@@ -97,12 +97,12 @@ pub(crate) fn write(
     let time = limits.timeout.or(limits.cpu_timeout).map_or(USUAL_TIME, duration);
     let machine = machine.timeout(time).memory(resources.memory_each());
     let by_sat = results.into_iter().filter(|result| result.1.is_sat());
-    let members = groups(by_sat, |&(_, row)| (&row.instance, &row.encoding));
+    let members = groups(by_sat, |&(_, row)| (&row.instance, row.subject(), &row.encoding));
     // The run that came nearest to the horizon at which a plan appears.
     let nearest = |results: &Vec<(&'_ Run, &'_ Row)>| {
         results.iter().position_min_by_key(|(_, row)| match row.status {
-            RunStatus::Solved | RunStatus::Impossible => (0, row.horizon),
-            RunStatus::Unknown => (1, usize::MAX - row.horizon),
+            RunStatus::Solved | RunStatus::Impossible => (0, horizons::most_telling(row)),
+            RunStatus::Unknown => (1, usize::MAX - horizons::most_telling(row)),
             RunStatus::Error => (2, 0),
         })
     };
@@ -160,8 +160,8 @@ fn write_member(run: &Run, row: &Row, stem: &Path, machine: &Limits) -> Result<V
     let task = instance.task(&machine.start())?;
     let probe = |horizon| probe(&*instance, &task, options, row, horizon, machine);
 
-    // Walks from the run's last horizon to where the verdict changes.
-    let (mut last, mut before) = (probe(row.horizon)?, None);
+    // Walks from the run's horizon to where the verdict changes.
+    let (mut last, mut before) = (probe(horizons::most_telling(row))?, None);
     let rises = last.is_satisfiable == Some(false);
     loop {
         let Entry { horizon, complete, .. } = last.entry;

@@ -1,4 +1,23 @@
-//! The verdict at one horizon.
+//! The figures of each horizon. A row holds them packed in one cell, so that they are resumed and
+//! merged with it, and `--horizons` unpacks them into a table.
+
+use std::io::{self, Write};
+
+use itertools::Itertools;
+
+use super::{Row, results};
+
+const RUN_COLUMNS: [&str; 5] = ["instance", "encoding", "solver", "repeat", "seed"];
+const FIGURES: [&str; 8] = [
+    "horizon",
+    "verdict",
+    "variables",
+    "clauses",
+    "conflicts",
+    "decisions",
+    "propagations",
+    "solve_seconds",
+];
 
 pub(super) fn verdict(is_satisfiable: Option<bool>) -> &'static str {
     match is_satisfiable {
@@ -6,4 +25,35 @@ pub(super) fn verdict(is_satisfiable: Option<bool>) -> &'static str {
         Some(false) => "unsat",
         None => "unknown",
     }
+}
+
+/// The horizon of the run's last plan, or else the last that it refuted, or else its largest.
+pub(super) fn most_telling(row: &Row) -> usize {
+    let last = |is_satisfiable| {
+        let mut horizons = row.horizons.rsplit(' ').filter_map(|it| it.split('/').next_tuple());
+        horizons.find(|&(_, found)| found == verdict(Some(is_satisfiable)))?.0.parse().ok()
+    };
+    last(true).or_else(|| last(false)).unwrap_or(row.horizon)
+}
+
+/// How many of `rows` are of format 1, which has no figures for horizons.
+pub(crate) fn lacking(rows: &[Row]) -> usize {
+    rows.iter().filter(|row| row.format == 1 && row.horizons.is_empty()).count()
+}
+
+/// A line of CSV for each horizon of each run.
+pub(crate) fn write(rows: &[Row], out: &mut dyn Write) -> io::Result<()> {
+    let mut table = csv::Writer::from_writer(out);
+    table.write_record(RUN_COLUMNS.iter().chain(&FIGURES))?;
+    for row in rows {
+        let [repeat, seed] = [row.repeat.into(), row.seed].map(|number: u64| number.to_string());
+        for horizon in row.horizons.split_whitespace() {
+            let figures = horizon.split('/').chain(std::iter::repeat("")).take(FIGURES.len());
+            let run = [&row.instance, &row.encoding, &row.solver, &repeat, &seed];
+            table.write_record(
+                run.map(String::as_str).into_iter().chain(figures).map(results::as_text),
+            )?;
+        }
+    }
+    table.flush()
 }

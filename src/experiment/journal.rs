@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::{Case, Row, Run, results};
 use crate::text::{quoted, shown};
@@ -33,7 +34,7 @@ pub(crate) struct Journal {
 impl Journal {
     /// Reads what the file holds, and leaves it ready for more lines.
     pub(crate) fn open(path: &Path) -> Result<Self, JournalError> {
-        Ok(Self { path: Some(path.to_owned()), earlier: tidy(path, &[])? })
+        Ok(Self { path: Some(path.to_owned()), earlier: tidy(path, |_| ())? })
     }
 
     /// Leaves an instance its former name if the file holds it under that, so that it resumes.
@@ -90,25 +91,33 @@ impl Journal {
     pub(crate) fn merge(self, results: Vec<Row>) -> Result<(Vec<Row>, Vec<Row>), JournalError> {
         let (best, mut superseded) = results::best(results);
         match &self.path {
-            Some(path) if !storage::is_written_in_place(path) => drop(tidy(path, &best)?),
+            Some(path) if !storage::is_written_in_place(path) => {
+                drop(tidy(path, |rows| rows.extend_from_slice(&best))?)
+            }
             _ => best.iter().try_for_each(|row| self.add(row))?,
         }
         superseded.extend(self.earlier(&best).flatten());
         Ok((best, superseded))
     }
 
-    /// Drops the lines that better ones have made needless.
-    pub(crate) fn close(&self) -> Result<(), JournalError> {
+    /// Drops the lines that better ones have made needless. The new runs, which ended in any order,
+    /// are put in that of `planned`, so that a merge numbers the lines as the experiment did.
+    pub(crate) fn close(&self, planned: &[Row]) -> Result<(), JournalError> {
+        let mut places: FxHashMap<_, usize> = planned.iter().map(Row::identity).zip(1..).collect();
+        places.extend(self.earlier.iter().map(|row| (row.identity(), 0)));
+        let place = |row: &Row| places.get(&row.identity()).copied().unwrap_or(0);
         match &self.path {
-            Some(path) if !storage::is_written_in_place(path) => tidy(path, &[]).map(drop),
+            Some(path) if !storage::is_written_in_place(path) => {
+                tidy(path, |rows| rows.sort_by_cached_key(place)).map(drop)
+            }
             _ => Ok(()),
         }
     }
 }
 
-/// Leaves the file with a header and the best row of each run, of its own and of `added`, and
+/// Leaves the file with a header and the best row of each run, after a `change` to its rows, and
 /// returns those rows.
-fn tidy(path: &Path, added: &[Row]) -> Result<Vec<Row>, JournalError> {
+fn tidy(path: &Path, change: impl FnOnce(&mut Vec<Row>)) -> Result<Vec<Row>, JournalError> {
     let foreign = |fault: String| JournalError::Foreign { path: path.to_owned(), fault };
     let mut text = String::new();
     if path.is_file() && !storage::is_written_in_place(path) {
@@ -122,7 +131,7 @@ fn tidy(path: &Path, added: &[Row]) -> Result<Vec<Row>, JournalError> {
         return Err(foreign(format!("its column {} would be lost", quoted(&column))));
     }
     let mut rows = results::read(&text).map_err(foreign)?;
-    rows.extend_from_slice(added);
+    change(&mut rows);
     let (rows, _) = results::best(rows);
     let mut tidied = Vec::new();
     results::write_csv(&rows, &mut tidied).map_err(unwritable(path))?;

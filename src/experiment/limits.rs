@@ -48,7 +48,12 @@ impl Measure {
     }
 
     pub(super) fn shown(self, amount: f64) -> String {
-        if self == Self::Conflicts { format!("{amount:.0}") } else { format!("{amount:.3}") }
+        match self {
+            Self::Conflicts => format!("{amount:.0}"),
+            // A search can take well under a millisecond.
+            _ if amount < 0.001 => format!("{amount:.4}"),
+            _ => format!("{amount:.3}"),
+        }
     }
 
     pub(super) fn in_words(self, amount: f64) -> String {

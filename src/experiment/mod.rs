@@ -16,6 +16,7 @@ mod journal;
 mod labels;
 mod limits;
 pub(crate) mod listing;
+mod pddl_suite;
 pub(crate) mod plot;
 mod pool;
 pub(crate) mod results;

@@ -14,8 +14,9 @@ pub(crate) const LARGEST_FILE: u64 = 1 << 30;
 
 const HEADER: &str = "instance,encoding,solver,repeat,status,cause,actions,optimal,horizon,\
     variables,clauses,conflicts,encode_seconds,solve_seconds,seconds,timeout,seed,expected,recipe,\
-    problem,engine,domain,tag,cost,cpu_seconds,peak_bytes,decisions,propagations,partial_counts,\
-    cpu_timeout,max_conflicts,max_bytes,threads,solver_version,planner_version,horizons,format";
+    problem,engine,domain,tag,checksum,cost,cpu_seconds,peak_bytes,decisions,propagations,\
+    partial_counts,cpu_timeout,max_conflicts,max_bytes,threads,solver_version,planner_version,\
+    horizons,format";
 
 /// A spreadsheet takes a cell that begins so for a formula, unless an apostrophe comes first.
 const NEEDS_APOSTROPHE: [char; 7] = ['=', '+', '-', '@', '\t', '\r', '\''];
@@ -185,14 +186,14 @@ fn plain_cell<'a>((column, cell): (&str, &'a str)) -> Cow<'a, str> {
         }
         // The last mark is the decimal one, and the other kind groups the thousands.
         "encode_seconds" | "solve_seconds" | "seconds" | "timeout" | "cpu_seconds"
-        | "cpu_timeout" => match cell.rfind(',') {
+        | "cpu_timeout" | "cost" => match cell.rfind(',') {
             None => cell.into(),
             comma if comma > cell.rfind('.') => cell.replace('.', "").replace(',', ".").into(),
             Some(_) => cell.replace(',', "").into(),
         },
         // Three zeros after the mark could be a thousand, and are left to be refused.
         "repeat" | "actions" | "horizon" | "variables" | "clauses" | "conflicts" | "seed"
-        | "cost" | "peak_bytes" | "decisions" | "propagations" | "max_conflicts" | "max_bytes"
+        | "peak_bytes" | "decisions" | "propagations" | "max_conflicts" | "max_bytes"
         | "threads" | "format" => match cell.split_once([',', '.']) {
             Some((whole, "0" | "00")) => whole.into(),
             _ => cell.into(),

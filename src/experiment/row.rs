@@ -78,7 +78,10 @@ pub(crate) struct Row {
     pub(crate) domain: String,
     #[serde(default)]
     pub(crate) tag: String,
-    pub(crate) cost: Option<u64>,
+    /// Of the files that hold the problem, if any do.
+    #[serde(default)]
+    pub(crate) checksum: String,
+    pub(crate) cost: Option<f64>,
     pub(crate) cpu_seconds: Option<f64>,
     pub(crate) peak_bytes: Option<u64>,
     pub(crate) decisions: Option<u64>,
@@ -102,7 +105,7 @@ pub(crate) struct Row {
 
 /// What makes two rows part of one line of a comparison: engine, encoding, recipe and solver.
 pub(super) type LineKey<'a> = [&'a str; 4];
-/// What each line is given once: an instance's name, its problem, the repeat and the seed.
+/// What each line is given once: an instance's name, its subject, the repeat and the seed.
 pub(super) type TrialKey<'a> = (&'a str, &'a str, u32, u64);
 
 impl Row {
@@ -110,8 +113,13 @@ impl Row {
         [&self.engine, &self.encoding, &self.recipe, &self.solver].map(String::as_str)
     }
 
+    /// What tells its problem from others. Files count by what they hold and not by where they are.
+    pub(super) fn subject(&self) -> &str {
+        if self.checksum.is_empty() { &self.problem } else { &self.checksum }
+    }
+
     pub(super) fn trial(&self) -> TrialKey<'_> {
-        (&self.instance, &self.problem, self.repeat, self.seed)
+        (&self.instance, self.subject(), self.repeat, self.seed)
     }
 
     /// What makes two rows results of the same run.

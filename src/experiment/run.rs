@@ -47,6 +47,7 @@ impl Run {
             instance: self.case.id.clone(),
             problem: self.case.problem.clone(),
             domain: self.case.domain.clone(),
+            checksum: self.case.checksum.clone(),
             tag: self.case.tag.clone(),
             expected: self.case.expected,
             repeat: self.repeat,
@@ -94,8 +95,10 @@ impl Run {
         (row.max_bytes, row.threads) = (Some(budget.memory()), Some(budget.threads()));
         row.planner_version = versions::PLANNER.into();
         row.solver_version = self.sat_options().map(versions::of_solver).unwrap_or_default();
+        // A built-in solver gives up for no other cause, and may reckon a little ahead of its count.
+        let is_built_in = self.sat_options().is_some_and(|options| options.solver.is_built_in());
         let has_used_conflicts =
-            limits.max_conflicts.is_some_and(|most| row.conflicts >= Some(most));
+            limits.max_conflicts.is_some_and(|most| is_built_in || row.conflicts >= Some(most));
         Some(match outcome {
             Err(fault) => row.failed(fault),
             Ok(Outcome::Solved(PlanSize { actions, cost, is_best })) => {
@@ -129,7 +132,7 @@ impl Run {
         let answer = self.case.instance.search_by_sat(&options, &machine.start());
         let answer = answer.map_err(|error| error.to_string())?;
         enter(&answer.statistics, row);
-        Ok(answer.outcome.map(|plan| PlanSize::of(&plan), drop))
+        Ok(answer.outcome.map(|plan| PlanSize::of(&plan, &*self.case.instance), drop))
     }
 }
 

@@ -8,8 +8,8 @@ use std::time::Duration;
 use itertools::Itertools;
 use serde_json::{Map, Value};
 
-use super::RunStatus;
 use super::row::puzzle_of;
+use super::{RunStatus, pddl_suite};
 use crate::planning::Instance;
 use crate::text::quoted;
 use crate::{domains, storage};
@@ -45,6 +45,8 @@ pub(crate) struct Case {
     /// The puzzle, or the PDDL domain.
     pub(crate) domain: String,
     pub(crate) tag: String,
+    /// Of its files, if it has any.
+    pub(crate) checksum: String,
     /// The answer, where the suite knows it.
     pub(crate) expected: Option<RunStatus>,
 }
@@ -52,8 +54,18 @@ pub(crate) struct Case {
 impl Case {
     pub(crate) fn new(id: String, instance: Arc<dyn Instance>) -> Self {
         let problem = instance.to_json();
-        let domain = puzzle_of(&problem).to_owned();
-        Self { id, former_id: None, instance, problem, domain, tag: String::new(), expected: None }
+        let (domain, checksum) = pddl_suite::describe(&problem).unwrap_or_default();
+        let domain = domain.unwrap_or_else(|| puzzle_of(&problem).to_owned());
+        Self {
+            id,
+            former_id: None,
+            instance,
+            problem,
+            domain,
+            checksum,
+            tag: String::new(),
+            expected: None,
+        }
     }
 }
 
@@ -61,11 +73,16 @@ impl Case {
 /// timeouts. A suite that is not built in has the `usual` one.
 pub(crate) fn load(names: &[String], usual: Duration) -> Result<(Vec<Case>, Duration), String> {
     let default = [SUITES[0].name.to_owned()];
-    let (mut cases, mut timeout) = (Vec::new(), Duration::ZERO);
-    for name in if names.is_empty() { &default } else { names } {
-        let built_in = SUITES.iter().find(|suite| suite.name.eq_ignore_ascii_case(name));
-        timeout = timeout.max(built_in.map_or(usual, |suite| Duration::from_secs(suite.seconds)));
-        let mut own = match built_in {
+    let names = if names.is_empty() { &default } else { names };
+    let built_in = |name: &str| SUITES.iter().find(|suite| suite.name.eq_ignore_ascii_case(name));
+    let timeout =
+        |name: &String| built_in(name).map_or(usual, |it| Duration::from_secs(it.seconds));
+    let (pddl, listed): (Vec<&String>, Vec<_>) = names
+        .iter()
+        .partition(|name| built_in(name).is_none() && pddl_suite::is_pddl(Path::new(name)));
+    let mut cases = pddl_suite::read(&pddl.into_iter().map(Path::new).collect_vec())?;
+    for name in listed {
+        let mut own = match built_in(name) {
             Some(suite) => parse(suite.lines)?,
             None => read(Path::new(name))?,
         };
@@ -75,8 +92,11 @@ pub(crate) fn load(names: &[String], usual: Duration) -> Result<(Vec<Case>, Dura
         }
         cases.extend(own);
     }
-    let cases = cases.into_iter().unique_by(|case| (case.id.clone(), case.problem.clone()));
-    Ok((cases.collect(), timeout))
+    let cases = cases.into_iter().unique_by(|case| {
+        let subject = if case.checksum.is_empty() { &case.problem } else { &case.checksum };
+        (case.id.clone(), subject.clone())
+    });
+    Ok((cases.collect(), names.iter().map(timeout).max().unwrap_or(usual)))
 }
 
 fn read(path: &Path) -> Result<Vec<Case>, String> {
@@ -134,7 +154,8 @@ fn parse_line(line: &str, number: usize) -> Result<Case, String> {
             return Err(format!("a suite holds only instances; give the {key} with --{flag}"));
         }
     }
-    Ok(Case { tag, expected: expected.transpose()?, ..Case::new(id, domains::read(keys)?) })
+    let instance = domains::read(pddl_suite::with_full_paths(keys))?;
+    Ok(Case { tag, expected: expected.transpose()?, ..Case::new(id, instance) })
 }
 
 fn name(value: Value) -> Option<String> {

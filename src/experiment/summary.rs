@@ -88,7 +88,7 @@ impl Findings {
         let lines = Lines::of(&runs);
         let comparison = Comparison::new(&runs, &lines);
         let verdicts = verdicts(&runs, superseded);
-        let verdict = |trial: &Trial| verdicts.get(&*trial[0].problem).copied();
+        let verdict = |trial: &Trial| verdicts.get(trial[0].subject()).copied();
         let groupings = groupings.iter().copied().unique().collect_vec();
         let names = |trial: &&Trial| {
             let name = |grouping: &Grouping| grouping.name_of(trial, verdict(trial)).to_owned();
@@ -159,9 +159,9 @@ fn verdicts<'a>(runs: &'a [Row], superseded: &'a [Row]) -> FxHashMap<&'a str, Ru
     let mut verdicts = FxHashMap::default();
     for row in runs.iter().chain(superseded) {
         if row.status.is_decided() {
-            verdicts.insert(&*row.problem, row.status);
+            verdicts.insert(row.subject(), row.status);
         } else if let Some(expected) = row.expected {
-            verdicts.entry(&*row.problem).or_insert(expected);
+            verdicts.entry(row.subject()).or_insert(expected);
         }
     }
     verdicts
@@ -173,7 +173,7 @@ fn places_by_seed(trials: &[&Trial]) -> Vec<Vec<usize>> {
     let seed = |&place: &usize| trials[place][0].seed;
     let seeds = (0..trials.len()).map(|place| seed(&place)).unique().count();
     let instances =
-        groups(0..trials.len(), |&place| (&trials[place][0].instance, &trials[place][0].problem));
+        groups(0..trials.len(), |&place| (&trials[place][0].instance, trials[place][0].subject()));
     let instances =
         instances.into_iter().map(|places| places.into_iter().unique_by(seed).collect_vec());
     groups(instances.filter(|places| seeds > 1 && places.len() == seeds).flatten(), seed)

@@ -1,9 +1,8 @@
 //! Which build of the planner and of a solver gave a result.
 
-use std::fs::File;
-use std::hash::Hasher;
+use std::fs;
 use std::io::{Read, Seek};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -30,7 +29,7 @@ pub(super) fn of_solver(options: &SatOptions) -> String {
     // The usual name of this solver is not that of its program.
     let files = files_in_command(&format!("{name} ").replace("cryptominisat ", "cryptominisat5 "));
     let told = files.last().and_then(|program| asked(program));
-    told.or_else(|| checksum(files.iter().filter(|file| file.is_file()))).unwrap_or_default()
+    told.or_else(|| checksum_of_programs(&files)).unwrap_or_default()
 }
 
 fn asked(program: &Path) -> Option<String> {
@@ -51,18 +50,21 @@ fn asked(program: &Path) -> Option<String> {
 }
 
 /// Of those files that are programs or scripts: a log that the solver writes is no part of it.
-fn checksum(files: impl Iterator<Item = impl AsRef<Path>>) -> Option<String> {
-    let mut hasher = None;
-    for file in files {
-        let mut bytes = Vec::new();
-        File::open(file).ok()?.take(MOST_BYTES_HASHED).read_to_end(&mut bytes).ok()?;
-        let marks: [&[u8]; 5] =
-            [b"#!", b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
-        if marks.iter().any(|mark| bytes.starts_with(mark)) {
-            hasher.get_or_insert_with(rustc_hash::FxHasher::default).write(&bytes);
-        }
-    }
-    hasher.map(|hasher| format!("checksum {:08x}", hasher.finish() as u32))
+fn checksum_of_programs(files: &[PathBuf]) -> Option<String> {
+    const MARKS: [&[u8]; 5] = [b"#!", b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
+    let is_small = |file: &&PathBuf| {
+        file.metadata().is_ok_and(|file| file.is_file() && file.len() <= MOST_BYTES_HASHED)
+    };
+    let mut programs: Vec<Vec<u8>> = files.iter().filter(is_small).flat_map(fs::read).collect();
+    programs.retain(|bytes| MARKS.iter().any(|mark| bytes.starts_with(mark)));
+    (!programs.is_empty()).then(|| checksum(programs.into_iter().flatten()))
+}
+
+/// FNV-1a, which unlike the standard hashers is the same in every build. The name in front keeps a
+/// spreadsheet from taking it for a number.
+pub(super) fn checksum(bytes: impl Iterator<Item = u8>) -> String {
+    let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    format!("fnv-{:016x}", bytes.fold(0xcbf2_9ce4_8422_2325, mix))
 }
 
 #[cfg(test)]

@@ -129,6 +129,10 @@ impl Instance for Problem {
         }
     }
 
+    fn stated_cost(&self, plan: &planning::Plan) -> f64 {
+        self.cost_of(plan.cost).to_f64()
+    }
+
     fn can_beat(&self, plan: Option<&planning::Plan>, budget: &Budget) -> Result<bool, Stop> {
         // No answer says that a solver's plan is shortest, but a MaxSAT solver's may be cheapest.
         if plan.is_some_and(|plan| !plan.is_optimal) {

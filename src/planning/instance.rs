@@ -26,6 +26,11 @@ pub(crate) trait Instance: Debug + Send + Sync {
     /// `None`. False must be proved; an engine that cannot tell gives [`Stop::Incomplete`].
     fn can_beat(&self, plan: Option<&Plan>, budget: &Budget) -> Result<bool, Stop>;
 
+    /// What a plan of its task costs in the problem's own terms.
+    fn stated_cost(&self, plan: &Plan) -> f64 {
+        plan.cost as f64
+    }
+
     /// Solves it by SAT alone, and takes the solver at its word.
     fn search_by_sat(&self, options: &SatOptions, budget: &Budget) -> Result<Answer, SolverError> {
         match self.task(budget) {

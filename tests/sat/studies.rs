@@ -63,6 +63,12 @@ fn runs_side_by_side_give_the_same_rows_and_share_the_memory() {
     assert_eq!(bytes(&together), bytes(&alone) / 3);
     assert_eq!(bytes(&rows("--jobs 3 --memory 64M")), 64 << 20);
 
+    let folder = Folder::new();
+    folder.plan(
+        "compare --puzzle pyramid --encodings classical,chained -j 2 --timeout 0.3 --csv @runs.csv",
+    );
+    assert_eq!(table(&folder.read("runs.csv"))[0]["encoding"], "classical");
+
     let commands = plan("compare --goal 23 --engines exact --commands --jobs 3").out;
     let (_, arguments) = commands.split_once(" compare ").unwrap();
     assert_eq!(bytes(&plan(&format!("compare {arguments}")).json()), bytes(&together));
@@ -81,7 +87,7 @@ fn processor_time_counts_a_solver_behind_a_wrapper_and_not_its_sleep() {
     let busy = &findings["runs"][0];
     assert!(busy["cpu_seconds"].as_f64() > Some(0.19), "{busy}");
     assert!(busy["peak_bytes"].as_u64() > Some(1 << 20));
-    assert!(busy["solver_version"].as_str().unwrap().starts_with("checksum"));
+    assert!(busy["solver_version"].as_str().unwrap().starts_with("fnv-"));
     assert_eq!(busy["planner_version"], env!("CARGO_PKG_VERSION"));
     assert_eq!(column(&findings, "summary", "par2"), [0.4, 0.4]);
 }
@@ -130,4 +136,55 @@ fn a_family_holds_the_formulas_on_either_side_of_the_first_plan() {
     }
     assert_eq!(folder.path().join("family").read_dir().unwrap().count(), 6);
     fails(&folder.plan("compare --export @family --csv @family/manifest.csv"), 2, "same file");
+}
+
+const WALK: &str = "; (define (problem none))
+    (define (DOMAIN Walk) (:predicates (at ?a) (path ?a ?b)) (:functions (total-cost))
+    (:action go :parameters (?a ?b) :precondition (and (at ?a) (path ?a ?b))
+        :effect (and (not (at ?a)) (at ?b) (increase (total-cost) 1.5))))";
+
+fn walk_to(goal: &str) -> String {
+    format!(
+        "(define (problem p) (:domain walk) (:objects a b c d) (:init (at a) (path a b) (path b c))
+        (:goal (at {goal})) (:metric minimize (total-cost)))"
+    )
+}
+
+#[test]
+fn a_folder_of_pddl_is_a_suite_that_resumes_by_what_its_files_hold() {
+    let folder = Folder::new();
+    std::fs::create_dir_all(folder.path().join("set/walks")).unwrap();
+    folder.write("set/walks/domain.pddl", WALK);
+    folder.write("set/walks/p10.pddl", walk_to("d"));
+    folder.write("set/walks/p2.pddl", walk_to("c"));
+    let flags = "--encodings sequential --engines exact --by domain --csv @runs.csv --json";
+    let findings = folder.plan(&format!("compare @set {flags}")).json();
+    assert_eq!(
+        column(&findings, "runs", "instance"),
+        ["walks/p2", "walks/p2", "walks/p10", "walks/p10"]
+    );
+    assert_eq!(column(&findings, "runs", "status")[1..3], ["solved", "impossible"]);
+    assert_eq!(column(&findings, "runs", "cost")[..2], [3.0; 2]);
+    assert_eq!(column(&findings, "groups", "names"), [json!(["walk"])]);
+
+    std::fs::rename(folder.path().join("set"), folder.path().join("moved")).unwrap();
+    fails(&folder.plan(&format!("compare @moved/walks/p2.pddl {flags}")), 0, "2 of 2 runs done");
+    folder.write("moved/walks/p10.pddl", walk_to("b"));
+    fails(&folder.plan(&format!("compare @moved {flags}")), 0, "2 of 4 runs done");
+
+    folder.write("rules.pddl", WALK);
+    folder.write("task.pddl", walk_to("b"));
+    assert_eq!(folder.plan("compare @task.pddl @rules.pddl --engines greedy").code, 0);
+    fails(&folder.plan("compare @task.pddl"), 2, "there is no domain for");
+    fails(&folder.plan("compare @rules.pddl"), 2, "holds no PDDL problem");
+}
+
+#[test]
+fn stored_results_of_format_2_merge() {
+    for file in ["runs-format2.csv", "runs-format2.jsonl"] {
+        let findings = plan(&format!("compare --merge tests/data/sat/{file} --json")).json();
+        assert_eq!(column(&findings, "summary", "label"), ["parallel", "exact"]);
+        assert_eq!(column(&findings, "summary", "solved"), [1, 1]);
+        assert_eq!(findings["measure"], "cpu_seconds");
+    }
 }

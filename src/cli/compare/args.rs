@@ -60,6 +60,9 @@ pub(crate) struct CompareArgs {
     /// Add each run to this table as it ends, and skip the runs that it already holds
     #[arg(long, value_name = "FILE", value_parser = Output::of(Format::Csv))]
     pub(super) csv: Option<Output>,
+    /// Write a table of the figures of every horizon
+    #[arg(skip)]
+    pub(super) horizons: Option<Output>,
     /// Split the summary
     #[arg(long, value_name = "WHAT,...", value_delimiter = ',', ignore_case = true)]
     pub(super) by: Vec<Grouping>,
@@ -111,6 +114,7 @@ impl CompareArgs {
         let printed = |path: &Option<Output>| path.as_deref().is_some_and(is_standard_output);
         let uses = [
             ("--csv", printed(&self.csv)),
+            ("--horizons", printed(&self.horizons)),
             ("--plot", printed(&self.plot)),
             ("--scatter", printed(&self.scatter)),
             ("--format", self.format.is_some()),

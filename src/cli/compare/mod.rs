@@ -14,7 +14,7 @@ use crate::cli::shared::{files, interrupt};
 use crate::experiment::listing::{Listing, RowFormat};
 use crate::experiment::table::{self, TableFormat};
 use crate::experiment::{Findings, Journal, JournalError, Lines, Pool, Row, Run, RunLimits};
-use crate::experiment::{family, job, plot, results};
+use crate::experiment::{family, horizons, job, plot, results};
 use crate::storage::{is_standard_output, unless_reader_left};
 use crate::text::{counted, printable, shown};
 
@@ -115,7 +115,7 @@ fn execute(
             rows[place] = Some(row);
         }
     })?;
-    journal.close()?;
+    journal.close(&blanks)?;
     Ok((rows, earlier.concat()))
 }
 
@@ -187,6 +187,13 @@ fn report(
     let faults = findings.faults();
     faults.iter().for_each(|fault| remark(format!("error: {}", printable(fault))));
 
+    if let Some(path) = &args.horizons {
+        if let lacking @ 1.. = horizons::lacking(&findings.runs) {
+            let runs = counted(lacking as u64, "run");
+            remark(format!("warning: the horizons of {runs} in format 1 were not recorded"));
+        }
+        files::write(path, &mut session.out, |out| horizons::write(&findings.runs, out))?;
+    }
     if let Some(path) = args.plot.as_ref().filter(|_| !findings.runs.is_empty()) {
         files::write(path, &mut session.out, |out| {
             out.write_all(plot::cactus(findings)?.as_bytes())

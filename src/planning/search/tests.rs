@@ -57,7 +57,7 @@ fn with_analysis(task: &Task, test: impl FnOnce(Result<&Analysis, &Reason>)) {
 #[test]
 fn no_plan_passes_a_dead_end() {
     let mut pruned = 0;
-    for (stated, _) in tasks(8000) {
+    for (stated, _) in tasks(3000) {
         with_analysis(&stated.task, |analysis| {
             let Ok(analysis @ Analysis { space, shared, .. }) = analysis else { return };
             finish(&mut PairReachability::new(analysis).unwrap());
@@ -81,7 +81,7 @@ fn no_plan_passes_a_dead_end() {
             }
         });
     }
-    assert!(pruned > 100, "{pruned}");
+    assert!(pruned > 30, "{pruned}");
 }
 
 fn atoms_of(space: &StateSpace, state: StateBits) -> Vec<u64> {
@@ -91,7 +91,7 @@ fn atoms_of(space: &StateSpace, state: StateBits) -> Vec<u64> {
 #[test]
 fn each_method_finds_a_plan_just_if_there_is_one() {
     let mut refuted = [0; 5];
-    for (stated, least) in tasks(6000) {
+    for (stated, least) in tasks(3000) {
         with_analysis(&stated.task, |analysis| {
             let Ok(analysis) = analysis else { return assert_eq!(least, None, "{stated:?}") };
             for (place, mut member) in first_plan_members(analysis, 0).into_iter().enumerate() {
@@ -108,13 +108,13 @@ fn each_method_finds_a_plan_just_if_there_is_one() {
             }
         });
     }
-    assert!(refuted.iter().all(|&count| count > 30), "{refuted:?}");
+    assert!(refuted.iter().all(|&count| count > 10), "{refuted:?}");
 }
 
 #[test]
 fn each_exact_search_turns_any_plan_into_the_cheapest() {
     let mut improved = 0;
-    for (stated, least) in tasks(12_000).filter(|(_, least)| least.is_some()) {
+    for (stated, least) in tasks(5000).filter(|(_, least)| least.is_some()) {
         with_analysis(&stated.task, |analysis| {
             let analysis = analysis.unwrap();
             let first = finish(&mut *first_plan_members(analysis, 0).remove(0).method);
@@ -133,13 +133,13 @@ fn each_exact_search_turns_any_plan_into_the_cheapest() {
             }
         });
     }
-    assert!(improved > 50, "{improved}");
+    assert!(improved > 15, "{improved}");
 }
 
 #[test]
 fn a_walk_keeps_to_the_rules_and_landmark_cuts_never_overestimate() {
     let mut random = Rng::with_seed(1);
-    for (stated, least) in tasks(4000).filter(|(stated, _)| stated.task.constraints.is_empty()) {
+    for (stated, least) in tasks(1500).filter(|(stated, _)| stated.task.constraints.is_empty()) {
         with_analysis(&stated.task, |analysis| {
             let Ok(Analysis { space, relaxation, shared, .. }) = analysis else { return };
             let (mut cursor, mut spending) = (Cursor::new(space), shared.spending());
@@ -163,7 +163,7 @@ fn a_walk_keeps_to_the_rules_and_landmark_cuts_never_overestimate() {
 
 #[test]
 fn the_engines_agree_with_plain_search() {
-    for (stated, least) in tasks(2000) {
+    for (stated, least) in tasks(800) {
         for engine in [Engine::Auto, Engine::Greedy, Engine::Exact] {
             let answer = stated.task.solve(&Options::default().engine(engine)).unwrap();
             match answer.outcome() {

@@ -131,7 +131,7 @@ fn search(
         seconds = shared.budget.elapsed().as_secs_f64()
     );
     let mut members = first_plan_members(analysis, aim.seed);
-    members.extend(others.into_iter().map(|member| -> Member<'_> { member }));
+    members.extend(others);
     let least =
         GoalCosts::new(space, relaxation).estimate(space, &space.start, &mut shared.spending());
     answer.lower_bound = aim.least_cost.then_some(least);

@@ -90,6 +90,7 @@ macro_rules! commands {
     ($default:ty; $($(#[doc = $about:tt])? $name:ident($args:ty) => $run:expr,)*) => {
         #[derive(Subcommand)]
         #[command(subcommand_help_heading = "Commands (with none, plan finds the jumps)")]
+        #[allow(clippy::large_enum_variant, reason = "there is one value in a run")]
         enum Command {
             $($(#[doc = $about])? $name($args),)*
         }

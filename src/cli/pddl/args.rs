@@ -24,7 +24,7 @@ Examples:
 
 /// Plan for any problem written in PDDL, or check a plan
 #[derive(Args)]
-#[command(after_help = EXAMPLES, next_help_heading = "Files")]
+#[command(after_help = EXAMPLES)]
 #[command(override_usage = "plan pddl [OPTIONS] [DOMAIN] <PROBLEM> [PLANFILE]")]
 pub(crate) struct PddlArgs {
     /// The domain. Given alone, it is the problem, and the domain is found beside it

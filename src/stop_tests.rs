@@ -66,6 +66,22 @@ fn solitaire_engines() {
 }
 
 #[test]
+fn interleaved_horizons_on_the_guided_solver() {
+    let [_, _, _, _, fewest, solvable] = problems();
+    let impossible = problem("triangle4", "all but 2", Some("2"));
+    for problem in [fewest, solvable, impossible] {
+        for encoding in ["exists", "exists+pagoda=false+incremental=false"] {
+            let sat = SatOptions::new(Some(encoding), Some("guided")).unwrap();
+            is_never_wrong(|limits| {
+                let answer = problem.solve(&Options::default().sat(sat.clone()).limits(limits));
+                let answer = answer.unwrap();
+                answer.stop().is_none().then(|| (answer.status(), answer.final_position().len()))
+            });
+        }
+    }
+}
+
+#[test]
 fn solitaire_counts_and_winning_jumps() {
     for problem in problems() {
         is_never_wrong(|limits| problem.count(&limits).ok());

@@ -1,4 +1,5 @@
-//! Debian's cadical, minisat, picosat, cryptominisat, clasp, gzip, xz and GNU parallel, which must be installed.
+//! Debian's cadical, minisat, picosat, cryptominisat, clasp, gzip, xz and GNU parallel, and the proof
+//! checker `rate`, which must be installed. With the feature `cadical`, the linked CaDiCaL too.
 
 #[path = "sat/support.rs"]
 mod sat_support;
@@ -46,6 +47,53 @@ fn each_solver_answers_an_exported_formula() {
         shell(&folder, command);
         let run = folder.plan("decode @f.cnf @answer");
         assert_eq!(run.code, code, "{command} on {arguments}: {}", run.err);
+    }
+}
+
+#[cfg(feature = "cadical")]
+#[test]
+fn the_linked_cadical_agrees_with_the_plain_search_and_keeps_to_the_time() {
+    let changes = ["", "+schedule=interleaved", "+incremental=false"];
+    for (seed, (steps, change)) in (0..).zip(iproduct!(STEPS, changes)) {
+        agrees_with_the_plain_search(&format!("{steps}{change}"), "libcadical", seed * 12, 12);
+    }
+    for encoding in ["sequential", "sequential+schedule=interleaved"] {
+        let hard = format!("--vacant 37 --goal 57 --encoding {encoding} --solver libcadical");
+        sat_support::fails(&plan(&format!("{hard} --timeout 0.5")), 3, "");
+    }
+}
+
+/// One lamp can be switched at a time, and only while no more than one of the others is lit.
+const LAMPS: &str = "(define (domain lamps) (:predicates (lit ?l) (ready) (dazzled ?l))
+  (:derived (dazzled ?l) (exists (?a ?b)
+    (and (lit ?a) (lit ?b) (not (= ?a ?b)) (not (= ?a ?l)) (not (= ?b ?l)))))
+  (:action reset :effect (ready))
+  (:action switch :parameters (?l) :precondition (and (ready) (not (dazzled ?l)))
+    :effect (and (not (ready)) (when (lit ?l) (not (lit ?l))) (when (not (lit ?l)) (lit ?l)))))";
+const THREE_LIT: &str = "(define (problem three) (:domain lamps) (:objects a b c)
+  (:init (ready)) (:goal (and (lit a) (lit b) (lit c))))";
+
+#[test]
+fn an_outside_checker_accepts_the_proofs() {
+    let cases = [
+        ("--board triangle4 --vacant 2 --goal 2", 1),
+        ("--board triangle5 --vacant 1 --goal 1 --steps 2", 3),
+        ("queens 3", 1),
+        ("hanoi 4 --steps 2", 3),
+        ("pddl @domain.pddl @problem.pddl --steps 4", 3),
+    ];
+    let bare = "+reachability=false+invariants=false+pagoda=false+symmetry=false+earliest=false";
+    let changes = ["", bare, "+at-most-one=blocks+earliest=true+incremental=false"];
+    let folder = Folder::new();
+    folder.write("domain.pddl", LAMPS);
+    folder.write("problem.pddl", THREE_LIT);
+    for ((problem, code), steps, change) in iproduct!(cases, STEPS, changes) {
+        let arguments = format!("{problem} --encoding {steps}{change}");
+        assert_eq!(folder.plan(&format!("{arguments} --dimacs @f.cnf")).code, 0, "{arguments}");
+        let run = folder.plan(&format!("{arguments} --proof @f.drat"));
+        assert_eq!(run.code, code, "{arguments}: {}", run.err);
+        shell(&folder, "rate f.cnf f.drat > verdict && rm f.drat");
+        assert!(folder.read("verdict").contains("s VERIFIED"), "{arguments}");
     }
 }
 

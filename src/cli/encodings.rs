@@ -12,11 +12,11 @@ use crate::planning::Recipe;
 const CHOICES: &str = "
 Change a key with +KEY=VALUE, as in --encoding parallel+at-most-one=ladder, or save a recipe with
 `plan encodings parallel > mine.toml`, edit it, and give --encoding mine.toml.
-  steps         sequential, classical, parallel, chained
-  at-most-one   pairwise, ladder, commander, bitwise, product
+  steps         sequential, classical, parallel, chained, exists
+  at-most-one   pairwise, ladder, commander, bitwise, product, blocks
   order         puzzle, reverse, listed, random
-  schedule      linear, doubling, complete
-  reachability, invariants, pagoda, symmetry, earliest    true, false";
+  schedule      linear, doubling, complete, interleaved
+  reachability, invariants, pagoda, landmarks, symmetry, earliest, incremental    true, false";
 
 #[derive(Args)]
 pub(crate) struct EncodingsArgs {

@@ -1,17 +1,23 @@
-//! The horizon loop: grows one formula on one solver until a plan appears or none can.
+//! The horizon loop: grows one formula until a plan appears or none can.
+
+mod guide;
+mod run;
+mod schedule;
+mod unrolling;
 
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
 
-use tracing::debug;
+pub(crate) use run::SatRun;
+pub(super) use schedule::in_order;
+use schedule::{Agenda, LastHorizon};
+use unrolling::Unrolling;
 
-use super::encode::Encoder;
-use super::recipe::{Recipe, Schedule};
+use super::search::turns::{Finding, Resumable, Work};
 use super::task::{ActionId, Goal, State, Task};
-use super::{Answer, InvalidPlan, Plan, Reason, SatOptions, Statistics};
+use super::{Answer, Plan, Reason, SatOptions, Statistics};
 use crate::Outcome;
 use crate::limits::{Budget, Stop};
-use crate::sat::{Halt, Lit, Solver, SolverError};
+use crate::sat::{Halt, Lit, SolverError};
 
 /// Finds a plan, or proves that there is none.
 pub(crate) fn find_plan(
@@ -19,24 +25,16 @@ pub(crate) fn find_plan(
     options: &SatOptions,
     budget: &Budget,
 ) -> Result<Answer, SolverError> {
-    let recipe = &options.recipe;
-    HorizonSearch::run(task, options, budget, |search| {
-        let complete = recipe.steps.complete_horizon(task);
-        let mut least = task.knowledge.least_actions;
-        let mut horizon = first_horizon(recipe, least, complete);
-        while !search.encoder.refuted {
-            if let Some((actions, _)) = search.attempt(horizon, &task.goal)? {
-                let is_shortest = actions.len() <= least;
-                return Ok(Outcome::Solved(Plan::new(task, actions, is_shortest)));
-            }
-            if complete.is_some_and(|complete| horizon >= complete) {
-                break;
-            }
-            least = least.max(horizon + 1);
-            horizon = next_horizon(recipe, horizon, complete);
+    let mut run = SatRun::new(task, options, budget);
+    let outcome = run.advance(Work::MAX).map(|finding| match finding {
+        Some(Finding::Plan(actions)) => {
+            let is_shortest = actions.len() <= run.least_actions();
+            Outcome::Solved(Plan::new(task, actions, is_shortest))
         }
-        Ok(Outcome::Impossible(Reason::Unsat { horizon }))
-    })
+        Some(Finding::NoPlan(reason)) => Outcome::Impossible(reason),
+        None => Stop::Incomplete.into(),
+    });
+    answer(outcome, run.statistics())
 }
 
 /// Finds a plan that leaves the fewest facts of the task's [`Goal::AtMost`] true, whose `count`
@@ -54,18 +52,16 @@ pub(crate) fn minimize(
     let Goal::AtMost { facts, count: floor } = &task.goal else {
         return find_plan(task, options, budget);
     };
-    let recipe = &options.recipe;
-    let mut answer = HorizonSearch::run(task, options, budget, |search| {
-        let (mut left, mut horizon) =
-            (task.play(&best).expect("the line is legal").count(facts), 0);
+    let mut answer = unroll(task, options, budget, |unrolling| {
+        let mut left = task.play(&best).expect("the line is legal").count(facts);
         while left > *floor {
-            let complete = actions(left - 1);
-            horizon = horizon.max(first_horizon(recipe, complete, Some(complete)));
+            let (complete, horizon) = (actions(left - 1), unrolling.encoder.horizon());
+            let last = LastHorizon::new(Some(complete), options);
             let goal = Goal::AtMost { facts: facts.clone(), count: left - 1 };
-            match search.attempt(horizon, &goal)? {
+            match Agenda::new(goal, complete, horizon, last, options).finish(unrolling)? {
                 Some((plan, state)) => (best, left) = (plan, state.count(facts)),
-                None if horizon >= complete => break,
-                None => horizon = next_horizon(recipe, horizon, Some(complete)),
+                None if last.is_complete => break,
+                None => return Err(Stop::Incomplete.into()),
             }
         }
         Ok(Outcome::Solved(Plan::new(task, best.clone(), true)))
@@ -87,7 +83,8 @@ pub(crate) fn for_each_final_state(
     budget: &Budget,
     mut visit: impl FnMut(&[ActionId], &State) -> ControlFlow<()>,
 ) -> Result<Result<(), Stop>, SolverError> {
-    let Some(horizon) = options.recipe.steps.complete_horizon(task) else {
+    let last = LastHorizon::new(options.recipe.steps.complete_horizon(task), options);
+    let Some(horizon) = last.steps else {
         return Ok(Err(Stop::Incomplete));
     };
     let mut options = options.clone();
@@ -95,19 +92,21 @@ pub(crate) fn for_each_final_state(
     options.recipe.symmetry = false;
     // Where no goal state contains another, the true facts are enough to identify one.
     let tight = is_tight(task);
-    let answer = HorizonSearch::run(task, &options, budget, |search| {
-        let reached = search.encode(horizon, &task.goal)?;
-        search.encoder.formula.add([reached]);
-        while let Some((plan, state)) = search.solve(Lit::TRUE, &task.goal)? {
+    let answer = unroll(task, &options, budget, |unrolling| {
+        let mut inquiry = unrolling.open(horizon, &task.goal)?;
+        unrolling.encoder.formula.add([std::mem::replace(&mut inquiry.reached, Lit::TRUE)]);
+        while let Some((plan, state)) = unrolling.settle(&mut inquiry, &task.goal)? {
             if visit(&plan, &state).is_break() {
-                break;
+                return Ok(Outcome::Solved(Plan::new(task, plan, false)));
             }
             let values = task.facts().map(|fact| state.holds(fact));
-            let enough = search.encoder.state().iter().zip(values).filter(|pair| pair.1 || !tight);
+            let enough =
+                unrolling.encoder.state().iter().zip(values).filter(|pair| pair.1 || !tight);
             let clause: Vec<Lit> = enough.map(|(lit, value)| !lit.is(value)).collect();
-            search.encoder.formula.add(clause);
+            unrolling.encoder.formula.add(clause);
         }
-        Ok(Outcome::Impossible(Reason::Unsat { horizon }))
+        let exhausted = Outcome::Impossible(Reason::Unsat { horizon });
+        Ok(if last.is_complete { exhausted } else { Stop::Incomplete.into() })
     })?;
     Ok(answer.outcome.stop().map_or(Ok(()), Err))
 }
@@ -121,104 +120,28 @@ fn is_tight(task: &Task) -> bool {
     !covered.contains(&false) && lists.iter().all(is_constrained)
 }
 
-/// The horizons at which [`find_plan`] asks its solver for the goal, as long as it is refuted.
-/// An iCNF has these, and a shuffled export goes through them to be the formula that it is given.
-pub(super) fn in_order(task: &Task, recipe: &Recipe) -> impl Iterator<Item = usize> {
-    let complete = recipe.steps.complete_horizon(task);
-    let first = first_horizon(recipe, task.knowledge.least_actions, complete);
-    std::iter::successors(Some(first), move |&horizon| {
-        Some(next_horizon(recipe, horizon, complete)).filter(|&next| next > horizon)
-    })
-}
-
-fn first_horizon(recipe: &Recipe, least_actions: usize, complete: Option<usize>) -> usize {
-    let least = if recipe.steps.hold_one_action() { least_actions } else { least_actions.min(1) };
-    match complete {
-        Some(complete) if recipe.schedule == Schedule::Complete => complete,
-        _ => least.min(complete.unwrap_or(usize::MAX)),
+/// Runs a strategy on a formula of its own.
+fn unroll(
+    task: &Task,
+    options: &SatOptions,
+    budget: &Budget,
+    strategy: impl FnOnce(&mut Unrolling) -> Result<Outcome<Plan, Reason>, Halt>,
+) -> Result<Answer, SolverError> {
+    match Unrolling::new(task, options, budget) {
+        Ok(mut unrolling) => answer(strategy(&mut unrolling), unrolling.statistics()),
+        Err(stop) => Ok(stop.into()),
     }
 }
 
-fn next_horizon(recipe: &Recipe, horizon: usize, complete: Option<usize>) -> usize {
-    let next = match recipe.schedule {
-        Schedule::Linear => horizon + 1,
-        Schedule::Doubling | Schedule::Complete => (horizon * 2).max(1),
+/// Turns a limit that stopped a search into its outcome.
+fn answer(
+    ending: Result<Outcome<Plan, Reason>, Halt>,
+    statistics: Statistics,
+) -> Result<Answer, SolverError> {
+    let outcome = match ending {
+        Ok(outcome) => outcome,
+        Err(Halt::Stopped(stop)) => stop.into(),
+        Err(Halt::Failed(error)) => return Err(error),
     };
-    next.min(complete.unwrap_or(usize::MAX))
-}
-
-/// A plan, and the state in which it ends.
-type PlanAndEnd = (Vec<ActionId>, State);
-
-struct HorizonSearch<'a> {
-    task: &'a Task,
-    options: &'a SatOptions,
-    budget: &'a Budget,
-    encoder: Encoder<'a>,
-    solver: Solver,
-    solving: Duration,
-}
-
-impl<'a> HorizonSearch<'a> {
-    /// Runs a strategy, turns a limit that stops it into an outcome, and takes the statistics.
-    fn run(
-        task: &'a Task,
-        options: &'a SatOptions,
-        budget: &'a Budget,
-        strategy: impl FnOnce(&mut Self) -> Result<Outcome<Plan, Reason>, Halt>,
-    ) -> Result<Answer, SolverError> {
-        let started = Instant::now();
-        let solver = Solver::new(&options.solver, options.shuffle, options.effort, budget);
-        let encoder = match Encoder::new(task, &options.recipe, budget) {
-            Ok(encoder) => encoder,
-            Err(stop) => return Ok(stop.into()),
-        };
-        let mut search = Self { task, options, budget, encoder, solver, solving: Duration::ZERO };
-        let outcome = match strategy(&mut search) {
-            Ok(outcome) => outcome,
-            Err(Halt::Stopped(stop)) => stop.into(),
-            Err(Halt::Failed(error)) => return Err(error),
-        };
-        let statistics = Statistics {
-            horizon: search.encoder.horizon(),
-            variables: search.encoder.formula.variables(),
-            clauses: search.encoder.formula.clause_count(),
-            encoding: started.elapsed().saturating_sub(search.solving),
-            solving: search.solving,
-            conflicts: search.solver.conflicts(),
-        };
-        Ok(Answer { statistics, ..outcome.into() })
-    }
-
-    /// Looks for a plan that reaches `goal` within `horizon`, which must not shrink.
-    fn attempt(&mut self, horizon: usize, goal: &Goal) -> Result<Option<PlanAndEnd>, Halt> {
-        let reached = self.encode(horizon, goal)?;
-        let found = self.solve(reached, goal)?;
-        debug!(horizon, satisfiable = found.is_some(), seconds = self.solving.as_secs_f64());
-        // This goal is never asked for again, so the solver may drop its clauses.
-        self.encoder.formula.add([!reached]);
-        Ok(found)
-    }
-
-    fn encode(&mut self, horizon: usize, goal: &Goal) -> Result<Lit, Stop> {
-        self.budget.progress("horizon", horizon as u64, 0);
-        self.encoder.extend_to(horizon)?;
-        self.encoder.goal_lit(goal)
-    }
-
-    fn solve(&mut self, assumed: Lit, goal: &Goal) -> Result<Option<PlanAndEnd>, Halt> {
-        let started = Instant::now();
-        let model = self.solver.solve(&self.encoder.formula, assumed);
-        self.solving += started.elapsed();
-        let Some(model) = model? else { return Ok(None) };
-        let plan = self.encoder.decode(&model);
-        let fault = match self.task.play(&plan) {
-            Ok(state) if goal.holds(&state) => return Ok(Some((plan, state))),
-            Ok(_) => InvalidPlan::misses_goal(),
-            Err(fault) => fault,
-        };
-        Err(Halt::Failed(
-            self.options.solver.lied(format!("gave a model that is no plan: {fault}")),
-        ))
-    }
+    Ok(Answer { statistics, ..outcome.into() })
 }

@@ -16,8 +16,16 @@ pub trait EngineChoice: Copy + Default + PartialEq + Send + Sync + 'static {
     const NAMED: &[(Self, &str)];
     /// The engine that plans by SAT.
     const SAT: Self;
-    /// The recipe that flags and requests get if they name none, where it is not the usual one.
+    /// The recipe where none is named, if it is not the usual one.
     const ENCODING: Option<&str> = None;
+    /// The same for the solver.
+    const SOLVER: Option<&str> = None;
+
+    /// The encoding and the solver of these names, or else this puzzle's own.
+    fn sat_options(encoding: Option<&str>, solver: Option<&str>) -> Result<SatOptions, String> {
+        SatOptions::new(encoding.or(Self::ENCODING), solver.or(Self::SOLVER))
+            .map_err(|fault| fault.0)
+    }
 
     /// The engine's name in flags and JSON.
     fn name(self) -> &'static str {
@@ -87,7 +95,17 @@ impl<E: EngineChoice> Options<E> {
         }
     }
 
+    /// Solves by SAT, and tries no horizon above `steps`.
+    pub(crate) fn within_steps(self, steps: usize) -> Result<Self, String> {
+        if !self.engine.allows_sat() {
+            return Err(format!("--steps needs the sat engine, not {}", self.engine.name()));
+        }
+        let sat = SatOptions { steps: Some(steps), ..self.sat_options().into_owned() };
+        Ok(self.sat(sat))
+    }
+
     pub(crate) fn sat_options(&self) -> Cow<'_, SatOptions> {
-        self.sat.as_ref().map_or_else(Cow::default, Cow::Borrowed)
+        let usual = || Cow::Owned(E::sat_options(None, None).expect("they are built in"));
+        self.sat.as_ref().map_or_else(usual, Cow::Borrowed)
     }
 }

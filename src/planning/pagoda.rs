@@ -9,8 +9,9 @@
 
 use microlp::{ComparisonOp, OptimizationDirection, Problem};
 
-use super::task::{Action, Condition, Goal, Landmark, Task};
+use super::task::{Action, Condition, FactId, Goal, Landmark, Task};
 use crate::limits::{Budget, Stop};
+use crate::lists::Lists;
 
 /// More pagodas than this made the one-vacancy problems slower.
 const ROUNDS: usize = 3;
@@ -40,7 +41,7 @@ impl Pagoda {
 }
 
 /// Pagodas for a STRIPS task whose goal gives facts their values and whose actions each need a value of
-/// every fact that they set. Other tasks get none.
+/// every fact that they set, or another fact of one of its groups. Other tasks get none.
 pub(super) fn find(
     task: &Task,
     landmarks: &[Landmark],
@@ -51,7 +52,14 @@ pub(super) fn find(
     else {
         return Ok(Vec::new());
     };
-    let Some(drops) = task.actions().map(drops).collect::<Option<Vec<_>>>() else {
+    let memberships = task
+        .groups
+        .iter()
+        .zip(0..)
+        .flat_map(|(group, number)| group.facts.iter().map(move |fact| (fact.index(), number)));
+    let groups_of = Lists::grouped(task.fact_count(), memberships);
+    let drops = task.actions().map(|action| drops(action, &groups_of));
+    let Some(drops) = drops.collect::<Option<Vec<_>>>() else {
         return Ok(Vec::new());
     };
     let mut programme = Programme::new(task, goal, drops);
@@ -86,9 +94,14 @@ pub(super) fn find(
 type Terms = Vec<(usize, i64)>;
 
 /// 1 for each fact that `action` makes false and -1 for each that it makes true, if that is known.
-fn drops(action: Action) -> Option<Terms> {
+fn drops(action: Action, groups_of: &Lists<u32>) -> Option<Terms> {
+    let is_excluded = |fact: FactId| {
+        let held = action.preconditions().iter().filter(|need| need.value());
+        let mut their_groups = held.flat_map(|need| &groups_of[need.fact().index()]);
+        their_groups.any(|group| groups_of[fact.index()].contains(group))
+    };
     let drop = |effect: &Condition| {
-        let before = action.needs(effect.fact())?;
+        let before = action.needs(effect.fact()).or(is_excluded(effect.fact()).then_some(false))?;
         Some((effect.fact().index(), i64::from(before) - i64::from(effect.value())))
     };
     action.effects().iter().map(drop).collect()

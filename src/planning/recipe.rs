@@ -11,11 +11,12 @@ use crate::input;
 use crate::sat::AtMostOne;
 
 /// The files of `encodings/`. The first is the default.
-const FILES: [(&str, &str); 4] = [
+const FILES: [(&str, &str); 5] = [
     ("chained", include_str!("../../encodings/chained.toml")),
     ("parallel", include_str!("../../encodings/parallel.toml")),
     ("sequential", include_str!("../../encodings/sequential.toml")),
     ("classical", include_str!("../../encodings/classical.toml")),
+    ("exists", include_str!("../../encodings/exists.toml")),
 ];
 
 const LARGEST_FILE: u64 = 1 << 16;
@@ -55,6 +56,13 @@ pub(crate) struct Recipe {
     /// Of plans that differ only in the timing of independent actions, allow the earliest.
     #[serde(default)]
     pub(crate) earliest: bool,
+    /// Keep one solver, with what it has learnt, for all horizons.
+    #[serde(default = "is_on")]
+    pub(crate) incremental: bool,
+}
+
+fn is_on() -> bool {
+    true
 }
 
 fn first_version() -> u32 {
@@ -69,6 +77,7 @@ pub(crate) enum Steps {
     Classical,
     Parallel,
     Chained,
+    Exists,
 }
 
 /// The order of the actions within a step.
@@ -95,6 +104,8 @@ pub(crate) enum Schedule {
     Doubling,
     /// The complete horizon at once; doubling for a task that has none.
     Complete,
+    /// Several at once, of lengths that grow geometrically.
+    Interleaved,
 }
 
 impl Steps {

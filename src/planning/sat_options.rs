@@ -18,6 +18,8 @@ pub struct SatOptions {
     pub(crate) shuffle: Option<u64>,
     /// Give up, as incomplete, after about this many conflicts. External solvers ignore it.
     pub(crate) effort: Option<u64>,
+    /// Try no longer horizon.
+    pub(crate) steps: Option<usize>,
 }
 
 /// An encoding or a solver command that cannot be read. The message names the fault.
@@ -38,6 +40,8 @@ pub enum Encoding {
     Sequential,
     /// As `Sequential`, with a frame axiom for each action and fact.
     Classical,
+    /// A step holds any actions that work in one fixed order, and several horizons run at once.
+    Exists,
 }
 
 /// A SAT solver that runs inside the process.
@@ -49,6 +53,8 @@ pub enum SatSolver {
     Varisat,
     /// [batsat](https://docs.rs/batsat).
     Batsat,
+    /// The planner's own, whose decisions work back from the goal. It suits large tasks.
+    Guided,
 }
 
 impl SatOptions {
@@ -66,10 +72,12 @@ impl SatOptions {
             Encoding::Parallel => Steps::Parallel,
             Encoding::Sequential => Steps::Sequential,
             Encoding::Classical => Steps::Classical,
+            Encoding::Exists => Steps::Exists,
         };
         let solver = match solver {
             SatSolver::Varisat => SolverKind::Varisat,
             SatSolver::Batsat => SolverKind::Batsat,
+            SatSolver::Guided => SolverKind::Guided,
         };
         Self { recipe: Recipe::of(steps).clone(), solver, ..Self::default() }
     }
@@ -77,8 +85,8 @@ impl SatOptions {
     /// Chooses an encoding and a solver; `None` keeps the default.
     ///
     /// `encoding` is a built-in name or the path of a recipe, followed by any number of changes
-    /// such as `+at-most-one=ladder`. `solver` is `varisat`, `batsat`, or **a command that will be
-    /// run**, so never take it from input that you do not trust.
+    /// such as `+at-most-one=ladder`. `solver` is `varisat`, `batsat`, `guided`, or **a command
+    /// that will be run**, so never take it from input that you do not trust.
     pub fn new(encoding: Option<&str>, solver: Option<&str>) -> Result<Self, OptionsError> {
         let recipe = encoding.map(Recipe::load).transpose().map_err(OptionsError)?;
         let solver = solver.map(SolverKind::parse).transpose().map_err(OptionsError)?;

@@ -1,13 +1,21 @@
 //! Solving a task that was posed from outside the crate.
 
+use std::sync::LazyLock;
+
 use itertools::Itertools;
 
-use super::search::turns::Member;
+use super::horizons::SatRun;
+use super::search::turns::{Member, Work};
 use super::search::{self, Aim};
 use super::{Answer, Plan, SatOptions, SolverError, Task, find_plan};
 use crate::limits::{Budget, Stop};
 use crate::planning::options::EngineChoice;
 use crate::{Outcome, Status};
+
+/// SAT's part in `auto`, on the scale of the searches' shares. It joins after the first few
+/// milliseconds, in which a search solves most small tasks.
+const SAT_SHARE: Work = 300;
+const SAT_JOINS_AT: Work = 5_000_000;
 
 /// A method of solving a task.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,6 +40,8 @@ impl EngineChoice for Engine {
         (Self::Sat, "sat"),
     ];
     const SAT: Self = Self::Sat;
+    const ENCODING: Option<&str> = Some("exists");
+    const SOLVER: Option<&str> = Some("guided");
 }
 
 /// The engine and limits for [`Task::solve`].
@@ -67,7 +77,7 @@ impl Task {
                 }
             }
             Engine::Greedy => (None, Vec::new()),
-            Engine::Auto | Engine::Exact => (None, self.members_beside_search(options, budget)),
+            Engine::Auto | Engine::Exact => (None, self.members_beside_search(budget)),
         };
         let aim = Aim { first_plan, least_cost, seed: options.seed };
         let mut answer = search::solve(self, aim, others, budget)?;
@@ -80,8 +90,11 @@ impl Task {
     }
 
     /// The methods that take turns with the heuristic searches in `auto`.
-    fn members_beside_search<'a>(&'a self, _: &'a Options, _: &'a Budget) -> Vec<Member<'a>> {
-        Vec::new()
+    fn members_beside_search<'a>(&'a self, budget: &'a Budget) -> Vec<Member<'a>> {
+        static USUAL: LazyLock<SatOptions> =
+            LazyLock::new(|| Options::default().sat_options().into_owned());
+        let method = Box::new(SatRun::new(self, &USUAL, budget));
+        vec![Member { engine: Engine::Sat, share: SAT_SHARE, joins_at: SAT_JOINS_AT, method }]
     }
 
     fn solve_by_sat(&self, sat: &SatOptions, budget: &Budget) -> Result<Answer, SolverError> {

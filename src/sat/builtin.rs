@@ -1,4 +1,4 @@
-//! The two solvers that run inside the process: varisat and batsat.
+//! The two libraries that solve inside the process: varisat and batsat.
 
 use std::cell::Cell;
 use std::io::{self, Write};
@@ -8,7 +8,7 @@ use batsat::{SolverInterface, lbool};
 use varisat::{ExtendFormula, ProofFormat};
 
 use super::monitor::ResourceMonitor;
-use super::solver::Backend;
+use super::solver::{Backend, Query, TurnEnd};
 use super::{Formula, Halt, Lit, Model};
 use crate::limits::{Budget, Stop};
 
@@ -24,25 +24,43 @@ struct StopCheck {
     stopped: Cell<Option<Stop>>,
     /// The proof bytes or decisions that remain.
     work_left: Cell<u64>,
+    /// Those that remain of this turn.
+    turn_left: Cell<u64>,
+    work_a_conflict: u64,
 }
 
 impl StopCheck {
     fn new(effort: Option<u64>, work_a_conflict: u64, budget: &Budget) -> Rc<Self> {
-        let work_left = Cell::new(effort.unwrap_or(u64::MAX).saturating_mul(work_a_conflict));
-        Rc::new(Self { monitor: ResourceMonitor::new(budget), stopped: Cell::new(None), work_left })
+        Rc::new(Self {
+            monitor: ResourceMonitor::new(budget),
+            stopped: Cell::new(None),
+            work_left: Cell::new(effort.unwrap_or(u64::MAX).saturating_mul(work_a_conflict)),
+            turn_left: Cell::new(u64::MAX),
+            work_a_conflict,
+        })
+    }
+
+    /// Runs `solve`, which is to pause after about so many conflicts.
+    fn turn<R>(&self, conflicts: Option<u64>, solve: impl FnOnce() -> R) -> R {
+        self.turn_left.set(conflicts.unwrap_or(u64::MAX).saturating_mul(self.work_a_conflict));
+        let result = solve();
+        self.turn_left.set(u64::MAX);
+        result
     }
 
     fn stops_after(&self, work: u64) -> bool {
         self.work_left.set(self.work_left.get().saturating_sub(work));
+        self.turn_left.set(self.turn_left.get().saturating_sub(work));
         if self.stopped.get().is_none() {
             let spent = (self.work_left.get() == 0).then_some(Stop::Incomplete);
             self.stopped.set(self.monitor.check().err().or(spent));
         }
-        self.stopped.get().is_some()
+        self.stopped.get().is_some() || self.turn_left.get() == 0
     }
 
-    fn reason(&self) -> Halt {
-        Halt::Stopped(self.stopped.get().unwrap_or(Stop::Incomplete))
+    /// What it means that the solver has ended without a verdict.
+    fn interruption(&self) -> Result<TurnEnd<Model>, Halt> {
+        self.stopped.get().map_or(Ok(TurnEnd::Paused), |stop| Err(stop.into()))
     }
 }
 
@@ -70,24 +88,24 @@ pub(super) struct Varisat<'a> {
     solver: varisat::Solver<'a>,
     stop_check: Rc<StopCheck>,
     clause: Vec<varisat::Lit>,
+    /// 0 until it is given a formula.
+    variables: usize,
 }
 
 impl<'a> Varisat<'a> {
     pub(super) fn new(effort: Option<u64>, budget: &Budget) -> Self {
-        // Only the native format survives assumptions and clauses added between calls.
-        Self::writing(io::sink(), ProofFormat::Varisat, effort, budget)
+        Self::blank(StopCheck::new(effort, PROOF_BYTES_A_CONFLICT, budget))
     }
 
-    fn writing(
-        target: impl Write + 'a,
-        format: ProofFormat,
-        effort: Option<u64>,
-        budget: &Budget,
-    ) -> Self {
-        let stop_check = StopCheck::new(effort, PROOF_BYTES_A_CONFLICT, budget);
+    fn blank(stop_check: Rc<StopCheck>) -> Self {
+        // Only the native format survives assumptions and clauses added between calls.
+        Self::writing(io::sink(), ProofFormat::Varisat, stop_check)
+    }
+
+    fn writing(target: impl Write + 'a, format: ProofFormat, stop_check: Rc<StopCheck>) -> Self {
         let mut solver = varisat::Solver::new();
         solver.write_proof(StoppableWriter { stop_check: stop_check.clone(), target }, format);
-        Self { solver, stop_check, clause: Vec::new() }
+        Self { solver, stop_check, clause: Vec::new(), variables: 0 }
     }
 }
 
@@ -99,7 +117,8 @@ pub(crate) fn refute(
     proof: &mut dyn Write,
     budget: &Budget,
 ) -> io::Result<Result<bool, Stop>> {
-    let mut varisat = Varisat::writing(&mut *proof, ProofFormat::Drat, None, budget);
+    let stop_check = StopCheck::new(None, PROOF_BYTES_A_CONFLICT, budget);
+    let mut varisat = Varisat::writing(&mut *proof, ProofFormat::Drat, stop_check);
     // The proof numbers the variables in the order in which the solver first meets them.
     varisat.solver.new_var_iter(formula.variables()).for_each(drop);
     for (index, clause) in formula.clauses().enumerate() {
@@ -128,23 +147,34 @@ fn to_varisat(lit: Lit) -> varisat::Lit {
 }
 
 impl Backend for Varisat<'_> {
+    fn declare(&mut self, variables: usize) {
+        self.variables = variables;
+    }
+
     fn add(&mut self, clause: &[Lit]) {
         self.clause.clear();
         self.clause.extend(clause.iter().copied().map(to_varisat));
         self.solver.add_clause(&self.clause);
     }
 
-    fn solve(&mut self, variables: usize, assumed: Option<Lit>) -> Result<Option<Model>, Halt> {
-        // A varisat that has been stopped panics if it is called again.
+    fn solve(&mut self, query: Query) -> Result<TurnEnd<Model>, Halt> {
         if self.stop_check.stops_after(0) {
-            return Err(self.stop_check.reason());
+            return self.stop_check.interruption();
         }
-        self.solver.assume(assumed.map(to_varisat).as_slice());
-        self.solver.solve().map_err(|_| self.stop_check.reason())?;
-        Ok(self.solver.model().map(|lits| {
+        self.solver.assume(query.assumed.map(to_varisat).as_slice());
+        if self.stop_check.turn(query.conflicts, || self.solver.solve()).is_err() {
+            // A varisat that has been stopped panics if it is called again.
+            *self = Self::blank(self.stop_check.clone());
+            return self.stop_check.interruption();
+        }
+        Ok(self.solver.model().map_or(TurnEnd::Refuted, |lits| {
             let lits = lits.into_iter().map(|lit| Lit::new(lit.index() + 1, lit.is_positive()));
-            Model::new(variables, lits)
+            TurnEnd::Found(Model::new(self.variables, lits))
         }))
+    }
+
+    fn is_blank(&self) -> bool {
+        self.variables == 0
     }
 
     fn conflicts(&self) -> Option<u64> {
@@ -156,6 +186,7 @@ pub(super) struct Batsat {
     solver: batsat::BasicSolver,
     stop_check: Rc<StopCheck>,
     clause: Vec<batsat::Lit>,
+    variables: usize,
 }
 
 impl Batsat {
@@ -166,10 +197,11 @@ impl Batsat {
         solver.cb_mut().set_stop(move || {
             calls.set(calls.get() + 1);
             shared.stopped.get().is_some()
+                || shared.turn_left.get() == 0
                 || calls.get().is_multiple_of(DECISIONS_A_CHECK)
                     && shared.stops_after(DECISIONS_A_CHECK)
         });
-        Self { solver, stop_check, clause: Vec::new() }
+        Self { solver, stop_check, clause: Vec::new(), variables: 0 }
     }
 
     fn lit(solver: &mut batsat::BasicSolver, lit: Lit) -> batsat::Lit {
@@ -178,23 +210,28 @@ impl Batsat {
 }
 
 impl Backend for Batsat {
+    fn declare(&mut self, variables: usize) {
+        self.variables = variables;
+    }
+
     fn add(&mut self, clause: &[Lit]) {
         self.clause.clear();
         self.clause.extend(clause.iter().map(|&lit| Self::lit(&mut self.solver, lit)));
         self.solver.add_clause_reuse(&mut self.clause);
     }
 
-    fn solve(&mut self, variables: usize, assumed: Option<Lit>) -> Result<Option<Model>, Halt> {
-        let assumed = assumed.map(|lit| Self::lit(&mut self.solver, lit));
-        let verdict = self.solver.solve_limited(assumed.as_slice());
+    fn solve(&mut self, query: Query) -> Result<TurnEnd<Model>, Halt> {
+        let assumed = query.assumed.map(|lit| Self::lit(&mut self.solver, lit));
+        let solve = || self.solver.solve_limited(assumed.as_slice());
+        let verdict = self.stop_check.turn(query.conflicts, solve);
         if verdict == lbool::TRUE {
             let values = (1..).zip(self.solver.get_model());
             let lits = values.map(|(variable, &value)| Lit::new(variable, value == lbool::TRUE));
-            Ok(Some(Model::new(variables, lits)))
+            Ok(TurnEnd::Found(Model::new(self.variables, lits)))
         } else if verdict == lbool::FALSE {
-            Ok(None)
+            Ok(TurnEnd::Refuted)
         } else {
-            Err(self.stop_check.reason())
+            self.stop_check.interruption()
         }
     }
 

@@ -1,4 +1,4 @@
-//! At-most-one and at-most-k constraints, encoded by rustsat.
+//! At-most-one and at-most-k constraints, most of them encoded by rustsat.
 
 use rustsat::OutOfMemory;
 use rustsat::encodings::CollectClauses;
@@ -8,8 +8,11 @@ use rustsat::instances::{BasicVarManager, ManageVars};
 use rustsat::types as theirs;
 use serde::{Deserialize, Serialize};
 
-use super::{Formula, Lit, Size};
+use super::{Formula, Lit, Precedence, Size};
 use crate::limits::{Budget, Stop};
+
+/// Over more literals than this, `pairwise` gives way to `blocks`, so that it is not quadratic.
+const MOST_PAIRWISE: usize = 1024;
 
 /// The ways to say that at most one of some literals is true.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,6 +24,7 @@ pub(crate) enum AtMostOne {
     Commander,
     Bitwise,
     Product,
+    Blocks,
 }
 
 impl AtMostOne {
@@ -37,14 +41,23 @@ impl AtMostOne {
             lits.into_iter().for_each(|lit| formula.add([!lit]));
             return Ok(());
         }
-        let lits: Vec<_> = lits.into_iter().map(to_rustsat).collect();
-        collect(formula, budget, |clauses, variables| match self {
-            Self::Pairwise => am1::Pairwise::from(lits).encode(clauses, variables),
-            Self::Ladder => am1::Ladder::from(lits).encode(clauses, variables),
-            Self::Commander => Commanders(lits).encode(clauses, variables),
-            Self::Bitwise => am1::Bitwise::from(lits).encode(clauses, variables),
-            Self::Product => <am1::TwoProduct>::from(lits).encode(clauses, variables),
-        })
+        match self {
+            Self::Pairwise if lits.len() <= MOST_PAIRWISE => {
+                by_rustsat::<am1::Pairwise>(lits, formula, budget)
+            }
+            Self::Ladder => by_rustsat::<am1::Ladder>(lits, formula, budget),
+            Self::Commander => by_rustsat::<Commanders>(lits, formula, budget),
+            Self::Bitwise => by_rustsat::<am1::Bitwise>(lits, formula, budget),
+            Self::Product => by_rustsat::<am1::TwoProduct>(lits, formula, budget),
+            Self::Pairwise | Self::Blocks => {
+                let mut earlier = Precedence::default();
+                for (place, &lit) in (1..).zip(&lits) {
+                    earlier.exclude(lit, place == lits.len(), formula);
+                    earlier.push(lit);
+                }
+                Ok(())
+            }
+        }
     }
 
     /// An upper bound on what [`Self::encode`] adds for `n` literals.
@@ -53,17 +66,31 @@ impl AtMostOne {
         let variable = Size::new(1, 0, 0);
         match self {
             _ if n < 2 => Size::default(),
+            // Some of the literals may be false, so that fewer than the most are left.
+            Self::Pairwise if n > MOST_PAIRWISE => {
+                Self::Pairwise.size(MOST_PAIRWISE) + Self::Blocks.size(n)
+            }
             Self::Pairwise => binary * n * (n / 2),
+            Self::Blocks => Precedence::size(n, n),
             Self::Ladder => (variable + binary * 3) * n,
             Self::Commander => variable * (n / 2 + n.ilog2() as usize) + binary * 3 * (n + 2),
             Self::Bitwise => (variable + binary * n) * (n.ilog2() as usize + 1),
             Self::Product => {
-                (variable + Self::Pairwise.size(n.isqrt() + 2)) * 2
+                (variable + binary * (n.isqrt() + 2) * (n.isqrt() / 2 + 1)) * 2
                     + variable * 2 * n.isqrt()
                     + binary * 2 * n
             }
         }
     }
+}
+
+fn by_rustsat<E: Encode + FromIterator<theirs::Lit>>(
+    lits: Vec<Lit>,
+    formula: &mut Formula,
+    budget: &Budget,
+) -> Result<(), Stop> {
+    let mut encoding: E = lits.into_iter().map(to_rustsat).collect();
+    collect(formula, budget, |clauses, variables| encoding.encode(clauses, variables))
 }
 
 /// Klieber and Kwon's commander encoding with groups of three. rustsat adds one level of

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use super::answer::{self, SolverOutput};
 use super::command::SolverCommand;
 use super::monitor::ResourceMonitor;
-use super::solver::{Backend, SolverFault};
+use super::solver::{Backend, Query, SolverFault, TurnEnd};
 use super::{Formula, Halt, Lit, Model, SolverError, dimacs};
 use crate::limits::{Budget, Stop};
 use crate::system::child::ProcessTree;
@@ -125,16 +125,19 @@ impl External {
 }
 
 impl Backend for External {
+    fn declare(&mut self, variables: usize) {
+        self.formula.declare(variables);
+    }
+
     fn add(&mut self, clause: &[Lit]) {
         self.formula.add(clause.iter().copied());
     }
 
-    fn solve(&mut self, variables: usize, assumed: Option<Lit>) -> Result<Option<Model>, Halt> {
-        self.formula.declare(variables);
-        let solver = self.command.to_string();
+    fn solve(&mut self, query: Query) -> Result<TurnEnd<Model>, Halt> {
+        let (solver, assumed) = (self.command.to_string(), query.assumed);
         match self.run(assumed).map_err(|fault| Halt::Failed(SolverError { solver, fault }))?? {
-            SolverOutput::Satisfiable(model) => Ok(Some(model)),
-            SolverOutput::Unsatisfiable => Ok(None),
+            SolverOutput::Satisfiable(model) => Ok(TurnEnd::Found(model)),
+            SolverOutput::Unsatisfiable => Ok(TurnEnd::Refuted),
             SolverOutput::Unknown => Err(Stop::Incomplete.into()),
         }
     }

@@ -23,6 +23,11 @@ impl Feed {
         Lit::new(self.renamed[lit.variable()], lit.is_positive())
     }
 
+    /// The receiver's variable for each of the formula's, unless they are the same.
+    pub(super) fn renaming(&self) -> Option<&[usize]> {
+        self.shuffle.is_some().then_some(&self.renamed)
+    }
+
     /// Gives `receive` each clause that `formula` has gained since the last call, with its index.
     pub(crate) fn catch_up(
         &mut self,

@@ -2,14 +2,18 @@
 
 pub(crate) mod answer;
 mod builtin;
+#[cfg(feature = "cadical")]
+mod cadical;
 mod cardinality;
 mod command;
 pub(crate) mod dimacs;
 mod external;
 mod feed;
 mod formula;
+mod guided;
 mod monitor;
 mod notes;
+mod precedence;
 mod solver;
 mod unsat_core;
 
@@ -17,7 +21,9 @@ pub(crate) use builtin::refute;
 pub(crate) use cardinality::{AtMostOne, Counter};
 pub(crate) use feed::Feed;
 pub(crate) use formula::{Formula, Lit, Model, Size};
+pub(crate) use guided::{Assignment, Guide};
 pub(crate) use notes::{Axiom, Notes};
+pub(crate) use precedence::Precedence;
 pub use solver::SolverError;
-pub(crate) use solver::{Halt, Solver, SolverKind};
+pub(crate) use solver::{Halt, Solver, SolverKind, TurnEnd};
 pub(crate) use unsat_core::minimal_core;

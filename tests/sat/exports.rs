@@ -119,7 +119,6 @@ fn a_damaged_formula_is_refused_and_a_changed_one_proves_nothing() {
 fn exports_that_make_no_sense_or_do_not_fit_write_nothing() {
     let folder = Folder::new();
     for (arguments, code, words) in [
-        ("--goal 23 --steps 3", 2, "--dimacs"),
         ("--goal 23 --dimacs @f --pegs 2", 2, "--pegs"),
         ("--goal 23 --dimacs @f --engine greedy", 2, "need the sat engine"),
         ("--pddl @d", 2, "needs a --goal"),
@@ -172,6 +171,7 @@ fn a_proof_refutes_the_formula_that_dimacs_writes() {
         ("--vacant 41,43,52,65 --goal 44".into(), "", 1),
         ("--board triangle4 --vacant 1,2,4 --goal 1,7 --encoding parallel".into(), "", 1),
         (format!("--start 26,36,56,66 {bare}"), "--pegs 1", 0),
+        ("--puzzle plus --encoding exists --steps 4".into(), "", 3),
     ] {
         let proof = plan(&format!("{arguments} --proof -"));
         assert_eq!((proof.code, proof.out.lines().last()), (code, Some("0")), "{arguments}");

@@ -10,6 +10,7 @@ mod recipes;
 mod sat_support;
 #[cfg(unix)]
 mod solvers;
+mod steps;
 mod studies;
 mod summaries;
 #[path = "../support/mod.rs"]

@@ -8,7 +8,7 @@ use crate::sat_support::{Folder, STEPS, agrees_with_the_plain_search, fails, sol
 use crate::support::plain::{Pegs, Plain};
 use crate::support::{plan, random};
 
-const CHANGES: [&str; 17] = [
+const CHANGES: [&str; 20] = [
     "",
     "+at-most-one=ladder",
     "+at-most-one=commander",
@@ -26,19 +26,22 @@ const CHANGES: [&str; 17] = [
     "+pagoda=false+invariants=true",
     "+symmetry=true+earliest=false",
     "+symmetry=false+earliest=true",
+    "+at-most-one=blocks",
+    "+schedule=interleaved",
+    "+incremental=false",
 ];
 
 #[test]
 fn every_recipe_and_built_in_solver_agrees_with_the_plain_search() {
     let mut statuses = Vec::new();
     for (seed, (steps, change, solver)) in
-        (0..).zip(iproduct!(STEPS, CHANGES, ["varisat", "batsat"]))
+        (0..).zip(iproduct!(STEPS, CHANGES, ["varisat", "batsat", "guided"]))
     {
         statuses.extend(agrees_with_the_plain_search(
             &format!("{steps}{change}"),
             solver,
-            seed * 8,
-            8,
+            seed * 5,
+            5,
         ));
     }
     assert!(statuses.iter().filter(|&&status| status == Status::Impossible).count() > 100);

@@ -9,7 +9,7 @@ use varisat::dimacs::DimacsParser;
 use crate::support::plain::Plain;
 use crate::support::{Run, plan, random};
 
-pub const STEPS: [&str; 4] = ["chained", "parallel", "sequential", "classical"];
+pub const STEPS: [&str; 5] = ["chained", "parallel", "sequential", "classical", "exists"];
 
 /// A folder that `@` stands for in arguments.
 pub struct Folder(tempfile::TempDir);

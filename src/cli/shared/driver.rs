@@ -8,8 +8,9 @@ use super::drawings::DrawingArgs;
 use super::exit::{Exit, Failure};
 use super::export::ExportArgs;
 use super::session::{NO_TIMEOUT, PLAN_TIMEOUT, Session, remark};
-use crate::Options;
 use crate::planning::{Domain, FormulaKind};
+use crate::text::counted;
+use crate::{Options, Stop};
 
 /// A puzzle's side of the command line.
 pub(crate) trait PuzzleCommand: Domain {
@@ -44,6 +45,13 @@ where
     Failure: From<P::Error>,
 {
     let started = Instant::now();
+    let options = match export.steps {
+        Some(_) if export.pddl.is_some() && export.dimacs.is_none() && export.proof.is_none() => {
+            return Err(Failure::bad_input("--pddl has no horizon; --steps needs --dimacs here"));
+        }
+        Some(steps) => options.within_steps(steps).map_err(Failure::bad_input)?,
+        None => options,
+    };
     let timeout = if options.least_cost { NO_TIMEOUT } else { PLAN_TIMEOUT };
     let solve = |puzzle: &P, session: &Session| {
         session.search(timeout, |limits| puzzle.answer(&options.clone().limits(limits)))
@@ -78,8 +86,15 @@ where
     if !export.takes_standard_output() {
         puzzle.print(&answer, style, session)?;
     }
+    let too_few = export.steps.filter(|_| P::ending(&answer).stop() == Some(Stop::Incomplete));
+    if let Some(steps) = too_few {
+        let steps = counted(steps as u64, "step");
+        remark(format!(
+            "note: SAT found no answer within {steps}, which proves nothing about more"
+        ));
+    }
     if let Some(path) = &export.proof {
-        let refuted = puzzle.refuted_by(&answer, remark);
+        let refuted = puzzle.refuted_by(&answer, remark).or(too_few.map(|_| puzzle.clone()));
         let refuted = refuted.as_ref().map(|refuted| refuted as _);
         export.prove(path, refuted, &options.sat_options().recipe, started.elapsed(), session)?;
     }

@@ -29,9 +29,9 @@ pub(crate) struct ExportArgs {
     /// Write the formula instead of solving: .cnf, .icnf (incremental) or .wcnf (MaxSAT), then .gz or .xz to compress; `plan decode` reads a solver's answer to it
     #[arg(long, value_name = "FILE", value_parser = Output::of(Format::Dimacs), group = "one_formula")]
     pub(crate) dimacs: Option<Output>,
-    /// The formula's horizon [default: one at which unsatisfiable means impossible]
-    #[arg(long, value_name = "N", requires = "one_formula", allow_negative_numbers = true)]
-    steps: Option<usize>,
+    /// The formula's horizon, or when solving the longest to try; implies --engine sat [default: one at which unsatisfiable means impossible]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub(super) steps: Option<usize>,
     /// With --dimacs, say each variable and each clause in names
     #[arg(long, requires = "dimacs", conflicts_with = "explain")]
     annotate: bool,
@@ -41,7 +41,7 @@ pub(crate) struct ExportArgs {
     /// Write domain.pddl and problem.pddl into this folder instead of solving
     #[arg(long, value_name = "DIR", value_parser = Output::of(Format::PddlFolder))]
     pub(crate) pddl: Option<Output>,
-    /// If the result is impossible, write a DRAT proof for the formula that --dimacs writes
+    /// If the result is impossible, or no plan fits in --steps, write a DRAT proof for the formula that --dimacs writes
     #[arg(long, value_name = "FILE", value_parser = Output::of(Format::Drat))]
     pub(crate) proof: Option<Output>,
 }

@@ -4,8 +4,8 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::exit::Failure;
+use crate::Options;
 use crate::planning::EngineChoice;
-use crate::{Options, SatOptions};
 
 /// The `value_parser` of `--engine`.
 pub(crate) fn engines<E: EngineChoice>() -> impl TypedValueParser<Value = E> {
@@ -15,10 +15,10 @@ pub(crate) fn engines<E: EngineChoice>() -> impl TypedValueParser<Value = E> {
 #[derive(Args, Clone)]
 #[command(next_help_heading = "SAT")]
 pub(crate) struct SatArgs {
-    /// A recipe that `plan encodings` lists or a file, then any changes such as +at-most-one=ladder; implies --engine sat [default: chained]
+    /// A recipe that `plan encodings` lists or a file, then any changes such as +at-most-one=ladder; implies --engine sat [default: chained; sequential for Hanoi, exists for PDDL]
     #[arg(long, value_name = "NAME|FILE")]
     pub(crate) encoding: Option<String>,
-    /// varisat, batsat, or a command such as cadical; implies --engine sat [default: varisat]
+    /// varisat, batsat, guided, or a command such as cadical; implies --engine sat [default: varisat; guided for PDDL]
     #[arg(long, value_name = "NAME|COMMAND")]
     pub(crate) solver: Option<String>,
 }
@@ -36,7 +36,7 @@ impl SatArgs {
             return Err(Failure::bad_input(format!("{fault}, not {}", other.name())));
         }
         let is_asked = exports || encoding.or(solver).is_some() || engine == Some(E::SAT);
-        let sat = is_asked.then(|| SatOptions::new(encoding.or(E::ENCODING), solver)).transpose();
+        let sat = is_asked.then(|| E::sat_options(encoding, solver)).transpose();
         Options::chosen(engine, sat.map_err(Failure::bad_input)?).map_err(Failure::bad_input)
     }
 }

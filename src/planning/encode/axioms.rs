@@ -27,6 +27,7 @@ axioms! {
     SOME_ACTION "some action" "A step holds an action, if only the no-op."
     ONE_ACTION "one action" "A step holds at most one action."
     INTERFERENCE "interference" "No action changes a fact that another of its step reads or changes."
+    DISABLING "disabling" "No action spoils what a later one of its step relies on."
     DERIVED "derived fact" "A derived fact holds just if one of its rules applies."
     FRESH_RULES "fresh rules"
         "An action that reads a derived fact comes before those of its step that change what a rule reads."

@@ -9,8 +9,12 @@
 use super::{Encoder, axioms};
 use crate::limits::Stop;
 use crate::planning::recipe::Steps;
-use crate::planning::task::{ActionId, Condition};
+use crate::planning::task::{Action, ActionId, Condition, FactId};
 use crate::sat::Lit;
+
+/// An action that may have more excuses gets no clause. One so long would hardly ever prune, and
+/// all of them together would be quadratic.
+pub(super) const MOST_EXCUSES: usize = 512;
 
 impl Encoder<'_> {
     /// Whether the recipe asks for it and it is sound. An action that reads a derived fact may be
@@ -19,12 +23,22 @@ impl Encoder<'_> {
         self.recipe.earliest && self.task.rules.is_empty()
     }
 
+    /// An upper bound on the neighbours of `action`, which takes no time for each of them.
+    pub(super) fn most_neighbours(&self, action: Action) -> usize {
+        let index = self.task.index();
+        let changers = |fact: FactId| index.setters(fact.into()).len() + index.setters(!fact).len();
+        let changed = action.all_effects().map(|(_, effect)| effect.fact());
+        let of_changed = changed.map(|fact| changers(fact) + index.readers(fact).len());
+        of_changed.chain(action.reads().map(|read| changers(read.fact()))).sum()
+    }
+
     /// Adds the clauses for the step whose actions are `now`, which is not the first.
     pub(super) fn forbid_late_actions(&mut self, now: &[Lit]) -> Result<(), Stop> {
         let (rank, index) = (self.ranks(), self.task.index());
         let before = &self.steps[self.steps.len() - 1];
         for (this, action) in self.task.actions().enumerate() {
-            if now[this] == Lit::FALSE {
+            let earlier = if self.recipe.steps.hold_one_action() { rank[this] } else { 0 };
+            if now[this] == Lit::FALSE || self.most_neighbours(action) + earlier > MOST_EXCUSES {
                 continue;
             }
             self.budget.check()?;
@@ -33,14 +47,15 @@ impl Encoder<'_> {
             let changing = touched.flat_map(|fact| index.changers(fact));
             let reading = changed.flat_map(|fact| index.readers(fact)).copied();
             let mut excuses: Vec<ActionId> = changing.chain(reading).collect();
-            if self.recipe.steps.hold_one_action() {
-                excuses.extend(&self.order[..rank[this]]);
-            }
+            excuses.extend(&self.order[..earlier]);
             excuses.sort_unstable();
             excuses.dedup();
-            let chained = self.recipe.steps == Steps::Chained;
-            let excuses = excuses.into_iter().map(ActionId::index).map(|other| {
-                if chained && rank[other] < rank[this] { now[other] } else { before[other] }
+            let excuses = excuses.into_iter().map(ActionId::index).flat_map(|other| {
+                match (self.recipe.steps, rank[other] < rank[this]) {
+                    (Steps::Chained, true) => [now[other], Lit::FALSE],
+                    (Steps::Exists, true) => [now[other], before[other]],
+                    _ => [before[other], Lit::FALSE],
+                }
             });
             self.formula.add_as(axioms::EARLIEST, excuses.chain([!now[this]]));
         }

@@ -6,6 +6,7 @@
 use itertools::Itertools;
 
 use super::{Encoder, axioms};
+use crate::planning::recipe::Steps;
 use crate::planning::task::{Action, Condition};
 use crate::sat::{Axiom, Lit};
 
@@ -41,10 +42,11 @@ impl Encoder<'_> {
         })
     }
 
-    /// Keeps `action` from reading derived facts that its own step has outdated.
+    /// Keeps `action` from reading derived facts that its own step has outdated. Exists-steps
+    /// count that among their disablings.
     pub(super) fn guard_derived_facts(&mut self, action: Action, taken: Lit) {
         let rules = &self.task.rules;
-        if rules.is_empty() || self.recipe.steps.hold_one_action() {
+        if rules.is_empty() || !matches!(self.recipe.steps, Steps::Parallel | Steps::Chained) {
             return;
         }
         if action.reads().any(|read| rules.is_derived(read.fact())) {

@@ -1,4 +1,4 @@
-//! Sequential, classical and parallel steps: all actions of a step read the state before it.
+//! Every kind of step but `chained`: all actions of a step read the state before it.
 
 use super::{Encoder, axioms};
 use crate::limits::Stop;
@@ -38,6 +38,10 @@ impl Encoder<'_> {
             Steps::Parallel => {
                 self.explanatory_frame(&layer);
                 self.forbid_interference(&layer)?;
+            }
+            Steps::Exists => {
+                self.explanatory_frame(&layer);
+                self.forbid_disabling(&layer.actions, &layer.effects);
             }
             _ => {
                 self.explanatory_frame(&layer);

@@ -9,12 +9,14 @@ pub(super) mod axioms;
 mod chained;
 mod earliest;
 mod effects;
+mod exists;
 mod goal;
 mod landmarks;
 mod layered;
 mod size;
 
 use allowance::Allowance;
+use exists::Disablings;
 
 use super::pagoda;
 use super::recipe::{Order, Recipe, Steps};
@@ -29,6 +31,7 @@ pub(super) struct Encoder<'a> {
     pub(super) formula: Formula,
     /// The actions in the order in which a step plays them.
     order: Vec<ActionId>,
+    disablings: Disablings,
     /// The literal of each fact after the last step.
     state: Vec<Lit>,
     /// An action of the step under way has changed a fact that a rule reads.
@@ -73,6 +76,7 @@ impl<'a> Encoder<'a> {
             budget,
             formula,
             order: action_order(task, recipe.order),
+            disablings: Disablings::default(),
             state: task.facts().map(|fact| Lit::constant(task.start.holds(fact))).collect(),
             rules_outdated: Lit::FALSE,
             steps: Vec::new(),
@@ -88,6 +92,9 @@ impl<'a> Encoder<'a> {
             let pagodas = pagoda::find(task, encoder.landmarks(), budget)?;
             encoder.refuted |= pagodas.iter().any(|pagoda| pagoda.margin < 0);
             encoder.allowances = pagodas.into_iter().filter_map(Allowance::new).collect();
+        }
+        if recipe.steps == Steps::Exists {
+            encoder.disablings = Disablings::new(task, &mut encoder.order, budget)?;
         }
         encoder.step_size = encoder.foresee_step();
         if !recipe.reachability {
@@ -114,12 +121,20 @@ impl<'a> Encoder<'a> {
 
     /// Fails if the formula of `horizon` would not fit in memory.
     pub(super) fn check_room(&self, horizon: usize) -> Result<(), Stop> {
-        let size = self.foresee(horizon);
-        self.budget.fits(size.bytes())?;
+        self.afford(self.foresee(horizon))
+    }
+
+    /// Fails if a formula of `size` is too large.
+    pub(super) fn afford(&self, size: Size) -> Result<(), Stop> {
         if size.variables > Lit::MAX_VARIABLES as f64 {
             return Err(Stop::Memory { needed: size.bytes() });
         }
-        Ok(())
+        self.budget.fits(size.bytes())
+    }
+
+    /// For each step, the literal of each action.
+    pub(super) fn steps(&self) -> &[Vec<Lit>] {
+        &self.steps
     }
 
     /// The literal of each fact after the last step.
@@ -140,8 +155,10 @@ impl<'a> Encoder<'a> {
         all.filter(|&(_, _, lit)| lit != Lit::FALSE)
     }
 
-    pub(super) fn decode(&self, model: &Model) -> Vec<ActionId> {
-        let taken = self.timed_actions().filter(|&(_, _, lit)| model.holds(lit));
+    /// The actions that `model` takes in the first `horizon` steps.
+    pub(super) fn decode(&self, model: &Model, horizon: usize) -> Vec<ActionId> {
+        let within = self.timed_actions().take_while(|&(step, _, _)| step <= horizon);
+        let taken = within.filter(|&(_, _, lit)| model.holds(lit));
         taken.map(|(_, action, _)| action).collect()
     }
 
@@ -151,7 +168,7 @@ impl<'a> Encoder<'a> {
         self.history.push(self.state.clone());
         let actions = match self.recipe.steps {
             Steps::Chained => self.chained_step()?,
-            Steps::Sequential | Steps::Classical | Steps::Parallel => self.layered_step()?,
+            _ => self.layered_step()?,
         };
         self.derive();
         for facts in self.task.constraints.iter() {

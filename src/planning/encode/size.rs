@@ -1,6 +1,7 @@
 //! Foresees a formula's size, so that one that will not fit is refused before it is built.
 
 use super::Encoder;
+use super::earliest::MOST_EXCUSES;
 use crate::planning::recipe::Steps;
 use crate::planning::task::{Action, Goal};
 use crate::sat::{Counter, Size};
@@ -27,6 +28,7 @@ impl Encoder<'_> {
             + match self.recipe.steps {
                 Steps::Chained => Size::new(1, 3, 7) * effects,
                 Steps::Sequential => layer + explanatory + at_most_one.size(actions),
+                Steps::Exists => layer + explanatory + self.disablings.size(),
                 Steps::Classical => {
                     let each_action = Size::new(0, 2, 6) * facts + Size::new(0, 1, 1);
                     layer + each_action * (actions + 1) + at_most_one.size(actions + 1)
@@ -70,14 +72,12 @@ impl Encoder<'_> {
             return Size::default();
         }
         if self.recipe.steps.hold_one_action() {
-            return Size::new(0, 1, actions + 1) * actions;
+            return Size::new(0, 1, MOST_EXCUSES.min(actions) + 1) * actions;
         }
-        let index = self.task.index();
-        let neighbours = self.task.facts().map(|fact| {
-            let changers = index.changers(fact).count();
-            Size::new(0, 0, changers + 2 * index.readers(fact).len()) * changers
-        });
-        Size::new(0, 1, 1) * actions + neighbours.sum()
+        let excuses = self.task.actions().map(|action| self.most_neighbours(action));
+        let excuses: usize = excuses.filter(|&excuses| excuses <= MOST_EXCUSES).sum();
+        let steps_looked_at = if self.recipe.steps == Steps::Exists { 2 } else { 1 };
+        Size::new(0, 1, 1) * actions + Size::new(0, 0, excuses) * steps_looked_at
     }
 
     /// An upper bound on what the goal adds at one horizon.

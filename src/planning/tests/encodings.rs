@@ -11,8 +11,9 @@ use crate::lists::Lists;
 use crate::planning::*;
 use crate::{Limits, Outcome, Stop};
 
-const STEPS: [&str; 4] = ["sequential", "classical", "parallel", "chained"];
-const AT_MOST_ONE: [&str; 5] = ["pairwise", "ladder", "commander", "bitwise", "product"];
+const STEPS: [&str; 5] = ["sequential", "classical", "parallel", "chained", "exists"];
+pub(super) const SOLVERS: [&str; 3] = ["varisat", "batsat", "guided"];
+const AT_MOST_ONE: [&str; 6] = ["pairwise", "blocks", "ladder", "commander", "bitwise", "product"];
 
 /// A recipe with every choice drawn at random.
 pub(super) fn random_encoding(random: &mut Rng) -> String {
@@ -22,15 +23,15 @@ pub(super) fn random_encoding(random: &mut Rng) -> String {
         pick(&STEPS),
         pick(&AT_MOST_ONE),
         pick(&["puzzle", "reverse", "listed", "random"]),
-        pick(&["linear", "doubling", "complete"]),
+        pick(&["linear", "doubling", "complete", "interleaved"]),
     );
-    for key in ["reachability", "invariants", "pagoda", "symmetry", "earliest"] {
+    for key in ["reachability", "invariants", "pagoda", "symmetry", "earliest", "incremental"] {
         spec += &format!("+{key}={}", pick(&["true", "false"]));
     }
     spec
 }
 
-fn options(encoding: &str, solver: &str) -> SatOptions {
+pub(super) fn options(encoding: &str, solver: &str) -> SatOptions {
     SatOptions::new(Some(encoding), Some(solver)).unwrap()
 }
 
@@ -83,7 +84,7 @@ fn every_recipe_agrees_with_breadth_first_search() {
     let mut impossible = 0;
     for round in 0..4000 {
         let (stated, encoding) = (RandomTask::new(&mut random), random_encoding(&mut random));
-        let mut options = options(&encoding, ["varisat", "batsat"][round % 2]);
+        let mut options = options(&encoding, SOLVERS[round % SOLVERS.len()]);
         options.shuffle = random.bool().then_some(round as u64);
         let goals = stated.goal_states(|_| 1);
         let least = goals.values().map(|&length| length as usize).min();
@@ -157,10 +158,10 @@ fn a_formula_too_large_for_memory_is_refused_before_it_is_built() {
 }
 
 #[test]
-fn both_solvers_stop_when_the_time_is_up() {
+fn all_solvers_stop_when_the_time_is_up() {
     // Twenty pigeons in nineteen holes, which no solver refutes in a lifetime.
     let task = queens_within(20, 19);
-    for solver in ["varisat", "batsat"] {
+    for solver in SOLVERS {
         let budget = Limits::default().timeout(std::time::Duration::from_millis(100)).start();
         let answer = find_plan(&task, &options("chained", solver), &budget).unwrap();
         assert_eq!(answer.outcome, Outcome::Unknown { stop: Stop::Time, best: None });

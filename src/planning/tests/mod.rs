@@ -2,5 +2,6 @@
 
 mod builder;
 mod encodings;
+mod horizons;
 mod notes;
 pub(super) mod random;

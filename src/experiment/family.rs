@@ -240,7 +240,7 @@ fn probe(
         bytes: text.len(),
         solver: results::as_text(&row.solver),
         seconds: seconds(budget.elapsed()),
-        conflicts: solver.conflicts(),
+        conflicts: solver.counts().conflicts,
         recipe: row.recipe.clone(),
     };
     Ok(Probe { text, is_satisfiable, entry })

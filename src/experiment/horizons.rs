@@ -6,6 +6,8 @@ use std::io::{self, Write};
 use itertools::Itertools;
 
 use super::{Row, results};
+use crate::planning::Statistics;
+use crate::text::seconds;
 
 const RUN_COLUMNS: [&str; 5] = ["instance", "encoding", "solver", "repeat", "seed"];
 const FIGURES: [&str; 8] = [
@@ -18,6 +20,25 @@ const FIGURES: [&str; 8] = [
     "propagations",
     "solve_seconds",
 ];
+
+/// Spaces separate the horizons, and slashes their figures.
+pub(super) fn pack(statistics: &Statistics) -> String {
+    let count = |count: Option<u64>| count.map(|count| count.to_string()).unwrap_or_default();
+    let mut packed = statistics.horizons.iter().map(|figures| {
+        format!(
+            "{}/{}/{}/{}/{}/{}/{}/{}",
+            figures.horizon,
+            verdict(figures.is_satisfiable),
+            figures.variables,
+            figures.clauses,
+            count(figures.counts.conflicts),
+            count(figures.counts.decisions),
+            count(figures.counts.propagations),
+            seconds(figures.solving),
+        )
+    });
+    packed.join(" ")
+}
 
 pub(super) fn verdict(is_satisfiable: Option<bool>) -> &'static str {
     match is_satisfiable {

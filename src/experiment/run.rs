@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use super::engines::{Found, PlanSize};
 use super::limits::duration;
 use super::row::{FORMAT, SAT};
-use super::{Case, Measure, Row, RunLimits, RunStatus, engines, versions};
+use super::{Case, Measure, Row, RunLimits, RunStatus, engines, horizons, versions};
 use crate::limits::Budget;
 use crate::planning::{SatOptions, Statistics};
 use crate::system::consumption;
@@ -142,7 +142,11 @@ fn enter(statistics: &Statistics, row: &mut Row) {
     row.clauses = statistics.clauses;
     row.encode_seconds = seconds(statistics.encoding);
     row.solve_seconds = seconds(statistics.solving);
-    row.conflicts = statistics.conflicts;
+    row.conflicts = statistics.counts.conflicts;
+    row.decisions = statistics.counts.decisions;
+    row.propagations = statistics.counts.propagations;
+    row.partial_counts = statistics.counts.is_partial;
+    row.horizons = horizons::pack(statistics);
 }
 
 /// Runs `work` with a flag that is set once no processor time is `left`, or `budget` is cancelled.

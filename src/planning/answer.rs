@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::{ActionId, Engine, Reason, Task};
+use crate::sat::Counts;
 use crate::{Outcome, Stop};
 
 /// Actions that have been replayed from the task's start.
@@ -92,18 +93,32 @@ pub(crate) struct Statistics {
     pub(crate) clauses: usize,
     pub(crate) encoding: Duration,
     pub(crate) solving: Duration,
-    pub(crate) conflicts: Option<u64>,
+    pub(crate) counts: Counts,
+    /// In the order in which they were opened.
+    pub(crate) horizons: Vec<HorizonFigures>,
+}
+
+/// The formula as it was when a horizon was opened, and the solver's work on that horizon.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct HorizonFigures {
+    pub(crate) horizon: usize,
+    pub(crate) variables: usize,
+    pub(crate) clauses: usize,
+    pub(crate) is_satisfiable: Option<bool>,
+    pub(crate) solving: Duration,
+    pub(crate) counts: Counts,
 }
 
 impl Statistics {
     /// Adds the work of a later search, and takes over its formula if it built one.
     pub(crate) fn absorb(&mut self, later: Self) {
-        let formula = if later.horizon > 0 { &later } else { &*self };
-        *self = Self {
-            encoding: self.encoding + later.encoding,
-            solving: self.solving + later.solving,
-            conflicts: later.conflicts.map(|conflicts| conflicts + self.conflicts.unwrap_or(0)),
-            ..*formula
-        };
+        if later.horizon > 0 {
+            (self.horizon, self.variables, self.clauses) =
+                (later.horizon, later.variables, later.clauses);
+        }
+        self.encoding += later.encoding;
+        self.solving += later.solving;
+        self.counts.add(later.counts);
+        self.horizons.extend(later.horizons);
     }
 }

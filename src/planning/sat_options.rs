@@ -16,7 +16,8 @@ pub struct SatOptions {
     pub(crate) solver: SolverKind,
     /// The seed with which formulas are shuffled on their way to the solver.
     pub(crate) shuffle: Option<u64>,
-    /// Give up, as incomplete, after about this many conflicts. External solvers ignore it.
+    /// Give up, as incomplete, after about this many conflicts. External solvers stop only
+    /// between horizons.
     pub(crate) effort: Option<u64>,
     /// Try no longer horizon.
     pub(crate) steps: Option<usize>,

@@ -9,10 +9,10 @@ use varisat::{ExtendFormula, ProofFormat};
 
 use super::monitor::ResourceMonitor;
 use super::solver::{Backend, Query, TurnEnd};
-use super::{Formula, Halt, Lit, Model};
+use super::{Counts, Formula, Halt, Lit, Model};
 use crate::limits::{Budget, Stop};
 
-/// Neither solver tells its conflicts while it runs, so effort is reckoned from what it does show.
+/// Turns, and varisat's effort, are reckoned from what a solver shows while it runs.
 const PROOF_BYTES_A_CONFLICT: u64 = 512;
 const DECISIONS_A_CONFLICT: u64 = 4;
 /// batsat asks before every decision, which is too often to read the clock.
@@ -177,13 +177,39 @@ impl Backend for Varisat<'_> {
         self.variables == 0
     }
 
-    fn conflicts(&self) -> Option<u64> {
-        None
+    fn counts(&self) -> Counts {
+        Counts::default()
+    }
+}
+
+struct BatsatCallbacks {
+    stop_check: Rc<StopCheck>,
+    calls: Cell<u64>,
+    /// Of the effort. Each conflict shows as a learnt clause, and so does a refuted assumption.
+    conflicts_left: u64,
+}
+
+impl batsat::Callbacks for BatsatCallbacks {
+    fn on_new_clause(&mut self, _: &[batsat::Lit], kind: batsat::ClauseKind) {
+        let is_learnt = matches!(kind, batsat::ClauseKind::Learnt);
+        self.conflicts_left = self.conflicts_left.saturating_sub(is_learnt.into());
+    }
+
+    fn stop(&self) -> bool {
+        let Self { stop_check, calls, conflicts_left } = self;
+        calls.set(calls.get() + 1);
+        if *conflicts_left == 0 && stop_check.stopped.get().is_none() {
+            stop_check.stopped.set(Some(Stop::Incomplete));
+        }
+        stop_check.stopped.get().is_some()
+            || stop_check.turn_left.get() == 0
+            || calls.get().is_multiple_of(DECISIONS_A_CHECK)
+                && stop_check.stops_after(DECISIONS_A_CHECK)
     }
 }
 
 pub(super) struct Batsat {
-    solver: batsat::BasicSolver,
+    solver: batsat::Solver<BatsatCallbacks>,
     stop_check: Rc<StopCheck>,
     clause: Vec<batsat::Lit>,
     variables: usize,
@@ -191,20 +217,17 @@ pub(super) struct Batsat {
 
 impl Batsat {
     pub(super) fn new(effort: Option<u64>, budget: &Budget) -> Self {
-        let stop_check = StopCheck::new(effort, DECISIONS_A_CONFLICT, budget);
-        let mut solver = batsat::BasicSolver::default();
-        let (shared, calls) = (stop_check.clone(), Cell::new(0_u64));
-        solver.cb_mut().set_stop(move || {
-            calls.set(calls.get() + 1);
-            shared.stopped.get().is_some()
-                || shared.turn_left.get() == 0
-                || calls.get().is_multiple_of(DECISIONS_A_CHECK)
-                    && shared.stops_after(DECISIONS_A_CHECK)
-        });
+        let stop_check = StopCheck::new(None, DECISIONS_A_CONFLICT, budget);
+        let callbacks = BatsatCallbacks {
+            stop_check: stop_check.clone(),
+            calls: Cell::new(0),
+            conflicts_left: effort.unwrap_or(u64::MAX),
+        };
+        let solver = batsat::Solver::new(batsat::SolverOpts::default(), callbacks);
         Self { solver, stop_check, clause: Vec::new(), variables: 0 }
     }
 
-    fn lit(solver: &mut batsat::BasicSolver, lit: Lit) -> batsat::Lit {
+    fn lit(solver: &mut batsat::Solver<BatsatCallbacks>, lit: Lit) -> batsat::Lit {
         batsat::Lit::new(solver.var_of_int(lit.variable() as u32 - 1), lit.is_positive())
     }
 }
@@ -235,7 +258,8 @@ impl Backend for Batsat {
         }
     }
 
-    fn conflicts(&self) -> Option<u64> {
-        Some(self.solver.num_conflicts())
+    fn counts(&self) -> Counts {
+        let solver = &self.solver;
+        Counts::new(solver.num_conflicts(), solver.num_decisions(), solver.num_propagations())
     }
 }

@@ -11,7 +11,7 @@ use super::answer::{self, SolverOutput};
 use super::command::SolverCommand;
 use super::monitor::ResourceMonitor;
 use super::solver::{Backend, Query, SolverFault, TurnEnd};
-use super::{Formula, Halt, Lit, Model, SolverError, dimacs};
+use super::{Counts, Formula, Halt, Lit, Model, SolverError, dimacs};
 use crate::limits::{Budget, Stop};
 use crate::system::child::ProcessTree;
 use crate::system::cleanup::{self, Temporary};
@@ -23,7 +23,7 @@ pub(super) struct External {
     budget: Budget,
     monitor: ResourceMonitor,
     formula: Formula,
-    conflicts: Option<u64>,
+    counts: Counts,
 }
 
 impl External {
@@ -34,7 +34,7 @@ impl External {
             budget: budget.clone(),
             monitor,
             formula: Formula::default(),
-            conflicts: None,
+            counts: Counts::default(),
         }
     }
 
@@ -58,7 +58,10 @@ impl External {
             self.spawn(&cnf, &result, [File::create(&stdout)?, File::create(&stderr)?])?;
         let status = match self.wait(&mut child, [&result, &stdout, &stderr])? {
             Ok(status) => status,
-            Err(stop) => return Ok(Err(stop)),
+            Err(stop) => {
+                self.counts.is_partial = true;
+                return Ok(Err(stop));
+            }
         };
         let read = |path| String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned();
         let output = read(&stdout);
@@ -72,9 +75,7 @@ impl External {
                 last_words: last_words.unwrap_or_default(),
             });
         }
-        if let Some(conflicts) = answer::conflicts(&output) {
-            *self.conflicts.get_or_insert(0) += conflicts;
-        }
+        self.counts.add(answer::counts(&output));
         let text = if self.command.writes_result() { read(&result) } else { output };
         match (answer::read(&text, &self.formula, assumed)?, status.code()) {
             (SolverOutput::Unsatisfiable, Some(code @ 10))
@@ -142,8 +143,8 @@ impl Backend for External {
         }
     }
 
-    fn conflicts(&self) -> Option<u64> {
-        self.conflicts
+    fn counts(&self) -> Counts {
+        self.counts
     }
 }
 

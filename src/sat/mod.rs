@@ -6,6 +6,7 @@ mod builtin;
 mod cadical;
 mod cardinality;
 mod command;
+mod counts;
 pub(crate) mod dimacs;
 mod external;
 mod feed;
@@ -19,6 +20,7 @@ mod unsat_core;
 
 pub(crate) use builtin::refute;
 pub(crate) use cardinality::{AtMostOne, Counter};
+pub(crate) use counts::Counts;
 pub(crate) use feed::Feed;
 pub(crate) use formula::{Formula, Lit, Model, Size};
 pub(crate) use guided::{Assignment, Guide};

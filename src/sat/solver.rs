@@ -7,7 +7,7 @@ use super::builtin::{Batsat, Varisat};
 use super::command::SolverCommand;
 use super::external::External;
 use super::guided::Guided;
-use super::{Feed, Formula, Guide, Lit, Model};
+use super::{Counts, Feed, Formula, Guide, Lit, Model};
 use crate::limits::{Budget, Stop};
 
 /// An external solver could not be run, crashed, or gave an answer that does not check.
@@ -167,7 +167,7 @@ pub(super) trait Backend {
     /// Looks for a model of the clauses so far.
     fn solve(&mut self, query: Query) -> Result<TurnEnd<Model>, Halt>;
 
-    fn conflicts(&self) -> Option<u64>;
+    fn counts(&self) -> Counts;
 
     /// A count of its work that follows the time taken, if it keeps one.
     fn ticks(&self) -> u64 {
@@ -260,9 +260,9 @@ impl Solver {
         })
     }
 
-    /// The conflicts of all calls so far, if the solver tells.
-    pub(crate) fn conflicts(&self) -> Option<u64> {
-        self.backend.conflicts()
+    /// The work of all calls so far.
+    pub(crate) fn counts(&self) -> Counts {
+        self.backend.counts()
     }
 
     /// The guided solver's count of its work so far; 0 for the others.

@@ -180,6 +180,56 @@ fn a_folder_of_pddl_is_a_suite_that_resumes_by_what_its_files_hold() {
 }
 
 #[test]
+fn a_limit_of_conflicts_ranks_by_them_on_any_machine() {
+    let experiment =
+        "compare --vacant 37 --goal 57 --encodings 'parallel+pagoda=false+incremental=*'";
+    let run = plan(&format!("{experiment} --solvers batsat,guided --max-conflicts 300 --json"));
+    assert_eq!(column(&run.json(), "runs", "cause"), ["conflicts"; 4]);
+    assert_eq!(column(&run.json(), "summary", "par2"), [600.0; 4]);
+    for conflicts in column(&run.json(), "runs", "conflicts") {
+        assert!((280..350).contains(&conflicts.as_u64().unwrap()), "{conflicts}");
+    }
+    let fewest =
+        plan("compare --vacant 44 --encodings chained --solvers batsat --max-conflicts 5 --json");
+    assert_eq!(column(&fewest.json(), "runs", "cause"), ["conflicts"]);
+    fails(&plan("compare --max-conflicts 9 --solvers varisat"), 2, "does not tell its conflicts");
+    fails(&plan("compare --max-conflicts 9 --engines exact"), 2, "no conflicts to limit");
+}
+
+#[test]
+fn the_horizons_add_up_to_their_run_and_survive_a_merge() {
+    let folder = Folder::new();
+    folder.write("suite", r#"{"domain":"hanoi","disks":3}"#);
+    folder.plan("compare @suite --encodings sequential --solvers batsat --csv @runs.csv");
+    let horizons = table(&folder.plan("compare --merge @runs.csv --horizons -").out);
+    let ends = horizons.iter().rev().take(2).map(|row| json!([row["horizon"], row["verdict"]]));
+    assert_eq!(ends.collect::<Value>(), json!([["7", "sat"], ["6", "unsat"]]));
+    let run = &table(&folder.read("runs.csv"))[0];
+    for key in ["conflicts", "decisions", "propagations"] {
+        let count = |row: &Value| row[key].as_str().unwrap().parse::<u64>().unwrap();
+        assert_eq!(horizons.iter().map(count).sum::<u64>(), count(run), "{key}");
+    }
+    assert_ne!(run["propagations"], "0");
+}
+
+#[cfg(unix)]
+#[test]
+fn counts_are_marked_if_the_solver_was_killed_before_it_told_them() {
+    let folder = Folder::new();
+    folder.write(
+        "solver",
+        "[ -e \"$0.ran\" ] && while :; do :; done; touch \"$0.ran\"
+        printf 'c conflicts: 7\\nc decisions : 8 (x)\\nc propagations: 1.5M\\ns UNSATISFIABLE\\n'",
+    );
+    folder.write("suite", r#"{"domain":"hanoi","disks":3}"#);
+    let run = folder
+        .plan("compare @suite --encodings sequential --solvers 'sh @solver' --timeout 1 --json");
+    let row = &run.json()["runs"][0];
+    let counts = ["conflicts", "decisions", "propagations", "partial_counts"].map(|key| &row[key]);
+    assert_eq!(json!(counts), json!([7, 8, null, true]));
+}
+
+#[test]
 fn stored_results_of_format_2_merge() {
     for file in ["runs-format2.csv", "runs-format2.jsonl"] {
         let findings = plan(&format!("compare --merge tests/data/sat/{file} --json")).json();

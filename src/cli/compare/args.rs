@@ -52,7 +52,7 @@ pub(crate) struct CompareArgs {
     #[arg(long, value_name = "SECONDS", value_parser = units::seconds, allow_negative_numbers = true)]
     cpu_timeout: Option<Duration>,
     /// Limit each run's conflicts, and rank by them
-    #[arg(skip)]
+    #[arg(long, alias = "conflicts", value_name = "N", value_parser = value_parser!(u64).range(1..1 << 53))]
     max_conflicts: Option<u64>,
     /// Run so many at once, sharing out the memory; 0 for one a core [default: 1, and 0 with --commands]
     #[arg(short, long, value_name = "N", value_parser = value_parser!(u16).range(..=1024))]
@@ -61,7 +61,7 @@ pub(crate) struct CompareArgs {
     #[arg(long, value_name = "FILE", value_parser = Output::of(Format::Csv))]
     pub(super) csv: Option<Output>,
     /// Write a table of the figures of every horizon
-    #[arg(skip)]
+    #[arg(long, value_name = "FILE", value_parser = Output::of(Format::Csv))]
     pub(super) horizons: Option<Output>,
     /// Split the summary
     #[arg(long, value_name = "WHAT,...", value_delimiter = ',', ignore_case = true)]
@@ -82,10 +82,10 @@ pub(crate) struct CompareArgs {
     #[arg(long, value_name = "DIR", value_parser = Output::of(Format::FormulaFolder))]
     pub(super) export: Option<Output>,
     /// Run nothing, and print one self-contained command for each run
-    #[arg(long, conflicts_with_all = ["csv", "by", "format", "plot", "scatter", "export"])]
+    #[arg(long, conflicts_with_all = ["csv", "horizons", "by", "format", "plot", "scatter", "export"])]
     pub(super) commands: bool,
     /// Run nothing, and report the results in these files: CSV, or the output of the commands
-    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["suite", "encodings", "solvers", "engines", "repeats", "cpu_timeout", "export", "commands", "job", "PositionArgs"])]
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["suite", "encodings", "solvers", "engines", "repeats", "cpu_timeout", "max_conflicts", "export", "commands", "job", "PositionArgs"])]
     pub(super) merge: Vec<PathBuf>,
     /// One run, as --commands writes it
     #[arg(long, value_name = "JSON", conflicts_with_all = ["suite", "encodings", "engines", "repeats", "PositionArgs"])]

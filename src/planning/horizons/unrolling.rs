@@ -6,11 +6,12 @@ use tracing::debug;
 
 use super::guide::{GoalGuide, Subgoals};
 use crate::limits::{Budget, Stop};
+use crate::planning::answer::HorizonFigures;
 use crate::planning::encode::Encoder;
 use crate::planning::recipe::Steps;
 use crate::planning::task::{ActionId, Goal, State, Task};
 use crate::planning::{InvalidPlan, SatOptions, Statistics};
-use crate::sat::{Guide, Halt, Lit, Solver, SolverKind, TurnEnd};
+use crate::sat::{Counts, Guide, Halt, Lit, Solver, SolverKind, TurnEnd};
 
 /// A plan, and the state in which it ends.
 pub(super) type PlanAndEnd = (Vec<ActionId>, State);
@@ -23,6 +24,8 @@ pub(super) struct Inquiry {
     variables: usize,
     /// Its own solver, where solving is not incremental.
     solver: Option<Solver>,
+    /// Its place among the figures of the horizons.
+    place: usize,
 }
 
 pub(super) struct Unrolling<'a> {
@@ -34,7 +37,8 @@ pub(super) struct Unrolling<'a> {
     subgoals: Option<Subgoals<'a>>,
     encoding: Duration,
     solving: Duration,
-    conflicts: Option<u64>,
+    counts: Counts,
+    horizons: Vec<HorizonFigures>,
     /// The solvers' own count of their work, if they keep one.
     pub(super) ticks: u64,
 }
@@ -55,7 +59,8 @@ impl<'a> Unrolling<'a> {
             options,
             budget,
             encoder,
-            conflicts: solver.conflicts(),
+            counts: solver.counts(),
+            horizons: Vec::new(),
             solver,
             subgoals: is_guided.then(|| Subgoals::new(task)),
             encoding: started.elapsed(),
@@ -71,7 +76,8 @@ impl<'a> Unrolling<'a> {
             clauses: self.encoder.formula.clause_count(),
             encoding: self.encoding,
             solving: self.solving,
-            conflicts: self.conflicts,
+            counts: self.counts,
+            horizons: self.horizons.clone(),
         }
     }
 
@@ -81,13 +87,18 @@ impl<'a> Unrolling<'a> {
         let started = Instant::now();
         let reached = self.encoder.extend_to(horizon).and_then(|()| self.encoder.goal_lit(goal));
         self.encoding += started.elapsed();
-        Ok(Inquiry { horizon, reached: reached?, variables: 0, solver: None })
+        let (reached, place) = (reached?, self.horizons.len());
+        let formula = &self.encoder.formula;
+        let (variables, clauses) = (formula.variables(), formula.clause_count());
+        self.horizons.push(HorizonFigures { horizon, variables, clauses, ..Default::default() });
+        Ok(Inquiry { horizon, reached, place, variables: 0, solver: None })
     }
 
     /// Ends an inquiry. Its goal is never asked for again, so the solver may drop its clauses.
     pub(super) fn close(&mut self, inquiry: Inquiry, satisfiable: bool) {
         let (horizon, seconds) = (inquiry.horizon, self.solving.as_secs_f64());
         debug!(horizon, satisfiable, seconds);
+        self.horizons[inquiry.place].is_satisfiable = Some(satisfiable);
         self.encoder.formula.add([!inquiry.reached]);
     }
 
@@ -103,12 +114,16 @@ impl<'a> Unrolling<'a> {
             // All of the formula is this inquiry's until a longer one is opened.
             inquiry.variables = self.encoder.formula.variables();
         }
-        let fresh = || Solver::new(kind, *shuffle, *effort, self.budget).for_one_question();
+        let effort = effort.map(|effort| effort.saturating_sub(self.counts.conflicts.unwrap_or(0)));
+        if effort == Some(0) {
+            return Err(Stop::Incomplete.into());
+        }
+        let fresh = || Solver::new(kind, *shuffle, effort, self.budget).for_one_question();
         let solver = match recipe.incremental {
             true => &mut self.solver,
             false => inquiry.solver.get_or_insert_with(fresh),
         };
-        let (started, before, ticks_before) = (Instant::now(), solver.conflicts(), solver.ticks());
+        let (started, before, ticks_before) = (Instant::now(), solver.counts(), solver.ticks());
         let mut guide = match (&mut self.subgoals, goal) {
             (Some(subgoals), Goal::All(goal)) => {
                 Some(GoalGuide::new(subgoals, &self.encoder, goal, inquiry.horizon))
@@ -120,9 +135,10 @@ impl<'a> Unrolling<'a> {
         let end = solver.take_turn(formula, inquiry.variables, inquiry.reached, conflicts, guide);
         self.solving += started.elapsed();
         self.ticks += solver.ticks() - ticks_before;
-        if let Some(now) = solver.conflicts() {
-            *self.conflicts.get_or_insert(0) += now - before.unwrap_or(0);
-        }
+        let (work, figures) = (solver.counts().since(before), &mut self.horizons[inquiry.place]);
+        self.counts.add(work);
+        figures.counts.add(work);
+        figures.solving += started.elapsed();
         Ok(match end? {
             TurnEnd::Found(model) => {
                 inquiry.solver = None;

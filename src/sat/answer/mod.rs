@@ -5,7 +5,7 @@ pub(crate) mod weighted;
 
 use itertools::Itertools;
 
-use super::{Formula, Lit, Model};
+use super::{Counts, Formula, Lit, Model};
 
 /// What solvers print when they are told to stop, and when they crash.
 const STOP_SIGNS: [&str; 5] = ["SIGINT", "SIGTERM", "SIGALRM", "SIGXCPU", "*** INTERRUPTED ***"];
@@ -133,13 +133,19 @@ fn first_model_lines(text: &str, is_bare: bool) -> Vec<ModelLine<'_>> {
     model
 }
 
-/// The conflicts that cadical, kissat, minisat, glucose, picosat -v or cryptominisat reported.
-pub(super) fn conflicts(output: &str) -> Option<u64> {
+/// What cadical, kissat, minisat, glucose, picosat -v or cryptominisat reported of its work.
+pub(super) fn counts(output: &str) -> Counts {
+    let [conflicts, decisions, propagations] =
+        ["conflicts", "decisions", "propagations"].map(|name| count(output, name));
+    Counts { conflicts, decisions, propagations, is_partial: false }
+}
+
+fn count(output: &str, name: &str) -> Option<u64> {
     output.lines().rev().find_map(|line| {
         let line = tagged(line, 'c').unwrap_or(line);
-        let count = match line.strip_prefix("conflicts") {
+        let count = match line.strip_prefix(name) {
             Some(rest) => rest.trim_start().strip_prefix(':')?.split_whitespace().next()?,
-            None => line.strip_suffix(" conflicts")?,
+            None => line.strip_suffix(name)?.strip_suffix(' ')?,
         };
         count.parse().ok()
     })

@@ -54,6 +54,7 @@ pub(super) struct Clauses {
     lits: Vec<Code>,
     /// A count of the entries visited, which follows the time taken.
     pub(super) ticks: u64,
+    pub(super) propagations: u64,
 }
 
 impl Clauses {
@@ -115,6 +116,7 @@ impl Clauses {
         let beyond = if trail.level() == 0 { Code(u32::MAX) } else { beyond };
         while let Some(&lit) = trail.lits.get(trail.propagated) {
             trail.propagated += 1;
+            self.propagations += 1;
             let implied = &self.implications.items[self.implications.range(lit.index())];
             self.ticks += 4 + implied.len() as u64 / 4;
             for &other in implied {

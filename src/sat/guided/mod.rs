@@ -23,7 +23,7 @@ use trail::{Cause, Code, Trail};
 
 use super::monitor::ResourceMonitor;
 use super::solver::{Backend, Query, TurnEnd};
-use super::{Halt, Lit, Model};
+use super::{Counts, Halt, Lit, Model};
 use crate::limits::{Budget, Stop};
 
 /// The level of the assumed literal. It is empty if nothing is assumed.
@@ -80,6 +80,7 @@ pub(super) struct Guided {
     set_aside: Vec<usize>,
     is_refuted: bool,
     conflicts: u64,
+    decisions: u64,
     effort: u64,
     own_stretches: u64,
     /// The ticks of the stretches in which a guide decided.
@@ -102,6 +103,7 @@ impl Guided {
             set_aside: Vec::new(),
             is_refuted: false,
             conflicts: 0,
+            decisions: 0,
             effort: effort.unwrap_or(u64::MAX),
             own_stretches: 0,
             guided_ticks: 0,
@@ -182,6 +184,7 @@ impl Guided {
                     return Ok(TurnEnd::Found(self.model(query.variables)));
                 };
                 self.trail.open_level();
+                self.decisions += 1;
                 self.trail.assign(lit, Cause::Decision);
                 is_continued = true;
             }
@@ -294,8 +297,8 @@ impl Backend for Guided {
         Ok(ending?)
     }
 
-    fn conflicts(&self) -> Option<u64> {
-        Some(self.conflicts)
+    fn counts(&self) -> Counts {
+        Counts::new(self.conflicts, self.decisions, self.clauses.propagations)
     }
 
     fn ticks(&self) -> u64 {

@@ -27,6 +27,8 @@ pub(super) fn fewest_pegs(
     // Every position of fewer pegs has been refuted.
     let floor = |open: &[Position]| open.first().map_or(unlisted, |finish| finish.len());
     let (mut best, mut statistics) = (Plan::default(), Statistics::default());
+    let most_effort = options.effort.unwrap_or(u64::MAX);
+    let is_spent = |statistics: &Statistics| statistics.counts.conflicts >= Some(most_effort);
     let mut options = SatOptions { effort: Some(FIRST_EFFORT), ..options.clone() };
     let stop = 'rounds: loop {
         let answer = descend(problem, floor(&open), best.actions, &options, budget)?;
@@ -37,6 +39,9 @@ pub(super) fn fewest_pegs(
         };
         let mut next = 0;
         while let Some(&finish) = open.get(next).filter(|finish| finish.len() < left(&best)) {
+            if is_spent(&statistics) {
+                break 'rounds Stop::Incomplete;
+            }
             let exact = Problem { goal: Some(finish), ..problem.clone() };
             let answer = planning::find_plan(&task(&exact, 0), &options, budget)?;
             statistics.absorb(answer.statistics);
@@ -50,6 +55,9 @@ pub(super) fn fewest_pegs(
         if left(&best) <= floor(&open) {
             let outcome = Outcome::Solved(Plan { is_best: true, ..best });
             return Ok(Answer { statistics, ..outcome.into() });
+        }
+        if is_spent(&statistics) {
+            break Stop::Incomplete;
         }
         options.effort = options.effort.map(|effort| effort.saturating_mul(4));
     };

@@ -1,8 +1,11 @@
 //! The exact search, beside one sequential read of 1 GiB.
 //!
 //! `cargo bench --bench exact` takes about a minute. With `-- french` it counts and shortens the
-//! ten French one-vacancy problems instead, which takes several.
+//! ten French one-vacancy problems instead, which takes several. With `-- large` it measures the
+//! large boards, counts and fewest moves, beside the build that `PLAN_BASELINE` names, if any.
 
+#[path = "exact/large.rs"]
+mod large;
 mod support;
 
 use std::collections::BTreeMap;
@@ -13,13 +16,11 @@ use support::{ONE_VACANCY, command, median, seconds};
 
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
-const COMMANDS: [&str; 9] = [
+const COMMANDS: [&str; 7] = [
     "count --vacant 46",
     "count --vacant 46 --threads 1",
     "--vacant 41,43,52,65",
     "jumps --winning --vacant 41,43,52,65",
-    "count --board english --goal 44 --vacant 44",
-    "--board english --goal 44 --minimize moves",
     "--board wiegleb --goal 55",
     "--board diamond41 --vacant 57 --goal 53",
     "--board triangle10 --vacant 2",
@@ -28,6 +29,9 @@ const COMMANDS: [&str; 9] = [
 fn main() -> Outcome<()> {
     if std::env::args().any(|word| word == "french") {
         return french_problems();
+    }
+    if std::env::args().any(|word| word == "large") {
+        return large::measure();
     }
     let (times, slowest) = known_problems()?;
     let commands: Vec<_> = COMMANDS
@@ -70,10 +74,7 @@ fn known_problems() -> Outcome<(BTreeMap<String, Vec<f64>>, String)> {
     let (mut times, mut slowest) = (BTreeMap::<String, Vec<f64>>::new(), (0.0, String::new()));
     for line in include_str!("../tests/data/solitaire.jsonl").lines() {
         let case: Value = serde_json::from_str(line)?;
-        let flags = ["start", "vacant", "goal"]
-            .into_iter()
-            .filter_map(|key| Some(format!("--{key} {}", case.get(key)?)));
-        let arguments = flags.collect::<Vec<_>>().join(" ");
+        let arguments = flags(&case);
         let answer = json(&format!("{arguments} --json"))?.0;
         assert_eq!(answer["status"], case["expect"]["status"]);
         let seconds = answer["seconds"].as_f64().ok_or("no time")?;
@@ -83,6 +84,14 @@ fn known_problems() -> Outcome<(BTreeMap<String, Vec<f64>>, String)> {
         }
     }
     Ok((times, slowest.1))
+}
+
+/// The arguments that pose a test problem.
+fn flags(case: &Value) -> String {
+    let flags = ["board", "start", "vacant", "goal", "minimize"]
+        .into_iter()
+        .filter_map(|key| Some(format!("--{key} {}", case.get(key)?).replace('"', "")));
+    flags.collect::<Vec<_>>().join(" ")
 }
 
 fn other_boards() -> Outcome<()> {

@@ -48,6 +48,17 @@ fn the_english_central_game() {
 }
 
 #[test]
+fn solutions_are_counted_where_the_reachable_positions_are_too_many() {
+    let problem = "count --board wiegleb --vacant 55 --goal";
+    let after = &answer("apply --board wiegleb --vacant 55 --jumps '35-55 65-45'")["final"];
+    let counts = answer(&format!("{problem} '{after}' --memory 8M"));
+    assert_eq!((&counts["winning"], &counts["solutions"]), (&json!(3), &json!("1")));
+    assert!(counts.get("reachable").is_none() && counts["reachable_stopped"].is_object());
+    let text = plan(&format!("{problem} '{after}' --memory 8M")).out;
+    assert!(text.contains("Reachable positions: not counted") && text.contains("Solutions: 1"));
+}
+
+#[test]
 fn a_whole_french_game_is_counted_in_half_the_tables_size() {
     let counts = answer("count --vacant 37 --memory 512M");
     assert_eq!(

@@ -63,11 +63,32 @@ fn the_random_problems_hold_every_kind_of_answer() {
     }
 }
 
+/// A sample, as the `exact` benchmark checks them all.
+#[test]
+fn the_large_boards_are_decided() {
+    for line in include_str!("data/large-boards.jsonl").lines().step_by(5) {
+        let case: serde_json::Value = serde_json::from_str(line).unwrap();
+        if case.get("minimize").is_some() {
+            continue;
+        }
+        let board = Board::named(case["board"].as_str().unwrap()).unwrap();
+        let holes = |key| case.get(key).map(|holes| board.position(&holes.to_string()).unwrap());
+        let start = board.complement(holes("vacant").unwrap());
+        let problem = Problem::new(&board, start, holes("goal")).unwrap();
+        let answer = problem.solve(&Options::default()).unwrap().to_json();
+        let answer: serde_json::Value = serde_json::from_str(&answer).unwrap();
+        for (key, expected) in case["expect"].as_object().unwrap() {
+            assert_eq!(&answer[key], expected, "{line}");
+        }
+    }
+}
+
 #[test]
 fn a_limit_is_unknown_and_never_impossible() {
-    let board = Board::french();
-    let start = board.complement(board.position("41 43 52 65").unwrap());
-    let stopped = |goal, engine, limits| {
+    let board = Board::named("diamond41").unwrap();
+    let stopped = |goal: Option<_>, engine, limits| {
+        let vacant = if goal.is_some() { "48" } else { "47 63 15" };
+        let start = board.complement(board.position(vacant).unwrap());
         let answer = Problem::new(&board, start, goal)
             .unwrap()
             .solve(&Options::default().engine(engine).limits(limits))
@@ -75,13 +96,9 @@ fn a_limit_is_unknown_and_never_impossible() {
         assert_eq!((answer.status(), answer.reason()), (Status::Unknown, None), "{engine}");
         answer
     };
-    for (engine, goal) in itertools::iproduct!(ENGINES, [None, board.position("44").ok()]) {
+    for (engine, goal) in itertools::iproduct!(ENGINES, [None, board.position("62").ok()]) {
         let cancelled = Limits::default().cancel_on(Arc::new(AtomicBool::new(true)));
         assert_eq!(stopped(goal, engine, cancelled).stop(), Some(Stop::Cancelled));
-        if goal.is_some() && matches!(engine, Engine::Auto | Engine::Sat) {
-            // Exits refute it within any of the limits below.
-            continue;
-        }
         assert_eq!(
             stopped(goal, engine, Limits::default().timeout(Duration::from_millis(10))).stop(),
             Some(Stop::Time)

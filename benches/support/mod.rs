@@ -53,12 +53,19 @@ pub fn command_of_words(runs: usize, arguments: &[&str]) -> Cost {
     let (mut mebibytes, mut output) = (0f64, String::new());
     let seconds = seconds(runs, || {
         let mut plan = Command::new(env!("CARGO_BIN_EXE_plan"));
-        let mut child = plan.args(arguments).stdout(Stdio::piped()).spawn().expect("plan starts");
-        output =
-            std::io::read_to_string(child.stdout.take().expect("piped")).expect("plan prints text");
-        mebibytes = mebibytes.max(wait_for_peak_memory(child));
+        let cost = run_once(plan.args(arguments));
+        (mebibytes, output) = (mebibytes.max(cost.mebibytes), cost.output);
     });
     Cost { seconds, mebibytes, output }
+}
+
+/// Runs any command once.
+pub fn run_once(command: &mut Command) -> Cost {
+    let began = Instant::now();
+    let mut child = command.stdout(Stdio::piped()).spawn().expect("the command starts");
+    let output = std::io::read_to_string(child.stdout.take().expect("piped")).expect("it is text");
+    let mebibytes = wait_for_peak_memory(child);
+    Cost { seconds: began.elapsed().as_secs_f64(), mebibytes, output }
 }
 
 /// Runs `plan` with `arguments` on a file that holds `copies` of `text`.

@@ -7,7 +7,8 @@ use itertools::Itertools;
 use crate::Stop;
 use crate::solitaire::notation::{pegs_on, written_moves};
 use crate::solitaire::position::moves;
-use crate::solitaire::{Answer, Counts, Engine, Jump, Position, Problem, Reason, Status};
+use crate::solitaire::search::Counted;
+use crate::solitaire::{Answer, Engine, Jump, Position, Problem, Reason, Status};
 use crate::text::{counted, grouped};
 
 const MOVES_A_LINE: usize = 12;
@@ -97,12 +98,18 @@ pub(super) fn course(problem: &Problem, jumps: &[Jump]) -> String {
     format!("{}, from {start} to {}", length(jumps), pegs_on(problem.board(), end))
 }
 
-pub(crate) fn write_counts(counts: &Counts, out: &mut impl Write) -> io::Result<()> {
-    writeln!(out, "Reachable positions: {}", grouped(counts.reachable().into()))?;
-    if let (Some(winning), Some(solutions)) = (counts.winning(), counts.solutions()) {
-        writeln!(out, "Winning positions: {}", grouped(winning.into()))?;
-        writeln!(out, "Solutions: {}", grouped(solutions))?;
+pub(crate) fn write_counts(counted: &Counted, out: &mut impl Write) -> io::Result<()> {
+    let reachable = match counted {
+        Counted::All(counts) => grouped(counts.reachable().into()),
+        Counted::OnlySolutions(_, Stop::Incomplete) => "not counted, as there are too many".into(),
+        Counted::OnlySolutions(_, stop) => format!("not counted, as {stop}"),
+    };
+    writeln!(out, "Reachable positions: {reachable}")?;
+    if let Some(solutions) = counted.solutions() {
+        writeln!(out, "Winning positions: {}", grouped(solutions.winning.into()))?;
+        writeln!(out, "Solutions: {}", grouped(solutions.lines))?;
     }
+    let Counted::All(counts) = counted else { return Ok(()) };
     match counts.finishes() {
         [] => writeln!(out, "No game ends on one peg.")?,
         holes => writeln!(out, "One peg can end on: {}", holes.iter().join(" "))?,

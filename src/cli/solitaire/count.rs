@@ -42,5 +42,7 @@ pub(crate) fn run(args: &CountArgs, session: &mut Session) -> Result<Exit, Failu
             Err(stop) => writeln!(session.out, "Unknown: {}.", stop_advice(*stop))?,
         }
     }
-    Ok(counts.map_or_else(Exit::from, |_| Exit::Answered))
+    Ok(counts.map_or_else(Exit::from, |counted| {
+        counted.interruption().map_or(Exit::Answered, Exit::from)
+    }))
 }

@@ -7,7 +7,8 @@ use serde::Serialize;
 use super::{ProblemRecord, labels, pairs};
 use crate::Stop;
 use crate::solitaire::position::Label;
-use crate::solitaire::{Counts, Jump, Position, Problem};
+use crate::solitaire::search::Counted;
+use crate::solitaire::{Jump, Position, Problem};
 use crate::text::seconds;
 
 #[derive(Serialize)]
@@ -23,9 +24,8 @@ pub(crate) struct CountRecord<'a> {
 
 #[derive(Serialize)]
 struct Figures<'a> {
-    reachable: u64,
-    by_pegs: &'a [u64],
-    finishes: Vec<Label>,
+    #[serde(flatten)]
+    reach: Reach<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
     winning: Option<u64>,
     /// In decimal, as it may be too large for other programs' JSON numbers.
@@ -34,18 +34,30 @@ struct Figures<'a> {
     seconds: f64,
 }
 
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Reach<'a> {
+    Known { reachable: u64, by_pegs: &'a [u64], finishes: Vec<Label> },
+    Unknown { reachable_stopped: Stop },
+}
+
 impl<'a> CountRecord<'a> {
     pub(crate) fn new(
         problem: &Problem,
-        counts: &'a Result<Counts, Stop>,
+        counts: &'a Result<Counted, Stop>,
         elapsed: Duration,
     ) -> Self {
-        let figures = counts.as_ref().ok().map(|counts| Figures {
-            reachable: counts.reachable(),
-            by_pegs: counts.by_pegs(),
-            finishes: counts.finishes().iter().copied().map(Label).collect(),
-            winning: counts.winning(),
-            solutions: counts.solutions().map(|solutions| solutions.to_string()),
+        let figures = counts.as_ref().ok().map(|counted| Figures {
+            reach: match counted {
+                Counted::All(counts) => Reach::Known {
+                    reachable: counts.reachable(),
+                    by_pegs: counts.by_pegs(),
+                    finishes: counts.finishes().iter().copied().map(Label).collect(),
+                },
+                Counted::OnlySolutions(_, stop) => Reach::Unknown { reachable_stopped: *stop },
+            },
+            winning: counted.solutions().map(|solutions| solutions.winning),
+            solutions: counted.solutions().map(|solutions| solutions.lines.to_string()),
             seconds: seconds(elapsed),
         });
         let status = if counts.is_ok() { "solved" } else { "unknown" };

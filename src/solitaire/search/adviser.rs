@@ -2,12 +2,15 @@
 
 use super::levels::with_levels;
 use super::lines::line_from;
-use super::portfolio::{reaches_briefly, search, search_briefly, sweep_or, unless_out_of_memory};
+use super::portfolio::{
+    full_answer, levels_or_sweep, positions_worth_a_sweep, reaches_briefly, search_briefly,
+    unless_out_of_memory,
+};
 use super::sweep::{self, Sweep};
 use crate::Stop;
 use crate::limits::Budget;
 use crate::solitaire::outcome::settle_at_once;
-use crate::solitaire::{Board, Engine, Jump, Outcome, Position, Problem};
+use crate::solitaire::{Board, Jump, Outcome, Position, Problem};
 
 /// Says whether a reachable position lies on a solution.
 pub(super) type Oracle = Box<dyn Fn(Position) -> bool + Send + Sync>;
@@ -25,14 +28,9 @@ pub(crate) struct Adviser {
 
 impl Adviser {
     pub(crate) fn new(problem: &Problem, budget: &Budget) -> Result<Self, Stop> {
-        // Knowing the fewest pegs leaves one table to build, where not knowing takes two at once.
-        let saves_a_table = problem.goal.is_none()
-            && is_dense(problem)
-            && sweep::table_bytes(&problem.board).is_some();
-        let known = if saves_a_table {
-            Some(full_answer(problem, budget)?)
-        } else {
-            brief_answer(problem, budget)?
+        let known = match problem.goal {
+            Some(_) => brief_answer(problem, budget)?,
+            None => Some(full_answer(problem, budget)?),
         };
         if let (Some(Outcome::Impossible(_)), Some(goal)) = (&known, problem.goal) {
             return Ok(Self {
@@ -41,14 +39,20 @@ impl Adviser {
                 wins: Box::new(|_| false),
             });
         }
-        Self::knowing(problem, known.and_then(|outcome| outcome.pegs_left(problem)), budget)
+        let fewest = known.and_then(|outcome| outcome.pegs_left(problem));
+        Self::knowing(problem, problem.goal.map(Position::len).or(fewest).unwrap_or(0), budget)
     }
 
-    /// `problem`'s goal must be of the start's class, and `fewest` proved where it is given.
-    fn knowing(problem: &Problem, fewest: Option<usize>, budget: &Budget) -> Result<Self, Stop> {
-        let by_levels = || with_levels!(problem, budget, |levels| levels.into_oracle());
-        let (pegs, wins) =
-            sweep_or(problem, budget, 2, |sweep| by_sweep(problem, sweep, fewest), by_levels)?;
+    /// `problem`'s goal must be of the start's class, and a win must leave `pegs` pegs.
+    fn knowing(problem: &Problem, pegs: usize, budget: &Budget) -> Result<Self, Stop> {
+        let wins = levels_or_sweep(
+            problem,
+            budget,
+            2,
+            positions_worth_a_sweep(problem),
+            |most| with_levels!(problem, budget, |levels| levels.into_oracle(pegs, most)),
+            |sweep| by_sweep(problem, sweep, pegs),
+        )?;
         Ok(Self { board: problem.board.clone(), pegs, wins })
     }
 
@@ -72,22 +76,15 @@ fn is_dense(problem: &Problem) -> bool {
     3 * problem.start.len() > 2 * problem.board.holes().len()
 }
 
-fn by_sweep(
-    problem: &Problem,
-    sweep: &Sweep,
-    fewest: Option<usize>,
-) -> Result<(usize, Oracle), Stop> {
-    let goal = problem.goal;
+fn by_sweep(problem: &Problem, sweep: &Sweep, pegs: usize) -> Result<Oracle, Stop> {
     // From a dense start the ends alone are enough, if they can be listed.
-    let ends = goal.map(|goal| vec![goal]).or_else(|| {
-        Some(problem.class_members(fewest.filter(|&pegs| pegs <= MOST_PEGS_LISTED)?).collect())
-    });
+    let listed = || (pegs <= MOST_PEGS_LISTED).then(|| problem.class_members(pegs).collect());
+    let ends = problem.goal.map(|goal| vec![goal]).or_else(listed);
     if let Some(ends) = ends.filter(|_| is_dense(problem)) {
-        return Ok((ends[0].len(), Box::new(sweep.leading_to(&ends)?)));
+        return Ok(Box::new(sweep.leading_to(&ends)?));
     }
     let winning = sweep.winning()?;
-    let pegs = goal.or(winning.ends.first().copied()).unwrap_or_default().len();
-    Ok((pegs, Box::new(move |position| winning.contains(position))))
+    Ok(Box::new(move |position| winning.contains(position)))
 }
 
 /// What is known of the legal jumps from a problem's start, each list in canonical order.
@@ -127,9 +124,9 @@ impl Hints {
             None => reaches_briefly(after, pegs, budget),
         })?;
         if !self.undecided.is_empty()
-            && sweep::table_bytes(&problem.board).is_some()
+            && sweep::table_bytes(&problem.board).is_some_and(|bytes| budget.fits(bytes).is_ok())
             && let Some(adviser) =
-                unless_out_of_memory(Adviser::knowing(problem, Some(pegs), budget).map(Some))?
+                unless_out_of_memory(Adviser::knowing(problem, pegs, budget).map(Some))?
         {
             self.judge(problem, |after| Ok(Some(adviser.can_win(after.start))))?;
         }
@@ -151,13 +148,6 @@ impl Hints {
             }
         }
         Ok(())
-    }
-}
-
-fn full_answer(problem: &Problem, budget: &Budget) -> Result<Outcome, Stop> {
-    match settle_at_once(problem).unwrap_or_else(|| search(problem, Engine::Auto, budget).0) {
-        Outcome::Unknown { stop, .. } => Err(stop),
-        outcome => Ok(outcome),
     }
 }
 

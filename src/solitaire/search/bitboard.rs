@@ -24,6 +24,8 @@ pub(crate) trait Word:
     const ZERO: Self;
     fn of(position: Position) -> Self;
     fn position(self) -> Position;
+    fn from_bits(bits: u128) -> Self;
+    fn bits(self) -> u128;
     fn count(self) -> u32;
     /// Clears the lowest set bit and returns its index.
     fn pop_lowest(&mut self) -> u32;
@@ -42,6 +44,14 @@ macro_rules! word {
             #[inline(always)]
             fn position(self) -> Position {
                 Position(self as u128)
+            }
+            #[inline(always)]
+            fn from_bits(bits: u128) -> Self {
+                bits as Self
+            }
+            #[inline(always)]
+            fn bits(self) -> u128 {
+                self as u128
             }
             #[inline(always)]
             fn count(self) -> u32 {
@@ -81,8 +91,6 @@ struct Axis<W> {
     triples: W,
     /// Three holes in a line, from bit 0.
     pattern: W,
-    /// The outer two of them.
-    ends: W,
 }
 
 /// A board's geometry as masks.
@@ -124,7 +132,6 @@ impl<W: Word> Bitboard<W> {
                 pairs,
                 triples,
                 pattern: W::of(Position(1 | 1 << step | 1 << (2 * step))),
-                ends: W::of(Position(1 | 1 << (2 * step))),
             })
         };
         let mut territories = board.territories();
@@ -137,28 +144,19 @@ impl<W: Word> Bitboard<W> {
         }
     }
 
-    /// Calls `visit` with each position one jump after `pegs`, and with the jump's two ends.
+    /// Calls `visit` with each position one jump after `pegs`.
     ///
     /// Three holes in a line allow a jump, one way or the other, when the middle has a peg and the
     /// ends differ; either way the jump flips all three.
     #[inline(always)]
-    pub(crate) fn for_each_jump(&self, pegs: W, mut visit: impl FnMut(W, W)) {
+    pub(crate) fn for_each_child(&self, pegs: W, mut visit: impl FnMut(W)) {
         for axis in &self.axes {
             let mut firsts = (pegs ^ pegs >> (2 * axis.step)) & pegs >> axis.step & axis.triples;
             while firsts != W::ZERO {
                 let first = firsts.pop_lowest();
-                visit(pegs ^ axis.pattern << first, axis.ends << first);
+                visit(pegs ^ axis.pattern << first);
             }
         }
-    }
-
-    #[inline(always)]
-    pub(crate) fn for_each_child(&self, pegs: W, mut visit: impl FnMut(W)) {
-        self.for_each_jump(
-            pegs,
-            #[inline(always)]
-            |child, _| visit(child),
-        );
     }
 
     /// The number of sides on which a hole of `set` has no neighbour in `set`.

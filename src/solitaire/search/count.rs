@@ -1,10 +1,20 @@
 //! How many positions can be reached, and how many solutions there are.
 
 use super::levels::with_levels;
-use super::portfolio::sweep_or;
+use super::portfolio::{decided, full_answer, levels_or_sweep, positions_worth_a_sweep, sweep_or};
+use super::sweep;
 use crate::limits::Budget;
 use crate::solitaire::{Hole, Problem};
 use crate::{Limits, Stop};
+
+/// Levels gain from symmetries, and the sweep does not. With this many besides the identity, the
+/// levels' turn at counting the solutions is this many times longer.
+const MANY_SYMMETRIES: usize = 3;
+const TURNS_IF_SYMMETRIC: u64 = 64;
+/// A crowded start that leads to more positions than this leads to far too many.
+const MOST_POSITIONS_IF_JAMMED: u64 = 1 << 20;
+/// Up to this size a table is worth trying in less memory, as a census keeps only a part of it.
+const LARGEST_TABLE_TRIED: u64 = 4 << 30;
 
 /// What [`Problem::count`] found. Mirror images count separately.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,13 +25,39 @@ pub struct Counts {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Solutions {
-    pub(super) winning: u64,
+pub(crate) struct Solutions {
+    pub(crate) winning: u64,
     /// `u128::MAX` stands for an overflow.
-    pub(super) lines: u128,
+    pub(crate) lines: u128,
+}
+
+/// What a count found, which may be less than it looked for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Counted {
+    All(Counts),
+    /// Pruning kept the solutions within the limits, but not all that is reachable.
+    OnlySolutions(Solutions, Stop),
+}
+
+impl Counted {
+    pub(crate) fn solutions(&self) -> Option<Solutions> {
+        match *self {
+            Self::All(Counts { solutions, .. }) => solutions,
+            Self::OnlySolutions(solutions, _) => Some(solutions),
+        }
+    }
+
+    /// The stop, if it was the user who cut the count short.
+    pub(crate) fn interruption(&self) -> Option<Stop> {
+        matches!(self, Self::OnlySolutions(_, Stop::Cancelled)).then_some(Stop::Cancelled)
+    }
 }
 
 impl Counts {
+    pub(super) fn new(by_pegs: Vec<u64>, finishes: Vec<Hole>) -> Self {
+        Self { by_pegs, finishes, solutions: None }
+    }
+
     /// The positions that the start leads to, itself included.
     pub fn reachable(&self) -> u64 {
         self.by_pegs.iter().sum()
@@ -57,19 +93,57 @@ impl Problem {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn count(&self, limits: &Limits) -> Result<Counts, Stop> {
-        self.count_with(self.goal.is_some(), &limits.start())
+        let budget = &limits.start();
+        match self.count_with(self.goal.is_some(), budget)? {
+            Counted::All(counts) => Ok(counts),
+            Counted::OnlySolutions(_, stop) => Err(stop),
+        }
     }
 
     /// With no goal, the solutions are the lines to any position of the fewest pegs.
-    pub(crate) fn count_with(&self, solutions: bool, budget: &Budget) -> Result<Counts, Stop> {
-        let by_levels = || with_levels!(self, budget, |levels| levels.count(solutions));
-        let counts = sweep_or(
-            self,
-            budget,
-            1 + u64::from(solutions),
-            |sweep| sweep.count(solutions),
-            by_levels,
-        )?;
-        if counts.solutions() == Some(u128::MAX) { Err(Stop::Incomplete) } else { Ok(counts) }
+    pub(crate) fn count_with(&self, solutions: bool, budget: &Budget) -> Result<Counted, Stop> {
+        let counted = if solutions {
+            self.count_solutions(budget)?
+        } else {
+            Counted::All(self.census(budget)?)
+        };
+        let overflows = counted.solutions().is_some_and(|solutions| solutions.lines == u128::MAX);
+        if overflows { Err(Stop::Incomplete) } else { Ok(counted) }
+    }
+
+    fn count_solutions(&self, budget: &Budget) -> Result<Counted, Stop> {
+        let by_levels = |most| {
+            let solutions = match full_answer(self, budget)?.pegs_left(self) {
+                Some(pegs) => with_levels!(self, budget, |levels| levels.solutions(pegs, most))?,
+                None => Some(Solutions { winning: 0, lines: 0 }),
+            };
+            Ok(solutions.map(|solutions| match self.census_unless_hopeless(budget) {
+                Ok(counts) => Counted::All(Counts { solutions: Some(solutions), ..counts }),
+                Err(stop) => Counted::OnlySolutions(solutions, stop),
+            }))
+        };
+        let turns = if self.symmetries().len() < MANY_SYMMETRIES { 1 } else { TURNS_IF_SYMMETRIC };
+        let positions = positions_worth_a_sweep(self).saturating_mul(turns);
+        levels_or_sweep(self, budget, 2, positions, by_levels, |sweep| {
+            sweep.count(true).map(Counted::All)
+        })
+    }
+
+    /// Counts all that the start leads to.
+    fn census(&self, budget: &Budget) -> Result<Counts, Stop> {
+        let by_levels = || with_levels!(self, budget, |levels| levels.census(u64::MAX));
+        sweep_or(self, budget, 1, |sweep| sweep.count(false), || by_levels().and_then(decided))
+    }
+
+    /// From a crowded start on a large board, a census would only fill the memory and then fail,
+    /// unless the pegs are jammed.
+    fn census_unless_hopeless(&self, budget: &Budget) -> Result<Counts, Stop> {
+        let (holes, table) = (self.board.holes().len(), sweep::table_bytes(&self.board));
+        let may_fit = table.is_some_and(|bytes| bytes <= LARGEST_TABLE_TRIED.max(budget.memory()));
+        if may_fit || 5 * self.start.len() <= 4 * holes {
+            return self.census(budget);
+        }
+        let counts = with_levels!(self, budget, |levels| levels.census(MOST_POSITIONS_IF_JAMMED))?;
+        counts.ok_or(table.map_or(Stop::Incomplete, |needed| Stop::Memory { needed }))
     }
 }

@@ -3,14 +3,11 @@
 use std::cell::RefCell;
 
 use super::levels::{Shortest, with_levels};
-use super::portfolio::{sweep_or, unless_out_of_memory};
+use super::portfolio::{decided, levels_or_sweep, positions_worth_a_sweep};
 use super::sweep::Sweep;
 use crate::Stop;
 use crate::limits::Budget;
 use crate::solitaire::{Engine, Jump, Problem};
-
-/// A first beam settles small problems, and gives the others a good line to show if they are stopped.
-const FIRST_WIDTH: usize = 1 << 10;
 
 /// Shortens `solution`, keeping its final number of pegs, until it is proved shortest or a limit
 /// stops the search. Also names the engine that ran last.
@@ -22,12 +19,9 @@ pub(crate) fn fewest_moves(
 ) -> (Shortest, Option<Stop>, Engine) {
     let best = RefCell::new(Shortest { lower_bound: solution.len().min(1), jumps: solution });
     let is_proved = || best.borrow().is_proved();
-    let beam = |width| {
-        with_levels!(problem, budget, |levels| levels.shorten(&mut best.borrow_mut(), width))
-    };
-    let widen = || {
-        let widths = std::iter::successors(Some(FIRST_WIDTH), |width| width.checked_mul(4));
-        widths.take_while(|_| !is_proved()).try_for_each(beam)
+    let by_levels = |most| {
+        with_levels!(problem, budget, |levels| levels.shorten(&mut best.borrow_mut(), most))?;
+        Ok(is_proved().then_some(()))
     };
     let by_sweep = |sweep: &Sweep| {
         let jumps = sweep.winning()?.fewest_moves(budget)?.expect("a solution is known");
@@ -36,20 +30,15 @@ pub(crate) fn fewest_moves(
         best.lower_bound = best.moves();
         Ok(())
     };
-    let mut last_engine = if engine == Engine::Exact { engine } else { Engine::Greedy };
-    let mut escalate = || {
-        if engine == Engine::Greedy {
-            return widen();
+    let (searched, engine) = match engine {
+        _ if is_proved() => (Ok(()), if engine == Engine::Exact { engine } else { Engine::Greedy }),
+        Engine::Greedy => (by_levels(u64::MAX).and_then(decided), engine),
+        _ => {
+            // A round of this search holds several meetings and a beam.
+            let positions = positions_worth_a_sweep(problem) / 4;
+            (levels_or_sweep(problem, budget, 2, positions, by_levels, by_sweep), Engine::Exact)
         }
-        if engine == Engine::Auto && !is_proved() {
-            unless_out_of_memory(beam(FIRST_WIDTH).map(Some))?;
-        }
-        if is_proved() {
-            return Ok(());
-        }
-        last_engine = Engine::Exact;
-        sweep_or(problem, budget, 2, by_sweep, widen)
     };
-    let stop = escalate().err().filter(|_| !is_proved());
-    (best.into_inner(), stop, last_engine)
+    let stop = searched.err().filter(|_| !is_proved());
+    (best.into_inner(), stop, engine)
 }

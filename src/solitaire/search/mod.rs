@@ -17,6 +17,7 @@ mod sweep;
 mod tests;
 
 pub(crate) use adviser::{Adviser, winning_jumps};
+pub(crate) use count::Counted;
 pub use count::Counts;
 pub(crate) use fewest_moves::fewest_moves;
 pub(crate) use portfolio::search;

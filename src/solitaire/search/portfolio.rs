@@ -8,26 +8,32 @@ use super::sweep::{self, Sweep};
 use super::{exits, pagoda};
 use crate::Stop;
 use crate::limits::Budget;
+use crate::solitaire::outcome::settle_at_once;
 use crate::solitaire::{Engine, Outcome, Problem, Reason};
 
 /// Beams up to this width solve most problems, and together cost less than the linear programme.
 const WIDTH_BEFORE_PAGODA: usize = 64;
 /// About a tenth of a second, though an attempt that cannot succeed mostly ends far sooner.
 const EXITS_EFFORT: u64 = 50_000;
+/// The same for all the finishes of the fewest pegs, where a failure is not seen early.
+const FINISHES_EFFORT: u64 = 10_000;
 const BRIEF_WIDTH: usize = 256;
-/// A beam of one position for so many bytes of table takes a few hundredths of a full sweep.
+const WIDTH_BEFORE_EXITS: usize = 1 << 10;
+/// Past this width, or one position for so many bytes of the sweep's table, a beam does better
+/// with pagodas.
+const WIDTH_BEFORE_LEVELS: u64 = 1 << 12;
 const TABLE_BYTES_A_BEAM_POSITION: u64 = 1 << 18;
-/// The exact search by levels gets about the time of the beam that it alternates with.
-const LEVEL_POSITIONS_A_BEAM_POSITION: u64 = 16;
+/// The positions that a brief search by levels may hold.
+const BRIEF_POSITIONS: u64 = 1 << 14;
+/// Levels of one position for so many bytes of table take about as long as a sweep.
+const TABLE_BYTES_A_POSITION: u64 = 1 << 10;
 
 /// Decides a problem that has passed the peg count and class checks, and names the engine that did.
 pub(crate) fn search(problem: &Problem, engine: Engine, budget: &Budget) -> (Outcome, Engine) {
     let mut portfolio = Portfolio::new(problem, budget);
     let outcome = match engine {
         Engine::Greedy => portfolio.beam(usize::MAX).and_then(decided),
-        Engine::Exact => portfolio.exact(|_| {
-            with_levels!(problem, budget, |levels| levels.decide(u64::MAX)).and_then(decided)
-        }),
+        Engine::Exact => portfolio.exact(),
         _ => portfolio.escalate(),
     };
     match outcome {
@@ -39,9 +45,17 @@ pub(crate) fn search(problem: &Problem, engine: Engine, budget: &Budget) -> (Out
     }
 }
 
+/// The proved answer to any problem.
+pub(super) fn full_answer(problem: &Problem, budget: &Budget) -> Result<Outcome, Stop> {
+    match settle_at_once(problem).unwrap_or_else(|| search(problem, Engine::Auto, budget).0) {
+        Outcome::Unknown { stop, .. } => Err(stop),
+        outcome => Ok(outcome),
+    }
+}
+
 /// The steps that cost little beside a sweep. `None` leaves the problem open.
 pub(super) fn search_briefly(problem: &Problem, budget: &Budget) -> Result<Option<Outcome>, Stop> {
-    Portfolio::new(problem, budget).first_steps(BRIEF_WIDTH)
+    Portfolio::new(problem, budget).brief_steps()
 }
 
 /// Whether the goal, or else as few as `pegs` pegs, can be reached, if those steps can tell.
@@ -51,7 +65,7 @@ pub(super) fn reaches_briefly(
     budget: &Budget,
 ) -> Result<Option<bool>, Stop> {
     let mut portfolio = Portfolio::new(problem, budget);
-    Ok(match portfolio.first_steps(BRIEF_WIDTH)? {
+    Ok(match portfolio.brief_steps()? {
         Some(outcome) => Some(outcome.pegs_left(problem).is_some_and(|left| left <= pegs)),
         None => (problem.goal.is_none()
             && problem.start.len() - portfolio.greedy.best().len() <= pegs)
@@ -59,8 +73,38 @@ pub(super) fn reaches_briefly(
     })
 }
 
-fn decided(outcome: Option<Outcome>) -> Result<Outcome, Stop> {
-    outcome.ok_or(Stop::Incomplete)
+pub(super) fn decided<T>(answer: Option<T>) -> Result<T, Stop> {
+    answer.ok_or(Stop::Incomplete)
+}
+
+/// Answers by levels, which `by_levels` may give up once they hold a given number of positions, or
+/// by the sweep. The levels mostly cost far less, but only the sweep has a known worst case. So they
+/// get a turn of `positions` first if `tables` tables of the sweep fit, and otherwise all they need.
+pub(super) fn levels_or_sweep<T>(
+    problem: &Problem,
+    budget: &Budget,
+    tables: u64,
+    positions: u64,
+    mut by_levels: impl FnMut(u64) -> Result<Option<T>, Stop>,
+    by_sweep: impl FnOnce(&Sweep) -> Result<T, Stop>,
+) -> Result<T, Stop> {
+    let table = sweep::table_bytes(&problem.board);
+    let sweep_fits = table.is_some_and(|bytes| budget.fits(tables * bytes).is_ok());
+    let out_of_memory = match by_levels(if sweep_fits { positions } else { u64::MAX }) {
+        Ok(Some(answer)) => return Ok(answer),
+        Ok(None) => None,
+        Err(stop @ Stop::Memory { .. }) => Some(stop),
+        Err(stop) => return Err(stop),
+    };
+    sweep_or(problem, budget, tables, by_sweep, || match out_of_memory {
+        Some(stop) => Err(stop),
+        None => by_levels(u64::MAX).and_then(decided),
+    })
+}
+
+/// The positions that levels go through in about the time of one sweep of the problem's board.
+pub(super) fn positions_worth_a_sweep(problem: &Problem) -> u64 {
+    sweep::table_bytes(&problem.board).map_or(u64::MAX, |bytes| bytes / TABLE_BYTES_A_POSITION)
 }
 
 /// Answers `by_sweep`, or `otherwise` if the board or the memory limit rules the sweep out. If
@@ -106,19 +150,35 @@ impl<'a> Portfolio<'a> {
     }
 
     fn escalate(&mut self) -> Result<Outcome, Stop> {
-        if let Some(outcome) = self.first_steps(WIDTH_BEFORE_PAGODA)? {
+        let table_bytes = sweep::table_bytes(&self.problem.board).unwrap_or(u64::MAX);
+        let widest = (table_bytes / TABLE_BYTES_A_BEAM_POSITION).min(WIDTH_BEFORE_LEVELS) as usize;
+        if let Some(outcome) = self.first_steps(widest.min(WIDTH_BEFORE_EXITS))? {
             return Ok(outcome);
         }
-        let table_bytes = sweep::table_bytes(&self.problem.board).unwrap_or(0);
-        if let Some(outcome) =
-            unless_out_of_memory(self.beam((table_bytes / TABLE_BYTES_A_BEAM_POSITION) as usize))?
-        {
+        if let Some(outcome) = unless_out_of_memory(self.beam(widest))? {
             return Ok(outcome);
         }
-        self.exact(Self::alternate)
+        self.refute_fewer_pegs()?.map_or_else(|| self.exact(), Ok)
     }
 
-    /// Narrow beams, pagoda weights, and beams up to `widest`.
+    /// With no goal, tries to prove by exits that the best line so far cannot be bettered.
+    fn refute_fewer_pegs(&mut self) -> Result<Option<Outcome>, Stop> {
+        let Problem { start, goal: None, .. } = *self.problem else { return Ok(None) };
+        self.engine = Engine::Exact;
+        let best = self.greedy.best();
+        let fewer = start.len() - best.len() - 1;
+        let proof = exits::refute_pegs(self.problem, fewer, FINISHES_EFFORT, self.budget)?;
+        Ok(proof.map(|proof| Outcome::fewest(self.problem, best, proof)))
+    }
+
+    fn brief_steps(&mut self) -> Result<Option<Outcome>, Stop> {
+        match self.first_steps(BRIEF_WIDTH)? {
+            None => unless_out_of_memory(self.levels(BRIEF_POSITIONS)),
+            decided => Ok(decided),
+        }
+    }
+
+    /// Narrow beams, pagoda weights, beams up to `widest`, and exits.
     fn first_steps(&mut self, widest: usize) -> Result<Option<Outcome>, Stop> {
         if let Some(outcome) = unless_out_of_memory(self.beam(WIDTH_BEFORE_PAGODA))? {
             return Ok(Some(outcome));
@@ -128,11 +188,11 @@ impl<'a> Portfolio<'a> {
             self.engine = Engine::Exact;
             return Ok(Some(Outcome::Impossible(Reason::Pagoda { weights })));
         }
-        if let Some(reason) = exits::refute(self.problem, EXITS_EFFORT, self.budget)? {
-            self.engine = Engine::Exact;
-            return Ok(Some(Outcome::Impossible(reason)));
+        if let Some(outcome) = unless_out_of_memory(self.beam(widest))? {
+            return Ok(Some(outcome));
         }
-        unless_out_of_memory(self.beam(widest))
+        self.engine = Engine::Exact;
+        Ok(exits::refute(self.problem, EXITS_EFFORT, self.budget)?.map(Outcome::Impossible))
     }
 
     fn beam(&mut self, widest: usize) -> Result<Option<Outcome>, Stop> {
@@ -140,41 +200,26 @@ impl<'a> Portfolio<'a> {
         self.greedy.widen_to(widest, self.budget)
     }
 
-    fn exact(
-        &mut self,
-        otherwise: impl FnOnce(&mut Self) -> Result<Outcome, Stop>,
-    ) -> Result<Outcome, Stop> {
+    fn exact(&mut self) -> Result<Outcome, Stop> {
+        let (problem, budget) = (self.problem, self.budget);
         self.engine = Engine::Exact;
         let best = self.has_tried_beams.then(|| self.greedy.best());
-        sweep_or(self.problem, self.budget, 1, |sweep| sweep.decide(best), || otherwise(self))
+        let positions = positions_worth_a_sweep(problem);
+        levels_or_sweep(
+            problem,
+            budget,
+            1,
+            positions,
+            |most| self.levels(most),
+            |sweep| sweep.decide(best),
+        )
     }
 
-    /// Where there is no sweep, nothing tells whether a plan or a proof is nearer. So beams and
-    /// exact searches take turns, each four times the last, until both are out of memory.
-    fn alternate(&mut self) -> Result<Outcome, Stop> {
-        let (mut beam_stop, mut levels_stop) = (None, None);
-        let mut width = 4 * WIDTH_BEFORE_PAGODA;
-        while beam_stop.and(levels_stop).is_none() {
-            for (is_beam, stopped) in [(true, &mut beam_stop), (false, &mut levels_stop)] {
-                let result = match (stopped.is_some(), is_beam) {
-                    (true, _) => continue,
-                    (_, true) => self.beam(width),
-                    (_, false) => {
-                        self.engine = Engine::Exact;
-                        let most = (width as u64).saturating_mul(LEVEL_POSITIONS_A_BEAM_POSITION);
-                        with_levels!(self.problem, self.budget, |levels| levels.decide(most))
-                    }
-                };
-                match result {
-                    Ok(Some(outcome)) => return Ok(outcome),
-                    Ok(None) => {}
-                    Err(stop @ Stop::Memory { .. }) => *stopped = Some(stop),
-                    Err(stop) => return Err(stop),
-                }
-            }
-            width = width.saturating_mul(4);
-        }
-        Err(levels_stop.unwrap_or(Stop::Incomplete))
+    /// The search by levels, until a round of it has held `most` positions.
+    fn levels(&mut self, most: u64) -> Result<Option<Outcome>, Stop> {
+        self.engine = Engine::Exact;
+        let best = self.greedy.best();
+        with_levels!(self.problem, self.budget, |levels| levels.decide(best, most))
     }
 }
 

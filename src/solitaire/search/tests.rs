@@ -4,13 +4,12 @@
 #[path = "../../../tests/support/plain.rs"]
 pub(super) mod plain;
 #[path = "../../../tests/support/random.rs"]
-mod random;
+pub(super) mod random;
 
 use std::collections::{HashMap, HashSet};
 
 use self::plain::{Pegs, Plain};
 use super::count::{Counts, Solutions};
-use super::levels::{Shortest, with_levels};
 use super::sweep::Sweep;
 use super::{Adviser, pagoda, winning_jumps};
 use crate::Limits;
@@ -24,11 +23,11 @@ pub(super) struct Known {
     pub(super) plain: Plain,
     pub(super) reachable: HashSet<Pegs>,
     pub(super) winning: HashMap<Pegs, u128>,
-    pegs: usize,
+    pub(super) pegs: usize,
 }
 
 impl Known {
-    fn new(problem: Problem) -> Self {
+    pub(super) fn new(problem: Problem) -> Self {
         let plain = Plain::new(&problem.board);
         let pegs = problem.goal.map_or_else(|| plain.fewest_pegs(problem.start), Position::len);
         let mut known = Self {
@@ -48,7 +47,7 @@ impl Known {
             .map_or(pegs.count_ones() as usize == self.pegs, |goal| pegs == self.plain.pegs(goal))
     }
 
-    fn check_outcome(&self, outcome: Outcome) -> Answer {
+    pub(super) fn check_outcome(&self, outcome: Outcome) -> Answer {
         let answer =
             Answer::new(&self.problem, outcome, Engine::Exact, Default::default()).unwrap();
         assert_eq!(
@@ -65,7 +64,7 @@ impl Known {
         answer
     }
 
-    fn check_fewest_moves(&self, jumps: Vec<Jump>) {
+    pub(super) fn check_fewest_moves(&self, jumps: Vec<Jump>) {
         let answer = self.check_outcome(Outcome::reached(jumps));
         assert_eq!(
             Some(answer.moves()),
@@ -75,7 +74,7 @@ impl Known {
         );
     }
 
-    fn counts(&self) -> Counts {
+    pub(super) fn counts(&self) -> Counts {
         let mut by_pegs = vec![0; self.problem.start.len() + 1];
         self.reachable.iter().for_each(|pegs| by_pegs[pegs.count_ones() as usize] += 1);
         let holes = self.problem.board.holes().iter().enumerate();
@@ -90,7 +89,7 @@ impl Known {
         }
     }
 
-    fn check_oracle(&self, wins: impl Fn(Position) -> bool) {
+    pub(super) fn check_oracle(&self, wins: impl Fn(Position) -> bool) {
         for &pegs in &self.reachable {
             assert_eq!(
                 wins(self.plain.position(pegs)),
@@ -102,19 +101,21 @@ impl Known {
     }
 }
 
+/// A rectangle of up to 7 by 5 cells with some left out.
+pub(super) fn random_board(seed: u64) -> Board {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let (width, height) = (random.usize(3..=7), random.usize(2..=5));
+    let holes: Vec<bool> =
+        (0..width * height).map(|cell| cell == 0 || random.u8(0..6) > 0).collect();
+    Board::from_shape(
+        Shape::new(Grid::Square, width, height, |row, column| holes[row * width + column]).unwrap(),
+    )
+}
+
 /// Sparse starts on the built-in boards and on random shapes, and full ones, with their
 /// symmetries, on small boards. None is settled without a search.
 pub(super) fn known_problems() -> impl Iterator<Item = Known> {
-    let shaped = (0..40).map(|seed| {
-        let mut random = fastrand::Rng::with_seed(seed);
-        let (width, height) = (random.usize(3..=7), random.usize(2..=5));
-        let holes: Vec<bool> =
-            (0..width * height).map(|cell| cell == 0 || random.u8(0..6) > 0).collect();
-        Board::from_shape(
-            Shape::new(Grid::Square, width, height, |row, column| holes[row * width + column])
-                .unwrap(),
-        )
-    });
+    let shaped = (0..40).map(random_board);
     let named = random::BOARDS.iter().cycle().take(96).map(|name| Board::named(name).unwrap());
     let sparse =
         named.chain(shaped).zip(0..).map(|(board, seed)| random::problem(&board, 13, seed));
@@ -155,38 +156,6 @@ fn the_sweep_decides_counts_and_shortens_as_the_plain_search_does() {
         let shortest = sweep.winning().unwrap().fewest_moves(&budget).unwrap();
         assert_eq!(shortest.is_some(), !known.winning.is_empty());
         shortest.into_iter().for_each(|jumps| known.check_fewest_moves(jumps));
-    }
-}
-
-#[test]
-fn the_levels_decide_count_and_shorten_as_the_plain_search_does() {
-    let [one, many] = [1, 3].map(|threads| Limits::default().threads(threads).start());
-    for known in known_problems() {
-        let problem = &known.problem;
-        let outcome =
-            with_levels!(problem, &many, |levels| levels.decide(u64::MAX)).unwrap().unwrap();
-        assert_eq!(
-            with_levels!(problem, &one, |levels| levels.decide(u64::MAX)).unwrap().as_ref(),
-            Some(&outcome)
-        );
-        assert_eq!(
-            with_levels!(problem, &many, |levels| levels.count(true)).unwrap(),
-            known.counts(),
-            "{problem:?}"
-        );
-        let (pegs, wins) = with_levels!(problem, &many, |levels| levels.into_oracle()).unwrap();
-        assert_eq!(pegs, known.pegs);
-        known.check_oracle(wins);
-        let answer = known.check_outcome(outcome);
-        if answer.status() == Status::Solved {
-            // A narrow beam's bound must hold too: were it too high, the search would end too soon.
-            let mut best = Shortest { jumps: answer.jumps().to_vec(), lower_bound: 0 };
-            for width in [1, 8, usize::MAX] {
-                with_levels!(problem, &many, |levels| levels.shorten(&mut best, width)).unwrap();
-            }
-            assert_eq!(best.lower_bound, best.moves(), "{problem:?}");
-            known.check_fewest_moves(best.jumps);
-        }
     }
 }
 

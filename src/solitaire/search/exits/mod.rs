@@ -50,7 +50,6 @@ pub(crate) fn refute(
 }
 
 /// Tries to prove that no line ends on `pegs` pegs or fewer. `effort` is for all finishes together.
-#[cfg_attr(not(test), allow(dead_code))]
 pub(crate) fn refute_pegs(
     problem: &Problem,
     pegs: usize,

@@ -1,155 +1,189 @@
-//! The positions with one number of pegs, each with a value, in hash maps that threads fill together.
+//! The positions with one number of pegs, each with a value, sorted by their hashes.
+//!
+//! In that order any prefix is a fair sample, and a range of hashes is a slice. To make a level,
+//! the threads deal its entries out into *shards* by hash, and then merge the repeats of each shard
+//! in a table small enough for the cache. The result does not depend on the number of threads.
 
-use std::collections::hash_map::Entry;
-use std::sync::Mutex;
-
-use rustc_hash::FxHashMap;
-
+use super::outbox::{Entry, Outbox};
+use super::shard_table::ShardTable;
 use crate::cpu::accelerated;
 use crate::limits::Budget;
 use crate::solitaire::search::bitboard::Word;
 use crate::solitaire::search::memory_share::MemoryShare;
 use crate::{Stop, workers};
 
-/// Many small maps grow in short pauses, and without doubling the whole level's memory at once.
-const SHARDS: usize = 256;
-/// Positions that a thread gathers before it takes the shards' locks and looks at the clock.
-const BATCH: usize = 1 << 14;
-const POSITIONS_WORTH_THREADS: usize = if cfg!(test) { 8 } else { 1 << 12 };
+const ENTRIES_A_SHARD: usize = if cfg!(test) { 1 << 6 } else { 1 << 14 };
+/// The room for entries that wait to be merged. With more of them, the parents are gone through
+/// several times, each time for some of the shards.
+const OUTBOX_BYTES: usize = if cfg!(test) { 1 << 14 } else { 192 << 20 };
+const MOST_PASSES: usize = 8;
+/// Parents handled between two looks at the clock.
+const CHUNK: usize = 1 << 12;
+const PARENTS_A_FLUSH: usize = 64;
+const PARENTS_SAMPLED: usize = 1 << 10;
+const POSITIONS_WORTH_THREADS: usize = if cfg!(test) { 64 } else { 1 << 11 };
 
-pub(super) struct Level<W, V> {
-    shards: Vec<FxHashMap<W, V>>,
+/// What is known of the lines to a position.
+pub(super) trait LineSummary: Copy + Default + Send + Sync {
+    /// The summary of both sets of lines. It must not depend on their order.
+    fn merge(self, other: Self) -> Self;
+}
+
+impl LineSummary for () {
+    fn merge(self, (): Self) {}
+}
+
+pub(super) struct Level<W, V = ()> {
+    pub(super) positions: Vec<W>,
+    pub(super) values: Vec<V>,
     memory: MemoryShare,
 }
 
-fn shard<W: Word>(pegs: W) -> usize {
-    (pegs.mixed() >> (64 - SHARDS.ilog2())) as usize
-}
-
-/// Collects one thread's positions for the next level.
-pub(super) struct Outbox<W, V> {
-    by_shard: Vec<Vec<(W, V)>>,
-    work: usize,
-}
-
-impl<W: Word, V> Outbox<W, V> {
-    #[inline(always)]
-    pub(super) fn push(&mut self, pegs: W, value: V) {
-        self.by_shard[shard(pegs)].push((pegs, value));
-        self.work += 1;
-    }
-}
-
-impl<W: Word, V: Copy + Send + Sync> Level<W, V> {
-    pub(super) fn of(pegs: W, value: V, memory: MemoryShare) -> Self {
-        let mut shards = vec![FxHashMap::default(); SHARDS];
-        shards[shard(pegs)].insert(pegs, value);
-        Self { shards, memory }
-    }
-
-    pub(super) fn len(&self) -> usize {
-        self.shards.iter().map(FxHashMap::len).sum()
-    }
-
-    pub(super) fn get(&self, pegs: W) -> Option<V> {
-        self.shards[shard(pegs)].get(&pegs).copied()
-    }
-
-    /// In an order that depends on the threads, so callers must not let it show.
-    pub(super) fn iter(&self) -> impl Iterator<Item = (W, V)> {
-        self.shards.iter().flatten().map(|(&pegs, &value)| (pegs, value))
-    }
-
-    /// A fair sample of about `size` entries, or all of them. It does not depend on the threads.
-    pub(super) fn sample(&self, size: usize) -> impl Iterator<Item = (W, V)> {
-        let shards = (SHARDS * size).div_ceil(self.len().max(1));
-        self.shards.iter().take(shards).flatten().map(|(&pegs, &value)| (pegs, value))
-    }
-
-    fn threads(&self, budget: &Budget) -> usize {
-        if self.len() < POSITIONS_WORTH_THREADS { 1 } else { budget.threads() }
-    }
-
-    pub(super) fn sum(&self, budget: &Budget, term: impl Fn(W) -> u64 + Sync) -> Result<u64, Stop> {
-        let sums = workers::map(&mut vec![(); self.threads(budget)], &self.shards, |(), shard| {
-            budget.check().map(|()| shard.keys().map(|&pegs| term(pegs)).sum::<u64>())
-        })?;
-        Ok(sums.into_iter().sum())
-    }
-
-    /// The level of all that `produce` makes of this one's entries. Two values for one position
-    /// are combined by `merge`, whose result must not depend on their order.
-    pub(super) fn derive<U: Copy + Send + Sync>(
-        &self,
-        budget: &Budget,
-        produce: impl Fn(W, V, &mut Outbox<W, U>) + Sync,
-        merge: impl Fn(U, U) -> U + Sync,
-    ) -> Result<Level<W, U>, Stop> {
-        let memory = self.memory.beside();
-        let shards: Vec<Mutex<FxHashMap<W, U>>> = (0..SHARDS).map(|_| Mutex::default()).collect();
-        let deliver = |outbox: &mut Outbox<W, U>| {
-            outbox.work = 0;
-            for (entries, shard) in
-                outbox.by_shard.iter_mut().zip(&shards).filter(|(entries, _)| !entries.is_empty())
-            {
-                budget.check()?;
-                let mut shard = shard.lock().expect("inserting does not panic");
-                entries.drain(..).try_for_each(|(pegs, value)| {
-                    insert(&mut shard, pegs, value, &merge, &memory)
-                })?;
-            }
-            budget.check()
-        };
-        let mut outboxes: Vec<_> = (0..self.threads(budget))
-            .map(|_| Outbox { by_shard: vec![Vec::new(); SHARDS], work: 0 })
-            .collect();
-        workers::map(&mut outboxes, &self.shards, |outbox, shard| {
-            accelerated(
-                #[inline(always)]
-                || {
-                    for (&pegs, &value) in shard {
-                        produce(pegs, value, outbox);
-                        outbox.work += 1;
-                        if outbox.work >= BATCH {
-                            deliver(outbox)?;
-                        }
-                    }
-                    Ok(())
-                },
-            )
-        })?;
-        outboxes.iter_mut().try_for_each(deliver)?;
-        Ok(Level {
-            shards: shards
-                .into_iter()
-                .map(|shard| shard.into_inner().expect("inserting does not panic"))
-                .collect(),
-            memory,
-        })
-    }
+/// Which positions a new level keeps.
+#[derive(Clone, Copy)]
+pub(super) enum Keep<'a, W> {
+    All,
+    /// Those of another level.
+    Within(&'a [W]),
+    /// Those that a function marks, given some of them at a time.
+    Marked(&'a (dyn Fn(&[W]) -> Vec<bool> + Sync)),
 }
 
 #[inline(always)]
-fn insert<W: Word, V: Copy>(
-    map: &mut FxHashMap<W, V>,
-    pegs: W,
-    value: V,
-    merge: impl Fn(V, V) -> V,
-    memory: &MemoryShare,
-) -> Result<(), Stop> {
-    if map.len() == map.capacity() {
-        if let Some(held) = map.get_mut(&pegs) {
-            *held = merge(*held, value);
-            return Ok(());
+pub(super) fn order<W: Word>(pegs: W) -> (u64, W) {
+    (pegs.mixed(), pegs)
+}
+
+/// The index of `pegs` among a level's positions.
+pub(super) fn find<W: Word>(level: &[W], pegs: W) -> Option<usize> {
+    level.binary_search_by_key(&order(pegs), |&held| order(held)).ok()
+}
+
+/// Applies `work` to the parts of `positions`, on as many threads as pay.
+pub(super) fn map_chunks<W: Word, R: Send>(
+    positions: &[W],
+    budget: &Budget,
+    work: impl Fn(&[W]) -> R + Sync,
+) -> Result<Vec<R>, Stop> {
+    let threads = &mut vec![(); threads_for(positions.len(), budget)];
+    workers::map(threads, positions.chunks(CHUNK), |(), chunk| budget.check().map(|()| work(chunk)))
+}
+
+fn threads_for(positions: usize, budget: &Budget) -> usize {
+    budget.threads().min(1 + positions / POSITIONS_WORTH_THREADS)
+}
+
+impl<W: Word, V: LineSummary> Level<W, V> {
+    /// The distinct `positions`, each with `value`.
+    pub(super) fn of(mut positions: Vec<W>, value: V, memory: MemoryShare) -> Result<Self, Stop> {
+        positions.sort_unstable_by_key(|&pegs| order(pegs));
+        positions.dedup();
+        memory.charge(size_of_val(&positions[..]))?;
+        Ok(Self { values: memory.filled(positions.len(), value)?, positions, memory })
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.positions.len()
+    }
+
+    pub(super) fn get(&self, pegs: W) -> Option<V> {
+        find(&self.positions, pegs).map(|index| self.values[index])
+    }
+
+    pub(super) fn without_values(self) -> Level<W> {
+        self.memory.refund(size_of_val(&self.values[..]));
+        Level { values: vec![(); self.len()], positions: self.positions, memory: self.memory }
+    }
+
+    /// Keeps the entries whose index `is_kept` accepts. It is asked in order.
+    pub(super) fn retain(&mut self, mut is_kept: impl FnMut(usize) -> bool) {
+        let mut kept = 0;
+        for index in 0..self.len() {
+            (self.positions[kept], self.values[kept]) = (self.positions[index], self.values[index]);
+            kept += usize::from(is_kept(index));
         }
-        // A map doubles, is seven eighths full at most, and keeps one more byte for each slot.
-        // A quarter more pays for the outgrown maps, which the allocator cannot all use again.
-        memory.charge(map.len().max(4) * 10 / 7 * (size_of::<(W, V)>() + 1))?;
-        map.try_reserve(1).map_err(|_| memory.refused())?;
+        self.memory.refund((self.len() - kept) * size_of::<Entry<W, V>>());
+        self.positions.truncate(kept);
+        self.values.truncate(kept);
+        self.positions.shrink_to_fit();
+        self.values.shrink_to_fit();
     }
-    match map.entry(pegs) {
-        Entry::Occupied(mut held) => *held.get_mut() = merge(*held.get(), value),
-        Entry::Vacant(slot) => drop(slot.insert(value)),
+
+    /// The level of all that `produce` makes of this one's entries. Each thread has a scratch `S`.
+    pub(super) fn derive<S: Default + Send>(
+        &self,
+        budget: &Budget,
+        keep: Keep<W>,
+        produce: impl Fn(&mut S, W, V, &mut Outbox<W, V>) + Sync,
+    ) -> Result<Self, Stop> {
+        let deal = |scratch: &mut S, parents: std::ops::Range<usize>, outbox: &mut Outbox<W, V>| {
+            for first in parents.clone().step_by(CHUNK) {
+                budget.check()?;
+                accelerated(
+                    #[inline(always)]
+                    || {
+                        for index in first..parents.end.min(first + CHUNK) {
+                            produce(scratch, self.positions[index], self.values[index], outbox);
+                            if index % PARENTS_A_FLUSH == 0 {
+                                outbox.flush();
+                            }
+                        }
+                        outbox.flush();
+                    },
+                );
+            }
+            Ok(())
+        };
+        let threads = threads_for(self.len(), budget);
+        let mut scratches: Vec<S> = (0..threads).map(|_| S::default()).collect();
+        let sampled = PARENTS_SAMPLED.min(self.len().div_ceil(4));
+        let mut trial = Outbox::new(0, 1, 0, &self.memory.beside())?;
+        deal(&mut scratches[0], 0..sampled, &mut trial)?;
+        let expected = trial.shard(0).concat().len() * self.len() / sampled.max(1);
+        let bits = (expected / ENTRIES_A_SHARD).next_power_of_two().ilog2();
+        let room = OUTBOX_BYTES.min(budget.memory() as usize / 4).max(1);
+        let passes = (expected * size_of::<Entry<W, V>>()).div_ceil(room).clamp(1, MOST_PASSES);
+        let shards_a_pass = (1usize << bits).div_ceil(passes);
+
+        let outbox_memory = self.memory.beside();
+        let outboxes = (0..threads).map(|_| {
+            Outbox::new(bits, shards_a_pass, (expected >> bits) / threads, &outbox_memory)
+        });
+        let mut outboxes = outboxes.collect::<Result<Vec<_>, Stop>>()?;
+        let mut tables: Vec<ShardTable<W, V>> = (0..threads).map(|_| Default::default()).collect();
+        let mut level = Self { positions: vec![], values: vec![], memory: self.memory.beside() };
+        for first in (0..1 << bits).step_by(shards_a_pass) {
+            workers::map(&mut scratches, outboxes.iter_mut().enumerate(), |scratch, job| {
+                let (part, outbox) = job;
+                outbox.open_at(first);
+                deal(
+                    scratch,
+                    part * self.len() / threads..(part + 1) * self.len() / threads,
+                    outbox,
+                )
+            })?;
+            // A few shards at a time, so that little is held twice.
+            let shards: Vec<usize> = (first..(first + shards_a_pass).min(1 << bits)).collect();
+            for shards in shards.chunks(64 * threads) {
+                let merged = workers::map(&mut tables, shards, |table, &shard| {
+                    budget.check()?;
+                    table.fill(&outboxes, shard);
+                    Ok(table.kept(keep, |pegs| outboxes[0].shard_of(pegs).cmp(&shard)))
+                })?;
+                merged.iter().try_for_each(|entries| level.append(entries))?;
+            }
+        }
+        level.positions.shrink_to_fit();
+        level.values.shrink_to_fit();
+        Ok(level)
     }
-    Ok(())
+
+    fn append(&mut self, entries: &[Entry<W, V>]) -> Result<(), Stop> {
+        self.memory.charge(size_of_val(entries))?;
+        let reserved = self.positions.try_reserve(entries.len());
+        reserved.and(self.values.try_reserve(entries.len())).map_err(|_| self.memory.refused())?;
+        self.positions.extend(entries.iter().map(|entry| entry.pegs));
+        self.values.extend(entries.iter().map(|entry| entry.value));
+        Ok(())
+    }
 }

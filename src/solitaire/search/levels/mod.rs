@@ -1,27 +1,52 @@
-//! Exact search by sets of positions, a level for each number of pegs and one position for each
-//! set of mirror images. It works on any board, in memory that grows with the positions reached,
-//! and takes over where the sweep's table does not fit.
+//! Search by sets of positions: a *level* for each number of pegs, with one position for each set
+//! of mirror images. It works on any board, in memory that grows with the positions that it keeps.
+//!
+//! Levels grow from the start and from the *ends*, which are the goal or all positions of the fewest
+//! pegs, until they meet (`meeting.rs`). Pagodas that are learnt on the way (`pagodas/`) leave out
+//! most of what is on no solution. `decide.rs` finds a line or proves that there is none,
+//! `winning.rs` counts and advises, and `moves.rs` finds the fewest moves.
 
+mod decide;
 mod level;
+mod meeting;
 mod mirrors;
+mod move_limit;
 mod moves;
+mod outbox;
+mod packed;
+mod pagodas;
+mod patterns;
+mod pruning;
 mod regions;
+mod shard_table;
+#[cfg(test)]
+mod tests;
+mod winning;
 
-use self::level::Level;
-use self::mirrors::Mirrors;
+use std::sync::OnceLock;
+
+use self::level::{Keep, Level, LineSummary, find, map_chunks};
+use self::meeting::Objective;
+use self::mirrors::{HoleMap, Mirrors};
 pub(crate) use self::moves::Shortest;
+use self::packed::{PackedBoard, SearchDirection};
+use self::pagodas::Candidates;
+use self::pruning::Expansion;
+use super::beam::score;
 use super::bitboard::{Bitboard, Word};
-use super::count::{Counts, Solutions};
-use super::lines::{line_from, line_to};
 use super::memory_share::MemoryShare;
 use crate::Stop;
+use crate::cpu::accelerated;
 use crate::limits::Budget;
-use crate::solitaire::{Outcome, Position, Problem, Reason};
+use crate::solitaire::{Position, Problem};
+
+/// The positions of a number of pegs are listed only if there are no more than this in all classes.
+const MOST_ENDS_TRIED: f64 = 8e5;
 
 /// Evaluates `$body` with `$levels` bound to the [`Levels`] of the narrowest word that fits.
 macro_rules! with_levels {
     ($problem:expr, $budget:expr, |$levels:ident| $body:expr) => {
-        if $crate::solitaire::search::bitboard::fits_u64(&$problem.board) {
+        if $problem.board.holes().len() <= 64 {
             let $levels = $crate::solitaire::search::levels::Levels::<u64>::new($problem, $budget);
             $body
         } else {
@@ -32,236 +57,186 @@ macro_rules! with_levels {
 }
 pub(crate) use with_levels;
 
+/// Searches by levels for one problem.
 pub(crate) struct Levels<'a, W> {
     problem: &'a Problem,
     budget: &'a Budget,
-    bitboard: Bitboard<W>,
+    board: PackedBoard,
+    /// The symmetries keep it, so it is its own least image.
+    start: W,
     mirrors: Mirrors<W>,
+    candidates: OnceLock<Candidates>,
     memory: MemoryShare,
-}
-
-/// A set of positions: the levels of 0, 1, 2... jumps from a first position.
-type LevelStack<W, V = ()> = Vec<Level<W, V>>;
-
-/// The value of `position` in a stack that begins with `top` pegs.
-fn look_up<W: Word, V: Copy + Send + Sync>(
-    stack: &LevelStack<W, V>,
-    top: usize,
-    mirrors: &Mirrors<W>,
-    position: Position,
-) -> Option<V> {
-    stack.get(top.checked_sub(position.len())?)?.get(mirrors.least(W::of(position)))
-}
-
-fn size<W: Word>(stack: &[Level<W, ()>]) -> u64 {
-    stack.iter().map(|level| level.len() as u64).sum()
-}
-
-fn last<T>(stack: &[T]) -> &T {
-    &stack[stack.len() - 1]
 }
 
 impl<'a, W: Word> Levels<'a, W> {
     pub(crate) fn new(problem: &'a Problem, budget: &'a Budget) -> Self {
+        let board = PackedBoard::new(&problem.board);
         Self {
             problem,
             budget,
-            bitboard: Bitboard::new(&problem.board),
-            mirrors: Mirrors::new(problem),
+            start: board.pack(problem.start),
+            mirrors: Mirrors::new(problem, &board),
+            board,
+            candidates: OnceLock::new(),
             memory: MemoryShare::new(budget),
         }
     }
 
-    /// Decides a problem that has passed the peg count, unless that takes over `most` positions.
-    pub(crate) fn decide(&self, most: u64) -> Result<Option<Outcome>, Stop> {
-        let Problem { ref board, start, goal } = *self.problem;
-        if let Some(goal) = goal {
-            return self.meet(goal, most);
-        }
-        let Some(stack) = self.reachable(most)? else { return Ok(None) };
-        let end =
-            last(&stack).iter().map(|(pegs, ())| pegs).min().expect("no level is empty").position();
-        let jumps = line_to(board, start, end, |position| {
-            look_up(&stack, start.len(), &self.mirrors, position).is_some()
-        });
-        Ok(Some(Outcome::fewest(
-            self.problem,
-            jumps,
-            Reason::Exhausted { positions: size(&stack) },
-        )))
+    /// The position that stands for `position` in a level.
+    fn least(&self, position: Position) -> W {
+        self.mirrors.least(self.board.pack(position))
     }
 
-    /// Grows the smaller of two stacks, one from the start and one from the goal's complement,
-    /// until they reach the same number of pegs.
-    fn meet(&self, goal: Position, most: u64) -> Result<Option<Outcome>, Stop> {
-        let Problem { ref board, start, .. } = *self.problem;
-        let reversed = board.complement(goal);
-        let (mut down, mut up) = (vec![self.first(start)], vec![self.first(reversed)]);
-        let depth = start.len() - goal.len();
-        for done in 0..depth {
-            self.budget.progress("searching from both ends", done as u64, depth as u64);
-            let (stack, aim) = if last(&down).len() <= last(&up).len() {
-                (&mut down, goal)
-            } else {
-                (&mut up, board.complement(start))
-            };
-            stack.push(self.children(last(stack), aim)?);
-            if size(&down) + size(&up) > most {
-                return Ok(None);
-            }
-        }
-        let reached = |position| look_up(&down, start.len(), &self.mirrors, position).is_some();
-        let wins = |position| {
-            look_up(&up, reversed.len(), &self.mirrors, board.complement(position)).is_some()
-        };
-        let shared = last(&down).derive(
-            self.budget,
-            |pegs, (), outbox| {
-                if wins(pegs.position()) {
-                    outbox.push(pegs, ());
-                }
-            },
-            |(), ()| (),
-        )?;
-        Ok(Some(match shared.iter().map(|(pegs, ())| pegs).min().map(W::position) {
-            Some(middle) => Outcome::reached(
-                [
-                    line_to(board, start, middle, reached),
-                    line_from(board, middle, goal.len(), wins),
-                ]
-                .concat(),
-            ),
-            None => Outcome::Impossible(Reason::Exhausted { positions: size(&down) + size(&up) }),
-        }))
+    /// Whether `position` is in `levels`, which begin with the start's.
+    fn is_among(&self, levels: &[&[W]], position: Position) -> bool {
+        let depth = self.problem.start.len().checked_sub(position.len());
+        depth.and_then(|depth| find(levels.get(depth)?, self.least(position))).is_some()
     }
 
-    pub(crate) fn count(&self, with_solutions: bool) -> Result<Counts, Stop> {
-        let (start, holes) = (self.problem.start, self.problem.board.holes());
-        let mut by_pegs = vec![0; start.len() + 1];
-        let (mut stack, mut finishes) = (vec![self.first(start)], Vec::new());
-        for pegs in (0..=start.len()).rev() {
-            self.budget.progress(
-                "counting positions",
-                (start.len() - pegs) as u64,
-                start.len() as u64,
-            );
-            let level = last(&stack);
-            by_pegs[pegs] = level.sum(self.budget, |pegs| self.mirrors.images(pegs))?;
-            if pegs == 1 {
-                finishes.extend(holes.iter().filter(|hole| {
-                    level.get(self.mirrors.least(W::of(Position(hole.bit())))).is_some()
-                }));
-            }
-            let next = self.children(level, Position::default())?;
+    /// The goal or else, unless they are too many, all that the class allows with `pegs` pegs.
+    fn listed_ends(&self, pegs: usize) -> Option<Vec<W>> {
+        if let Some(goal) = self.problem.goal {
+            return Some(vec![self.least(goal)]);
+        }
+        let choices =
+            (0..pegs).map(|chosen| (self.board.holes - chosen) as f64 / (chosen + 1) as f64);
+        (choices.product::<f64>() <= MOST_ENDS_TRIED)
+            .then(|| self.problem.class_members(pegs).map(|end| self.least(end)).collect())
+    }
+
+    /// The positions on which solutions may end, given how many pegs they leave. `None` if it takes
+    /// over `most` positions to find them.
+    fn ends(&self, pegs: usize, most: u64) -> Result<Option<Vec<W>>, Stop> {
+        if let Some(ends) = self.listed_ends(pegs) {
+            return Ok(Some(ends));
+        }
+        let sparsest = self.descend(most, |_| Ok(()))?;
+        Ok(sparsest.map(|level| level.positions))
+    }
+
+    /// Goes through all that the start leads to, with no pruning. Returns the last level and hands
+    /// the others to `visit`, unless there are over `most` positions.
+    fn descend(
+        &self,
+        most: u64,
+        mut visit: impl FnMut(Level<W>) -> Result<(), Stop>,
+    ) -> Result<Option<Level<W>>, Stop> {
+        let mut level = Level::of(vec![self.start], (), self.memory.beside())?;
+        let (mut positions, mut depth) = (1, 0);
+        while positions <= most {
+            self.budget.progress("searching from the start", depth, self.start.count().into());
+            let next = self.children(&level, SearchDirection::FromStart, Keep::All)?;
             if next.len() == 0 {
-                break;
+                return Ok(Some(level));
             }
-            if !with_solutions {
-                stack.clear();
-            }
-            stack.push(next);
-        }
-        let solutions = with_solutions.then(|| {
-            let winning = self.winning(stack)?;
-            let positions = winning
-                .iter()
-                .map(|level| level.sum(self.budget, |pegs| self.mirrors.images(pegs)))
-                .sum::<Result<u64, Stop>>()?;
-            Ok(Solutions {
-                winning: positions,
-                lines: look_up(&winning, start.len(), &self.mirrors, start).unwrap_or(0),
-            })
-        });
-        Ok(Counts { by_pegs, finishes, solutions: solutions.transpose()? })
-    }
-
-    /// The pegs that solutions end on, and a test of whether a reachable position lies on one.
-    pub(crate) fn into_oracle(self) -> Result<(usize, super::adviser::Oracle), Stop> {
-        let top = self.problem.start.len();
-        let stack = self.reachable(u64::MAX)?.expect("nothing is over the largest number");
-        let pegs = self.problem.goal.map_or(top + 1 - stack.len(), Position::len);
-        let (winning, mirrors) = (self.winning(stack)?, self.mirrors);
-        Ok((pegs, Box::new(move |position| look_up(&winning, top, &mirrors, position).is_some())))
-    }
-
-    /// Every level that is not empty, unless they hold over `most` positions.
-    fn reachable(&self, most: u64) -> Result<Option<LevelStack<W>>, Stop> {
-        let mut stack = vec![self.first(self.problem.start)];
-        while size(&stack) <= most {
-            self.budget.progress(
-                "searching from the start",
-                stack.len() as u64,
-                self.problem.start.len() as u64,
-            );
-            match self.children(last(&stack), self.problem.goal.unwrap_or_default())? {
-                next if next.len() == 0 => return Ok(Some(stack)),
-                next => stack.push(next),
-            }
+            (positions, depth) = (positions + next.len() as u64, depth + 1);
+            visit(std::mem::replace(&mut level, next))?;
         }
         Ok(None)
     }
 
-    /// Keeps the positions that lie on a solution, each with its number of ways to finish.
-    fn winning(&self, mut stack: LevelStack<W>) -> Result<LevelStack<W, u128>, Stop> {
-        let Problem { start, goal, .. } = *self.problem;
-        stack.truncate(
-            goal.map_or(stack.len(), |goal| (start.len() + 1).saturating_sub(goal.len())),
-        );
-        let mut winning: LevelStack<W, u128> = Vec::new();
-        while let Some(level) = stack.pop() {
-            self.budget.progress(
-                "counting solutions",
-                winning.len() as u64,
-                (winning.len() + stack.len() + 1) as u64,
-            );
-            let ways = |pegs: W| match winning.last() {
-                None => u128::from(goal.is_none_or(|goal| pegs == W::of(goal))),
-                Some(below) => {
-                    let mut ways = 0u128;
-                    self.bitboard.for_each_child(pegs, |child| {
-                        ways =
-                            ways.saturating_add(below.get(self.mirrors.least(child)).unwrap_or(0))
-                    });
-                    ways
-                }
-            };
-            let kept = level.derive(
-                self.budget,
-                |pegs, (), outbox| {
-                    if let ways @ 1.. = ways(pegs) {
-                        outbox.push(pegs, ways);
-                    }
-                },
-                |ways, _| ways,
-            )?;
-            winning.push(kept);
-        }
-        winning.reverse();
-        Ok(winning)
-    }
-
-    /// The symmetries keep the start and the goal, so each is its own least image.
-    fn first(&self, position: Position) -> Level<W, ()> {
-        Level::of(W::of(position), (), self.memory.beside())
-    }
-
-    /// All that is one jump after `level`, less what lacks the pegs to become `aim`.
-    fn children(&self, level: &Level<W, ()>, aim: Position) -> Result<Level<W, ()>, Stop> {
+    /// All that is one jump beyond `level`, with the values of its parents merged.
+    fn children<V: LineSummary>(
+        &self,
+        level: &Level<W, V>,
+        direction: SearchDirection,
+        keep: Keep<W>,
+    ) -> Result<Level<W, V>, Stop> {
         level.derive(
             self.budget,
+            keep,
             #[inline(always)]
-            |pegs, (), outbox| {
-                self.bitboard.for_each_child(
+            |(), pegs, value, outbox| {
+                let images = self.mirrors.images(pegs);
+                self.board.for_each_child(
+                    direction,
                     pegs,
                     #[inline(always)]
-                    |child| {
-                        if self.bitboard.can_supply(child, W::of(aim)) {
-                            outbox.push(self.mirrors.least(child), ());
-                        }
+                    |jump, child| {
+                        outbox.push(self.mirrors.least_child(&images, jump, child), value)
                     },
                 );
             },
-            |(), ()| (),
         )
+    }
+
+    /// In a game that reads the same from both ends, what `level` is from the other end.
+    fn reversed<V: LineSummary>(&self, level: &Level<W, V>) -> Result<Level<W, V>, Stop> {
+        let reversal =
+            self.mirrors.reversal.as_ref().expect("the caller has seen that there is one");
+        level.derive(self.budget, Keep::All, |(), pegs, value, outbox| {
+            let complement = self.board.facing(SearchDirection::FromEnds, pegs);
+            outbox.push(self.mirrors.least(reversal.apply(complement)), value);
+        })
+    }
+
+    /// Keeps the `width` entries whose penalties and greedy scores add up to the least.
+    fn keep_most_promising<V: LineSummary>(
+        &self,
+        level: &mut Level<W, V>,
+        direction: SearchDirection,
+        mut penalties: Vec<u16>,
+        width: usize,
+    ) -> Result<(), Stop> {
+        let aim = match direction {
+            SearchDirection::FromStart => self.problem.goal.unwrap_or_default(),
+            SearchDirection::FromEnds => self.problem.start,
+        };
+        let bitboard = Bitboard::<u128>::new(&self.problem.board);
+        let cells = HoleMap::new(&self.board, u128::of);
+        let scores = map_chunks(&level.positions, self.budget, |part| {
+            let mut scores = Vec::with_capacity(part.len());
+            accelerated(
+                #[inline(always)]
+                || {
+                    for &pegs in part {
+                        scores.push(score(&bitboard, cells.apply(pegs) ^ u128::of(aim)));
+                    }
+                },
+            );
+            scores
+        })?;
+        penalties
+            .iter_mut()
+            .zip(scores.into_iter().flatten())
+            .for_each(|(sum, score)| *sum += score);
+        let mut ranked = penalties.clone();
+        let (better, &mut cut, _) = ranked.select_nth_unstable(width);
+        let mut ties = width - better.iter().filter(|&&sum| sum < cut).count();
+        level.retain(|index| {
+            let takes_tie = penalties[index] == cut && ties > 0;
+            ties -= usize::from(takes_tie);
+            penalties[index] < cut || takes_tie
+        });
+        Ok(())
+    }
+}
+
+/// Every line to an end is as good as any other.
+struct AnyLine<'a, W>(&'a Levels<'a, W>);
+
+impl<W: Word> Expansion<W> for AnyLine<'_, W> {
+    type Summary = ();
+
+    fn children(
+        &self,
+        level: &Level<W>,
+        direction: SearchDirection,
+        keep: Keep<W>,
+    ) -> Result<Level<W>, Stop> {
+        self.0.children(level, direction, keep)
+    }
+}
+
+impl<W: Word> Objective<W> for AnyLine<'_, W> {
+    const IS_REVERSIBLE: bool = true;
+
+    fn join(&self, (): (), (): ()) -> Option<u32> {
+        Some(0)
+    }
+
+    fn penalties(&self, level: &Level<W>, _: SearchDirection) -> Vec<u16> {
+        vec![0; level.len()]
     }
 }

@@ -1,25 +1,27 @@
-//! The fewest moves by a beam over levels, which improves a line and bounds it from below at once.
-//!
-//! Positions that cannot beat the best line are pruned. Of the rest only the most promising are
-//! kept, so any better line passes through a dropped position, and the least bound among those
-//! holds for the whole problem. With none dropped, the best line is proved shortest.
-
-use std::sync::atomic::{AtomicU32, Ordering};
+//! The fewest moves: beams shorten the best line while exact searches raise the bound below it.
 
 use tracing::debug;
 
-use super::level::Level;
-use super::regions::Regions;
-use super::{Levels, last, look_up};
+use super::Levels;
+use super::decide::rounds;
+use super::level::{Keep, Level};
+use super::meeting::{Crossing, Meeting};
+use super::move_limit::{Cheapest, MoveBounds, MoveLimit};
+use super::packed::SearchDirection::FromStart;
+use super::pruning::Expansion;
 use crate::Stop;
-use crate::solitaire::search::beam::score;
 use crate::solitaire::search::bitboard::Word;
 use crate::solitaire::search::lines::cheapest_line;
 use crate::solitaire::{Jump, position};
 
-/// How much one move weighs against the greedy search's score of a position's shape.
-const MOVE_WEIGHT: u32 = 6;
-const SAMPLE: usize = 1 << 14;
+/// In each round a beam is one position wide for so many that the exact search may hold. It is
+/// wider while the line is far above the bound, as a better line is then likelier than a proof.
+const POSITIONS_A_WIDTH: u64 = 256;
+const POSITIONS_A_WIDTH_WHILE_FAR: u64 = 32;
+const FAR_MOVES: usize = 3;
+/// Searches below this size say little about how the next will grow.
+const POSITIONS_THAT_TELL: u64 = if cfg!(test) { 16 } else { 100_000 };
+const SLOW_GROWTH: u64 = 4;
 
 /// The best solution known, and what is proved of all others.
 #[derive(Clone, Debug)]
@@ -36,118 +38,145 @@ impl Shortest {
     pub(crate) fn is_proved(&self) -> bool {
         self.lower_bound >= self.moves()
     }
+
+    /// Takes in the result of an exact search for the shortest line of at most `most` moves.
+    fn settle(&mut self, found: Option<Vec<Jump>>, most: usize) {
+        self.lower_bound = most + 1;
+        if let Some(jumps) = found {
+            self.jumps = jumps;
+            self.lower_bound = self.moves();
+        }
+    }
 }
 
-/// The fewest moves to a position, and the holes on which such a line last landed.
-#[derive(Clone, Copy)]
-struct Cheapest<W> {
-    moves: u8,
-    landed: W,
+/// Exact searches with a rising limit on the moves.
+struct Proof<'a, W: Word> {
+    bounds: &'a MoveBounds<'a, W>,
+    ends: &'a [W],
+    /// The search that is under way, with its limit.
+    search: Option<(Meeting<'a, W, MoveLimit<'a, W>>, usize)>,
+    /// The positions that each finished search took.
+    sizes: Vec<u64>,
 }
 
-fn cheaper<W: Word>(one: Cheapest<W>, other: Cheapest<W>) -> Cheapest<W> {
-    match one.moves.cmp(&other.moves) {
-        std::cmp::Ordering::Less => one,
-        std::cmp::Ordering::Equal => Cheapest { landed: one.landed | other.landed, ..one },
-        std::cmp::Ordering::Greater => other,
+impl<'a, W: Word> Proof<'a, W> {
+    /// Goes on until `best` is proved, or a search holds over `positions` positions.
+    fn advance(
+        &mut self,
+        levels: &'a Levels<'a, W>,
+        best: &mut Shortest,
+        positions: u64,
+    ) -> Result<(), Stop> {
+        let bounds = self.bounds;
+        while !best.is_proved() {
+            let (mut meeting, most) =
+                match self.search.take().filter(|(_, most)| *most < best.moves()) {
+                    Some(search) => search,
+                    None => {
+                        let most = self.next_limit(best);
+                        (Meeting::new(levels, MoveLimit { bounds, most }, self.ends)?, most)
+                    }
+                };
+            if !meeting.grow(positions)? {
+                self.search = Some((meeting, most));
+                break;
+            }
+            let found =
+                meeting.crossing().map(|crossing| levels.shortest_through(crossing, bounds));
+            best.settle(found.transpose()?, most);
+            debug!(most, meeting.positions, "searched with a limit on the moves");
+            self.sizes.push(meeting.positions);
+        }
+        Ok(())
+    }
+
+    /// One move more than the last. But once that hardly adds to the work, the searches on the way
+    /// to the last one would cost more than they could save.
+    fn next_limit(&self, best: &Shortest) -> usize {
+        match self.sizes[..] {
+            [.., before, last] if last > POSITIONS_THAT_TELL && last < SLOW_GROWTH * before => {
+                best.moves() - 1
+            }
+            _ => best.lower_bound,
+        }
     }
 }
 
 impl<W: Word> Levels<'_, W> {
-    /// Improves `best` and its bound by one beam of about `width` positions a level.
-    pub(crate) fn shorten(&self, best: &mut Shortest, width: usize) -> Result<(), Stop> {
-        let (start, depth, to_beat) = (self.problem.start, best.jumps.len(), best.moves() as u32);
-        let goal = W::of(self.problem.goal.unwrap_or_default());
-        let regions = Regions::new(self.problem, start.len() - depth);
-        best.lower_bound = best.lower_bound.max(regions.moves_left(W::of(start), W::ZERO) as usize);
-        let least_dropped = AtomicU32::new(u32::MAX);
-        let mut stack = vec![Level::of(
-            W::of(start),
-            Cheapest { moves: 0, landed: W::ZERO },
-            self.memory.beside(),
-        )];
-        for done in 0..depth {
-            self.budget.progress(
-                &format!("shortening {to_beat} moves, {width} positions wide"),
-                done as u64,
-                depth as u64,
-            );
-            let children = self.cheapest_children(last(&stack), goal)?;
-            let bound = |pegs: W, line: Cheapest<W>| {
-                u32::from(line.moves) + regions.moves_left(pegs, line.landed)
-            };
-            // The hash breaks ties, so that the cut can fall anywhere.
-            let rank = |pegs: W, bound: u32| {
-                (MOVE_WEIGHT * bound + u32::from(score(&self.bitboard, pegs ^ goal))) << 16
-                    | (pegs.mixed() >> 32) as u16 as u32
-            };
-            let (mut sampled, mut ranks) = (0, Vec::new());
-            for (pegs, line) in children.sample(SAMPLE) {
-                sampled += 1;
-                ranks.extend(
-                    Some(bound(pegs, line))
-                        .filter(|&bound| bound < to_beat)
-                        .map(|bound| rank(pegs, bound)),
-                );
+    /// Improves `best` and its bound until they are equal, or a round has held `most` positions.
+    pub(crate) fn shorten(&self, best: &mut Shortest, most: u64) -> Result<(), Stop> {
+        let pegs = self.problem.start.len() - best.jumps.len();
+        let Some(ends) = self.ends(pegs, most)? else { return Ok(()) };
+        let bounds = &MoveBounds::new(self, &ends);
+        best.lower_bound = best.lower_bound.max(bounds.at_start());
+        let mut proof = Proof { bounds, ends: &ends, search: None, sizes: Vec::new() };
+        let mut out_of_memory = None;
+        for positions in rounds(most) {
+            if best.is_proved() {
+                break;
             }
-            let place = width.saturating_mul(sampled) / children.len().max(1);
-            let cut =
-                if place < ranks.len() { *ranks.select_nth_unstable(place).1 } else { u32::MAX };
-            let kept = children.derive(
-                self.budget,
-                #[inline(always)]
-                |pegs, line, outbox| match bound(pegs, line) {
-                    bound if bound < to_beat && rank(pegs, bound) <= cut => outbox.push(pegs, line),
-                    bound if bound < least_dropped.load(Ordering::Relaxed) => {
-                        least_dropped.fetch_min(bound, Ordering::Relaxed);
-                    }
-                    _ => {}
-                },
-                cheaper,
-            )?;
-            stack.push(kept);
+            let beams = self.beam_for_moves(best, bounds, &ends, positions);
+            match (beams, out_of_memory) {
+                (Ok(()) | Err(Stop::Memory { .. }), None) => {}
+                (Ok(()), Some(_)) if positions <= self.budget.memory() => continue,
+                (Ok(()) | Err(Stop::Memory { .. }), Some(stop)) | (Err(stop), _) => {
+                    return Err(stop);
+                }
+            }
+            match proof.advance(self, best, positions) {
+                Err(stop @ Stop::Memory { .. }) => {
+                    (out_of_memory, proof.search) = (Some(stop), None)
+                }
+                other => other?,
+            }
+            debug!(positions, moves = best.moves(), best.lower_bound, "round for moves finished");
         }
-        let ends =
-            last(&stack).iter().filter(|&(pegs, _)| self.problem.goal.is_none() || pegs == goal);
-        if let Some((_, end)) = ends.map(|(pegs, line)| (line.moves, pegs)).min() {
-            let moves_to = |position| {
-                look_up(&stack, start.len(), &self.mirrors, position).map(|line| line.moves)
-            };
-            best.jumps = cheapest_line(&self.problem.board, end.position(), moves_to);
-        }
-        best.lower_bound =
-            best.lower_bound.max(best.moves().min(least_dropped.into_inner() as usize));
-        debug!(
-            width,
-            moves = best.moves(),
-            lower_bound = best.lower_bound,
-            "beam for moves finished"
-        );
         Ok(())
     }
 
-    fn cheapest_children(
+    /// Looks for a shorter line, in a share of the time that `positions` take.
+    fn beam_for_moves(
         &self,
-        level: &Level<W, Cheapest<W>>,
-        goal: W,
-    ) -> Result<Level<W, Cheapest<W>>, Stop> {
-        level.derive(
-            self.budget,
-            #[inline(always)]
-            |pegs, line, outbox| {
-                self.bitboard.for_each_jump(
-                    pegs,
-                    #[inline(always)]
-                    |child, ends| {
-                        if self.bitboard.can_supply(child, goal) {
-                            let moves = line.moves + u8::from(ends & line.landed == W::ZERO);
-                            let (least, landed) = self.mirrors.least_marked(child, ends & child);
-                            outbox.push(least, Cheapest { moves, landed });
-                        }
-                    },
-                );
-            },
-            cheaper,
-        )
+        best: &mut Shortest,
+        bounds: &MoveBounds<W>,
+        ends: &[W],
+        positions: u64,
+    ) -> Result<(), Stop> {
+        let is_far = best.moves() >= best.lower_bound + FAR_MOVES;
+        let width =
+            1 + positions / if is_far { POSITIONS_A_WIDTH_WHILE_FAR } else { POSITIONS_A_WIDTH };
+        let most = best.moves() - 1;
+        let mut meeting = Meeting::new(self, MoveLimit { bounds, most }, ends)?;
+        let read = |crossing: Crossing<W>| self.shortest_through(crossing, bounds);
+        if meeting.grow(4 * width)? {
+            best.settle(meeting.crossing().map(read).transpose()?, most);
+        } else if let Some(jumps) = meeting.beam(FromStart, width as usize, read)? {
+            best.jumps = jumps;
+        }
+        Ok(())
+    }
+
+    /// A line of the least cost that `crossing` has found.
+    fn shortest_through(
+        &self,
+        mut crossing: Crossing<W>,
+        bounds: &MoveBounds<W>,
+    ) -> Result<Vec<Jump>, Stop> {
+        // The levels have forgotten their moves, but few of their positions lead through this one.
+        crossing.shared.truncate(1);
+        let corridor = self.corridor(&crossing)?;
+        let (any, top) = (MoveLimit { bounds, most: usize::MAX }, self.problem.start.len());
+        let mut stack =
+            vec![Level::of(vec![self.start], Cheapest::default(), self.memory.beside())?];
+        for (depth, level) in corridor.into_iter().skip(1).enumerate() {
+            stack.push(any.children(&stack[depth], FromStart, Keep::Within(&level.positions))?);
+        }
+        let last = &stack[stack.len() - 1];
+        let ends = last.positions.iter().zip(&last.values);
+        let (&end, _) = ends.min_by_key(|(_, line)| line.moves).expect("there is a solution");
+        Ok(cheapest_line(&self.problem.board, self.board.unpack(end), |position| {
+            let level = stack.get(top.checked_sub(position.len())?)?;
+            level.get(self.least(position)).map(|line| line.moves)
+        }))
     }
 }

@@ -1,4 +1,4 @@
-//! A lower bound on the moves still to be made, by Merson's regions.
+//! A lower bound on the moves between two positions, by Merson's regions.
 //!
 //! A region is a set of holes that no jump passes over without starting or landing in it: a
 //! corner, two neighbours on an edge, a square of four, a hexagon. While it is full nothing can
@@ -7,63 +7,106 @@
 
 use itertools::Itertools;
 
-use crate::solitaire::search::bitboard::Word;
-use crate::solitaire::{Position, Problem};
+use super::packed::PackedBoard;
+use super::patterns::Patterns;
 
-/// The shapes tried, as (rows down, columns right), smallest first so that more of them fit.
-const SHAPES: [&[(usize, usize)]; 6] = [
-    &[(0, 0)],
-    &[(0, 0), (0, 1)],
-    &[(0, 0), (1, 0)],
-    &[(0, 0), (1, 1)],
-    &[(0, 0), (0, 1), (1, 0), (1, 1)],
-    &[(0, 0), (0, 1), (1, 0), (1, 1), (1, 2), (2, 1), (2, 2)],
-];
+const LARGEST_REGION: u32 = 7;
+const CACHE_BITS: u32 = 14;
 
-pub(super) struct Regions<W> {
-    regions: Vec<W>,
-    /// How many may stay full to the end. With an exact goal, those are left out instead.
-    may_stay: u32,
+/// A set of regions, one bit each.
+type RegionSet = u64;
+
+pub(super) struct MersonRegions {
+    full: Patterns,
+    /// For each region, those that share a hole with it, itself included.
+    overlapping: Vec<RegionSet>,
+    /// The regions that overlap no other.
+    isolated: RegionSet,
+    /// For each hole, the regions that hold it.
+    pub(super) at_hole: Vec<RegionSet>,
 }
 
-impl<W: Word> Regions<W> {
-    /// For games that end on the problem's goal or, if it has none, on any `pegs` pegs.
-    pub(super) fn new(problem: &Problem, pegs: usize) -> Self {
-        let board = &problem.board;
-        let placed = SHAPES.iter().cartesian_product(board.holes()).filter_map(|(shape, hole)| {
-            let holes = shape.iter().map(|(down, right)| {
-                board.hole_at(hole.row as usize + down, hole.column as usize + right)
-            });
-            holes.collect::<Option<Position>>()
-        });
-        let mut regions: Vec<Position> = Vec::new();
-        for region in placed {
-            let is_closed = board.jumps().iter().all(|jump| {
-                !region.contains(jump.over)
-                    || region.contains(jump.from)
-                    || region.contains(jump.to)
-            });
-            let must_change = problem.goal.is_none_or(|goal| region.0 & !goal.0 != 0);
-            if is_closed && must_change && regions.iter().all(|smaller| smaller.0 & !region.0 != 0)
-            {
-                regions.push(region);
+/// The sizes of the largest packings of the sets of regions that one thread has met lately.
+#[derive(Default)]
+pub(super) struct PackingCache(Vec<(RegionSet, u32)>);
+
+impl MersonRegions {
+    pub(super) fn new(board: &PackedBoard) -> Self {
+        let mut closed = Vec::new();
+        (0..board.holes).for_each(|hole| close(board, 1 << hole, &mut closed));
+        let mut least: Vec<u128> = Vec::new();
+        for region in closed.into_iter().sorted_by_key(|region| (region.count_ones(), *region)) {
+            if least.iter().all(|smaller| smaller & !region != 0) {
+                least.push(region);
             }
         }
+        // If not all fit a set, one packing of the whole board is among those that do.
+        let mut covered = 0;
+        let (packed, others): (Vec<u128>, Vec<u128>) = least.into_iter().partition(|region| {
+            let fits = region & covered == 0;
+            covered |= if fits { *region } else { 0 };
+            fits
+        });
+        let regions = packed.into_iter().chain(others).take(RegionSet::BITS as usize);
+        let regions: Vec<u128> = regions.sorted_by_key(|region| region.trailing_zeros()).collect();
+        let meeting = |holes: u128| {
+            regions.iter().rev().fold(0, |set, region| set << 1 | u64::from(region & holes != 0))
+        };
+        let overlapping: Vec<RegionSet> = regions.iter().map(|&region| meeting(region)).collect();
+        let patterns: Vec<_> = regions.iter().map(|&region| (region, 0)).collect();
         Self {
-            regions: regions.into_iter().map(W::of).collect(),
-            may_stay: if problem.goal.is_some() { 0 } else { pegs as u32 },
+            full: Patterns::new(board.holes, &patterns),
+            isolated: overlapping.iter().filter(|set| set.is_power_of_two()).sum(),
+            overlapping,
+            at_hole: (0..board.holes).map(|hole| meeting(1 << hole)).collect(),
         }
     }
 
-    /// The moves still to be started from `pegs`, if the last move may go on from one of `landed`.
     #[inline(always)]
-    pub(super) fn moves_left(&self, pegs: W, landed: W) -> u32 {
-        let (mut unused, mut moves) = (pegs, 0u32);
-        for &region in &self.regions {
-            if unused & region == region {
-                (unused, moves) = (unused ^ region, moves + 1);
+    pub(super) fn full_in(&self, pegs: u128) -> RegionSet {
+        self.full.first_matches(pegs)
+    }
+
+    /// The most regions of `set` that share no hole.
+    #[inline(always)]
+    pub(super) fn most_disjoint(&self, set: RegionSet, cache: &mut PackingCache) -> u32 {
+        let entangled = set & !self.isolated;
+        (set & self.isolated).count_ones()
+            + match cache.0.get(cache_slot(entangled)) {
+                Some(&(held, size)) if held == entangled => size,
+                _ => self.pack(entangled, cache),
             }
+    }
+
+    fn pack(&self, set: RegionSet, cache: &mut PackingCache) -> u32 {
+        if set == 0 {
+            return 0;
         }
-        moves.saturating_sub(self.may_stay + u32::from((pegs ^ unused) & landed != W::ZERO))
+        cache.0.resize(1 << CACHE_BITS, (0, 0));
+        let overlapping = set & self.overlapping[set.trailing_zeros() as usize];
+        let mut size = 1 + self.most_disjoint(set & !overlapping, cache);
+        // To leave the first out can gain only if that lets in two others.
+        if overlapping.count_ones() > 2 {
+            size = size.max(self.most_disjoint(set & (set - 1), cache));
+        }
+        cache.0[cache_slot(set)] = (set, size);
+        size
+    }
+}
+
+#[inline(always)]
+fn cache_slot(set: RegionSet) -> usize {
+    (set.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - CACHE_BITS)) as usize
+}
+
+/// Adds to `closed` the small regions that `holes` can be grown into.
+fn close(board: &PackedBoard, holes: u128, closed: &mut Vec<u128>) {
+    match board.jumps.iter().find(|jump| holes & jump.flipped() == 1 << jump.over) {
+        None => closed.push(holes),
+        Some(jump) if holes.count_ones() < LARGEST_REGION => {
+            close(board, holes | 1 << jump.from, closed);
+            close(board, holes | 1 << jump.to, closed);
+        }
+        Some(_) => {}
     }
 }

@@ -1,0 +1,54 @@
+//! The regions that a pagoda may weigh: for each size, the connected ones with the fewest exits.
+
+use itertools::Itertools;
+
+use super::super::packed::{PackedBoard, ranks};
+use super::pagoda::{fullness, fullness_lost};
+
+const LARGEST_REGION: usize = 8;
+/// The regions of one size number at most this many for each hole of the board.
+const KEPT_A_HOLE: usize = 4;
+
+pub(in super::super) struct Candidates {
+    pub(super) regions: Vec<u128>,
+    /// For each jump, the fullness that it can take from each region.
+    pub(super) losses: Vec<Vec<i8>>,
+}
+
+impl Candidates {
+    pub(in super::super) fn new(board: &PackedBoard) -> Self {
+        let mut neighbours = vec![0u128; board.holes];
+        // For each hole, the jumps that empty it and those that fill it.
+        let mut touching = vec![(Vec::new(), Vec::new()); board.holes];
+        for &jump in &board.jumps {
+            neighbours[jump.from] |= 1 << jump.over;
+            neighbours[jump.over] |= 1 << jump.from;
+            touching[jump.from].0.push(jump);
+            touching[jump.over].0.push(jump);
+            touching[jump.to].1.push(jump);
+        }
+        let grown = |(exits, region): (usize, u128), hole: usize| {
+            let (emptying, filling) = &touching[hole];
+            let gained = emptying.iter().filter(|jump| jump.flipped() & region == 0).count();
+            let lost = filling.iter().filter(|jump| jump.emptied() & region != 0).count();
+            (exits + gained - lost, region | 1 << hole)
+        };
+        let mut sized: Vec<_> = (0..board.holes).map(|hole| grown((0, 0), hole)).collect();
+        let mut regions = Vec::new();
+        for _ in 2..=LARGEST_REGION {
+            let larger = sized.iter().flat_map(|&(exits, region)| {
+                let around = ranks(region).fold(0, |around, hole| around | neighbours[hole]);
+                ranks(around & !region).map(move |hole| grown((exits, region), hole))
+            });
+            sized = larger.sorted_unstable().dedup().take(KEPT_A_HOLE * board.holes).collect();
+            regions.extend(sized.iter().map(|&(_, region)| region));
+        }
+        let losses = |&jump| regions.iter().map(|&region| fullness_lost(region, jump)).collect();
+        Self { losses: board.jumps.iter().map(losses).collect(), regions }
+    }
+
+    #[inline(always)]
+    pub(super) fn fullness(&self, pegs: u128) -> Vec<i8> {
+        self.regions.iter().map(|&region| fullness(region, pegs)).collect()
+    }
+}

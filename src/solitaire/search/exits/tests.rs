@@ -115,7 +115,6 @@ fn only_impossible_goals_are_refuted_and_no_proof_passes_for_a_possible_one() {
         }
     }
     let counts = format!("{impossible} {refuted} {by_exits} {split}");
-    println!("{counts}");
     assert!(refuted * 100 > impossible * 98 && by_exits > 300 && split > 20, "{counts}");
 }
 

@@ -18,6 +18,8 @@ pub(crate) trait PuzzleCommand: Domain {
     type Args: Args;
     /// How its answers are to be shown.
     type Style;
+    /// Whether proving a plan cheapest has no timeout unless one is given.
+    const LEAST_COST_IS_UNTIMED: bool = false;
 
     /// Its command, which hands the search for one plan to [`drive`].
     fn run(args: &Self::Args, session: &mut Session) -> Result<Exit, Failure>;
@@ -52,7 +54,8 @@ where
         Some(steps) => options.within_steps(steps).map_err(Failure::bad_input)?,
         None => options,
     };
-    let timeout = if options.least_cost { NO_TIMEOUT } else { PLAN_TIMEOUT };
+    let timeout =
+        if options.least_cost && P::LEAST_COST_IS_UNTIMED { NO_TIMEOUT } else { PLAN_TIMEOUT };
     let solve = |puzzle: &P, session: &Session| {
         session.search(timeout, |limits| puzzle.answer(&options.clone().limits(limits)))
     };

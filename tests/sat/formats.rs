@@ -178,7 +178,12 @@ fn the_stored_formulas_still_decode() {
 #[test]
 fn a_seed_gives_the_formula_that_compare_shuffled() {
     let problem = "--board triangle4 --vacant 2 --goal 3";
-    for (encoding, horizons) in [("chained", 1..=4), ("sequential", 8..=8), ("parallel", 1..=3)] {
+    for (encoding, horizons) in [
+        ("chained", 1..=4),
+        ("chained+incremental=false", 1..=4),
+        ("sequential", 8..=8),
+        ("parallel", 1..=3),
+    ] {
         let folder = Folder::new();
         folder.write("spy", r#"cat "$1" >> "$0.seen"; echo s UNSATISFIABLE"#);
         folder.plan(&format!(

@@ -79,6 +79,7 @@ impl<'a> Export<'a> {
                     export.encoder.formula.add_as(axioms::PASSED_GOAL, [!reached]);
                 }
                 let reached = export.reach(horizon, &task.goal, budget)?;
+                export.shuffle_new_clauses(budget)?;
                 export.encoder.formula.add_as(axioms::GOAL, [reached]);
             }
             FormulaKind::Incremental => {
@@ -99,7 +100,10 @@ impl<'a> Export<'a> {
             self.encoder.extend_to(step + 1)?;
         }
         let reached = self.encoder.goal_lit(goal)?;
-        self.shuffle_new_clauses(budget).map(|()| reached)
+        if self.recipe.incremental {
+            self.shuffle_new_clauses(budget)?;
+        }
+        Ok(reached)
     }
 
     /// Charges for each fact that a counting goal counts, with no bound, or else for each action.

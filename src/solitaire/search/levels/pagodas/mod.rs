@@ -7,17 +7,6 @@
 //!
 //! Positions here are as the search's direction sees them, so jumps are always played forward.
 
-/// `for lane in 0..lanes`, which a build for tests would run several times slower.
-macro_rules! each_lane {
-    ($lane:ident < $lanes:expr, $body:block) => {
-        let mut $lane = 0;
-        while $lane < $lanes {
-            $body
-            $lane += 1;
-        }
-    };
-}
-
 mod candidates;
 mod pagoda;
 mod separator;
@@ -187,9 +176,9 @@ impl Sieve {
     pub(super) fn passes(&self, pegs: u128) -> bool {
         for (pagodas, least) in &self.0 {
             let (totals, mut is_dead) = (pagodas.totals(pegs), false);
-            each_lane!(lane < LANES, {
+            for lane in 0..LANES {
                 is_dead |= totals[lane] < least[lane];
-            });
+            }
             if is_dead {
                 return false;
             }
@@ -204,9 +193,9 @@ impl Sieve {
             let mut least = [i16::MAX; LANES];
             for &pegs in positions {
                 let totals = pagodas.totals(pegs);
-                each_lane!(lane < LANES, {
+                for lane in 0..LANES {
                     least[lane] = least[lane].min(totals[lane]);
-                });
+                }
             }
             all.push(least);
         }

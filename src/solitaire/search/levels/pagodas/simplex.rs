@@ -187,10 +187,10 @@ fn add_multiple(sum: &mut [f32], multiple: f32, term: &[f32]) -> f32 {
     let mut squares = [0.0; LANES];
     for (sum, term) in sum.as_chunks_mut::<LANES>().0.iter_mut().zip(term.as_chunks::<LANES>().0) {
         let (mut result, term) = (*sum, *term);
-        each_lane!(lane < LANES, {
+        for lane in 0..LANES {
             result[lane] += multiple * term[lane];
             squares[lane] += result[lane] * result[lane];
-        });
+        }
         *sum = result;
     }
     total(squares)
@@ -200,9 +200,9 @@ fn add_multiple(sum: &mut [f32], multiple: f32, term: &[f32]) -> f32 {
 fn dot(one: &[f32], other: &[f32]) -> f32 {
     let mut sums = [0.0; LANES];
     for (one, other) in one.as_chunks::<LANES>().0.iter().zip(other.as_chunks::<LANES>().0) {
-        each_lane!(lane < LANES, {
+        for lane in 0..LANES {
             sums[lane] += one[lane] * other[lane];
-        });
+        }
     }
     total(sums)
 }

@@ -13,9 +13,9 @@ pub(super) type Totals = [i16; LANES];
 
 #[inline(always)]
 fn add(totals: &mut Totals, terms: &Totals) {
-    each_lane!(lane < LANES, {
+    for lane in 0..LANES {
         totals[lane] = totals[lane].wrapping_add(terms[lane]);
-    });
+    }
 }
 
 /// Positions, one to a lane.
@@ -53,19 +53,19 @@ impl PositionLanes {
     fn weigh(holes: &[Totals], pagoda: &Pagoda) -> Totals {
         let mut totals = [0i16; LANES];
         for (pegs, &weight) in holes.iter().zip(pagoda.weights()) {
-            each_lane!(lane < LANES, {
+            for lane in 0..LANES {
                 totals[lane] += pegs[lane] * weight;
-            });
+            }
         }
         for &(region, weight) in pagoda.regions() {
             let (mut pegs, size) = ([0; LANES], region.count_ones() as i16);
             for hole in ranks(region) {
                 add(&mut pegs, &holes[hole]);
             }
-            each_lane!(lane < LANES, {
+            for lane in 0..LANES {
                 totals[lane] +=
                     weight * (i16::from(pegs[lane] == 0) - i16::from(pegs[lane] == size));
-            });
+            }
         }
         totals
     }

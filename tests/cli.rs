@@ -51,8 +51,8 @@ fn exit_codes_and_what_they_say() {
         ("apply --jumps '35-33 45'", 2, "jump 2 starts on 45"),
         ("apply --jumps 35-33-", 2, "a hole on each side"),
         ("batch no-such-file", 2, "no-such-file"),
-        ("--vacant 41,43,52,65 --timeout 0.02", 3, "--timeout"),
-        ("--vacant 41,43,52,65 --memory 1M", 3, "--memory"),
+        ("--board diamond41 --vacant 48 --goal 62 --engine exact --timeout 0.02", 3, "--timeout"),
+        ("--board diamond41 --vacant 47,63,15 --memory 64K", 3, "--memory"),
         ("--vacant 41,43,52,65 --engine greedy --timeout 0.02", 3, "incomplete"),
     ];
     for (arguments, code, words) in table {
@@ -75,14 +75,14 @@ fn the_json_answer_has_its_keys() {
         "final": [55], "pegs": 1, "moves": 1, "optimal": true, "reason": null, "engine": "greedy",
         "seconds": answer["seconds"].as_f64().unwrap(), "format": 1});
     assert_eq!(answer, expected);
-    let unknown = plan("--vacant 41,43,52,65 --memory 1M --json").json();
+    let unknown = plan("--board diamond41 --vacant 47,63,15 --memory 64K --json").json();
     assert_eq!(
         [&unknown["status"], &unknown["optimal"], &unknown["stopped"]["kind"]],
         [&json!("unknown"), &json!(false), &json!("memory")]
     );
     assert_eq!(
         unknown["jumps"].as_array().unwrap().len() as u64 + unknown["pegs"].as_u64().unwrap(),
-        33
+        38
     );
 }
 

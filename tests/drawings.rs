@@ -121,7 +121,7 @@ fn queens_stand_on_their_squares() {
 
 #[test]
 fn giving_up_is_not_drawn_as_a_solution() {
-    let run = plan("--vacant 41,43,52,65 --memory 1M --html -");
+    let run = plan("--board diamond41 --vacant 47,63,15 --memory 64K --html -");
     assert!(run.code == 3 && run.out.contains("<p>Unknown: ") && !run.out.contains("Solved"));
 }
 

@@ -143,7 +143,7 @@ fn a_legal_line_that_is_not_the_best_fails() {
 
 #[test]
 fn a_check_that_is_stopped_is_neither_true_nor_false() {
-    let claim = r#"{"status":"impossible","vacant":[41,43,52,65],"goal":[44],"reason":{"kind":"exhausted"}}"#;
+    let claim = r#"{"status":"impossible","board":"diamond41","vacant":[48],"goal":[68],"reason":{"kind":"exhausted"}}"#;
     let run = plan_with_input("verify - --memory 16K --json", claim);
     assert_eq!((run.code, &run.json()["valid"]), (3, &Value::Null));
 }

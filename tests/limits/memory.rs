@@ -38,7 +38,7 @@ fn one_method_after_another_and_a_large_file_keep_to_the_limit() {
     let squares = r#"awk 'BEGIN { print "n = 9000 blocks = ["
         for (i = 0; i < 1500000; i++) print "[" 1 + int(i / 2000) "," 1 + i % 2000 "]"
         print "]" }' > big; plan queens --file big"#;
-    for command in ["plan jumps --vacant 41,43,52,65 --winning --threads 2", squares] {
+    for command in ["plan count --board diamond41 --vacant 48 --goal 68 --threads 2", squares] {
         let plan = Plan::start(&format!("{command} --memory {LIMIT} > out"), "");
         let (code, peak) = plan.end_measured();
         assert_eq!(code, Some(3), "{command}");

@@ -14,7 +14,7 @@ import pytest
 
 from solitaire import LimitReached, Solitaire
 
-# No cheap argument settles the fewest pegs from here: the proof goes through millions of positions.
+# No narrow beam settles the fewest pegs from here.
 HARD_VACANCIES = [41, 43, 52, 65]
 
 
@@ -25,7 +25,7 @@ def vacated(holes):
 
 
 @pytest.mark.parametrize(
-    ("limits", "name"), [({"timeout": 0.001}, "time"), ({"memory": 1 << 16}, "memory")]
+    ("limits", "name"), [({"timeout": 0.001}, "time"), ({"memory": 1 << 10}, "memory")]
 )
 def test_a_limit_raises_and_never_passes_for_impossible(limits, name):
     game = vacated(HARD_VACANCIES)
@@ -63,12 +63,14 @@ def ctrl_c_soon():
 
 
 def test_ctrl_c_stops_a_search(ctrl_c_soon):
-    game, results = vacated(HARD_VACANCIES), []
+    # Among the slowest French problems, but still brief, so it is asked many times.
+    game, results = vacated([75, 53]), []
+    goals = [[56, 66, 75, 14, 44, 53, 32, 52]] * 500
     ctrl_c_soon()
-    # No bytecode runs inside extend(), so a signal that waited for the search would find a result.
+    # No bytecode runs inside extend(), so a signal that waited for the search would find every result.
     with pytest.raises(KeyboardInterrupt):
-        results.extend(map(game.generated_sequence_of_jumps, [None]))
-    assert results == []
+        results.extend(map(game.generated_sequence_of_jumps, goals))
+    assert len(results) < len(goals)
     game.set_configuration([35, 45, 34, 44])
     assert len(game.generated_sequence_of_jumps()) == 3
 
@@ -111,7 +113,7 @@ def test_other_threads_run_and_may_use_the_game_during_a_search():
 
 def limit_met_by(game):
     with pytest.raises(LimitReached) as raised:
-        game.generated_sequence_of_jumps(memory=8 << 20)
+        game.generated_sequence_of_jumps(memory=1 << 10)
     return raised.value
 
 
@@ -128,7 +130,8 @@ import threading, time
 from solitaire import *
 game = Solitaire()
 game.set_complement_configuration({HARD_VACANCIES})
-threading.Thread(target=game.generated_sequence_of_jumps, daemon=True).start()
+searches = iter(game.generated_sequence_of_jumps, None)
+threading.Thread(target=list, args=[searches], daemon=True).start()
 time.sleep(0.05)
 """
     run = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=120)

@@ -12,9 +12,10 @@ use crate::limits::{Budget, Stop};
 use crate::planning::options::EngineChoice;
 use crate::{Outcome, Status};
 
-/// SAT's part in `auto`, on the scale of the searches' shares. It joins after the first few
+/// SAT's part in `auto`, on the scale of the searches' shares. Its units are slower than theirs on
+/// large formulas, so this comes to about half of the time. It joins after the first few
 /// milliseconds, in which a search solves most small tasks.
-const SAT_SHARE: Work = 300;
+const SAT_SHARE: Work = 130;
 const SAT_JOINS_AT: Work = 5_000_000;
 
 /// A method of solving a task.

@@ -83,6 +83,16 @@ impl Plan {
         let mut command = Command::new("sh");
         command.args(["-c", &script, env!("CARGO_BIN_EXE_plan")]).current_dir(folder.path());
         command.env("TMPDIR", folder.path().join("scratch")).env_remove("RUST_LOG");
+        // SAFETY: the closure makes only system calls, which are safe between fork and exec.
+        unsafe {
+            // The tests may run under `nohup` or in the background, which has signals ignored.
+            command.pre_exec(|| {
+                for signal in [libc::SIGHUP, libc::SIGINT, libc::SIGQUIT, libc::SIGTSTP] {
+                    libc::signal(signal, libc::SIG_DFL);
+                }
+                Ok(())
+            });
+        }
         connect(command.stderr(File::create(folder.path().join("errors")).unwrap()));
         Self { child: command.spawn().unwrap(), folder }
     }

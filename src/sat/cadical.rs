@@ -2,7 +2,7 @@
 
 use super::monitor::ResourceMonitor;
 use super::solver::{Backend, Query, TurnEnd};
-use super::{Halt, Lit, Model};
+use super::{Counts, Halt, Lit, Model};
 use crate::limits::{Budget, Stop};
 
 /// Tells CaDiCaL when to stop, and counts the clauses that it learns: one for each conflict.
@@ -74,7 +74,7 @@ impl Backend for Cadical {
         }
     }
 
-    fn conflicts(&self) -> Option<u64> {
-        Some(self.conflicts)
+    fn counts(&self) -> Counts {
+        Counts { conflicts: Some(self.conflicts), ..Counts::default() }
     }
 }

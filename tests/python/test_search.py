@@ -67,7 +67,7 @@ def test_ctrl_c_stops_a_search(ctrl_c_soon):
     game, results = vacated([75, 53]), []
     goals = [[56, 66, 75, 14, 44, 53, 32, 52]] * 500
     ctrl_c_soon()
-    # No bytecode runs inside extend(), so a signal that waited for the search would find every result.
+    # No bytecode runs inside extend(), so a signal that had to wait would find every result.
     with pytest.raises(KeyboardInterrupt):
         results.extend(map(game.generated_sequence_of_jumps, goals))
     assert len(results) < len(goals)

@@ -2,7 +2,8 @@
 //! note kept of any refusal.
 //!
 //! Searches reach into large tables at random, and must let go of gigabytes at once when their
-//! time is up. Huge pages make both several times faster. The library leaves this choice to its user.
+//! time is up. Huge pages save a tenth or more of the time where tables are large and busy, and nothing
+//! elsewhere. The library leaves this choice to its user.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::Ordering::SeqCst;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
 use serde_json::{Map, Value};
 
 use crate::planning::{Domain, Instance};
@@ -9,7 +10,8 @@ use crate::text::quoted;
 use crate::verify::{self, AnswerReader, NumberedAnswer};
 
 /// Gives the table to the macro `$user`: the default puzzle, and each other with its command. A
-/// line here gives a puzzle its command, `plan decode`, `plan verify` and its place in suites.
+/// line here gives a puzzle its command, `plan decode`, `plan verify`, and its place in suites
+/// and requests.
 macro_rules! with_domains {
     ($user:ident) => {
         $user! {
@@ -30,7 +32,10 @@ pub(crate) fn look_up<T: Copy>(keys: &mut Keys, table: &[(&str, T)]) -> Result<T
     let Some(domain) = keys.remove("domain") else { return Ok(table[0].1) };
     let is_named = |name: &str| domain.as_str().is_some_and(|text| text.eq_ignore_ascii_case(name));
     let entry = table.iter().find(|entry| is_named(entry.0)).map(|entry| entry.1);
-    entry.ok_or_else(|| format!("there is no domain {}", quoted(&domain.to_string())))
+    entry.ok_or_else(|| {
+        let names = table.iter().map(|entry| entry.0).join(", ");
+        format!("there is no domain {}; the domains are {names}", quoted(&domain.to_string()))
+    })
 }
 
 /// Reads the keys of a suite's line or a formula's comment, and refuses any that it does not know.

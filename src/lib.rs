@@ -17,7 +17,6 @@
 #[cfg(feature = "cli")]
 mod cli;
 mod cpu;
-#[cfg(feature = "cli")]
 mod domains;
 #[cfg(feature = "cli")]
 mod experiment;
@@ -36,6 +35,7 @@ mod python;
 pub mod queens;
 #[cfg(feature = "cli")]
 mod render;
+mod request;
 mod sat;
 pub mod solitaire;
 #[cfg(test)]
@@ -43,6 +43,7 @@ mod stop_tests;
 mod storage;
 mod system;
 mod text;
+mod units;
 mod verify;
 pub mod welcome;
 mod workers;
@@ -55,6 +56,7 @@ pub use limits::{Limits, Progress, Stop};
 pub use outcome::{Outcome, Status};
 pub use planning::options::Options;
 pub use planning::sat_options::{Encoding, OptionsError, SatOptions, SatSolver};
+pub use request::{RequestError, reply_to};
 pub use sat::SolverError;
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -9,6 +9,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::system::memory;
 
+/// The default timeout for finding a plan.
+pub(crate) const PLAN_TIMEOUT: Duration = Duration::from_secs(30);
+/// The default for counting and for proving the fewest moves; `--timeout 0` means the same.
+pub(crate) const NO_TIMEOUT: Duration = Duration::ZERO;
+
 /// What a computation may spend.
 ///
 /// The default has no timeout, all cores, and half of the memory that the machine, its control
@@ -86,6 +91,25 @@ impl Limits {
     /// Stops each computation at `deadline`, if its timeout has not stopped it before.
     pub(crate) fn until(self, deadline: Option<Instant>) -> Self {
         Self { deadline, ..self }
+    }
+
+    pub(crate) fn has_timeout(&self) -> bool {
+        self.timeout.is_some()
+    }
+
+    /// Takes each of these limits, unless a tighter one has been set.
+    pub(crate) fn at_most(
+        self,
+        timeout: Option<Duration>,
+        memory: Option<u64>,
+        threads: Option<usize>,
+    ) -> Self {
+        Self {
+            timeout: self.timeout.into_iter().chain(timeout).min(),
+            memory: self.memory.into_iter().chain(memory).min(),
+            threads: self.threads.into_iter().chain(threads).min(),
+            ..self
+        }
     }
 
     pub(crate) fn heeding(self, alarm: Arc<Alarm>) -> Self {

@@ -1,5 +1,7 @@
 //! `plan batch`, and through it the problems with known answers.
 
+#[path = "batch/requests.rs"]
+mod requests;
 mod support;
 
 use serde_json::{Value, json};
@@ -40,7 +42,7 @@ fn a_bad_line_is_named_and_the_run_goes_on() {
         (r#"{"start":true}"#, "'true'"),
         (r#"{"timeout":-1}"#, "timeout: '-1'"),
         (r#"{"engine":"psychic"}"#, "'psychic'"),
-        (r#"{"solver":"sh"}"#, "unknown field `solver`"),
+        (r#"{"solver":"sh"}"#, "cannot name a command"),
         (r#"{"goal":"#, "column"),
         ("[1]", "not a JSON object"),
     ];

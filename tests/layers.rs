@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 
 /// A module may import from earlier layers only, except that the game draws through `render`.
 /// Modules that are not listed are for all to use.
-const LAYERS: [&[&str]; 6] = [
+const LAYERS: [&[&str]; 7] = [
     &["sat"],
     &["planning"],
     &["solitaire", "queens", "hanoi", "pddl", "jewels", "welcome"],
     &["domains"],
     &["experiment", "render", "play"],
+    &["request"],
     &["cli", "python", "stop_tests"],
 ];
 

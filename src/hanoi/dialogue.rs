@@ -134,8 +134,8 @@ impl Dialogue {
             return Response::Say(format!("Bad position ... {error}"));
         }
         Response::Say(match self.game.route_to(target) {
-            Ok(route) => match route.check_size() {
-                Ok(()) => route_lines(&route),
+            Ok(route) => match route.text_size() {
+                Ok(_) => route_lines(&route),
                 Err(error) => format!("Route too long ... {error}"),
             },
             Err(HanoiError::Stopped(stop)) => return Response::GiveUp(stop),

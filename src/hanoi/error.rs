@@ -31,14 +31,15 @@ impl From<Stop> for HanoiError {
 }
 
 /// Refuses a `whole` of `count` `parts`, each so many bytes long, that is too large to give whole.
+/// Otherwise it gives the bytes of all.
 pub(super) fn check_text_size(
     whole: &str,
     count: &BigUint,
     parts: &str,
     bytes_each: usize,
-) -> Result<(), HanoiError> {
+) -> Result<usize, HanoiError> {
     let text = match u64::try_from(count * bytes_each) {
-        Ok(..=MOST_TEXT_BYTES) => return Ok(()),
+        Ok(bytes @ ..=MOST_TEXT_BYTES) => return Ok(bytes as usize),
         Ok(bytes) => format!("{} of text", format_size(bytes)),
         Err(_) => "more text than any machine holds".into(),
     };

@@ -19,18 +19,26 @@ impl<'a> ProblemRecord<'a> {
     }
 }
 
-/// Reads what a [`ProblemRecord`] writes, or less of it, with the defaults of the command line.
-pub(crate) fn problem(keys: Map<String, Value>) -> Result<Problem, String> {
-    #[derive(Deserialize)]
-    #[serde(deny_unknown_fields)]
-    struct Keys {
-        disks: Option<usize>,
-        rods: Option<u8>,
-        from: Option<String>,
-        to: Option<String>,
+/// What a [`ProblemRecord`] writes, or less of it.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ProblemKeys {
+    disks: Option<usize>,
+    rods: Option<u8>,
+    from: Option<String>,
+    pub(crate) to: Option<String>,
+}
+
+impl ProblemKeys {
+    /// The problem, with the defaults of the command line.
+    pub(crate) fn resolve(self) -> Result<Problem, String> {
+        let rods =
+            self.rods.map_or(Some(Rods::Three), Rods::counting).ok_or("rods: give 3 or 4")?;
+        Problem::stated(self.disks, self.from.as_deref(), self.to.as_deref(), rods)
+            .map_err(|error| error.to_string())
     }
-    let Keys { disks, rods, from, to } =
-        serde_json::from_value(keys.into()).map_err(|error| error.to_string())?;
-    let rods = rods.map_or(Some(Rods::Three), Rods::counting).ok_or("rods: give 3 or 4")?;
-    Problem::stated(disks, from.as_deref(), to.as_deref(), rods).map_err(|error| error.to_string())
+}
+
+pub(crate) fn problem(keys: Map<String, Value>) -> Result<Problem, String> {
+    serde_json::from_value::<ProblemKeys>(keys.into()).map_err(|error| error.to_string())?.resolve()
 }

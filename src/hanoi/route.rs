@@ -93,8 +93,8 @@ impl Route {
         std::iter::once(self.start.clone()).chain(later)
     }
 
-    /// Refuses a route too long to write out with all its positions.
-    pub(crate) fn check_size(&self) -> Result<(), HanoiError> {
+    /// The bytes that it takes to write it out with all its positions, unless that is too many.
+    pub(crate) fn text_size(&self) -> Result<usize, HanoiError> {
         let bytes_each = self.start.disks() + r#""",[1,3],"#.len();
         check_text_size("route", &self.length.0, "moves", bytes_each)
     }

@@ -28,6 +28,7 @@ mod cost;
 mod error;
 pub(crate) mod files;
 mod ground;
+mod keys;
 mod model;
 mod parse;
 mod problem;
@@ -38,6 +39,7 @@ mod verify;
 
 pub use answer::{Answer, Plan};
 pub use error::PddlError;
+pub(crate) use keys::ProblemKeys;
 pub use problem::Problem;
 pub use validate::Validation;
 

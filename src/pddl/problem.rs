@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -25,7 +25,7 @@ pub struct Problem {
 }
 
 /// The keys by which a formula holds its problem, so that it decodes without the files.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize)]
 pub(super) struct Texts {
     pub(super) domain_text: String,
     pub(super) problem_text: String,
@@ -48,10 +48,10 @@ fn lossy<S: serde::Serializer>(path: &Option<PathBuf>, serializer: S) -> Result<
 impl Problem {
     /// Reads the texts of a domain and a problem.
     pub fn parse(domain: &str, problem: &str, limits: &Limits) -> Result<Self, PddlError> {
-        let (started, budget) = (Instant::now(), limits.start());
+        let budget = limits.start();
         let (domain, problem) =
             (Source::of_text("domain", domain)?, Source::of_text("problem", problem)?);
-        Self::new(&domain, &problem, Paths::default(), started, &budget)
+        Self::new(&domain, &problem, Paths::default(), Duration::ZERO, &budget)
     }
 
     /// Reads the files of a domain and a problem.
@@ -69,20 +69,21 @@ impl Problem {
         path: &Path,
         budget: &Budget,
     ) -> Result<Self, PddlError> {
-        let started = Instant::now();
+        let before = budget.elapsed();
         let problem = Source::read(path)?;
         let beside = || files::domain_beside(path, &problem, budget);
         let domain_file = domain.map_or_else(beside, |given| Ok(given.to_owned()))?;
         let domain = (domain_file != path).then(|| Source::read(&domain_file)).transpose()?;
         let paths = Paths { domain_file: Some(domain_file), problem_file: Some(path.to_owned()) };
-        Self::new(domain.as_ref().unwrap_or(&problem), &problem, paths, started, budget)
+        Self::new(domain.as_ref().unwrap_or(&problem), &problem, paths, before, budget)
     }
 
-    fn new(
+    /// Reading began when `budget` had run for `before`.
+    pub(super) fn new(
         domain: &Source,
         problem: &Source,
         paths: Paths,
-        started: Instant,
+        before: Duration,
         budget: &Budget,
     ) -> Result<Self, PddlError> {
         let (model, doubts) = parse::parse(domain, problem, budget)?;
@@ -94,7 +95,7 @@ impl Problem {
                 domain_text: domain.text.clone(),
                 problem_text: problem.text.clone(),
             }),
-            reading_time: started.elapsed(),
+            reading_time: budget.elapsed() - before,
         })
     }
 
@@ -105,7 +106,11 @@ impl Problem {
 
     /// Validates the text of a plan file from any planner.
     pub fn check(&self, plan: &str, limits: &Limits) -> Result<Validation, PddlError> {
-        self.check_source(&Source::of_text("plan", plan)?, &limits.start())
+        self.check_text(plan, &limits.start())
+    }
+
+    pub(crate) fn check_text(&self, plan: &str, budget: &Budget) -> Result<Validation, PddlError> {
+        self.check_source(&Source::of_text("plan", plan)?, budget)
     }
 
     pub(crate) fn check_file(&self, plan: &Path, budget: &Budget) -> Result<Validation, PddlError> {

@@ -8,7 +8,7 @@ use super::cost::Cost;
 use super::ground::{Grounded, Halt, ground};
 use super::problem::{Paths, Texts};
 use super::validate::{Step, validate};
-use super::{Answer, Engine, Options, PddlError, Plan, Problem};
+use super::{Answer, Engine, Options, PddlError, Plan, Problem, ProblemKeys};
 use crate::limits::{Budget, Stop};
 use crate::outcome::Ending;
 use crate::planning::{self, CnfFile, Domain, Instance, Task};
@@ -152,20 +152,9 @@ impl Domain for Problem {
     type Answer = Answer;
     type Error = PddlError;
 
-    fn from_json(mut keys: Map<String, Value>) -> Result<Self, String> {
-        let texts =
-            ["domain_text", "problem_text"].iter().filter_map(|&key| keys.remove_entry(key));
-        let texts: Map<_, _> = texts.collect();
-        let paths: Paths = serde_json::from_value(keys.into()).map_err(|it| it.to_string())?;
-        if !texts.is_empty() {
-            // The paths then only name the problem in its answer, and are not opened.
-            let texts: Texts = serde_json::from_value(texts.into()).map_err(|it| it.to_string())?;
-            let read = Self::parse(&texts.domain_text, &texts.problem_text, &Limits::default());
-            return read.map(|problem| Self { paths, ..problem }).map_err(|it| it.to_string());
-        }
-        let problem = paths.problem_file.ok_or("give the problem's path as problem_file")?;
-        Self::load(paths.domain_file.as_deref(), &problem, &Limits::default().start())
-            .map_err(|fault| fault.to_string())
+    fn from_json(keys: Map<String, Value>) -> Result<Self, String> {
+        let keys: ProblemKeys = serde_json::from_value(keys.into()).map_err(|it| it.to_string())?;
+        keys.resolve(&Limits::default().start()).map_err(|fault| fault.to_string())
     }
 
     fn answer(&self, options: &Options) -> Result<Answer, PddlError> {

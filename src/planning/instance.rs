@@ -1,12 +1,13 @@
 //! What a puzzle gives the planner, for which it gets every encoding, solver, export and experiment.
 
 use std::fmt::Debug;
+use std::time::Duration;
 
 use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::{Answer, CnfFile, EngineChoice, Plan, SatOptions, SolverError, Task, find_plan};
-use crate::limits::{Budget, Stop};
+use crate::limits::{Budget, PLAN_TIMEOUT, Stop};
 use crate::outcome::Ending;
 use crate::{Options, Status};
 
@@ -73,6 +74,11 @@ pub(crate) trait Domain: Instance + Clone + 'static {
     ) -> Result<Self::Answer, Self::Error>;
 
     fn ending(answer: &Self::Answer) -> Ending;
+
+    /// How long to look for an answer where users have not said.
+    fn usual_timeout(_options: &Options<Self::Engine>) -> Duration {
+        PLAN_TIMEOUT
+    }
 
     /// Whether it asks for the least of something that a formula has to put a bound on.
     fn is_open_ended(&self) -> bool {

@@ -95,6 +95,17 @@ impl<E: EngineChoice> Options<E> {
         }
     }
 
+    /// The same by the names that users give. SAT `is_needed` for an export, whatever they name.
+    pub(crate) fn named(
+        engine: Option<E>,
+        encoding: Option<&str>,
+        solver: Option<&str>,
+        is_needed: bool,
+    ) -> Result<Self, String> {
+        let is_asked = is_needed || encoding.or(solver).is_some() || engine == Some(E::SAT);
+        Self::chosen(engine, is_asked.then(|| E::sat_options(encoding, solver)).transpose()?)
+    }
+
     /// Solves by SAT, and tries no horizon above `steps`.
     pub(crate) fn within_steps(self, steps: usize) -> Result<Self, String> {
         if !self.engine.allows_sat() {

@@ -39,5 +39,12 @@ pub(crate) fn read(keys: Map<String, Value>) -> Result<Problem, Error> {
     let mut problem = Problem::new(record.n)?;
     problem = record.place.iter().try_fold(problem, |p, at| p.place(at.row, at.column))?;
     problem = record.block.iter().try_fold(problem, |p, at| p.block(at.row, at.column))?;
-    record.diagonals.iter().try_fold(problem, |p, &[index, rising]| p.exclude(index, rising))
+    problem.exclude_all(&record.diagonals)
+}
+
+impl Problem {
+    /// Excludes diagonals as a [`ProblemRecord`] lists them.
+    pub(crate) fn exclude_all(self, diagonals: &[[u32; 2]]) -> Result<Self, Error> {
+        diagonals.iter().try_fold(self, |problem, &[index, rising]| problem.exclude(index, rising))
+    }
 }

@@ -33,6 +33,7 @@ mod repair;
 mod search;
 pub(crate) mod shuffle;
 mod solve;
+pub(crate) mod stated;
 mod step_counter;
 mod symmetry;
 pub(crate) mod task;

@@ -1,5 +1,7 @@
 //! Answers, counts and checks as JSON.
 
+use std::io::{self, Write};
+
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -102,9 +104,39 @@ impl PlacementCountRecord {
     }
 
     /// An empty list is a proven no.
-    pub(crate) fn of_list(problem: &Problem, counts: &Tally) -> Self {
+    fn of_list(problem: &Problem, counts: &Tally) -> Self {
         let record = Self::of_count(problem, counts);
         if record.count == Some(0) { Self { status: "impossible", ..record } } else { record }
+    }
+}
+
+/// Writes placements as they are found, as one JSON object.
+pub(crate) struct PlacementList {
+    /// The start of the object, until it is written.
+    opening: Option<&'static str>,
+}
+
+impl Default for PlacementList {
+    fn default() -> Self {
+        Self { opening: Some(r#"{"placements":["#) }
+    }
+}
+
+impl PlacementList {
+    pub(crate) fn write(&mut self, placement: &Placement, out: &mut impl Write) -> io::Result<()> {
+        out.write_all(self.opening.take().unwrap_or(",").as_bytes())?;
+        Ok(serde_json::to_writer(out, placement.columns())?)
+    }
+
+    /// The list need not be held in memory, so the other keys can only follow it.
+    pub(crate) fn close(
+        self,
+        problem: &Problem,
+        counts: &Tally,
+        out: &mut impl Write,
+    ) -> io::Result<()> {
+        let keys = serde_json::to_string(&PlacementCountRecord::of_list(problem, counts))?;
+        writeln!(out, "{}],{}", self.opening.unwrap_or_default(), &keys[1..])
     }
 }
 

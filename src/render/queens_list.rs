@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, Write};
 use std::time::{Duration, Instant};
 
 use super::queens::write_text;
-use crate::queens::records::PlacementCountRecord;
+use crate::queens::records::PlacementList;
 use crate::queens::{Placement, Problem, Tally};
 
 /// Placements that come at least this far apart are passed on at once.
@@ -21,15 +21,14 @@ pub(crate) struct PlacementWriter<'a, W: Write> {
     problem: &'a Problem,
     form: ListForm,
     out: BufWriter<W>,
-    /// The start of the JSON object, until it is written.
-    opening: Option<&'static str>,
+    json: PlacementList,
     last_written: Instant,
 }
 
 impl<'a, W: Write> PlacementWriter<'a, W> {
     pub(crate) fn new(problem: &'a Problem, form: ListForm, out: W) -> Self {
-        let (out, opening) = (BufWriter::with_capacity(1 << 16, out), Some(r#"{"placements":["#));
-        Self { problem, form, out, opening, last_written: Instant::now() }
+        let out = BufWriter::with_capacity(1 << 16, out);
+        Self { problem, form, out, json: PlacementList::default(), last_written: Instant::now() }
     }
 
     pub(crate) fn write(&mut self, placement: &Placement) -> io::Result<()> {
@@ -41,10 +40,7 @@ impl<'a, W: Write> PlacementWriter<'a, W> {
                 write_text(self.problem, placement, unicode, out)?;
                 writeln!(out)?;
             }
-            ListForm::Json => {
-                out.write_all(self.opening.take().unwrap_or(",").as_bytes())?;
-                serde_json::to_writer(&mut *out, placement.columns())?;
-            }
+            ListForm::Json => self.json.write(placement, out)?,
         }
         let before = std::mem::replace(&mut self.last_written, Instant::now());
         if self.last_written - before >= SLOW { out.flush() } else { Ok(()) }
@@ -52,9 +48,7 @@ impl<'a, W: Write> PlacementWriter<'a, W> {
 
     pub(crate) fn close(mut self, counts: &Tally) -> io::Result<()> {
         if self.form == ListForm::Json {
-            // The list is never held in memory, so the other keys can only follow it.
-            let keys = serde_json::to_string(&PlacementCountRecord::of_list(self.problem, counts))?;
-            writeln!(self.out, "{}],{}", self.opening.unwrap_or_default(), &keys[1..])?;
+            self.json.close(self.problem, counts, &mut self.out)?;
         }
         self.out.flush()
     }

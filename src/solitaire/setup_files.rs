@@ -14,7 +14,7 @@ use crate::text::counted;
 const MAX_PICTURE_BYTES: u64 = 1 << 16;
 
 /// Is told of each doubt about how a picture was read.
-type Warn = fn(String);
+type Warn<'a> = &'a dyn Fn(String);
 
 /// The flags that state a problem, as they were typed.
 pub(crate) struct SetupFlags<'a> {

@@ -10,7 +10,6 @@ use crate::cli::shared::exit::Failure;
 use crate::cli::shared::files::{Output, is_standard_stream};
 use crate::cli::shared::position::PositionArgs;
 use crate::cli::shared::session::{NO_TIMEOUT, PLAN_TIMEOUT, Session};
-use crate::cli::shared::units;
 use crate::experiment::listing::RowFormat;
 use crate::experiment::table::TableFormat;
 use crate::experiment::{Case, Grouping, Resources, Run, RunLimits, design, job, suite};
@@ -18,6 +17,7 @@ use crate::solitaire::setup::Start;
 use crate::solitaire::task::Question;
 use crate::storage::{Format, is_standard_output};
 use crate::text::quoted;
+use crate::units;
 
 #[derive(Args)]
 #[command(after_help = "\

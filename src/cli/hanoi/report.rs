@@ -62,7 +62,7 @@ fn print_text(
 }
 
 fn print_json(found: &RouteAnswer, whole: bool, session: &mut Session) -> Result<(), Failure> {
-    if whole && let Some(Err(error)) = found.outcome.plan().map(Route::check_size) {
+    if whole && let Some(Err(error)) = found.outcome.plan().map(Route::text_size) {
         return Err(Failure::bad_input(format!(
             "{error}. Add --distance for its length, or leave out --json to stream its moves"
         )));

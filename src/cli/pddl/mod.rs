@@ -37,7 +37,9 @@ impl PuzzleCommand for Problem {
         args.guard_outputs(&problem)?;
         match &args.check {
             Some(plan) => check(&problem, plan, session),
-            None => drive(problem, options, &args.export, &args.planfile, session),
+            None => {
+                drive(problem, options.seed(session.seed), &args.export, &args.planfile, session)
+            }
         }
     }
 

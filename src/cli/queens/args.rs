@@ -7,14 +7,11 @@ use clap::Args;
 use super::drawing::ChessboardArgs;
 use crate::cli::shared::exit::Failure;
 use crate::cli::shared::export::ExportArgs;
-use crate::cli::shared::files;
 use crate::cli::shared::sat::{SatArgs, engines};
 use crate::cli::shared::session::remark;
 use crate::queens::candidate::Candidate;
-use crate::queens::{Engine, Options, Problem, notation};
-
-/// Enough for the list of the largest board.
-const LARGEST_FILE: u64 = 1 << 30;
+use crate::queens::stated::StatedBoard;
+use crate::queens::{Engine, Options, Problem};
 
 const EXAMPLES: &str = "\
 A placement is each row's column, and a square is row,column; all count from 1 at the top left.
@@ -117,16 +114,12 @@ impl QueensArgs {
     }
 
     fn candidate(&self) -> Result<Candidate, Failure> {
-        let (text, source) = match &self.check[..] {
+        Ok(match &self.check[..] {
             [name] if name == "-" || Candidate::names_a_file(name) => {
-                let path = Path::new(name);
-                (files::read_text(path, LARGEST_FILE)?, files::source_name(path))
+                Candidate::in_file(Path::new(name), &remark)?
             }
-            words => (words.join(" "), "--check".into()),
-        };
-        let candidate = Candidate::read(&text).map_err(|error| error.within(&source))?;
-        remark_on(&source, &candidate.notes);
-        Ok(candidate)
+            words => Candidate::stated(&words.join(" "), "--check", &remark)?,
+        })
     }
 
     /// The board, which is as large as a checked placement unless its size is given.
@@ -135,38 +128,14 @@ impl QueensArgs {
             Mode::Check(candidate) => self.size.or(Some(candidate.size())),
             _ => self.size,
         };
-        let problem = match (&self.file, size) {
-            (Some(path), _) => self.read(path)?,
-            (None, Some(size)) => Problem::new(size)?,
-            (None, None) => {
-                return Err(Failure::bad_input(
-                    "give the board's size first, as in `plan queens 8 --place 4,4`, or a --file",
-                ));
-            }
-        };
-        let problem = problem.place_all(&self.place.join(" ")).map_err(|e| e.within("--place"))?;
-        Ok(problem.block_all(&self.block.join(" ")).map_err(|e| e.within("--block"))?)
-    }
-
-    fn read(&self, path: &Path) -> Result<Problem, Failure> {
-        let (text, name) = (files::read_text(path, LARGEST_FILE)?, files::source_name(path));
-        let (problem, notes) =
-            notation::board(&text, self.diagonals).map_err(|e| e.within(&name))?;
-        remark_on(&name, &notes);
-        match self.size {
-            Some(size) if size != problem.size() => Err(Failure::bad_input(format!(
-                "{name} has n = {}, not {size}; leave the size out",
-                problem.size()
-            ))),
-            _ => Ok(problem),
-        }
+        let (place, block) = (self.place.join(" "), self.block.join(" "));
+        let board =
+            StatedBoard { size, place, block, file: self.file.clone(), diagonals: self.diagonals };
+        let mend = "give the board's size first, as in `plan queens 8 --place 4,4`, or a --file";
+        board.read("--", &remark)?.ok_or_else(|| Failure::bad_input(mend))
     }
 
     pub(super) fn options(&self) -> Result<Options, Failure> {
         self.sat.options(self.engine, self.export.is_asked())
     }
-}
-
-fn remark_on(source: &str, notes: &[String]) {
-    notes.iter().for_each(|note| remark(format!("note: {source}: {note}")));
 }

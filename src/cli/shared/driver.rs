@@ -7,7 +7,7 @@ use clap::Args;
 use super::drawings::DrawingArgs;
 use super::exit::{Exit, Failure};
 use super::export::ExportArgs;
-use super::session::{NO_TIMEOUT, PLAN_TIMEOUT, Session, remark};
+use super::session::{Session, remark};
 use crate::planning::{Domain, FormulaKind};
 use crate::text::counted;
 use crate::{Options, Stop};
@@ -18,8 +18,6 @@ pub(crate) trait PuzzleCommand: Domain {
     type Args: Args;
     /// How its answers are to be shown.
     type Style;
-    /// Whether proving a plan cheapest has no timeout unless one is given.
-    const LEAST_COST_IS_UNTIMED: bool = false;
 
     /// Its command, which hands the search for one plan to [`drive`].
     fn run(args: &Self::Args, session: &mut Session) -> Result<Exit, Failure>;
@@ -54,8 +52,7 @@ where
         Some(steps) => options.within_steps(steps).map_err(Failure::bad_input)?,
         None => options,
     };
-    let timeout =
-        if options.least_cost && P::LEAST_COST_IS_UNTIMED { NO_TIMEOUT } else { PLAN_TIMEOUT };
+    let timeout = P::usual_timeout(&options);
     let solve = |puzzle: &P, session: &Session| {
         session.search(timeout, |limits| puzzle.answer(&options.clone().limits(limits)))
     };

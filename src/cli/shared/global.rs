@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use clap::{ArgAction, Args};
 
-use super::units;
+use crate::units;
 
 #[derive(Args)]
 #[command(next_help_heading = "Everywhere")]

@@ -14,4 +14,3 @@ mod progress;
 pub(super) mod sat;
 pub(super) mod session;
 pub(super) mod stream;
-pub(super) mod units;

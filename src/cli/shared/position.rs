@@ -83,7 +83,7 @@ impl PositionArgs {
             glyphs: words(&self.glyphs),
             notation: self.notation,
         };
-        Ok(flags.read(holes, remark)?)
+        Ok(flags.read(holes, &remark)?)
     }
 
     /// How many of the pictures are to come from standard input.

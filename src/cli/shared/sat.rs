@@ -35,8 +35,6 @@ impl SatArgs {
             let fault = "--dimacs, --pddl and --proof need the sat engine";
             return Err(Failure::bad_input(format!("{fault}, not {}", other.name())));
         }
-        let is_asked = exports || encoding.or(solver).is_some() || engine == Some(E::SAT);
-        let sat = is_asked.then(|| E::sat_options(encoding, solver)).transpose();
-        Options::chosen(engine, sat.map_err(Failure::bad_input)?).map_err(Failure::bad_input)
+        Options::named(engine, encoding, solver, exports).map_err(Failure::bad_input)
     }
 }

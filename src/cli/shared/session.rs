@@ -10,19 +10,15 @@ use super::global::GlobalArgs;
 use super::interrupt;
 use super::progress::ProgressBar;
 use crate::Limits;
+pub(crate) use crate::limits::{NO_TIMEOUT, PLAN_TIMEOUT};
 use crate::system::watchdog::Watchdog;
-
-/// The default timeout for finding a plan.
-pub(crate) const PLAN_TIMEOUT: Duration = Duration::from_secs(30);
-/// The default for counting and for proving the fewest moves; `--timeout 0` means the same.
-pub(crate) const NO_TIMEOUT: Duration = Duration::ZERO;
 
 pub(crate) struct Session {
     /// Flushed when the command returns.
     pub(crate) out: BufWriter<StandardOutput>,
     pub(crate) json: bool,
     pub(crate) seed: u64,
-    timeout: Option<Duration>,
+    pub(crate) timeout: Option<Duration>,
     watchdog: Watchdog,
 }
 

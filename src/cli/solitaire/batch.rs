@@ -1,23 +1,22 @@
-//! `plan batch`: JSON requests in, one answer a line out.
+//! `plan batch`: JSON requests in, one reply a line out.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 
 use super::method::{MethodArgs, Minimize};
 use crate::cli::shared::exit::{Exit, Failure};
-use crate::cli::shared::session::{Session, remark};
-use crate::cli::shared::{files, interrupt, units};
+use crate::cli::shared::session::{NO_TIMEOUT, Session, remark};
+use crate::cli::shared::{files, interrupt};
 use crate::planning::EngineChoice;
-use crate::solitaire::Engine;
-use crate::solitaire::json::{AnswerRecord, BatchReply, Request, Requests};
-use crate::solitaire::setup_files::find_board;
-use crate::text::quoted;
+use crate::request::batch::{Requests, refusal};
+use crate::request::{Caller, Method, RequestError};
 
 #[derive(Args)]
 #[command(
-    after_help = r#"Keys: id (echoed), board, start, vacant, puzzle, goal, minimize, engine, encoding, timeout.
+    after_help = r#"Keys: id (echoed); ask (solve, jumps, count, apply, generate or show); domain (solitaire, queens, hanoi or
+pddl); and the names of that command's flags, such as board, start, goal, engine and timeout.
 expect, tag and rating are ignored. The flags below are the defaults for lines that leave a key out.
 A bad line gets an error line and the run goes on; the exit code is then 2.
 
@@ -45,7 +44,7 @@ pub(crate) fn run(args: &BatchArgs, session: &mut Session) -> Result<Exit, Failu
             exit = if exit == Exit::BadInput { exit } else { failure.exit };
             failure.message
         });
-        session.print_json(&BatchReply::new(&request, result))?;
+        writeln!(session.out, "{}", result.unwrap_or_else(|message| refusal(&request, message)))?;
         match session.out.flush() {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => break,
             flushed => flushed?,
@@ -57,43 +56,19 @@ pub(crate) fn run(args: &BatchArgs, session: &mut Session) -> Result<Exit, Failu
     Ok(exit)
 }
 
-fn answer(line: &str, defaults: &MethodArgs, session: &Session) -> Result<AnswerRecord, Failure> {
-    let request = Request::parse(line)?;
-    let stated = request.problem().resolve_with(|name| find_board(name, remark))?;
-    let mut method = defaults.clone();
-    if let Some(name) = &request.engine {
-        let engine = Engine::named(name).map_err(Failure::bad_input)?;
-        if engine != Engine::Sat {
-            (method.sat.encoding, method.sat.solver) = (None, None);
-        }
-        method.engine = Some(engine);
-    } else if request.encoding.is_some() {
-        method.engine = Some(Engine::Sat);
-    }
-    if let Some(what) = &request.minimize {
-        let unknown = |_| {
-            Failure::bad_input(format!(
-                "minimize: {} cannot be minimized; use \"moves\"",
-                quoted(what)
-            ))
-        };
-        method.minimize = Some(Minimize::from_str(what.trim(), true).map_err(unknown)?);
-    }
-    method.sat.encoding = request.encoding.or(method.sat.encoding);
-    let options = method.options(false)?;
-    let timeout = match &request.timeout {
-        None => session.timeout_or(method.default_timeout()),
-        Some(value) => {
-            units::seconds(&value.as_str().map_or_else(|| value.to_string(), str::to_owned))
-                .map_err(|mend| {
-                    Failure::bad_input(format!(
-                        "timeout: {} is not a time; {mend}",
-                        quoted(&value.to_string())
-                    ))
-                })?
-        }
+fn answer(request: &str, flags: &MethodArgs, session: &Session) -> Result<String, Failure> {
+    let method = Method {
+        engine: flags.engine.map(EngineChoice::name),
+        minimize: (flags.minimize == Some(Minimize::Moves)).then_some("moves"),
+        encoding: flags.sat.encoding.clone(),
+        solver: flags.sat.solver.clone(),
     };
-    let answer =
-        session.search_for(timeout, |limits| stated.problem.solve(&options.limits(limits)))?;
-    Ok(AnswerRecord::new(&answer, stated.note))
+    let (timeout, seed) = (session.timeout, session.seed);
+    let reply = session.search_for(NO_TIMEOUT, |limits| {
+        Caller { limits, timeout, method, seed, warn: &remark }.reply_to(request)
+    });
+    reply.map_err(|error| match error {
+        RequestError::Input(_) => Failure::bad_input(error),
+        RequestError::Solver(_) => Failure::new(Exit::Broken, error),
+    })
 }

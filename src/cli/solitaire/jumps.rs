@@ -4,13 +4,12 @@ use std::io::Write;
 
 use clap::Args;
 use itertools::Itertools;
-use serde_json::json;
 
 use crate::cli::shared::exit::{Exit, Failure, stop_advice};
 use crate::cli::shared::position::PositionArgs;
 use crate::cli::shared::session::{PLAN_TIMEOUT, Session, remark};
 use crate::solitaire::Problem;
-use crate::solitaire::json::pairs;
+use crate::solitaire::json::JumpsRecord;
 use crate::solitaire::search::winning_jumps;
 
 #[derive(Args)]
@@ -37,7 +36,7 @@ pub(crate) fn run(args: &JumpsArgs, session: &mut Session) -> Result<Exit, Failu
     }
     let jumps = stated.problem.board().legal_jumps(stated.problem.start());
     if session.json {
-        session.print_json(&json!({ "jumps": pairs(&jumps) }))?;
+        session.print_json(&JumpsRecord::new(&jumps))?;
     } else if jumps.is_empty() {
         remark("There is no legal jump.");
     } else {
@@ -48,17 +47,18 @@ pub(crate) fn run(args: &JumpsArgs, session: &mut Session) -> Result<Exit, Failu
 
 fn print_winning(problem: &Problem, session: &mut Session) -> Result<Exit, Failure> {
     let hints = session.search(PLAN_TIMEOUT, |limits| winning_jumps(problem, &limits.start()));
-    let jumps = pairs(&hints.winning);
     match hints.stop {
-        None if session.json => session.print_json(&json!({ "jumps": jumps }))?,
-        Some(stop) if session.json => session.print_json(&json!({
-            "status": "unknown", "jumps": jumps, "undecided": pairs(&hints.undecided), "stopped": stop,
-        }))?,
-        None if jumps.is_empty() => remark("No jump wins."),
+        _ if session.json => session.print_json(&JumpsRecord::of_hints(&hints))?,
+        None if hints.winning.is_empty() => remark("No jump wins."),
         stop => {
             hints.winning.iter().try_for_each(|jump| writeln!(session.out, "{jump}"))?;
             if let Some(stop) = stop {
-                writeln!(session.out, "Unknown for {}: {}.", hints.undecided.iter().join(" "), stop_advice(stop))?;
+                writeln!(
+                    session.out,
+                    "Unknown for {}: {}.",
+                    hints.undecided.iter().join(" "),
+                    stop_advice(stop)
+                )?;
             }
         }
     }

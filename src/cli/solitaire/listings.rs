@@ -36,7 +36,7 @@ pub(crate) struct PuzzlesArgs {
 
 pub(crate) fn boards(args: &BoardsArgs, session: &mut Session) -> Result<Exit, Failure> {
     let boards = match &args.name {
-        Some(name) => vec![find_board(name, remark)?],
+        Some(name) => vec![find_board(name, &remark)?],
         None => listings::built_in_boards()?,
     };
     if session.json {

@@ -1,12 +1,9 @@
 //! The flags that say how to solve.
 
-use std::time::Duration;
-
 use clap::{Args, ValueEnum};
 
 use crate::cli::shared::exit::Failure;
 use crate::cli::shared::sat::{SatArgs, engines};
-use crate::cli::shared::session::{NO_TIMEOUT, PLAN_TIMEOUT};
 use crate::solitaire::{Engine, Options};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -31,10 +28,6 @@ pub(crate) struct MethodArgs {
 }
 
 impl MethodArgs {
-    pub(super) fn default_timeout(&self) -> Duration {
-        if self.minimize == Some(Minimize::Moves) { NO_TIMEOUT } else { PLAN_TIMEOUT }
-    }
-
     pub(super) fn options(&self, exports: bool) -> Result<Options, Failure> {
         let options = self.sat.options(self.engine, exports)?;
         let options = options.fewest_moves(self.minimize == Some(Minimize::Moves));

@@ -38,7 +38,6 @@ impl PuzzleCommand for Question {
     type Args = SolveArgs;
     /// The drawings, and a note on the defaults that were taken.
     type Style = (DrawingArgs, Option<String>);
-    const LEAST_COST_IS_UNTIMED: bool = true;
 
     fn run(args: &SolveArgs, session: &mut Session) -> Result<Exit, Failure> {
         let SolveArgs { drawings, export, pegs, .. } = args;

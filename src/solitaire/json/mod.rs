@@ -1,14 +1,14 @@
 //! Problems and answers as JSON.
 
 mod answer;
+mod jumps;
 mod problem;
 mod records;
-mod requests;
 
 pub(crate) use answer::{AnswerRecord, FORMAT};
+pub(crate) use jumps::JumpsRecord;
 pub(crate) use problem::{ProblemKeys, ProblemRecord};
 pub(crate) use records::{CountRecord, GameRecord};
-pub(crate) use requests::{BatchReply, Request, Requests};
 
 use super::position::Label;
 use super::{Board, Jump, Position};

@@ -56,14 +56,14 @@ pub(crate) struct ProblemKeys {
 impl ProblemKeys {
     /// The problem, on a built-in board or on its `shape`.
     pub(crate) fn resolve(self) -> Result<Stated, InputError> {
-        self.resolve_with(Board::named)
+        self.setup(Board::named)?.resolve()
     }
 
-    /// The same, with `find_board` to look a board's name up.
-    pub(crate) fn resolve_with(
+    /// Its parts, with `find_board` to look a board's name up.
+    pub(crate) fn setup(
         self,
         find_board: impl Fn(&str) -> Result<Board, InputError>,
-    ) -> Result<Stated, InputError> {
+    ) -> Result<Setup, InputError> {
         let board = match (self.shape, self.board.as_deref()) {
             (Some(rows), None | Some(CUSTOM)) => {
                 Some(board_of_rows(&rows).map_err(|error| error.within("shape"))?)
@@ -83,8 +83,7 @@ impl ProblemKeys {
             (None, None, Some(name)) => Some(Start::Puzzle(name)),
             _ => return Err(InputError::new("give only one of start, vacant and puzzle")),
         };
-        Setup { board, start, goal: self.goal.map(|goal| holes("goal", goal)).transpose()? }
-            .resolve()
+        Ok(Setup { board, start, goal: self.goal.map(|goal| holes("goal", goal)).transpose()? })
     }
 }
 

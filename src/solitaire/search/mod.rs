@@ -16,7 +16,7 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use adviser::{Adviser, winning_jumps};
+pub(crate) use adviser::{Adviser, Hints, winning_jumps};
 pub(crate) use count::Counted;
 pub use count::Counts;
 pub(crate) use fewest_moves::fewest_moves;

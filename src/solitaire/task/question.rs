@@ -1,10 +1,12 @@
 //! A problem as the planner is given it.
 
+use std::time::Duration;
+
 use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::{descend, finishes, outcome, pegs_left, task};
-use crate::limits::{Budget, Stop};
+use crate::limits::{Budget, NO_TIMEOUT, PLAN_TIMEOUT, Stop};
 use crate::outcome::Ending;
 use crate::planning::{self, CnfFile, Domain, Instance, Plan, SatOptions, SolverError, Task};
 use crate::solitaire::json::{ProblemKeys, ProblemRecord};
@@ -123,6 +125,10 @@ impl Domain for Question {
 
     fn ending(answer: &Answer) -> Ending {
         answer.outcome.ending()
+    }
+
+    fn usual_timeout(options: &Options) -> Duration {
+        if options.least_cost { NO_TIMEOUT } else { PLAN_TIMEOUT }
     }
 
     fn is_open_ended(&self) -> bool {

@@ -1,106 +1,28 @@
-//! A batch: requests as JSON Lines or as an array, and the replies to them.
+//! A batch: requests as JSON Lines or as an array.
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead};
 
-use serde::de::IgnoredAny;
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
-use serde_json::value::RawValue;
+use serde::Serialize;
 
-use super::{AnswerRecord, ProblemKeys};
+use super::{json, with_id_of};
 use crate::input::{Lines, NumberedLine};
 use crate::limits::format_size;
-use crate::solitaire::InputError;
 
 const MAX_REQUEST_BYTES: usize = 1 << 20;
 /// Programs write a whole array on one line.
 const MAX_ARRAY_LINE_BYTES: usize = 64 << 20;
 
-/// The problem's keys are repeated here because serde cannot refuse unknown keys beside flattened ones.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Request {
-    #[serde(rename = "id")]
-    _id: Option<IgnoredAny>,
-    board: Option<String>,
-    shape: Option<Vec<String>>,
-    start: Option<Value>,
-    vacant: Option<Value>,
-    puzzle: Option<String>,
-    goal: Option<Value>,
-    pub(crate) minimize: Option<String>,
-    pub(crate) engine: Option<String>,
-    pub(crate) encoding: Option<String>,
-    pub(crate) timeout: Option<Value>,
-    #[serde(rename = "expect")]
-    _expect: Option<IgnoredAny>,
-    #[serde(rename = "tag")]
-    _tag: Option<IgnoredAny>,
-    #[serde(rename = "rating")]
-    _rating: Option<IgnoredAny>,
-}
-
-impl Request {
-    pub(crate) fn parse(text: &str) -> Result<Self, InputError> {
-        if !text.starts_with('{') {
-            let sample = r#"{"vacant":[37],"goal":[57]}"#;
-            return Err(InputError::new(format!("this is not a JSON object, such as {sample}")));
-        }
-        serde_json::from_str(text).map_err(|error| {
-            let message = error.to_string().replace(" at line 1 column ", " at column ");
-            InputError::new(message.replace(" at line ", " at its line "))
-        })
+/// The line that stands in for the reply to a bad request.
+pub(crate) fn refusal((line, text): &NumberedLine, message: Option<String>) -> String {
+    #[derive(Serialize)]
+    struct Refusal {
+        status: &'static str,
+        line: usize,
+        message: Option<String>,
     }
-
-    pub(crate) fn problem(&self) -> ProblemKeys {
-        ProblemKeys {
-            board: self.board.clone(),
-            shape: self.shape.clone(),
-            start: self.start.clone(),
-            vacant: self.vacant.clone(),
-            puzzle: self.puzzle.clone(),
-            goal: self.goal.clone(),
-        }
-    }
-}
-
-#[derive(Serialize)]
-pub(crate) struct BatchReply {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    id: Option<Box<RawValue>>,
-    #[serde(flatten)]
-    body: Body,
-}
-
-#[derive(Serialize)]
-#[serde(untagged)]
-enum Body {
-    Answer(Box<AnswerRecord>),
-    Refusal { status: &'static str, line: usize, message: Option<String> },
-}
-
-impl BatchReply {
-    /// The answer to `request`, or the message that refuses it.
-    pub(crate) fn new(
-        request: &NumberedLine,
-        result: Result<AnswerRecord, Option<String>>,
-    ) -> Self {
-        /// Read apart from the rest, so that a bad request's `id` is echoed too, as it was written.
-        #[derive(Deserialize)]
-        struct Identity {
-            id: Option<Box<RawValue>>,
-        }
-        let (line, text) = request;
-        let object = text.as_ref().ok().filter(|text| text.starts_with('{'));
-        // An `id` of several lines must not break the reply's one.
-        let identity = |text: &String| serde_json::from_str::<Identity>(&text.replace('\n', " "));
-        let body = match result {
-            Ok(answer) => Body::Answer(answer.into()),
-            Err(message) => Body::Refusal { status: "error", line: *line, message },
-        };
-        Self { id: object.and_then(|text| identity(text).ok()?.id), body }
-    }
+    let refusal = json(&Refusal { status: "error", line: *line, message });
+    with_id_of(text.as_deref().unwrap_or_default(), refusal)
 }
 
 /// The text of each request with the line on which it begins, as soon as it has been read.

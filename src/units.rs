@@ -1,4 +1,4 @@
-//! Times and sizes on the command line.
+//! Times and sizes as users type them.
 
 use std::time::Duration;
 

@@ -1,13 +1,10 @@
 //! One board in SVG: numbered holes, pegs, marks and arrows.
 
-use crate::solitaire::board::Grid;
 use crate::solitaire::{Board, Hole, Jump, Position};
 use crate::text::counted;
 
 /// The distance between neighbouring holes.
 const PITCH: usize = 44;
-/// The distance between a triangle's rows, which makes all six neighbours equally far.
-const TRIANGLE_ROW: usize = 38;
 const RADIUS: usize = 15;
 /// From the outermost holes' centres to the edge, with room for an arrow.
 const BORDER: usize = 30;
@@ -85,8 +82,8 @@ impl<'a> Figure<'a> {
 }
 
 pub(super) fn centre(board: &Board, hole: Hole) -> (usize, usize) {
-    let row = if board.shape().grid == Grid::Triangular { TRIANGLE_ROW } else { PITCH };
-    (BORDER + board.half_columns(hole) * PITCH / 2, BORDER + usize::from(hole.row) * row)
+    let [x, y] = board.point(hole).map(|far| BORDER + (far * PITCH as f64).round() as usize);
+    (x, y)
 }
 
 /// The width and height of a figure of `board`.

@@ -3,18 +3,19 @@
 use serde::Serialize;
 
 use super::text;
-use crate::solitaire::board::MAX_CELLS;
-use crate::solitaire::catalog::{BOARDS, PUZZLES, TRIANGLE_SIDES};
+use crate::solitaire::catalog::{PUZZLES, built_in_shapes};
 use crate::solitaire::drawing::Glyphs;
 use crate::solitaire::json::{ProblemRecord, labels};
 use crate::solitaire::notation::pegs_on;
 use crate::solitaire::position::Label;
+use crate::solitaire::shape::MAX_HOLES;
 use crate::solitaire::{Board, Hole, InputError, Position, Problem};
 use crate::text::counted;
 
 #[derive(Serialize)]
 pub(crate) struct BoardRecord {
     name: String,
+    lattice: &'static str,
     holes: Vec<Label>,
     /// The customary vacancy.
     vacant: Option<Vec<Label>>,
@@ -25,6 +26,7 @@ impl BoardRecord {
     pub(crate) fn new(board: &Board) -> Self {
         Self {
             name: board.name().to_owned(),
+            lattice: board.lattice().name(),
             holes: board.holes().iter().copied().map(Label).collect(),
             vacant: vacancy(board).map(|vacant| labels(board, vacant)),
             picture: board.draw(Position::default()),
@@ -34,9 +36,10 @@ impl BoardRecord {
 
 /// Every built-in board, with one rectangle to stand for all.
 pub(crate) fn built_in_boards() -> Result<Vec<Board>, InputError> {
-    let triangles = TRIANGLE_SIDES.map(|side| format!("triangle{side}"));
-    let names = BOARDS.iter().map(|board| board.name.to_owned()).chain(triangles);
-    names.chain(["rect6x6".into()]).map(|name| Board::named(&name)).collect()
+    built_in_shapes()
+        .map(|shape| Ok(Board::from_shape(shape)))
+        .chain([Board::named("rect6x6")])
+        .collect()
 }
 
 /// Each board with the names of its holes; one alone has its algebraic names too.
@@ -51,7 +54,7 @@ pub(crate) fn boards(boards: &[Board]) -> String {
         [board] if board.holes()[0].number().is_some() => String::new(),
         [_] => "Boards past 9x9 have algebraic names only.\n".into(),
         _ => format!(
-            "Any rectCOLUMNSxROWS of up to {MAX_CELLS} holes is built in, and --board FILE reads a picture of your own.\n\
+            "Any rectCOLUMNSxROWS of up to {MAX_HOLES} holes is built in, and --board FILE reads a picture of your own.\n\
              `plan boards NAME` draws any of them, with the algebraic names too.\n"
         ),
     };
@@ -61,9 +64,10 @@ pub(crate) fn boards(boards: &[Board]) -> String {
 fn entry(board: &Board) -> String {
     let vacancy = vacancy(board).map(|hole| format!(", customary vacancy {}", board.list(hole)));
     format!(
-        "{}: {}{}{}.\n{}\n",
+        "{}: {}{}{}{}.\n{}\n",
         board.name(),
         counted(board.holes().len() as u64, "hole"),
+        board.lattice_suffix(),
         vacancy.unwrap_or_default(),
         board.catalogued().map(|named| format!(". {}", named.about)).unwrap_or_default(),
         board.draw_numbers()

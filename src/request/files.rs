@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::planning::Recipe;
 use crate::solitaire::setup_files::find_board;
-use crate::solitaire::{Board, InputError};
+use crate::solitaire::{Board, InputError, Lattice};
 use crate::storage::is_standard_stream;
 use crate::text::{quoted, shown};
 
@@ -25,8 +25,12 @@ pub(super) fn check(key: &str, path: Option<&PathBuf>) -> Result<(), String> {
 }
 
 /// A built-in board, or the one in a picture file.
-pub(super) fn board(name: &str, warn: &dyn Fn(String)) -> Result<Board, InputError> {
-    if HAS_FILES { find_board(name, warn) } else { Board::named(name) }
+pub(super) fn board(
+    name: &str,
+    lattice: Option<Lattice>,
+    warn: &dyn Fn(String),
+) -> Result<Board, InputError> {
+    if HAS_FILES { find_board(name, lattice, warn) } else { Board::named(name) }
 }
 
 /// A value of `encoding`, which begins with a built-in name or that of a file.

@@ -38,7 +38,8 @@ pub(super) struct PositionKeys {
 impl PositionKeys {
     /// `holes` were given under another key, and have a say in the notation.
     fn setup(self, holes: &str, job: &Job) -> Result<Setup, Unanswered> {
-        let mut setup = self.problem.setup(|name| files::board(name, job.warn))?;
+        let mut setup =
+            self.problem.setup(|name, lattice| files::board(name, lattice, job.warn))?;
         let (start, puzzle) = match &setup.start {
             Some(Start::Pegs(start) | Start::Vacant(start)) => (start.text.as_str(), None),
             Some(Start::Puzzle(name)) => ("", Some(name)),

@@ -1,86 +1,17 @@
-//! A board is a set of cells on a grid. Its jumps, corners and names are derived from that.
+//! A board is a set of cells on a lattice. Its jumps, corners and names are derived from that.
 
 use std::fmt;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::class::Classes;
 use super::notation::Notation;
-use super::{Hole, InputError, Jump, Position};
+use super::shape::{MAX_HOLES, Shape};
+use super::{Hole, Jump, Lattice, Position};
 
-/// A position is one 128-bit word with a bit for each cell of the board's bounding rectangle.
-pub(crate) const MAX_CELLS: usize = 128;
-
-/// How cells neighbour each other.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Grid {
-    /// Jumps along rows and columns.
-    Square,
-    /// Rows are stored flush left, which makes the third line direction the falling diagonal.
-    Triangular,
-}
-
-impl Grid {
-    /// The line directions as (rows down, columns right).
-    pub(crate) fn axes(self) -> &'static [(usize, usize)] {
-        match self {
-            Self::Square => &[(0, 1), (1, 0)],
-            Self::Triangular => &[(0, 1), (1, 0), (1, 1)],
-        }
-    }
-}
-
-/// All that makes two boards the same.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Shape {
-    pub(crate) grid: Grid,
-    pub(crate) width: usize,
-    pub(crate) height: usize,
-    /// Bit `row * width + column` is set for each hole.
-    pub(crate) holes: u128,
-}
-
-impl Shape {
-    /// The shape whose holes are the cells (row, column) that `is_hole` accepts.
-    pub(crate) fn new(
-        grid: Grid,
-        width: usize,
-        height: usize,
-        is_hole: impl Fn(usize, usize) -> bool,
-    ) -> Result<Self, InputError> {
-        if width.saturating_mul(height) > MAX_CELLS {
-            return Err(InputError::new(format!(
-                "a board of {width} columns by {height} rows is too large: the limit is {MAX_CELLS} cells, such as 11x11"
-            )));
-        }
-        let cells = (0..width * height).filter(|cell| is_hole(cell / width, cell % width));
-        match cells.fold(0, |holes, cell| holes | 1 << cell) {
-            0 => Err(InputError::new("a board needs at least one hole")),
-            holes => Ok(Self { grid, width, height, holes }),
-        }
-    }
-
-    fn hole(self, row: usize, column: usize, notation: Notation) -> Option<Hole> {
-        let cell = row * self.width + column;
-        if row >= self.height || column >= self.width || self.holes >> cell & 1 == 0 {
-            return None;
-        }
-        let rank = (self.holes & ((1 << cell) - 1)).count_ones() as usize;
-        let number = match self.grid {
-            Grid::Triangular => Some(rank + 1),
-            Grid::Square => {
-                (self.width.max(self.height) <= 9).then(|| (column + 1) * 10 + self.height - row)
-            }
-        };
-        Some(Hole {
-            cell: cell as u8,
-            column: column as u8,
-            row: row as u8,
-            number: number.map(|n| n as u8),
-            rank: rank as u8,
-            notation,
-        })
-    }
-}
+/// A hole's number has one digit for its column and one for its row.
+const MAX_NUMBERED_SIDE: usize = 9;
 
 /// A peg solitaire board. Cloning it is cheap.
 ///
@@ -100,6 +31,10 @@ struct Derived {
     name: String,
     shape: Shape,
     holes: Vec<Hole>,
+    /// A peg on every hole.
+    full: Position,
+    /// The half column that is drawn at the left edge.
+    left: isize,
     jumps: Vec<Jump>,
     classes: Classes,
 }
@@ -114,7 +49,7 @@ impl Board {
         if notation == self.notation() {
             self.clone()
         } else {
-            Self::derive(self.name(), self.shape(), notation)
+            Self::derive(self.name(), self.shape().clone(), notation)
         }
     }
 
@@ -123,28 +58,54 @@ impl Board {
     }
 
     fn derive(name: &str, shape: Shape, notation: Notation) -> Self {
-        let cells = itertools::iproduct!(0..shape.height, 0..shape.width);
-        let holes: Vec<Hole> =
-            cells.filter_map(|(row, column)| shape.hole(row, column, notation)).collect();
-        let mut jumps = Vec::new();
-        for (&from, &(down, right)) in itertools::iproduct!(&holes, shape.grid.axes()) {
-            let ahead = |by: usize| {
-                shape.hole(
-                    from.row as usize + by * down,
-                    from.column as usize + by * right,
-                    notation,
-                )
-            };
-            if let (Some(over), Some(to)) = (ahead(1), ahead(2)) {
-                jumps.extend([Jump { from, over, to }, Jump { from: to, over, to: from }]);
-            }
-        }
-        jumps.sort_by_key(|jump| (jump.from, jump.to));
-        let classes = Classes::new(&holes, &jumps);
-        Self(Arc::new(Derived { name: name.to_owned(), shape, holes, jumps, classes }))
+        let holes = (0..shape.cells().len()).map(|rank| hole(&shape, rank, notation)).collect_vec();
+        let lines = shape.lattice.axes().iter().flat_map(|&axis| shape.runs(axis));
+        let jumps = lines
+            .map(|ranks| ranks.map(|rank| holes[rank]))
+            .flat_map(|[from, over, to]| {
+                [Jump { from, over, to }, Jump { from: to, over, to: from }]
+            })
+            .sorted_by_key(|jump| (jump.from, jump.to))
+            .collect_vec();
+        let left = shape.cells().iter().map(|&cell| shape.lattice.half_columns(cell)).min();
+        Self(Arc::new(Derived {
+            name: name.to_owned(),
+            full: holes.iter().copied().collect(),
+            left: left.unwrap_or(0),
+            classes: Classes::new(&holes, &jumps),
+            shape,
+            holes,
+            jumps,
+        }))
     }
 
-    /// The name that [`Board::named`] takes, or `custom`.
+    /// The same rows and columns of holes, with the jumps of `lattice`. The holes are numbered as
+    /// that lattice numbers them, and keep their algebraic names.
+    ///
+    /// ```
+    /// use pegplan::solitaire::{Board, Lattice};
+    ///
+    /// let board = Board::named("rect3x3")?;
+    /// assert_eq!(board.jumps().len(), 12);
+    /// assert_eq!(board.with_lattice(Lattice::Diagonal).jumps().len(), 16);
+    /// assert_eq!(Board::named("rect4x4")?.with_lattice(Lattice::Triangular).name(), "rhombus4");
+    /// # Ok::<(), pegplan::solitaire::InputError>(())
+    /// ```
+    #[must_use]
+    pub fn with_lattice(&self, lattice: Lattice) -> Self {
+        if lattice == self.lattice() {
+            self.clone()
+        } else {
+            Self::from_shape(self.shape().on(lattice)).in_notation(self.notation())
+        }
+    }
+
+    /// Which jumps there are.
+    pub fn lattice(&self) -> Lattice {
+        self.0.shape.lattice
+    }
+
+    /// The name that [`Board::named`] takes, or `custom`. It may stand for another [`Board::lattice`].
     pub fn name(&self) -> &str {
         &self.0.name
     }
@@ -166,11 +127,26 @@ impl Board {
 
     /// Pegs exactly where `position` has none.
     pub fn complement(&self, position: Position) -> Position {
-        Position(self.0.shape.holes & !position.0)
+        Position(self.0.full.0 & !position.0)
     }
 
-    pub(crate) fn shape(&self) -> Shape {
-        self.0.shape
+    /// A peg on every hole.
+    pub(crate) fn full(&self) -> Position {
+        self.0.full
+    }
+
+    /// How far `hole` is drawn from the left edge, in halves of the distance between neighbours.
+    pub(crate) fn half_columns(&self, hole: Hole) -> usize {
+        self.lattice().half_columns((hole.row.into(), hole.column.into())).abs_diff(self.0.left)
+    }
+
+    /// Where `hole` is drawn: how far right and how far down, where the holes of a row are 1 apart.
+    pub(crate) fn point(&self, hole: Hole) -> [f64; 2] {
+        [self.half_columns(hole) as f64 / 2.0, f64::from(hole.row) * self.lattice().row_height()]
+    }
+
+    pub(crate) fn shape(&self) -> &Shape {
+        &self.0.shape
     }
 
     pub(crate) fn classes(&self) -> &Classes {
@@ -178,7 +154,7 @@ impl Board {
     }
 
     pub(crate) fn hole_at(&self, row: usize, column: usize) -> Option<Hole> {
-        self.0.shape.hole(row, column, self.notation())
+        self.shape().rank((row as isize, column as isize)).map(|rank| self.holes()[rank])
     }
 
     pub(crate) fn jump_between(&self, from: Hole, to: Hole) -> Option<Jump> {
@@ -213,6 +189,25 @@ impl Board {
     }
 }
 
+fn hole(shape: &Shape, rank: usize, notation: Notation) -> Hole {
+    let Shape { lattice, width, height, .. } = *shape;
+    let (row, column) = (shape.cells()[rank].0 as usize, shape.cells()[rank].1 as usize);
+    let number = match lattice {
+        Lattice::Triangular => Some(rank + 1),
+        _ => (width.max(height) <= MAX_NUMBERED_SIDE).then(|| (column + 1) * 10 + height - row),
+    };
+    // With a bit for every cell, all the jumps in one direction are the same shift.
+    let cell = if width * height <= MAX_HOLES { row * width + column } else { rank };
+    Hole {
+        cell: cell as u8,
+        column: column as u8,
+        row: row as u8,
+        number: number.map(|number| number as u8),
+        rank: rank as u8,
+        notation,
+    }
+}
+
 impl PartialEq for Board {
     fn eq(&self, other: &Self) -> bool {
         self.shape() == other.shape()
@@ -223,6 +218,6 @@ impl Eq for Board {}
 
 impl fmt::Debug for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Board({})", self.name())
+        write!(f, "Board({}{})", self.name(), self.lattice_suffix())
     }
 }

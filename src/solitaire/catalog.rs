@@ -1,16 +1,16 @@
 //! The built-in boards and named puzzles.
 
+use std::ops::RangeInclusive;
+
 use itertools::Itertools;
 
-use super::board::{Grid, Shape};
 use super::notation::pegs_on;
-use super::{Board, Hole, InputError, Position, Problem};
+use super::shape::Shape;
+use super::{Board, Hole, InputError, Lattice, Position, Problem};
 use crate::text::counted;
 
 /// The name of a board that is not built in.
 pub(crate) const CUSTOM: &str = "custom";
-
-pub(crate) const TRIANGLE_SIDES: std::ops::RangeInclusive<usize> = 4..=10;
 
 /// A heading lists the empty holes if there are no more than this.
 const LISTED_VACANCIES: usize = 3;
@@ -70,8 +70,76 @@ impl NamedBoard {
         let is_hole = |row: usize, column: usize| {
             (self.is_hole)(row.abs_diff(self.centre.0), column.abs_diff(self.centre.1))
         };
-        Shape::new(Grid::Square, self.side, self.side, is_hole).expect("built-in boards fit")
+        Shape::new(Lattice::Square, self.side, self.side, is_hole).expect("built-in boards fit")
     }
+}
+
+/// Built-in boards on the triangular lattice, named by their side.
+pub(crate) struct BoardFamily {
+    pub(crate) name: &'static str,
+    pub(crate) sides: RangeInclusive<usize>,
+    /// The rows, and as many columns, for a side.
+    rows: fn(usize) -> usize,
+    /// Whether, for a side, the cell in a row and a column is a hole.
+    is_hole: fn(usize, usize, usize) -> bool,
+    /// Whether the customary vacancy is the centre, and not the first hole.
+    starts_at_centre: bool,
+}
+
+pub(crate) const FAMILIES: [BoardFamily; 3] = [
+    BoardFamily {
+        name: "triangle",
+        sides: 4..=10,
+        rows: |side| side,
+        is_hole: |_, row, column| column <= row,
+        starts_at_centre: false,
+    },
+    BoardFamily {
+        name: "hexagon",
+        sides: 3..=6,
+        rows: |side| 2 * side - 1,
+        is_hole: |side, row, column| row.abs_diff(column) < side,
+        starts_at_centre: true,
+    },
+    BoardFamily {
+        name: "rhombus",
+        sides: 4..=8,
+        rows: |side| side,
+        is_hole: |_, _, _| true,
+        starts_at_centre: false,
+    },
+];
+
+impl BoardFamily {
+    pub(crate) fn shape(&self, side: usize) -> Result<Shape, InputError> {
+        if !self.sides.contains(&side) {
+            let (name, least, most) = (self.name, self.sides.start(), self.sides.end());
+            return Err(InputError::new(format!(
+                "a {name}'s side is {least} to {most} holes, not {side}"
+            )));
+        }
+        let rows = (self.rows)(side);
+        Shape::new(Lattice::Triangular, rows, rows, |row, column| (self.is_hole)(side, row, column))
+    }
+
+    /// The name of the member that has this shape.
+    fn name_of(&self, shape: &Shape) -> Option<String> {
+        let fits = |&side: &usize| [shape.width, shape.height] == [(self.rows)(side); 2];
+        let side = self.sides.clone().find(fits)?;
+        (self.shape(side).ok()? == *shape).then(|| format!("{}{side}", self.name))
+    }
+
+    /// The family that `name` begins with, and the rest of the name.
+    fn of(name: &str) -> Option<(&'static Self, &str)> {
+        FAMILIES.iter().find_map(|family| Some((family, name.strip_prefix(family.name)?)))
+    }
+}
+
+/// The shape of every built-in board but the rectangles.
+pub(crate) fn built_in_shapes() -> impl Iterator<Item = Shape> {
+    let members =
+        |family: &'static BoardFamily| family.sides.clone().flat_map(|side| family.shape(side));
+    BOARDS.iter().map(NamedBoard::shape).chain(FAMILIES.iter().flat_map(members))
 }
 
 impl Board {
@@ -81,13 +149,16 @@ impl Board {
     }
 
     /// A built-in board: `french` (or `european`), `english`, `wiegleb` (or `german`), `diamond41`,
-    /// `asymmetric39`, `triangle4` to `triangle10`, or a rectangle of up to 128 holes such as
-    /// `rect6x5` (columns by rows).
+    /// `asymmetric39`, `triangle4` to `triangle10`, `hexagon3` to `hexagon6`, `rhombus4` to
+    /// `rhombus8`, or a rectangle of up to 128 holes such as `rect6x5` (columns by rows).
     pub fn named(name: &str) -> Result<Self, InputError> {
         Self::built_in(name).unwrap_or_else(|| {
-            let names = BOARDS.iter().map(|board| board.name).join(", ");
+            let families = FAMILIES.iter().map(|BoardFamily { name, sides, .. }| {
+                format!("{name}{} to {name}{}", sides.start(), sides.end())
+            });
+            let names = BOARDS.iter().map(|board| board.name.into()).chain(families).join(", ");
             Err(InputError::new(format!(
-                "there is no board named {}; use {names}, triangle4 to triangle10, or a rectangle such as rect6x6",
+                "there is no board named {}; use {names}, or a rectangle such as rect6x6",
                 crate::text::quoted(name)
             )))
         })
@@ -99,33 +170,45 @@ impl Board {
         let name = ALIASES.iter().find(|alias| alias.0 == name).map_or(&*name, |alias| alias.1);
         let shape = if let Some(board) = BOARDS.iter().find(|board| board.name == name) {
             Ok(board.shape())
-        } else if let Some(side) = name.strip_prefix("triangle") {
-            triangle(side.parse().ok()?)
+        } else if let Some((family, side)) = BoardFamily::of(name) {
+            family.shape(side.parse().ok()?)
         } else {
             let (width, height) = name.strip_prefix("rect")?.split_once('x')?;
-            Shape::new(Grid::Square, width.parse().ok()?, height.parse().ok()?, |_, _| true)
+            Shape::new(Lattice::Square, width.parse().ok()?, height.parse().ok()?, |_, _| true)
         };
         Some(shape.map(Self::from_shape).map_err(|error| error.within(name)))
     }
 
-    /// The board of this shape, under its built-in name if it has one.
+    /// The board of this shape, under its built-in name if it has one. The square lattice's boards
+    /// keep their names on the others.
     pub(crate) fn from_shape(shape: Shape) -> Self {
-        let name = match BOARDS.iter().find(|board| board.shape() == shape) {
-            Some(board) => board.name.to_owned(),
-            None if shape.grid == Grid::Triangular => format!("triangle{}", shape.height),
-            None if shape.holes.count_ones() as usize == shape.width * shape.height => {
-                format!("rect{}x{}", shape.width, shape.height)
-            }
-            None => CUSTOM.to_owned(),
+        let is_it = |board: &&NamedBoard| {
+            [shape.width, shape.height] == [board.side; 2] && board.shape().cells() == shape.cells()
         };
-        Self::new(&name, shape)
+        let name = (FAMILIES.iter().find_map(|family| family.name_of(&shape)))
+            .or_else(|| BOARDS.iter().find(is_it).map(|it| it.name.into()))
+            .or_else(|| shape.is_full().then(|| format!("rect{}x{}", shape.width, shape.height)));
+        Self::new(name.as_deref().unwrap_or(CUSTOM), shape)
+    }
+
+    /// The lattice, unless the board's name implies it.
+    pub(crate) fn stated_lattice(&self) -> Option<Lattice> {
+        let is_implied =
+            self.lattice() == Lattice::Square || BoardFamily::of(self.name()).is_some();
+        (!is_implied).then(|| self.lattice())
+    }
+
+    /// What follows the board's name in a sentence, such as ` on the diagonal lattice`.
+    pub(crate) fn lattice_suffix(&self) -> String {
+        self.stated_lattice().map_or_else(String::new, |it| format!(" on the {it} lattice"))
     }
 
     /// The full board less its customary vacancy. Rectangles and custom boards have none.
     pub(crate) fn customary_start(&self) -> Option<Position> {
-        let vacancy = match self.shape().grid {
-            Grid::Triangular => self.holes()[0],
-            Grid::Square => self.catalogued().and(self.centre())?,
+        let vacancy = match BoardFamily::of(self.name()) {
+            Some((family, _)) if family.starts_at_centre => self.centre()?,
+            Some(_) => self.holes()[0],
+            None => self.catalogued().and(self.centre())?,
         };
         Some(self.complement(Position(vacancy.bit())))
     }
@@ -136,12 +219,16 @@ impl Board {
 
     /// The hole in the middle, if there is one.
     pub(crate) fn centre(&self) -> Option<Hole> {
-        let (down, across) = (self.shape().height - 1, self.shape().width - 1);
-        let (row, column) = match (self.catalogued(), self.shape().grid) {
+        let (shape, holes) = (self.shape(), self.holes());
+        let share = |sum: usize, parts: usize| sum.is_multiple_of(parts).then(|| sum / parts);
+        let mean = |pick: fn(&Hole) -> u8| {
+            share(holes.iter().map(|hole| usize::from(pick(hole))).sum(), holes.len())
+        };
+        let (row, column) = match (self.catalogued(), shape.lattice) {
             (Some(board), _) => board.centre,
-            (_, Grid::Square) if down % 2 == 0 && across % 2 == 0 => (down / 2, across / 2),
-            (_, Grid::Triangular) if down % 3 == 0 => (2 * down / 3, down / 3),
-            _ => return None,
+            // A triangle's middle is not that of the rectangle around it.
+            (_, Lattice::Triangular) => (mean(|hole| hole.row)?, mean(|hole| hole.column)?),
+            _ => (share(shape.height - 1, 2)?, share(shape.width - 1, 2)?),
         };
         self.hole_at(row, column)
     }
@@ -160,19 +247,8 @@ impl Board {
     /// `the French board of 37 holes`, by which a reader sees which board was understood.
     pub(crate) fn described(&self) -> String {
         let name = if self.name() == CUSTOM { "a custom board".into() } else { self.called() };
-        format!("{name} of {}", counted(self.holes().len() as u64, "hole"))
+        format!("{name} of {}{}", counted(self.holes().len() as u64, "hole"), self.lattice_suffix())
     }
-}
-
-/// The shape of the triangle with `side` holes along each edge.
-pub(crate) fn triangle(side: usize) -> Result<Shape, InputError> {
-    if !TRIANGLE_SIDES.contains(&side) {
-        let (least, most) = TRIANGLE_SIDES.into_inner();
-        return Err(InputError::new(format!(
-            "a triangle's side is {least} to {most} holes, not {side}"
-        )));
-    }
-    Shape::new(Grid::Triangular, side, side, |row, column| column <= row)
 }
 
 /// Which holes a list names.
@@ -243,7 +319,7 @@ impl Problem {
 
     /// A heading: the board, and the built-in puzzle if this is one.
     pub(crate) fn title(&self) -> String {
-        let board = self.board.called();
+        let board = self.board.called() + &self.board.lattice_suffix();
         match PUZZLES.iter().find(|puzzle| puzzle.problem().as_ref() == Ok(self)) {
             Some(puzzle) => format!("The puzzle '{}' on {board}", puzzle.name),
             None => format!("Peg solitaire on {board}"),

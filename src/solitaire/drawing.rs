@@ -1,9 +1,8 @@
 //! A board as lines of text.
 
-use super::board::Grid;
 use super::catalog::CUSTOM;
-use super::picture::FILLER;
-use super::{Board, Hole, Position};
+use super::picture::{FILLER, LATTICE_KEY};
+use super::{Board, Hole, Lattice, Position};
 
 /// The characters that stand for a peg and for an empty hole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +31,8 @@ pub(crate) fn is_wide(character: char) -> bool {
 
 impl Board {
     /// The picture that `plan show` prints: `X` for a peg and `O` for an empty hole.
-    /// [`Board::from_picture`] reads it back: where blanks could be misread, `~` fills them.
+    /// [`Board::from_picture`] reads it back: where blanks could be misread, `~` fills them, and
+    /// where the rows do not show the lattice, a last line such as `lattice: diagonal` names it.
     ///
     /// ```
     /// use pegplan::solitaire::Board;
@@ -54,37 +54,45 @@ impl Board {
         self.draw_legibly(if is_wide(glyphs.peg) { 2 } else { 1 }, |hole| glyphs.of(position, hole))
     }
 
-    /// A picture in glyphs of this `width` that reads back as this board.
+    /// A picture in glyphs of this `width` that reads back as this board, in the plainest form that does.
     fn draw_legibly(&self, width: usize, glyph: impl Fn(Hole) -> char) -> String {
         let cell_width = self.cell_width(width);
         let bare = self.draw_cells(cell_width, |hole| {
             format!("{}{}", glyph(hole), " ".repeat(cell_width - width))
         });
-        if self.name() != CUSTOM
-            || Self::from_picture(&bare, None).is_ok_and(|(board, _)| board == *self)
-        {
+        if self.name() != CUSTOM && self.stated_lattice().is_none() {
             return bare;
         }
+        let caption = self.lattice_line();
+        let captioned = format!("{bare}{caption}");
+        let reads_back = |picture: &String| {
+            Self::from_picture(picture, None).is_ok_and(|(board, _)| board == *self)
+        };
         let row = |row| {
             let cells = (0..self.shape().width)
                 .map(|column| self.hole_at(row, column).map_or(FILLER, &glyph));
             cells.flat_map(|cell| [cell, ' ']).chain(['\n']).collect::<String>()
         };
-        (0..self.shape().height).map(row).collect()
+        let filled = || (0..self.shape().height).map(row).collect::<String>() + &caption;
+        [bare, captioned].into_iter().find(reads_back).unwrap_or_else(filled)
     }
 
-    /// A triangle's rows shift by half a cell, so there a cell and its space must be of even width.
+    /// The line that names the lattice below a picture, if the board's name does not imply it.
+    pub(crate) fn lattice_line(&self) -> String {
+        self.stated_lattice().map_or_else(String::new, |it| format!("{LATTICE_KEY}: {it}\n"))
+    }
+
+    /// Staggered rows shift by half a cell, so there a cell and its space must be of even width.
     fn cell_width(&self, least: usize) -> usize {
-        if self.shape().grid == Grid::Triangular { least | 1 } else { least }
+        if self.lattice() == Lattice::Triangular { least | 1 } else { least }
     }
 
-    /// How far `hole` is drawn from the left edge, in halves of the distance between neighbours.
-    pub(crate) fn half_columns(&self, hole: Hole) -> usize {
-        let shift = match self.shape().grid {
-            Grid::Square => 0,
-            Grid::Triangular => self.shape().height - 1 - usize::from(hole.row),
-        };
-        2 * usize::from(hole.column) + shift
+    /// Whether the left half of a drawing mirrors the right.
+    pub(crate) fn is_mirrored(&self) -> bool {
+        let place = |&hole: &Hole| (hole.row, self.half_columns(hole));
+        let places: Vec<_> = self.holes().iter().map(place).collect();
+        let right = places.iter().map(|place| place.1).max().unwrap_or(0);
+        places.iter().all(|&(row, across)| places.contains(&(row, right - across)))
     }
 
     /// The board with each hole's number on it, or its algebraic name where it has none.
@@ -103,25 +111,13 @@ impl Board {
 
     /// One line a row. `cell` gives each hole's text, `width` columns wide, and a space follows it.
     pub(crate) fn draw_cells(&self, width: usize, cell: impl Fn(Hole) -> String) -> String {
-        let shape = self.shape();
-        let mut picture = String::new();
-        for row in 0..shape.height {
-            let mut blanks = match shape.grid {
-                Grid::Square => 0,
-                Grid::Triangular => (shape.height - 1 - row) * width.div_ceil(2),
-            };
-            for column in 0..shape.width {
-                match self.hole_at(row, column) {
-                    Some(hole) => picture.extend([
-                        " ".repeat(std::mem::take(&mut blanks)),
-                        cell(hole),
-                        " ".into(),
-                    ]),
-                    None => blanks += width + 1,
-                }
-            }
-            picture.push('\n');
+        let mut rows = vec![(String::new(), 0); self.shape().height];
+        for &hole in self.holes() {
+            let (text, end) = &mut rows[usize::from(hole.row)];
+            let start = self.half_columns(hole) * (width + 1) / 2;
+            text.extend([" ".repeat(start - *end), cell(hole), " ".into()]);
+            *end = start + width + 1;
         }
-        picture
+        rows.into_iter().map(|(text, _)| text + "\n").collect()
     }
 }

@@ -8,9 +8,8 @@ mod tokens;
 
 use itertools::Itertools;
 
-use super::board::Grid;
 use super::position::moves;
-use super::{Board, Hole, InputError, Jump, Position};
+use super::{Board, Hole, InputError, Jump, Lattice, Position};
 use crate::text::{counted, quoted};
 use tokens::{Kind, Token, malformed, tokens};
 
@@ -164,12 +163,16 @@ impl Board {
     fn numbering(&self) -> String {
         let (first, last) = (self.holes()[0], self.holes()[self.holes().len() - 1]);
         let algebraic = first.algebraic();
-        let rule = match (self.notation().number(first), self.notation(), self.shape().grid) {
+        let rule = match (self.notation().number(first), self.notation(), self.lattice()) {
             (_, Notation::RowColumn, _) => {
                 format!("row,column from 0 at the top left ({first} to {last})")
             }
             (None, ..) => format!("a column letter and the row from the top ({first} to {last})"),
-            (Some(number), Notation::Digits | Notation::Algebraic, Grid::Square) => format!(
+            (
+                Some(number),
+                Notation::Digits | Notation::Algebraic,
+                Lattice::Square | Lattice::Diagonal,
+            ) => format!(
                 "column*10 + row from the bottom left, or algebraic: the top row begins with {number}, or {algebraic}"
             ),
             (Some(number), ..) => format!(

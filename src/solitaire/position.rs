@@ -13,9 +13,9 @@ use super::notation::Notation;
 /// It prints as its number, or as its algebraic name on grids too large for numbers.
 #[derive(Clone, Copy)]
 pub struct Hole {
-    /// Its bit in a position: `row * width + column`.
+    /// Its bit in a position: `row * width + column`, or its rank where the cells are too many.
     pub(crate) cell: u8,
-    /// From 0 at the left. On a triangle, the place within the row.
+    /// From 0 at the left. The columns of the triangular lattice slant.
     pub(crate) column: u8,
     /// From 0 at the top.
     pub(crate) row: u8,
@@ -27,8 +27,8 @@ pub struct Hole {
 }
 
 impl Hole {
-    /// `column * 10 + row` from the bottom left on grids up to 9x9, and the count from the apex on
-    /// triangles. Larger grids have no numbers.
+    /// `column * 10 + row` from the bottom left on grids up to 9x9, and the count in canonical order
+    /// on the triangular lattice. Larger grids have no numbers.
     pub fn number(self) -> Option<u32> {
         self.number.map(u32::from)
     }

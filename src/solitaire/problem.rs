@@ -15,7 +15,7 @@ pub struct Problem {
 impl Problem {
     /// With no `goal`, the aim is the fewest pegs. Fails if a peg is off the board.
     pub fn new(board: &Board, start: Position, goal: Option<Position>) -> Result<Self, InputError> {
-        if (start.0 | goal.unwrap_or_default().0) & !board.shape().holes != 0 {
+        if (start.0 | goal.unwrap_or_default().0) & !board.full().0 != 0 {
             return Err(InputError::new(format!(
                 "a position has pegs that are not on the {} board",
                 board.name()

@@ -1,7 +1,7 @@
 //! A problem as users state it, by flags or by JSON keys, and the defaults for what they leave out.
 
 use super::catalog::DEFAULT_PUZZLE;
-use super::{Board, InputError, Position, Problem};
+use super::{Board, InputError, Lattice, Position, Problem};
 use crate::text::quoted;
 
 /// A list of holes not yet read, since that takes the board.
@@ -27,6 +27,8 @@ pub(crate) enum Start {
 /// The parts of a problem that were given.
 pub(crate) struct Setup {
     pub(crate) board: Option<Board>,
+    /// It replaces that of the board, or of the puzzle.
+    pub(crate) lattice: Option<Lattice>,
     pub(crate) start: Option<Start>,
     pub(crate) goal: Option<Holes>,
 }
@@ -39,26 +41,20 @@ pub(crate) struct Stated {
 
 impl Setup {
     pub(crate) fn resolve(self) -> Result<Stated, InputError> {
-        let board = self.board.clone().unwrap_or_else(Board::french);
-        let (mut problem, note) = match &self.start {
-            Some(Start::Pegs(holes)) => (Problem::new(&board, holes.on(&board)?, None)?, None),
-            Some(Start::Vacant(holes)) => {
-                (Problem::new(&board, board.complement(holes.on(&board)?), None)?, None)
-            }
-            Some(Start::Puzzle(name)) => (Problem::named(name)?, None),
-            None => default_start(&board).map(|(problem, note)| (problem, Some(note)))?,
+        let puzzle = match &self.start {
+            Some(Start::Puzzle(name)) => Some(puzzle(name, self.board.as_ref())?),
+            _ => None,
         };
-        if let (Some(Start::Puzzle(name)), Some(asked)) = (&self.start, &self.board)
-            && *asked != problem.board
-        {
-            return Err(InputError::new(format!(
-                "the puzzle {} is played on the {} board, not on {}; leave the board out",
-                quoted(name),
-                problem.board.name(),
-                asked.name()
-            )));
-        }
-        problem.board = problem.board.in_notation(board.notation());
+        let board = self.board.or(puzzle.as_ref().map(|puzzle| puzzle.board.clone()));
+        let board = board.unwrap_or_else(Board::french);
+        let board = board.with_lattice(self.lattice.unwrap_or(board.lattice()));
+        let (start, note) = match (&self.start, &puzzle) {
+            (_, Some(puzzle)) => (puzzle.start, None),
+            (Some(Start::Pegs(holes)), _) => (holes.on(&board)?, None),
+            (Some(Start::Vacant(holes)), _) => (board.complement(holes.on(&board)?), None),
+            _ => default_start(&board).map(|(start, note)| (start, Some(note)))?,
+        };
+        let mut problem = Problem::new(&board, start, puzzle.and_then(|puzzle| puzzle.goal))?;
         if let Some(goal) = &self.goal {
             problem.goal = Some(goal.on(&problem.board)?);
         }
@@ -66,14 +62,28 @@ impl Setup {
     }
 }
 
-fn default_start(board: &Board) -> Result<(Problem, String), InputError> {
+/// The named puzzle, which must be on the holes of the board that was `asked` for.
+fn puzzle(name: &str, asked: Option<&Board>) -> Result<Problem, InputError> {
+    let problem = Problem::named(name)?;
+    match asked.filter(|asked| asked.with_lattice(problem.board.lattice()) != problem.board) {
+        Some(asked) => Err(InputError::new(format!(
+            "the puzzle {} is played on the {} board, not on {}; leave the board out",
+            quoted(name),
+            problem.board.name(),
+            asked.name()
+        ))),
+        None => Ok(problem),
+    }
+}
+
+fn default_start(board: &Board) -> Result<(Position, String), InputError> {
     if board.name() == "french" {
-        let problem = Problem::named(DEFAULT_PUZZLE)?;
+        let start = Problem::named(DEFAULT_PUZZLE)?.start;
         let note = format!(
             "No start was given, so this is the puzzle '{DEFAULT_PUZZLE}': pegs on {}.",
-            board.list(problem.start)
+            board.list(start)
         );
-        return Ok((problem, note));
+        return Ok((start, note));
     }
     let start = board.customary_start().ok_or_else(|| {
         InputError::new(format!("the {} board has no customary start; give --start, --start-file or --vacant, as in --vacant {}", board.name(), board.holes()[0]))
@@ -82,5 +92,5 @@ fn default_start(board: &Board) -> Result<(Problem, String), InputError> {
         "No start was given, so this is the customary one: {} vacant.",
         board.list(board.complement(start))
     );
-    Ok((Problem::new(board, start, None)?, note))
+    Ok((start, note))
 }

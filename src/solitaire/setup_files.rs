@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::notation::Notation;
 use super::picture::{Legend, Purpose, Reader, Reading};
 use super::setup::{Holes, Setup, Start};
-use super::{Board, InputError, Position, Problem};
+use super::{Board, InputError, Lattice, Position, Problem};
 use crate::storage::{self, is_standard_stream};
 use crate::text::counted;
 
@@ -19,6 +19,7 @@ type Warn<'a> = &'a dyn Fn(String);
 /// The flags that state a problem, as they were typed.
 pub(crate) struct SetupFlags<'a> {
     pub(crate) board: Option<&'a str>,
+    pub(crate) lattice: Option<Lattice>,
     pub(crate) start: Option<String>,
     pub(crate) vacant: Option<String>,
     pub(crate) start_file: Option<&'a Path>,
@@ -34,13 +35,16 @@ impl SetupFlags<'_> {
     pub(crate) fn read(self, holes: &str, warn: Warn) -> Result<Setup, InputError> {
         let legend = self.glyphs.as_deref().map_or(Ok(Legend::default()), Legend::parse);
         let legend = legend.map_err(|error| error.within("--glyphs"))?;
-        let reader = Reader { legend, expected: None };
+        let lattice = self.lattice;
+        let reader = Reader { legend, lattice, expected: None };
         let mut chosen = match (self.board, self.puzzle) {
             (Some(name), _) => {
                 let board = board(name, reader, warn).map_err(|error| error.within("--board"))?;
                 Some(Chosen::new(board, "--board"))
             }
-            (None, Some(name)) => Some(Chosen::new(Problem::named(name)?.board, "--puzzle")),
+            (None, Some(name)) => {
+                Some(Chosen::new(on(lattice, Problem::named(name)?.board), "--puzzle"))
+            }
             (None, None) => None,
         };
         let lists = [&self.start, &self.vacant, &self.goal].into_iter().flatten();
@@ -61,17 +65,25 @@ impl SetupFlags<'_> {
         // The notation needs a board to carry it, even where none was named.
         let carrier = (notation != Notation::default()).then(Board::french);
         let board = chosen.map(|chosen| chosen.board).or(carrier);
-        Ok(Setup { board: board.map(|board| board.in_notation(notation)), start, goal })
+        Ok(Setup { board: board.map(|board| board.in_notation(notation)), lattice, start, goal })
     }
 }
 
 /// The board that a request names: a built-in one or a picture file, but never standard input.
-pub(crate) fn find_board(name: &str, warn: Warn) -> Result<Board, InputError> {
+pub(crate) fn find_board(
+    name: &str,
+    lattice: Option<Lattice>,
+    warn: Warn,
+) -> Result<Board, InputError> {
     if is_standard_stream(Path::new(name)) {
         Board::named(name)
     } else {
-        board(name, Reader::default(), warn)
+        board(name, Reader { lattice, ..Reader::default() }, warn)
     }
+}
+
+fn on(lattice: Option<Lattice>, board: Board) -> Board {
+    board.with_lattice(lattice.unwrap_or(board.lattice()))
 }
 
 /// Gives the text of a picture file to `read`, and puts the file's name before its complaints.
@@ -92,7 +104,7 @@ fn board(name: &str, reader: Reader, warn: Warn) -> Result<Board, InputError> {
     let path = Path::new(name);
     let is_file = || path.is_file() || name.contains(['.', '/', '\\']) || is_standard_stream(path);
     match Board::built_in(name) {
-        Some(board) => board,
+        Some(board) => Ok(on(reader.lattice, board?)),
         None if is_file() => {
             Ok(read_file(path, warn, |text| reader.read(text, Purpose::Board))?.board)
         }
@@ -143,6 +155,14 @@ fn position(
 }
 
 fn different_shapes(board: &Board, chosen: &Chosen) -> InputError {
+    if board.lattice() != chosen.board.lattice() {
+        return InputError::new(format!(
+            "its board is on the {} lattice, and that of {} on the {} one; give --lattice to say which is meant",
+            board.lattice(),
+            chosen.flag,
+            chosen.board.lattice()
+        ));
+    }
     let describe = |board: &Board| {
         format!("{} ({})", board.name(), counted(board.holes().len() as u64, "hole"))
     };

@@ -50,7 +50,8 @@ fn a_doubtful_picture_is_refused_with_its_line_and_cause() {
             "line 2: this row is out of place for the english board",
         ),
         (&"XOXOXOXOXOXO\n".repeat(11), "12 columns by 11 rows is too large"),
-        (&(1..=11).map(|length| "X ".repeat(length)).join("\n"), "4 to 10 holes, not 11"),
+        (&(1..=16).map(|length| "X ".repeat(length)).join("\n"), "136 holes, and the limit is 128"),
+        (&format!("X{}O", "~".repeat(127)), "129 columns by 1 rows is too large: the limit is 128"),
     ];
     for (picture, words) in table {
         let refusal = Board::from_picture(picture, None).unwrap_err().to_string();

@@ -8,6 +8,7 @@ use clap::{Args, ValueEnum};
 use super::exit::Failure;
 use super::files::is_standard_stream;
 use super::session::remark;
+use crate::solitaire::Lattice;
 use crate::solitaire::notation::Notation;
 use crate::solitaire::setup::{Setup, Stated};
 use crate::solitaire::setup_files::SetupFlags;
@@ -15,9 +16,12 @@ use crate::solitaire::setup_files::SetupFlags;
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Problem")]
 pub(crate) struct PositionArgs {
-    /// french (or european), english, wiegleb (or german), diamond41, asymmetric39, triangle4 to triangle10, rect6x6 and the like, or a picture file [default: french]
+    /// french (or european), english, wiegleb (or german), diamond41, asymmetric39, triangle4 to triangle10, hexagon3 to hexagon6, rhombus4 to rhombus8, rect6x6 and the like, or a picture file [default: french]
     #[arg(long, value_name = "NAME|FILE")]
     board: Option<String>,
+    /// Which jumps there are: along rows and columns, along diagonals as well, or in six directions [default: the board's own]
+    #[arg(long, ignore_case = true)]
+    lattice: Option<Lattice>,
     /// Start with pegs on these holes: 35,45 or 35 45 or d4,d5 or centre
     #[arg(long, value_name = "HOLES", num_args = 1.., group = "starting")]
     start: Option<Vec<String>>,
@@ -54,6 +58,16 @@ impl ValueEnum for Notation {
     }
 }
 
+impl ValueEnum for Lattice {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(self.name().into())
+    }
+}
+
 impl PositionArgs {
     pub(crate) fn resolve(&self) -> Result<Stated, Failure> {
         Ok(self.setup()?.resolve()?)
@@ -74,6 +88,7 @@ impl PositionArgs {
         let words = |words: &Option<Vec<String>>| words.as_ref().map(|words| words.join(" "));
         let flags = SetupFlags {
             board: self.board.as_deref(),
+            lattice: self.lattice,
             start: words(&self.start),
             vacant: words(&self.vacant),
             start_file: self.start_file.as_deref(),

@@ -9,6 +9,7 @@ use serde_json::json;
 use crate::cli::shared::exit::{Exit, Failure};
 use crate::cli::shared::session::{Session, remark};
 use crate::render::listings::{self, BoardRecord};
+use crate::solitaire::Lattice;
 use crate::solitaire::notation::Notation;
 use crate::solitaire::setup_files::find_board;
 
@@ -20,6 +21,9 @@ pub(crate) struct BoardsArgs {
     /// Only this board, built in or in a picture file, and with its algebraic names too
     #[arg(value_name = "NAME|FILE")]
     name: Option<String>,
+    /// Put that board on this lattice
+    #[arg(long, ignore_case = true, requires = "name")]
+    lattice: Option<Lattice>,
     /// The names to draw on the holes
     #[arg(long, ignore_case = true, default_value = "digits")]
     notation: Notation,
@@ -36,7 +40,7 @@ pub(crate) struct PuzzlesArgs {
 
 pub(crate) fn boards(args: &BoardsArgs, session: &mut Session) -> Result<Exit, Failure> {
     let boards = match &args.name {
-        Some(name) => vec![find_board(name, &remark)?],
+        Some(name) => vec![find_board(name, args.lattice, &remark)?],
         None => listings::built_in_boards()?,
     };
     if session.json {

@@ -51,7 +51,7 @@ pub(crate) fn run(args: &ShowArgs, session: &mut Session) -> Result<Exit, Failur
         remark(problem.heading());
         let (board, start, glyphs) = (problem.board(), problem.start(), Glyphs::new(args.unicode));
         let picture = if args.numbers {
-            text::numbered(board, start, None, glyphs)
+            text::numbered(board, start, None, glyphs) + &board.lattice_line()
         } else {
             bare(board, start, glyphs)
         };

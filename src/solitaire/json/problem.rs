@@ -4,11 +4,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::labels;
-use crate::solitaire::board::{Grid, Shape};
 use crate::solitaire::catalog::CUSTOM;
 use crate::solitaire::position::Label;
 use crate::solitaire::setup::{Holes, Setup, Start, Stated};
-use crate::solitaire::{Board, InputError, Problem};
+use crate::solitaire::shape::Shape;
+use crate::solitaire::{Board, InputError, Lattice, Problem};
 use crate::text::quoted;
 
 const HOLE: char = 'O';
@@ -18,6 +18,9 @@ const OFF_BOARD: char = '.';
 #[derive(Serialize)]
 pub(crate) struct ProblemRecord {
     board: String,
+    /// Unless the board's name implies it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lattice: Option<&'static str>,
     /// The rows of a custom board.
     #[serde(skip_serializing_if = "Option::is_none")]
     shape: Option<Vec<String>>,
@@ -35,6 +38,7 @@ impl ProblemRecord {
         };
         Self {
             board: board.name().to_owned(),
+            lattice: board.stated_lattice().map(Lattice::name),
             shape: (board.name() == CUSTOM).then(|| (0..board.shape().height).map(row).collect()),
             start: labels(board, problem.start),
             goal: problem.goal.map(|goal| labels(board, goal)),
@@ -46,6 +50,7 @@ impl ProblemRecord {
 #[derive(Debug, Default, Deserialize)]
 pub(crate) struct ProblemKeys {
     pub(crate) board: Option<String>,
+    pub(crate) lattice: Option<String>,
     pub(crate) shape: Option<Vec<String>>,
     pub(crate) start: Option<Value>,
     pub(crate) vacant: Option<Value>,
@@ -56,14 +61,15 @@ pub(crate) struct ProblemKeys {
 impl ProblemKeys {
     /// The problem, on a built-in board or on its `shape`.
     pub(crate) fn resolve(self) -> Result<Stated, InputError> {
-        self.setup(Board::named)?.resolve()
+        self.setup(|name, _| Board::named(name))?.resolve()
     }
 
-    /// Its parts, with `find_board` to look a board's name up.
+    /// Its parts, with `find_board` to look a board's name up, given any lattice asked for.
     pub(crate) fn setup(
         self,
-        find_board: impl Fn(&str) -> Result<Board, InputError>,
+        find_board: impl Fn(&str, Option<Lattice>) -> Result<Board, InputError>,
     ) -> Result<Setup, InputError> {
+        let lattice = self.lattice.as_deref().map(str::parse).transpose()?;
         let board = match (self.shape, self.board.as_deref()) {
             (Some(rows), None | Some(CUSTOM)) => {
                 Some(board_of_rows(&rows).map_err(|error| error.within("shape"))?)
@@ -74,7 +80,7 @@ impl ProblemKeys {
                     quoted(name)
                 )));
             }
-            (None, name) => name.map(find_board).transpose()?,
+            (None, name) => name.map(|name| find_board(name, lattice)).transpose()?,
         };
         let start = match (self.start, self.vacant, self.puzzle) {
             (None, None, None) => None,
@@ -83,7 +89,12 @@ impl ProblemKeys {
             (None, None, Some(name)) => Some(Start::Puzzle(name)),
             _ => return Err(InputError::new("give only one of start, vacant and puzzle")),
         };
-        Ok(Setup { board, start, goal: self.goal.map(|goal| holes("goal", goal)).transpose()? })
+        Ok(Setup {
+            board,
+            lattice,
+            start,
+            goal: self.goal.map(|goal| holes("goal", goal)).transpose()?,
+        })
     }
 }
 
@@ -110,5 +121,5 @@ fn board_of_rows(rows: &[String]) -> Result<Board, InputError> {
     }
     let width = rows.iter().map(String::len).max().unwrap_or(0);
     let is_hole = |row: usize, column: usize| rows[row].chars().nth(column) == Some(HOLE);
-    Shape::new(Grid::Square, width, rows.len(), is_hole).map(Board::from_shape)
+    Shape::new(Lattice::Square, width, rows.len(), is_hole).map(Board::from_shape)
 }

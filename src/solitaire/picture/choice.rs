@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 
 use itertools::{Itertools, iproduct};
 
-use super::doubt::{doubt, refusal, shape_doubt, stray};
+use super::doubt::{doubt, joined, refusal, shape_doubt, stray};
 use super::grid::CellGrid;
 use super::layout::{is_known, lay_out};
 use super::legend::{Legend, Role, custom, is_off};
@@ -22,6 +22,8 @@ pub(super) struct Interpretation<'a> {
     pub(super) pegs: Position,
     pub(super) is_known: bool,
     pub(super) is_game: bool,
+    /// A doubt about how the rows lie on a lattice.
+    layout_doubt: Option<String>,
 }
 
 impl Interpretation<'_> {
@@ -37,6 +39,7 @@ impl Interpretation<'_> {
     }
 
     fn reading(&self, doubt: Option<String>) -> Reading {
+        let doubt = joined([doubt, self.layout_doubt.clone()]);
         Reading { board: self.board.clone(), pegs: self.pegs, doubt, guess: None }
     }
 }
@@ -47,12 +50,13 @@ pub(super) fn choose(
     purpose: Purpose,
 ) -> Result<Reading, InputError> {
     let read = |legend| {
-        let (board, pegs) = lay_out(grid, legend, reader.expected)?;
+        let Reading { board, pegs, doubt, .. } = lay_out(grid, Reader { legend, ..reader })?;
         let is_game = !board.legal_jumps(pegs).is_empty();
         Ok(Interpretation {
             legend,
             is_known: is_known(&board, reader.expected),
             is_game,
+            layout_doubt: doubt,
             board,
             pegs,
         })
@@ -113,7 +117,7 @@ pub(super) fn choose(
             let only = read(with_filler(Legend { off: "", ..**only }, grid, &symbols)?)?;
             Ok(only.reading(doubt(&only, &all, grid, reader, purpose)))
         }
-        _ => Err(refusal(grid, &symbols, &all)),
+        _ => Err(refusal(grid, &symbols, &all, reader)),
     }
 }
 

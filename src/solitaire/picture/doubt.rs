@@ -4,12 +4,16 @@ use itertools::Itertools;
 
 use super::choice::{Interpretation, can_fill, in_corner, legends, with_filler};
 use super::grid::CellGrid;
-use super::layout::{lay_out, lies_on};
+use super::layout::{is_known, lay_out, pegs_as_on};
 use super::legend::{Legend, Role, custom, is_off};
+use super::stagger::looks_triangular;
 use super::{Purpose, Reader, at_line};
-use crate::solitaire::catalog::{BOARDS, TRIANGLE_SIDES, triangle};
-use crate::solitaire::{Board, InputError};
+use crate::solitaire::catalog::built_in_shapes;
+use crate::solitaire::{Board, InputError, Lattice};
 use crate::text::quoted;
+
+/// A start resembles a board of no more holes than this by chance.
+const CHANCE_HOLES: usize = 10;
 
 pub(super) fn stray(symbol: &str, legend: Legend, grid: &CellGrid) -> InputError {
     let name = |symbol: &str| {
@@ -56,31 +60,36 @@ pub(super) fn doubt(
     let is_inside = !["", "#"].contains(&off) && !taken.is_known && !in_corner(grid, off);
     let inside = is_inside
         .then(|| format!("{} is read as off the board, as by {}", quoted(off), taken.hint()));
-    [no_game, mask, shape, inside]
-        .into_iter()
-        .flatten()
-        .reduce(|first, next| format!("{first}; {next}"))
+    joined([no_game, mask, shape, inside])
+}
+
+pub(super) fn joined<const N: usize>(doubts: [Option<String>; N]) -> Option<String> {
+    doubts.into_iter().flatten().reduce(|first, next| format!("{first}; {next}"))
+}
+
+/// Points to the triangular lattice, if a board that was read as square may be meant for it.
+pub(super) fn lattice_doubt(board: &Board) -> Option<String> {
+    let doubt = "it looks triangular, but is read with jumps along rows and columns only; give --lattice triangular for six directions, or --lattice square";
+    (board.lattice() == Lattice::Square && looks_triangular(board.shape())).then(|| doubt.into())
 }
 
 /// Names the built-in board that a start resembles, if it was read as another.
 pub(super) fn shape_doubt(taken: &Interpretation) -> Option<String> {
     let (shape, holes) = (taken.board.shape(), taken.board.holes().len());
-    let triangles = TRIANGLE_SIDES.skip(1).filter_map(|side| triangle(side).ok());
-    let boards = BOARDS.iter().map(|board| board.shape()).chain(triangles).map(Board::from_shape);
+    let boards = built_in_shapes().map(Board::from_shape);
+    let boards = boards.filter(|board| is_known(board, None) && board.holes().len() > CHANCE_HOLES);
     let is_list_of = |board: &Board| {
         shape.height == 1 && [board.holes().len(), board.shape().width.pow(2)].contains(&holes)
     };
     let is_like = |board: &Board| {
         is_list_of(board)
-            || (lies_on(&taken.board, taken.pegs, board)
+            || (pegs_as_on(&taken.board, taken.pegs, board).is_some()
                 && 2 * taken.pegs.len() > board.holes().len())
     };
     let like = boards
         .filter(is_like)
         .min_by_key(|board| (board.holes().len() != holes, board.holes().len()));
-    let is_uniform = [0, holes].contains(&taken.pegs.len())
-        && !taken.is_known
-        && holes < shape.width * shape.height;
+    let is_uniform = [0, holes].contains(&taken.pegs.len()) && !taken.is_known && !shape.is_full();
     let blank = "all its holes are alike, and a blank is off the board; draw each empty hole";
     match (like, is_uniform) {
         (Some(like), true) => Some(format!("{blank}, or give --board {}", like.name())),
@@ -94,7 +103,12 @@ pub(super) fn shape_doubt(taken: &Interpretation) -> Option<String> {
 }
 
 /// Names a stray symbol, or else asks for the glyphs, with the likeliest first.
-pub(super) fn refusal(grid: &CellGrid, symbols: &[&str], all: &[Interpretation]) -> InputError {
+pub(super) fn refusal(
+    grid: &CellGrid,
+    symbols: &[&str],
+    all: &[Interpretation],
+    reader: Reader,
+) -> InputError {
     let commonest = |role| symbols.iter().copied().find(|symbol| custom(symbol) == Some(role));
     if let (Some(peg), Some(hole)) = (commonest(Role::Peg), commonest(Role::Hole))
         && let Some(rarest) = symbols.iter().rfind(|&&it| it != peg && it != hole && !is_off(it))
@@ -105,7 +119,8 @@ pub(super) fn refusal(grid: &CellGrid, symbols: &[&str], all: &[Interpretation])
     }
     let any = legends(symbols).into_iter().next().unwrap_or_default();
     let Some(best) = all.first() else {
-        let fault = with_filler(any, grid, symbols).and_then(|any| lay_out(grid, any, None));
+        let fault = with_filler(any, grid, symbols)
+            .and_then(|legend| lay_out(grid, Reader { legend, expected: None, ..reader }));
         return match symbols {
             [peg, hole, _, .., rarest] => stray(rarest, Legend { peg, hole, off: "" }, grid),
             _ => {

@@ -1,5 +1,6 @@
 //! Jumps by shifts and masks, on one machine word where the board fits and on two where not.
 
+use std::collections::BTreeMap;
 use std::hash::Hash;
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
@@ -77,26 +78,29 @@ word!(u128);
 
 /// Whether `board` fits a 64-bit word.
 pub(crate) fn fits_u64(board: &Board) -> bool {
-    board.shape().holes >> 64 == 0
+    board.full().0 >> 64 == 0
 }
 
-/// One line direction of the board.
+/// Lines of three holes whose bits are equally far apart. Where the board has a bit for every cell
+/// of its rectangle, these are all the lines in one direction.
 #[derive(Clone, Copy)]
-struct Axis<W> {
-    /// The distance in bits between neighbours.
-    step: u32,
-    /// The first hole of each two neighbours.
-    pairs: W,
-    /// The first hole of each three in a line.
-    triples: W,
-    /// Three holes in a line, from bit 0.
+struct Triples<W> {
+    /// The first hole of each.
+    firsts: W,
+    /// The distances in bits to the second hole and to the third.
+    shifts: [u32; 2],
+    /// The three holes, from bit 0.
     pattern: W,
 }
 
 /// A board's geometry as masks.
 #[derive(Clone)]
 pub(crate) struct Bitboard<W> {
-    axes: Vec<Axis<W>>,
+    triples: Vec<Triples<W>>,
+    /// Neighbours, as the distance in bits and the first hole of each two that are so far apart.
+    pairs: Vec<(u32, W)>,
+    /// The number of directions of line in which there are jumps.
+    axes: u32,
     pub(crate) holes: W,
     pub(crate) corners: W,
     territories: Vec<W>,
@@ -108,37 +112,22 @@ const MAX_TERRITORIES: usize = 4;
 impl<W: Word> Bitboard<W> {
     pub(crate) fn new(board: &Board) -> Self {
         let shape = board.shape();
-        let axis = |&(down, right): &(usize, usize)| {
-            let ahead = |by: usize| -> W {
-                let holes = board.holes().iter().copied();
-                W::of(
-                    holes
-                        .filter(|hole| {
-                            board
-                                .hole_at(
-                                    hole.row as usize + by * down,
-                                    hole.column as usize + by * right,
-                                )
-                                .is_some()
-                        })
-                        .collect(),
-                )
-            };
-            let (pairs, step) = (ahead(1), (down * shape.width + right) as u32);
-            let triples = pairs & ahead(2);
-            // An axis without a jump may have a step too long to shift by.
-            (triples != W::ZERO).then(|| Axis {
-                step,
-                pairs,
-                triples,
-                pattern: W::of(Position(1 | 1 << step | 1 << (2 * step))),
-            })
-        };
+        let mut axes = shape.lattice.axes().to_vec();
+        axes.retain(|&axis| shape.runs::<3>(axis).next().is_some());
+        let triples = by_offsets(board, axes.iter().flat_map(|&axis| shape.runs(axis)));
+        let triples = triples.map(|([_, second, third], firsts)| Triples {
+            firsts,
+            shifts: [second, third],
+            pattern: W::from_bits(1 | 1 << second | 1 << third),
+        });
+        let pairs = by_offsets(board, axes.iter().flat_map(|&axis| shape.runs(axis)));
         let mut territories = board.territories();
         territories.sort_by_key(|holes| std::cmp::Reverse(holes.len()));
         Self {
-            axes: shape.grid.axes().iter().filter_map(axis).collect(),
-            holes: W::of(Position(shape.holes)),
+            triples: triples.collect(),
+            pairs: pairs.map(|([_, shift], firsts)| (shift, firsts)).collect(),
+            axes: axes.len() as u32,
+            holes: W::of(board.full()),
             corners: W::of(board.corners()),
             territories: territories.into_iter().take(MAX_TERRITORIES).map(W::of).collect(),
         }
@@ -150,11 +139,11 @@ impl<W: Word> Bitboard<W> {
     /// ends differ; either way the jump flips all three.
     #[inline(always)]
     pub(crate) fn for_each_child(&self, pegs: W, mut visit: impl FnMut(W)) {
-        for axis in &self.axes {
-            let mut firsts = (pegs ^ pegs >> (2 * axis.step)) & pegs >> axis.step & axis.triples;
-            while firsts != W::ZERO {
-                let first = firsts.pop_lowest();
-                visit(pegs ^ axis.pattern << first);
+        for &Triples { firsts, shifts: [second, third], pattern } in &self.triples {
+            let mut open = (pegs ^ pegs >> third) & pegs >> second & firsts;
+            while open != W::ZERO {
+                let first = open.pop_lowest();
+                visit(pegs ^ pattern << first);
             }
         }
     }
@@ -162,10 +151,8 @@ impl<W: Word> Bitboard<W> {
     /// The number of sides on which a hole of `set` has no neighbour in `set`.
     #[inline(always)]
     pub(crate) fn perimeter(&self, set: W) -> u32 {
-        self.axes
-            .iter()
-            .map(|axis| 2 * (set.count() - (set & set >> axis.step & axis.pairs).count()))
-            .sum()
+        let inner = self.pairs.iter().map(|&(shift, firsts)| (set & set >> shift & firsts).count());
+        2 * (self.axes * set.count() - inner.sum::<u32>())
     }
 
     /// False if `pegs` cannot become `goal` because some territory has too few pegs left.
@@ -173,6 +160,20 @@ impl<W: Word> Bitboard<W> {
     pub(crate) fn can_supply(&self, pegs: W, goal: W) -> bool {
         self.territories.iter().all(|&holes| (pegs & holes).count() >= (goal & holes).count())
     }
+}
+
+/// Groups `runs` of holes, given by rank, by how far their bits are from the first's. Each group is
+/// those distances and the first holes.
+fn by_offsets<W: Word, const N: usize>(
+    board: &Board,
+    runs: impl Iterator<Item = [usize; N]>,
+) -> impl Iterator<Item = ([u32; N], W)> {
+    let mut groups = BTreeMap::new();
+    for holes in runs.map(|ranks| ranks.map(|rank| board.holes()[rank])) {
+        let offsets = holes.map(|hole| u32::from(hole.cell - holes[0].cell));
+        *groups.entry(offsets).or_insert(0) |= holes[0].bit();
+    }
+    groups.into_iter().map(|(offsets, firsts)| (offsets, W::from_bits(firsts)))
 }
 
 /// The jumps that lead through `line`, in which each position is one jump after the one before.

@@ -13,8 +13,8 @@ use super::count::{Counts, Solutions};
 use super::sweep::Sweep;
 use super::{Adviser, pagoda, winning_jumps};
 use crate::Limits;
-use crate::solitaire::board::{Grid, Shape};
 use crate::solitaire::outcome::settle_at_once;
+use crate::solitaire::shape::Shape;
 use crate::solitaire::{Answer, Board, Engine, Jump, Outcome, Position, Problem, Status};
 
 /// A problem with all that the plain search knows of it.
@@ -108,7 +108,10 @@ pub(super) fn random_board(seed: u64) -> Board {
     let holes: Vec<bool> =
         (0..width * height).map(|cell| cell == 0 || random.u8(0..6) > 0).collect();
     Board::from_shape(
-        Shape::new(Grid::Square, width, height, |row, column| holes[row * width + column]).unwrap(),
+        Shape::new(crate::solitaire::Lattice::Square, width, height, |row, column| {
+            holes[row * width + column]
+        })
+        .unwrap(),
     )
 }
 

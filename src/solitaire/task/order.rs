@@ -3,25 +3,18 @@
 //! A game drains the board towards its goal. With the jumps farthest from the goal first, one pass
 //! can follow that flow from the rim inward, and a whole game fits in four to six passes.
 
-use crate::solitaire::board::Grid;
 use crate::solitaire::{Hole, Problem};
 
 /// Indices into the board's jumps, the farthest from the goal first.
 pub(super) fn jump_order(problem: &Problem) -> Vec<usize> {
     let board = &problem.board;
-    let place = |hole: Hole| {
-        let (row, column) = (f64::from(hole.row), f64::from(hole.column));
-        match board.shape().grid {
-            Grid::Square => [row, column],
-            Grid::Triangular => [row * 0.75_f64.sqrt(), column - row / 2.0],
-        }
-    };
+    let place = |hole: Hole| board.point(hole);
     let target = board.pegs(problem.goal.unwrap_or(problem.start));
     let centre = [0, 1].map(|axis| {
         target.iter().map(|&hole| place(hole)[axis]).sum::<f64>() / target.len().max(1) as f64
     });
     let distance = |hole: Hole| {
-        let [down, right] = [0, 1].map(|axis| place(hole)[axis] - centre[axis]);
+        let [right, down] = [0, 1].map(|axis| place(hole)[axis] - centre[axis]);
         (down * down + right * right).sqrt()
     };
     // The landing counts against a jump, so that of two with the same pegs the inward one leads.

@@ -80,7 +80,8 @@ impl Domain for Question {
     type Error = SolveError;
 
     fn from_json(mut keys: Map<String, Value>) -> Result<Self, String> {
-        const KEYS: [&str; 7] = ["board", "shape", "start", "vacant", "puzzle", "goal", "pegs"];
+        const KEYS: [&str; 8] =
+            ["board", "lattice", "shape", "start", "vacant", "puzzle", "goal", "pegs"];
         if let Some(key) = keys.keys().find(|key| !KEYS.contains(&key.as_str())) {
             return Err(format!("unknown key {}; solitaire has {}", quoted(key), KEYS.join(", ")));
         }

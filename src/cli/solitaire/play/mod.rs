@@ -13,7 +13,6 @@ use crate::cli::shared::interrupt;
 use crate::cli::shared::position::PositionArgs;
 use crate::cli::shared::session::{PLAN_TIMEOUT, Session, remark};
 use crate::play::{Console, Play};
-use crate::solitaire::Board;
 use crate::solitaire::json::GameRecord;
 use crate::solitaire::setup::{Holes, Start};
 
@@ -49,7 +48,7 @@ pub(crate) fn run(args: &PlayArgs, session: &mut Session) -> Result<Exit, Failur
     }
     let mut setup = args.position.setup()?;
     let is_french_default =
-        setup.start.is_none() && setup.board.as_ref().is_none_or(|board| *board == Board::french());
+        setup.start.is_none() && setup.board.as_ref().is_none_or(|board| board.name() == "french");
     if is_french_default {
         setup.start = Some(Start::Vacant(Holes { place: "--vacant", text: FRENCH_VACANCY.into() }));
     }

@@ -25,6 +25,8 @@ pub(super) struct CellGrid {
     pub(super) rows: Vec<CellRow>,
     /// It is in the very form that `plan show` prints, and so means what it says.
     pub(super) is_shown: bool,
+    /// It is `plan show`'s last resort: the lattice's own rows and columns, and its name.
+    pub(super) is_array_shown: bool,
 }
 
 pub(super) struct CellRow {
@@ -44,6 +46,11 @@ pub(super) struct Cell {
 }
 
 impl CellGrid {
+    /// Whether all rows begin in one column and are equally long.
+    pub(super) fn is_block(&self) -> bool {
+        self.rows.iter().map(|row| (row.cells[0].columns[0], row.cells.len())).all_equal()
+    }
+
     pub(super) fn symbols(&self) -> impl Iterator<Item = &str> {
         self.rows.iter().flat_map(|row| &row.cells).map(|cell| cell.symbol.as_str())
     }
@@ -64,7 +71,7 @@ impl TextLine {
 }
 
 pub(super) fn find(picture: &str, legend: Legend) -> Result<CellGrid, InputError> {
-    let picture = picture.replace("\r\n", "\n").replace('\r', "\n").replace(is_invisible, "");
+    let picture = picture.replace(is_invisible, "");
     let picture = picture.replace(['−', '–'], "-").replace(['“', '”'], "\"");
     let picture = comments::strip(&picture.replace(['‘', '’'], "'"), legend);
     let lines = match game_id(&picture, legend)? {
@@ -93,7 +100,7 @@ pub(super) fn find(picture: &str, legend: Legend) -> Result<CellGrid, InputError
             "there is no picture; draw the board with X for a peg and O for an empty hole, as `plan show` does",
         ));
     }
-    Ok(CellGrid { rows, is_shown })
+    Ok(CellGrid { rows, is_shown, is_array_shown: false })
 }
 
 /// The rows of a game ID of Simon Tatham's Pegs, such as `4x3:OPPHPPHPOPPO`.

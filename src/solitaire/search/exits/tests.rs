@@ -9,8 +9,8 @@ use super::super::sweep::Sweep;
 use super::super::tests::plain::{Pegs, Plain};
 use super::{refute, refute_pegs};
 use crate::limits::Budget;
-use crate::solitaire::board::{Grid, Shape};
 use crate::solitaire::outcome::settle_at_once;
+use crate::solitaire::shape::Shape;
 use crate::solitaire::verify::Claim;
 use crate::solitaire::{Answer, Board, Engine, Outcome, Position, Problem, Reason, Status};
 use crate::verify::Rejection;
@@ -30,7 +30,9 @@ fn random_board(side: usize, random: &mut Rng) -> Board {
     let width = random.usize(side..=side + 1);
     let is_kept: Vec<bool> =
         (0..width * side).map(|cell| cell == 0 || random.u8(..12) > 0).collect();
-    let shape = Shape::new(Grid::Square, width, side, |row, column| is_kept[row * width + column]);
+    let shape = Shape::new(crate::solitaire::Lattice::Square, width, side, |row, column| {
+        is_kept[row * width + column]
+    });
     Board::new("custom", shape.unwrap())
 }
 

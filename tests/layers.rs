@@ -12,7 +12,7 @@ const LAYERS: [&[&str]; 7] = [
     &["domains"],
     &["experiment", "render", "play"],
     &["request"],
-    &["cli", "python", "stop_tests"],
+    &["cli", "python", "web", "stop_tests"],
 ];
 
 fn layer(module: &str) -> Option<usize> {
@@ -75,6 +75,25 @@ fn only_the_command_line_prints_or_exits() {
         for call in ["println!", "print!", "io::stdout", "io::stderr", "process::exit"] {
             assert!(!code.contains(call), "{} uses {call}", path.display());
         }
+    }
+}
+
+/// The standard clock panics in WebAssembly, and nothing but running there would show it.
+#[test]
+fn what_runs_in_a_browser_reads_the_portable_clock() {
+    let never_there = ["cli", "experiment", "play", "python", "system"];
+    for (path, module, code) in sources() {
+        let mut imports = code.split("std::time::").skip(1);
+        let is_clock = |rest: &str| {
+            let names =
+                if rest.starts_with('{') { rest.split('}').next().unwrap() } else { &rest[..10] };
+            names.contains("Instant") || names.contains("SystemTime")
+        };
+        assert!(
+            never_there.contains(&&*module) || !imports.any(is_clock),
+            "{} must take its clock from web_time",
+            path.display()
+        );
     }
 }
 

@@ -1,7 +1,9 @@
 //! Placements as they are found: a line or a board for each, or one JSON object for all.
 
 use std::io::{self, BufWriter, Write};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::queens::write_text;
 use crate::queens::records::PlacementList;

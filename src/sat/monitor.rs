@@ -1,7 +1,8 @@
 //! Watches the clock and the memory of a solver, which allocates as it pleases.
 
 use std::cell::Cell;
-use std::time::Instant;
+
+use web_time::Instant;
 
 use crate::limits::{Budget, Stop};
 use crate::system::memory;

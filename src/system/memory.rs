@@ -79,6 +79,19 @@ fn physical() -> Option<u64> {
     (unsafe { GlobalMemoryStatusEx(&mut status) } != 0).then_some(status.ullTotalPhys)
 }
 
+/// A module cannot see the machine, and this is all that it can address.
+#[cfg(target_arch = "wasm32")]
+fn physical() -> Option<u64> {
+    Some(1 << 32)
+}
+
+/// The most that this module has ever held: its memory cannot shrink.
+#[cfg(target_arch = "wasm32")]
+pub(crate) fn held() -> u64 {
+    const PAGE: u64 = 64 << 10;
+    std::arch::wasm32::memory_size(0) as u64 * PAGE
+}
+
 /// The memory that this process holds, or 0 where the system does not tell.
 #[cfg(unix)]
 pub(crate) fn held() -> u64 {

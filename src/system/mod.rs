@@ -9,6 +9,8 @@ pub(crate) mod child;
 pub(crate) mod cleanup;
 #[cfg(feature = "cli")]
 pub(crate) mod consumption;
+#[cfg(target_family = "wasm")]
+pub(crate) mod mapping;
 pub(crate) mod memory;
 #[cfg(feature = "cli")]
 pub(crate) mod signals;

@@ -1,8 +1,9 @@
 //! One growing formula, and the solvers that are asked about its horizons.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use tracing::debug;
+use web_time::Instant;
 
 use super::guide::{GoalGuide, Subgoals};
 use crate::limits::{Budget, Stop};

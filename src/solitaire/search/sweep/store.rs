@@ -4,9 +4,12 @@
 use std::ptr::NonNull;
 use std::sync::Mutex;
 
+#[cfg(not(target_family = "wasm"))]
 use memmap2::MmapMut;
 
 use super::block::Block;
+#[cfg(target_family = "wasm")]
+use crate::system::mapping::MmapMut;
 
 /// In blocks. It is several times the longest run, so little is left over at a piece's end.
 const PIECE: usize = 1 << 13;

@@ -38,6 +38,31 @@ fn a_sheet_has_the_board_before_each_move_and_at_the_end() {
 }
 
 #[test]
+fn an_arrow_runs_from_rim_to_rim_on_every_lattice() {
+    for problem in [
+        "--board rect3x3 --start 11,12 --jumps 11-13",
+        "--board rect3x3 --lattice diagonal --start 11,22 --jumps 11-33",
+        "--board hexagon3 --start 1,5 --jumps 1-10",
+    ] {
+        let sheet = plan(&format!("apply {problem} --svg -")).out;
+        let point = |text: &str| -> [f64; 2] {
+            let numbers = text.split([' ', '"']).filter_map(|word| word.parse().ok());
+            numbers.collect_array().unwrap()
+        };
+        let landing = problem.rsplit('-').next().unwrap();
+        let circles = between(&sheet, "<circle", "</text>");
+        let target = circles.iter().find(|it| it.ends_with(&format!(">{landing}"))).unwrap();
+        let mover = between(&sheet, "class=\"mover\"><circle", " r=")[0];
+        let tail = between(&sheet, "class=\"arrow\" d=\"M", "Q")[0];
+        let tip = between(&sheet, "class=\"tip\" d=\"M", "L")[0];
+        for (centre, end) in [(mover, tail), (target.split_once(" r=").unwrap().0, tip)] {
+            let ([x, y], [end_x, end_y]) = (point(centre), point(end));
+            assert!((12.0..17.0).contains(&(x - end_x).hypot(y - end_y)), "{problem}");
+        }
+    }
+}
+
+#[test]
 fn a_class_argument_is_drawn_on_the_start_and_the_goal() {
     let run = plan("--vacant 44 --goal 44 --svg -");
     assert_eq!(run.code, 1);

@@ -10,7 +10,7 @@ use pegplan::solitaire::{Board, Engine, Options, Problem, Status};
 use pegplan::{Limits, Stop};
 use proptest::prelude::*;
 use support::plain::Plain;
-use support::random::{self, BOARDS};
+use support::random;
 
 const ENGINES: [Engine; 4] = [Engine::Auto, Engine::Greedy, Engine::Exact, Engine::Sat];
 
@@ -35,16 +35,16 @@ fn agrees_with_the_plain_search(problem: &Problem, engines: &[Engine]) {
 }
 
 proptest! {
-    #![proptest_config(support::seeded(300))]
+    #![proptest_config(support::seeded(240))]
 
     #[test]
-    fn all_engines_agree_on_small_problems(board in prop::sample::select(&BOARDS[..]), seed: u64) {
-        agrees_with_the_plain_search(&random::problem(&Board::named(board).unwrap(), 8, seed), &ENGINES);
+    fn all_engines_agree_on_small_problems(seed: u64) {
+        agrees_with_the_plain_search(&random::problem(&random::board(seed), 8, seed), &ENGINES);
     }
 
     #[test]
-    fn the_searches_agree_on_larger_ones(board in prop::sample::select(&BOARDS[..]), seed: u64) {
-        agrees_with_the_plain_search(&random::problem(&Board::named(board).unwrap(), 15, seed), &ENGINES[..3]);
+    fn the_searches_agree_on_larger_ones(seed: u64) {
+        agrees_with_the_plain_search(&random::problem(&random::board(seed), 15, seed), &ENGINES[..3]);
     }
 }
 

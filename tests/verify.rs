@@ -84,8 +84,8 @@ fn a_certificate_that_was_tampered_with_fails() {
 #[test]
 fn fresh_answers_verify() {
     for seed in 0..60 {
-        let board = pegplan::solitaire::Board::named(support::random::BOARDS[seed % 12]).unwrap();
-        let answer = support::random::problem(&board, 14, seed as u64)
+        let board = support::random::board(seed);
+        let answer = support::random::problem(&board, 14, seed)
             .solve(&Default::default())
             .unwrap()
             .to_json();

@@ -147,7 +147,7 @@ impl Console {
                     && (self.held.is_some() || hole.row == row)
             }
         };
-        // On a triangle two holes are equally near, and taking them in turn keeps the cursor from drifting.
+        // In staggered rows two holes are equally near, and taking them in turn keeps the cursor from drifting.
         let distance = |hole: &Hole| {
             let other = board.half_columns(*hole);
             (hole.row.abs_diff(row), other.abs_diff(across), (other < across) == (row % 2 == 0))

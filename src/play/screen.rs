@@ -6,7 +6,7 @@ use super::Console;
 use crate::render::text::wrapped;
 use crate::solitaire::drawing::Glyphs;
 use crate::solitaire::position::moves;
-use crate::solitaire::{Hole, Position};
+use crate::solitaire::{Board, Hole, Position};
 use crate::text::counted;
 
 /// A glyph, a mark on each side of it and a space.
@@ -70,12 +70,11 @@ impl Console {
     /// The game in a window of this size.
     pub(crate) fn screen(&self, width: usize, height: usize, unicode: bool) -> Screen {
         let (game, glyphs) = (&self.play.game, if unicode { CIRCLES } else { Glyphs::LETTERS });
-        let shape = game.board().shape();
-        let least_width = (MARGIN + shape.width * CELL + GAP).max(LEAST_WIDTH);
+        let least_width = (MARGIN + board_width(game.board()) + GAP).max(LEAST_WIDTH);
         let text_width = (width.max(least_width) - 2 * MARGIN).min(WIDEST_TEXT);
         let keys =
             wrapped(KEYS, text_width).iter().map(|line| line.replace('_', " ")).collect_vec();
-        let (board_top, message_top) = (4, 5 + shape.height);
+        let (board_top, message_top) = (4, 5 + game.board().shape().height);
         let message_rows = MESSAGE_CHARACTERS.div_ceil(text_width);
         let prompt = message_top + message_rows;
         let least_height = prompt + 2 + keys.len();
@@ -99,7 +98,7 @@ impl Console {
         );
         for &hole in game.board().holes() {
             let (cell, style) = self.cell(hole, glyphs);
-            let column = MARGIN + game.board().half_columns(hole) * CELL / 2;
+            let column = MARGIN + indent(game.board(), hole);
             screen.put(column, board_top + usize::from(hole.row), &cell, style);
         }
         self.put_side_boards(&mut screen, board_top, glyphs);
@@ -161,7 +160,7 @@ impl Console {
         let drawn_goal =
             |goal: Position| ("Goal", board.draw_labels(|hole| glyphs.of(goal, hole).to_string()));
         let goal = goal.filter(|goal| goal.len() > LISTED_PEGS).map(drawn_goal);
-        let mut left = MARGIN + board.shape().width * CELL + GAP;
+        let mut left = MARGIN + board_width(board) + GAP;
         let mut names = Some(("", board.draw_numbers()));
         // The algebraic names of a large board need only its edges.
         let first = board.holes()[0];
@@ -169,12 +168,7 @@ impl Console {
             for hole in board.holes() {
                 let name = hole.algebraic();
                 let letters = name.trim_end_matches(|digit: char| digit.is_ascii_digit());
-                screen.put(
-                    MARGIN + usize::from(hole.column) * CELL + 1,
-                    top - 1,
-                    letters,
-                    Style::Faint,
-                );
+                screen.put(MARGIN + indent(board, *hole) + 1, top - 1, letters, Style::Faint);
                 screen.put(
                     left - GAP,
                     top + usize::from(hole.row),
@@ -198,6 +192,15 @@ impl Console {
             }
         }
     }
+}
+
+/// The columns between the board's left edge and the cell of `hole`.
+fn indent(board: &Board, hole: Hole) -> usize {
+    board.half_columns(hole) * CELL / 2
+}
+
+fn board_width(board: &Board) -> usize {
+    board.holes().iter().map(|&hole| indent(board, hole) + CELL).max().unwrap_or(0)
 }
 
 /// Cut between words, so that no hole's number is cut in two.

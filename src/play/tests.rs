@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::analyst::Prospect;
 use super::*;
 use crate::solitaire::rules::ends;
-use crate::solitaire::{Board, Position};
+use crate::solitaire::{Board, Lattice, Position};
 
 fn problem(board: &str, vacant: &str, goal: Option<&str>) -> Problem {
     let board = Board::named(board).unwrap();
@@ -112,7 +112,9 @@ fn typed_words_do_only_what_they_say() {
 #[test]
 fn the_arrow_keys_reach_every_hole_and_play_every_jump() {
     let gaps = Board::from_picture("X~~~XX\n~~~~~~\n~XXO~X\n~X~X~~\n~O~X~~", None).unwrap().0;
-    for board in [Board::french(), Board::named("triangle7").unwrap(), gaps] {
+    let named = ["triangle7", "hexagon3", "rhombus4"].map(|name| Board::named(name).unwrap());
+    let shapes = itertools::iproduct!([Board::french(), gaps], Lattice::ALL);
+    for board in shapes.map(|(board, lattice)| board.with_lattice(lattice)).chain(named) {
         let places = |start: Position, held| {
             let mut console = console(&Problem::new(&board, start, Some(start)).unwrap());
             let mut found = vec![Option::unwrap_or(held, board.holes()[0])];

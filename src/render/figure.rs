@@ -120,7 +120,7 @@ pub(super) fn arrows(board: &Board, jumps: &[Jump]) -> impl Iterator<Item = Stri
     })
 }
 
-/// The direction of `jump`, of length one.
+/// The way from the start of `jump` to the peg that it passes, in units of [`PITCH`].
 fn heading(board: &Board, jump: Jump) -> (f64, f64) {
     let (from, over) = (centre(board, jump.from), centre(board, jump.over));
     let part = |from: usize, over: usize| (over as f64 - from as f64) / PITCH as f64;
@@ -131,17 +131,22 @@ fn heading(board: &Board, jump: Jump) -> (f64, f64) {
 /// right if it is -1.
 fn arrow(board: &Board, jump: Jump, side: f64) -> String {
     let (over, (x, y)) = (centre(board, jump.over), heading(board, jump));
+    let length = x.hypot(y);
+    let (x, y, further) = (x / length, y / length, (length - 1.0) * PITCH as f64);
     let point = |ahead: f64, aside: f64| {
         let (right, down) = (ahead * x + side * aside * y, ahead * y - side * aside * x);
         format!("{:.1} {:.1}", over.0 as f64 + right, over.1 as f64 + down)
     };
+    // A diagonal jump is longer, and its ends must keep clear of the holes beside it.
+    let end =
+        |ahead: f64, aside: f64| point(ahead + further.copysign(ahead), aside - further / 4.0);
     format!(
         "<path class=\"arrow\" d=\"M{}Q{} {}\"/><path class=\"tip\" d=\"M{}L{}L{}Z\"/>\n",
-        point(-33.0, 11.0),
+        end(-33.0, 11.0),
         point(-4.0, 30.0),
-        point(22.0, 16.5),
-        point(33.0, 10.5),
-        point(23.5, 23.0),
-        point(17.5, 11.5)
+        end(22.0, 16.5),
+        end(33.0, 10.5),
+        end(23.5, 23.0),
+        end(17.5, 11.5)
     )
 }

@@ -1,6 +1,7 @@
 //! Pictures of boards, as `plan show` prints them and as people type and save them.
 
 mod flags;
+mod lattices;
 mod layouts;
 mod properties;
 mod refusals;

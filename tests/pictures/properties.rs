@@ -4,18 +4,20 @@ use pegplan::solitaire::Board;
 use proptest::prelude::*;
 
 use crate::sample;
+use crate::support::random::LATTICES;
 use crate::support::seeded;
 
 proptest! {
-    #![proptest_config(seeded(1000))]
+    #![proptest_config(seeded(600))]
 
     #[test]
-    fn any_board_reads_back_from_its_drawing(rows in prop::collection::vec("[XO~~]{6}", 1..7)) {
+    fn any_board_reads_back_from_its_drawing(rows in prop::collection::vec("[XO~~]{6}", 1..7), lattice in prop::sample::select(&LATTICES[..])) {
         let Ok((board, pegs)) = Board::from_picture(&rows.join("\n"), None) else {
             prop_assert!(!rows.concat().contains(['X', 'O']));
             return Ok(());
         };
         prop_assert_eq!(pegs.len(), rows.concat().matches('X').count());
+        let board = board.with_lattice(lattice);
         prop_assert_eq!(Board::from_picture(&board.draw(pegs), None), Ok((board, pegs)));
     }
 
@@ -28,7 +30,7 @@ proptest! {
 
     #[test]
     fn a_damaged_picture_loses_no_peg_in_silence(
-        name in prop::sample::select(&["french", "asymmetric39", "triangle5", "rect4x4"][..]),
+        name in prop::sample::select(&["french", "asymmetric39", "triangle5", "hexagon3", "rect4x4"][..]),
         damage in prop::collection::vec((any::<prop::sample::Index>(), "[XOZ.#,| \t\n]?"), 1..4),
     ) {
         let (board, pegs) = sample(name);

@@ -75,8 +75,9 @@ pub fn agrees_with_the_plain_search(
     let options =
         Options::default().sat(pegplan::SatOptions::new(Some(encoding), Some(solver)).unwrap());
     let check = |seed: u64| {
-        let board = ["triangle5", "rect4x4", "french", "rect6x2"][seed as usize % 4];
-        let problem: Problem = random::problem(&Board::named(board).unwrap(), 7, seed);
+        let name = ["triangle5", "rect4x4", "french", "rect6x2"].get(seed as usize % 6);
+        let board = name.map_or_else(|| random::small_board(seed), |it| Board::named(it).unwrap());
+        let problem: Problem = random::problem(&board, 7, seed);
         let plain = Plain::new(problem.board());
         let expected = match problem.goal() {
             Some(goal) if plain.reaches(problem.start(), goal) => (Status::Solved, goal.len()),

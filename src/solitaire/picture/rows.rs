@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::layout::is_known;
 use super::legend::FILLER;
 use super::{Reader, at_line, stagger};
-use crate::solitaire::catalog::{BOARDS, FAMILIES, NamedBoard};
+use crate::solitaire::catalog::{BOARDS, CUSTOM, FAMILIES, NamedBoard};
 use crate::solitaire::shape::Shape;
 use crate::solitaire::{Board, InputError, Lattice};
 
@@ -104,6 +104,11 @@ impl DrawnRows<'_> {
     /// The shape, if each row is drawn half a hole aside from the one above.
     fn staggered(&self) -> Option<Result<Shape, InputError>> {
         let pitch = self.pitch()?;
+        if let Some(regular) = self.regular_by_lengths()
+            && let [row] = self.astray(&regular)[..]
+        {
+            return Some(self.but_for_row(row, &regular));
+        }
         // Fillers may stand in the columns between holes.
         let pitches = [pitch].into_iter().chain(self.filler.map(|_| 2 * pitch));
         let rows = self.rows.iter().map(|row| &row.holes[..]).collect_vec();
@@ -112,43 +117,47 @@ impl DrawnRows<'_> {
             let cause = "its holes are in line down the columns, not along the rows; turn the board so that its rows are level";
             return Some(Err(at_line(self.rows[0].line, cause)));
         }
-        let drawn = Shape::of_cells(Lattice::Triangular, &cells);
-        let centred = stagger::centred(&self.lengths()).filter(|_| self.filler.is_none());
-        let regular = centred.and_then(|cells| Shape::of_cells(Lattice::Triangular, &cells).ok());
-        Some(match regular.filter(stagger::is_regular) {
-            Some(regular) if self.lost_first_indent(&regular, pitch) => Ok(regular),
-            _ => drawn,
-        })
-    }
-
-    /// Whether the rows are `shape` but for the first, which is flush left as in pasted text.
-    fn lost_first_indent(&self, shape: &Shape, pitch: usize) -> bool {
-        let board = Board::from_shape(shape.clone());
-        self.rows[0].holes[0] == 0 && self.astray(&board, pitch).eq([0])
+        Some(Shape::of_cells(Lattice::Triangular, &cells))
     }
 
     /// The rows on a square grid. With nothing but blanks to place them, rows as long as a built-in
-    /// board's are that board if they lost their indentation (all of them, or the first), and else
-    /// more likely a slip than a new board.
+    /// board's are that board if they lost their indentation, and else more likely a slip than a
+    /// new board.
     fn level(&self) -> Result<Shape, InputError> {
         let drawn = self.array();
         let Some(named) = self.named_by_lengths() else { return drawn };
         if drawn.as_ref() == Ok(&named) || self.rows.iter().map(|row| row.holes[0]).all_equal() {
             return Ok(named);
         }
-        let (board, pitch) = (Board::from_shape(named.clone()), self.pitch().unwrap_or(1));
-        match self.astray(&board, pitch).collect_vec()[..] {
-            [0] if self.rows[0].holes[0] == 0 => Ok(named),
+        let board = Board::from_shape(named);
+        match self.astray(&board)[..] {
+            [row] => self.but_for_row(row, &board),
             // The asymmetric board's mirror image is as good a board as itself.
-            [row, ref more @ ..] if more.is_empty() || board.is_mirrored() => Err(at_line(
-                self.rows[row].line,
-                format!(
-                    "this row is out of place for the {} board; line it up or, for a board of your own, fill the cells off the board with {FILLER}",
-                    board.name()
-                ),
-            )),
+            [row, ..] if board.is_mirrored() => Err(self.out_of_place(row, &board)),
             _ => drawn,
         }
+    }
+
+    /// `board`, if the one row that is astray is the first and flush left, as in pasted text.
+    fn but_for_row(&self, row: usize, board: &Board) -> Result<Shape, InputError> {
+        match (row, self.rows[0].holes[0]) {
+            (0, 0) => Ok(board.shape().clone()),
+            _ => Err(self.out_of_place(row, board)),
+        }
+    }
+
+    fn out_of_place(&self, row: usize, board: &Board) -> InputError {
+        let name = if board.name() == CUSTOM { "symmetric" } else { board.name() };
+        let mend = format!("for a board of your own, fill the cells off the board with {FILLER}");
+        let cause = format!("this row is out of place for the {name} board; line it up or, {mend}");
+        at_line(self.rows[row].line, cause)
+    }
+
+    /// The triangle, hexagon or star whose rows are as long as these, if only blanks place them.
+    fn regular_by_lengths(&self) -> Option<Board> {
+        let cells = stagger::centred(&self.lengths()).filter(|_| self.filler.is_none())?;
+        let shape = Shape::of_cells(Lattice::Triangular, &cells).ok()?;
+        stagger::is_regular(&shape).then(|| Board::from_shape(shape))
     }
 
     /// The built-in square board whose rows are as long as these, if only blanks place them.
@@ -161,14 +170,16 @@ impl DrawnRows<'_> {
     }
 
     /// The rows that are not where `board` has them, counting from the last of its longest.
-    fn astray(&self, board: &Board, pitch: usize) -> impl Iterator<Item = usize> {
+    fn astray(&self, board: &Board) -> Vec<usize> {
+        let pitch = self.pitch().unwrap_or(1);
         let longest = self.rows.iter().max_by_key(|row| row.holes.len());
         let left = longest.map_or(0, |row| row.holes[0]);
         let wanted = board.holes().chunk_by(|left, right| left.row == right.row);
-        self.rows.iter().zip(wanted).positions(move |(row, wanted)| {
+        let rows = self.rows.iter().zip(wanted).positions(|(row, wanted)| {
             let columns = wanted.iter().map(|&hole| left + board.half_columns(hole) * pitch / 2);
             !columns.eq(row.holes.iter().copied())
-        })
+        });
+        rows.collect()
     }
 
     /// A square grid whose columns are [`DrawnRows::pitch`] apart.

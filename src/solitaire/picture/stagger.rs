@@ -88,6 +88,7 @@ pub(super) fn looks_triangular(array: &Shape) -> bool {
     };
     let is_doubled = doubled(array).is_some_and(|shape| shape.is_ok_and(|it| has_jumps(&it)));
     let is_stepped = array.height > 2
+        && array.cells().len() >= LEAST_REGULAR_HOLES
         && is_flush_left(array)
         && unbroken_lengths(array)
             .is_some_and(|lengths| lengths.windows(2).all(|pair| pair[0].abs_diff(pair[1]) == 1));

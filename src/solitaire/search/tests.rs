@@ -9,12 +9,13 @@ pub(super) mod random;
 use std::collections::{HashMap, HashSet};
 
 use self::plain::{Pegs, Plain};
+pub(super) use self::random::small_board as random_board;
+use super::bitboard::Bitboard;
 use super::count::{Counts, Solutions};
 use super::sweep::Sweep;
 use super::{Adviser, pagoda, winning_jumps};
 use crate::Limits;
 use crate::solitaire::outcome::settle_at_once;
-use crate::solitaire::shape::Shape;
 use crate::solitaire::{Answer, Board, Engine, Jump, Outcome, Position, Problem, Status};
 
 /// A problem with all that the plain search knows of it.
@@ -101,31 +102,18 @@ impl Known {
     }
 }
 
-/// A rectangle of up to 7 by 5 cells with some left out.
-pub(super) fn random_board(seed: u64) -> Board {
-    let mut random = fastrand::Rng::with_seed(seed);
-    let (width, height) = (random.usize(3..=7), random.usize(2..=5));
-    let holes: Vec<bool> =
-        (0..width * height).map(|cell| cell == 0 || random.u8(0..6) > 0).collect();
-    Board::from_shape(
-        Shape::new(crate::solitaire::Lattice::Square, width, height, |row, column| {
-            holes[row * width + column]
-        })
-        .unwrap(),
-    )
-}
-
-/// Sparse starts on the built-in boards and on random shapes, and full ones, with their
+/// Sparse starts on random boards of every lattice, and full ones, with their
 /// symmetries, on small boards. None is settled without a search.
 pub(super) fn known_problems() -> impl Iterator<Item = Known> {
     let shaped = (0..40).map(random_board);
-    let named = random::BOARDS.iter().cycle().take(96).map(|name| Board::named(name).unwrap());
-    let sparse =
-        named.chain(shaped).zip(0..).map(|(board, seed)| random::problem(&board, 13, seed));
+    let any = (40..136).map(random::board);
+    let sparse = any.chain(shaped).zip(0..).map(|(board, seed)| random::problem(&board, 13, seed));
     let full = [
         ("triangle5", "1", Some("1")),
         ("triangle5", "5", None),
         ("triangle4", "2", None),
+        ("hexagon3", "1 3 8 12 17 19 10", None),
+        ("rhombus4", "1", Some("1")),
         ("rect4x4", "12", Some("13")),
         ("rect5x3", "32", None),
         ("rect5x3", "33", Some("33")),
@@ -159,6 +147,44 @@ fn the_sweep_decides_counts_and_shortens_as_the_plain_search_does() {
         let shortest = sweep.winning().unwrap().fewest_moves(&budget).unwrap();
         assert_eq!(shortest.is_some(), !known.winning.is_empty());
         shortest.into_iter().for_each(|jumps| known.check_fewest_moves(jumps));
+    }
+}
+
+#[test]
+fn the_bitboard_finds_the_boards_jumps_and_neighbours() {
+    let mut random = fastrand::Rng::with_seed(0);
+    for board in (0..100).map(random::board) {
+        let (bitboard, pegs) = (Bitboard::new(&board), random.u128(..) & board.full().0);
+        let mut children = HashSet::new();
+        bitboard.for_each_child(pegs, |child| assert!(children.insert(Position(child))));
+        let jumps = board.legal_jumps(Position(pegs)).into_iter();
+        assert_eq!(children, jumps.map(|jump| Position(pegs).toggled(jump)).collect(), "{board:?}");
+        for jump in board.jumps() {
+            let [one, two] = [jump.from.bit(), jump.from.bit() | jump.over.bit()];
+            assert_eq!(bitboard.perimeter(two), 2 * bitboard.perimeter(one) - 2, "{board:?}");
+        }
+    }
+}
+
+#[test]
+fn symmetries_keep_the_jumps_and_none_is_missed() {
+    let symmetries =
+        |board: &Board| Problem::new(board, Position::default(), None).unwrap().symmetries();
+    for board in (0..60).map(random::board) {
+        let jumps: HashSet<Jump> = board.jumps().iter().copied().collect();
+        for symmetry in symmetries(&board) {
+            assert!(jumps.iter().all(|&jump| jumps.contains(&symmetry.jump(jump))), "{board:?}");
+        }
+    }
+    // On the square, diagonal and triangular lattices.
+    for (name, orders) in [
+        ("hexagon4", [4, 4, 12]),
+        ("triangle6", [2, 2, 6]),
+        ("rhombus5", [8, 8, 4]),
+        ("rect5x3", [4, 4, 2]),
+    ] {
+        let on = |lattice| Board::named(name).unwrap().with_lattice(lattice);
+        assert_eq!(random::LATTICES.map(|it| symmetries(&on(it)).len() + 1), orders, "{name}");
     }
 }
 

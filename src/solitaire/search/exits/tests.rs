@@ -10,6 +10,7 @@ use super::super::tests::plain::{Pegs, Plain};
 use super::{refute, refute_pegs};
 use crate::limits::Budget;
 use crate::solitaire::outcome::settle_at_once;
+use crate::solitaire::search::tests::random::LATTICES;
 use crate::solitaire::shape::Shape;
 use crate::solitaire::verify::Claim;
 use crate::solitaire::{Answer, Board, Engine, Outcome, Position, Problem, Reason, Status};
@@ -22,7 +23,8 @@ fn budget() -> Budget {
     Limits::default().start()
 }
 
-/// A triangle, or a rectangle with some holes missing.
+/// A triangle, or a rectangle with some holes missing on any lattice. More directions make for more
+/// positions, so the other lattices come less often.
 fn random_board(side: usize, random: &mut Rng) -> Board {
     if random.u8(..4) == 0 {
         return Board::named(&format!("triangle{}", (side + 1).min(10))).unwrap();
@@ -30,10 +32,9 @@ fn random_board(side: usize, random: &mut Rng) -> Board {
     let width = random.usize(side..=side + 1);
     let is_kept: Vec<bool> =
         (0..width * side).map(|cell| cell == 0 || random.u8(..12) > 0).collect();
-    let shape = Shape::new(crate::solitaire::Lattice::Square, width, side, |row, column| {
-        is_kept[row * width + column]
-    });
-    Board::new("custom", shape.unwrap())
+    let lattice = LATTICES[random.usize(..8).saturating_sub(5)];
+    let shape = Shape::new(lattice, width, side, |row, column| is_kept[row * width + column]);
+    Board::from_shape(shape.unwrap())
 }
 
 /// Most holes are full.

@@ -1,6 +1,6 @@
 //! The built-in boards and named puzzles.
 
-use std::ops::RangeInclusive;
+mod families;
 
 use itertools::Itertools;
 
@@ -8,6 +8,8 @@ use super::notation::pegs_on;
 use super::shape::Shape;
 use super::{Board, Hole, InputError, Lattice, Position, Problem};
 use crate::text::counted;
+use families::BoardFamily;
+pub(crate) use families::FAMILIES;
 
 /// The name of a board that is not built in.
 pub(crate) const CUSTOM: &str = "custom";
@@ -71,67 +73,6 @@ impl NamedBoard {
             (self.is_hole)(row.abs_diff(self.centre.0), column.abs_diff(self.centre.1))
         };
         Shape::new(Lattice::Square, self.side, self.side, is_hole).expect("built-in boards fit")
-    }
-}
-
-/// Built-in boards on the triangular lattice, named by their side.
-pub(crate) struct BoardFamily {
-    pub(crate) name: &'static str,
-    pub(crate) sides: RangeInclusive<usize>,
-    /// The rows, and as many columns, for a side.
-    rows: fn(usize) -> usize,
-    /// Whether, for a side, the cell in a row and a column is a hole.
-    is_hole: fn(usize, usize, usize) -> bool,
-    /// Whether the customary vacancy is the centre, and not the first hole.
-    starts_at_centre: bool,
-}
-
-pub(crate) const FAMILIES: [BoardFamily; 3] = [
-    BoardFamily {
-        name: "triangle",
-        sides: 4..=10,
-        rows: |side| side,
-        is_hole: |_, row, column| column <= row,
-        starts_at_centre: false,
-    },
-    BoardFamily {
-        name: "hexagon",
-        sides: 3..=6,
-        rows: |side| 2 * side - 1,
-        is_hole: |side, row, column| row.abs_diff(column) < side,
-        starts_at_centre: true,
-    },
-    BoardFamily {
-        name: "rhombus",
-        sides: 4..=8,
-        rows: |side| side,
-        is_hole: |_, _, _| true,
-        starts_at_centre: false,
-    },
-];
-
-impl BoardFamily {
-    pub(crate) fn shape(&self, side: usize) -> Result<Shape, InputError> {
-        if !self.sides.contains(&side) {
-            let (name, least, most) = (self.name, self.sides.start(), self.sides.end());
-            return Err(InputError::new(format!(
-                "a {name}'s side is {least} to {most} holes, not {side}"
-            )));
-        }
-        let rows = (self.rows)(side);
-        Shape::new(Lattice::Triangular, rows, rows, |row, column| (self.is_hole)(side, row, column))
-    }
-
-    /// The name of the member that has this shape.
-    fn name_of(&self, shape: &Shape) -> Option<String> {
-        let fits = |&side: &usize| [shape.width, shape.height] == [(self.rows)(side); 2];
-        let side = self.sides.clone().find(fits)?;
-        (self.shape(side).ok()? == *shape).then(|| format!("{}{side}", self.name))
-    }
-
-    /// The family that `name` begins with, and the rest of the name.
-    fn of(name: &str) -> Option<(&'static Self, &str)> {
-        FAMILIES.iter().find_map(|family| Some((family, name.strip_prefix(family.name)?)))
     }
 }
 

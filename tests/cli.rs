@@ -37,7 +37,7 @@ fn exit_codes_and_what_they_say() {
         ("--start 35-45", 2, "'35-45' is malformed"),
         ("--start 35 --vacant 44", 2, "--vacant"),
         ("--board klingon", 2, "'klingon'"),
-        ("--board rect12x11 --vacant a1", 2, "limit is the limit is 128"),
+        ("--board rect12x11 --vacant a1", 2, "132 holes, and the limit is 128"),
         ("--board triangle11", 2, "4 to 10"),
         ("--board rect4x4", 2, "no customary start"),
         ("--board french --puzzle cross", 2, "english board"),

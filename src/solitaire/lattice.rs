@@ -63,8 +63,17 @@ impl Lattice {
                 .collect(),
             // They permute the signed distances from the three axes, and may negate them all.
             Self::Triangular => {
-                iproduct!([1, -1], [-row, column, row - column].into_iter().permutations(2))
-                    .map(|(sign, distances)| (-sign * distances[0], sign * distances[1]))
+                let [one, two, three] = [-row, column, row - column];
+                let pairs = [
+                    (one, two),
+                    (one, three),
+                    (two, one),
+                    (two, three),
+                    (three, one),
+                    (three, two),
+                ];
+                iproduct!([1, -1], pairs)
+                    .map(|(sign, (first, second))| (-sign * first, sign * second))
                     .collect()
             }
         }

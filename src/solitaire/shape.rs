@@ -18,6 +18,8 @@ pub(crate) struct Shape {
     pub(crate) height: usize,
     /// The row and column of each hole, in canonical order.
     cells: Vec<Vector>,
+    /// For each cell of the rectangle, row by row, its place among those.
+    ranks: Vec<Option<u8>>,
 }
 
 impl Shape {
@@ -37,7 +39,13 @@ impl Shape {
         let cells = cells.map(|(row, column)| (row as isize, column as isize)).collect_vec();
         match cells.len() {
             0 => Err(InputError::new("a board needs at least one hole")),
-            1..=MAX_HOLES => Ok(Self { lattice, width, height, cells }),
+            1..=MAX_HOLES => {
+                let mut ranks = vec![None; width * height];
+                for (rank, &(row, column)) in (0..).zip(&cells) {
+                    ranks[row as usize * width + column as usize] = Some(rank);
+                }
+                Ok(Self { lattice, width, height, cells, ranks })
+            }
             holes => Err(InputError::new(format!(
                 "a board of {width} columns by {height} rows is too large: it has {holes} holes, and the limit is {MAX_HOLES}"
             ))),
@@ -63,8 +71,10 @@ impl Shape {
     }
 
     /// The place of a cell in canonical order, if it is a hole.
-    pub(crate) fn rank(&self, cell: Vector) -> Option<usize> {
-        self.cells.binary_search(&cell).ok()
+    pub(crate) fn rank(&self, (row, column): Vector) -> Option<usize> {
+        let row = usize::try_from(row).ok()?;
+        let column = usize::try_from(column).ok().filter(|&column| column < self.width)?;
+        self.ranks.get(row * self.width + column)?.map(usize::from)
     }
 
     pub(crate) fn is_full(&self) -> bool {

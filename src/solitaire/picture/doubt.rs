@@ -8,7 +8,8 @@ use super::layout::{is_known, lay_out, pegs_as_on};
 use super::legend::{Legend, Role, custom, is_off};
 use super::stagger::looks_triangular;
 use super::{Purpose, Reader, at_line};
-use crate::solitaire::catalog::built_in_shapes;
+use crate::solitaire::catalog::{CUSTOM, built_in_shapes};
+use crate::solitaire::shape::Shape;
 use crate::solitaire::{Board, InputError, Lattice};
 use crate::text::quoted;
 
@@ -70,14 +71,17 @@ pub(super) fn joined<const N: usize>(doubts: [Option<String>; N]) -> Option<Stri
 /// Points to the triangular lattice, if a board that was read as square may be meant for it.
 pub(super) fn lattice_doubt(board: &Board) -> Option<String> {
     let doubt = "it looks triangular, but is read with jumps along rows and columns only; give --lattice triangular for six directions, or --lattice square";
-    (board.lattice() == Lattice::Square && looks_triangular(board.shape())).then(|| doubt.into())
+    let is_open = board.name() == CUSTOM && board.lattice() == Lattice::Square;
+    (is_open && looks_triangular(board.shape())).then(|| doubt.into())
 }
 
 /// Names the built-in board that a start resembles, if it was read as another.
 pub(super) fn shape_doubt(taken: &Interpretation) -> Option<String> {
     let (shape, holes) = (taken.board.shape(), taken.board.holes().len());
-    let boards = built_in_shapes().map(Board::from_shape);
-    let boards = boards.filter(|board| is_known(board, None) && board.holes().len() > CHANCE_HOLES);
+    // Only a list, or a picture of as many rows, can be like a board.
+    let is_near = |other: &Shape| shape.height == 1 || other.height == shape.height;
+    let boards = built_in_shapes().filter(is_near).map(Board::from_shape);
+    let boards = boards.filter(|board| board.holes().len() > CHANCE_HOLES && is_known(board, None));
     let is_list_of = |board: &Board| {
         shape.height == 1 && [board.holes().len(), board.shape().width.pow(2)].contains(&holes)
     };

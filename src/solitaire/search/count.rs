@@ -1,16 +1,14 @@
 //! How many positions can be reached, and how many solutions there are.
 
 use super::levels::with_levels;
-use super::portfolio::{decided, full_answer, levels_or_sweep, positions_worth_a_sweep, sweep_or};
-use super::sweep;
+use super::portfolio::{
+    decided, full_answer, levels_or_sweep, positions_worth_a_sweep, sweep_or, unless_out_of_memory,
+};
+use super::sweep::{self, Sweep};
 use crate::limits::Budget;
-use crate::solitaire::{Hole, Problem};
+use crate::solitaire::{Hole, Position, Problem};
 use crate::{Limits, Stop};
 
-/// Levels gain from symmetries, and the sweep does not. With this many besides the identity, the
-/// levels' turn at counting the solutions is this many times longer.
-const MANY_SYMMETRIES: usize = 3;
-const TURNS_IF_SYMMETRIC: u64 = 64;
 /// A crowded start that leads to more positions than this leads to far too many.
 const MOST_POSITIONS_IF_JAMMED: u64 = 1 << 20;
 /// Up to this size a table is worth trying in less memory, as a census keeps only a part of it.
@@ -30,6 +28,13 @@ pub(crate) struct Solutions {
     /// `u128::MAX` stands for an overflow.
     pub(crate) lines: u128,
 }
+
+impl Solutions {
+    pub(super) const NONE: Self = Self { winning: 0, lines: 0 };
+}
+
+/// Marks the positions that the start leads to.
+pub(super) type MarkReachable<'a> = &'a (dyn Fn(&[Position]) -> Vec<bool> + Sync);
 
 /// What a count found, which may be less than it looked for.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -115,24 +120,30 @@ impl Problem {
         let by_levels = |most| {
             let solutions = match full_answer(self, budget)?.pegs_left(self) {
                 Some(pegs) => with_levels!(self, budget, |levels| levels.solutions(pegs, most))?,
-                None => Some(Solutions { winning: 0, lines: 0 }),
+                None => Some(Solutions::NONE),
             };
             Ok(solutions.map(|solutions| match self.census_unless_hopeless(budget) {
                 Ok(counts) => Counted::All(Counts { solutions: Some(solutions), ..counts }),
                 Err(stop) => Counted::OnlySolutions(solutions, stop),
             }))
         };
-        let turns = if self.symmetries().len() < MANY_SYMMETRIES { 1 } else { TURNS_IF_SYMMETRIC };
-        let positions = positions_worth_a_sweep(self).saturating_mul(turns);
-        levels_or_sweep(self, budget, 2, positions, by_levels, |sweep| {
-            sweep.count(true).map(Counted::All)
-        })
+        // The census needs a sweep in any case, and its table then prunes the levels exactly.
+        let by_sweep = |sweep: &Sweep| {
+            let most = positions_worth_a_sweep(self);
+            let counts =
+                sweep.count(|ends, mark_reachable| {
+                    unless_out_of_memory(with_levels!(self, budget, |levels| levels
+                        .solutions_within(ends, mark_reachable, most)))
+                });
+            counts.map(Counted::All)
+        };
+        levels_or_sweep(self, budget, 2, 0, by_levels, by_sweep)
     }
 
     /// Counts all that the start leads to.
     fn census(&self, budget: &Budget) -> Result<Counts, Stop> {
         let by_levels = || with_levels!(self, budget, |levels| levels.census(u64::MAX));
-        sweep_or(self, budget, 1, |sweep| sweep.count(false), || by_levels().and_then(decided))
+        sweep_or(self, budget, 1, |sweep| sweep.census(), || by_levels().and_then(decided))
     }
 
     /// From a crowded start on a large board, a census would only fill the memory and then fail,

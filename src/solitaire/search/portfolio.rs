@@ -90,7 +90,8 @@ pub(super) fn levels_or_sweep<T>(
 ) -> Result<T, Stop> {
     let table = sweep::table_bytes(&problem.board);
     let sweep_fits = table.is_some_and(|bytes| budget.fits(tables * bytes).is_ok());
-    let out_of_memory = match by_levels(if sweep_fits { positions } else { u64::MAX }) {
+    let turn = if sweep_fits { positions } else { u64::MAX };
+    let out_of_memory = match if turn > 0 { by_levels(turn) } else { Ok(None) } {
         Ok(Some(answer)) => return Ok(answer),
         Ok(None) => None,
         Err(stop @ Stop::Memory { .. }) => Some(stop),

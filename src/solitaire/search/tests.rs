@@ -136,17 +136,14 @@ pub(super) fn known_problems() -> impl Iterator<Item = Known> {
 }
 
 #[test]
-fn the_sweep_decides_counts_and_shortens_as_the_plain_search_does() {
+fn the_sweep_decides_and_counts_as_the_plain_search_does() {
     let budget = Limits::default().threads(2).start();
     for known in known_problems() {
         let Some(sweep) = Sweep::new(&known.problem, &budget) else { continue };
         known.check_outcome(sweep.decide(None).unwrap());
         known.check_outcome(sweep.decide(Some(Vec::new())).unwrap());
-        assert_eq!(sweep.count(false).unwrap(), Counts { solutions: None, ..known.counts() });
-        assert_eq!(sweep.count(true).unwrap(), known.counts(), "{:?}", known.problem);
-        let shortest = sweep.winning().unwrap().fewest_moves(&budget).unwrap();
-        assert_eq!(shortest.is_some(), !known.winning.is_empty());
-        shortest.into_iter().for_each(|jumps| known.check_fewest_moves(jumps));
+        assert_eq!(sweep.census().unwrap(), Counts { solutions: None, ..known.counts() });
+        assert_eq!(sweep.count(|_, _| Ok(None)).unwrap(), known.counts(), "{:?}", known.problem);
     }
 }
 

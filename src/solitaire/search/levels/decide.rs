@@ -1,8 +1,8 @@
 //! Finds a line by levels, or proves that there is none.
 
+use super::Levels;
 use super::meeting::{Crossing, Meeting};
 use super::packed::SearchDirection::{FromEnds, FromStart};
-use super::{AnyLine, Levels};
 use crate::Stop;
 use crate::solitaire::search::bitboard::Word;
 use crate::solitaire::search::lines::{line_from, line_to};
@@ -51,7 +51,7 @@ impl<W: Word> Levels<'_, W> {
     /// Nothing tells whether a line or a proof is nearer. So after each round of the exact search,
     /// beams try to cross what is left between its frontiers.
     fn search(&self, ends: &[W], most: u64) -> Result<Search, Stop> {
-        let mut meeting = Meeting::new(self, AnyLine(self), ends)?;
+        let mut meeting = Meeting::new(self, ends)?;
         let mut out_of_memory = None;
         for positions in rounds(most) {
             match out_of_memory.map_or_else(|| meeting.grow(positions), Err) {
@@ -64,7 +64,7 @@ impl<W: Word> Levels<'_, W> {
                 Err(stop) => return Err(stop),
             }
             for direction in [FromStart, FromEnds] {
-                let read = |crossing: Crossing<W>| Ok(self.line(&crossing));
+                let read = |crossing: Crossing<W>| self.line(&crossing);
                 let found = meeting.beam(direction, beam_width(positions), read);
                 if let Some(jumps) = unless_out_of_memory(found)? {
                     return Ok(Search::Line(jumps));
@@ -103,7 +103,7 @@ impl<W: Word> Levels<'_, W> {
 }
 
 /// The positions that a search may hold in each round, up to the first round of `most` or more.
-pub(super) fn rounds(most: u64) -> impl Iterator<Item = u64> {
+fn rounds(most: u64) -> impl Iterator<Item = u64> {
     let next = move |&last: &u64| (last < most).then(|| last.saturating_mul(ROUND_GROWTH));
     std::iter::successors(Some(FIRST_ROUND), next)
 }

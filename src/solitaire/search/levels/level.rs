@@ -25,7 +25,7 @@ const POSITIONS_WORTH_THREADS: usize = if cfg!(test) { 64 } else { 1 << 11 };
 
 /// What is known of the lines to a position.
 pub(super) trait LineSummary: Copy + Default + Send + Sync {
-    /// The summary of both sets of lines. It must not depend on their order.
+    /// The summary of both sets of lines. It must not depend on their order, or on repeats.
     fn merge(self, other: Self) -> Self;
 }
 
@@ -39,15 +39,8 @@ pub(super) struct Level<W, V = ()> {
     memory: MemoryShare,
 }
 
-/// Which positions a new level keeps.
-#[derive(Clone, Copy)]
-pub(super) enum Keep<'a, W> {
-    All,
-    /// Those of another level.
-    Within(&'a [W]),
-    /// Those that a function marks, given some of them at a time.
-    Marked(&'a (dyn Fn(&[W]) -> Vec<bool> + Sync)),
-}
+/// A function that marks the positions that a new level keeps, given some of them at a time.
+pub(super) type Keep<'a, W> = Option<&'a (dyn Fn(&[W]) -> Vec<bool> + Sync)>;
 
 #[inline(always)]
 pub(super) fn order<W: Word>(pegs: W) -> (u64, W) {
@@ -69,8 +62,38 @@ pub(super) fn map_chunks<W: Word, R: Send>(
     workers::map(threads, positions.chunks(CHUNK), |(), chunk| budget.check().map(|()| work(chunk)))
 }
 
+/// The same, with a place for a result beside each position.
+pub(super) fn map_chunks_with<W: Word, R: Send>(
+    positions: &[W],
+    results: &mut [R],
+    budget: &Budget,
+    work: impl Fn(&[W], &mut [R]) + Sync,
+) -> Result<(), Stop> {
+    let threads = &mut vec![(); threads_for(positions.len(), budget)];
+    let parts = positions.chunks(CHUNK).zip(results.chunks_mut(CHUNK));
+    workers::map(threads, parts, |(), (chunk, results)| {
+        budget.check().map(|()| work(chunk, results))
+    })
+    .map(drop)
+}
+
 fn threads_for(positions: usize, budget: &Budget) -> usize {
     budget.threads().min(1 + positions / POSITIONS_WORTH_THREADS)
+}
+
+impl<W: Word> Level<W> {
+    /// Those of a level's `positions` whose index `is_kept` accepts.
+    pub(super) fn part_of(
+        positions: &[W],
+        is_kept: impl Fn(usize) -> bool,
+        memory: MemoryShare,
+    ) -> Result<Self, Stop> {
+        let mut copy = memory.reserved(positions.len())?;
+        copy.extend_from_slice(positions);
+        let mut level = Self { values: vec![(); copy.len()], positions: copy, memory };
+        level.retain(is_kept);
+        Ok(level)
+    }
 }
 
 impl<W: Word, V: LineSummary> Level<W, V> {
@@ -90,9 +113,11 @@ impl<W: Word, V: LineSummary> Level<W, V> {
         find(&self.positions, pegs).map(|index| self.values[index])
     }
 
-    pub(super) fn without_values(self) -> Level<W> {
-        self.memory.refund(size_of_val(&self.values[..]));
-        Level { values: vec![(); self.len()], positions: self.positions, memory: self.memory }
+    /// A copy of its first `count` entries, which are a fair sample.
+    pub(super) fn sample(&self, count: usize) -> Self {
+        let count = count.min(self.len());
+        let (positions, values) = (self.positions[..count].to_vec(), self.values[..count].to_vec());
+        Self { positions, values, memory: self.memory.beside() }
     }
 
     /// Keeps the entries whose index `is_kept` accepts. It is asked in order.
@@ -166,9 +191,7 @@ impl<W: Word, V: LineSummary> Level<W, V> {
             let shards: Vec<usize> = (first..(first + shards_a_pass).min(1 << bits)).collect();
             for shards in shards.chunks(64 * threads) {
                 let merged = workers::map(&mut tables, shards, |table, &shard| {
-                    budget.check()?;
-                    table.fill(&outboxes, shard);
-                    Ok(table.kept(keep, |pegs| outboxes[0].shard_of(pegs).cmp(&shard)))
+                    budget.check().map(|()| table.merge(&outboxes, shard, keep))
                 })?;
                 merged.iter().try_for_each(|entries| level.append(entries))?;
             }

@@ -96,8 +96,19 @@ impl<W: Word> Mirrors<W> {
     /// The least image of `child`, which `jump` makes of a position with the images `parent`.
     #[inline(always)]
     pub(super) fn least_child(&self, parent: &Images<W>, jump: usize, child: W) -> W {
-        let images = parent.iter().zip(&self.flips[jump]).take(self.maps.len());
-        images.fold(child, |least, (&image, &flips)| least.min(image ^ flips))
+        #[inline(always)]
+        fn least_of<const COUNT: usize, W: Word>(parent: &[W], flips: &[W], child: W) -> W {
+            (0..COUNT).fold(child, |least, map| least.min(parent[map] ^ flips[map]))
+        }
+        // The usual groups get a loop of known length, which the compiler unrolls.
+        let flips = &self.flips[jump];
+        match self.maps.len() {
+            0 => child,
+            1 => least_of::<1, W>(parent, flips, child),
+            3 => least_of::<3, W>(parent, flips, child),
+            7 => least_of::<7, W>(parent, flips, child),
+            count => (0..count).fold(child, |least, map| least.min(parent[map] ^ flips[map])),
+        }
     }
 
     /// The same, and everywhere that `hole` can be in that image.

@@ -4,13 +4,14 @@
 //! Levels grow from the start and from the *ends*, which are the goal or all positions of the fewest
 //! pegs, until they meet (`meeting.rs`). Pagodas that are learnt on the way (`pagodas/`) leave out
 //! most of what is on no solution. `decide.rs` finds a line or proves that there is none,
-//! `winning.rs` counts and advises, and `moves.rs` finds the fewest moves.
+//! `winning.rs` advises, `counts.rs` counts, and `moves.rs` finds the fewest moves.
 
+mod counts;
 mod decide;
+mod index;
 mod level;
 mod meeting;
 mod mirrors;
-mod move_limit;
 mod moves;
 mod outbox;
 mod packed;
@@ -21,17 +22,17 @@ mod regions;
 mod shard_table;
 #[cfg(test)]
 mod tests;
+mod waste;
 mod winning;
 
 use std::sync::OnceLock;
 
-use self::level::{Keep, Level, LineSummary, find, map_chunks};
-use self::meeting::Objective;
+use self::level::{Keep, Level, LineSummary, find, map_chunks_with};
 use self::mirrors::{HoleMap, Mirrors};
 pub(crate) use self::moves::Shortest;
 use self::packed::{PackedBoard, SearchDirection};
-use self::pagodas::Candidates;
-use self::pruning::Expansion;
+use self::pagodas::{Candidates, Pagodas};
+use self::pruning::Pruner;
 use super::beam::score;
 use super::bitboard::{Bitboard, Word};
 use super::memory_share::MemoryShare;
@@ -105,6 +106,16 @@ impl<'a, W: Word> Levels<'a, W> {
             .then(|| self.problem.class_members(pegs).map(|end| self.least(end)).collect())
     }
 
+    /// `ends` as a level, without those that pagodas keep the start from reaching.
+    fn thinned(&self, ends: Vec<W>, pagodas: &mut Pagodas) -> Result<Level<W>, Stop> {
+        let mut level = Level::of(ends, (), self.memory.beside())?;
+        if level.len() > 1 {
+            let (direction, opposite) = (SearchDirection::FromEnds, &[&[self.start][..]]);
+            Pruner { levels: self, direction, pagodas, opposite }.thin(&mut level)?;
+        }
+        Ok(level)
+    }
+
     /// The positions on which solutions may end, given how many pegs they leave. `None` if it takes
     /// over `most` positions to find them.
     fn ends(&self, pegs: usize, most: u64) -> Result<Option<Vec<W>>, Stop> {
@@ -126,7 +137,7 @@ impl<'a, W: Word> Levels<'a, W> {
         let (mut positions, mut depth) = (1, 0);
         while positions <= most {
             self.budget.progress("searching from the start", depth, self.start.count().into());
-            let next = self.children(&level, SearchDirection::FromStart, Keep::All)?;
+            let next = self.children(&level, SearchDirection::FromStart, None)?;
             if next.len() == 0 {
                 return Ok(Some(level));
             }
@@ -136,107 +147,87 @@ impl<'a, W: Word> Levels<'a, W> {
         Ok(None)
     }
 
-    /// All that is one jump beyond `level`, with the values of its parents merged.
-    fn children<V: LineSummary>(
-        &self,
-        level: &Level<W, V>,
-        direction: SearchDirection,
-        keep: Keep<W>,
-    ) -> Result<Level<W, V>, Stop> {
-        level.derive(
-            self.budget,
-            keep,
-            #[inline(always)]
-            |(), pegs, value, outbox| {
-                let images = self.mirrors.images(pegs);
-                self.board.for_each_child(
-                    direction,
-                    pegs,
-                    #[inline(always)]
-                    |jump, child| {
-                        outbox.push(self.mirrors.least_child(&images, jump, child), value)
-                    },
-                );
-            },
-        )
-    }
-
-    /// In a game that reads the same from both ends, what `level` is from the other end.
-    fn reversed<V: LineSummary>(&self, level: &Level<W, V>) -> Result<Level<W, V>, Stop> {
-        let reversal =
-            self.mirrors.reversal.as_ref().expect("the caller has seen that there is one");
-        level.derive(self.budget, Keep::All, |(), pegs, value, outbox| {
-            let complement = self.board.facing(SearchDirection::FromEnds, pegs);
-            outbox.push(self.mirrors.least(reversal.apply(complement)), value);
-        })
-    }
-
-    /// Keeps the `width` entries whose penalties and greedy scores add up to the least.
-    fn keep_most_promising<V: LineSummary>(
-        &self,
-        level: &mut Level<W, V>,
-        direction: SearchDirection,
-        mut penalties: Vec<u16>,
-        width: usize,
-    ) -> Result<(), Stop> {
-        let aim = match direction {
-            SearchDirection::FromStart => self.problem.goal.unwrap_or_default(),
-            SearchDirection::FromEnds => self.problem.start,
-        };
-        let bitboard = Bitboard::<u128>::new(&self.problem.board);
-        let cells = HoleMap::new(&self.board, u128::of);
-        let scores = map_chunks(&level.positions, self.budget, |part| {
-            let mut scores = Vec::with_capacity(part.len());
-            accelerated(
-                #[inline(always)]
-                || {
-                    for &pegs in part {
-                        scores.push(score(&bitboard, cells.apply(pegs) ^ u128::of(aim)));
-                    }
-                },
-            );
-            scores
-        })?;
-        penalties
-            .iter_mut()
-            .zip(scores.into_iter().flatten())
-            .for_each(|(sum, score)| *sum += score);
-        let mut ranked = penalties.clone();
-        let (better, &mut cut, _) = ranked.select_nth_unstable(width);
-        let mut ties = width - better.iter().filter(|&&sum| sum < cut).count();
-        level.retain(|index| {
-            let takes_tie = penalties[index] == cut && ties > 0;
-            ties -= usize::from(takes_tie);
-            penalties[index] < cut || takes_tie
-        });
-        Ok(())
-    }
-}
-
-/// Every line to an end is as good as any other.
-struct AnyLine<'a, W>(&'a Levels<'a, W>);
-
-impl<W: Word> Expansion<W> for AnyLine<'_, W> {
-    type Summary = ();
-
+    /// All that is one jump beyond `level`, less what `keep` leaves out.
     fn children(
         &self,
         level: &Level<W>,
         direction: SearchDirection,
         keep: Keep<W>,
     ) -> Result<Level<W>, Stop> {
-        self.0.children(level, direction, keep)
+        level.derive(
+            self.budget,
+            keep,
+            #[inline(always)]
+            |(), pegs, (), outbox| {
+                self.for_each_least_child(
+                    direction,
+                    pegs,
+                    #[inline(always)]
+                    |child| outbox.push(child, ()),
+                );
+            },
+        )
     }
-}
 
-impl<W: Word> Objective<W> for AnyLine<'_, W> {
-    const IS_REVERSIBLE: bool = true;
-
-    fn join(&self, (): (), (): ()) -> Option<u32> {
-        Some(0)
+    /// Calls `visit` with the least image of each position one jump beyond `pegs`.
+    #[inline(always)]
+    fn for_each_least_child(&self, direction: SearchDirection, pegs: W, mut visit: impl FnMut(W)) {
+        let images = self.mirrors.images(pegs);
+        self.board.for_each_child(
+            direction,
+            pegs,
+            #[inline(always)]
+            |jump, child| visit(self.mirrors.least_child(&images, jump, child)),
+        );
     }
 
-    fn penalties(&self, level: &Level<W>, _: SearchDirection) -> Vec<u16> {
-        vec![0; level.len()]
+    /// In a game that reads the same from both ends, what `pegs` is from the other end.
+    #[inline(always)]
+    fn reverse(&self, pegs: W) -> W {
+        let reversal =
+            self.mirrors.reversal.as_ref().expect("the caller has seen that there is one");
+        self.mirrors.least(reversal.apply(self.board.facing(SearchDirection::FromEnds, pegs)))
+    }
+
+    fn reversed(&self, level: &Level<W>) -> Result<Level<W>, Stop> {
+        level.derive(self.budget, None, |(), pegs, (), outbox| outbox.push(self.reverse(pegs), ()))
+    }
+
+    /// Keeps the `width` entries with the least penalties, and among equals the best greedy scores.
+    /// Returns the least penalty of those that it drops, of which there must be one.
+    fn keep_most_promising<V: LineSummary>(
+        &self,
+        level: &mut Level<W, V>,
+        direction: SearchDirection,
+        penalties: &[u8],
+        width: usize,
+    ) -> Result<u8, Stop> {
+        let aim = match direction {
+            SearchDirection::FromStart => self.problem.goal.unwrap_or_default(),
+            SearchDirection::FromEnds => self.problem.start,
+        };
+        let bitboard = Bitboard::<u128>::new(&self.problem.board);
+        let cells = HoleMap::new(&self.board, u128::of);
+        let mut ranks: Vec<u32> =
+            penalties.iter().map(|&penalty| u32::from(penalty) << 16).collect();
+        map_chunks_with(&level.positions, &mut ranks, self.budget, |part, ranks| {
+            accelerated(
+                #[inline(always)]
+                || {
+                    for (&pegs, rank) in part.iter().zip(ranks) {
+                        *rank += u32::from(score(&bitboard, cells.apply(pegs) ^ u128::of(aim)));
+                    }
+                },
+            );
+        })?;
+        let mut sorted = ranks.clone();
+        let (better, &mut cut, _) = sorted.select_nth_unstable(width);
+        let mut ties = width - better.iter().filter(|&&rank| rank < cut).count();
+        level.retain(|index| {
+            let takes_tie = ranks[index] == cut && ties > 0;
+            ties -= usize::from(takes_tie);
+            ranks[index] < cut || takes_tie
+        });
+        Ok((cut >> 16) as u8)
     }
 }

@@ -1,27 +1,29 @@
-//! The fewest moves: beams shorten the best line while exact searches raise the bound below it.
+//! The fewest moves, by passes of growing width from the start and from the ends in turn.
+//!
+//! A pass goes through all the levels, and keeps in each the positions with the least waste
+//! (`waste.rs`). Where it meets a position of the pass before it, there is a solution. It also
+//! notes the least waste that it has dropped, so a solution that two passes have missed has at
+//! least the waste of both notes. That is the lower bound, and what makes the method fast: as each
+//! unit of waste multiplies the positions about tenfold, two passes that share the waste between
+//! them are far smaller than two that each carry all of it to the middle.
 
-use tracing::debug;
+use std::sync::Mutex;
+
+use tracing::{debug, trace};
 
 use super::Levels;
-use super::decide::rounds;
+use super::index::LevelIndex;
 use super::level::{Keep, Level};
-use super::meeting::{Crossing, Meeting};
-use super::move_limit::{Cheapest, MoveBounds, MoveLimit};
-use super::packed::SearchDirection::FromStart;
-use super::pruning::Expansion;
+use super::packed::SearchDirection::{self, FromEnds, FromStart};
+use super::pagodas::Pagodas;
+use super::pruning::Pruner;
+use super::regions::PackingCache;
+use super::waste::{Cheapest, WasteGauge};
 use crate::Stop;
 use crate::solitaire::search::bitboard::Word;
-use crate::solitaire::search::lines::cheapest_line;
 use crate::solitaire::{Jump, position};
 
-/// In each round a beam is one position wide for so many that the exact search may hold. It is
-/// wider while the line is far above the bound, as a better line is then likelier than a proof.
-const POSITIONS_A_WIDTH: u64 = 256;
-const POSITIONS_A_WIDTH_WHILE_FAR: u64 = 32;
-const FAR_MOVES: usize = 3;
-/// Searches below this size say little about how the next will grow.
-const POSITIONS_THAT_TELL: u64 = if cfg!(test) { 16 } else { 100_000 };
-const SLOW_GROWTH: u64 = 4;
+const FIRST_WIDTH: usize = if cfg!(test) { 1 } else { 1 << 6 };
 
 /// The best solution known, and what is proved of all others.
 #[derive(Clone, Debug)]
@@ -39,144 +41,211 @@ impl Shortest {
         self.lower_bound >= self.moves()
     }
 
-    /// Takes in the result of an exact search for the shortest line of at most `most` moves.
-    fn settle(&mut self, found: Option<Vec<Jump>>, most: usize) {
-        self.lower_bound = most + 1;
-        if let Some(jumps) = found {
-            self.jumps = jumps;
-            self.lower_bound = self.moves();
+    fn raise_bound(&mut self, moves: i32) {
+        self.lower_bound = self.lower_bound.max(self.moves().min(moves.max(0) as usize));
+    }
+}
+
+/// The levels from one end.
+struct Pass<W: Word> {
+    direction: SearchDirection,
+    levels: Vec<Level<W, Cheapest<W>>>,
+    /// For each level, the least waste that a solution shorter than the best can have there if the
+    /// level does not hold it. `None` if it holds them all.
+    dropped: Vec<Option<u8>>,
+    pagodas: Pagodas,
+}
+
+impl<W: Word> Pass<W> {
+    fn new(direction: SearchDirection, origin: Level<W, Cheapest<W>>) -> Self {
+        Self { direction, levels: vec![origin], dropped: vec![None], pagodas: Pagodas::default() }
+    }
+
+    /// The number of levels from which nothing is missing.
+    fn whole_levels(&self) -> usize {
+        self.dropped.iter().take_while(|waste| waste.is_none()).count()
+    }
+
+    /// Before the first pass from an end, any waste is possible. After a pass has died out, its
+    /// last note holds, as waste only grows.
+    fn dropped_at(&self, depth: usize) -> Option<u8> {
+        match self.dropped[..] {
+            [None] if depth > 0 => Some(0),
+            _ => self.dropped[depth.min(self.dropped.len() - 1)],
         }
     }
 }
 
-/// Exact searches with a rising limit on the moves.
-struct Proof<'a, W: Word> {
-    bounds: &'a MoveBounds<'a, W>,
-    ends: &'a [W],
-    /// The search that is under way, with its limit.
-    search: Option<(Meeting<'a, W, MoveLimit<'a, W>>, usize)>,
-    /// The positions that each finished search took.
-    sizes: Vec<u64>,
+/// Where two halves make a solution: its moves, the position, and the hole of the peg that may go on.
+type Junction<W> = (u8, W, usize);
+
+/// A level of the opposite pass, which is empty where that pass did not get so far.
+struct Facing<'a, W: Word> {
+    index: LevelIndex<'a, W>,
+    lines: &'a [Cheapest<W>],
 }
 
-impl<'a, W: Word> Proof<'a, W> {
-    /// Goes on until `best` is proved, or a search holds over `positions` positions.
-    fn advance(
-        &mut self,
-        levels: &'a Levels<'a, W>,
-        best: &mut Shortest,
-        positions: u64,
-    ) -> Result<(), Stop> {
-        let bounds = self.bounds;
-        while !best.is_proved() {
-            let (mut meeting, most) =
-                match self.search.take().filter(|(_, most)| *most < best.moves()) {
-                    Some(search) => search,
-                    None => {
-                        let most = self.next_limit(best);
-                        (Meeting::new(levels, MoveLimit { bounds, most }, self.ends)?, most)
-                    }
-                };
-            if !meeting.grow(positions)? {
-                self.search = Some((meeting, most));
-                break;
-            }
-            let found =
-                meeting.crossing().map(|crossing| levels.shortest_through(crossing, bounds));
-            best.settle(found.transpose()?, most);
-            debug!(most, meeting.positions, "searched with a limit on the moves");
-            self.sizes.push(meeting.positions);
-        }
-        Ok(())
+impl<'a, W: Word> Facing<'a, W> {
+    fn new(levels: &Levels<W>, level: Option<&'a Level<W, Cheapest<W>>>) -> Result<Self, Stop> {
+        let (positions, lines) = level.map_or((&[][..], &[][..]), |it| (&it.positions, &it.values));
+        Ok(Self { index: LevelIndex::new(positions, levels.memory.beside())?, lines })
     }
+}
 
-    /// One move more than the last. But once that hardly adds to the work, the searches on the way
-    /// to the last one would cost more than they could save.
-    fn next_limit(&self, best: &Shortest) -> usize {
-        match self.sizes[..] {
-            [.., before, last] if last > POSITIONS_THAT_TELL && last < SLOW_GROWTH * before => {
-                best.moves() - 1
-            }
-            _ => best.lower_bound,
-        }
-    }
+struct MoveSearch<'a, W: Word> {
+    levels: &'a Levels<'a, W>,
+    gauge: WasteGauge<W>,
+    /// The jumps of a solution.
+    length: usize,
 }
 
 impl<W: Word> Levels<'_, W> {
-    /// Improves `best` and its bound until they are equal, or a round has held `most` positions.
-    pub(crate) fn shorten(&self, best: &mut Shortest, most: u64) -> Result<(), Stop> {
-        let pegs = self.problem.start.len() - best.jumps.len();
-        let Some(ends) = self.ends(pegs, most)? else { return Ok(()) };
-        let bounds = &MoveBounds::new(self, &ends);
-        best.lower_bound = best.lower_bound.max(bounds.at_start());
-        let mut proof = Proof { bounds, ends: &ends, search: None, sizes: Vec::new() };
-        let mut out_of_memory = None;
-        for positions in rounds(most) {
-            if best.is_proved() {
-                break;
-            }
-            let beams = self.beam_for_moves(best, bounds, &ends, positions);
-            match (beams, out_of_memory) {
-                (Ok(()) | Err(Stop::Memory { .. }), None) => {}
-                (Ok(()), Some(_)) if positions <= self.budget.memory() => continue,
-                (Ok(()) | Err(Stop::Memory { .. }), Some(stop)) | (Err(stop), _) => {
-                    return Err(stop);
-                }
-            }
-            match proof.advance(self, best, positions) {
-                Err(stop @ Stop::Memory { .. }) => {
-                    (out_of_memory, proof.search) = (Some(stop), None)
-                }
-                other => other?,
-            }
-            debug!(positions, moves = best.moves(), best.lower_bound, "round for moves finished");
+    /// Improves `best` and its bound until they are equal.
+    pub(crate) fn shorten(&self, best: &mut Shortest) -> Result<(), Stop> {
+        let (length, pagodas) = (best.jumps.len(), &mut Pagodas::default());
+        let ends =
+            self.ends(self.problem.start.len() - length, u64::MAX)?.ok_or(Stop::Incomplete)?;
+        let ends = self.thinned(ends, pagodas)?.positions;
+        let search = MoveSearch { levels: self, gauge: WasteGauge::new(self, &ends), length };
+        best.raise_bound(search.gauge.moves_with(0));
+        let origin = |positions| Level::of(positions, Cheapest::default(), self.memory.beside());
+        let mut own = Pass::new(FromStart, origin(vec![self.start])?);
+        let mut opposite = Pass::new(FromEnds, origin(ends)?);
+        let mut width = FIRST_WIDTH;
+        while !best.is_proved() {
+            search.pass(&mut own, &opposite, width, best)?;
+            let positions: usize = own.levels.iter().map(Level::len).sum();
+            debug!(?own.direction, width, positions, moves = best.moves(), best.lower_bound, "pass finished");
+            (own, opposite, width) = (opposite, own, width.saturating_mul(2));
         }
         Ok(())
     }
+}
 
-    /// Looks for a shorter line, in a share of the time that `positions` take.
-    fn beam_for_moves(
+impl<W: Word> MoveSearch<'_, W> {
+    /// Makes `own` again, from its last whole level on.
+    fn pass(
         &self,
+        own: &mut Pass<W>,
+        opposite: &Pass<W>,
+        width: usize,
         best: &mut Shortest,
-        bounds: &MoveBounds<W>,
-        ends: &[W],
-        positions: u64,
     ) -> Result<(), Stop> {
-        let is_far = best.moves() >= best.lower_bound + FAR_MOVES;
-        let width =
-            1 + positions / if is_far { POSITIONS_A_WIDTH_WHILE_FAR } else { POSITIONS_A_WIDTH };
-        let most = best.moves() - 1;
-        let mut meeting = Meeting::new(self, MoveLimit { bounds, most }, ends)?;
-        let read = |crossing: Crossing<W>| self.shortest_through(crossing, bounds);
-        if meeting.grow(4 * width)? {
-            best.settle(meeting.crossing().map(read).transpose()?, most);
-        } else if let Some(jumps) = meeting.beam(FromStart, width as usize, read)? {
-            best.jumps = jumps;
+        let (levels, direction) = (self.levels, own.direction);
+        // Pagodas are bounded by whole levels of the other end, and must never be used beyond them.
+        // They are not: a pass ends at the first of those, and a level that is whole stays so.
+        own.levels.truncate(own.whole_levels());
+        own.dropped.truncate(own.levels.len());
+        let whole = &opposite.levels[..opposite.whole_levels()];
+        let whole: Vec<&[W]> = whole.iter().map(|level| &level.positions[..]).collect();
+        let (mut cut, mut least_missed) = (None, i32::MAX);
+        while let Some(parents) = own.levels.last().filter(|level| level.len() > 0) {
+            let (depth, phase) = (own.levels.len(), format!("shortening, {width} positions wide"));
+            levels.budget.progress(&phase, depth as u64, self.length as u64);
+            let (facing, beyond) = (self.length - depth, opposite.dropped_at(self.length - depth));
+            let spare = best.moves() as i32 - 1 - self.gauge.moves_with(0);
+            let wanted = beyond.map_or(-1, |waste| spare - i32::from(waste));
+            // After a level that was cut, more waste than it kept would only be cut again.
+            let most_waste = wanted.min(cut.map_or(wanted, i32::from));
+            let junction = &Mutex::new((best.moves() as u8, W::ZERO, 0));
+            let facing = Facing::new(levels, opposite.levels.get(facing))?;
+            let expand = |parents: &_, keep: Keep<W>| {
+                self.children(parents, direction, most_waste, (&facing, junction), keep)
+            };
+            let pagodas = &mut own.pagodas;
+            let mut next = Pruner { levels, direction, pagodas, opposite: &whole }
+                .children(parents, expand)?;
+            let junction = *junction.lock().expect("no thread has panicked");
+            if usize::from(junction.0) < best.moves() {
+                best.jumps = self.line(junction, own, opposite);
+            }
+            cut = None;
+            if next.len() > width {
+                let wastes: Vec<u8> = next.values.iter().map(|line| line.waste).collect();
+                cut = Some(levels.keep_most_promising(&mut next, direction, &wastes, width)?);
+            }
+            trace!(depth, positions = next.len(), most_waste, ?cut, ?beyond, "level made");
+            if let (Some(before), Some(after)) = (cut, beyond) {
+                least_missed = least_missed.min(i32::from(before) + i32::from(after));
+            }
+            own.dropped.push(own.dropped[depth - 1].into_iter().chain(cut).min());
+            own.levels.push(next);
         }
+        best.raise_bound(self.gauge.moves_with(least_missed.min(u16::MAX.into())));
         Ok(())
     }
 
-    /// A line of the least cost that `crossing` has found.
-    fn shortest_through(
+    /// The children with at most `most_waste`. Any child, whatever its waste, that makes a better
+    /// solution with the level `facing` it replaces `junction`.
+    fn children(
         &self,
-        mut crossing: Crossing<W>,
-        bounds: &MoveBounds<W>,
-    ) -> Result<Vec<Jump>, Stop> {
-        // The levels have forgotten their moves, but few of their positions lead through this one.
-        crossing.shared.truncate(1);
-        let corridor = self.corridor(&crossing)?;
-        let (any, top) = (MoveLimit { bounds, most: usize::MAX }, self.problem.start.len());
-        let mut stack =
-            vec![Level::of(vec![self.start], Cheapest::default(), self.memory.beside())?];
-        for (depth, level) in corridor.into_iter().skip(1).enumerate() {
-            stack.push(any.children(&stack[depth], FromStart, Keep::Within(&level.positions))?);
-        }
-        let last = &stack[stack.len() - 1];
-        let ends = last.positions.iter().zip(&last.values);
-        let (&end, _) = ends.min_by_key(|(_, line)| line.moves).expect("there is a solution");
-        Ok(cheapest_line(&self.problem.board, self.board.unpack(end), |position| {
-            let level = stack.get(top.checked_sub(position.len())?)?;
-            level.get(self.least(position)).map(|line| line.moves)
-        }))
+        parents: &Level<W, Cheapest<W>>,
+        direction: SearchDirection,
+        most_waste: i32,
+        (facing, junction): (&Facing<W>, &Mutex<Junction<W>>),
+        keep: Keep<W>,
+    ) -> Result<Level<W, Cheapest<W>>, Stop> {
+        let Levels { board, mirrors, budget, .. } = self.levels;
+        let to_beat = junction.lock().expect("no thread has panicked").0;
+        parents.derive(
+            budget,
+            keep,
+            #[inline(always)]
+            |cache: &mut PackingCache, pegs, line, outbox| {
+                let images = mirrors.images(pegs);
+                board.for_each_child(
+                    direction,
+                    pegs,
+                    #[inline(always)]
+                    |jump, child| {
+                        let (leaves, arrives) = board.jumps[jump].ends(direction);
+                        let moves = line.moves_after(W::from_bits(1) << leaves as u32);
+                        let (least, open) =
+                            mirrors.least_child_marked(&images, jump, child, arrives);
+                        if let (true, other) = facing.index.find(least) {
+                            let total = moves + facing.lines[other].moves_after(open) - 1;
+                            if total < to_beat {
+                                let mut best = junction.lock().expect("no thread has panicked");
+                                *best = (*best).min((total, child, arrives));
+                            }
+                        }
+                        let waste = self.gauge.waste(direction, (child, arrives), moves, cache);
+                        if i32::from(waste) <= most_waste {
+                            outbox.push(least, Cheapest { open, moves, waste });
+                        }
+                    },
+                );
+            },
+        )
+    }
+
+    /// The solution through a junction that lies just beyond the last level of `own`.
+    fn line(&self, (_, pegs, hole): Junction<W>, own: &Pass<W>, opposite: &Pass<W>) -> Vec<Jump> {
+        let depth = own.levels.len();
+        let near = self.retrace(own, depth, pegs, hole);
+        let far = self.retrace(opposite, self.length - depth, pegs, hole);
+        let (first, second) = if own.direction == FromStart { (near, far) } else { (far, near) };
+        first.into_iter().rev().chain(second).collect()
+    }
+
+    /// The jumps from `pegs`, which is at `depth` in `pass`, back to that pass's origin. They have the
+    /// fewest moves, counting none for a move of the peg on `hole`.
+    fn retrace(&self, pass: &Pass<W>, depth: usize, mut pegs: W, mut hole: usize) -> Vec<Jump> {
+        let Levels { board, mirrors, problem, .. } = self.levels;
+        let step_back = |level: &Level<W, Cheapest<W>>| {
+            let mut options = Vec::new();
+            board.for_each_child(pass.direction.opposite(), pegs, |jump, parent| {
+                let (leaves, arrives) = board.jumps[jump].ends(pass.direction);
+                let (least, marks) =
+                    mirrors.least_child_marked(&mirrors.images(pegs), jump, parent, leaves);
+                let moves = |line: Cheapest<W>| line.moves_after(marks) + u8::from(arrives != hole);
+                options.extend(level.get(least).map(|line| (moves(line), jump, parent, leaves)));
+            });
+            let jump;
+            (_, jump, pegs, hole) =
+                options.into_iter().min().expect("it has a parent that was kept");
+            problem.board.jumps()[jump]
+        };
+        pass.levels[..depth].iter().rev().map(step_back).collect()
     }
 }

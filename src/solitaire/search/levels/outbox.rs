@@ -61,8 +61,12 @@ impl<W: Word, V: Copy + Default> Outbox<W, V> {
         self.spilled.iter_mut().for_each(Vec::clear);
     }
 
+    pub(super) fn bits(&self) -> u32 {
+        self.bits
+    }
+
     #[inline(always)]
-    pub(super) fn shard_of(&self, pegs: W) -> usize {
+    fn shard_of(&self, pegs: W) -> usize {
         (pegs.mixed() >> 1 >> (63 - self.bits)) as usize
     }
 

@@ -12,6 +12,12 @@ pub(super) enum SearchDirection {
     FromEnds,
 }
 
+impl SearchDirection {
+    pub(super) fn opposite(self) -> Self {
+        if self == Self::FromStart { Self::FromEnds } else { Self::FromStart }
+    }
+}
+
 /// A jump by the ranks of its holes.
 #[derive(Clone, Copy)]
 pub(super) struct PackedJump {
@@ -21,6 +27,15 @@ pub(super) struct PackedJump {
 }
 
 impl PackedJump {
+    /// The hole that its peg leaves and the one at which it arrives, played in `direction`.
+    #[inline(always)]
+    pub(super) fn ends(self, direction: SearchDirection) -> (usize, usize) {
+        match direction {
+            SearchDirection::FromStart => (self.from, self.to),
+            SearchDirection::FromEnds => (self.to, self.from),
+        }
+    }
+
     /// The two holes that it empties.
     pub(super) fn emptied(self) -> u128 {
         1 << self.from | 1 << self.over
@@ -72,10 +87,10 @@ impl PackedBoard {
     /// `pegs` as the game in `direction` sees them: to take a jump back is to play it on the
     /// complement.
     #[inline(always)]
-    pub(super) fn facing<W: Word>(&self, direction: SearchDirection, pegs: W) -> u128 {
+    pub(super) fn facing<W: Word>(&self, direction: SearchDirection, pegs: W) -> W {
         match direction {
-            SearchDirection::FromStart => pegs.bits(),
-            SearchDirection::FromEnds => (pegs ^ W::from_bits(self.all)).bits(),
+            SearchDirection::FromStart => pegs,
+            SearchDirection::FromEnds => pegs ^ W::from_bits(self.all),
         }
     }
 

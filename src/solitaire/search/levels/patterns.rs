@@ -1,5 +1,7 @@
 //! Finds which of many patterns a position matches, with one look-up for each of its bytes.
 
+use crate::solitaire::search::bitboard::Word;
+
 /// A list of patterns, each of holes that must be full and holes that must be empty.
 #[derive(Clone)]
 pub(super) struct Patterns {
@@ -33,13 +35,13 @@ impl Patterns {
 
     /// A bit for each of the first 64 patterns that `pegs` matches.
     #[inline(always)]
-    pub(super) fn first_matches(&self, pegs: u128) -> u64 {
+    pub(super) fn first_matches(&self, pegs: impl Word) -> u64 {
         self.tables.get(..self.bytes).map_or(0, |tables| matches(tables, pegs))
     }
 
     /// Calls `visit` with the index of each pattern that `pegs` matches.
     #[inline(always)]
-    pub(super) fn for_each_match(&self, pegs: u128, mut visit: impl FnMut(usize)) {
+    pub(super) fn for_each_match(&self, pegs: impl Word, mut visit: impl FnMut(usize)) {
         let (mut rest, mut first) = (&self.tables[..], 0);
         while let Some((tables, later)) = rest.split_at_checked(self.bytes) {
             let mut matched = matches(tables, pegs);
@@ -53,11 +55,11 @@ impl Patterns {
 }
 
 #[inline(always)]
-fn matches(tables: &[[u64; 256]], mut pegs: u128) -> u64 {
+fn matches(tables: &[[u64; 256]], mut pegs: impl Word) -> u64 {
     let mut matched = u64::MAX;
     for table in tables {
-        matched &= table[usize::from(pegs as u8)];
-        pegs >>= 8;
+        matched &= table[usize::from(pegs.bits() as u8)];
+        pegs = pegs >> 8;
     }
     matched
 }

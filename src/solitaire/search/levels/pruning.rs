@@ -20,19 +20,6 @@ const MOST_TARGETS: usize = 128;
 const LEAST_ATTEMPTS: usize = 4;
 const MOST_ATTEMPTS: usize = 2000;
 
-/// How a search plays jumps, and what it remembers of its lines.
-pub(super) trait Expansion<W: Word> {
-    type Summary: LineSummary;
-
-    /// All that is one jump beyond `level`, less what `keep` leaves out.
-    fn children(
-        &self,
-        level: &Level<W, Self::Summary>,
-        direction: SearchDirection,
-        keep: Keep<W>,
-    ) -> Result<Level<W, Self::Summary>, Stop>;
-}
-
 /// The pagodas of one end, and the levels of the other end, from that end on.
 pub(super) struct Pruner<'a, W> {
     pub(super) levels: &'a Levels<'a, W>,
@@ -42,35 +29,31 @@ pub(super) struct Pruner<'a, W> {
 }
 
 impl<W: Word> Pruner<'_, W> {
-    /// The children of `level` that may be on a solution. Learning is worth as much as it would be
-    /// for `stake` parents.
-    pub(super) fn children<E: Expansion<W>>(
+    /// The children of `parents` that may be on a solution, of those that `expand` makes.
+    pub(super) fn children<V: LineSummary>(
         &mut self,
-        expansion: &E,
-        level: &Level<W, E::Summary>,
-        stake: usize,
-    ) -> Result<Level<W, E::Summary>, Stop> {
-        let (Levels { board, mirrors, .. }, direction) = (self.levels, self.direction);
-        if stake < PARENTS_WORTH_LEARNING {
-            return expansion.children(level, direction, Keep::All);
+        parents: &Level<W, V>,
+        expand: impl Fn(&Level<W, V>, Keep<W>) -> Result<Level<W, V>, Stop>,
+    ) -> Result<Level<W, V>, Stop> {
+        if parents.len() < PARENTS_WORTH_LEARNING {
+            return expand(parents, None);
         }
-        // One child of each parent, and more only where the parents are few.
-        let wanted = (stake / PARENTS_A_SAMPLE).clamp(SMALLEST_SAMPLE, LARGEST_SAMPLE);
-        let (mut sample, mut children) = (Vec::new(), Vec::new());
-        for &pegs in level.positions.iter().take(wanted) {
-            children.clear();
-            board.for_each_child(direction, pegs, |_, child| children.push(mirrors.least(child)));
-            children.sort_unstable_by_key(|child| (*child ^ pegs << 1).mixed());
-            sample.extend(children.iter().take(wanted.div_ceil(level.len())));
+        let wanted = (parents.len() / PARENTS_A_SAMPLE).clamp(SMALLEST_SAMPLE, LARGEST_SAMPLE);
+        let children = expand(&parents.sample(wanted), None)?;
+        if children.len() == 0 {
+            return expand(parents, None);
         }
-        sample.sort_unstable_by_key(|child: &W| child.mixed());
-        sample.dedup();
-        let marks = self.learn(&sample, stake)?;
-        expansion.children(level, direction, Keep::Marked(&marks))
+        expand(parents, Some(&self.learn(&children.sample(wanted).positions, parents.len())?))
+    }
+
+    /// The same for a level without values.
+    pub(super) fn next_level(&mut self, parents: &Level<W>) -> Result<Level<W>, Stop> {
+        let (levels, direction) = (self.levels, self.direction);
+        self.children(parents, |parents, keep| levels.children(parents, direction, keep))
     }
 
     /// Drops the dead positions of `level` itself.
-    pub(super) fn thin<V: LineSummary>(&mut self, level: &mut Level<W, V>) -> Result<(), Stop> {
+    pub(super) fn thin(&mut self, level: &mut Level<W>) -> Result<(), Stop> {
         let sample = &level.positions[..level.len().min(LARGEST_SAMPLE)];
         let marks = self.learn(sample, PARENTS_AN_END * sample.len())?(&level.positions);
         level.retain(|index| marks[index]);
@@ -85,7 +68,7 @@ impl<W: Word> Pruner<'_, W> {
     ) -> Result<impl Fn(&[W]) -> Vec<bool> + Sync, Stop> {
         let (Levels { board, mirrors, budget, candidates, .. }, direction) =
             (self.levels, self.direction);
-        let facing = move |pegs: W| board.facing(direction, pegs);
+        let facing = move |pegs: W| board.facing(direction, pegs).bits();
         let with_images = |level: &[W]| -> Vec<u128> {
             level.iter().flat_map(|&pegs| mirrors.orbit(pegs)).map(facing).collect()
         };

@@ -9,9 +9,10 @@ use itertools::Itertools;
 
 use super::packed::PackedBoard;
 use super::patterns::Patterns;
+use crate::solitaire::search::bitboard::Word;
 
 const LARGEST_REGION: u32 = 7;
-const CACHE_BITS: u32 = 14;
+const CACHE_BITS: u32 = 13;
 
 /// A set of regions, one bit each.
 type RegionSet = u64;
@@ -63,7 +64,7 @@ impl MersonRegions {
     }
 
     #[inline(always)]
-    pub(super) fn full_in(&self, pegs: u128) -> RegionSet {
+    pub(super) fn full_in(&self, pegs: impl Word) -> RegionSet {
         self.full.first_matches(pegs)
     }
 

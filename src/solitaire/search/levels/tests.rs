@@ -19,7 +19,7 @@ fn decide(problem: &Problem, budget: &Budget) -> Outcome {
 
 fn shorten(problem: &Problem, jumps: &[Jump], budget: &Budget) -> Shortest {
     let mut best = Shortest { jumps: jumps.to_vec(), lower_bound: 0 };
-    with_levels!(problem, budget, |levels| levels.shorten(&mut best, ALL)).unwrap();
+    with_levels!(problem, budget, |levels| levels.shorten(&mut best)).unwrap();
     assert_eq!(best.lower_bound, best.moves(), "{problem:?}");
     best
 }
@@ -82,10 +82,18 @@ fn they_agree_with_the_sweep_on_crowded_boards_whatever_the_threads() {
         assert_eq!(outcome.pegs_left(problem), pegs, "{problem:?}");
         let (Some(pegs), Some(line)) = (pegs, outcome.plan()) else { continue };
         let solutions = with_levels!(problem, &many, |levels| levels.solutions(pegs, ALL)).unwrap();
-        assert_eq!(solutions, sweep.count(true).unwrap().solutions, "{problem:?}");
-        let jumps = sweep.winning().unwrap().fewest_moves(&one).unwrap().unwrap();
+        assert_eq!(solutions, sweep.count(|_, _| Ok(None)).unwrap().solutions, "{problem:?}");
+        let within = sweep.count(|ends, mark_reachable| {
+            with_levels!(problem, &many, |levels| levels.solutions_within(
+                ends,
+                mark_reachable,
+                ALL
+            ))
+        });
+        assert_eq!(solutions, within.unwrap().solutions, "{problem:?}");
         let best = shorten(problem, &line.jumps, &one);
-        assert_eq!(best.moves(), Shortest { jumps, lower_bound: 0 }.moves(), "{problem:?}");
+        assert_eq!(best.jumps, shorten(problem, &line.jumps, &many).jumps, "{problem:?}");
+        Known::new(problem.clone()).check_fewest_moves(best.jumps);
         solved += 1;
     }
     assert!(solved > 20, "{solved}");

@@ -1,57 +1,30 @@
-//! The positions that lie on a solution, and what can be counted by levels.
+//! The positions that lie on a solution.
 
-use super::level::{Keep, Level, LineSummary, find, map_chunks};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use super::Levels;
+use super::index::LevelIndex;
+use super::level::{Level, find, map_chunks};
 use super::meeting::{Crossing, Meeting};
 use super::packed::SearchDirection::{self, FromEnds, FromStart};
-use super::{AnyLine, Levels};
 use crate::Stop;
-use crate::solitaire::Position;
+use crate::cpu::accelerated;
 use crate::solitaire::search::adviser::Oracle;
 use crate::solitaire::search::bitboard::Word;
-use crate::solitaire::search::count::{Counts, Solutions};
 
-/// The number of lines to a position and to its mirror images, or `u128::MAX` if there are more.
-impl LineSummary for u128 {
-    #[inline(always)]
-    fn merge(self, other: Self) -> Self {
-        self.saturating_add(other)
-    }
-}
+/// The positions whose children are looked up together, so that their cache misses overlap.
+const PARENTS_A_BATCH: usize = 32;
 
 impl<W: Word> Levels<'_, W> {
-    /// Counts all that the start leads to, unless that is over `most` positions.
-    pub(crate) fn census(&self, most: u64) -> Result<Option<Counts>, Stop> {
-        let mut by_pegs = vec![0; self.problem.start.len() + 1];
-        let mut count = |level: &Level<W>| {
-            by_pegs[level.positions[0].count() as usize] = self.positions(level)?;
-            Ok(())
-        };
-        let Some(last) = self.descend(most, |level| count(&level))? else { return Ok(None) };
-        count(&last)?;
-        let holes = self.problem.board.holes().iter().copied();
-        let finishes = holes.filter(|hole| last.get(self.least(Position(hole.bit()))).is_some());
-        Ok(Some(Counts::new(by_pegs, finishes.collect())))
-    }
-
-    /// Counts the solutions, which leave `pegs` pegs, unless that takes over `most` positions.
-    pub(crate) fn solutions(&self, pegs: usize, most: u64) -> Result<Option<Solutions>, Stop> {
-        let Some(winning) = self.winning(pegs, most)? else { return Ok(None) };
-        let (mut solutions, depth) = (Solutions { winning: 0, lines: 0 }, winning.len() as u64);
-        let mut lines = Level::of(vec![self.start], 1u128, self.memory.beside())?;
-        for (done, level) in (0..).zip(winning) {
-            self.budget.progress("counting solutions", done, depth);
-            if done > 0 {
-                lines = self.children(&lines, FromStart, Keep::Within(&level.positions))?;
-            }
-            solutions.winning += self.positions(&level)?;
-            solutions.lines = lines.values.iter().copied().fold(0, u128::merge);
-        }
-        Ok(Some(solutions))
-    }
-
-    /// A test of whether a position lies on a solution, on the same terms.
+    /// A test of whether a position lies on a solution that leaves `pegs` pegs, unless that takes
+    /// over `most` positions.
     pub(crate) fn into_oracle(self, pegs: usize, most: u64) -> Result<Option<Oracle>, Stop> {
-        let Some(winning) = self.winning(pegs, most)? else { return Ok(None) };
+        let Some(mut winning) = self.winning(pegs, most)? else { return Ok(None) };
+        if !winning.is_empty() {
+            for depth in (0..self.problem.start.len() + 1 - pegs - winning.len()).rev() {
+                winning.push(self.reversed(&winning[depth])?);
+            }
+        }
         let (top, Self { board, mirrors, .. }) = (self.problem.start.len(), self);
         Ok(Some(Box::new(move |position| {
             let level = top.checked_sub(position.len()).and_then(|depth| winning.get(depth));
@@ -60,45 +33,28 @@ impl<W: Word> Levels<'_, W> {
         })))
     }
 
-    fn positions(&self, level: &Level<W>) -> Result<u64, Stop> {
-        let parts = map_chunks(&level.positions, self.budget, |part| self.mirrors.positions(part))?;
-        Ok(parts.into_iter().sum())
-    }
-
-    /// The levels of the positions on a solution, from the start's on. With no solution there is none.
-    fn winning(&self, pegs: usize, most: u64) -> Result<Option<Vec<Level<W>>>, Stop> {
+    /// The levels of the positions on a solution, from the start's on. With no solution there is none,
+    /// and in a game that reads the same from both ends they stop just past the middle.
+    pub(super) fn winning(&self, pegs: usize, most: u64) -> Result<Option<Vec<Level<W>>>, Stop> {
         if pegs > self.problem.start.len() {
             return Ok(Some(Vec::new()));
         }
         let Some(ends) = self.ends(pegs, most)? else { return Ok(None) };
-        let mut meeting = Meeting::new(self, AnyLine(self), &ends)?;
+        let mut meeting = Meeting::new(self, &ends)?;
         if !meeting.grow(most)? {
             return Ok(None);
         }
         let Some(crossing) = meeting.crossing() else { return Ok(Some(Vec::new())) };
-        if self.mirrors.reversal.is_none() {
-            return self.corridor(&crossing).map(Some);
-        }
         let mut winning = self.spread(&crossing, FromEnds)?;
-        let second_half = crossing.levels.len() - winning.len();
-        drop(meeting);
         winning.reverse();
-        for depth in (0..second_half).rev() {
-            winning.push(self.reversed(&winning[depth])?);
+        if self.mirrors.reversal.is_none() {
+            winning.extend(self.spread(&crossing, FromStart)?.into_iter().skip(1));
         }
         Ok(Some(winning))
     }
 
-    /// What the levels of `crossing` hold of the lines through its shared positions.
-    pub(super) fn corridor(&self, crossing: &Crossing<W>) -> Result<Vec<Level<W>>, Stop> {
-        let mut corridor = self.spread(crossing, FromEnds)?;
-        corridor.reverse();
-        corridor.pop();
-        corridor.extend(self.spread(crossing, FromStart)?);
-        Ok(corridor)
-    }
-
-    /// One half of that, from the middle outward.
+    /// What the levels of `crossing` hold of the lines through its shared positions, from the
+    /// middle outward.
     fn spread(
         &self,
         crossing: &Crossing<W>,
@@ -108,11 +64,56 @@ impl<W: Word> Levels<'_, W> {
             FromStart => crossing.levels[crossing.middle + 1..].to_vec(),
             FromEnds => crossing.levels[..crossing.middle].iter().rev().copied().collect(),
         };
-        let mut half = vec![Level::of(crossing.shared.clone(), (), self.memory.beside())?];
+        let mut half = vec![Level::part_of(&crossing.shared, |_| true, self.memory.beside())?];
         for (done, level) in outward.iter().enumerate() {
             self.budget.progress("tracing the solutions", done as u64, outward.len() as u64);
-            half.push(self.children(&half[done], direction, Keep::Within(level))?);
+            let (memory, index) =
+                (self.memory.beside(), LevelIndex::new(level, self.memory.beside())?);
+            let mut is_reached = memory.reserved(level.len())?;
+            is_reached.resize_with(level.len(), AtomicBool::default);
+            map_chunks(&half[done].positions, self.budget, |part| {
+                for (_, child) in self.links(part, direction, &index) {
+                    is_reached[child as usize].store(true, Relaxed);
+                }
+            })?;
+            half.push(Level::part_of(level, |at| is_reached[at].load(Relaxed), memory.beside())?);
         }
         Ok(half)
+    }
+
+    /// For each jump from one of `positions` into the level `targets`, the index of both its ends.
+    pub(super) fn links(
+        &self,
+        positions: &[W],
+        direction: SearchDirection,
+        targets: &LevelIndex<W>,
+    ) -> Vec<(u32, u32)> {
+        let (mut links, mut children) = (Vec::new(), Vec::new());
+        accelerated(
+            #[inline(always)]
+            || {
+                for (batch, parents) in positions.chunks(PARENTS_A_BATCH).enumerate() {
+                    children.clear();
+                    for (own, &pegs) in ((batch * PARENTS_A_BATCH) as u32..).zip(parents) {
+                        self.for_each_least_child(
+                            direction,
+                            pegs,
+                            #[inline(always)]
+                            |child| children.push((own, child)),
+                        );
+                    }
+                    targets.prefetch(children.iter().map(|&(_, child)| child));
+                    let mut count = links.len();
+                    links.resize(count + children.len(), (0, 0));
+                    for &(own, child) in &children {
+                        let (is_there, target) = targets.find(child);
+                        links[count] = (own, target as u32);
+                        count += usize::from(is_there);
+                    }
+                    links.truncate(count);
+                }
+            },
+        );
+        links
     }
 }

@@ -1,4 +1,4 @@
-//! Carries a value along every jump between the positions of a table, from the start down.
+//! Carries the number of lines along every jump between the positions of a table, from the start down.
 //!
 //! Values are stored in the order of the table's bits, so a position's place is the number of bits
 //! before it, and no position is ever hashed. A level's values are dropped once no jump reads them.
@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::block::Block;
 use super::layout::{BlockAddress, BlockRun};
-use super::links::{Links, Pair, PassDirection, Ranks};
+use super::links::{Links, Pair, PassDirection};
 use super::pass::{BLOCKS_WORTH_THREADS, RUNS_A_TASK, count_positions};
 use super::table::Table;
 use crate::cpu::{accelerated, prefetch};
@@ -18,13 +18,8 @@ use crate::solitaire::Problem;
 use crate::solitaire::search::memory_share::MemoryShare;
 use crate::{Stop, workers};
 
-/// What is known of the lines from the start to a position.
-pub(super) trait Value: Copy + Send + Sync {
-    const NO_LINE: Self;
-    const EMPTY_LINE: Self;
-    /// Takes in the lines to `source`, extended by `jump`.
-    fn extend(&mut self, source: Self, jump: Ranks);
-}
+/// The lines from the start to a position. `u128::MAX` stands for that many or more.
+type Lines = u128;
 
 /// Where a run's positions have their values.
 struct Places<'a> {
@@ -46,13 +41,13 @@ impl Places<'_> {
 }
 
 /// The values of one run.
-struct Values<'a, V> {
+struct Values<'a> {
     places: Places<'a>,
-    values: Vec<V>,
+    values: Vec<Lines>,
     _meter: MemoryShare,
 }
 
-impl<'a, V: Value> Values<'a, V> {
+impl<'a> Values<'a> {
     #[inline(always)]
     fn new(blocks: &'a [Block], memory: MemoryShare) -> Result<Self, Stop> {
         let (mut filled, mut firsts) =
@@ -66,7 +61,7 @@ impl<'a, V: Value> Values<'a, V> {
         }
         Ok(Self {
             places: Places { blocks, filled, firsts },
-            values: memory.filled(total as usize, V::NO_LINE)?,
+            values: memory.filled(total as usize, 0)?,
             _meter: memory,
         })
     }
@@ -136,24 +131,24 @@ fn drain(
     }
 }
 
-struct Flow<'a, V> {
+struct Flow<'a> {
     table: &'a Table,
     links: Links,
     start: BlockAddress,
-    live: FxHashMap<BlockRun, Values<'a, V>>,
+    live: FxHashMap<BlockRun, Values<'a>>,
 }
 
-impl<'a, V: Value> Flow<'a, V> {
+impl<'a> Flow<'a> {
     #[inline(always)]
     fn fill(
         &self,
         run: BlockRun,
         blocks: &'a [Block],
         queue: &mut Queue,
-    ) -> Result<Values<'a, V>, Stop> {
-        let mut own = Values::<V>::new(blocks, self.table.memory.beside())?;
+    ) -> Result<Values<'a>, Stop> {
+        let mut own = Values::new(blocks, self.table.memory.beside())?;
         if run == self.start.run {
-            own.values[place(blocks, self.start)] = V::EMPTY_LINE;
+            own.values[place(blocks, self.start)] = 1;
         }
         queue.pairs.resize(queue.pairs.len().max(blocks.len()), Pair::default());
         queue.arrivals.resize(queue.arrivals.len().max(4 * blocks.len()), Arrivals::default());
@@ -195,7 +190,7 @@ impl<'a, V: Value> Flow<'a, V> {
                 &own.places,
                 places,
                 #[inline(always)]
-                |to, from| values[to].extend(source_values[from], link.jump),
+                |to, from| values[to] = values[to].saturating_add(source_values[from]),
             );
         }
         self.flow_within_blocks(run, &mut own, arrivals);
@@ -204,11 +199,11 @@ impl<'a, V: Value> Flow<'a, V> {
 
     /// Positions with more pegs go first, so that each is complete before it is read.
     #[inline(always)]
-    fn flow_within_blocks(&self, run: BlockRun, own: &mut Values<V>, queue: &mut [Arrivals]) {
+    fn flow_within_blocks(&self, run: BlockRun, own: &mut Values, queue: &mut [Arrivals]) {
         let (layout, places) = (&self.table.layout, &own.places);
         let mut by_jump: Vec<Vec<(usize, usize, Block)>> =
             vec![Vec::new(); self.links.within_blocks.len()];
-        for ((_, shift), arrivals) in self.links.within_blocks.iter().zip(&mut by_jump) {
+        for (shift, arrivals) in self.links.within_blocks.iter().zip(&mut by_jump) {
             for (index, &block) in
                 places.blocks.iter().enumerate().filter(|&(index, _)| places.filled[index])
             {
@@ -220,7 +215,7 @@ impl<'a, V: Value> Flow<'a, V> {
             }
         }
         for pegs in (0..layout.pegged.len()).rev() {
-            for ((jump, shift), arrivals) in self.links.within_blocks.iter().zip(&by_jump) {
+            for (shift, arrivals) in self.links.within_blocks.iter().zip(&by_jump) {
                 let mut length = 0;
                 for &(index, code, bits) in arrivals {
                     length = push(
@@ -238,32 +233,27 @@ impl<'a, V: Value> Flow<'a, V> {
                     places,
                     places,
                     #[inline(always)]
-                    |to, from| {
-                        let source = own.values[from];
-                        own.values[to].extend(source, *jump);
-                    },
+                    |to, from| own.values[to] = own.values[to].saturating_add(own.values[from]),
                 );
             }
         }
     }
 }
 
-/// Computes the value of every position of `table`, which must hold the problem's start, and shows
-/// each run's values to `inspect`, whose results are returned.
-pub(super) fn flow<'a, V: Value, R: Send>(
+/// The lines within `table` from the problem's start to `ends`, which are places in their runs.
+pub(super) fn count_lines<'a>(
     problem: &Problem,
     table: &'a Table,
-    phase: &str,
+    ends: &HashMap<BlockRun, Vec<usize>>,
     budget: &Budget,
-    inspect: impl Fn(BlockRun, &[V]) -> Result<R, Stop> + Sync,
-) -> Result<HashMap<BlockRun, R>, Stop> {
+) -> Result<Lines, Stop> {
     let layout = &table.layout;
     let start = layout.address(problem.start).expect("the layout is for the start's class");
     let links = Links::new(&problem.board, layout, PassDirection::Forward);
     let mut flow = Flow { table, links, start, live: FxHashMap::default() };
-    let (top, mut results) = (layout.weight(problem.start), HashMap::new());
+    let (top, mut lines) = (layout.weight(problem.start), 0);
     for level in (0..=top).rev() {
-        budget.progress(phase, (top - level) as u64, top as u64);
+        budget.progress("counting solutions", (top - level) as u64, top as u64);
         let runs: Vec<(BlockRun, &[Block])> = table.level(level).collect();
         let blocks: usize = runs.iter().map(|(_, blocks)| blocks.len()).sum();
         let threads = if blocks < BLOCKS_WORTH_THREADS { 1 } else { budget.threads() };
@@ -275,15 +265,16 @@ pub(super) fn flow<'a, V: Value, R: Send>(
                     #[inline(always)]
                     || flow.fill(run, blocks, queue),
                 )?;
-                Ok((run, inspect(run, &values.values)?, values))
+                Ok((run, values))
             };
             runs.iter().map(fill).collect::<Result<Vec<_>, Stop>>()
         })?;
-        for (run, result, values) in filled.into_iter().flatten() {
-            results.insert(run, result);
+        for (run, values) in filled.into_iter().flatten() {
+            let to_ends = ends.get(&run).into_iter().flatten().map(|&place| values.values[place]);
+            lines = to_ends.fold(lines, Lines::saturating_add);
             flow.live.insert(run, values);
         }
         layout.level(level + flow.links.reach).for_each(|run| drop(flow.live.remove(&run)));
     }
-    Ok(results)
+    Ok(lines)
 }

@@ -7,6 +7,7 @@
 use super::block::{Block, CODES};
 use super::split::Split;
 use crate::solitaire::class::is_odd;
+use crate::solitaire::search::bitboard::Word;
 use crate::solitaire::{Board, Hole, Position};
 
 /// With this many low holes the longest French run, 24 KiB, is built within the first-level cache.
@@ -48,6 +49,8 @@ pub(super) struct Layout {
     pub(super) lows: Vec<Vec<Part>>,
     /// The place in its run of each low part, by its bits.
     pub(super) places: Vec<u16>,
+    /// By cell, what a peg adds to a position's row, low part, low weight and bit in its block.
+    terms: Vec<[u32; 4]>,
     /// For each of the block's holes and each code, the positions with a peg there.
     pub(super) pegged: Vec<(Hole, [Block; CODES])>,
     /// For each code, the positions with 0, 1, 2... pegs on the block's holes.
@@ -75,6 +78,16 @@ impl Layout {
             .flat_map(|run| (0..).zip(run))
             .for_each(|(place, part)| places[part.bits as usize] = place);
         let pegged = pegged(&split);
+        let mut terms = vec![[0; 4]; u128::BITS as usize];
+        for (place, (hole, _)) in high.iter().enumerate() {
+            terms[usize::from(hole.cell)] = [1 << place, 0, 0, 0];
+        }
+        for (place, &(hole, weight)) in low.iter().enumerate() {
+            terms[usize::from(hole.cell)] = [0, 1 << place, weight as u32, 0];
+        }
+        for (place, hole) in split.free.iter().enumerate() {
+            terms[usize::from(hole.cell)] = [0, 0, 0, 1 << place];
+        }
         let holes = |weighed: &[(Hole, usize)]| weighed.iter().map(|&(hole, _)| hole).collect();
         Self {
             high: holes(high),
@@ -83,6 +96,7 @@ impl Layout {
             rows_by_weight,
             lows,
             places,
+            terms,
             by_block_pegs: std::array::from_fn(|code| by_block_pegs(&pegged, code)),
             pegged,
             split,
@@ -142,14 +156,19 @@ impl Layout {
 
     /// `None` if `position` is of another class.
     pub(super) fn address(&self, position: Position) -> Option<BlockAddress> {
-        let row = extract(&self.high, position);
-        let run = BlockRun {
-            row,
-            low_weight: self.weight(position) - usize::from(self.rows[row].weight),
-        };
-        let block = usize::from(self.places[extract(&self.low, position)]);
-        let address = BlockAddress { run, block, bit: extract(&self.split.free, position) };
-        (self.position(address) == position).then_some(address)
+        let (mut pegs, mut sum) = (position.0, [0; 4]);
+        while pegs != 0 {
+            let terms = self.terms[pegs.pop_lowest() as usize];
+            sum = std::array::from_fn(|part| sum[part] + terms[part]);
+        }
+        let [row, low, low_weight, bit] = sum.map(|part| part as usize);
+        let (run, block) = (BlockRun { row, low_weight }, usize::from(self.places[low]));
+        // The first row has no peg, so its code is the class's own.
+        (code(&self.split, position) == self.rows[0].code).then_some(BlockAddress {
+            run,
+            block,
+            bit,
+        })
     }
 
     pub(super) fn position(&self, BlockAddress { run, block, bit }: BlockAddress) -> Position {

@@ -72,16 +72,8 @@ impl Pairs {
     }
 }
 
-/// Where a jump starts and lands, as places in the board's list of holes.
-#[derive(Clone, Copy)]
-pub(super) struct Ranks {
-    pub(super) from: usize,
-    pub(super) to: usize,
-}
-
 /// A jump, played or undone, that changes inner holes.
 pub(super) struct Link {
-    pub(super) jump: Ranks,
     row_flipped: usize,
     /// The values of the flipped bits in the target's row.
     row_arrival: usize,
@@ -121,7 +113,7 @@ impl Link {
 pub(super) struct Links {
     pub(super) between_blocks: Vec<Link>,
     /// The jumps along an edge that lies wholly in the block. The French board has none.
-    pub(super) within_blocks: Vec<(Ranks, Shift)>,
+    pub(super) within_blocks: Vec<Shift>,
     /// The most levels that a jump spans.
     pub(super) reach: usize,
 }
@@ -138,10 +130,9 @@ impl Links {
             } else {
                 flipped.0 ^ jump.to.bit()
             });
-            let jump = Ranks { from: board.rank(jump.from), to: board.rank(jump.to) };
             let shift = (flipped.0 & !inner.0 != 0).then(|| shift(layout, flipped, arrival));
             if flipped.0 & inner.0 == 0 {
-                links.within_blocks.extend(shift.map(|shift| (jump, shift)));
+                links.within_blocks.extend(shift);
                 continue;
             }
             let weight = |pegs: u128| layout.weight(Position(pegs));
@@ -151,7 +142,6 @@ impl Links {
             let low_drop = low_weight(flipped.0 ^ arrival.0) - low_weight(arrival.0);
             let pattern = (extract(&layout.low, flipped), extract(&layout.low, arrival));
             links.between_blocks.push(Link {
-                jump,
                 row_flipped: extract(&layout.high, flipped),
                 row_arrival: extract(&layout.high, arrival),
                 low_drop,

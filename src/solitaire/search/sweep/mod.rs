@@ -16,7 +16,7 @@
 //! never allocated.
 //!
 //! `decide.rs` answers a goal by two passes that meet, `census.rs` counts positions, and
-//! `winning.rs` and `flow.rs` count solutions and moves over the positions that both passes reach.
+//! `winning.rs` and `flow.rs` count solutions over the positions that both passes reach.
 
 mod block;
 mod census;
@@ -47,7 +47,7 @@ use self::sparsest::Sparsest;
 use self::split::Split;
 use self::table::Table;
 use self::winning::Winning;
-use super::count::{Counts, Solutions};
+use super::count::{Counts, MarkReachable, Solutions};
 use super::memory_share::MemoryShare;
 use crate::Stop;
 use crate::limits::Budget;
@@ -86,10 +86,29 @@ impl<'a> Sweep<'a> {
         Some(Self { problem, budget, layout, kernel, memory: MemoryShare::new(budget) })
     }
 
-    /// Counts all that the start leads to and, if asked, the solutions.
-    pub(crate) fn count(&self, with_solutions: bool) -> Result<Counts, Stop> {
+    /// Counts all that the start leads to.
+    pub(crate) fn census(&self) -> Result<Counts, Stop> {
+        Ok(self.take_census(true)?.0)
+    }
+
+    /// Counts the solutions too, unless `shortcut` can, given the positions on which they end and
+    /// a test of what the start leads to.
+    pub(crate) fn count(
+        &self,
+        shortcut: impl FnOnce(&[Position], MarkReachable) -> Result<Option<Solutions>, Stop>,
+    ) -> Result<Counts, Stop> {
+        let (counts, reachable) = self.take_census(false)?;
+        let ends = self.ends_within(&reachable);
+        let solutions = match shortcut(&ends, &|positions| reachable.marks(positions))? {
+            Some(solutions) => solutions,
+            None => self.winning_within(reachable, ends)?.solutions(self.budget)?,
+        };
+        Ok(Counts { solutions: Some(solutions), ..counts })
+    }
+
+    fn take_census(&self, forgets: bool) -> Result<(Counts, Table), Stop> {
         let Problem { ref board, start, .. } = *self.problem;
-        let mut pass = self.pass(PassDirection::Forward, &[start], !with_solutions)?;
+        let mut pass = self.pass(PassDirection::Forward, &[start], forgets)?;
         pass.take_census();
         let finishes = self
             .descend(&mut pass, 1)?
@@ -99,16 +118,14 @@ impl<'a> Sweep<'a> {
             .collect();
         let mut by_pegs = pass.by_pegs();
         by_pegs.truncate(start.len() + 1);
-        let solutions = with_solutions.then(|| {
-            let winning = self.winning_within(pass.table)?;
-            Ok(Solutions { winning: winning.positions, lines: winning.solutions(self.budget)? })
-        });
-        Ok(Counts { by_pegs, finishes, solutions: solutions.transpose()? })
+        Ok((Counts::new(by_pegs, finishes), pass.table))
     }
 
     /// The positions on a line from the start to the goal, or to any position of the fewest pegs.
     pub(crate) fn winning(&self) -> Result<Winning, Stop> {
-        self.winning_within(self.reachable()?)
+        let reachable = self.reachable()?;
+        let ends = self.ends_within(&reachable);
+        self.winning_within(reachable, ends)
     }
 
     fn reachable(&self) -> Result<Table, Stop> {
@@ -117,14 +134,19 @@ impl<'a> Sweep<'a> {
         Ok(pass.table)
     }
 
-    fn winning_within(&self, reachable: Table) -> Result<Winning, Stop> {
+    /// The goal if it is reachable, or else the positions of the fewest pegs.
+    fn ends_within(&self, reachable: &Table) -> Vec<Position> {
         let mut ends = self.problem.goal.map(|goal| vec![goal]).unwrap_or_else(|| {
             let mut sparsest = Sparsest::of_at_most(self.problem.start.len());
             (0..self.layout.level_count())
-                .for_each(|level| sparsest.look_through(&reachable, level));
+                .for_each(|level| sparsest.look_through(reachable, level));
             sparsest.positions
         });
         ends.retain(|&end| reachable.contains(end));
+        ends
+    }
+
+    fn winning_within(&self, reachable: Table, ends: Vec<Position>) -> Result<Winning, Stop> {
         let pass = self.ascend(&ends, Some(&reachable))?;
         Ok(Winning {
             problem: self.problem.clone(),

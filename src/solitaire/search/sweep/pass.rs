@@ -254,7 +254,7 @@ impl Pass {
             let (code, mut before) = (self.table.layout.code(run, place), Block::EMPTY);
             while *block != before {
                 before = *block;
-                for (_, shift) in &self.links.within_blocks {
+                for shift in &self.links.within_blocks {
                     *block = *block | shift.apply(*block, code);
                 }
             }

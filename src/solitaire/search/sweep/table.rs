@@ -7,6 +7,7 @@ use super::block::Block;
 use super::layout::{BlockAddress, BlockRun, Layout};
 use super::store::Store;
 use crate::Stop;
+use crate::cpu::prefetch;
 use crate::solitaire::Position;
 use crate::solitaire::search::memory_share::MemoryShare;
 
@@ -75,6 +76,18 @@ impl Table {
         self.layout.address(position).is_some_and(|BlockAddress { run, block, bit }| {
             self.get(run).is_some_and(|blocks| blocks[block].contains(bit))
         })
+    }
+
+    /// Whether it holds each of `positions`. Their blocks are fetched together.
+    pub(super) fn marks(&self, positions: &[Position]) -> Vec<bool> {
+        let place = |&position: &Position| {
+            let BlockAddress { run, block, bit } = self.layout.address(position)?;
+            let block = &self.get(run)?[block];
+            prefetch(block);
+            Some((block, bit))
+        };
+        let places: Vec<_> = positions.iter().map(place).collect();
+        places.iter().map(|place| place.is_some_and(|(block, bit)| block.contains(bit))).collect()
     }
 
     /// The runs of one level that hold a position.

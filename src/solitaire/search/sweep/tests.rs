@@ -32,7 +32,7 @@ fn every_kernel_split_and_thread_count_fills_the_plain_searchs_tables() {
             assert_eq!(members(&reachable), known.reachable, "{:?}", known.problem);
 
             assert_eq!(
-                members(&sweep.winning_within(reachable).unwrap().table),
+                members(&sweep.winning().unwrap().table),
                 known.winning.keys().copied().collect()
             );
             outcomes.push(sweep.decide(None).unwrap());

@@ -193,6 +193,11 @@ impl<W: Word, V: LineSummary> Level<W, V> {
                 let merged = workers::map(&mut tables, shards, |table, &shard| {
                     budget.check().map(|()| table.merge(&outboxes, shard, keep))
                 })?;
+                if shards[0] == 0 {
+                    // To grow bit by bit would move the level, which breaks up its huge pages.
+                    let share: usize = merged.iter().map(Vec::len).sum();
+                    level.reserve((share << bits) / shards.len() * 9 / 8)?;
+                }
                 merged.iter().try_for_each(|entries| level.append(entries))?;
             }
         }
@@ -201,10 +206,14 @@ impl<W: Word, V: LineSummary> Level<W, V> {
         Ok(level)
     }
 
+    fn reserve(&mut self, more: usize) -> Result<(), Stop> {
+        let reserved = self.positions.try_reserve(more).and(self.values.try_reserve(more));
+        reserved.map_err(|_| self.memory.refused())
+    }
+
     fn append(&mut self, entries: &[Entry<W, V>]) -> Result<(), Stop> {
         self.memory.charge(size_of_val(entries))?;
-        let reserved = self.positions.try_reserve(entries.len());
-        reserved.and(self.values.try_reserve(entries.len())).map_err(|_| self.memory.refused())?;
+        self.reserve(entries.len())?;
         self.positions.extend(entries.iter().map(|entry| entry.pegs));
         self.values.extend(entries.iter().map(|entry| entry.value));
         Ok(())

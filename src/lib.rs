@@ -33,7 +33,7 @@ mod play;
 #[cfg(feature = "python")]
 mod python;
 pub mod queens;
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "cli", feature = "python"))]
 mod render;
 mod request;
 mod sat;

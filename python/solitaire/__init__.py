@@ -7,6 +7,6 @@
 [23]
 """
 
-from ._native import LimitReached, Solitaire
+from _pegplan._native import LimitReached, Solitaire
 
 __all__ = ["LimitReached", "Solitaire"]

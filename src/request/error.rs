@@ -1,10 +1,12 @@
 //! Why a request has no reply.
 
-use crate::Stop;
+use serde_json::json;
+
 use crate::hanoi::HanoiError;
 use crate::pddl::PddlError;
 use crate::queens;
 use crate::solitaire::{InputError, SolveError};
+use crate::{SolverError, Stop};
 
 /// Why [`reply_to`](crate::reply_to) has no reply. Reaching a limit is not among the causes.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -28,7 +30,15 @@ pub(crate) enum Unanswered {
 }
 
 impl Unanswered {
-    fn solver(fault: impl ToString) -> Self {
+    /// The reply, which is all that is known if a limit left no answer.
+    pub(crate) fn settle(result: Result<String, Self>) -> Result<String, RequestError> {
+        result.or_else(|unanswered| match unanswered {
+            Self::Stopped(stop) => Ok(json!({ "status": "unknown", "stopped": stop }).to_string()),
+            Self::Failed(error) => Err(error),
+        })
+    }
+
+    pub(super) fn solver(fault: impl ToString) -> Self {
         Self::Failed(RequestError::Solver(fault.to_string()))
     }
 }
@@ -49,6 +59,12 @@ impl From<&str> for Unanswered {
 impl From<Stop> for Unanswered {
     fn from(stop: Stop) -> Self {
         Self::Stopped(stop)
+    }
+}
+
+impl From<SolverError> for Unanswered {
+    fn from(error: SolverError) -> Self {
+        Self::solver(error)
     }
 }
 

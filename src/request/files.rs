@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::Keys;
 use crate::planning::Recipe;
 use crate::solitaire::setup_files::find_board;
 use crate::solitaire::{Board, InputError, Lattice};
@@ -12,8 +13,8 @@ const HAS_FILES: bool = !cfg!(all(target_family = "wasm", target_os = "unknown")
 
 /// Refuses the file of `key` if it cannot be opened here, or if it is standard input, from which
 /// the next request may come.
-pub(super) fn check(key: &str, path: Option<&PathBuf>) -> Result<(), String> {
-    match path.map(Path::new) {
+pub(super) fn check(key: &str, path: Option<&impl AsRef<Path>>) -> Result<(), String> {
+    match path.map(AsRef::as_ref) {
         Some(path) if !HAS_FILES => {
             Err(format!("{key}: cannot read {}: there are no files here", shown(path)))
         }
@@ -22,6 +23,12 @@ pub(super) fn check(key: &str, path: Option<&PathBuf>) -> Result<(), String> {
         }
         _ => Ok(()),
     }
+}
+
+/// Takes a key that names a file.
+pub(super) fn take(keys: &mut Keys, key: &'static str) -> Result<Option<PathBuf>, String> {
+    let path = keys.take(key)?;
+    check(key, path.as_ref()).map(|()| path)
 }
 
 /// A built-in board, or the one in a picture file.

@@ -3,7 +3,7 @@
 use super::{Ask, Job, Keys, Request, Requested, Unanswered, text_of};
 use crate::hanoi::graph::Graph;
 use crate::hanoi::json::ProblemKeys;
-use crate::hanoi::solve::Problem;
+use crate::hanoi::solve::{Problem, RouteAnswer};
 use crate::hanoi::writing;
 use crate::limits::NO_TIMEOUT;
 use crate::planning::Domain;
@@ -31,11 +31,16 @@ fn solve(mut request: Request) -> Result<String, Unanswered> {
     let is_whole = !request.keys.flag("distance")?;
     let job = request.start(Problem::usual_timeout(&options))?;
     let answer = stated.resolve()?.answer(&job.bind(options))?;
+    reply(&answer, is_whole, &job)
+}
+
+/// The route, with its positions and moves if it `is_whole`.
+pub(super) fn reply(answer: &RouteAnswer, is_whole: bool, job: &Job) -> Result<String, Unanswered> {
     if let Some(route) = answer.outcome.plan().filter(|_| is_whole) {
         let mend = |error| format!("{error}. Add \"distance\": true for its length");
         job.can_hold(route.text_size().map_err(mend)?)?;
     }
-    Ok(text_of(Vec::new(), |text| writing::write_json(&answer, is_whole, &job.budget, text)))
+    Ok(text_of(Vec::new(), |text| writing::write_json(answer, is_whole, &job.budget, text)))
 }
 
 /// The keys of a question about the start alone.

@@ -8,11 +8,16 @@
 pub(crate) mod batch;
 mod error;
 mod files;
+#[cfg(feature = "python")]
+mod formula;
 mod hanoi;
 mod job;
 mod keys;
 mod method;
 mod pddl;
+#[cfg(feature = "python")]
+mod posed;
+mod position;
 mod queens;
 mod solitaire;
 
@@ -21,11 +26,10 @@ use std::time::Duration;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 use serde_json::value::RawValue;
 
 pub use error::RequestError;
-use error::Unanswered;
+pub(crate) use error::Unanswered;
 use job::{Job, Request};
 use keys::Keys;
 pub(crate) use method::Method;
@@ -86,27 +90,27 @@ impl<'a> Caller<'a> {
     }
 
     pub(crate) fn reply_to(&self, request: &str) -> Result<String, RequestError> {
-        let reply = match self.dispatch(request) {
-            Ok(reply) => reply,
-            Err(Unanswered::Stopped(stop)) => {
-                json(&json!({ "status": "unknown", "stopped": stop }))
-            }
-            Err(Unanswered::Failed(error)) => return Err(error),
-        };
-        Ok(with_id_of(request, reply))
-    }
-
-    fn dispatch(&self, request: &str) -> Result<String, Unanswered> {
         macro_rules! table {
             ($default:ty; $($command:ident: $domain:ty,)*) => {
                 [entry::<$default>(), $(entry::<$domain>()),*]
             };
         }
-        fn entry<D: Requested>() -> (&'static str, (&'static str, &'static [Ask])) {
-            (D::NAME, (D::NAME, D::ASKS))
-        }
+        self.reply_among(&with_domains!(table), request)
+    }
+
+    /// The reply to a request that poses a task of its own.
+    #[cfg(feature = "python")]
+    pub(crate) fn reply_about_task(&self, request: &str) -> Result<String, RequestError> {
+        self.reply_among(&[entry::<posed::PosedTask>()], request)
+    }
+
+    fn reply_among(&self, domains: &[Entry], request: &str) -> Result<String, RequestError> {
+        Unanswered::settle(self.dispatch(domains, request)).map(|reply| with_id_of(request, reply))
+    }
+
+    fn dispatch(&self, domains: &[Entry], request: &str) -> Result<String, Unanswered> {
         let mut keys = Keys::parse(request)?;
-        let (domain, asks) = keys.take_domain(&with_domains!(table))?;
+        let (domain, asks) = keys.take_domain(domains)?;
         let asked = keys.take::<String>("ask")?.unwrap_or_else(|| "solve".into());
         let found = asks.iter().find(|ask| ask.0.eq_ignore_ascii_case(asked.trim()));
         let (ask, answer) = found.ok_or_else(|| {
@@ -119,6 +123,13 @@ impl<'a> Caller<'a> {
 
 /// A value of the key `ask`, and the function that answers it.
 type Ask = (&'static str, fn(Request) -> Result<String, Unanswered>);
+
+/// A value of the key `domain`, with itself and its asks as what it looks up.
+type Entry = (&'static str, (&'static str, &'static [Ask]));
+
+fn entry<D: Requested>() -> Entry {
+    (D::NAME, (D::NAME, D::ASKS))
+}
 
 /// A puzzle's side of a request.
 trait Requested: Domain {

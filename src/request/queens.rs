@@ -31,10 +31,9 @@ impl Requested for Problem {
             size: keys.take("n")?,
             place: keys.typed("place")?.unwrap_or_default(),
             block: keys.typed("block")?.unwrap_or_default(),
-            file: keys.take("file")?,
+            file: files::take(keys, "file")?,
             diagonals: None,
         };
-        files::check("file", board.file.as_ref())?;
         match keys.take("diagonals")? {
             Some(Diagonals::Listed(listed)) => return Ok((board, listed)),
             Some(Diagonals::OfFile(_)) if board.file.is_none() => {

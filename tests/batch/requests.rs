@@ -60,6 +60,19 @@ fn solitaire_replies_are_the_commands() {
             "show --puzzle cross --goal 1 --notation from-1",
             json!({"ask": "show", "puzzle": "cross", "goal": 1, "notation": "from-1"}),
         ),
+        ("--start 33,44 --lattice diagonal", json!({"start": "33,44", "lattice": "diagonal"})),
+        (
+            "show --puzzle cross --lattice diagonal --goal d4",
+            json!({"ask": "show", "puzzle": "cross", "lattice": "diagonal", "goal": "d4"}),
+        ),
+        (
+            "--start 14,24 --goal-file tests/data/picture.txt",
+            json!({"start": [14, 24], "goal-file": "tests/data/picture.txt"}),
+        ),
+        (
+            "show --start-file tests/data/picture.txt --glyphs OX~",
+            json!({"ask": "show", "start_file": "tests/data/picture.txt", "glyphs": "OX~"}),
+        ),
         ("jumps --vacant 44", json!({"ask": "jumps", "vacant": [44]})),
         ("jumps --goal 23 --winning", json!({"ask": "jumps", "goal": 23, "winning": true})),
         ("count --goal 23", json!({"ask": "count", "goal": 23})),
@@ -163,6 +176,8 @@ fn bad_requests_are_refused_in_words_that_name_the_key() {
         (r#"{"domain":"pddl"}"#, "problem_file"),
         (r#"{"domain":"pddl","problem_file":"-"}"#, "cannot read standard input"),
         (r#"{"domain":"pddl","problem_file":"a","problem-file":"b"}"#, "duplicate field"),
+        (r#"{"start_file":"-"}"#, "cannot read standard input"),
+        (r#"{"start_file":"a.txt","vacant":44}"#, "only one of"),
         (r#"{"ask":"apply"}"#, "needs the key jumps"),
         (r#"{"threads":0}"#, "threads: '0'"),
         (r#"{"memory":"lots"}"#, "memory: 'lots'"),

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+import pegplan
 import solitaire
 from solitaire import Solitaire
 
@@ -52,12 +53,22 @@ def test_a_classic_problem_gets_its_answer(case, capsys):
         assert game.get_configuration_length() == case["expect"]["pegs"]
 
 
-def test_the_examples_in_the_docs_run():
+def test_the_examples_in_the_docs_run(monkeypatch):
+    monkeypatch.chdir(ROOT)
     manual = str(ROOT / "docs" / "python.md")
-    loose = doctest.NORMALIZE_WHITESPACE
+    loose = doctest.NORMALIZE_WHITESPACE | doctest.ELLIPSIS
     for result in (
         doctest.testmod(solitaire),
         doctest.testfile(manual, module_relative=False, optionflags=loose, encoding="utf-8"),
     ):
         assert result.attempted > 0
         assert result.failed == 0
+
+
+def test_the_examples_in_the_docstrings_run():
+    runner, parser = doctest.DocTestRunner(), doctest.DocTestParser()
+    for item in pegplan, *(getattr(pegplan, name) for name in pegplan.__all__):
+        runner.run(parser.get_doctest(item.__doc__, vars(pegplan).copy(), item.__name__, None, 0))
+    result = runner.summarize()
+    assert result.attempted >= 18
+    assert result.failed == 0

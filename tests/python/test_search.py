@@ -3,7 +3,6 @@
 import itertools
 import math
 import multiprocessing
-import signal
 import subprocess
 import sys
 import threading
@@ -51,15 +50,6 @@ def test_a_bad_limit_is_named(name):
     for value in "8G", math.nan:
         with pytest.raises((TypeError, ValueError)):
             Solitaire().generated_sequence_of_jumps(**{name: value})
-
-
-@pytest.fixture
-def ctrl_c_soon():
-    """Has a timer raise the same KeyboardInterrupt as Ctrl-C does, 50 ms after it is called."""
-    before = signal.signal(signal.SIGALRM, signal.default_int_handler)
-    yield lambda: signal.setitimer(signal.ITIMER_REAL, 0.05)
-    signal.setitimer(signal.ITIMER_REAL, 0)
-    signal.signal(signal.SIGALRM, before)
 
 
 def test_ctrl_c_stops_a_search(ctrl_c_soon):

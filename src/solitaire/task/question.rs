@@ -22,6 +22,13 @@ pub(crate) struct Question {
 }
 
 impl Question {
+    pub(crate) fn new(problem: Problem, pegs: Option<usize>) -> Result<Self, String> {
+        if pegs.is_some() && problem.goal.is_some() {
+            return Err("give a goal or a number of pegs, not both".into());
+        }
+        Ok(Self { problem, pegs })
+    }
+
     fn most_pegs(&self) -> usize {
         self.pegs.unwrap_or_else(|| self.problem.class_bound())
     }
@@ -90,10 +97,7 @@ impl Domain for Question {
         let keys: ProblemKeys =
             serde_json::from_value(keys.into()).map_err(|error| error.to_string())?;
         let problem = keys.resolve().map_err(|error| error.to_string())?.problem;
-        if pegs.is_some() && problem.goal.is_some() {
-            return Err("give a goal or a number of pegs, not both".into());
-        }
-        Ok(Self { problem, pegs })
+        Self::new(problem, pegs)
     }
 
     fn answer(&self, options: &Options) -> Result<Answer, SolveError> {

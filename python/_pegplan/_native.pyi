@@ -3,10 +3,27 @@ from typing import Literal, SupportsIndex
 
 from typing_extensions import TypeAlias, disjoint_base
 
-__all__ = ["LimitReached", "Solitaire"]
+__all__ = [
+    "InputError",
+    "LimitReached",
+    "Solitaire",
+    "SolverError",
+    "decode",
+    "draw",
+    "formula",
+    "reply",
+]
 
 _Holes: TypeAlias = Iterable[SupportsIndex]
 _Jumps: TypeAlias = Iterable[Iterable[SupportsIndex]]
+
+def reply(request: str, posed: bool) -> tuple[str, list[str]]: ...
+def formula(request: str, posed: bool) -> tuple[tuple[str, int, int, bool], list[str]]: ...
+def decode(dimacs: str, output: str, request: str) -> tuple[str, list[str]]: ...
+def draw(reply: str) -> str: ...
+
+class InputError(ValueError): ...
+class SolverError(RuntimeError): ...
 
 class LimitReached(RuntimeError):
     limit: Literal["time", "memory"]

@@ -1,0 +1,31 @@
+"""A planner for peg solitaire, N-queens, Hanoi, PDDL and your own puzzles, with proved answers.
+
+>>> import pegplan
+>>> reply = pegplan.solve(start=[35, 45, 34, 44], goal=[23])
+>>> reply.status, len(reply.jumps), reply.final
+('solved', 3, [23])
+>>> pegplan.solve(vacant=[44], goal=[44]).status
+'impossible'
+"""
+
+from _pegplan._native import InputError, LimitReached, SolverError
+
+from ._asks import count, hints, solve, solve_pddl
+from ._formula import Formula, formula
+from ._reply import Reply
+from ._task import Fact, Task
+
+__all__ = [
+    "Fact",
+    "Formula",
+    "InputError",
+    "LimitReached",
+    "Reply",
+    "SolverError",
+    "Task",
+    "count",
+    "formula",
+    "hints",
+    "solve",
+    "solve_pddl",
+]

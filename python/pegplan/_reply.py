@@ -1,0 +1,106 @@
+"""The object that every question returns."""
+
+from __future__ import annotations
+
+import copy
+import json
+import re
+import reprlib
+from collections.abc import Iterator, Mapping
+from typing import Any, Literal
+
+from _pegplan import _native
+
+from ._request import request_text, warn
+
+# The sheets are drawn for paper, and are too large for a notebook at that size.
+_NOTEBOOK_SCALE = 0.55
+
+_SHORT = reprlib.Repr()
+_SHORT.maxlist, _SHORT.maxstring = 8, 80
+
+
+class Reply(Mapping[str, Any]):
+    """What the `plan` command prints with `--json`: a mapping whose keys are also attributes.
+
+    Which keys it has depends on the question. Where it has a `status`, look at that first: "solved"
+    and "impossible" are proved, and "unknown" means that the limit in `stopped` was reached.
+    Replies are equal if all but their timings are. In a notebook, a solitaire reply draws itself.
+    """
+
+    __module__ = "pegplan"
+    __slots__ = ("_keys",)
+
+    _keys: dict[str, Any]
+    status: Literal["solved", "impossible", "unknown", "applied", "missed", "illegal"]
+    optimal: bool
+    reason: dict[str, Any] | None
+    stopped: dict[str, Any]
+    engine: str
+    seconds: float
+
+    def __init__(self, keys: Mapping[str, Any], /) -> None:
+        self._keys = dict(keys)
+
+    def to_dict(self) -> dict[str, Any]:
+        """A copy in plain dictionaries and lists, as `json.loads` would give."""
+        return copy.deepcopy(self._keys)
+
+    def __getitem__(self, key: str) -> Any:
+        return self._keys[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._keys)
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        try:
+            return self._keys["from" if name == "from_" else name]
+        except KeyError:
+            raise AttributeError(f"this reply has no {name!r}, only {', '.join(self)}") from None
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *("from_" if key == "from" else key for key in self)]
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Mapping):
+            return NotImplemented
+        return bool(_untimed(self) == _untimed(other))
+
+    def __reduce__(self) -> tuple[type[Reply], tuple[dict[str, Any]]]:
+        return type(self), (self._keys,)
+
+    def __repr__(self) -> str:
+        shown = sorted(self, key=lambda key: key != "status")
+        return f"Reply({', '.join(f'{key}={_SHORT.repr(self[key])}' for key in shown)})"
+
+    def _repr_svg_(self) -> str | None:
+        if "board" not in self or "start" not in self:
+            return None
+        svg = _native.draw(json.dumps(self._keys))
+        return re.sub(r'viewBox="0 0 (\d+) (\d+)"', _sized, svg, count=1)
+
+
+def _sized(view_box: re.Match[str]) -> str:
+    width, height = (round(int(side) * _NOTEBOOK_SCALE) for side in view_box.groups())
+    return f'{view_box[0]} width="{width}" height="{height}"'
+
+
+def _untimed(value: object) -> object:
+    if isinstance(value, list):
+        return [_untimed(item) for item in value]
+    if isinstance(value, Mapping):
+        timings = ("seconds", "ground_seconds")
+        return {key: _untimed(item) for key, item in value.items() if key not in timings}
+    return value
+
+
+def reply_to(keys: Mapping[str, object], /, **fixed: object) -> Reply:
+    """Asks on behalf of a public function, to whose caller any warnings go."""
+    text, doubts = _native.reply(request_text(keys, **fixed), "task" in fixed)
+    warn(doubts, depth=2)
+    return Reply(json.loads(text))

@@ -1,0 +1,141 @@
+//! The formula of a request's problem, for a solver of the caller's own, and the reply that the
+//! solver's output comes to. They are `--dimacs` and `plan decode` without the files.
+
+use super::posed::PosedTask;
+use super::{Caller, Job, Keys, Request, Requested, Unanswered, files, hanoi, json};
+use crate::domains::{self, with_domains};
+use crate::limits::{NO_TIMEOUT, PLAN_TIMEOUT};
+use crate::planning::{
+    CnfFile, DecodeError, Domain, EngineChoice, Export, ExportOptions, FormulaSummary,
+};
+use crate::queens::records::PlacementRecord;
+use crate::solitaire::json::AnswerRecord;
+use crate::solitaire::task::Question;
+use crate::{Stop, pddl, queens};
+
+/// A formula as `--dimacs` writes it.
+pub(crate) struct WrittenFormula {
+    pub(crate) dimacs: String,
+    pub(crate) summary: FormulaSummary,
+}
+
+/// A puzzle whose decoded answers can be replies.
+trait Decodable: Requested<Error: Into<Unanswered>> {
+    fn reply(&self, answer: &Self::Answer, job: &Job) -> Result<String, Unanswered>;
+}
+
+impl Decodable for Question {
+    fn reply(&self, answer: &Self::Answer, _: &Job) -> Result<String, Unanswered> {
+        Ok(json(&AnswerRecord::new(answer, None)))
+    }
+}
+
+impl Decodable for queens::Problem {
+    fn reply(&self, answer: &Self::Answer, _: &Job) -> Result<String, Unanswered> {
+        Ok(json(&PlacementRecord::new(self, answer)))
+    }
+}
+
+impl Decodable for crate::hanoi::solve::Problem {
+    fn reply(&self, answer: &Self::Answer, job: &Job) -> Result<String, Unanswered> {
+        hanoi::reply(answer, true, job)
+    }
+}
+
+impl Decodable for pddl::Problem {
+    fn reply(&self, answer: &Self::Answer, _: &Job) -> Result<String, Unanswered> {
+        Ok(json(&answer.record()))
+    }
+}
+
+impl Decodable for PosedTask {
+    fn reply(&self, answer: &Self::Answer, job: &Job) -> Result<String, Unanswered> {
+        Ok(PosedTask::reply(self, answer, job))
+    }
+}
+
+impl Caller<'_> {
+    /// The formula of the problem in `request`, which `is_posed` if it holds a task of its own.
+    pub(crate) fn formula(
+        &self,
+        request: &str,
+        is_posed: bool,
+    ) -> Result<WrittenFormula, Unanswered> {
+        type Write = fn(&Caller, Keys) -> Result<WrittenFormula, Unanswered>;
+        macro_rules! table {
+            ($default:ty; $($command:ident: $domain:ty,)*) => {
+                &[(<$default>::NAME, write::<$default>), $((<$domain>::NAME, write::<$domain>)),*]
+            };
+        }
+        const WRITERS: &[(&str, Write)] = with_domains!(table);
+        let mut keys = Keys::parse(request)?;
+        let write = if is_posed { write::<PosedTask> } else { keys.take_domain(WRITERS)? };
+        write(self, keys)
+    }
+
+    /// The reply that a solver's `output` for `dimacs` comes to, within the limits in `request`.
+    /// Where that falls short of a proof, the caller is warned why.
+    pub(crate) fn decode(
+        &self,
+        dimacs: &str,
+        output: &str,
+        request: &str,
+    ) -> Result<String, Unanswered> {
+        type Decode = fn(&CnfFile, domains::Keys, &str, &Job) -> Result<String, Unanswered>;
+        macro_rules! table {
+            ($default:ty; $($command:ident: $domain:ty,)*) => {
+                &[
+                    (<$default>::NAME, decode::<$default>),
+                    $((<$domain>::NAME, decode::<$domain>),)*
+                    (PosedTask::NAME, decode::<PosedTask>),
+                ]
+            };
+        }
+        const DECODERS: &[(&str, Decode)] = with_domains!(table);
+        let keys = Keys::parse(request)?;
+        let job = Request { keys, caller: self, domain: "a formula", ask: "decode" }
+            .start(PLAN_TIMEOUT)?;
+        let file = CnfFile::read(dimacs)?;
+        let mut problem = serde_json::from_str(file.problem).map_err(|error| error.to_string())?;
+        domains::look_up(&mut problem, DECODERS)?(&file, problem, output, &job)
+    }
+}
+
+fn write<D: Requested>(caller: &Caller, mut keys: Keys) -> Result<WrittenFormula, Unanswered> {
+    let stated = D::take(&mut keys)?;
+    let encoding = keys.take("encoding")?.map(files::recipe).transpose()?;
+    let (steps, annotate) = (keys.take::<usize>("steps")?, keys.flag("annotate")?);
+    let job = Request { keys, caller, domain: D::NAME, ask: "formula" }.start(NO_TIMEOUT)?;
+    let recipe = D::Engine::sat_options(encoding.as_deref(), None)?.recipe;
+    let instance = D::resolve(stated, &job)?.bounded(None, drop);
+    let task = instance.task(&job.budget)?;
+    let horizon = steps.or(recipe.steps.complete_horizon(&task));
+    let horizon =
+        horizon.ok_or("no horizon is known to cover every plan here; give one as steps")?;
+    let shuffle = (job.seed != 0).then_some(job.seed);
+    let options = ExportOptions { annotate, shuffle, ..ExportOptions::default() };
+    let export = match Export::with(options, &task, &recipe, horizon, &job.budget) {
+        Err(Stop::Incomplete) => Err("no encoding can state derived facts that are recursive")?,
+        built => built?,
+    };
+    let mut text = Vec::new();
+    export.write(&instance, &mut text).expect("memory takes every write");
+    job.can_hold(text.len())?;
+    let dimacs = String::from_utf8(text).expect("only text was written");
+    Ok(WrittenFormula { dimacs, summary: export.summary() })
+}
+
+fn decode<D: Decodable>(
+    file: &CnfFile,
+    problem: domains::Keys,
+    output: &str,
+    job: &Job,
+) -> Result<String, Unanswered> {
+    let puzzle = D::from_json(problem)?;
+    let found =
+        file.decode(&puzzle, output, job.warn, &job.budget).map_err(|fault| match fault {
+            DecodeError::Formula(fault) => format!("the formula is damaged: {fault}").into(),
+            _ => Unanswered::solver(format!("the solver's answer is refused: {fault}")),
+        })?;
+    puzzle.reply(&puzzle.decoded(found, file, &job.budget).map_err(Into::into)?, job)
+}

@@ -1,0 +1,189 @@
+//! Requests about a task that is posed in the request itself, as Python's `Task` poses one.
+
+use std::num::NonZeroIsize;
+use std::sync::Arc;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::{Ask, Job, Keys, Request, Requested, Unanswered, json};
+use crate::limits::{Budget, Stop};
+use crate::outcome::Ending;
+use crate::planning::{
+    self, Answer, CnfFile, Condition, Domain, Engine, EngineChoice, Instance, Options, Plan,
+    Reason, Task,
+};
+use crate::text::seconds;
+use crate::{Outcome, SolverError, Status};
+
+/// A fact's number from 1, with a minus if it is false.
+type Literal = NonZeroIsize;
+
+/// The calls of a [`planning::TaskBuilder`].
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct TaskKeys {
+    name: String,
+    /// Each with its value at the start, which a derived fact lacks.
+    facts: Vec<(String, Option<bool>)>,
+    actions: Vec<ActionKeys>,
+    rules: Vec<(Literal, Vec<Literal>)>,
+    goal: Vec<Literal>,
+    groups: Vec<Vec<Literal>>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct ActionKeys {
+    name: String,
+    needs: Vec<Literal>,
+    effects: Vec<Literal>,
+    /// Conditions, and the effects that it has where they hold.
+    when: Vec<[Vec<Literal>; 2]>,
+    cost: u64,
+}
+
+impl TaskKeys {
+    fn build(&self) -> Result<Task, String> {
+        let mut task = Task::builder(&self.name);
+        let facts = self.facts.iter().map(|(name, at_start)| match *at_start {
+            Some(value) => task.fact(name, value),
+            None => task.derived_fact(name),
+        });
+        let facts = facts.collect_vec();
+        let condition = |literal: &Literal| {
+            let fact = facts.get(literal.unsigned_abs().get() - 1).ok_or("no such fact")?;
+            Ok::<_, &str>(fact.is(literal.is_positive()))
+        };
+        let all =
+            |literals: &[Literal]| literals.iter().map(condition).try_collect::<_, Vec<_>, _>();
+        for keys in &self.actions {
+            let mut action = task.action(&keys.name).cost(keys.cost).needs(all(&keys.needs)?);
+            action = action.brings_about(all(&keys.effects)?);
+            for [conditions, effects] in &keys.when {
+                action = action.when(all(conditions)?, all(effects)?);
+            }
+        }
+        for (fact, conditions) in &self.rules {
+            task.rule(condition(fact)?.fact(), all(conditions)?);
+        }
+        for group in &self.groups {
+            task.at_most_one(all(group)?.into_iter().map(Condition::fact));
+        }
+        task.goal(all(&self.goal)?);
+        task.build().map_err(|error| error.to_string())
+    }
+}
+
+/// A task, with the keys from which a formula's comment makes it again.
+#[derive(Clone, Debug)]
+pub(super) struct PosedTask(Arc<(TaskKeys, Task)>);
+
+impl PosedTask {
+    fn new(keys: TaskKeys) -> Result<Self, String> {
+        keys.build().map(|task| Self(Arc::new((keys, task))))
+    }
+
+    fn built(&self) -> &Task {
+        &self.0.1
+    }
+
+    /// It has those keys of a PDDL answer that apply.
+    pub(super) fn reply(&self, answer: &Answer, job: &Job) -> String {
+        #[derive(Serialize)]
+        struct TaskRecord<'a> {
+            status: Status,
+            plan: Option<Vec<&'a str>>,
+            length: Option<usize>,
+            cost: Option<u64>,
+            optimal: bool,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            lower_bound: Option<u64>,
+            reason: Option<&'a Reason>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            stopped: Option<Stop>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            message: Option<String>,
+            #[serde(skip_serializing_if = "std::ops::Not::not")]
+            unconfirmed: bool,
+            engine: &'static str,
+            seconds: f64,
+        }
+        let (plan, stopped) = (answer.outcome().plan(), answer.outcome().stop());
+        let reason =
+            if let Outcome::Impossible(reason) = answer.outcome() { Some(reason) } else { None };
+        let name = |&action| self.built().action_name(action);
+        json(&TaskRecord {
+            status: answer.outcome().status(),
+            plan: plan.map(|plan| plan.actions().iter().map(name).collect()),
+            length: plan.map(|plan| plan.actions().len()),
+            cost: plan.map(Plan::cost),
+            optimal: plan.is_some_and(Plan::is_optimal),
+            lower_bound: answer.lower_bound(),
+            reason,
+            stopped,
+            message: (reason.map(|reason| format!("No plan. {reason}")))
+                .or(stopped.map(|stop| format!("Gave up: {stop}."))),
+            unconfirmed: answer.is_unconfirmed(),
+            engine: answer.engine().name(),
+            seconds: seconds(job.budget.elapsed()),
+        })
+    }
+}
+
+impl Instance for PosedTask {
+    fn to_json(&self) -> String {
+        planning::tagged(Self::NAME, serde_json::json!({ "task": self.0.0 }))
+    }
+
+    fn task(&self, budget: &Budget) -> Result<Task, Stop> {
+        budget.check().map(|()| self.built().clone())
+    }
+
+    fn can_beat(&self, plan: Option<&Plan>, budget: &Budget) -> Result<bool, Stop> {
+        self.built().can_beat(plan, budget)
+    }
+}
+
+impl Domain for PosedTask {
+    const NAME: &str = "task";
+    type Engine = Engine;
+    type Answer = Answer;
+    type Error = SolverError;
+
+    fn from_json(mut keys: crate::domains::Keys) -> Result<Self, String> {
+        let task = serde_json::from_value(keys.remove("task").unwrap_or_default());
+        Self::new(task.map_err(|error| error.to_string())?)
+    }
+
+    fn answer(&self, options: &Options) -> Result<Answer, SolverError> {
+        self.built().solve(options)
+    }
+
+    fn decoded(&self, found: Answer, _: &CnfFile, _: &Budget) -> Result<Answer, SolverError> {
+        Ok(found)
+    }
+
+    fn ending(answer: &Answer) -> Ending {
+        answer.outcome().ending()
+    }
+}
+
+impl Requested for PosedTask {
+    const ASKS: &[Ask] = &[("solve", solve)];
+    const MINIMIZES: &[&str] = &["cost"];
+    type Stated = TaskKeys;
+
+    fn take(keys: &mut Keys) -> Result<TaskKeys, String> {
+        keys.take("task")?.ok_or_else(|| "there is no task".into())
+    }
+
+    fn resolve(stated: TaskKeys, _: &Job) -> Result<Self, Unanswered> {
+        Ok(Self::new(stated)?)
+    }
+}
+
+fn solve(mut request: Request) -> Result<String, Unanswered> {
+    let (stated, options) = (PosedTask::take(&mut request.keys)?, request.options::<PosedTask>()?);
+    let job = request.start(PosedTask::usual_timeout(&options))?;
+    let task = PosedTask::resolve(stated, &job)?;
+    Ok(task.reply(&task.answer(&job.bind(options))?, &job))
+}

@@ -3,9 +3,12 @@
 //! `cargo bench --bench exact` takes about a minute. With `-- french` it counts and shortens the
 //! ten French one-vacancy problems instead, which takes several. With `-- large` it measures the
 //! large boards, counts and fewest moves, beside the build that `PLAN_BASELINE` names, if any.
+//! With `-- questions` it lists solutions, weighs them and makes puzzles.
 
 #[path = "exact/large.rs"]
 mod large;
+#[path = "exact/questions.rs"]
+mod questions;
 mod support;
 
 use std::collections::BTreeMap;
@@ -32,6 +35,9 @@ fn main() -> Outcome<()> {
     }
     if std::env::args().any(|word| word == "large") {
         return large::measure();
+    }
+    if std::env::args().any(|word| word == "questions") {
+        return questions::measure();
     }
     let (times, slowest) = known_problems()?;
     let commands: Vec<_> = COMMANDS

@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use crate::limits::{Budget, Stop};
 use crate::planning::{self, CnfFile, Domain, Export, Instance, Recipe};
 use crate::solitaire::task::Question;
-use crate::solitaire::{Board, Engine, Options, Problem, search};
+use crate::solitaire::{Answers, Board, Engine, Generator, Options, Problem, search};
 use crate::{Limits, Outcome, SatOptions, Status, hanoi, queens};
 
 /// Asks `ask` under each of many limits. It gives `None` for unknown, and must otherwise give what
@@ -89,6 +89,27 @@ fn solitaire_counts_and_winning_jumps() {
             let hints = search::winning_jumps(&problem, &limits.start());
             hints.stop.is_none().then_some(hints.winning)
         });
+    }
+}
+
+#[test]
+fn solitaire_lists_and_chances() {
+    let lines = |answers: Answers| -> Option<Vec<_>> {
+        let answers = answers.map(Result::unwrap).take(40);
+        answers.map(|answer| answer.stop().is_none().then(|| answer.jumps().to_vec())).collect()
+    };
+    for problem in problems() {
+        is_never_wrong(|limits| lines(problem.solutions(&limits)).map(|lines| lines.len()));
+        is_never_wrong(|limits| search::count_distinct(&problem, &limits.start()).ok());
+        is_never_wrong(|limits| problem.chance(&limits).ok().map(|chance| chance as f32));
+    }
+}
+
+#[test]
+fn solitaire_puzzles() {
+    let generator = Generator::new(&Board::named("triangle4").unwrap(), 6, None).unwrap();
+    for generator in [generator.clone(), generator.unique(true)] {
+        is_never_wrong(|limits| generator.puzzles(&limits).collect::<Result<Vec<_>, _>>().ok());
     }
 }
 

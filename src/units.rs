@@ -1,4 +1,4 @@
-//! Times and sizes as users type them.
+//! Times, sizes and counts as users type them.
 
 use std::time::Duration;
 
@@ -39,6 +39,12 @@ pub(crate) fn size(text: &str) -> Result<u64, String> {
         .filter(|&bytes| bytes >= 1.0)
         .map(|bytes| bytes as u64)
         .ok_or_else(|| "give a size above zero, such as 512M or 8G".into())
+}
+
+/// A count of one or more.
+pub(crate) fn positive(text: &str) -> Result<usize, String> {
+    let count = text.trim().parse().ok().filter(|&count| count > 0);
+    count.ok_or_else(|| "give a whole number from 1 up".into())
 }
 
 #[cfg(test)]

@@ -11,7 +11,7 @@ use super::shared::exit::{Exit, Failure};
 use super::shared::global::GlobalArgs;
 use super::shared::guard;
 use super::shared::session::Session;
-use super::solitaire::{apply, batch, count, jumps, listings, play, show, solve};
+use super::solitaire::{apply, batch, count, generate, jumps, listings, play, show, solve};
 use super::{compare, decode, encodings, jewels, verify, welcome};
 use crate::domains::with_domains;
 use crate::text::printable;
@@ -62,6 +62,8 @@ macro_rules! commands {
             Apply(apply::ApplyArgs) => apply::run,
             /// Count the reachable positions and the solutions
             Count(count::CountArgs) => count::run,
+            /// Make puzzles, each with a rating
+            Generate(generate::GenerateArgs) => generate::run,
             /// Recheck a saved JSON answer
             Verify(verify::VerifyArgs) => verify::run,
             /// Solve one problem for each line of JSON

@@ -10,7 +10,9 @@ mod sheet;
 mod story;
 mod svg;
 pub(crate) mod text;
+mod worksheet;
 
 pub(crate) use page::page;
 pub(crate) use sheet::{puzzle_sheet, sheet};
 pub(crate) use story::Story;
+pub(crate) use worksheet::worksheet;

@@ -8,6 +8,7 @@ use crate::Stop;
 use crate::solitaire::notation::{pegs_on, written_moves};
 use crate::solitaire::position::moves;
 use crate::solitaire::search::Counted;
+use crate::solitaire::tally::Tally;
 use crate::solitaire::{Answer, Engine, Jump, Position, Problem, Reason, Status};
 use crate::text::{counted, grouped};
 
@@ -98,7 +99,8 @@ pub(super) fn course(problem: &Problem, jumps: &[Jump]) -> String {
     format!("{}, from {start} to {}", length(jumps), pegs_on(problem.board(), end))
 }
 
-pub(crate) fn write_counts(counted: &Counted, out: &mut impl Write) -> io::Result<()> {
+pub(crate) fn write_counts(tally: &Tally, out: &mut impl Write) -> io::Result<()> {
+    let Some(counted) = &tally.counted else { return Ok(()) };
     let reachable = match counted {
         Counted::All(counts) => grouped(counts.reachable().into()),
         Counted::OnlySolutions(_, Stop::Incomplete) => "not counted, as there are too many".into(),
@@ -108,6 +110,12 @@ pub(crate) fn write_counts(counted: &Counted, out: &mut impl Write) -> io::Resul
     if let Some(solutions) = counted.solutions() {
         writeln!(out, "Winning positions: {}", grouped(solutions.winning.into()))?;
         writeln!(out, "Solutions: {}", grouped(solutions.lines))?;
+    }
+    if let Some(distinct) = tally.distinct {
+        writeln!(out, "Distinct solutions: {}", grouped(distinct.into()))?;
+    }
+    if let Some(chance) = tally.chance {
+        writeln!(out, "Chance that random play wins: {}", odds(chance))?;
     }
     let Counted::All(counts) = counted else { return Ok(()) };
     match counts.finishes() {
@@ -120,4 +128,16 @@ pub(crate) fn write_counts(counted: &Counted, out: &mut impl Write) -> io::Resul
         writeln!(out, "{pegs:>4}  {:>13}", grouped(positions.into()))?;
     }
     Ok(())
+}
+
+/// `0.0220, or about 1 in 45`.
+fn odds(chance: f64) -> String {
+    let about = || format!("or about 1 in {}", grouped(chance.recip().round() as u128));
+    match chance {
+        0.0 | 1.0 => chance.to_string(),
+        0.1.. => format!("{chance:.4}"),
+        0.001.. => format!("{chance:.4}, {}", about()),
+        1e-15.. => format!("{chance:.3e}, {}", about()),
+        _ => format!("{chance:.3e}"),
+    }
 }

@@ -16,7 +16,9 @@ const LEAST_PANEL_WIDTH: usize = 250;
 const GAP: usize = 24;
 const CAPTION_LINE: usize = 24;
 const CAPTION_CHARACTER: usize = 11;
-const STYLE: &str = ".caption{font-size:19px;font-weight:bold;text-anchor:middle}\
+pub(super) const RULE: &str =
+    "Filled circles are pegs. A peg jumps over a neighbour, which is removed, into an empty hole.";
+pub(super) const STYLE: &str = ".caption{font-size:19px;font-weight:bold;text-anchor:middle}\
 .panel{fill:none;stroke:#d3d7df;stroke-width:1.5}";
 
 /// The story as an SVG file.
@@ -37,8 +39,7 @@ pub(crate) fn puzzle_sheet(title: &str, problem: &Problem) -> String {
     let figure = |name, pegs| Figure::counting(problem.board(), pegs, name);
     let mut figures = vec![figure("Start", problem.start())];
     figures.extend(problem.goal().map(|goal| figure("Goal", goal)));
-    let rule = "Filled circles are pegs. A peg jumps over a neighbour, which is removed, into an empty hole.";
-    page_of(title, &[&format!("Leave {}.", problem.aim()), rule], &figures)
+    page_of(title, &[&format!("Leave {}.", problem.aim()), RULE], &figures)
 }
 
 fn page_of(title: &str, paragraphs: &[&str], figures: &[Figure]) -> String {
@@ -60,7 +61,7 @@ fn line_of_play<'a>(story: &'a Story) -> Vec<Figure<'a>> {
 }
 
 /// One or more figures of one board, each in a panel under its caption.
-fn grid(figures: &[Figure]) -> Drawing {
+pub(super) fn grid(figures: &[Figure]) -> Drawing {
     let (board_width, board_height) = figure::size(figures[0].board);
     let width = board_width.max(LEAST_PANEL_WIDTH);
     let upright =

@@ -6,7 +6,7 @@ use itertools::Itertools;
 pub(super) const MARGIN: usize = 32;
 
 /// The narrowest document, so that a heading fits above a small drawing.
-const LEAST_WIDTH: usize = 560;
+pub(super) const LEAST_WIDTH: usize = 560;
 
 /// A style of text, and room enough for its average character and for a line.
 struct Font {

@@ -4,12 +4,14 @@
 //! knows, and [`Request::start`] refuses any that are left. Only then are files read and searches
 //! run, so that a mistyped key costs no work and is never taken for a missing one.
 
+mod all;
 #[cfg(feature = "cli")]
 pub(crate) mod batch;
 mod error;
 mod files;
 #[cfg(feature = "python")]
 mod formula;
+mod generate;
 mod hanoi;
 mod job;
 mod keys;

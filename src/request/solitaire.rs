@@ -1,5 +1,7 @@
 //! Requests about peg solitaire.
 
+use super::all::AllKeys;
+use super::generate::generate;
 use super::position::PositionKeys;
 use super::{Ask, Job, Keys, Request, Requested, Unanswered, json};
 use crate::limits::{NO_TIMEOUT, PLAN_TIMEOUT};
@@ -8,11 +10,18 @@ use crate::solitaire::Problem;
 use crate::solitaire::applied::Applied;
 use crate::solitaire::json::{AnswerRecord, CountRecord, JumpsRecord, ProblemRecord};
 use crate::solitaire::search::winning_jumps;
+use crate::solitaire::tally::{Tally, Wanted};
 use crate::solitaire::task::Question;
 
 impl Requested for Question {
-    const ASKS: &[Ask] =
-        &[("solve", solve), ("jumps", jumps), ("count", count), ("apply", apply), ("show", show)];
+    const ASKS: &[Ask] = &[
+        ("solve", solve),
+        ("jumps", jumps),
+        ("count", count),
+        ("apply", apply),
+        ("generate", generate),
+        ("show", show),
+    ];
     const MINIMIZES: &[&str] = &["moves", "pegs"];
     /// With no goal, the most pegs that a formula may leave.
     type Stated = (PositionKeys, Option<usize>);
@@ -29,6 +38,11 @@ impl Requested for Question {
 fn solve(mut request: Request) -> Result<String, Unanswered> {
     let position = PositionKeys::take(&mut request.keys)?;
     let options = request.options::<Question>()?;
+    if let Some(all) = AllKeys::take(&mut request.keys)? {
+        options.check_for_listing()?;
+        let job = request.start(NO_TIMEOUT)?;
+        return all.reply(position.setup("", &job)?.resolve()?, &job);
+    }
     let job = request.start(Question::usual_timeout(&options))?;
     let stated = position.setup("", &job)?.resolve()?;
     let answer = stated.problem.solve(&job.bind(options))?;
@@ -49,11 +63,15 @@ fn jumps(mut request: Request) -> Result<String, Unanswered> {
 
 fn count(mut request: Request) -> Result<String, Unanswered> {
     let position = PositionKeys::take(&mut request.keys)?;
-    let with_solutions = request.keys.flag("solutions")?;
+    let keys = &mut request.keys;
+    let wanted = Wanted {
+        solutions: keys.flag("solutions")?,
+        distinct: keys.flag("distinct")?,
+        chance: keys.flag("chance")?,
+    };
     let job = request.start(NO_TIMEOUT)?;
     let problem = position.resolve(&job)?;
-    let counts = problem.count_with(with_solutions || problem.goal().is_some(), &job.budget);
-    Ok(json(&CountRecord::new(&problem, &counts, job.budget.elapsed())))
+    Ok(json(&CountRecord::new(&problem, &Tally::of(&problem, wanted, &job.budget))))
 }
 
 fn apply(mut request: Request) -> Result<String, Unanswered> {

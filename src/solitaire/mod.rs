@@ -4,6 +4,7 @@
 //! the French board by hole numbers through [`Solitaire`].
 
 mod answer;
+mod answers;
 pub(crate) mod applied;
 mod board;
 pub(crate) mod catalog;
@@ -13,6 +14,8 @@ pub(crate) mod drawing;
 mod error;
 mod explain;
 mod game;
+mod generator;
+mod grade;
 pub(crate) mod json;
 mod lattice;
 pub(crate) mod notation;
@@ -28,15 +31,19 @@ pub(crate) mod setup_files;
 pub(crate) mod shape;
 mod solve;
 mod symmetry;
+pub(crate) mod tally;
 pub(crate) mod task;
 pub(crate) mod verify;
 
 pub use crate::Status;
 pub use answer::Answer;
+pub use answers::Answers;
 pub use board::Board;
 pub use certificate::Certificate;
 pub use error::InputError;
 pub use game::{GameError, Solitaire};
+pub use generator::{Generator, Puzzle, Puzzles};
+pub use grade::Grade;
 pub use lattice::Lattice;
 pub use options::{Engine, Options};
 pub use outcome::Reason;

@@ -54,4 +54,19 @@ impl Options {
         }
         Ok(())
     }
+
+    /// Fails if these ask for anything that a list of all the solutions cannot heed.
+    pub(crate) fn check_for_listing(&self) -> Result<(), SolveError> {
+        let fault = match self.engine {
+            _ if self.least_cost => {
+                "all lists every solution, and minimize finds only the best; give one of them"
+                    .into()
+            }
+            Engine::Auto | Engine::Exact => return Ok(()),
+            engine => {
+                format!("all the solutions are listed by exact search, not by the {engine} engine")
+            }
+        };
+        Err(SolveError::Options(fault))
+    }
 }

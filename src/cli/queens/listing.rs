@@ -1,6 +1,6 @@
 //! `--all` and `--count`.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::Write;
 use std::ops::ControlFlow;
 
 use super::drawing::ChessboardArgs;
@@ -60,11 +60,7 @@ pub(super) fn list(
     };
     let mut list = PlacementWriter::new(problem, form, StandardOutput);
     let mut printed = Ok(());
-    let counts = session.search(NO_TIMEOUT, |mut limits| {
-        if io::stdout().is_terminal() {
-            // A progress bar would be drawn across the list.
-            limits = limits.on_progress(|_| ());
-        }
+    let counts = session.list(NO_TIMEOUT, |limits| {
         let for_each = if distinct { Problem::for_each_distinct } else { Problem::for_each };
         for_each(problem, &options.limits(limits), |placement: &Placement| {
             printed = list.write(placement);

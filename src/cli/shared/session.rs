@@ -1,6 +1,6 @@
 //! What every command gets: standard output, and the limits that the flags ask for.
 
-use std::io::{self, BufWriter, Stdout, Write};
+use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
@@ -54,6 +54,14 @@ impl Session {
     /// Runs long work under the flags' limits, with a progress bar, and with Ctrl-C cancelling it.
     pub(crate) fn search<R>(&self, default_timeout: Duration, work: impl FnOnce(Limits) -> R) -> R {
         self.search_for(self.timeout_or(default_timeout), work)
+    }
+
+    /// As [`Session::search`], for work that prints as it goes. Where that is to the terminal there
+    /// is no progress bar, which would be drawn across the list.
+    pub(crate) fn list<R>(&self, default_timeout: Duration, work: impl FnOnce(Limits) -> R) -> R {
+        self.search(default_timeout, |limits| {
+            work(if io::stdout().is_terminal() { limits.on_progress(|_| ()) } else { limits })
+        })
     }
 
     /// As [`Session::search`], for this long in place of the default.

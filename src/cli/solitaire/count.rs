@@ -9,6 +9,7 @@ use crate::cli::shared::position::PositionArgs;
 use crate::cli::shared::session::{NO_TIMEOUT, Session, remark};
 use crate::render::prose;
 use crate::solitaire::json::CountRecord;
+use crate::solitaire::tally::{Tally, Wanted};
 
 #[derive(Args)]
 #[command(after_help = "Mirror images count separately.
@@ -16,11 +17,19 @@ use crate::solitaire::json::CountRecord;
 Examples:
   plan count --vacant 46                    Every position that a French game can reach
   plan count --board english --goal 44      Also the winning positions and the solutions
-  plan count --board triangle5 --solutions  The games that end on one peg, wherever it is")]
+  plan count --board triangle5 --solutions  The games that end on one peg, wherever it is
+  plan count --puzzle plus --distinct --chance
+                                            Also the solutions that are no reorderings, and the odds")]
 pub(crate) struct CountArgs {
     /// With no goal, also count the lines to the fewest pegs
     #[arg(long)]
     solutions: bool,
+    /// Also count the multisets of jumps that solve it, so that reorderings count once
+    #[arg(long)]
+    distinct: bool,
+    /// Also give the probability that jumps drawn evenly from the legal ones solve it
+    #[arg(long)]
+    chance: bool,
     #[command(flatten)]
     position: PositionArgs,
 }
@@ -29,20 +38,18 @@ pub(crate) fn run(args: &CountArgs, session: &mut Session) -> Result<Exit, Failu
     let stated = args.position.resolve()?;
     stated.note.iter().for_each(remark);
     let problem = &stated.problem;
-    let (counts, elapsed) = session.search(NO_TIMEOUT, |limits| {
-        let budget = limits.start();
-        (problem.count_with(args.solutions || problem.goal().is_some(), &budget), budget.elapsed())
-    });
+    let wanted = Wanted { solutions: args.solutions, distinct: args.distinct, chance: args.chance };
+    let tally = session.search(NO_TIMEOUT, |limits| Tally::of(problem, wanted, &limits.start()));
     if session.json {
-        session.print_json(&CountRecord::new(problem, &counts, elapsed))?;
+        session.print_json(&CountRecord::new(problem, &tally))?;
     } else {
         writeln!(session.out, "{}", problem.heading())?;
-        match &counts {
-            Ok(counts) => prose::write_counts(counts, &mut session.out)?,
-            Err(stop) => writeln!(session.out, "Unknown: {}.", stop_advice(*stop))?,
+        prose::write_counts(&tally, &mut session.out)?;
+        if let Some(stop) = tally.stop {
+            let part = if tally.counted.is_some() { "\nThe rest is unknown" } else { "Unknown" };
+            writeln!(session.out, "{part}: {}.", stop_advice(stop))?;
         }
     }
-    Ok(counts.map_or_else(Exit::from, |counted| {
-        counted.interruption().map_or(Exit::Answered, Exit::from)
-    }))
+    let stop = tally.stop.or_else(|| tally.counted?.interruption());
+    Ok(stop.map_or(Exit::Answered, Exit::from))
 }

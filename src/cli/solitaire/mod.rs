@@ -1,8 +1,10 @@
 //! The peg solitaire commands.
 
+mod all;
 pub(super) mod apply;
 pub(super) mod batch;
 pub(super) mod count;
+pub(super) mod generate;
 pub(super) mod jumps;
 pub(super) mod listings;
 mod method;

@@ -4,6 +4,7 @@ use std::io::Write;
 
 use clap::Args;
 
+use super::all::{self, AllArgs};
 use super::method::MethodArgs;
 use crate::cli::shared::drawings::DrawingArgs;
 use crate::cli::shared::driver::{PuzzleCommand, drive};
@@ -25,6 +26,8 @@ pub(crate) struct SolveArgs {
     #[command(flatten)]
     method: MethodArgs,
     #[command(flatten)]
+    all: AllArgs,
+    #[command(flatten)]
     drawings: DrawingArgs,
     #[command(flatten)]
     export: ExportArgs,
@@ -34,6 +37,18 @@ pub(crate) struct SolveArgs {
     pegs: Option<usize>,
 }
 
+fn list(args: &SolveArgs, session: &Session) -> Result<Exit, Failure> {
+    if args.export.is_asked() || args.export.steps.is_some() {
+        let fault = "all the solutions are listed by exact search, so --all does not go with \
+                     --dimacs, --pddl, --proof or --steps";
+        return Err(Failure::bad_input(fault));
+    }
+    args.method.options(false)?.check_for_listing()?;
+    let when = "for a list of solutions; give one of its lines to `plan apply --jumps`";
+    args.drawings.refuse(&["--show", "--svg", "--html"], when)?;
+    all::run(&args.all, &args.position.resolve()?, session)
+}
+
 impl PuzzleCommand for Question {
     type Args = SolveArgs;
     /// The drawings, and a note on the defaults that were taken.
@@ -41,6 +56,9 @@ impl PuzzleCommand for Question {
 
     fn run(args: &SolveArgs, session: &mut Session) -> Result<Exit, Failure> {
         let SolveArgs { drawings, export, pegs, .. } = args;
+        if args.all.all {
+            return list(args, session);
+        }
         let Stated { problem, note } = args.position.resolve()?;
         // A clash between outputs is refused before the search, not after it.
         drawings.takes_standard_output(session)?;

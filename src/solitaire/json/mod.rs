@@ -3,11 +3,13 @@
 mod answer;
 mod jumps;
 mod problem;
+mod puzzle;
 mod records;
 
 pub(crate) use answer::{AnswerRecord, FORMAT};
 pub(crate) use jumps::JumpsRecord;
 pub(crate) use problem::{ProblemKeys, ProblemRecord};
+pub(crate) use puzzle::{PuzzleRecord, ShortfallRecord};
 pub(crate) use records::{CountRecord, GameRecord};
 
 use super::position::Label;

@@ -1,13 +1,12 @@
 //! What counting and playing print as JSON.
 
-use std::time::Duration;
-
 use serde::Serialize;
 
 use super::{ProblemRecord, labels, pairs};
 use crate::Stop;
 use crate::solitaire::position::Label;
 use crate::solitaire::search::Counted;
+use crate::solitaire::tally::Tally;
 use crate::solitaire::{Jump, Position, Problem};
 use crate::text::seconds;
 
@@ -31,6 +30,10 @@ struct Figures<'a> {
     /// In decimal, as it may be too large for other programs' JSON numbers.
     #[serde(skip_serializing_if = "Option::is_none")]
     solutions: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    distinct: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    chance: Option<f64>,
     seconds: f64,
 }
 
@@ -42,12 +45,8 @@ enum Reach<'a> {
 }
 
 impl<'a> CountRecord<'a> {
-    pub(crate) fn new(
-        problem: &Problem,
-        counts: &'a Result<Counted, Stop>,
-        elapsed: Duration,
-    ) -> Self {
-        let figures = counts.as_ref().ok().map(|counted| Figures {
+    pub(crate) fn new(problem: &Problem, tally: &'a Tally) -> Self {
+        let figures = tally.counted.as_ref().map(|counted| Figures {
             reach: match counted {
                 Counted::All(counts) => Reach::Known {
                     reachable: counts.reachable(),
@@ -58,11 +57,12 @@ impl<'a> CountRecord<'a> {
             },
             winning: counted.solutions().map(|solutions| solutions.winning),
             solutions: counted.solutions().map(|solutions| solutions.lines.to_string()),
-            seconds: seconds(elapsed),
+            distinct: tally.distinct.map(|distinct| distinct.to_string()),
+            chance: tally.chance,
+            seconds: seconds(tally.elapsed),
         });
-        let status = if counts.is_ok() { "solved" } else { "unknown" };
-        let stopped = counts.as_ref().err().copied();
-        Self { status, problem: ProblemRecord::new(problem), figures, stopped }
+        let status = if tally.stop.is_none() { "solved" } else { "unknown" };
+        Self { status, problem: ProblemRecord::new(problem), figures, stopped: tally.stop }
     }
 }
 

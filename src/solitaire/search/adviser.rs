@@ -44,7 +44,7 @@ impl Adviser {
     }
 
     /// `problem`'s goal must be of the start's class, and a win must leave `pegs` pegs.
-    fn knowing(problem: &Problem, pegs: usize, budget: &Budget) -> Result<Self, Stop> {
+    pub(super) fn knowing(problem: &Problem, pegs: usize, budget: &Budget) -> Result<Self, Stop> {
         let wins = levels_or_sweep(
             problem,
             budget,

@@ -3,21 +3,28 @@
 mod adviser;
 mod beam;
 mod bitboard;
+mod chance;
 mod count;
 pub(crate) mod exits;
 mod fewest_moves;
 mod greedy;
+mod growth;
 mod levels;
 mod lines;
+mod listing;
 mod memory_share;
 pub(crate) mod pagoda;
 mod portfolio;
+mod reordering;
 mod sweep;
 #[cfg(test)]
 mod tests;
+mod uniqueness;
 
 pub(crate) use adviser::{Adviser, Hints, winning_jumps};
 pub(crate) use count::Counted;
 pub use count::Counts;
 pub(crate) use fewest_moves::fewest_moves;
+pub(crate) use growth::Growth;
+pub(crate) use listing::{Listing, count_distinct};
 pub(crate) use portfolio::search;

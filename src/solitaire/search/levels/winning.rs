@@ -19,18 +19,28 @@ impl<W: Word> Levels<'_, W> {
     /// A test of whether a position lies on a solution that leaves `pegs` pegs, unless that takes
     /// over `most` positions.
     pub(crate) fn into_oracle(self, pegs: usize, most: u64) -> Result<Option<Oracle>, Stop> {
-        let Some(mut winning) = self.winning(pegs, most)? else { return Ok(None) };
-        if !winning.is_empty() {
-            for depth in (0..self.problem.start.len() + 1 - pegs - winning.len()).rev() {
-                winning.push(self.reversed(&winning[depth])?);
-            }
-        }
+        let Some(winning) = self.whole_winning(pegs, most)? else { return Ok(None) };
         let (top, Self { board, mirrors, .. }) = (self.problem.start.len(), self);
         Ok(Some(Box::new(move |position| {
             let level = top.checked_sub(position.len()).and_then(|depth| winning.get(depth));
             let pegs = mirrors.least(board.pack(position));
             level.is_some_and(|level| find(&level.positions, pegs).is_some())
         })))
+    }
+
+    /// As [`Self::winning`], but always as far as the ends.
+    pub(super) fn whole_winning(
+        &self,
+        pegs: usize,
+        most: u64,
+    ) -> Result<Option<Vec<Level<W>>>, Stop> {
+        let Some(mut winning) = self.winning(pegs, most)? else { return Ok(None) };
+        if !winning.is_empty() {
+            for depth in (0..self.problem.start.len() + 1 - pegs - winning.len()).rev() {
+                winning.push(self.reversed(&winning[depth])?);
+            }
+        }
+        Ok(Some(winning))
     }
 
     /// The levels of the positions on a solution, from the start's on. With no solution there is none,

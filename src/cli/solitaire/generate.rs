@@ -1,0 +1,131 @@
+//! `plan generate`: makes puzzles.
+
+use std::io::{self, Write};
+
+use clap::builder::PossibleValue;
+use clap::{Args, ValueEnum};
+
+use crate::Stop;
+use crate::cli::shared::exit::{Exit, Failure, stop_advice, unless_closed};
+use crate::cli::shared::files::{self, Output};
+use crate::cli::shared::position::PositionArgs;
+use crate::cli::shared::session::{PLAN_TIMEOUT, Session, StandardOutput, remark};
+use crate::render;
+use crate::solitaire::json::ShortfallRecord;
+use crate::solitaire::{Generator, Grade};
+use crate::storage::{Format, is_standard_output};
+use crate::text::counted;
+use crate::units;
+
+/// More would be too small to read on any paper.
+const MOST_ON_A_SHEET: usize = 1000;
+
+#[derive(Args)]
+#[command(
+    mut_args = |arg| match arg.get_id().as_str() {
+        "start" | "vacant" | "start_file" | "puzzle" => arg.hide(true),
+        "goal" => arg.help("End every puzzle on exactly these holes [default: each on one peg, anywhere]"),
+        _ => arg,
+    },
+    after_help = "Each puzzle is a line of JSON that `plan batch` reads, with a rating. Another --seed gives others.
+If fewer exist than were asked for, all are printed and the exit code is 1.
+
+Examples:
+  plan generate --board english --pegs 12 --count 50 --unique
+  plan generate --pegs 9 --goal 44 --grade easy | plan batch
+  plan generate --board triangle5 --pegs 8 --count 12 --svg sheet.svg"
+)]
+pub(crate) struct GenerateArgs {
+    /// The pegs that each puzzle starts with
+    #[arg(long, value_name = "N", value_parser = units::positive, allow_negative_numbers = true)]
+    pegs: usize,
+    /// How many puzzles to make, no two of them mirror images
+    #[arg(long, value_name = "K", default_value_t = 1, value_parser = units::positive, allow_negative_numbers = true)]
+    count: usize,
+    /// Only puzzles whose solutions are all the same jumps, in one order or another
+    #[arg(long)]
+    unique: bool,
+    /// Only puzzles that random play solves at least 1 time in 100, in 1,000, in 10,000, or less often
+    #[arg(long, ignore_case = true)]
+    grade: Option<Grade>,
+    /// Also draw a printable sheet of the puzzles, with the answers apart at its foot
+    #[arg(long, value_name = "FILE", value_parser = Output::of(Format::Svg))]
+    svg: Option<Output>,
+    /// The heading of the sheet [default: the board]
+    #[arg(long, value_name = "TEXT", requires = "svg")]
+    title: Option<String>,
+    #[command(flatten)]
+    position: PositionArgs,
+}
+
+impl ValueEnum for Grade {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(self.name().into())
+    }
+}
+
+pub(crate) fn run(args: &GenerateArgs, session: &mut Session) -> Result<Exit, Failure> {
+    let generator = Generator::stated(args.position.setup()?, args.pegs)?;
+    let generator = args.grade.into_iter().fold(generator, Generator::grade);
+    let generator = generator.unique(args.unique).seed(session.seed);
+    let is_drawing_only = args.svg.as_deref().is_some_and(is_standard_output);
+    if session.json && is_drawing_only {
+        let fault = "--svg and --json cannot both go to standard output; name a file";
+        return Err(Failure::bad_input(fault));
+    }
+    if args.svg.is_some() && args.count > MOST_ON_A_SHEET {
+        let most = counted(MOST_ON_A_SHEET as u64, "puzzle");
+        return Err(Failure::bad_input(format!("a sheet holds at most {most}; lower --count")));
+    }
+
+    let (mut found, mut drawn) = (0, Vec::new());
+    let stop = session.list(PLAN_TIMEOUT, |limits| -> io::Result<Option<Stop>> {
+        let budget = limits.start();
+        let quiet = limits.on_progress(|_| ());
+        for puzzle in generator.puzzles(&quiet).take(args.count) {
+            let puzzle = match puzzle {
+                Ok(puzzle) => puzzle,
+                Err(stop) => return Ok(Some(stop)),
+            };
+            found += 1;
+            budget.progress("making puzzles", found as u64, args.count as u64);
+            if !is_drawing_only {
+                let written = StandardOutput.write_all((puzzle.to_json() + "\n").as_bytes());
+                // The sheet is still wanted when the reader of the lines has left.
+                if args.svg.is_some() { unless_closed(written) } else { written }?;
+            }
+            drawn.extend(args.svg.is_some().then_some(puzzle));
+        }
+        Ok(None)
+    })?;
+
+    if let (Some(path), Some(first)) = (&args.svg, drawn.first()) {
+        let title = args
+            .title
+            .clone()
+            .unwrap_or_else(|| format!("Puzzles on {}", first.problem().board().described()));
+        let sheet = render::worksheet(&title, &drawn);
+        files::write(path, &mut session.out, |file| file.write_all(sheet.as_bytes()))?;
+    }
+    let (exit, record) = match stop {
+        None if found == args.count => return Ok(Exit::Answered),
+        None => {
+            remark(generator.shortfall(found));
+            (Exit::ProvenNo, ShortfallRecord::exhausted(generator.shortfall(found)))
+        }
+        Some(stop) => {
+            let so_far = counted(found as u64, "puzzle");
+            remark(format_args!("Unknown: {}. Found so far: {so_far}.", stop_advice(stop)));
+            (stop.into(), ShortfallRecord::stopped(stop))
+        }
+    };
+    // After puzzles, a line that is none would trip up their reader.
+    if session.json && found == 0 {
+        session.print_json(&record)?;
+    }
+    Ok(exit)
+}

@@ -209,13 +209,17 @@ pub(crate) struct Puzzle {
 
 impl Puzzle {
     pub(crate) fn problem(&self) -> Result<Problem, InputError> {
-        let board = Board::named(self.board)?;
+        self.on(&Board::named(self.board)?)
+    }
+
+    /// The problem on its board, which the caller has at hand.
+    fn on(&self, board: &Board) -> Result<Problem, InputError> {
         let start = match self.start {
             CatalogEntry::Pegs(holes) => board.position(holes)?,
             CatalogEntry::Vacant(holes) => board.complement(board.position(holes)?),
         };
         let goal = self.goal.map(|holes| board.position(holes)).transpose()?;
-        Problem::new(&board, start, goal)
+        Problem::new(board, start, goal)
     }
 }
 
@@ -261,7 +265,12 @@ impl Problem {
     /// A heading: the board, and the built-in puzzle if this is one.
     pub(crate) fn title(&self) -> String {
         let board = self.board.called() + &self.board.lattice_suffix();
-        match PUZZLES.iter().find(|puzzle| puzzle.problem().as_ref() == Ok(self)) {
+        let plain = &self.board.in_notation(Default::default());
+        let is_it = |puzzle: &&Puzzle| {
+            (puzzle.board, Lattice::Square) == (plain.name(), plain.lattice())
+                && puzzle.on(plain).as_ref() == Ok(self)
+        };
+        match PUZZLES.iter().find(is_it) {
             Some(puzzle) => format!("The puzzle '{}' on {board}", puzzle.name),
             None => format!("Peg solitaire on {board}"),
         }

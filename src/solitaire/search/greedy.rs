@@ -10,6 +10,8 @@ use crate::solitaire::{Board, Jump, Outcome, Position, Problem, Reason};
 
 const FIRST_WIDTH: usize = 16;
 const WIDENING: usize = 4;
+/// Beams up to this width solve most problems, and together cost less than one linear programme.
+pub(super) const NARROW_WIDTH: usize = 64;
 
 enum AnyBeam {
     Short(Beam<u64>),

@@ -2,7 +2,7 @@
 
 use tracing::info;
 
-use super::greedy::Greedy;
+use super::greedy::{Greedy, NARROW_WIDTH};
 use super::levels::with_levels;
 use super::sweep::{self, Sweep};
 use super::{exits, pagoda};
@@ -11,8 +11,6 @@ use crate::limits::Budget;
 use crate::solitaire::outcome::settle_at_once;
 use crate::solitaire::{Engine, Outcome, Problem, Reason};
 
-/// Beams up to this width solve most problems, and together cost less than the linear programme.
-const WIDTH_BEFORE_PAGODA: usize = 64;
 /// About a tenth of a second, though an attempt that cannot succeed mostly ends far sooner.
 const EXITS_EFFORT: u64 = 50_000;
 /// The same for all the finishes of the fewest pegs, where a failure is not seen early.
@@ -151,9 +149,13 @@ impl<'a> Portfolio<'a> {
     }
 
     fn escalate(&mut self) -> Result<Outcome, Stop> {
+        // Laying out the sweep costs more than the narrow beams do.
+        if let Some(outcome) = self.narrow_beams()? {
+            return Ok(outcome);
+        }
         let table_bytes = sweep::table_bytes(&self.problem.board).unwrap_or(u64::MAX);
         let widest = (table_bytes / TABLE_BYTES_A_BEAM_POSITION).min(WIDTH_BEFORE_LEVELS) as usize;
-        if let Some(outcome) = self.first_steps(widest.min(WIDTH_BEFORE_EXITS))? {
+        if let Some(outcome) = self.quick_proofs(widest.min(WIDTH_BEFORE_EXITS))? {
             return Ok(outcome);
         }
         if let Some(outcome) = unless_out_of_memory(self.beam(widest))? {
@@ -173,17 +175,21 @@ impl<'a> Portfolio<'a> {
     }
 
     fn brief_steps(&mut self) -> Result<Option<Outcome>, Stop> {
-        match self.first_steps(BRIEF_WIDTH)? {
+        if let Some(outcome) = self.narrow_beams()? {
+            return Ok(Some(outcome));
+        }
+        match self.quick_proofs(BRIEF_WIDTH)? {
             None => unless_out_of_memory(self.levels(BRIEF_POSITIONS)),
             decided => Ok(decided),
         }
     }
 
-    /// Narrow beams, pagoda weights, beams up to `widest`, and exits.
-    fn first_steps(&mut self, widest: usize) -> Result<Option<Outcome>, Stop> {
-        if let Some(outcome) = unless_out_of_memory(self.beam(WIDTH_BEFORE_PAGODA))? {
-            return Ok(Some(outcome));
-        }
+    fn narrow_beams(&mut self) -> Result<Option<Outcome>, Stop> {
+        unless_out_of_memory(self.beam(NARROW_WIDTH))
+    }
+
+    /// Pagoda weights, beams up to `widest`, and exits.
+    fn quick_proofs(&mut self, widest: usize) -> Result<Option<Outcome>, Stop> {
         if let Some(weights) = self.problem.goal.and_then(|goal| pagoda::refute(self.problem, goal))
         {
             self.engine = Engine::Exact;

@@ -19,11 +19,12 @@ use itertools::Itertools;
 use tracing::debug;
 
 use self::work::{Halt, Work};
+use super::greedy::{Greedy, NARROW_WIDTH};
 use crate::limits::Budget;
 use crate::solitaire::certificate::{
     Ends, Finishes, MOST_FINISHES, ProofNode, Refuted, Region, weigh,
 };
-use crate::solitaire::{Certificate, Position, Problem, Reason};
+use crate::solitaire::{Certificate, Outcome, Position, Problem, Reason};
 use crate::{Limits, Stop};
 
 /// Enough for nearly every French proof, and a few hundredths of a second on any board.
@@ -85,9 +86,15 @@ pub(crate) fn refute_pegs(
 }
 
 /// The regions of a quick proof that need exits in every line, or none if there is no such proof.
-pub(crate) fn telling_regions(ends: Ends) -> Vec<Region> {
+///
+/// `problem` must have passed the peg count and class checks.
+pub(crate) fn telling_regions(problem: &Problem, ends: Ends) -> Vec<Region> {
     // The effort is too little to need a budget, and the result must not depend on one.
     let budget = Limits::default().memory(u64::MAX).start();
+    // A line shows far sooner than a failed attempt does that there is no proof.
+    if let Ok(Some(Outcome::Solved(_))) = Greedy::new(problem).widen_to(NARROW_WIDTH, &budget) {
+        return Vec::new();
+    }
     let mut work = Work::new(REGIONS_EFFORT, &budget);
     let tree = counts::refute(ends, &mut work).unwrap_or_default();
     let regions = tree.iter().flat_map(|node| match node {

@@ -10,7 +10,7 @@ use crate::sat::Halt;
 /// The work of preparing for one action, of making and loading one clause, and of a solver's tick.
 const WORK_AN_ACTION: Work = 1500;
 const WORK_A_CLAUSE: Work = 80;
-const WORK_A_TICK: Work = 4;
+const WORK_A_TICK: Work = 8;
 
 /// It pauses only between the turns of its schedule, so pauses never change what it finds. That
 /// calls for the `interleaved` schedule, and for the guided solver, which counts its work.

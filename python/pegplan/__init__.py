@@ -10,8 +10,9 @@
 
 from _pegplan._native import InputError, LimitReached, SolverError
 
-from ._asks import count, hints, solve, solve_pddl
+from ._asks import count, generate, hints, solve, solve_pddl
 from ._formula import Formula, formula
+from ._keys import Request
 from ._reply import Reply
 from ._task import Fact, Task
 
@@ -21,10 +22,12 @@ __all__ = [
     "InputError",
     "LimitReached",
     "Reply",
+    "Request",
     "SolverError",
     "Task",
     "count",
     "formula",
+    "generate",
     "hints",
     "solve",
     "solve_pddl",

@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 import os
-from typing import Any
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from _pegplan._native import LimitReached
 
+from ._keys import CountKeys, File, GenerateKeys, PddlOptions, PositionKeys, Request
 from ._reply import Reply, reply_to
+from ._request import warn
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 
-def solve(**request: object) -> Reply:
+def solve(**request: Unpack[Request]) -> Reply:
     """Answers a request, whose keys are those of a line of `plan batch`.
 
     `domain` is "solitaire" (the default), "queens", "hanoi" or "pddl". `ask` is "solve" (the
-    default), "jumps", "count", "apply" or "show". The other keys are the names of that
+    default), "jumps", "count", "apply", "generate" or "show". The other keys are the names of that
     command's flags, such as `board`, `start`, `vacant`, `goal`, `minimize`, `engine` and `timeout`.
 
     Bad input raises `InputError`. Reaching a limit, which for a plan is 30 seconds unless `timeout`
@@ -28,9 +33,7 @@ def solve(**request: object) -> Reply:
     return reply_to(request)
 
 
-def solve_pddl(
-    domain: str | os.PathLike[str] | None, problem: str | os.PathLike[str], **options: object
-) -> Reply:
+def solve_pddl(domain: File | None, problem: File, **options: Unpack[PddlOptions]) -> Reply:
     """Plans for a PDDL problem. Each of the two is a path, or the text itself.
 
     A string is text if it has a line break, or begins with a bracket or a comment and names no
@@ -49,7 +52,7 @@ def _pddl_source(part: str, source: object) -> dict[str, object]:
     return {f"{part}_text" if is_text else f"{part}_file": source}
 
 
-def count(**request: object) -> Reply:
+def count(**request: Unpack[CountKeys]) -> Reply:
     """Counts a solitaire problem's positions and solutions, or the placements of queens.
 
     >>> count(board="triangle5", vacant=[1], goal=[1]).solutions
@@ -60,7 +63,7 @@ def count(**request: object) -> Reply:
     return reply_to(request, ask="count")
 
 
-def hints(**request: object) -> list[list[Any]]:
+def hints(**request: Unpack[PositionKeys]) -> list[list[Any]]:
     """The jumps from a solitaire problem's start that keep its goal, or the fewest pegs, in reach.
 
     An empty list is a proof that there are none: a search that gives up raises `LimitReached`.
@@ -70,6 +73,24 @@ def hints(**request: object) -> list[list[Any]]:
     """
     jumps: list[list[Any]] = _complete(reply_to(request, ask="jumps", winning=True)).jumps
     return jumps
+
+
+def generate(
+    *, pegs: SupportsIndex, count: SupportsIndex = 1, **request: Unpack[GenerateKeys]
+) -> list[Reply]:
+    """`count` different solvable solitaire problems of so many pegs, each with its `rating`.
+
+    Another `seed` gives others. The list is shorter, with a warning, only if it is proved that
+    there are no more: a search that gives up raises `LimitReached`.
+
+    >>> [problem] = generate(pegs=6, board="english")
+    >>> solve(**problem).status
+    'solved'
+    """
+    reply = _complete(reply_to(request, ask="generate", pegs=pegs, count=count))
+    if reply.get("status") == "impossible":
+        warn([reply.message], depth=1)
+    return [Reply(problem) for problem in reply.get("problems", [reply])]
 
 
 def _complete(reply: Reply) -> Reply:

@@ -7,12 +7,16 @@ import operator
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import SupportsIndex
+from typing import TYPE_CHECKING, SupportsIndex
 
 from _pegplan import _native
 
+from ._keys import FormulaKeys, LimitKeys
 from ._reply import Reply
 from ._request import request_text, warn
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 
 @dataclass(frozen=True)
@@ -33,7 +37,7 @@ class Formula:
         lines = (line for line in self.dimacs.split("\n") if line and line[0] not in "cp")
         return [list(map(int, line.split()[:-1])) for line in lines]
 
-    def decode(self, model: Iterable[SupportsIndex] | None, **limits: object) -> Reply:
+    def decode(self, model: Iterable[SupportsIndex] | None, **limits: Unpack[LimitKeys]) -> Reply:
         """The usual reply for a model, or for None if the solver found the formula unsatisfiable.
 
         Unsatisfiable is "impossible" only if the formula is `complete`, and otherwise "unknown"
@@ -61,7 +65,7 @@ class Formula:
 Formula.__module__ = "pegplan"
 
 
-def formula(**request: object) -> Formula:
+def formula(**request: Unpack[FormulaKeys]) -> Formula:
     """The formula of a problem, which is stated as for `solve`, in any `domain`.
 
     `encoding` is a recipe's name or file. Without `steps`, the horizon is one that covers every

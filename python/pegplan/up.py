@@ -26,7 +26,7 @@ from unified_planning.io import PDDLWriter
 from unified_planning.model import ProblemKind
 from unified_planning.plans import ActionInstance, SequentialPlan
 
-from . import InputError, Reply, SolverError, Task, solve
+from . import InputError, Reply, SolverError, Task, solve_pddl
 
 __all__ = ["OptimalPlanner", "Planner", "register"]
 
@@ -74,7 +74,7 @@ class Planner(Engine, OneshotPlannerMixin):
 
     _NAME = "pegplan"
 
-    def __init__(self, **params: object) -> None:
+    def __init__(self, **params: Any) -> None:
         Engine.__init__(self)
         OneshotPlannerMixin.__init__(self)
         # A bad option is refused now, so that it is never taken for an unsupported problem.
@@ -111,11 +111,11 @@ class Planner(Engine, OneshotPlannerMixin):
             return self._without_plan(Status.UNSOLVABLE_PROVEN, "The goal can never hold.")
         try:
             writer = _writer(problem)
-            texts = {"domain_text": writer.get_domain(), "problem_text": writer.get_problem()}
-            options = {"timeout": 0, **self._params}
+            texts = writer.get_domain(), writer.get_problem()
+            options: dict[str, Any] = {"timeout": 0, **self._params}
             if timeout is not None:
                 options["timeout"] = max(timeout - (time.monotonic() - began), _NO_TIME_LEFT)
-            reply = solve(domain="pddl", **texts, **options)
+            reply = solve_pddl(*texts, **options)
         except (InputError, UPException) as error:
             return self._without_plan(Status.UNSUPPORTED_PROBLEM, str(error))
         except SolverError as error:
@@ -144,7 +144,7 @@ class OptimalPlanner(Planner):
 
     _NAME = "pegplan-opt"
 
-    def __init__(self, **params: object) -> None:
+    def __init__(self, **params: Any) -> None:
         super().__init__(**{**params, "minimize": "cost"})
 
     @staticmethod

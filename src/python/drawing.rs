@@ -10,8 +10,9 @@ use serde_json::Value;
 
 use super::requests::InputError;
 use crate::render::{self, Story, prose};
+use crate::solitaire::certificate::{Certificate, Exits, ProofNode, Refuted, Region, Weighting};
 use crate::solitaire::json::ProblemKeys;
-use crate::solitaire::{Answer, Board, Engine, Outcome, Problem, Reason};
+use crate::solitaire::{Answer, Board, Engine, Hole, Outcome, Position, Problem, Reason};
 use crate::{Status, Stop};
 
 type Drawn<T> = Result<T, Box<dyn Error>>;
@@ -19,26 +20,9 @@ type Drawn<T> = Result<T, Box<dyn Error>>;
 #[derive(Deserialize)]
 struct DrawnKeys {
     status: Option<Status>,
-    jumps: Option<Value>,
-    reason: Option<ReasonKeys>,
+    jumps: Option<Vec<[Value; 2]>>,
+    reason: Option<Value>,
     stopped: Option<Stop>,
-}
-
-#[derive(Deserialize)]
-#[serde(tag = "kind", rename_all = "kebab-case")]
-enum ReasonKeys {
-    PegCount,
-    Class {
-        parities: Vec<Value>,
-    },
-    Pagoda {
-        weights: Vec<i64>,
-    },
-    Exhausted {
-        positions: u64,
-    },
-    #[serde(other)]
-    Undrawn,
 }
 
 /// The moves of an answer or its proof, or else the reply's start and goal.
@@ -50,42 +34,116 @@ pub(super) fn draw(reply: &str) -> PyResult<String> {
 fn sheet(reply: &str) -> Drawn<String> {
     let problem = serde_json::from_str::<ProblemKeys>(reply)?.resolve()?.problem;
     let DrawnKeys { status, jumps, reason, stopped } = serde_json::from_str(reply)?;
-    if status == Some(Status::Impossible) {
-        return refutation(&problem, reason.unwrap_or(ReasonKeys::Undrawn));
+    let board = problem.board();
+    if let (Some(Status::Impossible), Some(reason)) = (status, reason) {
+        let outcome = Outcome::Impossible(ReasonKeys::deserialize(reason)?.on(board)?);
+        let answer = Answer::new(&problem, outcome, Engine::Auto, Duration::ZERO)?;
+        return Ok(render::sheet(&Story::answered(&answer, prose::summary(&answer))));
     }
     let Some(jumps) = jumps else { return Ok(render::puzzle_sheet(&problem.title(), &problem)) };
-    let jumps = replayed(&problem, &jumps)?;
+    let pairs = jumps.iter().map(|jump| ends(board, jump)).collect::<Drawn<Vec<_>>>()?;
+    let steps = board.trace(problem.start(), &pairs)?;
+    let jumps: Vec<_> = steps.into_iter().map(|(jump, _)| jump).collect();
     let mut story = Story::played(&problem, &jumps);
     story.summary = match stopped {
         Some(stop) if jumps.is_empty() => format!("Unknown: {stop}."),
         Some(stop) => format!("Unknown: {stop}. This is the best line so far. {}", story.summary),
-        None => story.summary,
+        None => format!("Solved. {}", story.summary),
     };
     Ok(render::sheet(&story))
 }
 
-fn replayed(problem: &Problem, jumps: &Value) -> Drawn<Vec<crate::solitaire::Jump>> {
-    let (board, pairs) = (problem.board(), Vec::<[Value; 2]>::deserialize(jumps)?);
+fn ends(board: &Board, [from, to]: &[Value; 2]) -> Drawn<(Hole, Hole)> {
     let hole = |name: &Value| board.hole(name.to_string().trim_matches('"'));
-    let ends = pairs.iter().map(|[from, to]| Ok((hole(from)?, hole(to)?)));
-    let steps = Board::trace(board, problem.start(), &ends.collect::<Drawn<Vec<_>>>()?)?;
-    Ok(steps.into_iter().map(|(jump, _)| jump).collect())
+    Ok((hole(from)?, hole(to)?))
 }
 
-fn refutation(problem: &Problem, reason: ReasonKeys) -> Drawn<String> {
-    let board = problem.board();
-    let reason = match reason {
-        ReasonKeys::PegCount => Reason::PegCount,
-        ReasonKeys::Class { parities } => {
-            let sets = parities.iter().map(|holes| board.position(&holes.to_string()));
-            Reason::Class { parities: sets.collect::<Result<_, _>>()? }
-        }
-        ReasonKeys::Pagoda { weights } if weights.len() == board.holes().len() => {
-            Reason::Pagoda { weights }
-        }
-        ReasonKeys::Exhausted { positions } => Reason::Exhausted { positions },
-        _ => return Ok(render::puzzle_sheet(&format!("Impossible: {}", problem.title()), problem)),
-    };
-    let answer = Answer::new(problem, Outcome::Impossible(reason), Engine::Auto, Duration::ZERO)?;
-    Ok(render::sheet(&Story::answered(&answer, prose::summary(&answer))))
+fn holes(board: &Board, list: &Value) -> Drawn<Position> {
+    Ok(board.position(&list.to_string())?)
+}
+
+fn one_for_each_hole(board: &Board, weights: Vec<i64>) -> Drawn<Vec<i64>> {
+    let fits = weights.len() == board.holes().len();
+    Ok(fits.then_some(weights).ok_or("the weights are for another board")?)
+}
+
+/// Why a goal is impossible.
+#[derive(Deserialize)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+enum ReasonKeys {
+    PegCount,
+    Class {
+        parities: Vec<Value>,
+    },
+    Pagoda {
+        weights: Vec<i64>,
+    },
+    Exits {
+        proof: Vec<NodeKeys>,
+    },
+    Exhausted {
+        positions: u64,
+    },
+    Unsat {
+        horizon: usize,
+        #[serde(default)]
+        unconfirmed: bool,
+    },
+}
+
+impl ReasonKeys {
+    fn on(self, board: &Board) -> Drawn<Reason> {
+        Ok(match self {
+            Self::PegCount => Reason::PegCount,
+            Self::Class { parities } => {
+                let sets = parities.iter().map(|list| holes(board, list));
+                Reason::Class { parities: sets.collect::<Drawn<_>>()? }
+            }
+            Self::Pagoda { weights } => {
+                Reason::Pagoda { weights: one_for_each_hole(board, weights)? }
+            }
+            Self::Exits { proof } => {
+                let tree = proof.into_iter().map(|node| node.on(board)).collect::<Drawn<_>>()?;
+                Reason::Exits { certificate: Certificate(Refuted::Goal(tree)) }
+            }
+            Self::Exhausted { positions } => Reason::Exhausted { positions },
+            Self::Unsat { horizon, unconfirmed } => Reason::Unsat { horizon, unconfirmed },
+        })
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum NodeKeys {
+    Split { jump: [Value; 2], at_most: u16 },
+    Leaf { weights: Vec<i64>, regions: Vec<RegionKeys> },
+}
+
+#[derive(Deserialize)]
+struct RegionKeys {
+    holes: Value,
+    exits: Exits,
+    price: i64,
+}
+
+impl NodeKeys {
+    fn on(self, board: &Board) -> Drawn<ProofNode> {
+        Ok(match self {
+            Self::Split { jump, at_most } => {
+                let (from, to) = ends(board, &jump)?;
+                let jump = board.jump_between(from, to).ok_or("the proof splits on no jump")?;
+                ProofNode::Split { jump, at_most }
+            }
+            Self::Leaf { weights, regions } => {
+                let priced = regions.iter().map(|keys| {
+                    Ok((
+                        Region { holes: holes(board, &keys.holes)?, exits: keys.exits },
+                        keys.price,
+                    ))
+                });
+                let regions = priced.collect::<Drawn<_>>()?;
+                ProofNode::Leaf(Weighting { weights: one_for_each_hole(board, weights)?, regions })
+            }
+        })
+    }
 }

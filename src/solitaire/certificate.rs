@@ -57,7 +57,7 @@ pub(crate) struct Region {
 }
 
 /// Which of the jumps that touch a region are its exits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Exits {
     /// Those that can be the first to do so: within the region, the start allows them.

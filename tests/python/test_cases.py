@@ -70,5 +70,5 @@ def test_the_examples_in_the_docstrings_run():
     for item in pegplan, *(getattr(pegplan, name) for name in pegplan.__all__):
         runner.run(parser.get_doctest(item.__doc__, vars(pegplan).copy(), item.__name__, None, 0))
     result = runner.summarize()
-    assert result.attempted >= 18
+    assert result.attempted >= 20
     assert result.failed == 0

@@ -4,6 +4,7 @@ import copy
 import json
 import math
 import pickle
+import re
 import subprocess
 import sys
 import threading
@@ -17,7 +18,8 @@ import pytest
 import pegplan
 from pegplan import InputError, LimitReached, Reply, solve, solve_pddl
 
-RIVER = Path(__file__).parents[2] / "examples" / "pddl" / "river"
+ROOT = Path(__file__).parents[2]
+RIVER = ROOT / "examples" / "pddl" / "river"
 ENDLESS = {"domain": "queens", "n": 26, "count": True, "threads": 1}
 
 
@@ -68,6 +70,23 @@ def test_bad_input_raises(keys, words):
     assert isinstance(pickle.loads(pickle.dumps(raised.value)), ValueError)
 
 
+def test_the_types_and_the_manual_have_every_key():
+    def listed(after, **request):
+        with pytest.raises(InputError, match=after) as raised:
+            solve(**request)
+        return str(raised.value).split(after)[1].split(", ")
+
+    keys = {"expect", "tag", "rating"}
+    manual = set(re.findall(r"`(\w+)`", (ROOT / "docs" / "requests.md").read_text()))
+    for domain in "solitaire", "queens", "hanoi", "pddl":
+        for ask in listed("it has ", domain=domain, ask="?"):
+            assert ask in manual
+            keys.update(listed("its keys are ", domain=domain, ask=ask, unheard_of=1))
+    keys.update(listed("its keys are ", domain="hanoi", graph=True, unheard_of=1))
+    assert keys - manual == set()
+    assert keys == {key.rstrip("_") for key in pegplan.Request.__annotations__}
+
+
 def test_a_function_keeps_its_own_ask():
     with pytest.raises(InputError, match="ask: "):
         pegplan.count(ask="show")
@@ -85,6 +104,17 @@ def test_hints_are_whole_or_raise():
     with pytest.raises(LimitReached) as raised:
         pegplan.hints(vacant=[37], timeout=1e-6)
     assert raised.value.limit == "time"
+
+
+def test_generated_problems_are_different_and_solvable():
+    problems = pegplan.generate(pegs=5, count=3, board="english", seed=1)
+    assert len({tuple(problem.start) for problem in problems}) == 3
+    assert problems == pegplan.generate(pegs=5, count=3, board="english", seed=1)
+    for problem in problems:
+        assert (len(problem.start), solve(**problem).pegs) == (5, 1)
+        assert problem.rating["chance"] > 0
+    with pytest.raises(LimitReached):
+        pegplan.generate(pegs=25, count=1000, timeout=1e-6)
 
 
 def test_pddl_comes_as_paths_or_text():
@@ -136,6 +166,7 @@ def test_a_reply_is_a_value():
         ({"vacant": [44], "goal": [44]}, "marked holes"),
         ({"start": [35, 45], "goal": [31, 41, 51]}, "Impossible"),
         ({"start": [37, 31, 15], "goal": [44]}, "Impossible"),
+        ({"start": [37, 47, 31, 41], "goal": [24], "engine": "sat"}, "Impossible"),
         ({"vacant": [41, 43, 52, 65], "timeout": 1e-6}, "Unknown"),
         ({"ask": "show", "puzzle": "cross"}, "Leave 1 peg"),
     ],
@@ -145,6 +176,16 @@ def test_a_solitaire_reply_draws_itself(keys, words):
     drawing = ElementTree.fromstring(reply._repr_svg_())
     assert words in " ".join(drawing.itertext())
     assert int(drawing.get("width")) < 1500
+
+
+@pytest.mark.parametrize("sample", ["format1", "exits", "lattices"])
+def test_a_saved_answer_draws_its_moves_or_its_proof(sample):
+    for line in (ROOT / "tests" / "data" / f"answers-{sample}.jsonl").read_text().splitlines():
+        reply = Reply(json.loads(line))
+        words = " ".join(ElementTree.fromstring(reply._repr_svg_()).itertext())
+        assert reply.status.capitalize() in words
+        if reply.status == "impossible" and reply.reason["kind"] in ("pagoda", "exits"):
+            assert "Start: weight" in words
 
 
 def test_a_drawing_holds_no_markup_of_the_users(tmp_path):

@@ -7,7 +7,7 @@ use super::{Ask, Job, Keys, Request, Requested, Unanswered, json};
 use crate::limits::{NO_TIMEOUT, PLAN_TIMEOUT};
 use crate::planning::Domain;
 use crate::solitaire::Problem;
-use crate::solitaire::applied::Applied;
+use crate::solitaire::applied::{Applied, NO_REVIEW_IN_REVERSE};
 use crate::solitaire::json::{AnswerRecord, CountRecord, JumpsRecord, ProblemRecord};
 use crate::solitaire::search::winning_jumps;
 use crate::solitaire::tally::{Tally, Wanted};
@@ -77,7 +77,11 @@ fn count(mut request: Request) -> Result<String, Unanswered> {
 fn apply(mut request: Request) -> Result<String, Unanswered> {
     let position = PositionKeys::take(&mut request.keys)?;
     let (jumps, reverse) = (request.keys.typed("jumps")?, request.keys.flag("reverse")?);
+    let review = request.keys.flag("review")?;
     let job = request.start(PLAN_TIMEOUT)?;
+    if review && reverse {
+        return Err(NO_REVIEW_IN_REVERSE.into());
+    }
     let jumps = jumps.ok_or("apply needs the key jumps, such as [[45,65],[43,45]]")?;
     let setup = position.setup(&jumps, &job)?;
     // A puzzle's own goal lies ahead of its start, so going back cannot be meant to reach it.
@@ -86,7 +90,8 @@ fn apply(mut request: Request) -> Result<String, Unanswered> {
     let pairs = problem.board().parse_jumps(&jumps).map_err(|error| error.within("jumps"))?;
     let judged =
         Problem::new(problem.board(), problem.start(), problem.goal().filter(|_| heeds_goal))?;
-    Ok(json(&Applied::new(&judged, &pairs, reverse)))
+    let applied = Applied::new(&judged, &pairs, reverse);
+    Ok(json(&if review { applied.reviewed(&problem, &job.budget) } else { applied }))
 }
 
 fn show(mut request: Request) -> Result<String, Unanswered> {

@@ -16,6 +16,7 @@ mod memory_share;
 pub(crate) mod pagoda;
 mod portfolio;
 mod reordering;
+mod review;
 mod sweep;
 #[cfg(test)]
 mod tests;
@@ -28,3 +29,4 @@ pub(crate) use fewest_moves::fewest_moves;
 pub(crate) use growth::Growth;
 pub(crate) use listing::{Listing, count_distinct};
 pub(crate) use portfolio::search;
+pub(crate) use review::{Review, review};

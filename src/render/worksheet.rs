@@ -36,7 +36,10 @@ pub(crate) fn worksheet(title: &str, puzzles: &[Puzzle]) -> String {
         "<g transform=\"translate({left} 0)\">\n{}</g>\n<g transform=\"translate(0 {top})\">\n{}</g>\n",
         boards.elements, answers.elements
     );
-    let aim = "Leave a peg on each hole in a square, and no other.";
+    let aim = match puzzles[0].problem().goal().unwrap_or_default().len() {
+        1 => "Leave just one peg, on the hole that is marked with a square.",
+        _ => "Leave pegs on just the holes that are marked with squares.",
+    };
     let style = [figure::STYLE, sheet::STYLE, STYLE].concat();
     document(
         title,

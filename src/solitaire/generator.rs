@@ -1,9 +1,10 @@
 //! Makes puzzles: solvable problems, each with a solution and a rating.
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::iter::FusedIterator;
 
-use super::search::Growth;
+use super::search::{Growth, Miss};
 use super::setup::{Holes, Setup, Start};
 use super::{Board, Grade, InputError, Jump, Position, Problem};
 use crate::limits::Budget;
@@ -140,7 +141,11 @@ impl Iterator for Puzzles {
         let mut growth = self.growth.take()?;
         let next = growth.next(&self.budget, |problem, solution| {
             let puzzle = Puzzle::rated(problem, solution, &self.budget)?;
-            Ok(self.grade.is_none_or(|grade| grade == puzzle.grade()).then_some(puzzle))
+            Ok(match self.grade.map(|wanted| puzzle.grade().cmp(&wanted)) {
+                Some(Ordering::Less) => Err(Miss::TooEasy),
+                Some(Ordering::Greater) => Err(Miss::TooHard),
+                _ => Ok(puzzle),
+            })
         });
         self.growth = matches!(next, Ok(Some(_))).then_some(growth);
         next.transpose()

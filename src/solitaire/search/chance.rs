@@ -1,10 +1,14 @@
 //! How likely random play is to win.
 
 use super::levels::{Odds, with_levels};
-use super::portfolio::full_answer;
+use super::portfolio::{full_answer, levels_or_sweep, positions_worth_a_sweep};
+use super::sweep::Sweep;
 use crate::limits::Budget;
 use crate::solitaire::Problem;
 use crate::{Limits, Stop};
+
+/// A sweep only prunes the levels here, so they first get the time of this many to do without.
+const SWEEPS_OF_LEVELS: u64 = 2;
 
 impl Problem {
     /// The probability that a game reaches the goal, or the fewest pegs, if each of its jumps is
@@ -31,6 +35,16 @@ impl Problem {
 
     /// For a problem that is known to have solutions, which leave `pegs` pegs.
     pub(crate) fn odds(&self, pegs: usize, budget: &Budget) -> Result<Odds, Stop> {
-        with_levels!(self, budget, |levels| levels.odds(pegs))
+        let by_levels = |most| with_levels!(self, budget, |levels| levels.odds(pegs, most));
+        let positions = positions_worth_a_sweep(self).saturating_mul(SWEEPS_OF_LEVELS);
+        levels_or_sweep(self, budget, 1, positions, by_levels, |sweep| {
+            self.odds_by_sweep(sweep, budget)
+        })
+    }
+
+    pub(super) fn odds_by_sweep(&self, sweep: &Sweep, budget: &Budget) -> Result<Odds, Stop> {
+        sweep.with_reachable(|ends, mark_reachable| {
+            with_levels!(self, budget, |levels| levels.odds_within(ends, mark_reachable))
+        })
     }
 }

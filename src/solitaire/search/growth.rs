@@ -3,6 +3,9 @@
 //! Each problem comes from a *round* of its own, so that no two look alike. A round that yields
 //! nothing new is followed by a wider one, and a round so wide that it drops nothing holds every
 //! problem there is. That is how the supply is known to have run out.
+//!
+//! Problems that are turned down as too hard make later rounds *lean* to lines that offer few
+//! jumps to choose from, and those that are too easy the other way.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -26,6 +29,19 @@ const NOISE: u32 = 1 << 16;
 /// What a point of the greedy search's score costs.
 const COST_A_POINT: u32 = NOISE / 8;
 
+/// What a lean of one charges for each doubling of a line's choices.
+const COST_A_DOUBLING: i32 = NOISE as i32 / 32;
+const MOST_LEAN: i32 = 64;
+/// A line's choices are kept as a logarithm, in so many steps to a doubling.
+const STEPS_A_DOUBLING: u32 = 4;
+
+/// Why a problem was turned down.
+#[derive(Clone, Copy)]
+pub(crate) enum Miss {
+    TooEasy = -1,
+    TooHard = 1,
+}
+
 /// A goal, and the symmetries that keep it.
 struct Root {
     goal: Position,
@@ -36,11 +52,13 @@ struct Root {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Node {
     /// The cheapest is taken first.
-    cost: Reverse<u32>,
+    cost: Reverse<i32>,
     pegs: u128,
     root: u16,
     jump: u16,
     next: u32,
+    /// The product of the numbers of legal jumps along its line, as a logarithm.
+    choices: u16,
 }
 
 #[derive(Default)]
@@ -67,6 +85,7 @@ pub(crate) struct Growth {
     random: Rng,
     /// Of the next round.
     width: usize,
+    lean: i32,
     round: Round,
     /// The problems that have been looked at.
     seen: FxHashSet<(u128, u16)>,
@@ -96,6 +115,7 @@ impl Growth {
             uniqueness: unique.then(|| Uniqueness::new(board)),
             random: Rng::with_seed(seed),
             width: 1,
+            lean: 0,
             round: Round::default(),
             seen: FxHashSet::default(),
         }
@@ -106,7 +126,7 @@ impl Growth {
     pub(crate) fn next<T>(
         &mut self,
         budget: &Budget,
-        mut accept: impl FnMut(Problem, Vec<Jump>) -> Result<Option<T>, Stop>,
+        mut accept: impl FnMut(Problem, Vec<Jump>) -> Result<Result<T, Miss>, Stop>,
     ) -> Result<Option<T>, Stop> {
         loop {
             while self.round.is_complete || self.round.tries > 0 {
@@ -117,10 +137,14 @@ impl Growth {
                 }
                 self.round.tries = self.round.tries.saturating_sub(1);
                 let (problem, line) = self.turned(node);
-                if let Some(accepted) = accept(problem, line)? {
-                    // The width was doubled in case this round failed. It goes down by a quarter.
-                    (self.round.tries, self.width) = (0, (self.width * 3 / 8).max(1));
-                    return Ok(Some(accepted));
+                match accept(problem, line)? {
+                    Ok(accepted) => {
+                        // The width was doubled in case this round failed. It goes down by a quarter.
+                        (self.round.tries, self.width) = (0, (self.width * 3 / 8).max(1));
+                        self.lean -= self.lean / 4;
+                        return Ok(Some(accepted));
+                    }
+                    Err(miss) => self.lean = (self.lean + miss as i32).clamp(-MOST_LEAN, MOST_LEAN),
                 }
             }
             if self.round.is_complete {
@@ -135,7 +159,7 @@ impl Growth {
     fn grow(&mut self, budget: &Budget) -> Result<(), Stop> {
         self.round = Round { is_complete: true, tries: self.width, ..Round::default() };
         for root in 0..self.roots.len() {
-            self.offer(self.roots[root].goal, root as u16, 0, 0);
+            self.offer(self.roots[root].goal, root as u16, 0, 0, 0);
         }
         for _ in self.roots[0].goal.len()..self.pegs {
             let level = self.select(budget)?;
@@ -147,7 +171,7 @@ impl Growth {
                 for index in 0..self.board.jumps().len() {
                     let (jump, pegs) = (self.board.jumps()[index], Position(node.pegs));
                     if jump.can_lead_to(pegs) {
-                        self.offer(pegs.toggled(jump), node.root, index as u16, next);
+                        self.offer(pegs.toggled(jump), node.root, index as u16, next, node.choices);
                     }
                 }
             }
@@ -158,13 +182,18 @@ impl Growth {
 
     /// Opens a node, at a random cost. Chance alone seldom fills most of a board, so there the
     /// empty holes had better lie together, as the pegs should in a game played forwards.
-    fn offer(&mut self, Position(pegs): Position, root: u16, jump: u16, next: u32) {
+    fn offer(&mut self, Position(pegs): Position, root: u16, jump: u16, next: u32, choices: u16) {
         let mut cost = self.random.u32(..NOISE);
         let is_crowded = 3 * self.pegs > 2 * self.board.holes().len();
         if is_crowded && self.width > 1 && self.uniqueness.is_none() {
             cost += COST_A_POINT * u32::from(score(&self.bitboard, self.bitboard.holes ^ pegs));
         }
-        self.round.open.push(Node { cost: Reverse(cost), pegs, root, jump, next });
+        let mut legal = 0u64;
+        self.bitboard.for_each_child(pegs, |_| legal += 1);
+        let choices = choices + legal.max(1).pow(STEPS_A_DOUBLING).ilog2() as u16;
+        let leaning = self.lean * i32::from(choices) * (COST_A_DOUBLING / STEPS_A_DOUBLING as i32);
+        let cost = Reverse(cost as i32 + leaning);
+        self.round.open.push(Node { cost, pegs, root, jump, next, choices });
     }
 
     /// Takes open nodes until a level is full.

@@ -26,7 +26,7 @@ pub(crate) use adviser::{Adviser, Hints, winning_jumps};
 pub(crate) use count::Counted;
 pub use count::Counts;
 pub(crate) use fewest_moves::fewest_moves;
-pub(crate) use growth::Growth;
+pub(crate) use growth::{Growth, Miss};
 pub(crate) use listing::{Listing, count_distinct};
 pub(crate) use portfolio::search;
 pub(crate) use review::{Review, review};

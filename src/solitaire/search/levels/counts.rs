@@ -57,17 +57,22 @@ impl<W: Word> Levels<'_, W> {
         };
         let folds = self.mirrors.order() << usize::from(self.mirrors.reversal.is_some());
         let mut left = if folds < FOLDS_THAT_BEAT_THE_SWEEP { most } else { u64::MAX };
-        let cells = HoleMap::new(&self.board, u128::of);
-        let marks = |part: &[W]| {
-            mark_reachable(
-                &part.iter().map(|&pegs| cells.apply(pegs).position()).collect::<Vec<_>>(),
-            )
-        };
-        let ends = ends.iter().map(|&end| self.least(end)).collect();
-        self.count_lines(FromEnds, Level::of(ends, (), self.memory.beside())?, pegs, |level| {
+        let marks = self.packed_marks(mark_reachable);
+        self.count_lines(FromEnds, self.level_of(ends)?, pegs, |level| {
             left = left.saturating_sub(level.len() as u64);
             (left > 0).then(|| self.children(level, FromEnds, Some(&marks))).transpose()
         })
+    }
+
+    pub(super) fn level_of(&self, positions: &[Position]) -> Result<Level<W>, Stop> {
+        let least = positions.iter().map(|&position| self.least(position));
+        Level::of(least.collect(), (), self.memory.beside())
+    }
+
+    /// `mark`, for the positions of a level.
+    pub(super) fn packed_marks(&self, mark: MarkReachable) -> impl Fn(&[W]) -> Vec<bool> + Sync {
+        let cells = HoleMap::new(&self.board, u128::of);
+        move |part| mark(&part.iter().map(|&pegs| cells.apply(pegs).position()).collect::<Vec<_>>())
     }
 
     /// Counts along the winning levels from `origin`, each of which `next` makes of the last or

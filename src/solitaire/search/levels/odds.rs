@@ -2,11 +2,12 @@
 
 use super::Levels;
 use super::index::LevelIndex;
-use super::level::map_chunks_with;
-use super::packed::SearchDirection::FromStart;
+use super::level::{Level, map_chunks_with};
+use super::packed::SearchDirection::{FromEnds, FromStart};
 use crate::Stop;
+use crate::solitaire::Position;
 use crate::solitaire::search::bitboard::Word;
-use crate::solitaire::search::portfolio::decided;
+use crate::solitaire::search::count::MarkReachable;
 
 /// How many games from a position win, and how likely random play is to be one of them.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -17,15 +18,37 @@ pub(crate) struct Odds {
 }
 
 impl<W: Word> Levels<'_, W> {
-    /// The start's odds, where a win leaves `pegs` pegs. Only the winning positions have a chance,
-    /// so it is worked back from the ends through those alone.
-    pub(crate) fn odds(&self, pegs: usize) -> Result<Odds, Stop> {
-        let mut levels = decided(self.whole_winning(pegs, u64::MAX)?)?;
-        let Some(mut below) = levels.pop() else { return Ok(Odds::default()) };
-        let (memory, steps) = (self.memory.beside(), levels.len() as u64);
+    /// The start's odds, where a win leaves `pegs` pegs, unless that takes over `most` positions.
+    pub(crate) fn odds(&self, pegs: usize, most: u64) -> Result<Option<Odds>, Stop> {
+        let Some(mut levels) = self.whole_winning(pegs, most)? else { return Ok(None) };
+        let Some(ends) = levels.pop() else { return Ok(Some(Odds::default())) };
+        self.work_back(ends, |_| Ok(levels.pop().expect("there is a level for each jump")))
+            .map(Some)
+    }
+
+    /// The same, given the reachable `ends` and all else that is reachable.
+    pub(crate) fn odds_within(
+        &self,
+        ends: &[Position],
+        mark_reachable: MarkReachable,
+    ) -> Result<Odds, Stop> {
+        let marks = self.packed_marks(mark_reachable);
+        self.work_back(self.level_of(ends)?, |level| self.children(level, FromEnds, Some(&marks)))
+    }
+
+    /// Only the winning positions have a chance, so it is worked back from the ends through those
+    /// alone. `before` makes each of their levels of the one after it.
+    fn work_back(
+        &self,
+        mut below: Level<W>,
+        mut before: impl FnMut(&Level<W>) -> Result<Level<W>, Stop>,
+    ) -> Result<Odds, Stop> {
+        let Some(end) = below.positions.first() else { return Ok(Odds::default()) };
+        let (memory, steps) = (self.memory.beside(), u64::from(self.start.count() - end.count()));
         let mut onward = memory.filled(below.len(), Odds { lines: 1, chance: 1.0 })?;
-        for (done, level) in (0..).zip(levels.into_iter().rev()) {
+        for done in 0..steps {
             self.budget.progress("weighing the chances", done, steps);
+            let level = before(&below)?;
             let index = LevelIndex::new(&below.positions, memory.beside())?;
             let mut odds = memory.filled(level.len(), Odds::default())?;
             map_chunks_with(&level.positions, &mut odds, self.budget, |part, sums| {

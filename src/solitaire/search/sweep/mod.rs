@@ -106,6 +106,15 @@ impl<'a> Sweep<'a> {
         Ok(Counts { solutions: Some(solutions), ..counts })
     }
 
+    /// What `work` makes of the ends of the solutions, and a test of what the start leads to.
+    pub(crate) fn with_reachable<T>(
+        &self,
+        work: impl FnOnce(&[Position], MarkReachable) -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
+        let reachable = self.reachable()?;
+        work(&self.ends_within(&reachable), &|positions| reachable.marks(positions))
+    }
+
     fn take_census(&self, forgets: bool) -> Result<(Counts, Table), Stop> {
         let Problem { ref board, start, .. } = *self.problem;
         let mut pass = self.pass(PassDirection::Forward, &[start], forgets)?;

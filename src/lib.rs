@@ -33,7 +33,7 @@ mod play;
 #[cfg(feature = "python")]
 mod python;
 pub mod queens;
-#[cfg(any(feature = "cli", feature = "python"))]
+#[cfg(any(feature = "cli", feature = "python", feature = "web"))]
 mod render;
 mod request;
 mod sat;
@@ -45,6 +45,8 @@ mod system;
 mod text;
 mod units;
 mod verify;
+#[cfg(any(feature = "web", all(test, feature = "cli")))]
+mod web;
 pub mod welcome;
 mod workers;
 
@@ -61,6 +63,9 @@ pub use sat::SolverError;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use system::allocator::CommandAllocator;
+#[cfg(feature = "web")]
+#[doc(hidden)]
+pub use web::reply_to_game;
 
 /// The `plan` command. It is here so that the binary forces nothing else to be public.
 #[cfg(feature = "cli")]

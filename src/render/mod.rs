@@ -13,6 +13,8 @@ pub(crate) mod text;
 mod worksheet;
 
 pub(crate) use page::page;
+#[cfg(any(feature = "web", test))]
+pub(crate) use page::proof;
 pub(crate) use sheet::{puzzle_sheet, sheet};
 pub(crate) use story::Story;
 pub(crate) use worksheet::worksheet;

@@ -15,14 +15,8 @@ const SCRIPT: &str = include_str!("page.js");
 /// The story as an HTML file.
 pub(crate) fn page(story: &Story) -> String {
     let (board, start) = (story.problem.board(), story.problem.start());
-    let content = match story.proof() {
-        Some((figures, key)) => {
-            format!(
-                "<p>{}</p>\n<main>{}</main>",
-                escaped(&key),
-                figures.iter().map(still).join("\n")
-            )
-        }
+    let content = match proof(story) {
+        Some((figures, key)) => format!("<p>{}</p>\n<main>{figures}</main>", escaped(&key)),
         None if story.jumps.is_empty() => {
             format!("<main>{}</main>", still(&Figure::counting(board, start, "Start")))
         }
@@ -52,6 +46,11 @@ pub(crate) fn page(story: &Story) -> String {
         summary = escaped(&story.summary),
         figure_style = figure::STYLE
     )
+}
+
+/// The figures of the story's proof as HTML, and their key as plain text.
+pub(crate) fn proof(story: &Story) -> Option<(String, String)> {
+    story.proof().map(|(figures, key)| (figures.iter().map(still).join("\n"), key))
 }
 
 fn inline_svg(board: &Board, label: &str, elements: &str) -> String {

@@ -14,6 +14,9 @@ pub(crate) use families::FAMILIES;
 /// The name of a board that is not built in.
 pub(crate) const CUSTOM: &str = "custom";
 
+/// The French board cannot be cleared from its centre, so its game starts from a corner.
+pub(crate) const FRENCH_VACANCY: &str = "c1";
+
 /// A heading lists the empty holes if there are no more than this.
 const LISTED_VACANCIES: usize = 3;
 

@@ -13,11 +13,9 @@ use crate::cli::shared::interrupt;
 use crate::cli::shared::position::PositionArgs;
 use crate::cli::shared::session::{PLAN_TIMEOUT, Session, remark};
 use crate::play::{Console, Play};
+use crate::solitaire::catalog::FRENCH_VACANCY;
 use crate::solitaire::json::GameRecord;
 use crate::solitaire::setup::{Holes, Start};
-
-/// The French board cannot be cleared from its centre, so its game starts from a corner.
-const FRENCH_VACANCY: &str = "c1";
 
 #[derive(Args)]
 #[command(after_help = "\

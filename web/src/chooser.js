@@ -1,0 +1,94 @@
+// The dialog for a new game: a named puzzle, a generated one, or a full board.
+
+import { ask } from "./asking.js";
+import { byId, html } from "./dom.js";
+import { thumbnail } from "./drawing.js";
+import { Game } from "./game.js";
+import { pegCount } from "./layout.js";
+import { counted, titled } from "./words.js";
+
+/** @import { Catalog, Layout, Position } from "./layout.js" */
+
+const MOST_RANDOM_PEGS = 20;
+const GENERATING_SECONDS = 10;
+
+/** @param {Layout} board */
+const asTicked = (board) => board.withDiagonals(byId("chooser-diagonal", HTMLInputElement).checked);
+
+/**
+ * @param {Layout} layout
+ * @param {number} pegs
+ * @param {string | null} grade
+ * @param {AbortSignal} signal
+ * @returns {Promise<Game | string>} The puzzle, or a sentence on why there is none.
+ */
+async function generate(layout, pegs, grade, signal) {
+  const [seed] = crypto.getRandomValues(new Uint32Array(1));
+  const question = { ask: "generate", board: layout.name, lattice: layout.lattice, pegs, grade, seed, seconds: GENERATING_SECONDS };
+  const { start, goal, lack } = await ask(question, signal);
+  if (start) return new Game(layout, layout.position(start), layout.position(goal));
+  return `${lack ?? "The search gave up before it found one."} Try another ${grade ? "difficulty or " : ""}number of pegs.`;
+}
+
+/**
+ * Fills the dialog in. `choose` is given the game that is picked.
+ * @param {Catalog} catalog
+ * @param {(game: Game) => void} choose
+ */
+export function prepareChooser({ boards, puzzles }, choose) {
+  const dialog = byId("chooser", HTMLDialogElement);
+  /** @param {Game} game */
+  const pick = (game) => {
+    choose(game);
+    dialog.close();
+  };
+  /** @type {(name: string, size: string, layout: Layout, pegs: Position, onclick: () => void) => HTMLElement} */
+  const card = (name, size, layout, pegs, onclick) =>
+    html("button", { type: "button", onclick }, thumbnail(layout, pegs), html("b", {}, titled(name)), " ", html("small", {}, size));
+
+  for (const { name, layout, start, goal } of puzzles) {
+    byId("puzzles").append(card(name, counted(pegCount(start), "peg"), layout, start, () => pick(new Game(layout, start, goal))));
+  }
+  for (const board of boards) {
+    const startFull = async () => {
+      const layout = await asTicked(board);
+      pick(new Game(layout, layout.start, null));
+    };
+    byId("boards").append(card(board.name, counted(board.holes.length, "hole"), board, board.start, startFull));
+  }
+  prepareGenerator(boards, dialog, pick);
+}
+
+/**
+ * @param {Layout[]} boards
+ * @param {HTMLDialogElement} dialog
+ * @param {(game: Game) => void} pick
+ */
+function prepareGenerator(boards, dialog, pick) {
+  const [board, pegs, note] = [byId("random-board", HTMLSelectElement), byId("random-pegs", HTMLInputElement), byId("random-note")];
+  board.append(...boards.map(({ name }) => html("option", { value: name, selected: name === "english" }, titled(name))));
+  byId("random").oninput = () => {
+    pegs.max = String(Math.min(MOST_RANDOM_PEGS, boards[board.selectedIndex].holes.length - 1));
+    byId("random-count").textContent = pegs.value;
+  };
+
+  let stopper = new AbortController();
+  dialog.addEventListener("close", () => {
+    stopper.abort();
+    note.textContent = "";
+  });
+  byId("random").onsubmit = async (event) => {
+    event.preventDefault();
+    stopper.abort();
+    const { signal } = (stopper = new AbortController());
+    note.textContent = "Making a puzzle…";
+    try {
+      const grade = byId("random-grade", HTMLSelectElement).value || null;
+      const made = await generate(await asTicked(boards[board.selectedIndex]), pegs.valueAsNumber, grade, signal);
+      if (made instanceof Game) pick(made);
+      else note.textContent = made;
+    } catch (error) {
+      if (!signal.aborted) note.textContent = `That did not work: ${/** @type {Error} */ (error).message}.`;
+    }
+  };
+}

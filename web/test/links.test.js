@@ -1,0 +1,71 @@
+// Coming back to a game, and passing it on.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { ADDRESS, arrive } from "./player.js";
+import { fileAt } from "./support.js";
+
+/** A link of format 1, which must keep opening. */
+const SAMPLE = readFileSync(fileAt("tests/data/link-format1.txt"), "utf8").trim();
+
+test("a reload, a later visit and a link all give the same game, with the jumps that were taken back", async (t) => {
+  const player = await arrive(t);
+  await player.choose("Triangle 5");
+  await player.tap(4, 1, 6, 4);
+  await player.press("Undo");
+  await player.press("Share");
+  const link = await player.page.getByRole("textbox", { name: "The link" }).inputValue();
+
+  const friend = await arrive(t);
+  await friend.press("Share");
+  await friend.page.getByRole("textbox", { name: "A link to open" }).fill(link.replace(ADDRESS, "file:///elsewhere.html"));
+  await friend.press("Open");
+  await friend.hole(1).waitFor();
+  assert.deepEqual(await friend.holesWith("empty"), [2, 4]);
+
+  for (const [visitor, address] of /** @type {const} */ ([[player, ADDRESS], [player, link], [friend, `${link}).`]])) {
+    await visitor.open(address);
+    assert.deepEqual(await visitor.holesWith("empty"), [2, 4]);
+    await visitor.press("Redo");
+    assert.deepEqual(await visitor.holesWith("empty"), [2, 5, 6]);
+  }
+  await player.page.reload();
+  await player.hole(1).waitFor();
+  assert.deepEqual(await player.holesWith("empty"), [2, 5, 6]);
+});
+
+test("a link with a true check is still held to the rules, and its text stays text", async (t) => {
+  const player = await arrive(t);
+  for (const [fields, cause] of /** @type {const} */ ([
+    [{ board: "<b>x</b>" }, "no board named '<b>x</b>'"],
+    [{ vacant: "<img src=x>" }, "no hole <img src=x>"],
+    [{ jumps: "47-45" }, "47-45 is illegal"],
+    [{ jumps: "46-44", played: "2" }, "no jump 2"],
+  ])) {
+    const pairs = { game: "1", board: "english", vacant: "44", ...fields };
+    const bytes = Buffer.from(Object.entries(pairs).map((pair) => pair.join("=")).join("&"));
+    const check = (bytes.reduce((sum, byte) => Math.imul(sum ^ byte, 0x01000193), 0x811c9dc5) >>> 0).toString(16).padStart(8, "0");
+    await player.open(`${ADDRESS}#${new URLSearchParams({ ...pairs, check })}`);
+    const notice = await player.page.getByRole("alert").innerText();
+    assert.ok(notice.includes(cause), notice);
+  }
+});
+
+test("a damaged link says so, and leaves one's own game as it was", async (t) => {
+  const player = await arrive(t, { address: ADDRESS + SAMPLE });
+  assert.deepEqual([await player.holesWith("empty"), await player.holesWith("goal")], [[46, 45], [44]]);
+  await player.choose("Cross");
+  const own = await player.holesWith("peg");
+  for (const [damaged, cause] of [
+    [SAMPLE.slice(0, -3), "missing or has been changed"],
+    [SAMPLE.slice(0, SAMPLE.indexOf("&jumps")), "missing or has been changed"],
+    [SAMPLE.replace("goal=44", "goal=47"), "missing or has been changed"],
+    [SAMPLE.replace("game=1", "game=2"), "newer version"],
+    ["#%E0%<b>", "holds no game"],
+  ]) {
+    await player.open(ADDRESS + damaged);
+    assert.match(await player.page.getByRole("alert").innerText(), new RegExp(`^This link .*${cause}`));
+    assert.deepEqual(await player.holesWith("peg"), own);
+  }
+});

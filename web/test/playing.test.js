@@ -1,0 +1,209 @@
+// Playing the page, with the native command as the judge of what it says.
+
+import assert from "node:assert/strict";
+import { statSync } from "node:fs";
+import { test } from "node:test";
+import { ADDRESS, PHONE, arrive } from "./player.js";
+import { batch, fileAt } from "./support.js";
+
+/** @import { Player } from "./player.js" */
+
+test("the page is under 1.5 MB", () => {
+  assert.ok(statSync(fileAt("web/dist/pegplan.html")).size < 1_500_000);
+});
+
+test("the mouse and the keys make jumps, take them back and make them again", async (t) => {
+  const player = await arrive(t);
+  const { mouse, keyboard } = player.page;
+  const empty = () => player.holesWith("empty");
+  await player.tap(47, 44, 44, 46, 46);
+  assert.deepEqual(await empty(), [44], "a peg that cannot jump is not moved, and four pegs could land on 44");
+  await player.tap(46, 44);
+  assert.deepEqual(await empty(), [46, 45]);
+
+  for (const [landing, expected] of /** @type {const} */ ([[23, [46, 45]], [45, [46, 25, 35]]])) {
+    const [from, to] = [await player.pointOf(25), await player.pointOf(landing)];
+    await mouse.move(from.x, from.y);
+    await mouse.down();
+    await mouse.move(to.x + 9, to.y - 9, { steps: 3 });
+    await mouse.up();
+    assert.deepEqual(await empty(), expected);
+  }
+
+  await player.hole(37).focus();
+  for (const key of ["Enter", "ArrowDown", "ArrowDown", "Space"]) await keyboard.press(key);
+  assert.deepEqual(await empty(), [37, 36, 46, 25]);
+  assert.match(await player.page.getByRole("log").innerText(), /37 to 35\. 29 pegs left/);
+
+  await keyboard.press("u");
+  await keyboard.press("Control+z");
+  assert.deepEqual(await empty(), [46, 45]);
+  await player.press("Redo");
+  assert.deepEqual(await empty(), [46, 25, 35]);
+  await player.press("Restart");
+  assert.deepEqual(await empty(), [44]);
+  await player.press(/^Jump 3, 37 to 35/);
+  assert.deepEqual(await empty(), [37, 36, 46, 25]);
+});
+
+test("a finger taps and drags, and a small phone shows the board and its buttons at once", async (t) => {
+  const player = await arrive(t, PHONE);
+  const { page } = player;
+  for (const hole of [46, 44]) await player.hole(hole).tap();
+  const screen = await page.context().newCDPSession(page);
+  for (const [type, hole] of /** @type {const} */ ([["touchStart", 25], ["touchMove", 35], ["touchMove", 45], ["touchEnd", 0]])) {
+    await screen.send("Input.dispatchTouchEvent", { type, touchPoints: hole ? [await player.pointOf(hole)] : [] });
+  }
+  assert.deepEqual(await player.holesWith("empty"), [46, 25, 35]);
+  const verdict = await page.locator("#verdict").boundingBox();
+  assert.ok(verdict && verdict.y + verdict.height <= PHONE.viewport.height);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
+});
+
+test("each verdict of a careless game is true, and the jump that lost it is found", async (t) => {
+  const player = await arrive(t);
+  await player.choose("Arrow");
+  let [jumps, lostAt] = [0, 0];
+  for (; ; jumps++) {
+    const problem = { board: "english", start: await player.holesWith("peg"), goal: [44] };
+    const [answer, legal] = batch([problem, { ...problem, ask: "jumps" }]);
+    if (answer.status === "impossible") lostAt ||= jumps;
+    assert.match(await player.verdict(), lostAt ? new RegExp(`Jump ${lostAt} lost it`) : /can be won|can still win/);
+    if (legal.jumps.length === 0) break;
+    await player.tap(...(jumps < 3 ? answer.jumps[0] : legal.jumps[0]));
+  }
+  assert.ok(lostAt > 3 && lostAt < jumps);
+
+  // After a reload it has to be searched for.
+  await player.open(player.page.url());
+  await player.press("Show the mistake");
+  const [, number, from, to] = (await player.verdict()).match(/Jump (\d+), .* lost it\. Play (\d+) to (\d+) instead/) ?? [];
+  assert.equal(Number(number), lostAt);
+  await player.tap(from, to);
+  assert.equal(batch([{ board: "english", start: await player.holesWith("peg"), goal: [44] }])[0].status, "solved");
+});
+
+test("hints win a position that was tapped in, and an impossible goal is explained", async (t) => {
+  const player = await arrive(t);
+  const problem = { board: "french", start: [35, 45, 34, 44] };
+  await player.setUp({ ...problem, goal: [23] });
+  for (let jump = 0; jump < 3; jump++) await player.tap(...(await player.hint()));
+  assert.match(await player.verdict(), /Solved!/);
+  assert.deepEqual(await player.holesWith("peg"), [23]);
+
+  await player.setUp({ ...problem, goal: [44] });
+  assert.match(await player.verdict(), /No solution/);
+  await player.press("Why?");
+  const proof = player.page.getByRole("dialog", { name: "Why the goal is out of reach" });
+  assert.match(await proof.innerText(), /different classes/);
+  assert.equal(await proof.getByRole("figure").count(), 2);
+});
+
+/**
+ * Has the page play the solution, without the pauses between its jumps.
+ * @param {Player} player
+ */
+async function watch(player) {
+  await player.verdict();
+  await player.press("Solve");
+  await player.page.clock.runFor(60_000);
+  assert.match(await player.verdict(), /Solved!/);
+}
+
+test("the solution plays itself on every lattice, down to the fewest pegs", async (t) => {
+  const player = await arrive(t);
+  await player.page.clock.install();
+  for (const [name, board, lattice] of [["French", "french"], ["Triangle 5", "triangle5"], ["Rhombus 4", "rhombus4"], ["English", "english", "diagonal"]]) {
+    await player.press("New");
+    await player.page.getByRole("checkbox", { name: /Diagonal/ }).setChecked(lattice === "diagonal");
+    await player.press("Close");
+    await player.choose(name);
+    const [{ pegs }, { jumps }] = batch(await Promise.all(["solve", "jumps"].map(async (ask) => ({ ask, board, lattice, start: await player.holesWith("peg") }))));
+    for (const [from, to] of jumps) assert.match((await player.hole(from).getAttribute("aria-label")) ?? "", new RegExp(`can jump to .*${to}`));
+    await watch(player);
+    assert.equal((await player.holesWith("peg")).length, pegs, name);
+  }
+});
+
+test("a random puzzle has the pegs and the difficulty that were picked, or its lack is told", async (t) => {
+  const player = await arrive(t);
+  const { page } = player;
+  /** @type {(board: string, grade: string, pegs: number) => Promise<void>} */
+  const make = async (board, grade, pegs) => {
+    await page.getByRole("combobox", { name: "Board" }).selectOption(board);
+    await page.getByRole("combobox", { name: "Difficulty" }).selectOption(grade);
+    await page.getByRole("slider", { name: "Pegs" }).fill(String(pegs));
+    await player.press("Make one");
+  };
+  await player.press("New");
+  await make("triangle5", "expert", 3);
+  await page.getByRole("status").getByText(/^There is no expert puzzle of 3 pegs/).waitFor();
+  await make("english", "medium", 9);
+  await page.getByRole("dialog").waitFor({ state: "hidden" });
+  const [start, goal] = [await player.holesWith("peg"), await player.holesWith("goal")];
+  const [{ chance }] = batch([{ ask: "count", board: "english", start, goal, chance: true }]);
+  assert.equal(start.length, 9);
+  assert.ok(chance >= 1e-3 && chance < 1e-2, `${chance} is the chance of a medium puzzle`);
+});
+
+test("the solution of a lost game starts from before the mistake", async (t) => {
+  const player = await arrive(t);
+  await player.page.clock.install();
+  await player.choose("Cross");
+  await player.tap(45, 47);
+  await watch(player);
+  assert.deepEqual(await player.holesWith("peg"), [44]);
+});
+
+test("a search can be stopped or run out of time, and then the game is unknown and not lost", async (t) => {
+  const player = await arrive(t);
+  const { page } = player;
+  // In a worker that is named "hasty", the clock runs a hundred times as fast.
+  await page.addInitScript(() => {
+    const hurry = 'if (name === "hasty") { const now = performance.now.bind(performance); performance.now = () => 100 * now(); }\n';
+    globalThis.Blob = class extends Blob {
+      constructor(/** @type {BlobPart[]} */ parts = [], /** @type {BlobPropertyBag} */ options = {}) {
+        super(options.type === "text/javascript" ? [hurry, ...parts] : parts, options);
+      }
+    };
+  });
+  await player.open(ADDRESS);
+
+  // No engine decides this in ten seconds.
+  const goal = [3, 5, 7, 9, 14, 15, 16, 17, 18, 19, 20, 25, 26, 27, 29, 30, 31, 32, 33, 34, 43, 44, 46, 48];
+  await player.choose("Triangle 10");
+  await player.press("Set up");
+  await player.press("Fill");
+  await player.tap(2);
+  await page.getByRole("radio", { name: "2. Goal" }).check();
+  await player.tap(...goal);
+  await player.press("Play this");
+  await player.press("Stop");
+  assert.match(await player.verdict(), /Unknown The search was stopped/);
+
+  await page.evaluate(() => {
+    globalThis.Worker = class extends Worker {
+      /** @param {string | URL} address */
+      constructor(address) {
+        super(address, { name: "hasty" });
+      }
+    };
+  });
+  await player.press("Think again");
+  assert.match(await player.verdict(), /Unknown The search ran out of time/);
+  await player.choose("Cross");
+  assert.match(await player.verdict(), /This can be won/);
+});
+
+test("every control has a name, and the colours follow the device", async (t) => {
+  const { page } = await arrive(t);
+  for (const opener of ["Hint", "Share", "New", "Set up"]) {
+    await page.getByRole("button", { name: opener, exact: true }).click();
+    assert.doesNotMatch(await page.locator("body").ariaSnapshot(), /- (button|checkbox|combobox|dialog|img|radio|slider|textbox)\b(?! ")/);
+    await page.keyboard.press("Escape");
+  }
+  const brightness = () => page.evaluate(() => Number(getComputedStyle(document.documentElement).backgroundColor.match(/\d+/)));
+  assert.ok((await brightness()) > 200);
+  await page.emulateMedia({ colorScheme: "dark" });
+  assert.ok((await brightness()) < 50);
+});

@@ -3,7 +3,7 @@
 //! `cargo bench --bench exact` takes about a minute. With `-- french` it counts and shortens the
 //! ten French one-vacancy problems instead, which takes several. With `-- large` it measures the
 //! large boards, counts and fewest moves, beside the build that `PLAN_BASELINE` names, if any.
-//! With `-- questions` it lists solutions, weighs them and makes puzzles.
+//! With `-- questions` it lists solutions, chooses among them, and makes tables and puzzles.
 
 #[path = "exact/large.rs"]
 mod large;

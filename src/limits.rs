@@ -190,6 +190,14 @@ impl Budget {
         Self { deadline, ..self.clone() }
     }
 
+    /// For one of `parts` computations that run side by side: its part of the memory and of the
+    /// threads. It reports no progress, which is left to the whole.
+    pub(crate) fn share(&self, parts: usize) -> Self {
+        let limits = Limits { progress: None, ..self.limits.clone() };
+        let limits = limits.memory(self.memory() / parts as u64).threads(self.threads() / parts);
+        Self { limits, ..*self }
+    }
+
     pub(crate) fn elapsed(&self) -> Duration {
         self.started.elapsed()
     }

@@ -1,7 +1,5 @@
 //! The solitaire commands, as users run them.
 
-#[path = "cli/choosing.rs"]
-mod choosing;
 #[path = "cli/notation.rs"]
 mod notation;
 mod support;

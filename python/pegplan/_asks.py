@@ -19,8 +19,8 @@ def solve(**request: Unpack[Request]) -> Reply:
     """Answers a request, whose keys are those of a line of `plan batch`.
 
     `domain` is "solitaire" (the default), "queens", "hanoi" or "pddl". `ask` is "solve" (the
-    default), "jumps", "count", "apply", "generate" or "show". The other keys are the names of that
-    command's flags, such as `board`, `start`, `vacant`, `goal`, `minimize`, `engine` and `timeout`.
+    default), "jumps", "count", "apply", "generate", "table" or "show". The other keys are the names
+    of that command's flags, such as `board`, `start`, `goal`, `minimize`, `engine` and `timeout`.
 
     Bad input raises `InputError`. Reaching a limit, which for a plan is 30 seconds unless `timeout`
     says otherwise, is no error: the reply's `status` is then "unknown".

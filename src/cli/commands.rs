@@ -11,7 +11,7 @@ use super::shared::exit::{Exit, Failure};
 use super::shared::global::GlobalArgs;
 use super::shared::guard;
 use super::shared::session::Session;
-use super::solitaire::{apply, batch, count, generate, jumps, listings, play, show, solve};
+use super::solitaire::{apply, batch, count, generate, jumps, listings, play, show, solve, table};
 use super::{compare, decode, encodings, jewels, verify, welcome};
 use crate::domains::with_domains;
 use crate::text::printable;
@@ -64,6 +64,8 @@ macro_rules! commands {
             Count(count::CountArgs) => count::run,
             /// Make puzzles, each with a rating
             Generate(generate::GenerateArgs) => generate::run,
+            /// Solve every game of a board from one vacancy to one peg
+            Table(table::TableArgs) => table::run,
             /// Recheck a saved JSON answer
             Verify(verify::VerifyArgs) => verify::run,
             /// Solve one problem for each line of JSON

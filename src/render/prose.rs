@@ -9,7 +9,7 @@ use crate::solitaire::notation::{pegs_on, written_moves};
 use crate::solitaire::position::moves;
 use crate::solitaire::search::Counted;
 use crate::solitaire::tally::Tally;
-use crate::solitaire::{Answer, Engine, Jump, Position, Problem, Reason, Status};
+use crate::solitaire::{Answer, Engine, Jump, Maximize, Position, Problem, Reason, Status};
 use crate::text::{counted, grouped};
 
 const MOVES_A_LINE: usize = 12;
@@ -27,7 +27,7 @@ pub(crate) fn write_answer(
     let is_unconfirmed = matches!(answer.reason(), Some(Reason::Unsat { unconfirmed: true, .. }));
     let proved = if is_unconfirmed { "" } else { ", proved" };
     writeln!(out, "{}", problem.heading())?;
-    match (answer.stop(), answer.status(), least(answer)) {
+    match (answer.stop(), answer.status(), merit(answer)) {
         (Some(stop), ..) => {
             writeln!(out, "Unknown: {}.", advice(stop))?;
             if answer.engine() == Engine::Greedy {
@@ -43,10 +43,11 @@ pub(crate) fn write_answer(
                 let least = counted(least as u64, "move");
                 writeln!(out, "Every solution is proved to take at least {least}.")?;
             }
+            bound(answer).iter().try_for_each(|bound| writeln!(out, "{bound}"))?;
         }
         (_, Status::Impossible, _) => writeln!(out, "{}", summary(answer))?,
         _ if answer.most_pegs.is_some() => writeln!(out, "Solved in {line}. {MAYBE_FEWER}")?,
-        (.., Some(least)) => writeln!(out, "Solved in {line}: the fewest {least}{proved}.")?,
+        (.., Some(merit)) => writeln!(out, "Solved in {line}: {merit}{proved}.")?,
         (.., None) => writeln!(out, "Solved in {line}.")?,
     }
     write_moves(jumps, out)?;
@@ -66,24 +67,38 @@ pub(crate) fn write_moves(jumps: &[Jump], out: &mut impl Write) -> io::Result<()
 pub(crate) fn summary(answer: &Answer) -> String {
     let course = course(answer.problem(), answer.jumps());
     let explanation = answer.explanation().map(|text| format!(" {text}")).unwrap_or_default();
-    match (answer.stop(), answer.status(), least(answer)) {
+    match (answer.stop(), answer.status(), merit(answer)) {
         (Some(stop), ..) if answer.jumps().is_empty() => format!("Unknown: {stop}."),
         (Some(stop), ..) => format!("Unknown: {stop}. The best line so far has {course}."),
         (_, Status::Impossible, _) => format!("Impossible.{explanation}"),
         _ if answer.most_pegs.is_some() => format!("Solved in {course}. {MAYBE_FEWER}"),
-        (.., Some(least)) => format!("Solved in {course}: the fewest {least}.{explanation}"),
+        (.., Some(merit)) => format!("Solved in {course}: {merit}.{explanation}"),
         (.., None) => format!("Solved in {course}."),
     }
 }
 
-/// What was asked to be least, to follow "the fewest".
-fn least(answer: &Answer) -> Option<&'static str> {
-    match (answer.problem().goal(), answer.least_moves()) {
-        (Some(_), None) => None,
-        (Some(_), Some(_)) => Some("moves"),
-        (None, None) => Some("possible"),
-        (None, Some(_)) => Some("pegs, and the fewest moves to so few"),
-    }
+/// What a solution was asked to be best at.
+fn merit(answer: &Answer) -> Option<String> {
+    let sweep =
+        || format!("a last move of {}, the longest", counted(answer.sweep() as u64, "jump"));
+    Some(match (answer.problem().goal(), answer.least_moves(), answer.maximized) {
+        (.., Some(Maximize::Pegs)) => "the most with no jump left".into(),
+        (Some(_), _, Some(Maximize::Sweep)) => format!("{} possible", sweep()),
+        (None, _, Some(Maximize::Sweep)) => format!("the fewest pegs, and {} to so few", sweep()),
+        (Some(_), None, None) => return None,
+        (Some(_), Some(_), None) => "the fewest moves".into(),
+        (None, None, None) => "the fewest possible".into(),
+        (None, Some(_), None) => "the fewest pegs, and the fewest moves to so few".into(),
+    })
+}
+
+/// How far a stopped search for a maximum has come.
+fn bound(answer: &Answer) -> Option<String> {
+    let most = answer.upper_bound()?;
+    Some(match answer.maximized? {
+        Maximize::Pegs => format!("It leaves no jump, and no line strands more than {most}."),
+        Maximize::Sweep => format!("Its last move has {}.", counted(answer.sweep() as u64, "jump")),
+    })
 }
 
 /// `3 jumps (2 moves)`.

@@ -38,7 +38,7 @@ impl Method {
         Ok(Options { least_cost: self.asks_least_cost::<D>(keys)?, ..options })
     }
 
-    fn asks_least_cost<D: Requested>(&self, keys: &mut Keys) -> Result<bool, String> {
+    pub(super) fn asks_least_cost<D: Requested>(&self, keys: &mut Keys) -> Result<bool, String> {
         let Some(&cost) = D::MINIMIZES.first() else { return Ok(false) };
         let Some(what) = keys.take::<String>("minimize")? else {
             return Ok(self.minimize == Some(cost));

@@ -6,12 +6,13 @@ use super::position::PositionKeys;
 use super::{Ask, Job, Keys, Request, Requested, Unanswered, json};
 use crate::limits::{NO_TIMEOUT, PLAN_TIMEOUT};
 use crate::planning::Domain;
-use crate::solitaire::Problem;
 use crate::solitaire::applied::{Applied, NO_REVIEW_IN_REVERSE};
-use crate::solitaire::json::{AnswerRecord, CountRecord, JumpsRecord, ProblemRecord};
+use crate::solitaire::json::{AnswerRecord, CountRecord, JumpsRecord, ProblemRecord, TableRecord};
 use crate::solitaire::search::winning_jumps;
+use crate::solitaire::table::Table;
 use crate::solitaire::tally::{Tally, Wanted};
 use crate::solitaire::task::Question;
+use crate::solitaire::{Maximize, Problem};
 
 impl Requested for Question {
     const ASKS: &[Ask] = &[
@@ -21,6 +22,7 @@ impl Requested for Question {
         ("apply", apply),
         ("generate", generate),
         ("show", show),
+        ("table", table),
     ];
     const MINIMIZES: &[&str] = &["moves", "pegs"];
     /// With no goal, the most pegs that a formula may leave.
@@ -38,14 +40,22 @@ impl Requested for Question {
 fn solve(mut request: Request) -> Result<String, Unanswered> {
     let position = PositionKeys::take(&mut request.keys)?;
     let options = request.options::<Question>()?;
+    let maximize = request.keys.parsed("maximize", Maximize::named)?;
     if let Some(all) = AllKeys::take(&mut request.keys)? {
-        options.check_for_listing()?;
+        options.check_for_listing(maximize)?;
         let job = request.start(NO_TIMEOUT)?;
         return all.reply(position.setup("", &job)?.resolve()?, &job);
     }
     let job = request.start(Question::usual_timeout(&options))?;
-    let stated = position.setup("", &job)?.resolve()?;
-    let answer = stated.problem.solve(&job.bind(options))?;
+    let (setup, options) = (position.setup("", &job)?, job.bind(options));
+    let stated = match maximize {
+        Some(what) => what.stated(setup)?,
+        None => setup.resolve()?,
+    };
+    let answer = match maximize {
+        Some(what) => stated.problem.maximize(what, &options)?,
+        None => stated.problem.solve(&options)?,
+    };
     Ok(json(&AnswerRecord::new(&answer, stated.note)))
 }
 
@@ -98,4 +108,12 @@ fn show(mut request: Request) -> Result<String, Unanswered> {
     let position = PositionKeys::take(&mut request.keys)?;
     let job = request.start(NO_TIMEOUT)?;
     Ok(json(&ProblemRecord::new(&position.resolve(&job)?)))
+}
+
+fn table(mut request: Request) -> Result<String, Unanswered> {
+    let position = PositionKeys::take(&mut request.keys)?;
+    let fewest_moves = request.caller.method.asks_least_cost::<Question>(&mut request.keys)?;
+    let job = request.start(Table::usual_timeout(fewest_moves))?;
+    let board = Table::board_of(position.setup("", &job)?)?;
+    Ok(json(&TableRecord::new(&Table::new(&board, fewest_moves, &job.budget)?)))
 }

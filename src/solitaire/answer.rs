@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use super::position::moves;
+use super::position::{moves, sweep};
 use super::rules::ends;
-use super::{Engine, Jump, Outcome, Position, Problem, Reason, SolveError};
+use super::{Engine, Jump, Maximize, Outcome, Position, Problem, Reason, SolveError};
 use crate::{Status, Stop};
 
 /// What [`Problem::solve`] found. Its jumps are legal: they were replayed by the plain rules.
@@ -16,6 +16,8 @@ pub struct Answer {
     least_moves: Option<usize>,
     /// The bound, if the question was for at most so many pegs and its answer is not the fewest.
     pub(crate) most_pegs: Option<usize>,
+    pub(crate) maximized: Option<Maximize>,
+    upper_bound: Option<usize>,
     engine: Engine,
     elapsed: Duration,
 }
@@ -35,6 +37,8 @@ impl Answer {
             end: problem.start,
             least_moves: None,
             most_pegs: None,
+            maximized: None,
+            upper_bound: None,
             engine,
             elapsed,
         };
@@ -54,6 +58,10 @@ impl Answer {
 
     pub(super) fn with_least_moves(self, least_moves: Option<usize>) -> Self {
         Self { least_moves, ..self }
+    }
+
+    pub(super) fn maximizing(self, what: Maximize, upper_bound: Option<usize>) -> Self {
+        Self { maximized: Some(what), upper_bound, ..self }
     }
 
     /// The problem that was asked.
@@ -80,6 +88,17 @@ impl Answer {
     /// [`moves`](Self::moves) when the status is solved, and is 0 if no solution was found.
     pub fn least_moves(&self) -> Option<usize> {
         self.least_moves
+    }
+
+    /// The number of jumps in the last move.
+    pub fn sweep(&self) -> usize {
+        sweep(self.jumps())
+    }
+
+    /// From [`Problem::maximize`], a number of pegs or jumps that no line is above. It is this line's
+    /// own when the status is solved, and `None` for a sweep if no solution was found.
+    pub fn upper_bound(&self) -> Option<usize> {
+        self.upper_bound
     }
 
     /// The position after the jumps.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::SolveError;
+use super::{Maximize, SolveError};
 use crate::planning::EngineChoice;
 
 /// A method of solving.
@@ -56,11 +56,11 @@ impl Options {
     }
 
     /// Fails if these ask for anything that a list of all the solutions cannot heed.
-    pub(crate) fn check_for_listing(&self) -> Result<(), SolveError> {
+    pub(crate) fn check_for_listing(&self, maximize: Option<Maximize>) -> Result<(), SolveError> {
         let fault = match self.engine {
-            _ if self.least_cost => {
-                "all lists every solution, and minimize finds only the best; give one of them"
-                    .into()
+            _ if self.least_cost || maximize.is_some() => {
+                let choice = if self.least_cost { "minimize" } else { "maximize" };
+                format!("all lists every solution, and {choice} finds only the best; give one")
             }
             Engine::Auto | Engine::Exact => return Ok(()),
             engine => {

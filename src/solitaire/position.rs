@@ -169,6 +169,11 @@ impl fmt::Display for Jump {
     }
 }
 
+/// The jumps of the last move.
+pub(crate) fn sweep(jumps: &[Jump]) -> usize {
+    moves(jumps).last().map_or(0, <[Jump]>::len)
+}
+
 /// Splits jumps into moves: runs of jumps by one peg.
 pub(crate) fn moves(jumps: &[Jump]) -> impl Iterator<Item = &[Jump]> {
     jumps.chunk_by(|earlier, later| earlier.to == later.from)

@@ -14,6 +14,12 @@ impl Symmetry {
         self.images[self.images.partition_point(|&(source, _)| source < hole)].1
     }
 
+    pub(crate) fn inverse(&self) -> Self {
+        let mut images: Vec<_> = self.images.iter().map(|&(hole, image)| (image, hole)).collect();
+        images.sort();
+        Self { images }
+    }
+
     pub(crate) fn jump(&self, jump: Jump) -> Jump {
         Jump { from: self.hole(jump.from), over: self.hole(jump.over), to: self.hole(jump.to) }
     }

@@ -1,8 +1,12 @@
-//! Listing, counting and making solitaire problems, against plain search and on the command line.
+//! The questions beyond one solution, against plain search and on the command line.
 
+mod asking;
 mod commands;
 mod generating;
 mod listing;
+mod maximizing;
 mod plain_games;
+mod reviewing;
 #[path = "../support/mod.rs"]
 mod support;
+mod tables;

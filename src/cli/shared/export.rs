@@ -31,7 +31,7 @@ pub(crate) struct ExportArgs {
     pub(crate) dimacs: Option<Output>,
     /// The formula's horizon, or when solving the longest to try; implies --engine sat [default: one at which unsatisfiable means impossible]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    pub(crate) steps: Option<usize>,
+    pub(super) steps: Option<usize>,
     /// With --dimacs, say each variable and each clause in names
     #[arg(long, requires = "dimacs", conflicts_with = "explain")]
     annotate: bool,
@@ -60,6 +60,15 @@ struct WrittenRecord {
 impl ExportArgs {
     pub(crate) fn is_asked(&self) -> bool {
         self.dimacs.is_some() || self.pddl.is_some() || self.proof.is_some() || self.explain
+    }
+
+    /// Fails if any of these flags was given. `other` is the flag that rules them out, with its reason.
+    pub(crate) fn refuse(&self, other: &str) -> Result<(), Failure> {
+        if self.is_asked() || self.steps.is_some() {
+            let fault = format!("{other} does not go with --dimacs, --pddl, --proof or --steps");
+            return Err(Failure::bad_input(fault));
+        }
+        Ok(())
     }
 
     pub(crate) fn kind(&self) -> FormulaKind {

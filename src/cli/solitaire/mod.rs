@@ -11,3 +11,4 @@ mod method;
 pub(super) mod play;
 pub(super) mod show;
 pub(super) mod solve;
+pub(super) mod table;

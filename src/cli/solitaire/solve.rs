@@ -2,7 +2,8 @@
 
 use std::io::Write;
 
-use clap::Args;
+use clap::builder::PossibleValue;
+use clap::{Args, ValueEnum};
 
 use super::all::{self, AllArgs};
 use super::method::MethodArgs;
@@ -11,13 +12,13 @@ use crate::cli::shared::driver::{PuzzleCommand, drive};
 use crate::cli::shared::exit::{Exit, Failure, stop_advice};
 use crate::cli::shared::export::ExportArgs;
 use crate::cli::shared::position::PositionArgs;
-use crate::cli::shared::session::{Session, remark};
-use crate::planning::FormulaKind;
+use crate::cli::shared::session::{PLAN_TIMEOUT, Session, remark};
+use crate::planning::{Domain, FormulaKind};
 use crate::render::{Story, prose};
-use crate::solitaire::Answer;
 use crate::solitaire::json::AnswerRecord;
 use crate::solitaire::setup::Stated;
 use crate::solitaire::task::Question;
+use crate::solitaire::{Answer, Maximize};
 
 #[derive(Args)]
 pub(crate) struct SolveArgs {
@@ -25,6 +26,9 @@ pub(crate) struct SolveArgs {
     position: PositionArgs,
     #[command(flatten)]
     method: MethodArgs,
+    /// pegs: strand the most pegs with no jump left. sweep: end on the longest move
+    #[arg(long, value_name = "WHAT", ignore_case = true, help_heading = "Method")]
+    maximize: Option<Maximize>,
     #[command(flatten)]
     all: AllArgs,
     #[command(flatten)]
@@ -38,15 +42,32 @@ pub(crate) struct SolveArgs {
 }
 
 fn list(args: &SolveArgs, session: &Session) -> Result<Exit, Failure> {
-    if args.export.is_asked() || args.export.steps.is_some() {
-        let fault = "all the solutions are listed by exact search, so --all does not go with \
-                     --dimacs, --pddl, --proof or --steps";
-        return Err(Failure::bad_input(fault));
-    }
-    args.method.options(false)?.check_for_listing()?;
+    args.export.refuse("all the solutions are listed by exact search, so --all")?;
+    args.method.options(false)?.check_for_listing(args.maximize)?;
     let when = "for a list of solutions; give one of its lines to `plan apply --jumps`";
     args.drawings.refuse(&["--show", "--svg", "--html"], when)?;
     all::run(&args.all, &args.position.resolve()?, session)
+}
+
+impl ValueEnum for Maximize {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(self.name().into())
+    }
+}
+
+fn maximize(what: Maximize, args: &SolveArgs, session: &mut Session) -> Result<Exit, Failure> {
+    args.export.refuse("no formula or PDDL asks for a maximum, so --maximize")?;
+    let Stated { problem, note } = what.stated(args.position.setup()?)?;
+    args.drawings.takes_standard_output(session)?;
+    let options = args.method.options(false)?;
+    let answer =
+        session.search(PLAN_TIMEOUT, |limits| problem.maximize(what, &options.limits(limits)))?;
+    Question { problem, pegs: None }.print(&answer, &(args.drawings.clone(), note), session)?;
+    Ok(Exit::of(Question::ending(&answer)))
 }
 
 impl PuzzleCommand for Question {
@@ -55,10 +76,13 @@ impl PuzzleCommand for Question {
     type Style = (DrawingArgs, Option<String>);
 
     fn run(args: &SolveArgs, session: &mut Session) -> Result<Exit, Failure> {
-        let SolveArgs { drawings, export, pegs, .. } = args;
         if args.all.all {
             return list(args, session);
         }
+        if let Some(what) = args.maximize {
+            return maximize(what, args, session);
+        }
+        let SolveArgs { drawings, export, pegs, .. } = args;
         let Stated { problem, note } = args.position.resolve()?;
         // A clash between outputs is refused before the search, not after it.
         drawings.takes_standard_output(session)?;

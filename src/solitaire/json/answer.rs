@@ -7,7 +7,7 @@ use crate::Stop;
 use crate::planning::EngineChoice;
 use crate::solitaire::certificate::{Exits, ProofNode, Refuted};
 use crate::solitaire::position::Label;
-use crate::solitaire::{Answer, Board, Position, Reason, Status};
+use crate::solitaire::{Answer, Board, Maximize, Position, Reason, Status};
 use crate::text::seconds;
 
 /// The version of the saved answer's layout. Keys may be added without raising it.
@@ -27,6 +27,12 @@ pub(crate) struct AnswerRecord {
     /// The moves that every solution is proved to need.
     #[serde(skip_serializing_if = "Option::is_none")]
     lower_bound: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    maximize: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sweep: Option<Option<usize>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    upper_bound: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     most_pegs: Option<usize>,
     optimal: bool,
@@ -53,6 +59,11 @@ impl AnswerRecord {
             moves: end.map(|_| answer.moves()),
             minimize: answer.least_moves().map(|_| "moves"),
             lower_bound: answer.least_moves().filter(|_| end.is_some()),
+            maximize: answer.maximized.map(Maximize::name),
+            // There is a bound exactly if the jumps are a solution.
+            sweep: (answer.maximized == Some(Maximize::Sweep))
+                .then(|| answer.upper_bound().map(|_| answer.sweep())),
+            upper_bound: answer.upper_bound(),
             most_pegs: answer.most_pegs,
             optimal: answer.status() == Status::Solved && answer.most_pegs.is_none(),
             reason: answer.reason().map(|reason| ReasonRecord::new(board, reason)),

@@ -5,12 +5,14 @@ mod jumps;
 mod problem;
 mod puzzle;
 mod records;
+mod table;
 
 pub(crate) use answer::{AnswerRecord, FORMAT};
 pub(crate) use jumps::JumpsRecord;
 pub(crate) use problem::{ProblemKeys, ProblemRecord};
 pub(crate) use puzzle::{PuzzleRecord, ShortfallRecord};
 pub(crate) use records::{CountRecord, GameRecord};
+pub(crate) use table::TableRecord;
 
 use super::position::Label;
 use super::{Board, Jump, Position};

@@ -17,6 +17,14 @@ const OFF_BOARD: char = '.';
 /// A problem as it is written. It needs nothing else to be read back.
 #[derive(Serialize)]
 pub(crate) struct ProblemRecord {
+    #[serde(flatten)]
+    board: BoardRecord,
+    start: Vec<Label>,
+    goal: Option<Vec<Label>>,
+}
+
+#[derive(Serialize)]
+pub(super) struct BoardRecord {
     board: String,
     /// Unless the board's name implies it.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -24,13 +32,21 @@ pub(crate) struct ProblemRecord {
     /// The rows of a custom board.
     #[serde(skip_serializing_if = "Option::is_none")]
     shape: Option<Vec<String>>,
-    start: Vec<Label>,
-    goal: Option<Vec<Label>>,
 }
 
 impl ProblemRecord {
     pub(crate) fn new(problem: &Problem) -> Self {
         let board = &problem.board;
+        Self {
+            board: BoardRecord::new(board),
+            start: labels(board, problem.start),
+            goal: problem.goal.map(|goal| labels(board, goal)),
+        }
+    }
+}
+
+impl BoardRecord {
+    pub(super) fn new(board: &Board) -> Self {
         let row = |row| {
             (0..board.shape().width)
                 .map(|column| board.hole_at(row, column).map_or(OFF_BOARD, |_| HOLE))
@@ -40,8 +56,6 @@ impl ProblemRecord {
             board: board.name().to_owned(),
             lattice: board.stated_lattice().map(Lattice::name),
             shape: (board.name() == CUSTOM).then(|| (0..board.shape().height).map(row).collect()),
-            start: labels(board, problem.start),
-            goal: problem.goal.map(|goal| labels(board, goal)),
         }
     }
 }

@@ -151,7 +151,8 @@ impl Hints {
     }
 }
 
-fn brief_answer(problem: &Problem, budget: &Budget) -> Result<Option<Outcome>, Stop> {
+/// The answer, if it takes little work.
+pub(crate) fn brief_answer(problem: &Problem, budget: &Budget) -> Result<Option<Outcome>, Stop> {
     settle_at_once(problem)
         .map_or_else(|| search_briefly(problem, budget), |outcome| Ok(Some(outcome)))
 }

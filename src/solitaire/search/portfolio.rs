@@ -44,7 +44,7 @@ pub(crate) fn search(problem: &Problem, engine: Engine, budget: &Budget) -> (Out
 }
 
 /// The proved answer to any problem.
-pub(super) fn full_answer(problem: &Problem, budget: &Budget) -> Result<Outcome, Stop> {
+pub(crate) fn full_answer(problem: &Problem, budget: &Budget) -> Result<Outcome, Stop> {
     match settle_at_once(problem).unwrap_or_else(|| search(problem, Engine::Auto, budget).0) {
         Outcome::Unknown { stop, .. } => Err(stop),
         outcome => Ok(outcome),

@@ -1,13 +1,14 @@
 //! Reads what a saved answer claims.
 
-use serde::Deserialize;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use super::exits::ExitKeys;
 use crate::Limits;
 use crate::solitaire::json::{FORMAT, ProblemKeys};
 use crate::solitaire::task::Question;
-use crate::solitaire::{Problem, Status};
+use crate::solitaire::{Maximize, Problem, Status};
 use crate::verify::{NOT_AN_ANSWER, Rejection, SavedAnswer, Verifiable, keys};
 
 #[derive(Deserialize, PartialEq, Eq)]
@@ -37,10 +38,19 @@ pub(super) struct ClaimKeys {
     pub(super) moves: Option<usize>,
     pub(super) minimize: Option<Minimized>,
     pub(super) lower_bound: Option<usize>,
+    #[serde(default, deserialize_with = "maximized")]
+    pub(super) maximize: Option<Maximize>,
+    pub(super) sweep: Option<usize>,
+    pub(super) upper_bound: Option<usize>,
     /// From a formula that bounded the pegs left.
     pub(super) most_pegs: Option<usize>,
     pub(super) optimal: Option<bool>,
     pub(super) reason: Option<Proof>,
+}
+
+fn maximized<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Maximize>, D::Error> {
+    let what = Option::<String>::deserialize(value)?.map(|name| Maximize::named(&name));
+    what.transpose().map_err(|mend| D::Error::custom(format_args!("for maximize, {mend}")))
 }
 
 /// A saved answer, not yet checked.

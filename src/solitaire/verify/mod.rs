@@ -2,6 +2,7 @@
 
 mod claim;
 mod exits;
+mod maximum;
 mod proofs;
 
 use itertools::Itertools;
@@ -9,7 +10,7 @@ use serde_json::Value;
 
 pub(crate) use self::claim::Claim;
 use self::claim::Proof;
-use super::{Answer, Board, Hole, Options, Position, Problem, Status};
+use super::{Answer, Board, Hole, Maximize, Options, Position, Problem, SolveError, Status};
 use crate::limits::Budget;
 use crate::text::counted;
 use crate::verify::{Rejection, require};
@@ -22,10 +23,17 @@ fn holes(board: &Board, list: &Value) -> Result<Position, String> {
     board.position(&list.to_string()).map_err(|error| error.to_string())
 }
 
+/// The answer of a new search, if that came to its end.
+fn finished(answer: Result<Answer, SolveError>) -> Result<Answer, Rejection> {
+    let answer = answer.map_err(|fault| Rejection::Failed(fault.to_string()))?;
+    answer.stop().map_or(Ok(answer), |stop| Err(Rejection::Stopped(stop)))
+}
+
 impl Claim {
     /// Says how the claim was confirmed, or why it was not.
     pub(crate) fn check(&self, budget: &Budget) -> Result<String, Rejection> {
-        let (end, moves) = self.replay()?;
+        let (end, moves, sweep) = self.replay()?;
+        self.check_question()?;
         let keys = &self.keys;
         let mut confirmed = vec![match (keys.status, self.problem.goal) {
             (Status::Unknown, _) => {
@@ -64,7 +72,8 @@ impl Claim {
             ));
         }
         if claims_optimal {
-            if self.problem.goal.is_none() && end.len() > 1 {
+            let seeks_fewest = self.problem.goal.is_none() && keys.maximize != Some(Maximize::Pegs);
+            if seeks_fewest && end.len() > 1 {
                 confirmed.push(self.check_no_fewer_than(end.len(), budget)?);
             }
             if self.is_about_moves() {
@@ -79,11 +88,13 @@ impl Claim {
                 confirmed.push(format!("a new search confirms that {moves} is the fewest moves"));
             }
         }
+        confirmed.extend(self.check_maximum(end, sweep, claims_optimal, budget)?);
         Ok(confirmed.join("; "))
     }
 
-    /// Plays the jumps, and compares what the answer says of them. Returns their end and moves.
-    fn replay(&self) -> Result<(Position, usize), Rejection> {
+    /// Plays the jumps, and compares what the answer says of them. Returns their end, their moves
+    /// and the jumps of the last move.
+    fn replay(&self) -> Result<(Position, usize, usize), Rejection> {
         let (Problem { board, start, .. }, keys) = (&self.problem, &self.keys);
         let hole = |name| hole(board, name).map_err(|error| format!("in the jumps, {error}"));
         let jumps: Vec<(Hole, Hole)> = keys
@@ -94,13 +105,17 @@ impl Claim {
             .try_collect()?;
         let end = board.play(*start, &jumps).map_err(|illegal| illegal.to_string())?;
         let moves = jumps.len() - jumps.windows(2).filter(|pair| pair[0].1 == pair[1].0).count();
+        let sweep = jumps.chunk_by(|one, next| one.1 == next.0).last().map_or(0, <[_]>::len);
         if let Some(claimed) = &keys.r#final {
             require(holes(board, claimed)? == end, || {
                 format!("the jumps end on [{}], not on final", board.list(end))
             })?;
         }
-        for (key, claimed, found) in [("pegs", keys.pegs, end.len()), ("moves", keys.moves, moves)]
-        {
+        for (key, claimed, found) in [
+            ("pegs", keys.pegs, end.len()),
+            ("moves", keys.moves, moves),
+            ("sweep", keys.sweep, sweep),
+        ] {
             require(claimed.is_none_or(|claimed| claimed == found), || {
                 format!("by the jumps, {key} is {found}")
             })?;
@@ -108,7 +123,7 @@ impl Claim {
         require(keys.lower_bound.is_none_or(|bound| bound <= moves), || {
             format!("lower_bound is above the jumps' own {moves} moves")
         })?;
-        Ok((end, moves))
+        Ok((end, moves, sweep))
     }
 
     fn check_impossible(&self, goal: Position, budget: &Budget) -> Result<&'static str, Rejection> {
@@ -172,11 +187,7 @@ impl Claim {
     }
 
     fn search_again(&self, options: &Options, budget: &Budget) -> Result<Answer, Rejection> {
-        let answer = self
-            .problem
-            .solve_within(options, budget)
-            .map_err(|fault| Rejection::Failed(fault.to_string()))?;
-        answer.stop().map_or(Ok(answer), |stop| Err(Rejection::Stopped(stop)))
+        finished(self.problem.solve_within(options, budget))
     }
 
     /// The sets of a class argument. If it lists none the board's are tried, and checked as any others.

@@ -13,7 +13,7 @@ const FIRST_ROUND: u64 = if cfg!(test) { 16 } else { 1 << 12 };
 const ROUND_GROWTH: u64 = 4;
 
 /// What became of the search for a line to some ends.
-enum Search {
+pub(super) enum Search {
     Line(Vec<Jump>),
     /// The number of positions that show there is none.
     Exhausted(u64),
@@ -50,7 +50,7 @@ impl<W: Word> Levels<'_, W> {
 
     /// Nothing tells whether a line or a proof is nearer. So after each round of the exact search,
     /// beams try to cross what is left between its frontiers.
-    fn search(&self, ends: &[W], most: u64) -> Result<Search, Stop> {
+    pub(super) fn search(&self, ends: &[W], most: u64) -> Result<Search, Stop> {
         let mut meeting = Meeting::new(self, ends)?;
         let mut out_of_memory = None;
         for positions in rounds(most) {

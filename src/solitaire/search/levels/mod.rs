@@ -4,11 +4,13 @@
 //! Levels grow from the start and from the *ends*, which are the goal or all positions of the fewest
 //! pegs, until they meet (`meeting.rs`). Pagodas that are learnt on the way (`pagodas/`) leave out
 //! most of what is on no solution. `decide.rs` finds a line or proves that there is none,
-//! `winning.rs` advises, `counts.rs` counts, and `moves.rs` finds the fewest moves.
+//! `winning.rs` advises, `counts.rs` counts, `moves.rs` finds the fewest moves, `strand.rs` the most
+//! pegs with no jump left, and `last_move.rs` the longest sweep.
 
 mod counts;
 mod decide;
 mod index;
+mod last_move;
 mod level;
 mod meeting;
 mod mirrors;
@@ -21,6 +23,8 @@ mod patterns;
 mod pruning;
 mod regions;
 mod shard_table;
+mod strand;
+mod stuck;
 #[cfg(test)]
 mod tests;
 mod waste;

@@ -9,6 +9,7 @@
 
 mod counts;
 mod decide;
+mod facing;
 mod index;
 mod last_move;
 mod level;

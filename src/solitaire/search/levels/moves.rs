@@ -12,7 +12,7 @@ use std::sync::Mutex;
 use tracing::{debug, trace};
 
 use super::Levels;
-use super::index::LevelIndex;
+use super::facing::Facing;
 use super::level::{Keep, Level};
 use super::packed::SearchDirection::{self, FromEnds, FromStart};
 use super::pagodas::Pagodas;
@@ -79,19 +79,6 @@ impl<W: Word> Pass<W> {
 /// Where two halves make a solution: its moves, the position, and the hole of the peg that may go on.
 type Junction<W> = (u8, W, usize);
 
-/// A level of the opposite pass, which is empty where that pass did not get so far.
-struct Facing<'a, W: Word> {
-    index: LevelIndex<'a, W>,
-    lines: &'a [Cheapest<W>],
-}
-
-impl<'a, W: Word> Facing<'a, W> {
-    fn new(levels: &Levels<W>, level: Option<&'a Level<W, Cheapest<W>>>) -> Result<Self, Stop> {
-        let (positions, lines) = level.map_or((&[][..], &[][..]), |it| (&it.positions, &it.values));
-        Ok(Self { index: LevelIndex::new(positions, levels.memory.beside())?, lines })
-    }
-}
-
 struct MoveSearch<'a, W: Word> {
     levels: &'a Levels<'a, W>,
     gauge: WasteGauge<W>,
@@ -123,6 +110,11 @@ impl<W: Word> Levels<'_, W> {
 }
 
 impl<W: Word> MoveSearch<'_, W> {
+    /// The most waste that a solution of fewer than `moves` moves can have.
+    fn spare_waste(&self, moves: usize) -> i32 {
+        moves as i32 - 1 - self.gauge.moves_with(0)
+    }
+
     /// Makes `own` again, from its last whole level on.
     fn pass(
         &self,
@@ -143,7 +135,7 @@ impl<W: Word> MoveSearch<'_, W> {
             let (depth, phase) = (own.levels.len(), format!("shortening, {width} positions wide"));
             levels.budget.progress(&phase, depth as u64, self.length as u64);
             let (facing, beyond) = (self.length - depth, opposite.dropped_at(self.length - depth));
-            let spare = best.moves() as i32 - 1 - self.gauge.moves_with(0);
+            let spare = self.spare_waste(best.moves());
             let wanted = beyond.map_or(-1, |waste| spare - i32::from(waste));
             // After a level that was cut, more waste than it kept would only be cut again.
             let most_waste = wanted.min(cut.map_or(wanted, i32::from));
@@ -187,6 +179,7 @@ impl<W: Word> MoveSearch<'_, W> {
     ) -> Result<Level<W, Cheapest<W>>, Stop> {
         let Levels { board, mirrors, budget, .. } = self.levels;
         let to_beat = junction.lock().expect("no thread has panicked").0;
+        let spare = self.spare_waste(to_beat.into());
         parents.derive(
             budget,
             keep,
@@ -202,14 +195,14 @@ impl<W: Word> MoveSearch<'_, W> {
                         let moves = line.moves_after(W::from_bits(1) << leaves as u32);
                         let (least, open) =
                             mirrors.least_child_marked(&images, jump, child, arrives);
-                        if let (true, other) = facing.index.find(least) {
-                            let total = moves + facing.lines[other].moves_after(open) - 1;
+                        let waste = self.gauge.waste(direction, (child, arrives), moves, cache);
+                        if let Some(rest) = facing.line(least, spare - i32::from(waste)) {
+                            let total = moves + rest.moves_after(open) - 1;
                             if total < to_beat {
                                 let mut best = junction.lock().expect("no thread has panicked");
                                 *best = (*best).min((total, child, arrives));
                             }
                         }
-                        let waste = self.gauge.waste(direction, (child, arrives), moves, cache);
                         if i32::from(waste) <= most_waste {
                             outbox.push(least, Cheapest { open, moves, waste });
                         }

@@ -7,6 +7,7 @@
 
 use itertools::Itertools;
 
+use super::mirrors::Mirrors;
 use super::packed::PackedBoard;
 use super::patterns::Patterns;
 use crate::solitaire::search::bitboard::Word;
@@ -32,7 +33,7 @@ pub(super) struct MersonRegions {
 pub(super) struct PackingCache(Vec<(RegionSet, u32)>);
 
 impl MersonRegions {
-    pub(super) fn new(board: &PackedBoard) -> Self {
+    pub(super) fn new<W: Word>(board: &PackedBoard, mirrors: &Mirrors<W>) -> Self {
         let mut closed = Vec::new();
         (0..board.holes).for_each(|hole| close(board, 1 << hole, &mut closed));
         let mut least: Vec<u128> = Vec::new();
@@ -41,15 +42,23 @@ impl MersonRegions {
                 least.push(region);
             }
         }
-        // If not all fit a set, one packing of the whole board is among those that do.
+        // If not all fit a set, those of one packing of the whole board come first.
         let mut covered = 0;
         let (packed, others): (Vec<u128>, Vec<u128>) = least.into_iter().partition(|region| {
             let fits = region & covered == 0;
             covered |= if fits { *region } else { 0 };
             fits
         });
-        let regions = packed.into_iter().chain(others).take(RegionSet::BITS as usize);
-        let regions: Vec<u128> = regions.sorted_by_key(|region| region.trailing_zeros()).collect();
+        // One position stands for its mirror images, so they must all have the same bound.
+        let mut regions: Vec<u128> = Vec::new();
+        for region in packed.into_iter().chain(others) {
+            let images = mirrors.orbit(W::from_bits(region)).map(W::bits).unique().collect_vec();
+            let fits = regions.len() + images.len() <= RegionSet::BITS as usize;
+            if fits && !regions.contains(&region) {
+                regions.extend(images);
+            }
+        }
+        regions.sort_by_key(|region| region.trailing_zeros());
         let meeting = |holes: u128| {
             regions.iter().rev().fold(0, |set, region| set << 1 | u64::from(region & holes != 0))
         };
@@ -109,5 +118,28 @@ fn close(board: &PackedBoard, holes: u128, closed: &mut Vec<u128>) {
             close(board, holes | 1 << jump.to, closed);
         }
         Some(_) => {}
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::solitaire::{Board, Position, Problem};
+
+    #[test]
+    fn mirror_images_have_the_same_bound_where_not_all_regions_fit() {
+        for name in ["rect11x11", "hexagon6", "wiegleb"] {
+            let board = Board::named(name).unwrap();
+            let packed = PackedBoard::new(&board);
+            let problem = Problem::new(&board, Position::default(), None).unwrap();
+            let mirrors = Mirrors::<u128>::new(&problem, &packed);
+            let (regions, mut cache) = (MersonRegions::new(&packed, &mirrors), Default::default());
+            let mut random = fastrand::Rng::with_seed(1);
+            for _ in 0..50 {
+                let pegs = (random.u128(..) | random.u128(..)) >> (128 - packed.holes);
+                let bound = |image| regions.most_disjoint(regions.full_in(image), &mut cache);
+                assert!(mirrors.orbit(pegs).map(bound).all_equal(), "{name} {pegs}");
+            }
+        }
     }
 }

@@ -101,7 +101,7 @@ impl<W: Word> Levels<'_, W> {
         let territories: Vec<u128> = problem.board.territories().into_iter().map(packed).collect();
         let start = self.start.bits();
         let may_follow = |end: u128| {
-            parities.iter().all(|holes| (holes & (start ^ end)).count_ones() % 2 == 0)
+            parities.iter().all(|holes| (holes & (start ^ end)).count_ones().is_multiple_of(2))
                 && territories.iter().all(|it| (it & end).count_ones() <= (it & start).count_ones())
         };
         let positions = width.saturating_mul(POSITIONS_A_WIDTH);

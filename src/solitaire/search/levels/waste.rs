@@ -54,7 +54,8 @@ pub(super) struct WasteGauge<W> {
 
 impl<W: Word> WasteGauge<W> {
     pub(super) fn new(levels: &Levels<W>, ends: &[W]) -> Self {
-        let (board, regions) = (&levels.board, MersonRegions::new(&levels.board));
+        let board = &levels.board;
+        let regions = MersonRegions::new(board, &levels.mirrors);
         let orbits = ends.iter().flat_map(|&end| levels.mirrors.orbit(end));
         let full: Vec<u64> = orbits.map(|end| regions.full_in(end)).collect();
         let counted = !full.iter().fold(u64::MAX, |all, set| all & set);

@@ -30,10 +30,14 @@ fn every_plan_command_runs() {
 }
 
 #[test]
-fn the_first_commands_output_is_as_shown() {
-    let (_, block) = README.split_once("```text\n").unwrap();
-    let run = support::plan("--goal 23");
-    assert_eq!((run.code, &*run.out), (0, block.split("```").next().unwrap()));
+fn the_first_commands_print_what_is_shown() {
+    let commands = README.lines().filter_map(|line| line.strip_prefix("cargo run --release -- "));
+    let blocks: Vec<&str> = README.split("```text\n").skip(1).collect();
+    assert_eq!(blocks.len(), commands.clone().count());
+    for (command, block) in commands.zip(blocks) {
+        let run = support::plan(command);
+        assert_eq!((run.code, &*run.out), (0, block.split("```").next().unwrap()));
+    }
 }
 
 #[test]

@@ -33,8 +33,8 @@ const timesIn = (page, requests) =>
     return times;
   }, requests);
 
-/** @type {Record<"first" | "slowest" | "browser" | "native", number[]>} */
-const times = { first: [], slowest: [], browser: [], native: [] };
+/** @type {Record<"first" | "slowest" | "browser" | "again" | "native", number[]>} */
+const times = { first: [], slowest: [], browser: [], again: [], native: [] };
 for (let round = 0; round < ROUNDS; round++) {
   // A new browser has nothing compiled.
   const browser = await launch();
@@ -43,6 +43,7 @@ for (let round = 0; round < ROUNDS; round++) {
   times.first.push(first);
   times.slowest.push(Math.max(...others));
   times.browser.push(sum(await timesIn(page, solvable)));
+  times.again.push(sum(await timesIn(page, solvable)));
   await browser.close();
 
   const start = performance.now();
@@ -50,12 +51,13 @@ for (let round = 0; round < ROUNDS; round++) {
   times.native.push(performance.now() - start);
 }
 
-const [first, slowest, browser, native] = Object.values(times).map(median);
+const [first, slowest, browser, again, native] = Object.values(times).map(median);
 console.log(`| Median of ${ROUNDS} new browsers | Time | Target |
 | --- | --- | --- |
 | The first French game, with unpacking and compiling the solver | ${first.toFixed(0)} ms | |
 | The slowest of the next ${games.length} French games | ${slowest.toFixed(1)} ms | ${MOST_MILLISECONDS_A_GAME} ms |
 | ${solvable.length} solvable cases | ${browser.toFixed(0)} ms | |
+| The same again, once the browser has optimised the code | ${again.toFixed(0)} ms | |
 | The same by \`plan batch --threads 1\` | ${native.toFixed(0)} ms | |
-| Browser over native | ${(browser / native).toFixed(2)} | ${MOST_TIMES_NATIVE} |`);
+| Browser over native, the first time | ${(browser / native).toFixed(2)} | ${MOST_TIMES_NATIVE} |`);
 process.exitCode = Number(slowest > MOST_MILLISECONDS_A_GAME || browser > MOST_TIMES_NATIVE * native);

@@ -79,6 +79,7 @@ export type Request =
   | ({ ask: "apply"; jumps: string | readonly (readonly Hole[])[] } & Keys<Common & Problem & { reverse: boolean; review: boolean }>)
   | ({ ask: "show" } & Keys<Common & Problem>)
   | ({ ask: "generate" } & Keys<Common & Board & { pegs: number; count: number; unique: boolean; grade: "easy" | "medium" | "hard" | "expert" }>)
+  | ({ ask: "table" } & Keys<Common & Omit<Board, "goal"> & { minimize: "moves" | "pegs" }>)
   | ({ domain: "queens" } & Keys<Common & Method & Queens>)
   | ({ domain: "hanoi" } & Keys<Common & Method & Hanoi>)
   | ({ domain: "pddl"; domain_text: string; problem_text: string } & Keys<Common & Method & Pddl>);

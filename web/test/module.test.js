@@ -30,6 +30,8 @@ const REQUESTS = [
   { ask: "apply", jumps: [[35, 33], [45, 43]] },
   { ask: "apply", puzzle: "cross", jumps: [[45, 47]], review: true },
   { ask: "generate", board: "english", pegs: 9, grade: "medium", seed: 3 },
+  { puzzle: "plus", maximize: "pegs" },
+  { ask: "table", board: "triangle4" },
   { ask: "show", puzzle: "plus" },
   { domain: "queens", n: 6, place: [[1, 2]] },
   { domain: "queens", n: 8, count: true, distinct: true },

@@ -12,7 +12,7 @@ use crate::solitaire::search::winning_jumps;
 use crate::solitaire::table::Table;
 use crate::solitaire::tally::{Tally, Wanted};
 use crate::solitaire::task::Question;
-use crate::solitaire::{Maximize, Problem};
+use crate::solitaire::{Maximize, Options, Problem};
 
 impl Requested for Question {
     const ASKS: &[Ask] = &[
@@ -39,8 +39,13 @@ impl Requested for Question {
 
 fn solve(mut request: Request) -> Result<String, Unanswered> {
     let position = PositionKeys::take(&mut request.keys)?;
-    let options = request.options::<Question>()?;
     let maximize = request.keys.parsed("maximize", Maximize::named)?;
+    if maximize.is_some() && request.keys.typed("minimize")?.is_some() {
+        return Err(Maximize::ONE_MEASURE.into());
+    }
+    let options = request.options::<Question>()?;
+    // A line's own measure overrides the one that is a batch's default.
+    let options = Options { least_cost: options.least_cost && maximize.is_none(), ..options };
     if let Some(all) = AllKeys::take(&mut request.keys)? {
         options.check_for_listing(maximize)?;
         let job = request.start(NO_TIMEOUT)?;

@@ -19,6 +19,10 @@ pub enum Maximize {
 impl Maximize {
     pub(crate) const ALL: [Self; 2] = [Self::Pegs, Self::Sweep];
 
+    /// Why it does not go with any `minimize`.
+    pub(crate) const ONE_MEASURE: &str =
+        "a line is chosen by one measure: maximize or minimize, not both";
+
     /// Its name in flags and JSON.
     pub(crate) fn name(self) -> &'static str {
         match self {
@@ -43,7 +47,7 @@ impl Maximize {
 
     pub(super) fn check(self, problem: &Problem, options: &Options) -> Result<(), String> {
         if options.least_cost {
-            return Err("a line is chosen by one measure: maximize or minimize, not both".into());
+            return Err(Self::ONE_MEASURE.into());
         }
         if !matches!(options.engine, Engine::Auto | Engine::Exact) {
             let engine = options.engine.name();

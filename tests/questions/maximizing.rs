@@ -94,12 +94,13 @@ fn requests_take_the_key_maximize() {
         {"board":"triangle5","vacant":2,"goal":6,"maximize":"sweep"}
         {"goal":51,"maximize":"sweep"}
         {"goal":23,"maximize":"pegs"}
+        {"maximize":"pegs","minimize":"pegs"}
         {"maximize":"moves"}"#;
-    let replies = plan_with_input("batch", lines).json_lines();
+    let replies = plan_with_input("batch --minimize moves", lines).json_lines();
     assert_eq!((&replies[0]["pegs"], &replies[1]["sweep"]), (&json!(10), &json!(4)));
     assert_eq!(replies[2].get("sweep"), Some(&Value::Null));
     let statuses = replies.iter().map(|reply| reply["status"].as_str().unwrap()).join(" ");
-    assert_eq!(statuses, "solved solved impossible error error");
+    assert_eq!(statuses, "solved solved impossible error error error");
 }
 
 #[test]

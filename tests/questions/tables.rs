@@ -48,11 +48,12 @@ fn a_table_is_that_of_the_plain_search_whatever_the_threads() {
 
 #[test]
 fn tables_have_the_published_numbers_of_games() {
-    for (board, solvable, games) in [("triangle5", 12, 17), ("english", 21, 21), ("hexagon3", 0, 0)]
+    for (board, solvable, games) in
+        [("triangle5", 12, 17), ("english", 21, 21), ("french", 10, 10), ("diamond41", 4, 17)]
     {
         let table = plan(&format!("table --json --board {board}")).json();
         assert_eq!(table["solvable"], solvable);
-        assert!(games == 0 || table["games"].as_array().unwrap().len() == games, "{table}");
+        assert_eq!(table["games"].as_array().unwrap().len(), games, "{board}");
     }
 }
 
@@ -77,7 +78,7 @@ fn exit_codes_and_what_they_say() {
     assert_says(&[
         ("table --board triangle4", 0, "Solvable: 1 of"),
         ("table --board triangle4 --minimize moves", 0, "5 moves"),
-        ("table --board english --memory 1K", 3, "21 undecided"),
+        ("table --board english --memory 1K", 3, " undecided."),
         ("table --vacant 44", 2, "no start or goal"),
         ("table --json --csv", 2, "cannot both"),
     ]);

@@ -61,6 +61,9 @@ impl ValueEnum for Maximize {
 
 fn maximize(what: Maximize, args: &SolveArgs, session: &mut Session) -> Result<Exit, Failure> {
     args.export.refuse("no formula or PDDL asks for a maximum, so --maximize")?;
+    if args.method.minimize.is_some() {
+        return Err(Failure::bad_input(Maximize::ONE_MEASURE));
+    }
     let Stated { problem, note } = what.stated(args.position.setup()?)?;
     args.drawings.takes_standard_output(session)?;
     let options = args.method.options(false)?;

@@ -79,6 +79,14 @@ impl<W: Word> Pass<W> {
 /// Where two halves make a solution: its moves, the position, and the hole of the peg that may go on.
 type Junction<W> = (u8, W, usize);
 
+/// The best solution that the lines from both ends to `pegs` make.
+#[inline(always)]
+fn join<W: Word>(pegs: W, own: Cheapest<W>, opposite: Cheapest<W>) -> Junction<W> {
+    let shared = own.open & opposite.open;
+    let holes = if shared == W::ZERO { own.open } else { shared };
+    (own.moves + opposite.moves_after(own.open) - 1, pegs, holes.bits().trailing_zeros() as usize)
+}
+
 struct MoveSearch<'a, W: Word> {
     levels: &'a Levels<'a, W>,
     gauge: WasteGauge<W>,
@@ -147,7 +155,11 @@ impl<W: Word> MoveSearch<'_, W> {
             let pagodas = &mut own.pagodas;
             let mut next = Pruner { levels, direction, pagodas, opposite: &whole }
                 .children(parents, expand)?;
-            let junction = *junction.lock().expect("no thread has panicked");
+            // Those that were kept are looked up only now, once each and in the order of the level.
+            let joined = next.positions.iter().zip(&next.values).filter_map(|(&pegs, &line)| {
+                Some(join(pegs, line, facing.line(pegs, spare - i32::from(line.waste))?))
+            });
+            let junction = joined.fold(*junction.lock().expect("no thread has panicked"), Ord::min);
             if usize::from(junction.0) < best.moves() {
                 best.jumps = self.line(junction, own, opposite);
             }
@@ -167,8 +179,8 @@ impl<W: Word> MoveSearch<'_, W> {
         Ok(())
     }
 
-    /// The children with at most `most_waste`. Any child, whatever its waste, that makes a better
-    /// solution with the level `facing` it replaces `junction`.
+    /// The children with at most `most_waste`. Any other that makes a better solution with the
+    /// level `facing` it replaces `junction`.
     fn children(
         &self,
         parents: &Level<W, Cheapest<W>>,
@@ -196,15 +208,14 @@ impl<W: Word> MoveSearch<'_, W> {
                         let (least, open) =
                             mirrors.least_child_marked(&images, jump, child, arrives);
                         let waste = self.gauge.waste(direction, (child, arrives), moves, cache);
-                        if let Some(rest) = facing.line(least, spare - i32::from(waste)) {
-                            let total = moves + rest.moves_after(open) - 1;
-                            if total < to_beat {
-                                let mut best = junction.lock().expect("no thread has panicked");
-                                *best = (*best).min((total, child, arrives));
-                            }
-                        }
                         if i32::from(waste) <= most_waste {
                             outbox.push(least, Cheapest { open, moves, waste });
+                        } else if let Some(rest) = facing.line(least, spare - i32::from(waste)) {
+                            let joined = join(least, Cheapest { open, moves, waste }, rest);
+                            if joined.0 < to_beat {
+                                let mut best = junction.lock().expect("no thread has panicked");
+                                *best = joined.min(*best);
+                            }
                         }
                     },
                 );

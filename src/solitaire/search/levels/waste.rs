@@ -5,6 +5,8 @@
 //! that fills one more. No jump takes any away, and a solution's moves are the regions' own number
 //! plus the waste of its jumps, however the solution is cut in two.
 
+use std::array::from_fn;
+
 use super::Levels;
 use super::level::LineSummary;
 use super::packed::SearchDirection::{self, FromEnds, FromStart};
@@ -47,9 +49,28 @@ pub(super) struct WasteGauge<W> {
     counted: u64,
     /// How many disjoint ones the start fills, and the most that an end does.
     at_origin: [u8; 2],
-    /// For each direction and hole, the jumps that go on with the move of a peg there, each as the
-    /// holes that it changes and the pegs that it needs on them.
-    sequels: [Vec<Vec<(W, W)>>; 2],
+    /// For each direction and hole, the jumps that go on with the move of a peg there.
+    sequels: [Vec<Vec<FourJumps<W>>>; 2],
+}
+
+/// The holes that each changes, and the pegs that it needs on them. Jumps that are never legal fill
+/// it up, as a loop of varying length costs more than they do.
+#[derive(Clone, Copy)]
+struct FourJumps<W>([W; 4], [W; 4]);
+
+impl<W: Word> FourJumps<W> {
+    fn pack(jumps: &[(W, W)]) -> Vec<Self> {
+        let four = |part: &[(W, W)]| {
+            let jump = |index| part.get(index).copied().unwrap_or((W::ZERO, !W::ZERO));
+            Self(from_fn(|index| jump(index).0), from_fn(|index| jump(index).1))
+        };
+        jumps.chunks(4).map(four).collect()
+    }
+
+    #[inline(always)]
+    fn has_legal(&self, pegs: W) -> bool {
+        (0..4).fold(false, |has, index| has | (pegs & self.0[index] == self.1[index]))
+    }
 }
 
 impl<W: Word> WasteGauge<W> {
@@ -70,6 +91,7 @@ impl<W: Word> WasteGauge<W> {
             sequels[FromStart as usize][jump.from].push((flipped, before));
             sequels[FromEnds as usize][jump.to].push((flipped, after));
         }
+        let sequels = sequels.map(|holes| holes.iter().map(|it| FourJumps::pack(it)).collect());
         Self { regions, counted, at_origin: [at_start, at_ends], sequels }
     }
 
@@ -87,9 +109,10 @@ impl<W: Word> WasteGauge<W> {
         moves: u8,
         cache: &mut PackingCache,
     ) -> u8 {
-        let sequels = self.sequels[direction as usize][hole].iter();
-        let is_open =
-            sequels.fold(false, |can, &(flipped, needed)| can | (pegs & flipped == needed));
+        let mut is_open = false;
+        for jumps in &self.sequels[direction as usize][hole] {
+            is_open |= jumps.has_legal(pegs);
+        }
         // A move that is under way can change the regions that it stands in for nothing.
         let spared = std::hint::select_unpredictable(is_open, self.regions.at_hole[hole], 0);
         let full = self.regions.full_in(pegs) & self.counted & !spared;

@@ -24,6 +24,10 @@ use crate::solitaire::search::bitboard::Word;
 use crate::solitaire::{Jump, position};
 
 const FIRST_WIDTH: usize = if cfg!(test) { 1 } else { 1 << 6 };
+/// How many times its width a level may be, to keep a waste whole.
+const STRETCH: usize = if cfg!(test) { 2 } else { 16 };
+/// While the proof is two moves away or more, time is better spent on width, which finds lines.
+const MOST_STRETCHED_FAR_FROM_PROOF: usize = 1 << 17;
 
 /// The best solution known, and what is proved of all others.
 #[derive(Clone, Debug)]
@@ -87,6 +91,19 @@ fn join<W: Word>(pegs: W, own: Cheapest<W>, opposite: Cheapest<W>) -> Junction<W
     (own.moves + opposite.moves_after(own.open) - 1, pegs, holes.bits().trailing_zeros() as usize)
 }
 
+/// How many of a level to keep: `width`, or up to `most` if that keeps a waste whole. Only one of
+/// which nothing has been `dropped` adds to the proof.
+fn room_for(wastes: &[u8], dropped: Option<u8>, width: usize, most: usize) -> usize {
+    let mut counts = [0; 256];
+    wastes.iter().for_each(|&waste| counts[usize::from(waste)] += 1);
+    let whole = &counts[..dropped.map_or(counts.len(), usize::from)];
+    let totals = whole.iter().scan(0, |total, count| {
+        *total += count;
+        Some(*total)
+    });
+    totals.filter(|&total| total <= most).fold(width, usize::max)
+}
+
 struct MoveSearch<'a, W: Word> {
     levels: &'a Levels<'a, W>,
     gauge: WasteGauge<W>,
@@ -138,6 +155,10 @@ impl<W: Word> MoveSearch<'_, W> {
         own.dropped.truncate(own.levels.len());
         let whole = &opposite.levels[..opposite.whole_levels()];
         let whole: Vec<&[W]> = whole.iter().map(|level| &level.positions[..]).collect();
+        let mut stretched = width.saturating_mul(STRETCH);
+        if best.moves() > best.lower_bound + 1 {
+            stretched = stretched.min(MOST_STRETCHED_FAR_FROM_PROOF);
+        }
         let (mut cut, mut least_missed) = (None, i32::MAX);
         while let Some(parents) = own.levels.last().filter(|level| level.len() > 0) {
             let (depth, phase) = (own.levels.len(), format!("shortening, {width} positions wide"));
@@ -164,9 +185,10 @@ impl<W: Word> MoveSearch<'_, W> {
                 best.jumps = self.line(junction, own, opposite);
             }
             cut = None;
-            if next.len() > width {
-                let wastes: Vec<u8> = next.values.iter().map(|line| line.waste).collect();
-                cut = Some(levels.keep_most_promising(&mut next, direction, &wastes, width)?);
+            let wastes: Vec<u8> = next.values.iter().map(|line| line.waste).collect();
+            let room = room_for(&wastes, own.dropped[depth - 1], width, stretched);
+            if next.len() > room {
+                cut = Some(levels.keep_most_promising(&mut next, direction, &wastes, room)?);
             }
             trace!(depth, positions = next.len(), most_waste, ?cut, ?beyond, "level made");
             if let (Some(before), Some(after)) = (cut, beyond) {

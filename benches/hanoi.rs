@@ -1,7 +1,7 @@
 //! Hanoi routes: streamed, measured, searched for and found by SAT, each beside a plain method.
 
 #[allow(dead_code, reason = "the tests use the rest")]
-#[path = "../tests/support/plain_hanoi.rs"]
+#[path = "../tests/puzzles/hanoi/plain.rs"]
 mod plain;
 mod support;
 

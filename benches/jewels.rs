@@ -1,7 +1,7 @@
 //! Boards a second, beside swapping and scanning, and the command's memory as its input grows.
 
 #[allow(dead_code, reason = "the tests use the rest")]
-#[path = "../tests/support/plain_jewels.rs"]
+#[path = "../tests/puzzles/jewels/plain.rs"]
 mod plain;
 mod support;
 

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
+use pegplan_base::text::quoted;
+use pegplan_base::verify;
+use pegplan_base::verify::{AnswerReader, NumberedAnswer};
+use pegplan_planning::{Domain, Instance};
 use serde_json::{Map, Value};
-
-use crate::planning::{Domain, Instance};
-use crate::text::quoted;
-use crate::verify::{self, AnswerReader, NumberedAnswer};
 
 /// Gives the table to the macro `$user`: the default puzzle, and each other with its command. A
 /// line here gives a puzzle its command, `plan decode`, `plan verify`, and its place in suites
@@ -15,10 +15,10 @@ use crate::verify::{self, AnswerReader, NumberedAnswer};
 macro_rules! with_domains {
     ($user:ident) => {
         $user! {
-            crate::solitaire::task::Question;
-            Queens: crate::queens::Problem,
-            Hanoi: crate::hanoi::solve::Problem,
-            Pddl: crate::pddl::Problem,
+            pegplan_solitaire::task::Question;
+            Queens: pegplan_queens::Problem,
+            Hanoi: pegplan_hanoi::solve::Problem,
+            Pddl: pegplan_pddl::Problem,
         }
     };
 }

@@ -16,53 +16,32 @@
 
 #[cfg(feature = "cli")]
 mod cli;
-mod cpu;
 mod domains;
 #[cfg(feature = "cli")]
 mod experiment;
 pub mod hanoi;
-mod input;
 pub mod jewels;
-mod limits;
-mod lists;
-mod outcome;
 pub mod pddl;
 pub mod planning;
-#[cfg(feature = "cli")]
-mod play;
 #[cfg(feature = "python")]
 mod python;
 pub mod queens;
-#[cfg(any(feature = "cli", feature = "python", feature = "web"))]
-mod render;
 mod request;
-mod sat;
 pub mod solitaire;
-#[cfg(test)]
-mod stop_tests;
-mod storage;
-mod system;
-mod text;
-mod units;
-mod verify;
 #[cfg(any(feature = "web", all(test, feature = "cli")))]
 mod web;
 pub mod welcome;
-mod workers;
 
-// The plain search that tests compare against is shared with the tests of the public interface.
-#[cfg(test)]
-extern crate self as pegplan;
-
-pub use limits::{Limits, Progress, Stop};
-pub use outcome::{Outcome, Status};
-pub use planning::options::Options;
-pub use planning::sat_options::{Encoding, OptionsError, SatOptions, SatSolver};
-pub use request::{RequestError, reply_to};
-pub use sat::SolverError;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use system::allocator::CommandAllocator;
+pub use pegplan_base::system::allocator::CommandAllocator;
+pub use pegplan_base::{
+    Error, Error as OptionsError, Error as RequestError, Limits, Outcome, Progress, SolverError,
+    Status, Stop,
+};
+pub use pegplan_planning::options::Options;
+pub use pegplan_planning::sat_options::{Encoding, SatOptions, SatSolver};
+pub use request::reply_to;
 #[cfg(feature = "web")]
 #[doc(hidden)]
 pub use web::reply_to_game;

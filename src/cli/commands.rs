@@ -5,6 +5,7 @@ use std::io::Write;
 
 use clap::error::ErrorKind;
 use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand};
+use pegplan_base::text::printable;
 
 use super::shared::driver::PuzzleCommand;
 use super::shared::exit::{Exit, Failure};
@@ -14,7 +15,6 @@ use super::shared::session::Session;
 use super::solitaire::{apply, batch, count, generate, jumps, listings, play, show, solve, table};
 use super::{compare, decode, encodings, jewels, verify, welcome};
 use crate::domains::with_domains;
-use crate::text::printable;
 
 const EXAMPLES: &str = "\
 Holes on the French board are column*10 + row, or a1 to g7 with row 1 on top:

@@ -3,15 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use pegplan_base::storage;
+use pegplan_planning::{CnfFile, DecodeError, Domain};
 
 use super::shared::drawings::DrawingArgs;
 use super::shared::driver::PuzzleCommand;
 use super::shared::exit::{Exit, Failure};
 use super::shared::files;
 use super::shared::session::{PLAN_TIMEOUT, Session, remark};
-use crate::domains::{self, Keys, with_domains};
-use crate::planning::{CnfFile, DecodeError, Domain};
-use crate::storage;
+use crate::domains;
+use crate::domains::{Keys, with_domains};
 
 #[derive(Args)]
 #[command(after_help = "Example:
@@ -64,10 +65,7 @@ fn decode<P: PuzzleCommand>(
     file: &CnfFile,
     keys: Keys,
     session: &mut Session,
-) -> Result<Exit, Failure>
-where
-    Failure: From<P::Error>,
-{
+) -> Result<Exit, Failure> {
     let puzzle = P::from_json(keys).map_err(|fault| args.bad_problem(fault))?;
     let style = P::style(&args.drawings)?;
     let output = read(&args.answer, session)?;

@@ -3,11 +3,11 @@
 use std::io::Write;
 
 use clap::Args;
+use pegplan_planning::Recipe;
 use serde_json::json;
 
 use crate::cli::shared::exit::{Exit, Failure};
 use crate::cli::shared::session::Session;
-use crate::planning::Recipe;
 
 const CHOICES: &str = "
 Change a key with +KEY=VALUE, as in --encoding parallel+at-most-one=ladder, or save a recipe with

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
+use pegplan_base::limits::Budget;
+use pegplan_jewels::listing;
+use pegplan_jewels::reader::BoardReader;
 
 use crate::cli::shared::exit::{Exit, Failure};
 use crate::cli::shared::session::{NO_TIMEOUT, Session, remark};
 use crate::cli::shared::{files, stream};
-use crate::jewels::listing;
-use crate::jewels::reader::BoardReader;
-use crate::limits::Budget;
 
 #[derive(Args)]
 #[command(after_help = "\

@@ -4,13 +4,13 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
+use pegplan_base::Stop;
+use pegplan_base::verify::Checked;
 
-use crate::Stop;
 use crate::cli::shared::exit::{Exit, Failure, stop_advice, unless_closed};
 use crate::cli::shared::files;
 use crate::cli::shared::session::{NO_TIMEOUT, PLAN_TIMEOUT, Session};
 use crate::domains;
-use crate::verify::Checked;
 
 const MAX_FILE_BYTES: u64 = 64 << 20;
 

@@ -5,16 +5,16 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
+use pegplan_base::limits::Budget;
+use pegplan_welcome::Variant;
+use pegplan_welcome::json::split::Splitter;
+use pegplan_welcome::json::{ParsedJson, StateKind};
+use pegplan_welcome::question::{LegalityQuestion, PlayerToMove};
+use pegplan_welcome::writing::{MoveWriter, Wording};
 
 use crate::cli::shared::exit::{Exit, Failure};
 use crate::cli::shared::session::{NO_TIMEOUT, Session, remark};
 use crate::cli::shared::{files, stream};
-use crate::limits::Budget;
-use crate::welcome::Variant;
-use crate::welcome::json::split::Splitter;
-use crate::welcome::json::{ParsedJson, StateKind};
-use crate::welcome::question::{LegalityQuestion, PlayerToMove};
-use crate::welcome::writing::{MoveWriter, Wording};
 
 #[derive(Args)]
 #[command(after_help = "\

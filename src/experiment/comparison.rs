@@ -3,12 +3,12 @@
 use std::hash::Hash;
 
 use itertools::Itertools;
+use pegplan_base::limits::format_size;
+use pegplan_base::text::{counted, printable};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::{Lines, Measure, Row, RunLimits};
-use crate::limits::format_size;
-use crate::text::{counted, printable};
 
 /// The names that a warning lists before it only counts.
 const MOST_NAMES: usize = 6;

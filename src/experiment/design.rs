@@ -3,15 +3,15 @@
 use std::sync::Arc;
 
 use itertools::{Itertools, iproduct};
+use pegplan_base::system::consumption;
+use pegplan_base::text::{comma_separated, quoted};
+use pegplan_planning::{Recipe, SatOptions};
+use pegplan_sat::SolverKind;
+use pegplan_solitaire::Board;
 
 use super::row::SAT;
 use super::suite::SUITES;
 use super::{Case, Method, Run, RunLimits, engines, grid};
-use crate::planning::{Recipe, SatOptions};
-use crate::sat::SolverKind;
-use crate::solitaire::Board;
-use crate::system::consumption;
-use crate::text::{comma_separated, quoted};
 
 const MOST_RUNS: usize = 1_000_000;
 

@@ -1,10 +1,10 @@
 //! Results that contradict each other, or what the suite expects.
 
+use pegplan_base::text::{counted, quoted};
 use serde::Serialize;
 
 use super::comparison::groups;
 use super::{Row, RunStatus};
-use crate::text::{counted, quoted};
 
 /// Two answers to one instance that cannot both be true.
 #[derive(Debug, Serialize, thiserror::Error)]

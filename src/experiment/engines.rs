@@ -1,11 +1,16 @@
 //! Search engines as lines of a comparison: a puzzle's own, or else the planner's on its task.
 
+use pegplan_base::{Limits, Outcome};
+use pegplan_hanoi as hanoi;
+use pegplan_planning as planning;
+use pegplan_planning::options::Options;
+use pegplan_planning::{Domain, EngineChoice, Instance};
+use pegplan_queens as queens;
+use pegplan_solitaire::task::Question;
+
 use super::Case;
 use super::row::puzzle_of;
 use crate::domains::Keys;
-use crate::planning::{self, Domain, EngineChoice, Instance};
-use crate::solitaire::task::Question;
-use crate::{Limits, Options, Outcome, hanoi, queens};
 
 /// What a row says of a plan.
 #[derive(Default)]
@@ -52,7 +57,7 @@ pub(super) fn prepare(case: &Case, engine: &str, seed: u64) -> Result<Search, St
     own.or_else(|fault| on_task(case, engine, seed).or(Err(format!("for {puzzle}, {fault}"))))
 }
 
-fn own<D: Domain<Error: ToString>>(
+fn own<D: Domain>(
     case: &Case,
     engine: &str,
     seed: u64,

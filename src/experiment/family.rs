@@ -12,20 +12,21 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use itertools::Itertools;
+use pegplan_base::limits::Budget;
+use pegplan_base::storage::MANIFEST;
+use pegplan_base::text::{quoted, seconds, shown};
+use pegplan_base::{Limits, Stop, storage, workers};
+use pegplan_planning::{Domain, Export, Instance, SatOptions, Task};
+use pegplan_sat::{Halt, Lit, Solver, dimacs};
+use pegplan_solitaire::task::Question;
 use serde::Serialize;
 
 use super::comparison::groups;
 use super::limits::duration;
 use super::row::puzzle_of;
 use super::{Resources, Row, Run, RunLimits, RunStatus, horizons, results};
-use crate::domains::{self, Keys};
-use crate::limits::Budget;
-use crate::planning::{Domain, Export, Instance, SatOptions, Task};
-use crate::sat::{Halt, Lit, Solver, dimacs};
-use crate::solitaire::task::Question;
-use crate::storage::{self, MANIFEST};
-use crate::text::{quoted, seconds, shown};
-use crate::{Limits, Stop, workers};
+use crate::domains;
+use crate::domains::Keys;
 
 /// For each formula, where the runs had no limit of time.
 const USUAL_TIME: Duration = Duration::from_secs(60);

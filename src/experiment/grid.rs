@@ -4,12 +4,11 @@ use std::cell::Cell;
 use std::path::Path;
 
 use itertools::Itertools;
+use pegplan_base::text::quoted;
+use pegplan_planning::Recipe;
 use serde::de::value::{Error, MapDeserializer};
 use serde::de::{Error as _, IntoDeserializer, Visitor};
 use serde::{Deserialize, Deserializer, forward_to_deserialize_any};
-
-use crate::planning::Recipe;
-use crate::text::quoted;
 
 const MOST_RECIPES: usize = 10_000;
 

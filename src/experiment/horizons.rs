@@ -4,10 +4,10 @@
 use std::io::{self, Write};
 
 use itertools::Itertools;
+use pegplan_base::text::seconds;
+use pegplan_planning::Statistics;
 
 use super::{Row, results};
-use crate::planning::Statistics;
-use crate::text::seconds;
 
 const RUN_COLUMNS: [&str; 5] = ["instance", "encoding", "solver", "repeat", "seed"];
 const FIGURES: [&str; 8] = [

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
+use pegplan_planning::{Recipe, SatOptions};
 use serde::{Deserialize, Serialize};
 
 use super::row::{SAT, check_format, sat_engine};
 use super::{Case, Method, Resources, Row, Run, RunLimits, RunStatus, design};
-use crate::domains::{self, Keys};
-use crate::planning::{Recipe, SatOptions};
+use crate::domains;
+use crate::domains::Keys;
 
 /// All of a run but its solver, which only a command line may name.
 #[derive(Serialize, Deserialize)]

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use itertools::Itertools;
+use pegplan_base::text::{quoted, shown};
+use pegplan_base::{input, storage};
 use rustc_hash::FxHashMap;
 
 use super::{Case, Row, Run, results};
-use crate::text::{quoted, shown};
-use crate::{input, storage};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum JournalError {

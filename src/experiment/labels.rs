@@ -1,11 +1,11 @@
 //! The lines of a comparison, and labels for them that show only what differs.
 
 use itertools::Itertools;
+use pegplan_base::text::{printable, quoted};
 use rustc_hash::FxHashMap;
 
 use super::row::LineKey;
 use super::{Row, grid};
-use crate::text::{printable, quoted};
 
 /// The lines that some rows belong to, in the order of their first rows.
 pub(crate) struct Lines<'a> {

@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use itertools::Itertools;
+use pegplan_base::Limits;
+use pegplan_base::text::{counted, seconds};
 use serde::Serialize;
 
 use super::Row;
-use crate::Limits;
-use crate::text::{counted, seconds};
 
 /// Something that a run spends, that can be limited, and by which lines can be ranked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -2,9 +2,10 @@
 
 use std::io::{self, Write};
 
+use pegplan_base::text::printable;
+
 use super::table::{WIDEST_COLUMN, mebibytes, or_dash};
 use super::{Lines, Measure, Row, RunStatus, results};
-use crate::text::printable;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum RowFormat {

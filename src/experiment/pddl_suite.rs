@@ -5,12 +5,13 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
+use pegplan_base::text::shown;
+use pegplan_base::{input, storage};
 use serde_json::Value;
 
 use super::{Case, versions};
-use crate::domains::{self, Keys};
-use crate::text::shown;
-use crate::{input, storage};
+use crate::domains;
+use crate::domains::Keys;
 
 /// The keys of an instance that name its files.
 const FILE_KEYS: [&str; 2] = ["domain_file", "problem_file"];

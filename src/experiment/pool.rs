@@ -13,9 +13,10 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::Duration;
 
+use pegplan_base::Stop;
+use pegplan_base::limits::Budget;
+
 use super::{Resources, Row, Run, RunLimits, job};
-use crate::Stop;
-use crate::limits::Budget;
 
 /// How often Ctrl-C is looked for.
 const TICK: Duration = Duration::from_millis(20);

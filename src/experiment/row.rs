@@ -1,9 +1,9 @@
 //! The record of one run.
 
+use pegplan_base::text::printable;
 use serde::{Deserialize, Serialize};
 
 use super::{Measure, RunLimits};
-use crate::text::printable;
 
 /// The version of a row and of a job. Version 1 lacks all that has a default here.
 pub(super) const FORMAT: u32 = 2;

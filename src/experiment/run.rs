@@ -6,15 +6,16 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use pegplan_base::limits::Budget;
+use pegplan_base::system::consumption;
+use pegplan_base::text::seconds;
+use pegplan_base::{Limits, Outcome, Stop};
+use pegplan_planning::{SatOptions, Statistics};
+
 use super::engines::{Found, PlanSize};
 use super::limits::duration;
 use super::row::{FORMAT, SAT};
 use super::{Case, Measure, Row, RunLimits, RunStatus, engines, horizons, versions};
-use crate::limits::Budget;
-use crate::planning::{SatOptions, Statistics};
-use crate::system::consumption;
-use crate::text::seconds;
-use crate::{Limits, Outcome, Stop};
 
 /// How often the watcher of processor time wakes.
 const TICK: Duration = Duration::from_millis(5);
@@ -111,7 +112,7 @@ impl Run {
                 Stop::Time => Measure::Seconds.cause(),
                 Stop::Memory { .. } => "memory",
                 Stop::Incomplete if has_used_conflicts => Measure::Conflicts.cause(),
-                Stop::Incomplete => "incomplete",
+                _ => "incomplete",
             }),
         })
     }

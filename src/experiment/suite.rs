@@ -6,13 +6,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use itertools::Itertools;
+use pegplan_base::storage;
+use pegplan_base::text::quoted;
+use pegplan_planning::Instance;
 use serde_json::{Map, Value};
 
 use super::row::puzzle_of;
 use super::{RunStatus, pddl_suite};
-use crate::planning::Instance;
-use crate::text::quoted;
-use crate::{domains, storage};
+use crate::domains;
 
 const LARGEST_FILE: u64 = 64 << 20;
 

@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 
 use itertools::Itertools;
+use pegplan_base::text::printable;
 
 use super::{Findings, Summary};
-use crate::text::printable;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum TableFormat {

@@ -1,10 +1,11 @@
 //! Every reader of the SAT side, on arbitrary text and on damaged samples.
 
 use fastrand::Rng;
+use pegplan_base::{Limits, Outcome};
+use pegplan_planning::{CnfFile, Recipe};
 
 use super::*;
-use crate::planning::{CnfFile, Recipe};
-use crate::{Limits, Outcome, domains};
+use crate::domains;
 
 const CNF: &str = include_str!("../../tests/data/sat/square.cnf");
 const ANSWER: &str = include_str!("../../tests/data/sat/square.answer");

@@ -1,15 +1,14 @@
 //! Which build of the planner and of a solver gave a result.
 
-use std::fs;
 use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{fs, thread};
 
-use crate::planning::SatOptions;
-use crate::storage::files_in_command;
-use crate::system::child::ProcessTree;
+use pegplan_base::storage::files_in_command;
+use pegplan_base::system::child::ProcessTree;
+use pegplan_planning::SatOptions;
 
 pub(super) const PLANNER: &str = env!("CARGO_PKG_VERSION");
 

@@ -3,11 +3,10 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+use pegplan_base::Limits;
 use pyo3::exceptions::{PyException, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyFrozenSet, PySet};
-
-use crate::Limits;
 
 /// Stands for any value that cannot be a hole. The game then treats it as any other wrong number.
 const NO_HOLE: i64 = 0;

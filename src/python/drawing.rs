@@ -4,16 +4,14 @@
 use std::error::Error;
 use std::time::Duration;
 
+use pegplan_base::{Status, Stop};
+use pegplan_solitaire::certificate::{Certificate, Exits, ProofNode, Refuted, Region, Weighting};
+use pegplan_solitaire::json::ProblemKeys;
+use pegplan_solitaire::render::{Story, prose};
+use pegplan_solitaire::{Answer, Board, Engine, Hole, Outcome, Position, Problem, Reason, render};
 use pyo3::prelude::*;
 use serde::Deserialize;
 use serde_json::Value;
-
-use super::requests::InputError;
-use crate::render::{self, Story, prose};
-use crate::solitaire::certificate::{Certificate, Exits, ProofNode, Refuted, Region, Weighting};
-use crate::solitaire::json::ProblemKeys;
-use crate::solitaire::{Answer, Board, Engine, Hole, Outcome, Position, Problem, Reason};
-use crate::{Status, Stop};
 
 type Drawn<T> = Result<T, Box<dyn Error>>;
 
@@ -28,7 +26,7 @@ struct DrawnKeys {
 /// The moves of an answer or its proof, or else the reply's start and goal.
 #[pyfunction]
 pub(super) fn draw(reply: &str) -> PyResult<String> {
-    sheet(reply).map_err(|fault| InputError::new_err(format!("cannot draw the reply: {fault}")))
+    sheet(reply).map_err(|fault| Error::new_err(format!("cannot draw the reply: {fault}")))
 }
 
 fn sheet(reply: &str) -> Drawn<String> {

@@ -2,12 +2,12 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use pegplan_solitaire::{GameError, Solitaire};
 use pyo3::exceptions::{PyRuntimeError, PyUserWarning};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 
 use super::{arguments, search};
-use crate::solitaire::{GameError, Solitaire};
 
 /// The pegs, whether they are drawn in circles, and the attributes that the user has set.
 type Saved<'py> = (Vec<i64>, bool, Bound<'py, PyAny>);

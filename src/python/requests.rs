@@ -2,13 +2,13 @@
 
 use std::cell::RefCell;
 
+use pegplan_base::{Error, Limits};
 use pyo3::create_exception;
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 
 use super::search;
-use crate::request::{Caller, Unanswered};
-use crate::{Limits, RequestError};
+use crate::request::Caller;
 
 create_exception!(
     pegplan,
@@ -29,7 +29,7 @@ type Doubted<T> = PyResult<(T, Vec<String>)>;
 /// Does `work` without the interpreter lock, until it ends or Ctrl-C is pressed.
 fn call<T: Send>(
     py: Python<'_>,
-    work: impl FnOnce(&Caller) -> Result<T, Unanswered> + Send,
+    work: impl FnOnce(&Caller) -> Result<T, Error> + Send,
 ) -> Doubted<T> {
     let (result, doubts) = search::interruptible(py, Limits::default(), |limits| {
         let doubts = RefCell::new(Vec::new());
@@ -37,9 +37,9 @@ fn call<T: Send>(
         (result, doubts.into_inner())
     })?;
     result.map(|result| (result, doubts)).map_err(|unanswered| match unanswered {
-        Unanswered::Failed(RequestError::Input(message)) => InputError::new_err(message),
-        Unanswered::Failed(RequestError::Solver(message)) => SolverError::new_err(message),
-        Unanswered::Stopped(stop) => search::gave_up(py, stop),
+        Error::Failed(Error::Input(message)) => InputError::new_err(message),
+        Error::Failed(Error::Solver(message)) => SolverError::new_err(message),
+        Error::Stopped(stop) => search::gave_up(py, stop),
     })
 }
 
@@ -48,7 +48,7 @@ fn call<T: Send>(
 pub(super) fn reply(py: Python<'_>, request: &str, posed: bool) -> Doubted<String> {
     call(py, |caller| {
         let reply = if posed { caller.reply_about_task(request) } else { caller.reply_to(request) };
-        reply.map_err(Unanswered::Failed)
+        reply.map_err(Error::Failed)
     })
 }
 
@@ -69,7 +69,5 @@ pub(super) fn formula(
 /// The reply that a solver's output for a formula comes to, within the limits in a request.
 #[pyfunction]
 pub(super) fn decode(py: Python<'_>, dimacs: &str, output: &str, request: &str) -> Doubted<String> {
-    call(py, |caller| {
-        Unanswered::settle(caller.decode(dimacs, output, request)).map_err(Unanswered::Failed)
-    })
+    call(py, |caller| settle(caller.decode(dimacs, output, request)).map_err(Error::Failed))
 }

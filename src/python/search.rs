@@ -8,11 +8,10 @@ use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::Duration;
 
+use pegplan_base::{Limits, Stop};
 use pyo3::create_exception;
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
-
-use crate::{Limits, Stop};
 
 const BETWEEN_SIGNAL_CHECKS: Duration = Duration::from_millis(20);
 

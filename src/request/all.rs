@@ -1,10 +1,11 @@
 //! Requests for every solution.
 
-use super::{Job, Keys, Unanswered, json};
-use crate::solitaire::json::AnswerRecord;
-use crate::solitaire::setup::Stated;
-use crate::solitaire::{Answer, Status};
-use crate::units;
+use pegplan_base::{Error, units};
+use pegplan_solitaire::json::AnswerRecord;
+use pegplan_solitaire::setup::Stated;
+use pegplan_solitaire::{Answer, Status};
+
+use super::{Job, Keys, json};
 
 /// The keys beside `all`.
 pub(super) struct AllKeys {
@@ -26,7 +27,7 @@ impl AllKeys {
 
     /// One answer, with all the solved ones under `answers`. It is the first of those, or else the
     /// answer that says why there is none, or why there may be more.
-    pub(super) fn reply(self, stated: Stated, job: &Job) -> Result<String, Unanswered> {
+    pub(super) fn reply(self, stated: Stated, job: &Job) -> Result<String, Error> {
         let Stated { problem, note } = stated;
         let (mut verdict, mut listed) = (None::<Answer>, String::new());
         let answers = problem.answers(self.distinct, job.budget.clone());

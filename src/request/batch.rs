@@ -3,11 +3,11 @@
 use std::collections::VecDeque;
 use std::io::{self, BufRead};
 
+use pegplan_base::input::{Lines, NumberedLine};
+use pegplan_base::limits::format_size;
 use serde::Serialize;
 
 use super::{json, with_id_of};
-use crate::input::{Lines, NumberedLine};
-use crate::limits::format_size;
 
 const MAX_REQUEST_BYTES: usize = 1 << 20;
 /// Programs write a whole array on one line.

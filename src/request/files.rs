@@ -2,12 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use pegplan_base::Error;
+use pegplan_base::storage::is_standard_stream;
+use pegplan_base::text::{quoted, shown};
+use pegplan_planning::Recipe;
+use pegplan_solitaire::setup_files::find_board;
+use pegplan_solitaire::{Board, Lattice};
+
 use super::Keys;
-use crate::planning::Recipe;
-use crate::solitaire::setup_files::find_board;
-use crate::solitaire::{Board, InputError, Lattice};
-use crate::storage::is_standard_stream;
-use crate::text::{quoted, shown};
 
 const HAS_FILES: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
 
@@ -36,7 +38,7 @@ pub(super) fn board(
     name: &str,
     lattice: Option<Lattice>,
     warn: &dyn Fn(String),
-) -> Result<Board, InputError> {
+) -> Result<Board, Error> {
     if HAS_FILES { find_board(name, lattice, warn) } else { Board::named(name) }
 }
 

@@ -1,17 +1,21 @@
 //! The formula of a request's problem, for a solver of the caller's own, and the reply that the
 //! solver's output comes to. They are `--dimacs` and `plan decode` without the files.
 
-use super::posed::PosedTask;
-use super::{Caller, Job, Keys, Request, Requested, Unanswered, files, hanoi, json};
-use crate::domains::{self, with_domains};
-use crate::limits::{NO_TIMEOUT, PLAN_TIMEOUT};
-use crate::planning::{
+use pegplan_base::limits::{NO_TIMEOUT, PLAN_TIMEOUT};
+use pegplan_base::{Error, Stop};
+use pegplan_pddl as pddl;
+use pegplan_planning::{
     CnfFile, DecodeError, Domain, EngineChoice, Export, ExportOptions, FormulaSummary,
 };
-use crate::queens::records::PlacementRecord;
-use crate::solitaire::json::AnswerRecord;
-use crate::solitaire::task::Question;
-use crate::{Stop, pddl, queens};
+use pegplan_queens as queens;
+use pegplan_queens::records::PlacementRecord;
+use pegplan_solitaire::json::AnswerRecord;
+use pegplan_solitaire::task::Question;
+
+use super::posed::PosedTask;
+use super::{Caller, Job, Keys, Request, Requested, files, hanoi, json};
+use crate::domains;
+use crate::domains::with_domains;
 
 /// A formula as `--dimacs` writes it.
 pub(crate) struct WrittenFormula {
@@ -20,48 +24,44 @@ pub(crate) struct WrittenFormula {
 }
 
 /// A puzzle whose decoded answers can be replies.
-trait Decodable: Requested<Error: Into<Unanswered>> {
-    fn reply(&self, answer: &Self::Answer, job: &Job) -> Result<String, Unanswered>;
+trait Decodable: Requested<Error: Into<Error>> {
+    fn reply(&self, answer: &Self::Answer, job: &Job) -> Result<String, Error>;
 }
 
 impl Decodable for Question {
-    fn reply(&self, answer: &Self::Answer, _: &Job) -> Result<String, Unanswered> {
+    fn reply(&self, answer: &Self::Answer, _: &Job) -> Result<String, Error> {
         Ok(json(&AnswerRecord::new(answer, None)))
     }
 }
 
 impl Decodable for queens::Problem {
-    fn reply(&self, answer: &Self::Answer, _: &Job) -> Result<String, Unanswered> {
+    fn reply(&self, answer: &Self::Answer, _: &Job) -> Result<String, Error> {
         Ok(json(&PlacementRecord::new(self, answer)))
     }
 }
 
-impl Decodable for crate::hanoi::solve::Problem {
-    fn reply(&self, answer: &Self::Answer, job: &Job) -> Result<String, Unanswered> {
+impl Decodable for pegplan_hanoi::solve::Problem {
+    fn reply(&self, answer: &Self::Answer, job: &Job) -> Result<String, Error> {
         hanoi::reply(answer, true, job)
     }
 }
 
 impl Decodable for pddl::Problem {
-    fn reply(&self, answer: &Self::Answer, _: &Job) -> Result<String, Unanswered> {
+    fn reply(&self, answer: &Self::Answer, _: &Job) -> Result<String, Error> {
         Ok(json(&answer.record()))
     }
 }
 
 impl Decodable for PosedTask {
-    fn reply(&self, answer: &Self::Answer, job: &Job) -> Result<String, Unanswered> {
+    fn reply(&self, answer: &Self::Answer, job: &Job) -> Result<String, Error> {
         Ok(PosedTask::reply(self, answer, job))
     }
 }
 
 impl Caller<'_> {
     /// The formula of the problem in `request`, which `is_posed` if it holds a task of its own.
-    pub(crate) fn formula(
-        &self,
-        request: &str,
-        is_posed: bool,
-    ) -> Result<WrittenFormula, Unanswered> {
-        type Write = fn(&Caller, Keys) -> Result<WrittenFormula, Unanswered>;
+    pub(crate) fn formula(&self, request: &str, is_posed: bool) -> Result<WrittenFormula, Error> {
+        type Write = fn(&Caller, Keys) -> Result<WrittenFormula, Error>;
         macro_rules! table {
             ($default:ty; $($command:ident: $domain:ty,)*) => {
                 &[(<$default>::NAME, write::<$default>), $((<$domain>::NAME, write::<$domain>)),*]
@@ -80,8 +80,8 @@ impl Caller<'_> {
         dimacs: &str,
         output: &str,
         request: &str,
-    ) -> Result<String, Unanswered> {
-        type Decode = fn(&CnfFile, domains::Keys, &str, &Job) -> Result<String, Unanswered>;
+    ) -> Result<String, Error> {
+        type Decode = fn(&CnfFile, domains::Keys, &str, &Job) -> Result<String, Error>;
         macro_rules! table {
             ($default:ty; $($command:ident: $domain:ty,)*) => {
                 &[
@@ -101,7 +101,7 @@ impl Caller<'_> {
     }
 }
 
-fn write<D: Requested>(caller: &Caller, mut keys: Keys) -> Result<WrittenFormula, Unanswered> {
+fn write<D: Requested>(caller: &Caller, mut keys: Keys) -> Result<WrittenFormula, Error> {
     let stated = D::take(&mut keys)?;
     let encoding = keys.take("encoding")?.map(files::recipe).transpose()?;
     let (steps, annotate) = (keys.take::<usize>("steps")?, keys.flag("annotate")?);
@@ -130,12 +130,12 @@ fn decode<D: Decodable>(
     problem: domains::Keys,
     output: &str,
     job: &Job,
-) -> Result<String, Unanswered> {
+) -> Result<String, Error> {
     let puzzle = D::from_json(problem)?;
     let found =
         file.decode(&puzzle, output, job.warn, &job.budget).map_err(|fault| match fault {
             DecodeError::Formula(fault) => format!("the formula is damaged: {fault}").into(),
-            _ => Unanswered::solver(format!("the solver's answer is refused: {fault}")),
+            _ => Error::solver(format!("the solver's answer is refused: {fault}")),
         })?;
     puzzle.reply(&puzzle.decoded(found, file, &job.budget).map_err(Into::into)?, job)
 }

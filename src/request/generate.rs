@@ -1,13 +1,13 @@
 //! Requests for puzzles.
 
+use pegplan_base::limits::PLAN_TIMEOUT;
+use pegplan_base::{Error, Status, units};
+use pegplan_solitaire::json::{PuzzleRecord, ShortfallRecord};
+use pegplan_solitaire::{Generator, Grade};
 use serde::Serialize;
 
 use super::position::PositionKeys;
-use super::{Request, Unanswered, json};
-use crate::limits::PLAN_TIMEOUT;
-use crate::solitaire::json::{PuzzleRecord, ShortfallRecord};
-use crate::solitaire::{Generator, Grade};
-use crate::{Status, units};
+use super::{Request, json};
 
 /// The command's first line, which is all that it prints by default, and beside it all its lines.
 #[derive(Serialize)]
@@ -26,7 +26,7 @@ enum Ending {
     Short(ShortfallRecord),
 }
 
-pub(super) fn generate(mut request: Request) -> Result<String, Unanswered> {
+pub(super) fn generate(mut request: Request) -> Result<String, Error> {
     let keys = &mut request.keys;
     let position = PositionKeys::take(keys)?;
     let (pegs, count) =

@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
+use pegplan_base::limits::{Budget, NO_TIMEOUT};
+use pegplan_base::{Limits, Stop, units};
+use pegplan_planning::EngineChoice;
+use pegplan_planning::options::Options;
+
 use super::{Caller, Keys, Requested};
-use crate::limits::{Budget, NO_TIMEOUT};
-use crate::planning::EngineChoice;
-use crate::{Limits, Options, Stop, units};
 
 /// The most threads that `--threads` takes.
 const MOST_THREADS: usize = 1024;

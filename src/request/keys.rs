@@ -3,6 +3,7 @@
 use std::fmt;
 
 use itertools::Itertools;
+use pegplan_base::text::quoted;
 use serde::de::value::MapDeserializer;
 use serde::de::{DeserializeOwned, Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, forward_to_deserialize_any};
@@ -10,7 +11,6 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::domains;
-use crate::text::quoted;
 
 /// The `id` is echoed apart, and the others are there so that a suite's lines can be asked.
 const PASSED_OVER: [&str; 4] = ["id", "expect", "tag", "rating"];

@@ -1,10 +1,11 @@
 //! The keys that say how to solve.
 
+use pegplan_base::text::quoted;
+use pegplan_planning::EngineChoice;
+use pegplan_planning::options::Options;
+use pegplan_sat::SolverKind;
+
 use super::{Keys, Requested, files};
-use crate::Options;
-use crate::planning::EngineChoice;
-use crate::sat::SolverKind;
-use crate::text::quoted;
 
 /// The flags of these names, as defaults. A puzzle that has no such engine or cost passes it over.
 #[derive(Clone, Default)]

@@ -7,7 +7,6 @@
 mod all;
 #[cfg(feature = "cli")]
 pub(crate) mod batch;
-mod error;
 mod files;
 #[cfg(feature = "python")]
 mod formula;
@@ -27,19 +26,16 @@ use std::io;
 use std::time::Duration;
 
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
-
-pub use error::RequestError;
-pub(crate) use error::Unanswered;
 use job::{Job, Request};
 use keys::Keys;
 pub(crate) use method::Method;
+use pegplan_base::text::quoted;
+use pegplan_base::{Error, Limits};
+use pegplan_planning::Domain;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
-use crate::Limits;
 use crate::domains::with_domains;
-use crate::planning::Domain;
-use crate::text::quoted;
 
 /// Answers a request: one JSON object, as a line of `plan batch` is. The reply is the object that
 /// the command prints with `--json`. `docs/requests.md` lists the keys.
@@ -61,7 +57,7 @@ use crate::text::quoted;
 /// assert!(matches!(refused, Err(RequestError::Input(_))));
 /// # Ok::<(), RequestError>(())
 /// ```
-pub fn reply_to(request: &str, limits: &Limits) -> Result<String, RequestError> {
+pub fn reply_to(request: &str, limits: &Limits) -> Result<String, Error> {
     let warnings = std::cell::RefCell::new(Vec::new());
     let warn = |warning| warnings.borrow_mut().push(warning);
     let mut reply = Caller::new(limits.clone(), &warn).reply_to(request)?;
@@ -91,7 +87,7 @@ impl<'a> Caller<'a> {
         Self { limits, timeout: None, method: Method::default(), seed: 0, warn }
     }
 
-    pub(crate) fn reply_to(&self, request: &str) -> Result<String, RequestError> {
+    pub(crate) fn reply_to(&self, request: &str) -> Result<String, Error> {
         macro_rules! table {
             ($default:ty; $($command:ident: $domain:ty,)*) => {
                 [entry::<$default>(), $(entry::<$domain>()),*]
@@ -102,15 +98,15 @@ impl<'a> Caller<'a> {
 
     /// The reply to a request that poses a task of its own.
     #[cfg(feature = "python")]
-    pub(crate) fn reply_about_task(&self, request: &str) -> Result<String, RequestError> {
+    pub(crate) fn reply_about_task(&self, request: &str) -> Result<String, Error> {
         self.reply_among(&[entry::<posed::PosedTask>()], request)
     }
 
-    fn reply_among(&self, domains: &[Entry], request: &str) -> Result<String, RequestError> {
-        Unanswered::settle(self.dispatch(domains, request)).map(|reply| with_id_of(request, reply))
+    fn reply_among(&self, domains: &[Entry], request: &str) -> Result<String, Error> {
+        settle(self.dispatch(domains, request)).map(|reply| with_id_of(request, reply))
     }
 
-    fn dispatch(&self, domains: &[Entry], request: &str) -> Result<String, Unanswered> {
+    fn dispatch(&self, domains: &[Entry], request: &str) -> Result<String, Error> {
         let mut keys = Keys::parse(request)?;
         let (domain, asks) = keys.take_domain(domains)?;
         let asked = keys.take::<String>("ask")?.unwrap_or_else(|| "solve".into());
@@ -124,7 +120,7 @@ impl<'a> Caller<'a> {
 }
 
 /// A value of the key `ask`, and the function that answers it.
-type Ask = (&'static str, fn(Request) -> Result<String, Unanswered>);
+type Ask = (&'static str, fn(Request) -> Result<String, Error>);
 
 /// A value of the key `domain`, with itself and its asks as what it looks up.
 type Entry = (&'static str, (&'static str, &'static [Ask]));
@@ -143,7 +139,17 @@ trait Requested: Domain {
 
     fn take(keys: &mut Keys) -> Result<Self::Stated, String>;
 
-    fn resolve(stated: Self::Stated, job: &Job) -> Result<Self, Unanswered>;
+    fn resolve(stated: Self::Stated, job: &Job) -> Result<Self, Error>;
+}
+
+/// The reply, which is all that is known if a limit left no answer.
+pub(crate) fn settle(result: Result<String, Error>) -> Result<String, Error> {
+    result.or_else(|error| match error {
+        Error::Stopped(stop) => {
+            Ok(serde_json::json!({ "status": "unknown", "stopped": stop }).to_string())
+        }
+        error => Err(error),
+    })
 }
 
 fn json(record: &impl Serialize) -> String {

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
+use pegplan_base::Error;
+use pegplan_base::limits::NO_TIMEOUT;
+use pegplan_pddl::{Answer, Engine, Problem, ProblemKeys};
+use pegplan_planning::Domain;
 use serde::Deserialize;
 
-use super::{Ask, Job, Keys, Request, Requested, Unanswered, files, json};
-use crate::limits::NO_TIMEOUT;
-use crate::pddl::{Answer, Engine, PddlError, Problem, ProblemKeys};
-use crate::planning::Domain;
+use super::{Ask, Job, Keys, Request, Requested, files, json};
 
 impl Requested for Problem {
     const ASKS: &[Ask] = &[("solve", solve)];
@@ -20,7 +21,7 @@ impl Requested for Problem {
         Ok(stated)
     }
 
-    fn resolve(stated: ProblemKeys, job: &Job) -> Result<Self, Unanswered> {
+    fn resolve(stated: ProblemKeys, job: &Job) -> Result<Self, Error> {
         let problem = stated.resolve(&job.budget)?;
         problem.warnings().iter().for_each(|doubt| (job.warn)(format!("warning: {doubt}")));
         Ok(problem)
@@ -35,7 +36,7 @@ enum StatedPlan {
     Lines(Vec<String>),
 }
 
-fn solve(mut request: Request) -> Result<String, Unanswered> {
+fn solve(mut request: Request) -> Result<String, Error> {
     let stated = Problem::take(&mut request.keys)?;
     if let Some(plan) = request.keys.take("check")? {
         return check(stated, &plan, Request { ask: "check", ..request });
@@ -44,18 +45,16 @@ fn solve(mut request: Request) -> Result<String, Unanswered> {
     options.least_cost |= options.engine == Engine::Exact;
     let job = request.start(Problem::usual_timeout(&options))?;
     let answer = match Problem::resolve(stated, &job) {
-        Err(Unanswered::Stopped(stop)) => {
-            Answer::unread(stop, options.engine, job.budget.elapsed())
-        }
+        Err(Error::Stopped(stop)) => Answer::unread(stop, options.engine, job.budget.elapsed()),
         read => read?.solve_within(&job.bind(options), &job.budget)?,
     };
     Ok(json(&answer.record()))
 }
 
-fn check(stated: ProblemKeys, plan: &StatedPlan, request: Request) -> Result<String, Unanswered> {
+fn check(stated: ProblemKeys, plan: &StatedPlan, request: Request) -> Result<String, Error> {
     let job = request.start(NO_TIMEOUT)?;
     let problem = Problem::resolve(stated, &job)?;
-    let found: Result<_, PddlError> = match plan {
+    let found: Result<_, Error> = match plan {
         StatedPlan::File(path) => {
             files::check("check", Some(path))?;
             problem.check_file(path, &job.budget)

@@ -4,17 +4,17 @@ use std::num::NonZeroIsize;
 use std::sync::Arc;
 
 use itertools::Itertools;
+use pegplan_base::limits::{Budget, Stop};
+use pegplan_base::outcome::Ending;
+use pegplan_base::text::seconds;
+use pegplan_base::{Error, Outcome, SolverError, Status};
+use pegplan_planning as planning;
+use pegplan_planning::{
+    Answer, CnfFile, Condition, Domain, Engine, EngineChoice, Instance, Options, Plan, Reason, Task,
+};
 use serde::{Deserialize, Serialize};
 
-use super::{Ask, Job, Keys, Request, Requested, Unanswered, json};
-use crate::limits::{Budget, Stop};
-use crate::outcome::Ending;
-use crate::planning::{
-    self, Answer, CnfFile, Condition, Domain, Engine, EngineChoice, Instance, Options, Plan,
-    Reason, Task,
-};
-use crate::text::seconds;
-use crate::{Outcome, SolverError, Status};
+use super::{Ask, Job, Keys, Request, Requested, json};
 
 /// A fact's number from 1, with a minus if it is false.
 type Literal = NonZeroIsize;
@@ -147,7 +147,6 @@ impl Domain for PosedTask {
     const NAME: &str = "task";
     type Engine = Engine;
     type Answer = Answer;
-    type Error = SolverError;
 
     fn from_json(mut keys: crate::domains::Keys) -> Result<Self, String> {
         let task = serde_json::from_value(keys.remove("task").unwrap_or_default());
@@ -176,12 +175,12 @@ impl Requested for PosedTask {
         keys.take("task")?.ok_or_else(|| "there is no task".into())
     }
 
-    fn resolve(stated: TaskKeys, _: &Job) -> Result<Self, Unanswered> {
+    fn resolve(stated: TaskKeys, _: &Job) -> Result<Self, Error> {
         Ok(Self::new(stated)?)
     }
 }
 
-fn solve(mut request: Request) -> Result<String, Unanswered> {
+fn solve(mut request: Request) -> Result<String, Error> {
     let (stated, options) = (PosedTask::take(&mut request.keys)?, request.options::<PosedTask>()?);
     let job = request.start(PosedTask::usual_timeout(&options))?;
     let task = PosedTask::resolve(stated, &job)?;

@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 
-use super::{Job, Keys, Unanswered, files};
-use crate::solitaire::json::ProblemKeys;
-use crate::solitaire::notation::Notation;
-use crate::solitaire::setup::{Setup, Start};
-use crate::solitaire::setup_files::SetupFlags;
-use crate::solitaire::{Board, Problem};
+use pegplan_base::Error;
+use pegplan_solitaire::json::ProblemKeys;
+use pegplan_solitaire::notation::Notation;
+use pegplan_solitaire::setup::{Setup, Start};
+use pegplan_solitaire::setup_files::SetupFlags;
+use pegplan_solitaire::{Board, Problem};
+
+use super::{Job, Keys, files};
 
 /// Those of a suite's line, and those that only flags have besides.
 pub(super) struct PositionKeys {
@@ -29,12 +31,12 @@ impl PositionKeys {
         })
     }
 
-    pub(super) fn resolve(self, job: &Job) -> Result<Problem, Unanswered> {
+    pub(super) fn resolve(self, job: &Job) -> Result<Problem, Error> {
         Ok(self.setup("", job)?.resolve()?.problem)
     }
 
     /// `holes` were given under another key, and have a say in the notation.
-    pub(super) fn setup(self, holes: &str, job: &Job) -> Result<Setup, Unanswered> {
+    pub(super) fn setup(self, holes: &str, job: &Job) -> Result<Setup, Error> {
         if self.start_file.is_some() || self.goal_file.is_some() || self.glyphs.is_some() {
             return self.setup_with_pictures(holes, job);
         }
@@ -61,7 +63,7 @@ impl PositionKeys {
     }
 
     /// Pictures have a say in the board, so they are read together with it, as flags are.
-    fn setup_with_pictures(mut self, holes: &str, job: &Job) -> Result<Setup, Unanswered> {
+    fn setup_with_pictures(mut self, holes: &str, job: &Job) -> Result<Setup, Error> {
         let board = self.problem.board.take();
         files::check("board", board.as_ref())?;
         let listed = self.problem.setup(|name, _| Board::named(name))?;

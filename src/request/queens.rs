@@ -2,15 +2,16 @@
 
 use std::ops::ControlFlow;
 
+use pegplan_base::Error;
+use pegplan_base::limits::NO_TIMEOUT;
+use pegplan_planning::Domain;
+use pegplan_queens::candidate::Candidate;
+use pegplan_queens::records::{PlacementCountRecord, PlacementList, PlacementRecord, check_record};
+use pegplan_queens::stated::StatedBoard;
+use pegplan_queens::{Placement, Problem};
 use serde::Deserialize;
 
-use super::{Ask, Job, Keys, Request, Requested, Unanswered, files, json, text_of};
-use crate::limits::NO_TIMEOUT;
-use crate::planning::Domain;
-use crate::queens::candidate::Candidate;
-use crate::queens::records::{PlacementCountRecord, PlacementList, PlacementRecord, check_record};
-use crate::queens::stated::StatedBoard;
-use crate::queens::{Placement, Problem};
+use super::{Ask, Job, Keys, Request, Requested, files, json, text_of};
 
 impl Requested for Problem {
     const ASKS: &[Ask] = &[("solve", solve), ("count", count)];
@@ -45,13 +46,13 @@ impl Requested for Problem {
         Ok((board, Vec::new()))
     }
 
-    fn resolve((board, diagonals): Self::Stated, job: &Job) -> Result<Self, Unanswered> {
+    fn resolve((board, diagonals): Self::Stated, job: &Job) -> Result<Self, Error> {
         let problem = board.read("", job.warn)?.ok_or("give the board's size as n, or a file")?;
         Ok(problem.exclude_all(&diagonals).map_err(|error| error.within("diagonals"))?)
     }
 }
 
-fn solve(mut request: Request) -> Result<String, Unanswered> {
+fn solve(mut request: Request) -> Result<String, Error> {
     if request.keys.flag("count")? {
         return count(Request { ask: "count", ..request });
     } else if request.keys.flag("all")? {
@@ -69,7 +70,7 @@ fn solve(mut request: Request) -> Result<String, Unanswered> {
 }
 
 /// A horizon bounds the search for one placement, and would make a list or a count wrong.
-fn options_for_all(request: &mut Request) -> Result<crate::queens::Options, String> {
+fn options_for_all(request: &mut Request) -> Result<pegplan_queens::Options, String> {
     let options = request.options::<Problem>()?;
     if options.sat.as_ref().is_some_and(|sat| sat.steps.is_some()) {
         return Err("steps does not go with all or count".into());
@@ -77,7 +78,7 @@ fn options_for_all(request: &mut Request) -> Result<crate::queens::Options, Stri
     Ok(options)
 }
 
-fn count(mut request: Request) -> Result<String, Unanswered> {
+fn count(mut request: Request) -> Result<String, Error> {
     let (board, options) = (Problem::take(&mut request.keys)?, options_for_all(&mut request)?);
     let count =
         if request.keys.flag("distinct")? { Problem::count_distinct } else { Problem::count };
@@ -86,7 +87,7 @@ fn count(mut request: Request) -> Result<String, Unanswered> {
     Ok(json(&PlacementCountRecord::of_count(&problem, &count(&problem, &job.bind(options))?)))
 }
 
-fn list(mut request: Request) -> Result<String, Unanswered> {
+fn list(mut request: Request) -> Result<String, Error> {
     let (board, options) = (Problem::take(&mut request.keys)?, options_for_all(&mut request)?);
     let distinct = request.keys.flag("distinct")?;
     let job = request.start(NO_TIMEOUT)?;
@@ -102,7 +103,7 @@ fn list(mut request: Request) -> Result<String, Unanswered> {
     Ok(text_of(text, |text| list.close(&problem, &counts, text)))
 }
 
-fn check(queens: &str, mut request: Request) -> Result<String, Unanswered> {
+fn check(queens: &str, mut request: Request) -> Result<String, Error> {
     let (mut board, diagonals) = Problem::take(&mut request.keys)?;
     let job = request.start(NO_TIMEOUT)?;
     let candidate = Candidate::stated(queens, "check", job.warn)?;

@@ -1,18 +1,20 @@
 //! Requests about peg solitaire.
 
+use pegplan_base::Error;
+use pegplan_base::limits::{NO_TIMEOUT, PLAN_TIMEOUT};
+use pegplan_planning::Domain;
+use pegplan_solitaire::applied::{Applied, NO_REVIEW_IN_REVERSE};
+use pegplan_solitaire::json::{AnswerRecord, CountRecord, JumpsRecord, ProblemRecord, TableRecord};
+use pegplan_solitaire::search::winning_jumps;
+use pegplan_solitaire::table::Table;
+use pegplan_solitaire::tally::{Tally, Wanted};
+use pegplan_solitaire::task::Question;
+use pegplan_solitaire::{Maximize, Options, Problem};
+
 use super::all::AllKeys;
 use super::generate::generate;
 use super::position::PositionKeys;
-use super::{Ask, Job, Keys, Request, Requested, Unanswered, json};
-use crate::limits::{NO_TIMEOUT, PLAN_TIMEOUT};
-use crate::planning::Domain;
-use crate::solitaire::applied::{Applied, NO_REVIEW_IN_REVERSE};
-use crate::solitaire::json::{AnswerRecord, CountRecord, JumpsRecord, ProblemRecord, TableRecord};
-use crate::solitaire::search::winning_jumps;
-use crate::solitaire::table::Table;
-use crate::solitaire::tally::{Tally, Wanted};
-use crate::solitaire::task::Question;
-use crate::solitaire::{Maximize, Options, Problem};
+use super::{Ask, Job, Keys, Request, Requested, json};
 
 impl Requested for Question {
     const ASKS: &[Ask] = &[
@@ -32,12 +34,12 @@ impl Requested for Question {
         Ok((PositionKeys::take(keys)?, keys.take("pegs")?))
     }
 
-    fn resolve((position, pegs): Self::Stated, job: &Job) -> Result<Self, Unanswered> {
+    fn resolve((position, pegs): Self::Stated, job: &Job) -> Result<Self, Error> {
         Ok(Self::new(position.resolve(job)?, pegs)?)
     }
 }
 
-fn solve(mut request: Request) -> Result<String, Unanswered> {
+fn solve(mut request: Request) -> Result<String, Error> {
     let position = PositionKeys::take(&mut request.keys)?;
     let maximize = request.keys.parsed("maximize", Maximize::named)?;
     if maximize.is_some() && request.keys.typed("minimize")?.is_some() {
@@ -47,7 +49,7 @@ fn solve(mut request: Request) -> Result<String, Unanswered> {
     // A line's own measure overrides the one that is a batch's default.
     let options = Options { least_cost: options.least_cost && maximize.is_none(), ..options };
     if let Some(all) = AllKeys::take(&mut request.keys)? {
-        options.check_for_listing(maximize)?;
+        pegplan_solitaire::options::check_for_listing(&options, maximize)?;
         let job = request.start(NO_TIMEOUT)?;
         return all.reply(position.setup("", &job)?.resolve()?, &job);
     }
@@ -64,7 +66,7 @@ fn solve(mut request: Request) -> Result<String, Unanswered> {
     Ok(json(&AnswerRecord::new(&answer, stated.note)))
 }
 
-fn jumps(mut request: Request) -> Result<String, Unanswered> {
+fn jumps(mut request: Request) -> Result<String, Error> {
     let position = PositionKeys::take(&mut request.keys)?;
     let only_winning = request.keys.flag("winning")?;
     let job = request.start(PLAN_TIMEOUT)?;
@@ -76,7 +78,7 @@ fn jumps(mut request: Request) -> Result<String, Unanswered> {
     }))
 }
 
-fn count(mut request: Request) -> Result<String, Unanswered> {
+fn count(mut request: Request) -> Result<String, Error> {
     let position = PositionKeys::take(&mut request.keys)?;
     let keys = &mut request.keys;
     let wanted = Wanted {
@@ -89,7 +91,7 @@ fn count(mut request: Request) -> Result<String, Unanswered> {
     Ok(json(&CountRecord::new(&problem, &Tally::of(&problem, wanted, &job.budget))))
 }
 
-fn apply(mut request: Request) -> Result<String, Unanswered> {
+fn apply(mut request: Request) -> Result<String, Error> {
     let position = PositionKeys::take(&mut request.keys)?;
     let (jumps, reverse) = (request.keys.typed("jumps")?, request.keys.flag("reverse")?);
     let review = request.keys.flag("review")?;
@@ -109,13 +111,13 @@ fn apply(mut request: Request) -> Result<String, Unanswered> {
     Ok(json(&if review { applied.reviewed(&problem, &job.budget) } else { applied }))
 }
 
-fn show(mut request: Request) -> Result<String, Unanswered> {
+fn show(mut request: Request) -> Result<String, Error> {
     let position = PositionKeys::take(&mut request.keys)?;
     let job = request.start(NO_TIMEOUT)?;
     Ok(json(&ProblemRecord::new(&position.resolve(&job)?)))
 }
 
-fn table(mut request: Request) -> Result<String, Unanswered> {
+fn table(mut request: Request) -> Result<String, Error> {
     let position = PositionKeys::take(&mut request.keys)?;
     let fewest_moves = request.caller.method.asks_least_cost::<Question>(&mut request.keys)?;
     let job = request.start(Table::usual_timeout(fewest_moves))?;

@@ -1,11 +1,11 @@
 //! A board as the game draws it and plays on it.
 
+use pegplan_base::Error;
+use pegplan_solitaire::catalog::FRENCH_VACANCY;
+use pegplan_solitaire::json::labels;
+use pegplan_solitaire::position::Label;
+use pegplan_solitaire::{Board, Position};
 use serde::Serialize;
-
-use crate::solitaire::catalog::FRENCH_VACANCY;
-use crate::solitaire::json::labels;
-use crate::solitaire::position::Label;
-use crate::solitaire::{Board, InputError, Position};
 
 #[derive(Serialize)]
 pub(super) struct LayoutRecord {
@@ -34,7 +34,7 @@ struct IndexedJump {
 }
 
 impl LayoutRecord {
-    pub(super) fn new(board: &Board) -> Result<Self, InputError> {
+    pub(super) fn new(board: &Board) -> Result<Self, Error> {
         let holes = board.holes().iter().map(|&hole| {
             let [x, y] = board.point(hole);
             PlacedHole { name: Label(hole), x, y }

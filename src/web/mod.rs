@@ -5,18 +5,17 @@
 
 mod layout;
 
-use std::error::Error;
 use std::time::Duration;
 
 use itertools::Itertools;
+use pegplan_base::{Error, Limits};
+use pegplan_solitaire::json::{AnswerRecord, ProblemKeys, PuzzleRecord};
+use pegplan_solitaire::render::{Story, listings};
+use pegplan_solitaire::{Board, Generator, Grade, Options, render};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use self::layout::LayoutRecord;
-use crate::render::{self, Story, listings};
-use crate::solitaire::json::{AnswerRecord, ProblemKeys, PuzzleRecord};
-use crate::solitaire::{Board, Generator, Grade, InputError, Options};
-use crate::{Limits, RequestError};
 
 #[derive(Deserialize)]
 #[serde(tag = "ask", rename_all = "lowercase")]
@@ -39,12 +38,12 @@ enum GameQuestion {
 }
 
 /// Answers the browser's game. It is no part of the library's interface.
-pub fn reply_to_game(question: &str, limits: &Limits) -> Result<String, RequestError> {
-    let reply = reply(question, limits).map_err(|error| RequestError::Input(error.to_string()))?;
+pub fn reply_to_game(question: &str, limits: &Limits) -> Result<String, Error> {
+    let reply = reply(question, limits).map_err(|error| Error::Input(error.to_string()))?;
     Ok(reply.to_string())
 }
 
-fn reply(question: &str, limits: &Limits) -> Result<Value, Box<dyn Error>> {
+fn reply(question: &str, limits: &Limits) -> Result<Value, Box<dyn std::error::Error>> {
     let within =
         |seconds| Duration::try_from_secs_f64(seconds).map(|time| limits.clone().timeout(time));
     Ok(match serde_json::from_str(question)? {
@@ -79,7 +78,7 @@ fn reply(question: &str, limits: &Limits) -> Result<Value, Box<dyn Error>> {
     })
 }
 
-fn board_on(name: &str, lattice: Option<String>) -> Result<Board, InputError> {
+fn board_on(name: &str, lattice: Option<String>) -> Result<Board, Error> {
     let board = Board::named(name)?;
     let lattice = lattice.map_or(Ok(board.lattice()), |name| name.parse())?;
     Ok(board.with_lattice(lattice))
@@ -89,7 +88,7 @@ fn board_on(name: &str, lattice: Option<String>) -> Result<Board, InputError> {
 mod tests {
     use super::*;
 
-    fn ask(question: Value) -> Result<Value, RequestError> {
+    fn ask(question: Value) -> Result<Value, Error> {
         let reply = reply_to_game(&question.to_string(), &Limits::default())?;
         Ok(serde_json::from_str(&reply).unwrap())
     }

@@ -5,7 +5,7 @@ use std::io;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use pegplan::{Limits, SatOptions, queens, solitaire};
+use pegplan::{SatOptions, queens, solitaire};
 
 use crate::sat_support::{Folder, fails, solver_output};
 use crate::support::{plan, plan_with_input};
@@ -76,10 +76,15 @@ fn a_solver_that_gives_up_after_one_model_does_not_end_a_count() {
 #[test]
 fn a_missing_solver_keeps_its_cause() {
     let sat = SatOptions::new(None, Some("no-such-solver")).unwrap();
-    let limits = Limits::default();
     for error in [
-        solitaire::Problem::named("cross").unwrap().solve_by_sat(&sat, &limits).unwrap_err(),
-        queens::Problem::new(5).unwrap().solve_by_sat(&sat, &limits).unwrap_err(),
+        solitaire::Problem::named("cross")
+            .unwrap()
+            .solve(&solitaire::Options::default().sat(sat.clone()))
+            .unwrap_err(),
+        queens::Problem::new(5)
+            .unwrap()
+            .solve(&queens::Options::default().sat(sat.clone()))
+            .unwrap_err(),
     ] {
         let cause = error.source().and_then(|cause| cause.downcast_ref::<io::Error>());
         assert_eq!(cause.map(io::Error::kind), Some(io::ErrorKind::NotFound));

@@ -4,7 +4,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use pegplan::solitaire::{Board, Position};
+use pegplan_solitaire::{Board, Position};
 
 /// A position as one bit a hole, in canonical order.
 pub type Pegs = u128;

@@ -1,7 +1,7 @@
 //! Random boards on every lattice, and small problems on them, solvable and not.
 
 use fastrand::Rng;
-use pegplan::solitaire::{Board, Jump, Lattice, Position, Problem};
+use pegplan_solitaire::{Board, Jump, Lattice, Position, Problem};
 
 /// Square and triangular, in one word and in two, and some that barely have jumps.
 pub const BOARDS: [&str; 14] = [

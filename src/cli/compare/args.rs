@@ -5,6 +5,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use clap::{Args, value_parser};
+use pegplan_base::storage::{Format, is_standard_output};
+use pegplan_base::text::quoted;
+use pegplan_base::units;
+use pegplan_solitaire::setup::Start;
+use pegplan_solitaire::task::Question;
 
 use crate::cli::shared::exit::Failure;
 use crate::cli::shared::files::{Output, is_standard_stream};
@@ -13,11 +18,6 @@ use crate::cli::shared::session::{NO_TIMEOUT, PLAN_TIMEOUT, Session};
 use crate::experiment::listing::RowFormat;
 use crate::experiment::table::TableFormat;
 use crate::experiment::{Case, Grouping, Resources, Run, RunLimits, design, job, suite};
-use crate::solitaire::setup::Start;
-use crate::solitaire::task::Question;
-use crate::storage::{Format, is_standard_output};
-use crate::text::quoted;
-use crate::units;
 
 #[derive(Args)]
 #[command(after_help = "\

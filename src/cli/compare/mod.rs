@@ -6,17 +6,19 @@ use std::io::{self, BufRead, Write};
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
+use pegplan_base::storage::{is_standard_output, unless_reader_left};
+use pegplan_base::text::{counted, printable, shown};
 
 pub(crate) use self::args::CompareArgs;
 use crate::cli::shared::exit::{Exit, Failure, unless_closed};
 use crate::cli::shared::session::{NO_TIMEOUT, Session, remark};
 use crate::cli::shared::{files, interrupt};
 use crate::experiment::listing::{Listing, RowFormat};
-use crate::experiment::table::{self, TableFormat};
-use crate::experiment::{Findings, Journal, JournalError, Lines, Pool, Row, Run, RunLimits};
-use crate::experiment::{family, horizons, job, plot, results};
-use crate::storage::{is_standard_output, unless_reader_left};
-use crate::text::{counted, printable, shown};
+use crate::experiment::table::TableFormat;
+use crate::experiment::{
+    Findings, Journal, JournalError, Lines, Pool, Row, Run, RunLimits, family, horizons, job, plot,
+    results, table,
+};
 
 impl From<JournalError> for Failure {
     fn from(error: JournalError) -> Self {

@@ -1,13 +1,13 @@
 //! The flags of `plan hanoi`, and the problem and method that they state.
 
 use clap::{ArgGroup, Args};
+use pegplan_hanoi::Rods;
+use pegplan_hanoi::solve::{Engine, Problem};
 
 use super::report::Detail;
 use crate::cli::shared::exit::Failure;
 use crate::cli::shared::export::ExportArgs;
 use crate::cli::shared::sat::{SatArgs, engines};
-use crate::hanoi::Rods;
-use crate::hanoi::solve::{Engine, Problem};
 
 const EXAMPLES: &str = "\
 A position gives each disk's rod as a letter, largest disk first: AABCB has disks 5 and 4 on rod 1,

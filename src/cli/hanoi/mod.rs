@@ -5,14 +5,14 @@ mod play;
 mod report;
 
 use args::{HanoiArgs, Mode};
+use pegplan_hanoi::solve::{Problem, RouteAnswer};
+use pegplan_hanoi::writing;
 use report::Detail;
 
 use super::shared::drawings::DrawingArgs;
 use super::shared::driver::{PuzzleCommand, drive};
 use super::shared::exit::{Exit, Failure};
 use super::shared::session::Session;
-use crate::hanoi::solve::{Problem, RouteAnswer};
-use crate::hanoi::{HanoiError, writing};
 
 impl PuzzleCommand for Problem {
     type Args = HanoiArgs;
@@ -46,16 +46,5 @@ impl PuzzleCommand for Problem {
         session: &mut Session,
     ) -> Result<(), Failure> {
         report::print(answer, *detail, session)
-    }
-}
-
-impl From<HanoiError> for Failure {
-    fn from(error: HanoiError) -> Self {
-        let exit = match error {
-            HanoiError::Input(_) => Exit::BadInput,
-            HanoiError::Stopped(stop) => stop.into(),
-            HanoiError::Solver(_) => Exit::Broken,
-        };
-        Self::new(exit, error)
     }
 }

@@ -3,12 +3,13 @@
 use std::io::Write;
 use std::path::Path;
 
+use pegplan_base::input::Lines;
+use pegplan_hanoi::Position;
+use pegplan_hanoi::dialogue::{Dialogue, Response};
+
 use crate::cli::shared::exit::{Exit, Failure, stop_advice};
 use crate::cli::shared::files;
 use crate::cli::shared::session::{PLAN_TIMEOUT, Session, remark};
-use crate::hanoi::Position;
-use crate::hanoi::dialogue::{Dialogue, Response};
-use crate::input::Lines;
 
 /// Room for the longest position.
 const LONGEST_LINE: usize = 1 << 20;

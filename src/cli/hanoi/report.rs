@@ -3,14 +3,14 @@
 use std::io::Write;
 use std::time::Duration;
 
+use pegplan_base::{Error, Outcome, Stop};
+use pegplan_hanoi::graph::Graph;
+use pegplan_hanoi::solve::RouteAnswer;
+use pegplan_hanoi::{Position, Route, writing};
+
 use crate::cli::shared::exit::{Exit, Failure, stop_advice};
 use crate::cli::shared::session::{NO_TIMEOUT, PLAN_TIMEOUT, Session, remark};
 use crate::cli::shared::stream;
-use crate::hanoi::graph::Graph;
-use crate::hanoi::solve::RouteAnswer;
-use crate::hanoi::writing;
-use crate::hanoi::{HanoiError, Position, Route};
-use crate::{Outcome, Stop};
 
 /// A route up to this length is printed to its end, however slow the reader. A longer one is
 /// subject to the default timeout, lest it fill a disk.
@@ -79,7 +79,7 @@ pub(super) fn print_graph(
 ) -> Result<Exit, Failure> {
     let cut = stream::timed(session, NO_TIMEOUT, Duration::ZERO, |budget, session| {
         let graph = match Graph::new(start, weights, budget) {
-            Err(HanoiError::Stopped(stop)) => Err(stop),
+            Err(Error::Stopped(stop)) => Err(stop),
             other => Ok(other?),
         };
         writing::write_graph(graph, session.json, budget, &mut session.out).map_err(Failure::from)

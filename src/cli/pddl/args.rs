@@ -3,15 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use pegplan_base::storage::Usage;
+use pegplan_base::text::shown;
+use pegplan_pddl::files::holds_pddl;
+use pegplan_pddl::{Engine, Options, Problem};
 
 use crate::cli::shared::exit::Failure;
 use crate::cli::shared::export::ExportArgs;
 use crate::cli::shared::files::{Output, is_standard_stream};
 use crate::cli::shared::sat::{SatArgs, engines};
-use crate::pddl::files::holds_pddl;
-use crate::pddl::{Engine, Options, Problem};
-use crate::storage::Usage;
-use crate::text::shown;
 
 const EXAMPLES: &str = "\
 It reads STRIPS, types, ADL, derived predicates and action costs, and prints a competition plan file.

@@ -7,14 +7,15 @@ use std::path::Path;
 use std::time::Instant;
 
 use args::PddlArgs;
+use pegplan_base::Error;
+use pegplan_pddl::{Answer, Problem};
+use pegplan_planning::UNCONFIRMED;
 
 use super::shared::drawings::DrawingArgs;
 use super::shared::driver::{PuzzleCommand, drive};
 use super::shared::exit::{Exit, Failure, stop_advice, unless_closed};
 use super::shared::files::{self, Output};
 use super::shared::session::{NO_TIMEOUT, Session, remark};
-use crate::pddl::{Answer, PddlError, Problem};
-use crate::planning::UNCONFIRMED;
 
 impl PuzzleCommand for Problem {
     type Args = PddlArgs;
@@ -27,7 +28,7 @@ impl PuzzleCommand for Problem {
         let read =
             session.search(NO_TIMEOUT, |limits| Self::load(domain, problem, &limits.start()));
         let problem = match read {
-            Err(PddlError::Stopped(stop)) if args.check.is_none() => {
+            Err(Error::Stopped(stop)) if args.check.is_none() => {
                 report(&Answer::unread(stop, options.engine, started.elapsed()), session)?;
                 return Ok(stop.into());
             }
@@ -53,7 +54,7 @@ impl PuzzleCommand for Problem {
         file: &Self::Style,
         session: &mut Session,
     ) -> Result<(), Failure> {
-        let file = file.as_ref().filter(|path| !crate::storage::is_standard_output(path));
+        let file = file.as_ref().filter(|path| !pegplan_base::storage::is_standard_output(path));
         let written = file.zip(answer.outcome().plan()).map_or(Ok(()), |(path, plan)| {
             files::write(path, &mut session.out, |out| write!(out, "{plan}"))
         });
@@ -85,14 +86,4 @@ fn check(problem: &Problem, plan: &Path, session: &mut Session) -> Result<Exit, 
         writeln!(session.out, "{}", found.message())
     })?;
     Ok(if found.is_valid() { Exit::Answered } else { Exit::ProvenNo })
-}
-
-impl From<PddlError> for Failure {
-    fn from(error: PddlError) -> Self {
-        match error {
-            PddlError::Input(_) => Self::bad_input(error),
-            PddlError::Stopped(stop) => Self::new(stop.into(), stop_advice(stop)),
-            PddlError::Solver(_) | PddlError::Rejected(_) => Self::new(Exit::Broken, error),
-        }
-    }
 }

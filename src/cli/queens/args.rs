@@ -3,15 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use pegplan_queens::candidate::Candidate;
+use pegplan_queens::stated::StatedBoard;
+use pegplan_queens::{Engine, Options, Problem};
 
 use super::drawing::ChessboardArgs;
 use crate::cli::shared::exit::Failure;
 use crate::cli::shared::export::ExportArgs;
 use crate::cli::shared::sat::{SatArgs, engines};
 use crate::cli::shared::session::remark;
-use crate::queens::candidate::Candidate;
-use crate::queens::stated::StatedBoard;
-use crate::queens::{Engine, Options, Problem};
 
 const EXAMPLES: &str = "\
 A placement is each row's column, and a square is row,column; all count from 1 at the top left.

@@ -1,13 +1,14 @@
 //! `--show` and `--svg`.
 
 use clap::Args;
+use pegplan_base::storage::Format;
+use pegplan_queens::render::board::{MOST_ROWS, MOST_TEXT_ROWS, sheet, write_text};
+use pegplan_queens::{Placement, Problem};
 
 use crate::cli::shared::exit::Failure;
-use crate::cli::shared::files::{self, Output};
+use crate::cli::shared::files;
+use crate::cli::shared::files::Output;
 use crate::cli::shared::session::{Session, remark};
-use crate::queens::{Placement, Problem};
-use crate::render::queens::{MOST_ROWS, MOST_TEXT_ROWS, sheet, write_text};
-use crate::storage::Format;
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Output")]

@@ -3,15 +3,16 @@
 use std::io::Write;
 use std::ops::ControlFlow;
 
+use pegplan_base::Stop;
+use pegplan_base::text::counted;
+use pegplan_planning::UNCONFIRMED;
+use pegplan_queens::records::PlacementCountRecord;
+use pegplan_queens::render::list::{ListForm, PlacementWriter};
+use pegplan_queens::{Options, Placement, Problem, Tally};
+
 use super::drawing::ChessboardArgs;
-use crate::Stop;
 use crate::cli::shared::exit::{Exit, Failure, stop_advice, unless_closed};
 use crate::cli::shared::session::{NO_TIMEOUT, Session, StandardOutput, remark};
-use crate::planning::UNCONFIRMED;
-use crate::queens::records::PlacementCountRecord;
-use crate::queens::{Options, Placement, Problem, Tally};
-use crate::render::queens_list::{ListForm, PlacementWriter};
-use crate::text::counted;
 
 fn unfinished(counts: &Tally, stop: Stop) -> String {
     let so_far = counted(counts.at_least(), "placement");

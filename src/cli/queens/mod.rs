@@ -7,12 +7,12 @@ mod report;
 
 use args::{Mode, QueensArgs};
 use drawing::ChessboardArgs;
+use pegplan_queens::{Answer, Problem};
 
 use super::shared::drawings::DrawingArgs;
 use super::shared::driver::{PuzzleCommand, drive};
 use super::shared::exit::{Exit, Failure};
 use super::shared::session::Session;
-use crate::queens::{Answer, Error, Problem};
 
 impl PuzzleCommand for Problem {
     type Args = QueensArgs;
@@ -44,12 +44,5 @@ impl PuzzleCommand for Problem {
         session: &mut Session,
     ) -> Result<(), Failure> {
         report::print(self, answer, style, session)
-    }
-}
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        let exit = if matches!(error, Error::Input(_)) { Exit::BadInput } else { Exit::Broken };
-        Self::new(exit, error)
     }
 }

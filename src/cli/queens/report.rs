@@ -2,12 +2,13 @@
 
 use std::io::Write;
 
+use pegplan_queens::candidate::Candidate;
+use pegplan_queens::records::{PlacementRecord, check_record};
+use pegplan_queens::{Answer, Outcome, Problem};
+
 use super::drawing::ChessboardArgs;
 use crate::cli::shared::exit::{Exit, Failure, stop_advice};
 use crate::cli::shared::session::Session;
-use crate::queens::candidate::Candidate;
-use crate::queens::records::{PlacementRecord, check_record};
-use crate::queens::{Answer, Outcome, Problem};
 
 const LEGAL: &str = "Legal: no two queens attack each other.";
 

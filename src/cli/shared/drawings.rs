@@ -3,14 +3,14 @@
 use std::io::{self, IsTerminal};
 
 use clap::Args;
+use pegplan_base::storage::Format;
+use pegplan_solitaire::drawing::Glyphs;
+use pegplan_solitaire::render::{Story, text};
+use pegplan_solitaire::{Board, Jump, Position, Problem, render};
 
 use super::exit::Failure;
 use super::files::{self, Output};
 use super::session::Session;
-use crate::render::{self, Story, text};
-use crate::solitaire::drawing::Glyphs;
-use crate::solitaire::{Board, Jump, Position, Problem};
-use crate::storage::Format;
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Output")]

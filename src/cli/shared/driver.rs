@@ -3,14 +3,15 @@
 use std::time::Instant;
 
 use clap::Args;
+use pegplan_base::Stop;
+use pegplan_base::text::counted;
+use pegplan_planning::options::Options;
+use pegplan_planning::{Domain, FormulaKind};
 
 use super::drawings::DrawingArgs;
 use super::exit::{Exit, Failure};
 use super::export::ExportArgs;
 use super::session::{Session, remark};
-use crate::planning::{Domain, FormulaKind};
-use crate::text::counted;
-use crate::{Options, Stop};
 
 /// A puzzle's side of the command line.
 pub(crate) trait PuzzleCommand: Domain {
@@ -40,10 +41,7 @@ pub(crate) fn drive<P: PuzzleCommand>(
     export: &ExportArgs,
     style: &P::Style,
     session: &mut Session,
-) -> Result<Exit, Failure>
-where
-    Failure: From<P::Error>,
-{
+) -> Result<Exit, Failure> {
     let started = Instant::now();
     let options = match export.steps {
         Some(_) if export.pddl.is_some() && export.dimacs.is_none() && export.proof.is_none() => {

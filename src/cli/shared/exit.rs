@@ -4,10 +4,9 @@ use std::fmt::Display;
 use std::io;
 use std::process::ExitCode;
 
-use crate::outcome::Ending;
-use crate::solitaire::{InputError, SolveError};
-use crate::text::printable_lines;
-use crate::{Outcome, Stop};
+use pegplan_base::outcome::Ending;
+use pegplan_base::text::printable_lines;
+use pegplan_base::{Error, Outcome, Stop};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Exit {
@@ -77,18 +76,13 @@ impl From<io::Error> for Failure {
     }
 }
 
-impl From<InputError> for Failure {
-    fn from(error: InputError) -> Self {
-        Self::bad_input(error)
-    }
-}
-
-impl From<SolveError> for Failure {
-    fn from(error: SolveError) -> Self {
-        Self::new(
-            if matches!(error, SolveError::Options(_)) { Exit::BadInput } else { Exit::Broken },
-            error,
-        )
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Input(message) => Self::bad_input(message),
+            Error::Stopped(stop) => Self::new(stop.into(), stop_advice(stop)),
+            _ => Self::new(Exit::Broken, error),
+        }
     }
 }
 

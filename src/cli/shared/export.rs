@@ -5,20 +5,20 @@ use std::path::Path;
 use std::time::Duration;
 
 use clap::Args;
+use pegplan_base::limits::{Budget, format_size};
+use pegplan_base::storage::{Format, PDDL_FILES};
+use pegplan_base::text::{counted, shown};
+use pegplan_base::{Stop, storage};
+use pegplan_planning::{
+    Explanation, Export, ExportOptions, FormulaKind, FormulaSummary, Instance, Recipe,
+    StripsExport, Task,
+};
 use serde::Serialize;
 
 use super::exit::{Exit, Failure, stop_advice, unless_closed};
 use super::files::{self, Output};
 use super::session::{NO_TIMEOUT, PLAN_TIMEOUT, Session, StandardOutput, remark};
 use super::stream::time_left;
-use crate::Stop;
-use crate::limits::{Budget, format_size};
-use crate::planning::{
-    Explanation, Export, ExportOptions, FormulaKind, FormulaSummary, Instance, Recipe,
-    StripsExport, Task,
-};
-use crate::storage::{self, Format, PDDL_FILES};
-use crate::text::{counted, shown};
 
 /// A need beyond this is no size to ask of `--memory`.
 const LARGEST_MACHINE: u64 = 1 << 40;

@@ -7,12 +7,12 @@ use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
+use pegplan_base::storage::Format;
+pub(crate) use pegplan_base::storage::{is_standard_stream, source_name};
+use pegplan_base::text::shown;
+use pegplan_base::{input, storage};
 
 use super::exit::{Exit, Failure};
-use crate::input;
-use crate::storage::{self, Format};
-pub(crate) use crate::storage::{is_standard_stream, source_name};
-use crate::text::shown;
 
 /// The type of an argument that names a file to write, by which `guard` finds and guards it.
 #[derive(Clone)]

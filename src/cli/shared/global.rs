@@ -3,8 +3,7 @@
 use std::time::Duration;
 
 use clap::{ArgAction, Args};
-
-use crate::units;
+use pegplan_base::units;
 
 #[derive(Args)]
 #[command(next_help_heading = "Everywhere")]

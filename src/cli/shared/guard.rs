@@ -4,11 +4,11 @@ use std::io;
 use std::path::PathBuf;
 
 use clap::ArgMatches;
+use pegplan_base::storage::{Identity, Usage, files_in_command, files_in_name};
+use pegplan_base::text::comma_separated;
 
 use super::files::Output;
 use crate::experiment::design::is_built_in_name;
-use crate::storage::{Identity, Usage, files_in_command, files_in_name};
-use crate::text::comma_separated;
 
 pub(crate) fn check_files(command: &clap::Command, matches: &ArgMatches) -> Result<(), String> {
     files_named(command, matches).check([

@@ -6,13 +6,13 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
+use pegplan_base::Stop;
+pub(crate) use pegplan_base::system::signals::{deferred, was_requested};
+use pegplan_base::system::{cleanup, signals};
 use serde_json::json;
 
 use super::exit::{Exit, stop_advice};
 use super::session::{StandardOutput, remark};
-use crate::Stop;
-pub(crate) use crate::system::signals::{deferred, was_requested};
-use crate::system::{cleanup, signals};
 
 /// The last words are given up after this long, as their reader may be what has stalled.
 const LAST_WORDS: Duration = Duration::from_millis(50);

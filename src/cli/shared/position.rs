@@ -2,16 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::builder::PossibleValue;
-use clap::{Args, ValueEnum};
+use clap::Args;
+use pegplan_solitaire::Lattice;
+use pegplan_solitaire::notation::Notation;
+use pegplan_solitaire::setup::{Setup, Stated};
+use pegplan_solitaire::setup_files::SetupFlags;
 
 use super::exit::Failure;
 use super::files::is_standard_stream;
 use super::session::remark;
-use crate::solitaire::Lattice;
-use crate::solitaire::notation::Notation;
-use crate::solitaire::setup::{Setup, Stated};
-use crate::solitaire::setup_files::SetupFlags;
+use crate::cli::shared::sat::one_of;
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Problem")]
@@ -20,7 +20,7 @@ pub(crate) struct PositionArgs {
     #[arg(long, value_name = "NAME|FILE")]
     board: Option<String>,
     /// Which jumps there are: along rows and columns, along diagonals as well, or in six directions [default: the board's own]
-    #[arg(long, ignore_case = true)]
+    #[arg(long, ignore_case = true, value_parser = one_of(&Lattice::ALL, Lattice::name))]
     lattice: Option<Lattice>,
     /// Start with pegs on these holes: 35,45 or 35 45 or d4,d5 or centre
     #[arg(long, value_name = "HOLES", num_args = 1.., group = "starting")]
@@ -44,28 +44,8 @@ pub(crate) struct PositionArgs {
     #[arg(long, value_name = "CHARACTERS", num_args = 1..=3)]
     glyphs: Option<Vec<String>>,
     /// How holes are read and printed as text [default: digits or algebraic, as typed]
-    #[arg(long, ignore_case = true)]
+    #[arg(long, ignore_case = true, value_parser = one_of(&Notation::ALL, Notation::name))]
     notation: Option<Notation>,
-}
-
-impl ValueEnum for Notation {
-    fn value_variants<'a>() -> &'a [Self] {
-        &Self::ALL
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(self.name().into())
-    }
-}
-
-impl ValueEnum for Lattice {
-    fn value_variants<'a>() -> &'a [Self] {
-        &Self::ALL
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(self.name().into())
-    }
 }
 
 impl PositionArgs {

@@ -11,9 +11,9 @@ use std::time::{Duration, Instant};
 use crossterm::queue;
 use crossterm::style::Print;
 use crossterm::terminal::{self, Clear, ClearType};
-
-use crate::Progress;
-use crate::system::cleanup::{self, Leftover, Listed};
+use pegplan_base::Progress;
+use pegplan_base::system::cleanup;
+use pegplan_base::system::cleanup::{Leftover, Listed};
 
 /// Work that ends sooner than this shows nothing.
 const PATIENCE: Duration = Duration::from_millis(250);
@@ -110,7 +110,7 @@ impl Leftover for Bar {
     }
 }
 
-fn describe(Progress { phase, done, total }: Progress) -> String {
+fn describe(Progress { phase, done, total, .. }: Progress) -> String {
     let Some(total) = total else { return phase.into() };
     let share = done.min(total) as f64 / total as f64;
     let filled = "=".repeat((share * BAR_WIDTH as f64) as usize);

@@ -2,14 +2,25 @@
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use pegplan_planning::EngineChoice;
+use pegplan_planning::options::Options;
 
 use super::exit::Failure;
-use crate::Options;
-use crate::planning::EngineChoice;
 
 /// The `value_parser` of `--engine`.
 pub(crate) fn engines<E: EngineChoice>() -> impl TypedValueParser<Value = E> {
     PossibleValuesParser::new(E::NAMED.iter().map(|named| named.1)).try_map(|name| E::named(&name))
+}
+
+/// The `value_parser` of a flag that takes one of `values` by its `name`.
+pub(crate) fn one_of<T: Copy + Send + Sync>(
+    values: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(values.iter().map(|&value| name(value))).map(move |typed| {
+        let is_typed = |value: &&T| name(**value).eq_ignore_ascii_case(&typed);
+        *values.iter().find(is_typed).expect("the parser lets no other name through")
+    })
 }
 
 #[derive(Args, Clone)]

@@ -4,14 +4,14 @@ use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use pegplan_base::Limits;
+pub(crate) use pegplan_base::limits::{NO_TIMEOUT, PLAN_TIMEOUT};
+use pegplan_base::system::watchdog::Watchdog;
 use serde::Serialize;
 
 use super::global::GlobalArgs;
 use super::interrupt;
 use super::progress::ProgressBar;
-use crate::Limits;
-pub(crate) use crate::limits::{NO_TIMEOUT, PLAN_TIMEOUT};
-use crate::system::watchdog::Watchdog;
 
 pub(crate) struct Session {
     /// Flushed when the command returns.
@@ -107,5 +107,5 @@ impl Write for StandardOutput {
 /// Tells the user something that is not part of the result.
 pub(crate) fn remark(text: impl std::fmt::Display) {
     // With standard error closed there is nobody left to tell.
-    let _ = writeln!(io::stderr(), "{}", crate::text::printable_lines(&text.to_string()));
+    let _ = writeln!(io::stderr(), "{}", pegplan_base::text::printable_lines(&text.to_string()));
 }

@@ -6,10 +6,11 @@ use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::Duration;
 
+use pegplan_base::limits::Budget;
+
 use super::exit::{Failure, stop_advice};
 use super::session::{NO_TIMEOUT, Session};
 use super::{files, interrupt};
-use crate::limits::Budget;
 
 /// While input is idle, the limits are checked this often.
 const IDLE_CHECK: Duration = Duration::from_millis(20);

@@ -4,16 +4,16 @@ use std::io::Write;
 
 use clap::Args;
 use itertools::Itertools;
+use pegplan_base::text::counted;
+use pegplan_base::units;
+use pegplan_solitaire::json::AnswerRecord;
+use pegplan_solitaire::notation::written_moves;
+use pegplan_solitaire::render::prose;
+use pegplan_solitaire::setup::Stated;
+use pegplan_solitaire::{Answer, Status};
 
 use crate::cli::shared::exit::{Exit, Failure, stop_advice, unless_closed};
 use crate::cli::shared::session::{NO_TIMEOUT, Session, StandardOutput, remark};
-use crate::render::prose;
-use crate::solitaire::json::AnswerRecord;
-use crate::solitaire::notation::written_moves;
-use crate::solitaire::setup::Stated;
-use crate::solitaire::{Answer, Status};
-use crate::text::counted;
-use crate::units;
 
 #[derive(Args)]
 #[command(next_help_heading = "Every solution")]

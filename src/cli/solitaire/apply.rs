@@ -4,16 +4,16 @@ use std::io::Write;
 use std::path::Path;
 
 use clap::Args;
+use pegplan_solitaire::Problem;
+use pegplan_solitaire::applied::{Applied, NO_REVIEW_IN_REVERSE};
+use pegplan_solitaire::notation::pegs_on;
+use pegplan_solitaire::render::Story;
 
 use crate::cli::shared::drawings::DrawingArgs;
 use crate::cli::shared::exit::{Exit, Failure, stop_advice};
 use crate::cli::shared::files;
 use crate::cli::shared::position::PositionArgs;
 use crate::cli::shared::session::{PLAN_TIMEOUT, Session, remark};
-use crate::render::Story;
-use crate::solitaire::Problem;
-use crate::solitaire::applied::{Applied, NO_REVIEW_IN_REVERSE};
-use crate::solitaire::notation::pegs_on;
 
 const MAX_JUMPS_BYTES: u64 = 1 << 16;
 

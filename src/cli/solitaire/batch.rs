@@ -4,14 +4,14 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::Args;
+use pegplan_planning::EngineChoice;
 
 use super::method::{MethodArgs, Minimize};
 use crate::cli::shared::exit::{Exit, Failure};
 use crate::cli::shared::session::{NO_TIMEOUT, Session, remark};
 use crate::cli::shared::{files, interrupt};
-use crate::planning::EngineChoice;
 use crate::request::batch::{Requests, refusal};
-use crate::request::{Caller, Method, RequestError};
+use crate::request::{Caller, Method};
 
 #[derive(Args)]
 #[command(
@@ -67,8 +67,5 @@ fn answer(request: &str, flags: &MethodArgs, session: &Session) -> Result<String
     let reply = session.search_for(NO_TIMEOUT, |limits| {
         Caller { limits, timeout, method, seed, warn: &remark }.reply_to(request)
     });
-    reply.map_err(|error| match error {
-        RequestError::Input(_) => Failure::bad_input(error),
-        RequestError::Solver(_) => Failure::new(Exit::Broken, error),
-    })
+    Ok(reply?)
 }

@@ -3,13 +3,13 @@
 use std::io::Write;
 
 use clap::Args;
+use pegplan_solitaire::json::CountRecord;
+use pegplan_solitaire::render::prose;
+use pegplan_solitaire::tally::{Tally, Wanted};
 
 use crate::cli::shared::exit::{Exit, Failure, stop_advice};
 use crate::cli::shared::position::PositionArgs;
 use crate::cli::shared::session::{NO_TIMEOUT, Session, remark};
-use crate::render::prose;
-use crate::solitaire::json::CountRecord;
-use crate::solitaire::tally::{Tally, Wanted};
 
 #[derive(Args)]
 #[command(after_help = "Mirror images count separately.

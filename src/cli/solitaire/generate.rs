@@ -2,20 +2,19 @@
 
 use std::io::{self, Write};
 
-use clap::builder::PossibleValue;
-use clap::{Args, ValueEnum};
+use clap::Args;
+use pegplan_base::storage::{Format, is_standard_output};
+use pegplan_base::text::counted;
+use pegplan_base::{Stop, units};
+use pegplan_solitaire::json::ShortfallRecord;
+use pegplan_solitaire::{Generator, Grade, render};
 
-use crate::Stop;
 use crate::cli::shared::exit::{Exit, Failure, stop_advice, unless_closed};
-use crate::cli::shared::files::{self, Output};
+use crate::cli::shared::files;
+use crate::cli::shared::files::Output;
 use crate::cli::shared::position::PositionArgs;
+use crate::cli::shared::sat::one_of;
 use crate::cli::shared::session::{PLAN_TIMEOUT, Session, StandardOutput, remark};
-use crate::render;
-use crate::solitaire::json::ShortfallRecord;
-use crate::solitaire::{Generator, Grade};
-use crate::storage::{Format, is_standard_output};
-use crate::text::counted;
-use crate::units;
 
 /// More would be too small to read on any paper.
 const MOST_ON_A_SHEET: usize = 1000;
@@ -46,7 +45,7 @@ pub(crate) struct GenerateArgs {
     #[arg(long)]
     unique: bool,
     /// Only puzzles that random play solves at least 1 time in 100, in 1,000, in 10,000, or less often
-    #[arg(long, ignore_case = true)]
+    #[arg(long, ignore_case = true, value_parser = one_of(&Grade::ALL, Grade::name))]
     grade: Option<Grade>,
     /// Also draw a printable sheet of the puzzles, with the answers apart at its foot
     #[arg(long, value_name = "FILE", value_parser = Output::of(Format::Svg))]
@@ -56,16 +55,6 @@ pub(crate) struct GenerateArgs {
     title: Option<String>,
     #[command(flatten)]
     position: PositionArgs,
-}
-
-impl ValueEnum for Grade {
-    fn value_variants<'a>() -> &'a [Self] {
-        &Self::ALL
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(self.name().into())
-    }
 }
 
 pub(crate) fn run(args: &GenerateArgs, session: &mut Session) -> Result<Exit, Failure> {

@@ -4,13 +4,13 @@ use std::io::Write;
 
 use clap::Args;
 use itertools::Itertools;
+use pegplan_solitaire::Problem;
+use pegplan_solitaire::json::JumpsRecord;
+use pegplan_solitaire::search::winning_jumps;
 
 use crate::cli::shared::exit::{Exit, Failure, stop_advice};
 use crate::cli::shared::position::PositionArgs;
 use crate::cli::shared::session::{PLAN_TIMEOUT, Session, remark};
-use crate::solitaire::Problem;
-use crate::solitaire::json::JumpsRecord;
-use crate::solitaire::search::winning_jumps;
 
 #[derive(Args)]
 #[command(

@@ -4,14 +4,16 @@ use std::io::Write;
 
 use clap::Args;
 use itertools::Itertools;
+use pegplan_solitaire::Lattice;
+use pegplan_solitaire::notation::Notation;
+use pegplan_solitaire::render::listings;
+use pegplan_solitaire::render::listings::BoardRecord;
+use pegplan_solitaire::setup_files::find_board;
 use serde_json::json;
 
 use crate::cli::shared::exit::{Exit, Failure};
+use crate::cli::shared::sat::one_of;
 use crate::cli::shared::session::{Session, remark};
-use crate::render::listings::{self, BoardRecord};
-use crate::solitaire::Lattice;
-use crate::solitaire::notation::Notation;
-use crate::solitaire::setup_files::find_board;
 
 #[derive(Args)]
 #[command(
@@ -25,7 +27,7 @@ pub(crate) struct BoardsArgs {
     #[arg(long, ignore_case = true, requires = "name")]
     lattice: Option<Lattice>,
     /// The names to draw on the holes
-    #[arg(long, ignore_case = true, default_value = "digits")]
+    #[arg(long, ignore_case = true, default_value = "digits", value_parser = one_of(&Notation::ALL, Notation::name))]
     notation: Notation,
 }
 

@@ -1,10 +1,10 @@
 //! The flags that say how to solve.
 
 use clap::{Args, ValueEnum};
+use pegplan_solitaire::{Engine, Options};
 
 use crate::cli::shared::exit::Failure;
 use crate::cli::shared::sat::{SatArgs, engines};
-use crate::solitaire::{Engine, Options};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(super) enum Minimize {
@@ -31,7 +31,7 @@ impl MethodArgs {
     pub(super) fn options(&self, exports: bool) -> Result<Options, Failure> {
         let options = self.sat.options(self.engine, exports)?;
         let options = options.fewest_moves(self.minimize == Some(Minimize::Moves));
-        options.check()?;
+        pegplan_solitaire::options::check(&options)?;
         Ok(options)
     }
 }

@@ -3,16 +3,18 @@
 use std::io::Write;
 
 use clap::Args;
+use pegplan_base::storage::{Format, is_standard_output};
+use pegplan_solitaire::drawing::Glyphs;
+use pegplan_solitaire::json::ProblemRecord;
+use pegplan_solitaire::render;
+use pegplan_solitaire::render::text;
 
 use crate::cli::shared::drawings::bare;
 use crate::cli::shared::exit::{Exit, Failure};
-use crate::cli::shared::files::{self, Output};
+use crate::cli::shared::files;
+use crate::cli::shared::files::Output;
 use crate::cli::shared::position::PositionArgs;
 use crate::cli::shared::session::{Session, remark};
-use crate::render::{self, text};
-use crate::solitaire::drawing::Glyphs;
-use crate::solitaire::json::ProblemRecord;
-use crate::storage::{Format, is_standard_output};
 
 #[derive(Args)]
 #[command(

@@ -2,8 +2,13 @@
 
 use std::io::Write;
 
-use clap::builder::PossibleValue;
-use clap::{Args, ValueEnum};
+use clap::Args;
+use pegplan_planning::{Domain, FormulaKind};
+use pegplan_solitaire::json::AnswerRecord;
+use pegplan_solitaire::render::{Story, prose};
+use pegplan_solitaire::setup::Stated;
+use pegplan_solitaire::task::Question;
+use pegplan_solitaire::{Answer, Maximize};
 
 use super::all::{self, AllArgs};
 use super::method::MethodArgs;
@@ -12,13 +17,8 @@ use crate::cli::shared::driver::{PuzzleCommand, drive};
 use crate::cli::shared::exit::{Exit, Failure, stop_advice};
 use crate::cli::shared::export::ExportArgs;
 use crate::cli::shared::position::PositionArgs;
+use crate::cli::shared::sat::one_of;
 use crate::cli::shared::session::{PLAN_TIMEOUT, Session, remark};
-use crate::planning::{Domain, FormulaKind};
-use crate::render::{Story, prose};
-use crate::solitaire::json::AnswerRecord;
-use crate::solitaire::setup::Stated;
-use crate::solitaire::task::Question;
-use crate::solitaire::{Answer, Maximize};
 
 #[derive(Args)]
 pub(crate) struct SolveArgs {
@@ -27,7 +27,7 @@ pub(crate) struct SolveArgs {
     #[command(flatten)]
     method: MethodArgs,
     /// pegs: strand the most pegs with no jump left. sweep: end on the longest move
-    #[arg(long, value_name = "WHAT", ignore_case = true, help_heading = "Method")]
+    #[arg(long, value_name = "WHAT", ignore_case = true, help_heading = "Method", value_parser = one_of(&Maximize::ALL, Maximize::name))]
     maximize: Option<Maximize>,
     #[command(flatten)]
     all: AllArgs,
@@ -43,20 +43,10 @@ pub(crate) struct SolveArgs {
 
 fn list(args: &SolveArgs, session: &Session) -> Result<Exit, Failure> {
     args.export.refuse("all the solutions are listed by exact search, so --all")?;
-    args.method.options(false)?.check_for_listing(args.maximize)?;
+    pegplan_solitaire::options::check_for_listing(&args.method.options(false)?, args.maximize)?;
     let when = "for a list of solutions; give one of its lines to `plan apply --jumps`";
     args.drawings.refuse(&["--show", "--svg", "--html"], when)?;
     all::run(&args.all, &args.position.resolve()?, session)
-}
-
-impl ValueEnum for Maximize {
-    fn value_variants<'a>() -> &'a [Self] {
-        &Self::ALL
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(self.name().into())
-    }
 }
 
 fn maximize(what: Maximize, args: &SolveArgs, session: &mut Session) -> Result<Exit, Failure> {

@@ -4,18 +4,19 @@ use std::io::{self, Write};
 
 use clap::Args;
 use itertools::Itertools;
+use pegplan_base::storage::Format;
+use pegplan_base::text::counted;
+use pegplan_base::{Outcome, storage};
+use pegplan_solitaire::json::TableRecord;
+use pegplan_solitaire::notation::written_moves;
+use pegplan_solitaire::table::{Game, Table};
 
 use super::method::Minimize;
-use crate::Outcome;
 use crate::cli::shared::exit::{Exit, Failure, stop_advice};
-use crate::cli::shared::files::{self, Output};
+use crate::cli::shared::files;
+use crate::cli::shared::files::Output;
 use crate::cli::shared::position::PositionArgs;
 use crate::cli::shared::session::{Session, remark};
-use crate::solitaire::json::TableRecord;
-use crate::solitaire::notation::written_moves;
-use crate::solitaire::table::{Game, Table};
-use crate::storage::{self, Format};
-use crate::text::counted;
 
 /// The flags of a problem that a table refuses, and so does not list.
 const ONE_GAME: [&str; 6] = ["start", "vacant", "start_file", "puzzle", "goal", "goal_file"];

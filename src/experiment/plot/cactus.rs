@@ -5,8 +5,9 @@ use std::io;
 use itertools::Itertools;
 use plotters::prelude::*;
 
-use super::{CHARACTER, COLOURS, Drawn, FONT, GRID, LEGEND_LINE, Page, Scale};
-use super::{abridged, mark, svg, tick};
+use super::{
+    CHARACTER, COLOURS, Drawn, FONT, GRID, LEGEND_LINE, Page, Scale, abridged, mark, svg, tick,
+};
 use crate::experiment::{Findings, Summary};
 
 const WIDTH: u32 = 720;

@@ -6,12 +6,13 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
+use pegplan_base::input::{Lines, decoded};
+use pegplan_solitaire::drawing::Glyphs;
+use pegplan_solitaire::play::{Command, Play};
+
 use crate::cli::shared::exit::{Exit, Failure};
 use crate::cli::shared::session::{Session, remark};
 use crate::cli::shared::{files, interrupt};
-use crate::input::{Lines, decoded};
-use crate::play::{Command, Play};
-use crate::solitaire::drawing::Glyphs;
 
 const MAX_LINE_BYTES: usize = 1 << 12;
 /// How often a wait for a line, and one for the adviser, look up.

@@ -7,15 +7,15 @@ use std::io::Write;
 
 use clap::Args;
 use itertools::Itertools;
+use pegplan_solitaire::catalog::FRENCH_VACANCY;
+use pegplan_solitaire::json::GameRecord;
+use pegplan_solitaire::play::{Console, Play};
+use pegplan_solitaire::setup::{Holes, Start};
 
 use crate::cli::shared::exit::{Exit, Failure};
 use crate::cli::shared::interrupt;
 use crate::cli::shared::position::PositionArgs;
 use crate::cli::shared::session::{PLAN_TIMEOUT, Session, remark};
-use crate::play::{Console, Play};
-use crate::solitaire::catalog::FRENCH_VACANCY;
-use crate::solitaire::json::GameRecord;
-use crate::solitaire::setup::{Holes, Start};
 
 #[derive(Args)]
 #[command(after_help = "\

@@ -11,11 +11,12 @@ use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifier
 use crossterm::style::{Attribute, Color, Print, SetAttribute, SetForegroundColor};
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute, queue};
+use pegplan_base::system::cleanup;
+use pegplan_base::system::cleanup::{Leftover, Listed};
+use pegplan_solitaire::play::{Console, Key, Screen, Style};
 
 use crate::cli::shared::exit::{Exit, Failure};
 use crate::cli::shared::interrupt;
-use crate::play::{Console, Key, Screen, Style};
-use crate::system::cleanup::{self, Leftover, Listed};
 
 /// How soon the adviser's answer shows when no key is pressed.
 const POLL: Duration = Duration::from_millis(30);

@@ -1,0 +1,20 @@
+//! What every part of `pegplan` stands on: limits, outcomes, threads, text, files and the system.
+
+pub mod cpu;
+mod error;
+pub mod input;
+pub mod limits;
+pub mod lists;
+pub mod outcome;
+pub mod storage;
+pub mod svg;
+pub mod system;
+pub mod testing;
+pub mod text;
+pub mod units;
+pub mod verify;
+pub mod workers;
+
+pub use error::{Error, SolverError};
+pub use limits::{Limits, Progress, Stop};
+pub use outcome::{Outcome, Status};

@@ -1,0 +1,172 @@
+//! Saved answers of any puzzle: reading a file of them, and the verdict on each.
+
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use crate::{Error, Limits, Stop};
+
+/// Why a claim was not confirmed.
+pub enum Rejection {
+    False(String),
+    Stopped(Stop),
+    /// The answer holds too little to tell whether it is true.
+    Undecidable(String),
+    /// An engine failed.
+    Failed(String),
+}
+
+impl From<String> for Rejection {
+    fn from(why: String) -> Self {
+        Self::False(why)
+    }
+}
+
+impl From<Stop> for Rejection {
+    fn from(stop: Stop) -> Self {
+        Self::Stopped(stop)
+    }
+}
+
+pub fn require(holds: bool, otherwise: impl FnOnce() -> String) -> Result<(), Rejection> {
+    if holds { Ok(()) } else { Err(otherwise().into()) }
+}
+
+impl From<Error> for Rejection {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Stopped(stop) => Self::Stopped(stop),
+            Error::Input(fault) => Self::Undecidable(fault),
+            other => Self::Failed(other.to_string()),
+        }
+    }
+}
+
+/// An answer that has been read, and not yet checked.
+pub trait SavedAnswer {
+    /// Says how it was confirmed, or why it was not.
+    fn confirm(&self, limits: &Limits) -> Result<String, Rejection>;
+
+    /// What it is about, so that nobody takes it for the answer to something else.
+    fn subject(&self) -> String;
+
+    /// Whether checking it repeats a search that has no timeout by default.
+    fn is_untimed(&self) -> bool;
+}
+
+/// A puzzle whose answers `plan verify` reads.
+pub trait Verifiable {
+    /// An answer is this puzzle's if it has one of these keys.
+    const MARKS: &[&str];
+    /// The newest value of the key `format`.
+    const FORMAT: u64;
+
+    fn saved(text: &str) -> Result<Box<dyn SavedAnswer>, String>;
+}
+
+/// One row of the table of puzzles.
+pub struct AnswerReader {
+    marks: &'static [&'static str],
+    format: u64,
+    read: fn(&str) -> Result<Box<dyn SavedAnswer>, String>,
+}
+
+impl AnswerReader {
+    pub fn of<P: Verifiable>() -> Self {
+        Self { marks: P::MARKS, format: P::FORMAT, read: P::saved }
+    }
+}
+
+pub const NOT_AN_ANSWER: &str = "it is not a solitaire answer, which is an object with \
+    status, start and jumps, nor one of queens, Hanoi or PDDL";
+
+/// Reads the keys of one answer.
+pub fn keys<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, String> {
+    // Its line and column would count from the answer's start, not the file's.
+    let cause = |error: String| error.split(" at line ").next().unwrap_or_default().to_owned();
+    serde_json::from_str(text).map_err(|error| cause(error.to_string()))
+}
+
+/// An answer, with the line on which it begins.
+pub type NumberedAnswer = (usize, Box<dyn SavedAnswer>);
+
+/// Every answer in `text`.
+pub fn read_all(text: &str, readers: &[AnswerReader]) -> Result<Vec<NumberedAnswer>, String> {
+    let (mut answers, mut line, mut counted_to) = (Vec::new(), 1, 0);
+    let mut values = serde_json::Deserializer::from_str(text).into_iter::<&RawValue>();
+    while let Some(value) = values.next() {
+        let value =
+            value.map_err(|error| format!("not an answer saved by `plan --json`: {error}"))?;
+        let begins = values.byte_offset() - value.get().len();
+        line += text[counted_to..begins].matches('\n').count();
+        counted_to = begins;
+        let answer = read(value.get(), readers);
+        let answer = answer.map_err(|fault| format!("the answer at line {line}: {fault}"))?;
+        answers.extend(answer.map(|answer| (line, answer)));
+    }
+    if answers.is_empty() {
+        return Err("it is empty of answers; save one with `plan --json`".into());
+    }
+    Ok(answers)
+}
+
+/// `None` for a batch's error line.
+fn read(text: &str, readers: &[AnswerReader]) -> Result<Option<Box<dyn SavedAnswer>>, String> {
+    /// Read first, so that an answer of another kind or version is not blamed for its other keys.
+    #[derive(Deserialize)]
+    struct Header {
+        status: Option<serde_json::Value>,
+        format: Option<u64>,
+    }
+    let present: std::collections::BTreeMap<String, IgnoredAny> =
+        keys(text).map_err(|_| NOT_AN_ANSWER)?;
+    let header: Header = keys(text)?;
+    if header.status.is_some_and(|status| status == "error") {
+        return Ok(None);
+    }
+    let is_marked =
+        |reader: &&AnswerReader| reader.marks.iter().any(|&it| present.contains_key(it));
+    let reader = readers.iter().find(is_marked).ok_or(NOT_AN_ANSWER)?;
+    match header.format {
+        Some(format) if format > reader.format => Err(format!(
+            "it has format {format}, and this version reads up to {}; upgrade plan",
+            reader.format
+        )),
+        _ => (reader.read)(text).map(Some),
+    }
+}
+
+/// The verdict on a saved answer, as it is printed.
+#[derive(Serialize)]
+pub struct Checked {
+    status: &'static str,
+    /// Null if the check could not be finished.
+    pub valid: Option<bool>,
+    line: usize,
+    message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stopped: Option<Stop>,
+    /// The message with the answer's subject.
+    #[serde(skip)]
+    pub text: String,
+}
+
+impl Checked {
+    /// Checks an answer. `advice` puts a limit into words. The error is an engine's failure.
+    pub fn new(
+        (line, answer): &NumberedAnswer,
+        advice: fn(Stop) -> String,
+        limits: &Limits,
+    ) -> Result<Self, String> {
+        let unknown = |why, stop| ("unknown", None, format!("Unknown: {why}."), Some(stop));
+        let (status, valid, message, stopped) = match answer.confirm(limits) {
+            Ok(how) => ("verified", Some(true), format!("Verified: {how}."), None),
+            Err(Rejection::False(why)) => ("false", Some(false), format!("False: {why}."), None),
+            Err(Rejection::Stopped(stop)) => unknown(advice(stop), stop),
+            Err(Rejection::Undecidable(why)) => unknown(why, Stop::Incomplete),
+            Err(Rejection::Failed(fault)) => return Err(fault),
+        };
+        let text = format!("{message} The answer is about {}.", answer.subject());
+        Ok(Self { status, valid, line: *line, message, stopped, text })
+    }
+}

@@ -1,0 +1,27 @@
+//! The Tower of Hanoi on three or four rods: shortest routes between any two positions.
+//!
+//! This is a part of `pegplan`. Only what `pegplan::hanoi` names is promised to users.
+
+mod cutoff;
+pub mod dialogue;
+mod frame_stewart;
+mod game;
+pub mod graph;
+pub mod json;
+mod moves;
+mod notation;
+mod position;
+mod route;
+mod search;
+pub mod solve;
+#[cfg(test)]
+mod stop_tests;
+pub(crate) mod task;
+mod text_size;
+mod three_rods;
+mod verify;
+pub mod writing;
+
+pub use game::Hanoi;
+pub use position::{Move, Position, Rods};
+pub use route::{Length, Route};

@@ -1,0 +1,184 @@
+//! What the planner finds for a PDDL problem, as a plan file and as JSON.
+
+use std::fmt;
+use std::time::Duration;
+
+use pegplan_base::text::seconds;
+use pegplan_base::{Outcome, Status, Stop};
+use pegplan_planning::{Domain, EngineChoice};
+use serde::Serialize;
+
+use super::cost::Cost;
+use super::problem::Paths;
+use super::{Engine, Problem, Reason};
+
+/// The version of the JSON answer.
+pub(super) const FORMAT: u64 = 1;
+
+/// Steps that have been replayed on the problem as it was written. It prints as a plan file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Plan {
+    pub(super) steps: Vec<String>,
+    pub cost: Cost,
+    pub(super) has_metric: bool,
+    pub is_optimal: bool,
+}
+
+impl Plan {
+    /// Each as `(name argument ...)`, in small letters.
+    pub fn steps(&self) -> &[String] {
+        &self.steps
+    }
+
+    /// The value of the metric, or the length if the problem has none.
+    pub fn cost(&self) -> f64 {
+        self.cost.to_f64()
+    }
+
+    /// Whether it is proved that no plan costs less.
+    pub fn is_optimal(&self) -> bool {
+        self.is_optimal
+    }
+}
+
+impl fmt::Display for Plan {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.steps.iter().try_for_each(|step| writeln!(f, "{step}"))?;
+        writeln!(
+            f,
+            "; cost = {} ({} cost)",
+            self.cost,
+            if self.has_metric { "general" } else { "unit" }
+        )
+    }
+}
+
+/// What [`Problem::solve`] found.
+#[derive(Clone, Debug)]
+pub struct Answer {
+    pub outcome: Outcome<Plan, Reason>,
+    pub engine: Engine,
+    pub lower_bound: Option<Cost>,
+    pub is_unconfirmed: bool,
+    /// What the grounder has to say of an unreachable goal, or of where a limit stopped it.
+    pub(super) detail: Option<String>,
+    /// The facts and the actions of the ground task, if it came to one.
+    pub(super) size: Option<(usize, usize)>,
+    pub(super) paths: Paths,
+    /// Both include reading.
+    pub(super) grounding_time: Duration,
+    pub(super) elapsed: Duration,
+}
+
+#[derive(Serialize)]
+struct Record<'a> {
+    status: Status,
+    plan: Option<&'a [String]>,
+    length: Option<usize>,
+    cost: Option<Cost>,
+    optimal: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lower_bound: Option<Cost>,
+    reason: Option<&'a Reason>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stopped: Option<Stop>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    unconfirmed: bool,
+    engine: &'static str,
+    facts: Option<usize>,
+    actions: Option<usize>,
+    ground_seconds: f64,
+    seconds: f64,
+    domain: &'static str,
+    #[serde(flatten)]
+    paths: &'a Paths,
+    format: u64,
+}
+
+impl Answer {
+    /// With nothing known but the outcome.
+    pub(super) fn new(outcome: Outcome<Plan, Reason>, engine: Engine, elapsed: Duration) -> Self {
+        Self {
+            outcome,
+            engine,
+            lower_bound: None,
+            is_unconfirmed: false,
+            detail: None,
+            size: None,
+            paths: Paths::default(),
+            grounding_time: elapsed,
+            elapsed,
+        }
+    }
+
+    /// For files that could not be read within the limits.
+    pub fn unread(stop: Stop, engine: Engine, elapsed: Duration) -> Self {
+        Self { detail: Some("reading".into()), ..Self::new(stop.into(), engine, elapsed) }
+    }
+
+    /// The plan, the proof that there is none, or the limit that was reached.
+    pub fn outcome(&self) -> &Outcome<Plan, Reason> {
+        &self.outcome
+    }
+
+    /// No plan costs less than this. It is given where the cheapest plan was asked for.
+    pub fn lower_bound(&self) -> Option<f64> {
+        self.lower_bound.map(Cost::to_f64)
+    }
+
+    /// Whether "impossible" rests on an outside SAT solver's word alone.
+    pub fn is_unconfirmed(&self) -> bool {
+        self.is_unconfirmed
+    }
+
+    /// Why there is no plan or why the planner gave up, in words for people.
+    pub fn message(&self) -> Option<String> {
+        self.message_with(|stop| stop.to_string())
+    }
+
+    /// The same, with `advice` as the words for a limit.
+    pub fn message_with(&self, advice: fn(Stop) -> String) -> Option<String> {
+        Some(match (&self.outcome, &self.detail) {
+            (Outcome::Solved(_), _) => return None,
+            (Outcome::Impossible(_), Some(detail)) => format!("No plan. {detail}"),
+            (Outcome::Impossible(reason), None) => format!("No plan. {reason}"),
+            (Outcome::Unknown { stop, .. }, detail) => {
+                let during = detail.as_ref().map(|it| format!(" while {it}")).unwrap_or_default();
+                let bound = self.lower_bound.filter(|&bound| bound > Cost::default());
+                let bound = bound.map(|it| format!(" No plan costs less than {it}."));
+                format!("Gave up{during}: {}.{}", advice(*stop), bound.unwrap_or_default())
+            }
+        })
+    }
+
+    /// What `--json` prints.
+    pub fn record(&self) -> impl Serialize {
+        let plan = self.outcome.plan();
+        Record {
+            status: self.outcome.status(),
+            plan: plan.map(Plan::steps),
+            length: plan.map(|plan| plan.steps.len()),
+            cost: plan.map(|plan| plan.cost),
+            optimal: plan.is_some_and(Plan::is_optimal),
+            lower_bound: self.lower_bound,
+            reason: if let Outcome::Impossible(reason) = &self.outcome {
+                Some(reason)
+            } else {
+                None
+            },
+            stopped: self.outcome.stop(),
+            message: self.message(),
+            unconfirmed: self.is_unconfirmed,
+            engine: self.engine.name(),
+            facts: self.size.map(|size| size.0),
+            actions: self.size.map(|size| size.1),
+            ground_seconds: seconds(self.grounding_time),
+            seconds: seconds(self.elapsed),
+            domain: Problem::NAME,
+            paths: &self.paths,
+            format: FORMAT,
+        }
+    }
+}

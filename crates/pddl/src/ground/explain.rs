@@ -1,0 +1,253 @@
+//! Says why a goal is out of reach: which fact, and which missing facts block it in turn.
+//!
+//! The proof is the fixpoint. This only follows one way to the goal back to where it breaks.
+
+use std::time::Duration;
+
+use itertools::Itertools;
+use pegplan_base::limits::Budget;
+use pegplan_planning::Condition;
+
+use super::database::Database;
+use super::effort::Effort;
+use super::join::{Cursor, Join, Query};
+use super::operators::{Operators, Origin};
+use super::prune::Reach;
+use super::unreachable::{Blocker, Unreachable};
+use crate::model::{Atom, Formula, Object, Term, Variable};
+
+const LONGEST_CHAIN: usize = 6;
+/// The answer is already proved, so its explanation may not hold it up for long.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+/// A literal, in which `None` stands for any object.
+#[derive(Clone, PartialEq)]
+struct Wanted {
+    predicate: usize,
+    objects: Vec<Option<Object>>,
+    value: bool,
+}
+
+/// An effect or a rule that gives an atom a value.
+struct Maker<'a> {
+    action: Option<(&'a str, usize)>,
+    atom: &'a Atom,
+    variables: &'a [Variable],
+    conditions: Vec<&'a Formula>,
+}
+
+struct Explainer<'a, 'b> {
+    database: &'b mut Database<'a>,
+    operators: &'b Operators,
+    reach: &'b Reach,
+    effort: Effort<'b>,
+}
+
+pub(super) fn explain(
+    database: &mut Database,
+    operators: &Operators,
+    reach: &Reach,
+    budget: &Budget,
+) -> Unreachable {
+    let (goal, budget) = (&database.model.goal, budget.for_at_most(PATIENCE));
+    let mut explainer = Explainer { database, operators, reach, effort: Effort::new(&budget) };
+    let mut binding = vec![None; explainer.database.model.goal_variables.len()];
+    let mut chain = Vec::from_iter(explainer.missing_part(goal, true, &mut binding));
+    let fact = chain.first().map(|wanted| explainer.describe(wanted));
+    let mut found = Unreachable { fact, blocked_by: Vec::new(), is_traced: false };
+    while let Some(wanted) = chain.last().filter(|_| chain.len() <= LONGEST_CHAIN) {
+        let makers = explainer.makers(wanted);
+        found.is_traced = makers.is_empty();
+        let blocker = explainer.ground_blocker(wanted, &chain).or_else(|| {
+            let all =
+                makers.into_iter().filter_map(|(maker, given)| explainer.blocker(&maker, given));
+            all.into_iter().find(|(_, missing)| !chain.contains(missing))
+        });
+        let Some((action, missing)) = blocker else { break };
+        found.blocked_by.push(Blocker { action, needs: explainer.describe(&missing) });
+        chain.push(missing);
+    }
+    found
+}
+
+type Binding = Vec<Option<Object>>;
+
+impl<'a> Explainer<'a, '_> {
+    /// A literal that part of the goal needs in order to have `value`, and that is out of reach.
+    fn missing_part(
+        &mut self,
+        formula: &Formula,
+        value: bool,
+        binding: &mut Binding,
+    ) -> Option<Wanted> {
+        self.effort.tick().ok()?;
+        match (formula, value) {
+            (Formula::Atom(atom), _) => {
+                let objects = atom.terms.iter().map(|&term| object_of(term, binding)).collect();
+                Some(Wanted { predicate: atom.symbol, objects, value }).filter(|wanted| {
+                    match (self.condition(wanted), self.row(wanted)) {
+                        (Some(condition), _) => !self.reach.has(condition),
+                        (None, row) => row.is_some() != value,
+                    }
+                })
+            }
+            (Formula::Not(inner), _) => self.missing_part(inner, !value, binding),
+            (Formula::And(parts), true) | (Formula::Or(parts), false) => {
+                parts.iter().find_map(|part| self.missing_part(part, value, binding))
+            }
+            (Formula::Forall(bound, body), true) | (Formula::Exists(bound, body), false) => {
+                let model = self.database.model;
+                let members = |&it: &usize| &model.types[model.goal_variables[it].of_type].members;
+                for objects in bound.iter().map(members).multi_cartesian_product() {
+                    self.effort.tick().ok()?;
+                    bound.iter().zip(objects).for_each(|(&it, &object)| binding[it] = Some(object));
+                    if let Some(missing) = self.missing_part(body, value, binding) {
+                        return Some(missing);
+                    }
+                }
+                None
+            }
+            _ => None,
+        }
+    }
+
+    fn row(&self, wanted: &Wanted) -> Option<u32> {
+        let objects: Vec<Object> = wanted.objects.iter().copied().collect::<Option<_>>()?;
+        self.database.relations[wanted.predicate].find(objects.into_iter())
+    }
+
+    fn condition(&self, wanted: &Wanted) -> Option<Condition> {
+        let is_static = self.database.is_static(&Atom { symbol: wanted.predicate, terms: vec![] });
+        let row = self.row(wanted).filter(|_| !is_static)?;
+        Some(self.operators.fact(wanted.predicate, row).is(wanted.value))
+    }
+
+    /// A ground operator that would give `wanted`, and what it lacks that is not in `chain`.
+    fn ground_blocker(
+        &self,
+        wanted: &Wanted,
+        chain: &[Wanted],
+    ) -> Option<(Option<String>, Wanted)> {
+        let (condition, operators) = (self.condition(wanted)?, self.operators);
+        let mut makers =
+            (0..operators.len()).filter(|&it| operators.changes[it].contains(&condition));
+        makers.find_map(|maker| {
+            let owner = match operators.origins[maker] {
+                Origin::Effect { action } => action as usize,
+                _ => maker,
+            };
+            let needs = operators.conditions[owner].iter().chain(&operators.conditions[maker]);
+            let mut missing = needs.filter(|&&need| !self.reach.has(need)).filter_map(|need| {
+                let (predicate, objects) = operators.atom(need.fact(), self.database)?;
+                let objects = objects.iter().copied().map(Some).collect();
+                Some(Wanted { predicate, objects, value: need.value() })
+            });
+            let missing = missing.find(|missing| !chain.contains(missing))?;
+            let Origin::Action { schema, row, .. } = operators.origins[owner] else {
+                return Some((None, missing));
+            };
+            let (model, schema) = (self.database.model, schema as usize);
+            let objects = self.database.relations[self.database.of_schema(schema)].row(row);
+            Some((Some(model.applied(&model.schemas[schema].name, objects).to_string()), missing))
+        })
+    }
+
+    /// All that could give `wanted`, each with the values that its variables would need.
+    fn makers(&self, wanted: &Wanted) -> Vec<(Maker<'a>, Binding)> {
+        let model = self.database.model;
+        let effects = model.schemas.iter().flat_map(|schema| {
+            let changes =
+                schema.effects.iter().flat_map(|it| it.changes.iter().map(move |c| (it, c)));
+            changes.filter(|(_, change)| change.1 == wanted.value).map(|(effect, change)| Maker {
+                action: Some((&schema.name, schema.arity)),
+                atom: &change.0,
+                variables: &schema.variables,
+                conditions: vec![&schema.precondition, &effect.condition],
+            })
+        });
+        let rules = model.derivations.iter().map(|rule| Maker {
+            action: None,
+            atom: &rule.head,
+            variables: &rule.variables,
+            conditions: if wanted.value { vec![&rule.body] } else { Vec::new() },
+        });
+        let unified = |maker: Maker<'a>| {
+            let mut binding = vec![None; maker.variables.len()];
+            let fits = maker.atom.terms.iter().zip(&wanted.objects).all(|pair| match pair {
+                (_, None) => true,
+                (&Term::Object(named), &Some(object)) => named == object,
+                (&Term::Variable(variable), &Some(object)) => {
+                    *binding[variable].get_or_insert(object) == object
+                        && model.types[maker.variables[variable].of_type].has(object)
+                }
+            });
+            fits.then_some((maker, binding))
+        };
+        let all = effects.chain(rules).filter(|maker| maker.atom.symbol == wanted.predicate);
+        all.filter_map(unified).collect()
+    }
+
+    /// The first need of `maker` that nothing meets: alone or, failing that, with those before it.
+    fn blocker(&mut self, maker: &Maker, given: Binding) -> Option<(Option<String>, Wanted)> {
+        let mut all = Query::default();
+        maker.conditions.iter().for_each(|it| self.database.require(it, true, &mut all));
+        let needs =
+            all.present.iter().map(|it| (it, true)).chain(all.absent.iter().map(|it| (it, false)));
+        let needs = needs.sorted_by_key(|need| !self.database.is_static(need.0)).collect_vec();
+        let alone = (0..needs.len()).map(|last| last..=last);
+        let mut witness = given.clone();
+        for range in alone.chain((0..needs.len()).map(|last| 0..=last)) {
+            let (atom, value) = needs[*range.end()];
+            let is_alone = range.start() == range.end();
+            if let Some(found) = self.first_match(&needs[range], maker.variables, &given).ok()? {
+                witness = found;
+                continue;
+            }
+            let binding = if is_alone { &given } else { &witness };
+            let objects = atom.terms.iter().map(|&term| object_of(term, binding)).collect();
+            let action = maker.action.map(|(name, arity)| self.applied(name, &binding[..arity]));
+            return Some((action, Wanted { predicate: atom.symbol, objects, value }));
+        }
+        None
+    }
+
+    fn first_match(
+        &mut self,
+        needs: &[(&Atom, bool)],
+        variables: &[Variable],
+        given: &Binding,
+    ) -> Result<Option<Binding>, pegplan_base::Stop> {
+        let is_used = |it| needs.iter().any(|need| need.0.terms.contains(&Term::Variable(it)));
+        let mut query = self.database.typed((0..given.len()).filter(|&it| is_used(it)), variables);
+        for &(atom, value) in needs {
+            if value { &mut query.present } else { &mut query.absent }.push(atom.clone());
+        }
+        let relations = &mut self.database.relations;
+        let join = Join::new(&query, given.iter().map(Option::is_some).collect(), relations);
+        let mut binding = given.iter().map(|object| object.unwrap_or(0)).collect_vec();
+        self.effort.check()?;
+        let is_found =
+            join.advance(&mut Cursor::default(), relations, &mut binding, &mut self.effort)?;
+        let value = |it: usize| given[it].or(is_used(it).then_some(binding[it]));
+        Ok(is_found.then(|| (0..given.len()).map(value).collect()))
+    }
+
+    fn applied(&self, name: &str, objects: &[Option<Object>]) -> String {
+        let names = &self.database.model.objects;
+        let objects = objects.iter().map(|object| object.map_or("?", |it| &names[it as usize]));
+        format!("({})", [name].into_iter().chain(objects).format(" "))
+    }
+
+    fn describe(&self, wanted: &Wanted) -> String {
+        let name = &self.database.model.predicates[wanted.predicate].name;
+        let atom = self.applied(name, &wanted.objects);
+        if wanted.value { atom } else { format!("(not {atom})") }
+    }
+}
+
+fn object_of(term: Term, binding: &[Option<Object>]) -> Option<Object> {
+    match term {
+        Term::Variable(variable) => binding[variable],
+        Term::Object(object) => Some(object),
+    }
+}

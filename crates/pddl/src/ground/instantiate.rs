@@ -1,0 +1,189 @@
+//! Makes the operators of every action and derived fact that the fixpoint has found.
+
+use pegplan_base::Stop;
+use pegplan_planning::Condition;
+
+use super::conditions::{Conjunction, Grounder, MOST_CONJUNCTIONS, Test, candidates, tidy};
+use super::join::{Cursor, Join};
+use super::operators::Origin;
+use crate::cost::Cost;
+use crate::model::{Amount, Atom, Derivation, Schema};
+
+/// What a condition or a change takes, here and in the task with its indexes.
+const BYTES_PER_MENTION: usize = 20;
+
+/// An effect with variables or a condition.
+struct PreparedEffect<'a> {
+    join: Join,
+    condition: Test<'a>,
+    changes: &'a [(Atom, bool)],
+}
+
+/// The conditions and the changes of a ground effect.
+type GroundEffect = (Vec<Condition>, Vec<Condition>);
+
+impl<'a> Grounder<'a, '_> {
+    pub(super) fn add_actions(&mut self, number: usize, schema: &'a Schema) -> Result<(), Stop> {
+        let relation = self.database.of_schema(number);
+        if self.database.relations[relation].len() == 0 {
+            return Ok(());
+        }
+        let precondition = Test::new(&schema.precondition, true, &schema.variables, self.database)
+            .without_required_statics(self.database);
+        let effects = self.prepare_effects(schema);
+        self.binding.resize(schema.variables.len(), 0);
+        let (mut needs, mut changes) = (Conjunction::default(), Vec::new());
+        for row in self.database.relations[relation].sorted() {
+            self.effort.tick()?;
+            self.binding[..schema.arity]
+                .copy_from_slice(self.database.relations[relation].row(row));
+            needs.conditions.clear();
+            needs.choices.clear();
+            if !(self.conjoin(&precondition, &mut needs)? && tidy(&mut needs.conditions)) {
+                continue;
+            }
+            changes.clear();
+            self.add_changes(&schema.effects[0].changes, &mut changes);
+            let conditional = self.ground_effects(&effects, &mut changes)?;
+            changes.sort_unstable();
+            // Where a fact is both deleted and added, the deletion comes first and is overruled.
+            changes.dedup_by(|later, earlier| {
+                let is_same_fact = later.fact() == earlier.fact();
+                *earlier = if is_same_fact { *later } else { *earlier };
+                is_same_fact
+            });
+            let origin = Origin::Action { schema: number as u32, row, cost: self.cost(schema) };
+            if needs.choices.is_empty() {
+                self.add_action(origin, &needs.conditions, &changes, &conditional)?;
+                continue;
+            }
+            // Each way to meet the precondition repeats all the effects.
+            let most = if conditional.len() > MOST_CONJUNCTIONS { 1 } else { MOST_CONJUNCTIONS };
+            for way in self.flatten(std::mem::take(&mut needs), most) {
+                self.add_action(origin, &way, &changes, &conditional)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn prepare_effects(&mut self, schema: &'a Schema) -> Vec<PreparedEffect<'a>> {
+        let (variables, database) = (&schema.variables, &mut *self.database);
+        let effects = schema.effects[1..].iter().filter(|effect| !effect.changes.is_empty());
+        let prepared = effects.map(|effect| PreparedEffect {
+            join: candidates(&effect.variables, &effect.condition, true, variables, database),
+            condition: Test::new(&effect.condition, true, variables, database)
+                .without_required_statics(database),
+            changes: &effect.changes,
+        });
+        prepared.collect()
+    }
+
+    /// A fact that cannot be reached needs no deleting, and is added by no effect that can fire.
+    fn add_changes(&self, atoms: &[(Atom, bool)], changes: &mut Vec<Condition>) {
+        changes.extend(atoms.iter().filter_map(|(atom, value)| self.literal(atom, *value).ok()));
+    }
+
+    /// The effects that still have conditions. The changes of the others go to `always`.
+    fn ground_effects(
+        &mut self,
+        effects: &[PreparedEffect],
+        always: &mut Vec<Condition>,
+    ) -> Result<Vec<GroundEffect>, Stop> {
+        let mut conditional = Vec::new();
+        for effect in effects {
+            let mut cursor = Cursor::default();
+            while self.advance(&effect.join, &mut cursor)? {
+                let (mut when, mut changes) = (Conjunction::default(), Vec::new());
+                self.add_changes(effect.changes, &mut changes);
+                if changes.is_empty() || !self.conjoin(&effect.condition, &mut when)? {
+                    continue;
+                }
+                self.effort.hold(BYTES_PER_MENTION * changes.len());
+                for way in self.flatten(when, MOST_CONJUNCTIONS) {
+                    if way.is_empty() {
+                        always.extend(&changes);
+                    } else {
+                        conditional.push((way, changes.clone()));
+                    }
+                }
+            }
+        }
+        Ok(conditional)
+    }
+
+    fn cost(&self, schema: &Schema) -> u64 {
+        let model = self.database.model;
+        if model.initial_cost.is_none() {
+            return 1;
+        }
+        let counted = schema.charges.iter().filter(|charge| charge.counts);
+        let amounts = counted.map(|charge| match &charge.amount {
+            Amount::Number(number) => *number,
+            Amount::Function(atom) => {
+                model.functions[atom.symbol].values
+                    [&atom.objects(&self.binding).collect::<Vec<_>>()]
+            }
+        });
+        amounts.fold(Cost::default(), Cost::plus).in_units(model.cost_unit)
+    }
+
+    fn add_action(
+        &mut self,
+        origin: Origin,
+        needs: &[Condition],
+        changes: &[Condition],
+        conditional: &[GroundEffect],
+    ) -> Result<(), Stop> {
+        if conditional.is_empty() && changes.iter().all(|it| needs.binary_search(it).is_ok()) {
+            return Ok(());
+        }
+        let action = self.operators.len() as u32;
+        self.add_operator(origin, needs, changes)?;
+        let mut effects = conditional.iter();
+        effects
+            .try_for_each(|(when, what)| self.add_operator(Origin::Effect { action }, when, what))
+    }
+
+    fn add_operator(
+        &mut self,
+        origin: Origin,
+        conditions: &[Condition],
+        changes: &[Condition],
+    ) -> Result<(), Stop> {
+        self.effort
+            .hold(size_of::<Origin>() + BYTES_PER_MENTION * (conditions.len() + changes.len()));
+        self.operators.push(origin, conditions, changes);
+        self.effort.tick()
+    }
+
+    pub(super) fn add_rules(&mut self, derivation: &Derivation) -> Result<(), Stop> {
+        let Derivation { head, variables, body } = derivation;
+        let test = Test::new(body, true, variables, self.database);
+        let types = &self.database.model.types;
+        self.binding.resize(variables.len(), 0);
+        for row in self.database.relations[head.symbol].sorted() {
+            self.effort.tick()?;
+            let objects = self.database.relations[head.symbol].row(row);
+            self.binding[..objects.len()].copy_from_slice(objects);
+            // Another rule for the predicate may have other types.
+            let fits = objects.iter().zip(variables).all(|(&it, of)| types[of.of_type].has(it));
+            let mut all = Conjunction::default();
+            if fits && self.conjoin(&test, &mut all)? {
+                let fact = self.operators.fact(head.symbol, row).into();
+                for way in self.flatten(all, 4 * MOST_CONJUNCTIONS) {
+                    self.add_operator(Origin::Rule, &way, &[fact])?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The goal as one conjunction, unless it can never hold.
+    pub(super) fn goal(&mut self) -> Result<Option<Vec<Condition>>, Stop> {
+        let model = self.database.model;
+        let test = Test::new(&model.goal, true, &model.goal_variables, self.database);
+        self.binding.resize(model.goal_variables.len(), 0);
+        let mut all = Conjunction::default();
+        Ok(if self.conjoin(&test, &mut all)? { self.flatten(all, 1).pop() } else { None })
+    }
+}

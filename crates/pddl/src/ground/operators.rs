@@ -1,0 +1,94 @@
+//! The ground problem before it is pruned, in a form that treats actions, effects and rules alike.
+
+use pegplan_base::lists::Lists;
+use pegplan_planning::{Condition, FactId};
+
+use super::database::Database;
+use crate::model::{Object, Role};
+
+/// An operator brings about its changes where its conditions hold.
+#[derive(Default)]
+pub(super) struct Operators {
+    pub(super) origins: Vec<Origin>,
+    pub(super) conditions: Lists<Condition>,
+    pub(super) changes: Lists<Condition>,
+    /// The number of each predicate's first fact, and last that of the first disjunction.
+    first_facts: Vec<usize>,
+    pub(super) fact_count: usize,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Origin {
+    /// The preconditions of an action, and the effects that it always has.
+    Action { schema: u32, row: u32, cost: u64 },
+    /// A conditional effect of the operator `action`. All of them come right after it.
+    Effect { action: u32 },
+    /// A rule for a derived fact.
+    Rule,
+}
+
+impl Operators {
+    /// With a fact for each row of a predicate that is not static.
+    pub(super) fn new(database: &Database) -> Self {
+        let mut first_facts = vec![0];
+        let mut fact_count = 0;
+        for (predicate, relation) in database.model.predicates.iter().zip(&database.relations) {
+            fact_count += if predicate.role == Role::Static { 0 } else { relation.len() as usize };
+            first_facts.push(fact_count);
+        }
+        Self { first_facts, fact_count, ..Self::default() }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.origins.len()
+    }
+
+    pub(super) fn push(&mut self, origin: Origin, conditions: &[Condition], changes: &[Condition]) {
+        self.origins.push(origin);
+        self.conditions.push(conditions.iter().copied());
+        self.changes.push(changes.iter().copied());
+    }
+
+    /// The conditional effects of `action`.
+    pub(super) fn effects_of(&self, action: usize) -> impl Iterator<Item = usize> {
+        let own = Origin::Effect { action: action as u32 };
+        (action + 1..self.len()).take_while(move |&operator| self.origins[operator] == own)
+    }
+
+    pub(super) fn fact(&self, predicate: usize, row: u32) -> FactId {
+        FactId::new(self.first_facts[predicate] + row as usize)
+    }
+
+    /// The predicate and row of a fact, unless it stands for a disjunction.
+    pub(super) fn place(&self, fact: FactId) -> Option<(usize, u32)> {
+        let next = self.first_facts.partition_point(|&first| first <= fact.index());
+        let row = fact.index() - self.first_facts[next - 1];
+        (next < self.first_facts.len()).then_some((next - 1, row as u32))
+    }
+
+    /// The predicate and objects of a fact, unless it stands for a disjunction.
+    pub(super) fn atom<'a>(&self, fact: FactId, of: &'a Database) -> Option<(usize, &'a [Object])> {
+        self.place(fact).map(|(predicate, row)| (predicate, of.relations[predicate].row(row)))
+    }
+
+    pub(super) fn disjunctions(&self) -> impl Iterator<Item = FactId> + use<> {
+        (self.first_facts[self.first_facts.len() - 1]..self.fact_count).map(FactId::new)
+    }
+
+    pub(super) fn new_disjunction(&mut self) -> FactId {
+        self.fact_count += 1;
+        FactId::new(self.fact_count - 1)
+    }
+
+    /// Each fact's value at the start, or `None` if it is derived.
+    pub(super) fn start(&self, database: &Database) -> Vec<Option<bool>> {
+        let mut start = Vec::with_capacity(self.fact_count);
+        for (number, predicate) in database.model.predicates.iter().enumerate() {
+            let rows = 0..(self.first_facts[number + 1] - self.first_facts[number]) as u32;
+            let is_fluent = predicate.role == Role::Fluent;
+            start.extend(rows.map(|row| is_fluent.then_some(row < database.at_start[number])));
+        }
+        start.resize(self.fact_count, None);
+        start
+    }
+}

@@ -1,0 +1,26 @@
+//! Plans for problems written in PDDL, and checks plans from any planner.
+//!
+//! This is a part of `pegplan`. Only what `pegplan::pddl` names is promised to users.
+
+mod answer;
+mod brackets;
+mod cost;
+mod error;
+pub mod files;
+mod ground;
+mod keys;
+mod model;
+mod parse;
+mod problem;
+mod solve;
+#[cfg(test)]
+mod stop_tests;
+mod syntax;
+mod validate;
+mod verify;
+
+pub use answer::{Answer, Plan};
+pub use keys::ProblemKeys;
+pub use pegplan_planning::{Engine, Options, Reason};
+pub use problem::Problem;
+pub use validate::Validation;

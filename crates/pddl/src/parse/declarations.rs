@@ -1,0 +1,203 @@
+//! Types, objects, predicates and functions.
+
+use itertools::Itertools;
+use pegplan_base::text::{counted, quoted};
+
+use super::{Parsed, Parser, unsupported};
+use crate::model::{ANY_TYPE, Function, Object, Predicate, Role, Type};
+use crate::syntax::{Items, Node};
+
+/// The name of a type and its place: one, several for `(either ...)`, or none if it is left out.
+type TypeNames<'a> = Vec<(&'a str, Node<'a>)>;
+
+/// Reads `a b - type c - (either one other) d` as runs of items, each with its type.
+pub(super) fn typed_list(mut items: Items<'_>) -> Parsed<Vec<(Vec<Node<'_>>, TypeNames<'_>)>> {
+    let (mut runs, mut run) = (Vec::new(), Vec::new());
+    while let Some(item) = items.next() {
+        let names = match item.word().and_then(|word| word.strip_prefix('-')) {
+            None => {
+                run.push(item);
+                continue;
+            }
+            Some("") => type_names(items.expect("a type after '-'")?)?,
+            Some(joined) => vec![(joined, item)],
+        };
+        runs.push((std::mem::take(&mut run), names));
+    }
+    runs.push((run, Vec::new()));
+    Ok(runs)
+}
+
+fn type_names(node: Node<'_>) -> Parsed<TypeNames<'_>> {
+    match node.word() {
+        Some(_) => Ok(vec![(name(node, "a type")?, node)]),
+        None if node.head() == Some("either") && node.items().count() > 1 => {
+            node.items().skip(1).map(|item| Ok((name(item, "a type")?, item))).collect()
+        }
+        None => Err(node.fault("expected a type, or (either TYPE ...)")),
+    }
+}
+
+/// A word that is neither a variable nor a keyword.
+pub(super) fn name<'a>(node: Node<'a>, what: &str) -> Parsed<&'a str> {
+    match node.expect_word(what)? {
+        word if word.starts_with(['?', ':']) || word == "-" => {
+            Err(node.fault(format_args!("expected {what}, not {}", quoted(word))))
+        }
+        word => Ok(word),
+    }
+}
+
+pub(super) fn variable_name(node: Node<'_>) -> Parsed<&str> {
+    match node.expect_word("a variable")? {
+        "?" => Err(node.fault("expected a variable's name right after '?'")),
+        word if word.starts_with('?') => Ok(word),
+        word => Err(node.fault(format_args!(
+            "expected a variable, such as {}; a type needs ' - ' before it",
+            quoted(&format!("?{word}"))
+        ))),
+    }
+}
+
+impl<'a> Parser<'a> {
+    pub(super) fn declare_types_and_objects(
+        &mut self,
+        types: impl Iterator<Item = Items<'a>>,
+        objects: impl Iterator<Item = Items<'a>>,
+    ) -> Parsed<()> {
+        self.declare_type("object");
+        let mut subtypes = Vec::new();
+        for section in types {
+            for (children, parents) in typed_list(section)? {
+                let parents = parents.iter().map(|it| self.declare_type(it.0)).collect_vec();
+                for child in children {
+                    let child = self.declare_type(name(child, "a type")?);
+                    subtypes.extend(parents.iter().map(|&parent| (child, parent)));
+                }
+            }
+        }
+        let mut parents = vec![vec![ANY_TYPE]; self.model.types.len()];
+        subtypes.into_iter().for_each(|(child, parent)| parents[child].push(parent));
+        let mut memberships = 0;
+        for section in objects {
+            for (names, types) in typed_list(section)? {
+                let types = self.with_ancestors(&types, &parents)?;
+                memberships += (names.len() * types.len()) as u64;
+                self.budget.fits(8 * memberships).and_then(|()| self.budget.check())?;
+                for node in names {
+                    let object = self.objects.declare(name(node, "an object")?);
+                    if object == self.model.objects.len() {
+                        self.model.objects.push(node.text().to_owned());
+                    }
+                    types
+                        .iter()
+                        .for_each(|&of| self.model.types[of].members.push(object as Object));
+                }
+            }
+        }
+        for Type { members, .. } in &mut self.model.types {
+            members.sort_unstable();
+            members.dedup();
+        }
+        Ok(())
+    }
+
+    fn declare_type(&mut self, name: &'a str) -> usize {
+        let number = self.types.declare(name);
+        if number == self.model.types.len() {
+            self.model.types.push(Type { name: name.to_owned(), members: Vec::new() });
+        }
+        number
+    }
+
+    fn with_ancestors(&self, names: &TypeNames, parents: &[Vec<usize>]) -> Parsed<Vec<usize>> {
+        let named = names.iter().map(|&(name, place)| self.types.look_up(name, place));
+        let mut open: Vec<usize> = named.chain([Ok(ANY_TYPE)]).try_collect()?;
+        let mut found = std::collections::BTreeSet::new();
+        while let Some(next) = open.pop() {
+            if found.insert(next) {
+                open.extend(&parents[next]);
+            }
+        }
+        Ok(found.into_iter().collect())
+    }
+
+    /// The type of a variable.
+    pub(super) fn union_of(&mut self, names: &TypeNames<'a>) -> Parsed<usize> {
+        let parts = names.iter().map(|&(name, place)| self.types.look_up(name, place));
+        let parts: Vec<usize> = parts.try_collect()?;
+        if parts.len() <= 1 {
+            return Ok(parts.first().copied().unwrap_or(ANY_TYPE));
+        }
+        let name = format!("(either {})", names.iter().map(|it| it.0).format(" "));
+        let types = &mut self.model.types;
+        Ok(types.iter().position(|known| known.name == name).unwrap_or_else(|| {
+            let members = parts.iter().map(|&part| &types[part].members).kmerge().dedup();
+            let members = members.copied().collect();
+            types.push(Type { name, members });
+            types.len() - 1
+        }))
+    }
+
+    /// The types of the arguments in a declaration, whose names mean nothing and may repeat.
+    fn argument_types(&mut self, items: Items<'a>) -> Parsed<Vec<usize>> {
+        let mut types = Vec::new();
+        for (variables, names) in typed_list(items)? {
+            variables.iter().try_for_each(|&variable| variable_name(variable).map(drop))?;
+            types.extend(std::iter::repeat_n(self.union_of(&names)?, variables.len()));
+        }
+        Ok(types)
+    }
+
+    pub(super) fn declare_predicates(&mut self, all: impl Iterator<Item = Node<'a>>) -> Parsed<()> {
+        self.predicates.declare("=");
+        let equality = Predicate { name: "=".into(), types: vec![ANY_TYPE; 2], role: Role::Static };
+        self.model.predicates.push(equality);
+        all.into_iter().try_for_each(|declaration| self.declare_predicate(declaration).map(drop))
+    }
+
+    /// Declaring it again with as many arguments changes nothing.
+    pub(super) fn declare_predicate(&mut self, declaration: Node<'a>) -> Parsed<usize> {
+        let mut items = declaration.expect_list("a predicate")?;
+        let name = name(items.expect("a predicate's name")?, "a predicate's name")?;
+        let types = self.argument_types(items)?;
+        let number = self.predicates.declare(name);
+        match self.model.predicates.get(number) {
+            Some(known) if known.types.len() != types.len() => {
+                let arguments = counted(known.types.len() as u64, "argument");
+                let fault = format!("{} is already declared with {arguments}", quoted(name));
+                return Err(declaration.fault(fault));
+            }
+            Some(_) => {}
+            None => self.model.predicates.push(Predicate {
+                name: name.into(),
+                types,
+                role: Role::Static,
+            }),
+        }
+        Ok(number)
+    }
+
+    pub(super) fn declare_functions(&mut self, section: Items<'a>) -> Parsed<()> {
+        for (declarations, result) in typed_list(section)? {
+            let is_number = |name| matches!(name, "number" | "int" | "integer" | "float" | "real");
+            if let Some(&(_, place)) = result.iter().find(|it| !is_number(it.0)) {
+                return Err(unsupported(place, "functions whose values are objects"));
+            }
+            for declaration in declarations {
+                let mut items = declaration.expect_list("a function")?;
+                let name = name(items.expect("a function's name")?, "a function's name")?;
+                let arity = self.argument_types(items)?.len();
+                self.declare_function(name, arity);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn declare_function(&mut self, name: &'a str, arity: usize) {
+        if self.functions.declare(name) == self.model.functions.len() {
+            let function = Function { name: name.to_owned(), arity, values: Default::default() };
+            self.model.functions.push(function);
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! Derived predicates, and their order.
+
+use pegplan_base::lists::Lists;
+use pegplan_base::text::quoted;
+use pegplan_planning::components;
+
+use super::formulas::Scope;
+use super::{Parsed, Parser};
+use crate::model::{Atom, Derivation, EQUALITY, Formula, Role, Term};
+use crate::syntax::{Items, Node};
+
+impl<'a> Parser<'a> {
+    pub(super) fn read_derivations(&mut self, sections: Vec<Items<'a>>) -> Parsed<()> {
+        // A body may name a predicate that only a later head declares.
+        let mut heads = Vec::new();
+        for mut section in sections {
+            let head = section.expect("a predicate")?;
+            let symbol = self.declare_predicate(head)?;
+            if symbol == EQUALITY {
+                return Err(head.fault("'=' is built in, so it cannot be derived"));
+            }
+            heads.push((head, symbol, section.expect_last("a condition")?));
+        }
+        for &(head, symbol, body) in &heads {
+            self.budget.check()?;
+            let (mut scope, mut parameters) = (Scope::default(), head.items());
+            parameters.next();
+            let terms =
+                self.bind(parameters, &mut scope)?.into_iter().map(Term::Variable).collect();
+            let body = self.formula(body, &mut scope)?;
+            let head = Atom { symbol, terms };
+            self.model.derivations.push(Derivation { head, variables: scope.variables, body });
+        }
+        self.stratify(heads.iter().map(|head| head.0).collect())
+    }
+
+    fn stratify(&mut self, places: Vec<Node>) -> Parsed<()> {
+        let (derivations, predicates) = (&self.model.derivations, &mut self.model.predicates);
+        if derivations.is_empty() {
+            return Ok(());
+        }
+        let mut reads = Vec::new();
+        for (derivation, &place) in derivations.iter().zip(&places) {
+            let head = derivation.head.symbol;
+            visit(&derivation.body, true, &mut |read, value| {
+                reads.push((head, read, value, place))
+            });
+        }
+        let edges = reads.iter().map(|&(head, read, ..)| (head, read as u32));
+        let mut strata = vec![0; predicates.len()];
+        for (stratum, members) in
+            components(&Lists::grouped(strata.len(), edges)).iter().enumerate()
+        {
+            members.iter().for_each(|&member| strata[member as usize] = stratum);
+        }
+        for Derivation { head, .. } in derivations {
+            predicates[head.symbol].role = Role::Derived { stratum: strata[head.symbol] };
+        }
+        match reads.iter().find(|&&(head, read, value, _)| !value && strata[head] == strata[read]) {
+            None => Ok(()),
+            Some(&(head, read, _, place)) => Err(place.fault(format_args!(
+                "{} depends on its own negation, through (not {})",
+                quoted(&predicates[head].name),
+                quoted(&predicates[read].name)
+            ))),
+        }
+    }
+}
+
+/// Tells `found` of each predicate in `formula`, and of the value that helps it to have `value`.
+fn visit(formula: &Formula, value: bool, found: &mut impl FnMut(usize, bool)) {
+    match formula {
+        Formula::Atom(atom) => found(atom.symbol, value),
+        Formula::Not(inner) => visit(inner, !value, found),
+        Formula::And(parts) | Formula::Or(parts) => {
+            parts.iter().for_each(|part| visit(part, value, found));
+        }
+        Formula::Exists(_, body) | Formula::Forall(_, body) => visit(body, value, found),
+    }
+}

@@ -1,0 +1,152 @@
+//! Conditions, atoms and the variables in them.
+
+use pegplan_base::text::{counted, quoted};
+
+use super::declarations::{typed_list, variable_name};
+use super::{Parsed, Parser, unsupported};
+use crate::error::unknown;
+use crate::model::{Atom, Formula, Object, Term, Variable};
+use crate::syntax::{Items, Node};
+
+/// At most so many variables are in scope at once, which bounds every recursion over them.
+const MOST_VARIABLES: usize = 500;
+
+/// The variables of one action, derivation or goal.
+#[derive(Default)]
+pub(super) struct Scope {
+    pub(super) variables: Vec<Variable>,
+    /// Those that can be named here, innermost last.
+    visible: Vec<usize>,
+}
+
+impl Scope {
+    /// Ends the scope of the innermost variables.
+    pub(super) fn leave(&mut self, variables: &[usize]) {
+        self.visible.truncate(self.visible.len() - variables.len());
+    }
+}
+
+impl<'a> Parser<'a> {
+    /// Brings a typed list of variables into scope.
+    pub(super) fn bind(&mut self, list: Items<'a>, scope: &mut Scope) -> Parsed<Vec<usize>> {
+        let first = scope.variables.len();
+        for (nodes, type_names) in typed_list(list)? {
+            let of_type = self.union_of(&type_names)?;
+            for node in nodes {
+                let name = variable_name(node)?;
+                if scope.variables[first..].iter().any(|earlier| earlier.name == name) {
+                    return Err(node.fault(format_args!("{} is in this list twice", quoted(name))));
+                }
+                if scope.visible.len() == MOST_VARIABLES {
+                    let fault = format!("this passes the limit of {MOST_VARIABLES} variables");
+                    return Err(node.fault(fault));
+                }
+                scope.visible.push(scope.variables.len());
+                scope.variables.push(Variable { name: name.to_owned(), of_type });
+            }
+        }
+        Ok((first..scope.variables.len()).collect())
+    }
+
+    pub(super) fn formula(&mut self, node: Node<'a>, scope: &mut Scope) -> Parsed<Formula> {
+        let mut items = node.expect_list("a condition")?;
+        let Some(head) = items.next() else { return Ok(Formula::default()) };
+        Ok(match head.expect_word("a predicate, or a word such as 'and'")? {
+            word @ ("and" | "or") => {
+                let parts = items.map(|part| self.formula(part, scope)).collect::<Parsed<_>>()?;
+                if word == "and" { Formula::And(parts) } else { Formula::Or(parts) }
+            }
+            "not" => Formula::Not(self.formula(items.expect_last("a condition")?, scope)?.into()),
+            "imply" => {
+                let premise = self.formula(items.expect("a condition")?, scope)?;
+                let conclusion = self.formula(items.expect_last("what is implied")?, scope)?;
+                Formula::Or(vec![Formula::Not(premise.into()), conclusion])
+            }
+            word @ ("exists" | "forall") => {
+                let variables = items.expect("variables")?.expect_list("variables")?;
+                let variables = self.bind(variables, scope)?;
+                let body = self.formula(items.expect_last("a condition")?, scope)?.into();
+                scope.leave(&variables);
+                let quantifier = if word == "exists" { Formula::Exists } else { Formula::Forall };
+                quantifier(variables, body)
+            }
+            "when" if !self.predicates.has("when") => {
+                return Err(head.fault("'when' is for effects; a condition has 'imply'"));
+            }
+            _ => Formula::Atom(self.atom(node, scope)?),
+        })
+    }
+
+    pub(super) fn atom(&self, node: Node<'a>, scope: &Scope) -> Parsed<Atom> {
+        let mut items = node.expect_list("a fact")?;
+        let head = items.expect("a predicate")?;
+        let name = head.expect_word("a predicate")?;
+        let is_nested = items.clone().any(|item| item.word().is_none());
+        if is_nested || !self.predicates.has(name) {
+            match name {
+                "=" | "<" | "<=" | ">" | ">=" => return Err(unsupported(head, "numeric fluents")),
+                "preference" => return Err(unsupported(head, "preferences")),
+                "at" | "over" if is_nested && is_timed(items.clone()) => {
+                    return Err(unsupported(head, "timed facts"));
+                }
+                "oneof" | "probabilistic" | "unknown" if is_nested => {
+                    return Err(unsupported(head, "uncertain facts"));
+                }
+                "and" | "or" | "not" | "imply" | "exists" | "forall" | "when" => {
+                    return Err(head.fault(format_args!("expected a single fact, not '{name}'")));
+                }
+                _ => {}
+            }
+        }
+        let symbol = self.predicates.look_up(name, head)?;
+        let terms = self.terms(items, self.model.predicates[symbol].types.len(), scope)?;
+        Ok(Atom { symbol, terms })
+    }
+
+    /// A function with its arguments. One that has none may stand without brackets.
+    pub(super) fn function(&mut self, node: Node<'a>, scope: &Scope) -> Parsed<Atom> {
+        let mut items = node.items();
+        let head = if node.word().is_some() { node } else { items.expect("a function")? };
+        let name = head.expect_word("a function")?;
+        match name {
+            "total-cost" => self.declare_function(name, 0),
+            "+" | "-" | "*" | "/" => return Err(unsupported(head, "numeric expressions")),
+            _ => {}
+        }
+        let symbol = self.functions.look_up(name, head)?;
+        Ok(Atom { symbol, terms: self.terms(items, self.model.functions[symbol].arity, scope)? })
+    }
+
+    fn terms(&self, items: Items<'a>, arity: usize, scope: &Scope) -> Parsed<Vec<Term>> {
+        let list = items.list;
+        let terms: Vec<Term> = items.map(|item| self.term(item, scope)).collect::<Parsed<_>>()?;
+        if terms.len() == arity {
+            return Ok(terms);
+        }
+        let (name, wanted) =
+            (list.head().unwrap_or(list.text()), counted(arity as u64, "argument"));
+        Err(list.fault(format_args!("{} takes {wanted}, not {}", quoted(name), terms.len())))
+    }
+
+    fn term(&self, node: Node<'a>, scope: &Scope) -> Parsed<Term> {
+        let word = node.expect_word("an object or a variable")?;
+        let name_of = |&variable: &usize| &*scope.variables[variable].name;
+        if word.starts_with('?') {
+            let found = scope.visible.iter().rfind(|variable| name_of(variable) == word);
+            let missing =
+                || node.fault(unknown("variable", word, scope.visible.iter().map(name_of)));
+            return found.map(|&variable| Term::Variable(variable)).ok_or_else(missing);
+        }
+        self.objects.look_up(word, node).map(|it| Term::Object(it as Object)).map_err(|fault| {
+            match scope.visible.iter().map(name_of).find(|name| name[1..] == *word) {
+                Some(meant) => node.fault(unknown("object", word, [meant].into_iter())),
+                None => fault,
+            }
+        })
+    }
+}
+
+fn is_timed(mut items: Items) -> bool {
+    let time = items.next().and_then(Node::word);
+    time.is_some_and(|time| matches!(time, "start" | "end" | "all") || time.parse::<f64>().is_ok())
+}

@@ -1,0 +1,138 @@
+//! From the lists of two files to a [`Model`]. It goes by what the files do, not by `:requirements`.
+
+mod actions;
+mod declarations;
+mod derived;
+mod formulas;
+mod sections;
+mod start;
+
+use pegplan_base::Error;
+use pegplan_base::limits::Budget;
+use pegplan_base::text::quoted;
+use rustc_hash::FxHashMap;
+
+use self::sections::Sections;
+pub(super) use self::sections::{Kind, definition};
+use super::brackets;
+use super::error::{Source, unknown};
+use super::model::Model;
+use super::syntax::{Node, Tree};
+
+type Parsed<T> = Result<T, Error>;
+
+/// After so many doubts, more would only bury them.
+const MOST_DOUBTS: usize = 5;
+
+/// The model, and the doubts about how it was read.
+pub(super) fn parse(
+    domain: &Source,
+    problem: &Source,
+    budget: &Budget,
+) -> Parsed<(Model, Vec<String>)> {
+    let trees = [Tree::new(domain, budget)?, Tree::new(problem, budget)?];
+    let mut parser = Parser::new(budget);
+    match parser.read(&trees[0], &trees[1]) {
+        Ok(()) => Ok((parser.model, parser.doubts)),
+        // Two faulty brackets can balance each other, and then they are the cause.
+        Err(fault @ Error::Input(_)) => {
+            Err(trees.iter().find_map(brackets::misplaced).unwrap_or(fault))
+        }
+        Err(fault) => Err(fault),
+    }
+}
+
+struct Parser<'a> {
+    model: Model,
+    types: Namespace<'a>,
+    objects: Namespace<'a>,
+    predicates: Namespace<'a>,
+    functions: Namespace<'a>,
+    actions: Namespace<'a>,
+    /// The function that the metric names.
+    metric: Option<usize>,
+    doubts: Vec<String>,
+    budget: &'a Budget,
+}
+
+/// The names of one kind of thing, numbered from 0. Things of two kinds may share a name.
+struct Namespace<'a> {
+    kind: &'static str,
+    numbers: FxHashMap<&'a str, usize>,
+}
+
+impl<'a> Namespace<'a> {
+    fn new(kind: &'static str) -> Self {
+        Self { kind, numbers: FxHashMap::default() }
+    }
+
+    /// The name's number, which is the next one if the name is new.
+    fn declare(&mut self, name: &'a str) -> usize {
+        let next = self.numbers.len();
+        *self.numbers.entry(name).or_insert(next)
+    }
+
+    fn has(&self, name: &str) -> bool {
+        self.numbers.contains_key(name)
+    }
+
+    fn look_up(&self, name: &str, place: Node) -> Parsed<usize> {
+        let missing = || place.fault(unknown(self.kind, name, self.numbers.keys().copied()));
+        self.numbers.get(name).copied().ok_or_else(missing)
+    }
+}
+
+impl<'a> Parser<'a> {
+    fn new(budget: &'a Budget) -> Self {
+        Self {
+            model: Model::default(),
+            types: Namespace::new("type"),
+            objects: Namespace::new("object"),
+            predicates: Namespace::new("predicate"),
+            functions: Namespace::new("function"),
+            actions: Namespace::new("action"),
+            metric: None,
+            doubts: Vec::new(),
+            budget,
+        }
+    }
+
+    /// Sections are read in the order of their needs, whatever their order in the files.
+    fn read(&mut self, domain: &'a Tree, problem: &'a Tree) -> Parsed<()> {
+        let domain = Sections::new(domain, Kind::Domain)?;
+        let problem = Sections::new(problem, Kind::Problem)?;
+        if let Some(section) = problem.single(":domain")? {
+            let name = section.expect_last("the domain's name")?;
+            if name.expect_word("the domain's name")? != domain.name {
+                let [wanted, given] = [name.text(), domain.name].map(quoted);
+                let fault =
+                    format!("the problem is for the domain {wanted}, but was given {given}");
+                return Err(name.fault(fault));
+            }
+        }
+        self.model.name = problem.name.to_owned();
+        let objects = domain.all(":constants").chain(problem.all(":objects"));
+        self.declare_types_and_objects(domain.all(":types"), objects)?;
+        self.declare_predicates(domain.all(":predicates").flatten())?;
+        domain.all(":functions").try_for_each(|section| self.declare_functions(section))?;
+        self.read_derivations(domain.all(":derived").collect())?;
+        problem.single(":metric")?.map(|section| self.read_metric(section)).transpose()?;
+        self.read_actions(domain.all(":action").collect())?;
+        self.read_start(problem.all(":init").flatten())?;
+        self.choose_cost_unit(domain.all(":action"))?;
+        let goal = problem.single(":goal")?;
+        self.read_goal(goal.ok_or_else(|| problem.whole.fault_at_end("the problem has no :goal"))?)
+    }
+
+    fn doubt(&mut self, place: Node, message: impl FnOnce(&Model) -> String) {
+        if self.doubts.len() < MOST_DOUBTS {
+            self.doubts.push(place.remark(message(&self.model)));
+        }
+    }
+}
+
+/// The fault of using what is beyond classical planning.
+fn unsupported(place: Node, feature: &str) -> Error {
+    let word = place.head().unwrap_or(place.text());
+    place.fault(format_args!("{feature} are not supported, and {} needs them", quoted(word)))
+}

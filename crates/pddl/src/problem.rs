@@ -1,0 +1,119 @@
+//! A problem that has been read together with its domain.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use pegplan_base::limits::Budget;
+use pegplan_base::{Error, Limits};
+use serde::{Deserialize, Serialize};
+
+use super::error::Source;
+use super::model::Model;
+use super::validate::{Validation, read_steps, validate};
+use super::{files, parse};
+
+/// A PDDL problem with its domain. Cloning it is cheap.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub(super) model: Arc<Model>,
+    pub(super) doubts: Arc<[String]>,
+    /// Empty for a problem that was given as text.
+    pub paths: Paths,
+    pub(super) texts: Arc<Texts>,
+    pub(super) reading_time: Duration,
+}
+
+/// The keys by which a formula holds its problem, so that it decodes without the files.
+#[derive(Debug, Serialize)]
+pub(super) struct Texts {
+    pub(super) domain_text: String,
+    pub(super) problem_text: String,
+}
+
+/// The keys by which answers, suites and formulas name a problem.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Paths {
+    #[serde(serialize_with = "lossy")]
+    pub domain_file: Option<PathBuf>,
+    #[serde(serialize_with = "lossy")]
+    pub(crate) problem_file: Option<PathBuf>,
+}
+
+fn lossy<S: serde::Serializer>(path: &Option<PathBuf>, serializer: S) -> Result<S::Ok, S::Error> {
+    path.as_deref().map(Path::to_string_lossy).serialize(serializer)
+}
+
+impl Problem {
+    /// Reads the texts of a domain and a problem.
+    pub fn parse(domain: &str, problem: &str, limits: &Limits) -> Result<Self, Error> {
+        let budget = limits.start();
+        let (domain, problem) =
+            (Source::of_text("domain", domain)?, Source::of_text("problem", problem)?);
+        Self::new(&domain, &problem, Paths::default(), Duration::ZERO, &budget)
+    }
+
+    /// Reads the files of a domain and a problem.
+    pub fn read(
+        domain: impl AsRef<Path>,
+        problem: impl AsRef<Path>,
+        limits: &Limits,
+    ) -> Result<Self, Error> {
+        Self::load(Some(domain.as_ref()), problem.as_ref(), &limits.start())
+    }
+
+    /// With no `domain`, that is found beside the problem.
+    pub fn load(domain: Option<&Path>, path: &Path, budget: &Budget) -> Result<Self, Error> {
+        let before = budget.elapsed();
+        let problem = Source::read(path)?;
+        let beside = || files::domain_beside(path, &problem, budget);
+        let domain_file = domain.map_or_else(beside, |given| Ok(given.to_owned()))?;
+        let domain = (domain_file != path).then(|| Source::read(&domain_file)).transpose()?;
+        let paths = Paths { domain_file: Some(domain_file), problem_file: Some(path.to_owned()) };
+        Self::new(domain.as_ref().unwrap_or(&problem), &problem, paths, before, budget)
+    }
+
+    /// Reading began when `budget` had run for `before`.
+    pub(super) fn new(
+        domain: &Source,
+        problem: &Source,
+        paths: Paths,
+        before: Duration,
+        budget: &Budget,
+    ) -> Result<Self, Error> {
+        let (model, doubts) = parse::parse(domain, problem, budget)?;
+        Ok(Self {
+            model: model.into(),
+            doubts: doubts.into(),
+            paths,
+            texts: Arc::new(Texts {
+                domain_text: domain.text.clone(),
+                problem_text: problem.text.clone(),
+            }),
+            reading_time: budget.elapsed() - before,
+        })
+    }
+
+    /// What was accepted but may be a slip, each with its place.
+    pub fn warnings(&self) -> &[String] {
+        &self.doubts
+    }
+
+    /// Validates the text of a plan file from any planner.
+    pub fn check(&self, plan: &str, limits: &Limits) -> Result<Validation, Error> {
+        self.check_text(plan, &limits.start())
+    }
+
+    pub fn check_text(&self, plan: &str, budget: &Budget) -> Result<Validation, Error> {
+        self.check_source(&Source::of_text("plan", plan)?, budget)
+    }
+
+    pub fn check_file(&self, plan: &Path, budget: &Budget) -> Result<Validation, Error> {
+        self.check_source(&Source::read(plan)?, budget)
+    }
+
+    fn check_source(&self, plan: &Source, budget: &Budget) -> Result<Validation, Error> {
+        Ok(validate(&self.model, &read_steps(plan, budget)?, budget)?)
+    }
+}

@@ -1,0 +1,172 @@
+//! Grounds a problem, hands it to the planner, and replays the plan that comes back.
+
+use itertools::Itertools;
+use pegplan_base::limits::{Budget, Stop};
+use pegplan_base::outcome::Ending;
+use pegplan_base::{Error, Limits, Outcome};
+use pegplan_planning as planning;
+use pegplan_planning::{CnfFile, Domain, Instance, Task};
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use super::cost::Cost;
+use super::ground::{Grounded, Halt, ground};
+use super::problem::{Paths, Texts};
+use super::validate::{Step, validate};
+use super::{Answer, Engine, Options, Plan, Problem, ProblemKeys};
+
+/// How long a plan that was found at the limit may take to be replayed.
+const GRACE: std::time::Duration = std::time::Duration::from_millis(100);
+
+impl Problem {
+    /// Finds a plan, proves that there is none, or says which limit stopped the search.
+    pub fn solve(&self, options: &Options) -> Result<Answer, Error> {
+        self.solve_within(options, &options.limits.start())
+    }
+
+    pub fn solve_within(&self, options: &Options, budget: &Budget) -> Result<Answer, Error> {
+        let before = budget.elapsed();
+        let clock = || self.reading_time + (budget.elapsed() - before);
+        let grounded = ground(&self.model, budget);
+        let grounding_time = clock();
+        let unplanned = |outcome, detail| Answer {
+            detail: Some(detail),
+            ..Answer::new(outcome, options.engine, clock())
+        };
+        let answer = match grounded {
+            Err(Halt { stop, during }) => unplanned(stop.into(), during),
+            Ok(Grounded::Unreachable(why)) => {
+                unplanned(Outcome::Impossible(why.reason()), why.to_string())
+            }
+            Ok(Grounded::Task(task)) => {
+                self.replayed(&task, task.solve_within(options, budget)?, budget)?
+            }
+        };
+        Ok(Answer { paths: self.paths.clone(), grounding_time, elapsed: clock(), ..answer })
+    }
+
+    /// The answer for the ground task, in the problem's terms and with its plan validated.
+    fn replayed(
+        &self,
+        task: &Task,
+        found: planning::Answer,
+        budget: &Budget,
+    ) -> Result<Answer, Error> {
+        let plan = found.outcome.plan().map(|plan| self.validated(task, plan, budget)).transpose();
+        let outcome = match plan {
+            Ok(plan) => found.outcome.map(|_| plan.expect("there was a plan"), |reason| reason),
+            Err(Error::Stopped(stop)) => stop.into(),
+            Err(fault) => return Err(fault),
+        };
+        Ok(Answer {
+            lower_bound: found.lower_bound.map(|units| self.cost_of(units)),
+            is_unconfirmed: found.is_unconfirmed,
+            size: Some((task.fact_count(), task.action_count())),
+            paths: self.paths.clone(),
+            ..Answer::new(outcome, found.engine, budget.elapsed())
+        })
+    }
+
+    fn validated(
+        &self,
+        task: &Task,
+        plan: &planning::Plan,
+        budget: &Budget,
+    ) -> Result<Plan, Error> {
+        let names =
+            plan.actions.iter().map(|&action| task.action_name(action).to_owned()).collect_vec();
+        let steps = names.iter().map(|name| Step::named(name)).collect_vec();
+        // The best plan so far is still to be shown when a limit has ended the search.
+        let validation = validate(&self.model, &steps, budget).or_else(|stop| {
+            validate(&self.model, &steps, &Limits::default().timeout(GRACE).start()).or(Err(stop))
+        })?;
+        let (cost, has_metric) = (self.cost_of(plan.cost), self.model.initial_cost.is_some());
+        if validation.cost != Some(cost) {
+            return Err(Error::solver(format!(
+                "the plan that was found is not valid, which is a fault in pegplan: it should cost {cost}. {}",
+                validation.message()
+            )));
+        }
+        Ok(Plan { steps: names, cost, has_metric, is_optimal: plan.is_optimal })
+    }
+
+    /// What a cost of the ground task stands for.
+    fn cost_of(&self, units: u64) -> Cost {
+        self.model.initial_cost.unwrap_or_default().plus(self.model.cost_unit.times(units))
+    }
+}
+
+impl Instance for Problem {
+    fn to_json(&self) -> String {
+        planning::tagged(Self::NAME, &self.paths)
+    }
+
+    fn to_standalone_json(&self) -> String {
+        #[derive(Serialize)]
+        struct ProblemRecord<'a> {
+            #[serde(flatten)]
+            paths: &'a Paths,
+            #[serde(flatten)]
+            texts: &'a Texts,
+        }
+        planning::tagged(Self::NAME, ProblemRecord { paths: &self.paths, texts: &self.texts })
+    }
+
+    fn task(&self, budget: &Budget) -> Result<Task, Stop> {
+        match ground(&self.model, budget).map_err(|halt| halt.stop)? {
+            Grounded::Task(task) => Ok(*task),
+            Grounded::Unreachable(why) => {
+                let mut task = Task::builder(&self.model.name);
+                let goal = task.fact(why.goal(), false);
+                task.goal([goal]);
+                let mut task = task.build().expect("it has nothing that could be wrong");
+                task.knowledge.most_actions = Some(0);
+                Ok(task)
+            }
+        }
+    }
+
+    fn stated_cost(&self, plan: &planning::Plan) -> f64 {
+        self.cost_of(plan.cost).to_f64()
+    }
+
+    fn can_beat(&self, plan: Option<&planning::Plan>, budget: &Budget) -> Result<bool, Stop> {
+        // No answer says that a solver's plan is shortest, but a MaxSAT solver's may be cheapest.
+        if plan.is_some_and(|plan| !plan.is_optimal) {
+            return Ok(false);
+        }
+        let options = Options::default().least_cost(plan.is_some());
+        let own =
+            self.task(budget)?.solve_within(&options, budget).or(Err(Stop::Incomplete))?.outcome;
+        let is_better = own.plan().is_some_and(|own| plan.is_none_or(|plan| own.cost < plan.cost));
+        own.stop().filter(|_| !is_better).map_or(Ok(is_better), Err)
+    }
+}
+
+impl Domain for Problem {
+    const NAME: &str = "pddl";
+    type Engine = Engine;
+    type Answer = Answer;
+
+    fn from_json(keys: Map<String, Value>) -> Result<Self, String> {
+        let keys: ProblemKeys = serde_json::from_value(keys.into()).map_err(|it| it.to_string())?;
+        keys.resolve(&Limits::default().start()).map_err(|fault| fault.to_string())
+    }
+
+    fn answer(&self, options: &Options) -> Result<Answer, Error> {
+        self.solve(options)
+    }
+
+    fn decoded(
+        &self,
+        found: planning::Answer,
+        _: &CnfFile,
+        budget: &Budget,
+    ) -> Result<Answer, Error> {
+        self.replayed(&self.task(budget)?, found, budget)
+    }
+
+    fn ending(answer: &Answer) -> Ending {
+        answer.outcome.ending()
+    }
+}

@@ -1,0 +1,225 @@
+//! Replays a plan on the problem as it was written. It shares no code with the grounder, so that it
+//! catches the grounder's faults.
+
+mod state;
+mod steps;
+
+use itertools::Itertools;
+use pegplan_base::Stop;
+use pegplan_base::limits::Budget;
+use pegplan_base::text::{counted, quoted};
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use self::state::{Scope, State, UNBOUND};
+pub(super) use self::steps::{Step, read_steps};
+use super::cost::Cost;
+use super::error::unknown;
+use super::model::{Amount, Atom, Formula, Model, Object, Schema, Term};
+
+/// A condition that fails is cut short after so many characters.
+const LONGEST_CONDITION: usize = 300;
+
+/// Whether a plan is valid, from [`Problem::check`](super::Problem::check).
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Validation {
+    valid: bool,
+    pub(super) cost: Option<Cost>,
+    pub(super) length: usize,
+    /// The one that cannot be taken, from 1.
+    step: Option<usize>,
+    message: String,
+}
+
+impl Validation {
+    /// Whether every step can be taken, and the goal holds after the last.
+    pub fn is_valid(&self) -> bool {
+        self.valid
+    }
+
+    /// The cost of a valid plan, which is its length if the problem has no metric.
+    pub fn cost(&self) -> Option<f64> {
+        self.cost.map(Cost::to_f64)
+    }
+
+    /// The verdict as a sentence. It names the step and the condition that fails.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+}
+
+/// Why a replay ended early.
+enum Interruption {
+    Invalid(String),
+    Stopped(Stop),
+}
+
+impl From<Stop> for Interruption {
+    fn from(stop: Stop) -> Self {
+        Self::Stopped(stop)
+    }
+}
+
+impl From<String> for Interruption {
+    fn from(why: String) -> Self {
+        Self::Invalid(why)
+    }
+}
+
+pub(super) fn validate(model: &Model, steps: &[Step], budget: &Budget) -> Result<Validation, Stop> {
+    let length = steps.len();
+    let invalid = |step, message| Validation { valid: false, cost: None, length, step, message };
+    let mut replay = Replay {
+        model,
+        state: State::start(model, budget),
+        schemas: model.schemas.iter().map(|schema| (&*schema.name, schema)).collect(),
+        objects: model.objects.iter().map(String::as_str).zip(0..).collect(),
+        cost: model.initial_cost.unwrap_or_default(),
+    };
+    for (number, step) in (1..).zip(steps) {
+        match replay.take(step) {
+            Ok(()) => {}
+            Err(Interruption::Stopped(stop)) => return Err(stop),
+            Err(Interruption::Invalid(why)) => {
+                return Ok(invalid(Some(number), format!("Step {number}, {step}, fails: {why}.")));
+            }
+        }
+    }
+    let steps = counted(length as u64, "step");
+    if let Some(unmet) = replay.unmet(&model.goal, &mut Scope::new(&model.goal_variables, &[]))? {
+        return Ok(invalid(
+            None,
+            format!("After {steps} the goal is not reached: it needs {unmet}."),
+        ));
+    }
+    let message = format!("The plan is valid: {steps}, cost {}.", replay.cost);
+    Ok(Validation { valid: true, cost: Some(replay.cost), length, step: None, message })
+}
+
+struct Replay<'a> {
+    model: &'a Model,
+    state: State<'a>,
+    schemas: FxHashMap<&'a str, &'a Schema>,
+    objects: FxHashMap<&'a str, Object>,
+    cost: Cost,
+}
+
+impl<'a> Replay<'a> {
+    fn take(&mut self, step: &Step) -> Result<(), Interruption> {
+        let (schema, arguments) = self.resolve(step)?;
+        let mut scope = Scope::new(&schema.variables, &arguments);
+        if let Some(unmet) = self.unmet(&schema.precondition, &mut scope)? {
+            return Err(format!("it needs {unmet}").into());
+        }
+        self.pay(schema, &scope)?;
+        let mut changes = Vec::new();
+        for effect in &schema.effects {
+            self.state.find(
+                &effect.variables,
+                &effect.condition,
+                true,
+                &mut scope,
+                &mut |scope| {
+                    changes.extend(
+                        effect.changes.iter().map(|(atom, value)| (scope.fact(atom), *value)),
+                    );
+                    false
+                },
+            )?;
+        }
+        self.state.change(changes);
+        Ok(())
+    }
+
+    fn resolve(&self, step: &Step) -> Result<(&'a Schema, Vec<Object>), String> {
+        let missing = || unknown("action", &step.name, self.schemas.keys().copied());
+        let schema = *self.schemas.get(&*step.name).ok_or_else(missing)?;
+        if step.arguments.len() != schema.arity {
+            let wanted = counted(schema.arity as u64, "argument");
+            return Err(format!("the action takes {wanted}, not {}", step.arguments.len()));
+        }
+        let objects = step.arguments.iter().zip(&schema.variables).map(|(name, parameter)| {
+            let missing = || unknown("object", name, self.objects.keys().copied());
+            let object = *self.objects.get(&**name).ok_or_else(missing)?;
+            let wanted = &self.model.types[parameter.of_type];
+            let misfit = || format!("{} is not of the type {}", quoted(name), quoted(&wanted.name));
+            wanted.has(object).then_some(object).ok_or_else(misfit)
+        });
+        Ok((schema, objects.try_collect()?))
+    }
+
+    fn pay(&mut self, schema: &Schema, scope: &Scope) -> Result<(), String> {
+        if self.model.initial_cost.is_none() {
+            self.cost = self.cost.plus(Cost::ONE);
+        }
+        for charge in &schema.charges {
+            let amount = match &charge.amount {
+                Amount::Number(number) => *number,
+                Amount::Function(atom) => {
+                    let function = &self.model.functions[atom.symbol];
+                    let objects = atom.objects(&scope.values).collect_vec();
+                    *function.values.get(&objects).ok_or_else(|| {
+                        format!(
+                            "its cost {} has no value",
+                            self.model.applied(&function.name, &objects)
+                        )
+                    })?
+                }
+            };
+            if charge.counts {
+                self.cost = self.cost.plus(amount);
+            }
+        }
+        Ok(())
+    }
+
+    /// The smallest part of `formula` that is to blame, if it is false.
+    fn unmet(&mut self, formula: &Formula, scope: &mut Scope) -> Result<Option<String>, Stop> {
+        match formula {
+            Formula::And(parts) => {
+                parts.iter().find_map(|part| self.unmet(part, scope).transpose()).transpose()
+            }
+            Formula::Forall(bound, body) => {
+                let mut counterexample = None;
+                self.state.find(bound, body, false, scope, &mut |found| {
+                    counterexample = Some(found.values.clone());
+                    true
+                })?;
+                let Some(values) = counterexample else { return Ok(None) };
+                self.unmet(body, &mut Scope { variables: scope.variables, values })
+            }
+            _ if self.state.holds(formula, scope)? => Ok(None),
+            _ => {
+                let mut text = self.written(formula, scope);
+                if let Some((end, _)) = text.char_indices().nth(LONGEST_CONDITION) {
+                    text.replace_range(end.., "...");
+                }
+                Ok(Some(text))
+            }
+        }
+    }
+
+    fn written(&self, formula: &Formula, scope: &Scope) -> String {
+        let list = |head: &str, items: Vec<String>| {
+            format!("({})", [head].into_iter().chain(items.iter().map(String::as_str)).format(" "))
+        };
+        let all = |parts: &[Formula]| parts.iter().map(|it| self.written(it, scope)).collect();
+        let term = |&term: &Term| match (term, term.value(&scope.values)) {
+            (Term::Variable(variable), UNBOUND) => scope.variables[variable].name.clone(),
+            (_, object) => self.model.objects[object as usize].clone(),
+        };
+        match formula {
+            Formula::Atom(Atom { symbol, terms }) => {
+                list(&self.model.predicates[*symbol].name, terms.iter().map(term).collect())
+            }
+            Formula::Not(inner) => list("not", vec![self.written(inner, scope)]),
+            Formula::And(parts) => list("and", all(parts)),
+            Formula::Or(parts) => list("or", all(parts)),
+            Formula::Exists(bound, body) | Formula::Forall(bound, body) => {
+                let head = if matches!(formula, Formula::Exists(..)) { "exists" } else { "forall" };
+                let names = bound.iter().map(|&it| &scope.variables[it].name).join(" ");
+                list(head, vec![format!("({names})"), self.written(body, scope)])
+            }
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! What the planner finds for a task.
+
+use std::time::Duration;
+
+use pegplan_base::{Outcome, Stop};
+use pegplan_sat::Counts;
+
+use super::{ActionId, Engine, Reason, Task};
+
+/// Actions that have been replayed from the task's start.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Plan {
+    pub actions: Vec<ActionId>,
+    pub cost: u64,
+    /// No plan is better: shorter or, under a goal that counts facts, with fewer of them.
+    pub is_best: bool,
+    pub is_optimal: bool,
+}
+
+impl Plan {
+    pub(crate) fn new(task: &Task, actions: Vec<ActionId>, is_best: bool) -> Self {
+        let costs = actions.iter().map(|&action| task.action(action).cost());
+        let cost = costs.fold(0, u64::saturating_add);
+        Self { cost, actions, is_best, is_optimal: cost == 0 }
+    }
+
+    /// The actions, in the order in which they are taken.
+    pub fn actions(&self) -> &[ActionId] {
+        &self.actions
+    }
+
+    /// The sum of their costs.
+    pub fn cost(&self) -> u64 {
+        self.cost
+    }
+
+    /// Whether it is proved that no plan costs less.
+    pub fn is_optimal(&self) -> bool {
+        self.is_optimal
+    }
+}
+
+/// What [`Task::solve`] found.
+#[derive(Clone, Debug)]
+pub struct Answer {
+    pub outcome: Outcome<Plan, Reason>,
+    pub is_unconfirmed: bool,
+    pub statistics: Statistics,
+    pub engine: Engine,
+    pub lower_bound: Option<u64>,
+}
+
+impl Answer {
+    /// The plan, the proof that there is none, or the limit that was reached.
+    pub fn outcome(&self) -> &Outcome<Plan, Reason> {
+        &self.outcome
+    }
+
+    /// Whether "impossible" or "best" rests on an outside SAT solver's word alone.
+    pub fn is_unconfirmed(&self) -> bool {
+        self.is_unconfirmed
+    }
+
+    /// The engine that found the plan or the proof, or else the one that was asked for.
+    pub fn engine(&self) -> Engine {
+        self.engine
+    }
+
+    /// No plan costs less than this. It is given where the cheapest plan was asked for, unless
+    /// there is none.
+    pub fn lower_bound(&self) -> Option<u64> {
+        self.lower_bound
+    }
+}
+
+impl From<Outcome<Plan, Reason>> for Answer {
+    fn from(outcome: Outcome<Plan, Reason>) -> Self {
+        let statistics = Statistics::default();
+        Self { outcome, is_unconfirmed: false, statistics, engine: Engine::Sat, lower_bound: None }
+    }
+}
+
+impl From<Stop> for Answer {
+    fn from(stop: Stop) -> Self {
+        Outcome::from(stop).into()
+    }
+}
+
+/// The last formula of a search, and the work of all its horizons.
+#[derive(Clone, Debug, Default)]
+pub struct Statistics {
+    pub horizon: usize,
+    pub variables: usize,
+    pub clauses: usize,
+    pub encoding: Duration,
+    pub solving: Duration,
+    pub counts: Counts,
+    /// In the order in which they were opened.
+    pub horizons: Vec<HorizonFigures>,
+}
+
+/// The formula as it was when a horizon was opened, and the solver's work on that horizon.
+#[derive(Clone, Debug, Default)]
+pub struct HorizonFigures {
+    pub horizon: usize,
+    pub variables: usize,
+    pub clauses: usize,
+    pub is_satisfiable: Option<bool>,
+    pub solving: Duration,
+    pub counts: Counts,
+}
+
+impl Statistics {
+    /// Adds the work of a later search, and takes over its formula if it built one.
+    pub fn absorb(&mut self, later: Self) {
+        if later.horizon > 0 {
+            (self.horizon, self.variables, self.clauses) =
+                (later.horizon, later.variables, later.clauses);
+        }
+        self.encoding += later.encoding;
+        self.solving += later.solving;
+        self.counts.add(later.counts);
+        self.horizons.extend(later.horizons);
+    }
+}

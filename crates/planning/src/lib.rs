@@ -1,0 +1,44 @@
+//! A planner for any problem that can be stated as true-or-false facts and actions.
+//!
+//! This is a part of `pegplan`. Only what `pegplan::planning` names is promised to users.
+
+mod answer;
+mod cnf;
+mod cross_check;
+mod encode;
+mod graph;
+mod horizons;
+mod instance;
+pub mod options;
+mod pagoda;
+mod reason;
+mod recipe;
+pub mod sat_options;
+mod search;
+mod solve;
+mod strips;
+mod task;
+pub mod testing;
+#[cfg(test)]
+mod tests;
+mod validate;
+
+pub use answer::{Answer, Plan, Statistics};
+pub use cnf::{
+    CnfFile, DecodeError, Explanation, Export, ExportOptions, FormulaKind, FormulaSummary,
+};
+pub use cross_check::{UNCONFIRMED, confirm_denial};
+pub use graph::components;
+pub use horizons::{find_plan, for_each_final_state, minimize};
+pub use instance::{Domain, Instance, tagged};
+pub use options::EngineChoice;
+pub use reason::Reason;
+pub use recipe::Recipe;
+pub use sat_options::SatOptions;
+pub use solve::{Engine, Options};
+pub use strips::StripsExport;
+pub use task::{
+    ActionBuilder, ActionId, Condition, FactId, Goal, Knowledge, LARGEST_COST, Landmark, State,
+    Task, TaskBuilder, TaskError,
+};
+pub use validate::InvalidPlan;

@@ -1,0 +1,99 @@
+//! The proofs that a task has no plan, as sentences and as JSON.
+
+use std::fmt;
+
+use pegplan_base::text::counted;
+use serde::{Deserialize, Serialize};
+
+/// The proof that a task has no plan. It prints as a sentence.
+///
+/// Conditions are given by name, with `not ` before a fact that is to be false.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Reason {
+    /// A SAT solver refuted a formula that has a model if there is any plan.
+    #[non_exhaustive]
+    Unsat {
+        /// The number of steps in the formula.
+        horizon: usize,
+    },
+    /// Part of the goal is out of reach even if actions delete nothing.
+    #[non_exhaustive]
+    Unreachable {
+        /// That part.
+        goal: String,
+        /// Something that a way to it needs and that is out of reach too, if there is a way at all.
+        missing: Option<String>,
+    },
+    /// Two parts of the goal never hold together, as reachability over pairs of facts shows.
+    #[non_exhaustive]
+    Mutex {
+        /// Those parts, or the same one twice if it never holds at all.
+        goals: [String; 2],
+    },
+    /// No action raises the total weight of what holds, and every goal state outweighs the start.
+    #[non_exhaustive]
+    StateEquation {
+        /// The weight of each condition that has one.
+        weights: Vec<(String, i64)>,
+    },
+    /// Every state that can be reached was visited, or shown to be a dead end.
+    #[non_exhaustive]
+    Exhausted {
+        /// The number of states that were visited.
+        states: u64,
+    },
+}
+
+impl Reason {
+    /// A solver's word that the formula of `horizon` steps has no model.
+    #[doc(hidden)]
+    pub fn unsat(horizon: usize) -> Self {
+        Self::Unsat { horizon }
+    }
+
+    /// For a grounder that finds this out before there is a task.
+    #[doc(hidden)]
+    pub fn unreachable(goal: String, missing: Option<String>) -> Self {
+        Self::Unreachable { goal, missing }
+    }
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unsat { horizon } => write!(
+                f,
+                "The SAT solver refuted a formula of {}, which has a model if there is any plan.",
+                counted(*horizon as u64, "step")
+            ),
+            Self::Unreachable { goal, missing: None } => {
+                write!(f, "The goal needs {goal}, which no action brings about.")
+            }
+            Self::Unreachable { goal, missing: Some(missing) } => write!(
+                f,
+                "The goal needs {goal}, which is out of reach even if actions delete nothing: \
+                 the way to it needs {missing}, which never holds."
+            ),
+            Self::Mutex { goals: [first, second] } if first == second => write!(
+                f,
+                "The goal needs {first}, but every way to it needs two facts that never hold together."
+            ),
+            Self::Mutex { goals: [first, second] } => {
+                write!(f, "The goal needs {first} and {second}, which never hold together.")
+            }
+            Self::StateEquation { weights } => write!(
+                f,
+                "There are weights on {} whose total no action raises, and by which the goal \
+                 outweighs the start.",
+                counted(weights.len() as u64, "fact")
+            ),
+            Self::Exhausted { states } => write!(
+                f,
+                "The search visited {}, which are all that could lead to the goal, and none does.",
+                counted(*states, "state")
+            ),
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! Solving a task that was posed from outside the crate.
+
+use std::sync::LazyLock;
+
+use itertools::Itertools;
+use pegplan_base::limits::{Budget, Stop};
+use pegplan_base::{Outcome, SolverError, Status};
+
+use super::horizons::SatRun;
+use super::search::turns::{Member, Work};
+use super::search::{self, Aim};
+use super::{Answer, Plan, SatOptions, Task, find_plan};
+use crate::options::EngineChoice;
+
+/// SAT's part in `auto`, on the scale of the searches' shares. Its units are slower than theirs on
+/// large formulas, so this comes to about half of the time. It joins after the first few
+/// milliseconds, in which a search solves most small tasks.
+const SAT_SHARE: Work = 130;
+const SAT_JOINS_AT: Work = 5_000_000;
+
+/// A method of solving a task.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Engine {
+    /// Whatever gives a plan or a proof soonest.
+    #[default]
+    Auto,
+    /// Heuristic search alone. It finds a plan or a proof, but seldom the cheapest plan.
+    Greedy,
+    /// The cheapest plan, proved.
+    Exact,
+    /// Bounded planning with a SAT solver.
+    Sat,
+}
+
+impl EngineChoice for Engine {
+    const NAMED: &[(Self, &str)] = &[
+        (Self::Auto, "auto"),
+        (Self::Greedy, "greedy"),
+        (Self::Exact, "exact"),
+        (Self::Sat, "sat"),
+    ];
+    const SAT: Self = Self::Sat;
+    const ENCODING: Option<&str> = Some("exists");
+    const SOLVER: Option<&str> = Some("guided");
+}
+
+/// The engine and limits for [`Task::solve`].
+pub type Options = crate::options::Options<Engine>;
+
+impl Options {
+    /// Asks for the cheapest plan, as [`Engine::Exact`] does. Another engine only finds the first
+    /// plan, which is then beaten or proved cheapest.
+    pub fn least_cost(self, least_cost: bool) -> Self {
+        Self { least_cost, ..self }
+    }
+}
+
+impl Task {
+    /// Finds a plan, proves that there is none, or says which limit stopped the search.
+    pub fn solve(&self, options: &Options) -> Result<Answer, SolverError> {
+        self.solve_within(options, &options.limits.start())
+    }
+
+    /// The same, on a clock that is already running.
+    pub fn solve_within(&self, options: &Options, budget: &Budget) -> Result<Answer, SolverError> {
+        let least_cost = options.least_cost || options.engine == Engine::Exact;
+        let (first_plan, others) = match options.engine {
+            Engine::Sat => {
+                let answer = self.solve_by_sat(&options.sat_options(), budget)?;
+                match answer.outcome {
+                    Outcome::Solved(plan) if least_cost => (Some(plan), Vec::new()),
+                    _ => return Ok(answer),
+                }
+            }
+            Engine::Greedy => (None, Vec::new()),
+            Engine::Auto | Engine::Exact => (None, self.members_beside_search(budget)),
+        };
+        let aim = Aim { first_plan, least_cost, seed: options.seed };
+        let mut answer = search::solve(self, aim, others, budget)?;
+        if least_cost && answer.outcome.status() != Status::Impossible {
+            answer.engine = Engine::Exact;
+        } else if answer.outcome.stop().is_some() {
+            answer.engine = options.engine;
+        }
+        Ok(answer)
+    }
+
+    /// The methods that take turns with the heuristic searches in `auto`.
+    fn members_beside_search<'a>(&'a self, budget: &'a Budget) -> Vec<Member<'a>> {
+        static USUAL: LazyLock<SatOptions> =
+            LazyLock::new(|| Options::default().sat_options().into_owned());
+        let method = Box::new(SatRun::new(self, &USUAL, budget));
+        vec![Member { engine: Engine::Sat, share: SAT_SHARE, joins_at: SAT_JOINS_AT, method }]
+    }
+
+    fn solve_by_sat(&self, sat: &SatOptions, budget: &Budget) -> Result<Answer, SolverError> {
+        let mut answer = find_plan(self, sat, budget)?;
+        if let Outcome::Solved(plan) = &mut answer.outcome {
+            // An outside solver's word that a plan is shortest is not worth the time of a check.
+            plan.is_best &= sat.solver.is_built_in();
+            plan.is_optimal |= plan.is_best && self.has_equal_costs();
+        }
+        if sat.solver.is_built_in() {
+            return Ok(answer);
+        }
+        let checked = answer.cross_checked(|plan, budget| self.can_beat(plan, budget), budget);
+        checked.map_err(|contradiction| sat.solver.lied(contradiction))
+    }
+
+    fn has_equal_costs(&self) -> bool {
+        self.actions().map(|action| action.cost()).all_equal()
+    }
+
+    /// Whether our own engines find a shorter plan than `plan`, or any if that is `None`.
+    pub(crate) fn can_beat(&self, plan: Option<&Plan>, budget: &Budget) -> Result<bool, Stop> {
+        let options = Options::default().least_cost(plan.is_some());
+        let answer = self.solve_within(&options, budget).map_err(|_| Stop::Incomplete)?;
+        let length = plan.map_or(usize::MAX, |plan| plan.actions.len());
+        match answer.outcome {
+            found if found.plan().is_some_and(|own| own.actions.len() < length) => Ok(true),
+            Outcome::Impossible(_) => Ok(false),
+            // The cheapest plan is a shortest where every action costs the same, and not nothing.
+            Outcome::Solved(own) if length == 0 || own.cost > 0 && self.has_equal_costs() => {
+                Ok(false)
+            }
+            Outcome::Solved(_) => Err(Stop::Incomplete),
+            Outcome::Unknown { stop, .. } => Err(stop),
+        }
+    }
+}

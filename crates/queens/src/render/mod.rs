@@ -1,0 +1,4 @@
+//! Placements as text and as SVG.
+
+pub mod board;
+pub mod list;

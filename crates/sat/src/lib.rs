@@ -1,0 +1,30 @@
+//! Formulas, DIMACS and solver back ends. Nothing here knows about planning.
+
+pub mod answer;
+mod builtin;
+#[cfg(feature = "cadical")]
+mod cadical;
+mod cardinality;
+mod command;
+mod counts;
+pub mod dimacs;
+mod external;
+mod feed;
+mod formula;
+mod guided;
+mod monitor;
+mod notes;
+mod precedence;
+mod solver;
+mod unsat_core;
+
+pub use builtin::refute;
+pub use cardinality::{AtMostOne, Counter};
+pub use counts::Counts;
+pub use feed::Feed;
+pub use formula::{Formula, Lit, Model, Size};
+pub use guided::{Assignment, Guide};
+pub use notes::{Axiom, Notes};
+pub use precedence::Precedence;
+pub use solver::{Halt, Solver, SolverKind, TurnEnd};
+pub use unsat_core::minimal_core;

@@ -1,0 +1,209 @@
+//! Makes puzzles: solvable problems, each with a solution and a rating.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::iter::FusedIterator;
+
+use pegplan_base::limits::Budget;
+use pegplan_base::text::counted;
+use pegplan_base::{Error, Limits, Stop};
+
+use super::search::{Growth, Miss};
+use super::setup::{Holes, Setup, Start};
+use super::{Board, Grade, Jump, Position, Problem};
+
+/// The kind of puzzle to make.
+///
+/// ```
+/// # mod pegplan { pub use pegplan_solitaire as solitaire; pub use pegplan_base::*; }
+/// use pegplan::solitaire::{Board, Generator};
+///
+/// let board = Board::named("english")?;
+/// let generator = Generator::new(&board, 8, None)?.unique(true).seed(7);
+/// for puzzle in generator.puzzles(&pegplan::Limits::default()).take(3) {
+///     let puzzle = puzzle?;
+///     let end = board.play(puzzle.problem().start(), puzzle.solution())?;
+///     assert_eq!(Some(end), puzzle.problem().goal());
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Generator {
+    board: Board,
+    pegs: usize,
+    goal: Option<Position>,
+    unique: bool,
+    grade: Option<Grade>,
+    seed: u64,
+}
+
+impl Generator {
+    /// Puzzles that start with so many `pegs`. With no `goal`, each ends on one peg, on a hole of
+    /// its own. Fails unless that leaves a jump to play, and a hole for it to land on.
+    pub fn new(board: &Board, pegs: usize, goal: Option<Position>) -> Result<Self, Error> {
+        Problem::new(board, Position::default(), goal)?;
+        let (left, holes) = (goal.map_or(1, Position::len), board.holes().len());
+        let fault = match (left, holes.saturating_sub(left + 1)) {
+            (0, _) => "no game ends on no peg; give a goal of one hole or more".into(),
+            _ if (left + 1..holes).contains(&pegs) => {
+                return Ok(Self {
+                    board: board.clone(),
+                    pegs,
+                    goal,
+                    unique: false,
+                    grade: None,
+                    seed: 0,
+                });
+            }
+            (_, 0) => format!(
+                "{} has no room for a game that leaves {}",
+                board.described(),
+                counted(left as u64, "peg")
+            ),
+            _ => format!(
+                "a puzzle cannot have {}: it needs more than its goal, and an empty hole; give {} to {}",
+                counted(pegs as u64, "peg"),
+                left + 1,
+                holes - 1
+            ),
+        };
+        Err(Error::input(fault))
+    }
+
+    /// On the board and to the goal that a user has stated.
+    pub fn stated(setup: Setup, pegs: usize) -> Result<Self, Error> {
+        if setup.start.is_some() {
+            let fault =
+                "generate makes the starts itself; give only a board and, if wanted, a goal";
+            return Err(Error::input(fault));
+        }
+        let start = Some(Start::Pegs(Holes { place: "start", text: String::new() }));
+        let Problem { board, goal, .. } = Setup { start, ..setup }.resolve()?.problem;
+        Self::new(&board, pegs, goal)
+    }
+
+    /// Asks that all the solutions of a puzzle be the same jumps, in one order or another.
+    pub fn unique(self, unique: bool) -> Self {
+        Self { unique, ..self }
+    }
+
+    /// Asks for puzzles of this grade alone.
+    pub fn grade(self, grade: Grade) -> Self {
+        Self { grade: Some(grade), ..self }
+    }
+
+    /// Each seed gives its own puzzles, whatever the threads. The default is 0.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// The puzzles, made as they are asked for, no two of them mirror images. If they end, there
+    /// are no others, unless the last item is the limit that was reached. The clock starts now.
+    pub fn puzzles(&self, limits: &Limits) -> Puzzles {
+        self.puzzles_within(limits.start())
+    }
+
+    pub fn puzzles_within(&self, budget: Budget) -> Puzzles {
+        let growth = Growth::new(&self.board, self.pegs, self.goal, self.unique, self.seed);
+        Puzzles { growth: Some(growth), grade: self.grade, budget }
+    }
+
+    /// The sentence for puzzles that ended after only `found`.
+    pub fn shortfall(&self, found: usize) -> String {
+        let kind = [self.grade.map(Grade::name), self.unique.then_some("uniquely solved")];
+        let kind: String = kind.into_iter().flatten().map(|word| format!("{word} ")).collect();
+        let (noun, pegs) = (kind + "puzzle", counted(self.pegs as u64, "peg"));
+        let aim = self.goal.map(|goal| format!(" for the goal {}", self.board.list(goal)));
+        let place = format!("of {pegs}{} on {}", aim.unwrap_or_default(), self.board.described());
+        match found {
+            0 => format!("There is no {noun} {place}."),
+            1 => format!("Mirror images aside, there is only 1 {noun} {place}."),
+            _ => format!(
+                "Mirror images aside, there are only {} {place}.",
+                counted(found as u64, &noun)
+            ),
+        }
+    }
+}
+
+/// The iterator of [`Generator::puzzles`].
+#[must_use]
+pub struct Puzzles {
+    /// `None` once they have ended.
+    growth: Option<Growth>,
+    grade: Option<Grade>,
+    budget: Budget,
+}
+
+impl Iterator for Puzzles {
+    type Item = Result<Puzzle, Stop>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let mut growth = self.growth.take()?;
+        let next = growth.next(&self.budget, |problem, solution| {
+            let puzzle = Puzzle::rated(problem, solution, &self.budget)?;
+            Ok(match self.grade.map(|wanted| puzzle.grade().cmp(&wanted)) {
+                Some(Ordering::Less) => Err(Miss::TooEasy),
+                Some(Ordering::Greater) => Err(Miss::TooHard),
+                _ => Ok(puzzle),
+            })
+        });
+        self.growth = matches!(next, Ok(Some(_))).then_some(growth);
+        next.transpose()
+    }
+}
+
+impl FusedIterator for Puzzles {}
+
+impl fmt::Debug for Puzzles {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Puzzles").finish_non_exhaustive()
+    }
+}
+
+/// A problem with a goal, a solution that has been replayed, and how hard it is.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Puzzle {
+    problem: Problem,
+    solution: Vec<Jump>,
+    solutions: u128,
+    chance: f64,
+}
+
+impl Puzzle {
+    fn rated(problem: Problem, solution: Vec<Jump>, budget: &Budget) -> Result<Self, Stop> {
+        let end = problem.board.play(problem.start, &solution[..]).ok();
+        assert_eq!(end, problem.goal, "a puzzle is grown along its solution");
+        let odds = problem.odds(problem.start.len() - solution.len(), budget)?;
+        if odds.lines == u128::MAX {
+            return Err(Stop::Incomplete);
+        }
+        Ok(Self { problem, solution, solutions: odds.lines, chance: odds.chance })
+    }
+
+    /// The board, the start and the goal.
+    pub fn problem(&self) -> &Problem {
+        &self.problem
+    }
+
+    /// Jumps from the start to the goal.
+    pub fn solution(&self) -> &[Jump] {
+        &self.solution
+    }
+
+    /// How many sequences of jumps solve it. Reorderings count separately.
+    pub fn solutions(&self) -> u128 {
+        self.solutions
+    }
+
+    /// The [chance](Problem::chance) that random play solves it.
+    pub fn chance(&self) -> f64 {
+        self.chance
+    }
+
+    /// The grade of that chance.
+    pub fn grade(&self) -> Grade {
+        Grade::of(self.chance)
+    }
+}

@@ -1,0 +1,140 @@
+//! The keys that state a problem, which batch lines, saved answers and CNF comments share.
+
+use pegplan_base::Error;
+use pegplan_base::text::quoted;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::labels;
+use crate::catalog::CUSTOM;
+use crate::position::Label;
+use crate::setup::{Holes, Setup, Start, Stated};
+use crate::shape::Shape;
+use crate::{Board, Lattice, Problem};
+
+const HOLE: char = 'O';
+const OFF_BOARD: char = '.';
+
+/// A problem as it is written. It needs nothing else to be read back.
+#[derive(Serialize)]
+pub struct ProblemRecord {
+    #[serde(flatten)]
+    board: BoardRecord,
+    start: Vec<Label>,
+    goal: Option<Vec<Label>>,
+}
+
+#[derive(Serialize)]
+pub(super) struct BoardRecord {
+    board: String,
+    /// Unless the board's name implies it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lattice: Option<&'static str>,
+    /// The rows of a custom board.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shape: Option<Vec<String>>,
+}
+
+impl ProblemRecord {
+    pub fn new(problem: &Problem) -> Self {
+        let board = &problem.board;
+        Self {
+            board: BoardRecord::new(board),
+            start: labels(board, problem.start),
+            goal: problem.goal.map(|goal| labels(board, goal)),
+        }
+    }
+}
+
+impl BoardRecord {
+    pub(super) fn new(board: &Board) -> Self {
+        let row = |row| {
+            (0..board.shape().width)
+                .map(|column| board.hole_at(row, column).map_or(OFF_BOARD, |_| HOLE))
+                .collect()
+        };
+        Self {
+            board: board.name().to_owned(),
+            lattice: board.stated_lattice().map(Lattice::name),
+            shape: (board.name() == CUSTOM).then(|| (0..board.shape().height).map(row).collect()),
+        }
+    }
+}
+
+/// A problem as it is read. Other keys are ignored, so that a larger record can be read as this.
+#[derive(Debug, Default, Deserialize)]
+pub struct ProblemKeys {
+    pub board: Option<String>,
+    pub(crate) lattice: Option<String>,
+    pub(crate) shape: Option<Vec<String>>,
+    pub(crate) start: Option<Value>,
+    pub(crate) vacant: Option<Value>,
+    pub(crate) puzzle: Option<String>,
+    pub(crate) goal: Option<Value>,
+}
+
+impl ProblemKeys {
+    /// The problem, on a built-in board or on its `shape`.
+    pub fn resolve(self) -> Result<Stated, Error> {
+        self.setup(|name, _| Board::named(name))?.resolve()
+    }
+
+    /// Its parts, with `find_board` to look a board's name up, given any lattice asked for.
+    pub fn setup(
+        self,
+        find_board: impl Fn(&str, Option<Lattice>) -> Result<Board, Error>,
+    ) -> Result<Setup, Error> {
+        let lattice = self.lattice.as_deref().map(str::parse).transpose()?;
+        let board = match (self.shape, self.board.as_deref()) {
+            (Some(rows), None | Some(CUSTOM)) => {
+                Some(board_of_rows(&rows).map_err(|error| error.within("shape"))?)
+            }
+            (Some(_), Some(name)) => {
+                return Err(Error::input(format!(
+                    "shape goes with the board '{CUSTOM}', not with {}",
+                    quoted(name)
+                )));
+            }
+            (None, name) => name.map(|name| find_board(name, lattice)).transpose()?,
+        };
+        let start = match (self.start, self.vacant, self.puzzle) {
+            (None, None, None) => None,
+            (Some(pegs), None, None) => Some(Start::Pegs(holes("start", pegs)?)),
+            (None, Some(vacant), None) => Some(Start::Vacant(holes("vacant", vacant)?)),
+            (None, None, Some(name)) => Some(Start::Puzzle(name)),
+            _ => return Err(Error::input("give only one of start, vacant and puzzle")),
+        };
+        Ok(Setup {
+            board,
+            lattice,
+            start,
+            goal: self.goal.map(|goal| holes("goal", goal)).transpose()?,
+        })
+    }
+}
+
+fn holes(place: &'static str, value: Value) -> Result<Holes, Error> {
+    match value {
+        Value::String(text) => Ok(Holes { place, text }),
+        Value::Array(_) | Value::Number(_) => Ok(Holes { place, text: value.to_string() }),
+        _ => Err(Error::input(format!(
+            "{} is not a list of holes, such as [35, 45]",
+            quoted(&value.to_string())
+        ))
+        .within(place)),
+    }
+}
+
+fn board_of_rows(rows: &[String]) -> Result<Board, Error> {
+    if let Some(row) =
+        rows.iter().find(|row| row.contains(|cell| cell != HOLE && cell != OFF_BOARD))
+    {
+        return Err(Error::input(format!(
+            "{} is not a row of '{HOLE}' for holes and '{OFF_BOARD}' for other cells",
+            quoted(row)
+        )));
+    }
+    let width = rows.iter().map(String::len).max().unwrap_or(0);
+    let is_hole = |row: usize, column: usize| rows[row].chars().nth(column) == Some(HOLE);
+    Shape::new(Lattice::Square, width, rows.len(), is_hole).map(Board::from_shape)
+}

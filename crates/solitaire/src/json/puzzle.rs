@@ -1,0 +1,60 @@
+//! A generated puzzle, as a line that `plan batch` reads.
+
+use pegplan_base::{Status, Stop};
+use serde::Serialize;
+
+use super::ProblemRecord;
+use crate::Puzzle;
+
+#[derive(Serialize)]
+pub struct PuzzleRecord {
+    #[serde(flatten)]
+    problem: ProblemRecord,
+    rating: Rating,
+}
+
+#[derive(Serialize)]
+struct Rating {
+    chance: f64,
+    /// In decimal, as it may be too large for other programs' JSON numbers.
+    solutions: String,
+    grade: &'static str,
+}
+
+impl PuzzleRecord {
+    pub fn new(puzzle: &Puzzle) -> Self {
+        let rating = Rating {
+            chance: puzzle.chance(),
+            solutions: puzzle.solutions().to_string(),
+            grade: puzzle.grade().name(),
+        };
+        Self { problem: ProblemRecord::new(puzzle.problem()), rating }
+    }
+}
+
+/// Why there are fewer puzzles than were asked for.
+#[derive(Serialize)]
+pub struct ShortfallRecord {
+    status: Status,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    message: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stopped: Option<Stop>,
+}
+
+impl ShortfallRecord {
+    pub fn exhausted(message: String) -> Self {
+        Self { status: Status::Impossible, message: Some(message), stopped: None }
+    }
+
+    pub fn stopped(stop: Stop) -> Self {
+        Self { status: Status::Unknown, message: None, stopped: Some(stop) }
+    }
+}
+
+impl Puzzle {
+    /// The line that `plan generate` prints.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(&PuzzleRecord::new(self)).expect("the record has only text keys")
+    }
+}

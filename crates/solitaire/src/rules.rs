@@ -1,0 +1,175 @@
+//! The plain rules, by which every plan is replayed before anyone sees it.
+
+use std::ops::Deref;
+
+use super::{Board, Hole, Jump, Position};
+
+/// The first jump of a list that the rules do not allow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("jump {} ({from}-{to}) is illegal: {cause}", .index + 1)]
+pub struct IllegalJump {
+    index: usize,
+    from: Hole,
+    to: Hole,
+    cause: Cause,
+}
+
+impl IllegalJump {
+    /// Its place in the list, from 0.
+    pub fn index(&self) -> usize {
+        self.index
+    }
+
+    pub(crate) fn cause(&self) -> Cause {
+        self.cause
+    }
+}
+
+/// What is wrong with a jump.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Cause {
+    #[error("a jump goes two holes along a line, over the hole between")]
+    NotInLine,
+    #[error("there is no peg on {0} to move")]
+    NoPeg(Hole),
+    #[error("there is no peg on {0} to jump over")]
+    NothingToJumpOver(Hole),
+    #[error("{0} already holds a peg")]
+    Occupied(Hole),
+}
+
+impl Board {
+    /// The jumps that `position` allows, in canonical order of start, then of landing.
+    pub fn legal_jumps(&self, position: Position) -> Vec<Jump> {
+        self.jumps().iter().copied().filter(|jump| jump.is_legal_in(position)).collect()
+    }
+
+    /// The position after the jumps, given as (from, to) pairs or as a slice of [`Jump`]s, such
+    /// as [`Answer::jumps`](super::Answer::jumps) gives.
+    ///
+    /// ```
+    /// # mod pegplan { pub use pegplan_solitaire as solitaire; }
+    /// use pegplan::solitaire::Board;
+    ///
+    /// let board = Board::french();
+    /// let end = board.play(board.position("35 45 34 44")?, &board.parse_jumps("35-33 45-43-23")?)?;
+    /// assert_eq!(end, board.position("23")?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn play<Form>(
+        &self,
+        start: Position,
+        jumps: &(impl JumpList<Form> + ?Sized),
+    ) -> Result<Position, IllegalJump> {
+        Ok(self.trace(start, &jumps.ends())?.last().map_or(start, |&(_, end)| end))
+    }
+
+    /// The position before the jumps, which are listed as they were played and undone last first.
+    pub fn take_back<Form>(
+        &self,
+        end: Position,
+        jumps: &(impl JumpList<Form> + ?Sized),
+    ) -> Result<Position, IllegalJump> {
+        Ok(self.trace_back(end, &jumps.ends())?.last().map_or(end, |&(_, start)| start))
+    }
+
+    /// Each jump with the position after it.
+    pub(crate) fn trace(
+        &self,
+        start: Position,
+        jumps: &[(Hole, Hole)],
+    ) -> Result<Vec<(Jump, Position)>, IllegalJump> {
+        self.walk(start, jumps.iter().enumerate(), |jump| {
+            [
+                (jump.from, true, Cause::NoPeg(jump.from)),
+                (jump.over, true, Cause::NothingToJumpOver(jump.over)),
+                (jump.to, false, Cause::Occupied(jump.to)),
+            ]
+        })
+    }
+
+    /// Each jump, last first, with the position once it is undone.
+    pub(crate) fn trace_back(
+        &self,
+        end: Position,
+        jumps: &[(Hole, Hole)],
+    ) -> Result<Vec<(Jump, Position)>, IllegalJump> {
+        self.walk(end, jumps.iter().enumerate().rev(), |jump| {
+            [
+                (jump.to, true, Cause::NoPeg(jump.to)),
+                (jump.over, false, Cause::Occupied(jump.over)),
+                (jump.from, false, Cause::Occupied(jump.from)),
+            ]
+        })
+    }
+
+    /// `needs` gives, for each hole of a jump, whether it must hold a peg and what to say if not so.
+    fn walk<'a>(
+        &self,
+        mut position: Position,
+        jumps: impl Iterator<Item = (usize, &'a (Hole, Hole))>,
+        needs: impl Fn(Jump) -> [(Hole, bool, Cause); 3],
+    ) -> Result<Vec<(Jump, Position)>, IllegalJump> {
+        jumps
+            .map(|(index, &(from, to))| {
+                let illegal = |cause| IllegalJump { index, from, to, cause };
+                let jump = self.jump_between(from, to).ok_or(illegal(Cause::NotInLine))?;
+                if let Some((_, _, cause)) =
+                    needs(jump).into_iter().find(|&(hole, peg, _)| position.contains(hole) != peg)
+                {
+                    return Err(illegal(cause));
+                }
+                position = position.toggled(jump);
+                Ok((jump, position))
+            })
+            .collect()
+    }
+}
+
+/// What [`Board::play`] takes: a slice of jumps, or whatever coerces to a slice of pairs.
+///
+/// A slice of any `Into<(Hole, Hole)>` would be simpler, but would leave the type of `&[]` unknown.
+/// `Form` only keeps the implementations apart, and is always inferred.
+pub trait JumpList<Form> {
+    fn ends(&self) -> Vec<(Hole, Hole)>;
+}
+
+impl JumpList<()> for [Jump] {
+    fn ends(&self) -> Vec<(Hole, Hole)> {
+        ends(self)
+    }
+}
+
+impl<Form, List: PairList<Form> + ?Sized> JumpList<(Form,)> for List {
+    fn ends(&self) -> Vec<(Hole, Hole)> {
+        self.pairs().to_vec()
+    }
+}
+
+/// The coercions to a slice of pairs, which the compiler does not make for a generic argument.
+pub trait PairList<Form> {
+    fn pairs(&self) -> &[(Hole, Hole)];
+}
+
+impl PairList<()> for [(Hole, Hole)] {
+    fn pairs(&self) -> &[(Hole, Hole)] {
+        self
+    }
+}
+
+impl<const LENGTH: usize> PairList<()> for [(Hole, Hole); LENGTH] {
+    fn pairs(&self) -> &[(Hole, Hole)] {
+        self
+    }
+}
+
+impl<Form, Pointer: Deref<Target: PairList<Form>>> PairList<(Form,)> for Pointer {
+    fn pairs(&self) -> &[(Hole, Hole)] {
+        (**self).pairs()
+    }
+}
+
+/// The (from, to) pairs of `jumps`.
+pub(crate) fn ends(jumps: &[Jump]) -> Vec<(Hole, Hole)> {
+    jumps.iter().map(|jump| (jump.from, jump.to)).collect()
+}

@@ -1,0 +1,115 @@
+//! Finds a line by levels, or proves that there is none.
+
+use pegplan_base::Stop;
+
+use super::Levels;
+use super::meeting::{Crossing, Meeting};
+use super::packed::SearchDirection::{FromEnds, FromStart};
+use crate::search::bitboard::Word;
+use crate::search::lines::{line_from, line_to};
+use crate::search::portfolio::unless_out_of_memory;
+use crate::{Jump, Outcome, Position, Reason, outcome};
+
+const FIRST_ROUND: u64 = if cfg!(test) { 16 } else { 1 << 12 };
+const ROUND_GROWTH: u64 = 4;
+
+/// What became of the search for a line to some ends.
+pub(super) enum Search {
+    Line(Vec<Jump>),
+    /// The number of positions that show there is none.
+    Exhausted(u64),
+    Unfinished,
+}
+
+impl<W: Word> Levels<'_, W> {
+    /// Decides a problem that has passed the peg count. `best` is the best line known to the fewest
+    /// pegs. `None` if a round has held `most` positions in vain.
+    pub(crate) fn decide(&self, best: Vec<Jump>, most: u64) -> Result<Option<Outcome>, Stop> {
+        let problem = self.problem;
+        let pegs_to_try = match problem.goal.map(Position::len) {
+            Some(pegs) => pegs..pegs + 1,
+            None => problem.class_bound()..problem.start.len() - best.len(),
+        };
+        let (mut positions, mut line) = (0, None);
+        for pegs in pegs_to_try {
+            let Some(ends) = self.listed_ends(pegs) else { return self.exhaust(most) };
+            match self.search(&ends, most)? {
+                Search::Exhausted(more) => positions += more,
+                Search::Unfinished => return Ok(None),
+                Search::Line(jumps) => {
+                    line = Some(jumps);
+                    break;
+                }
+            }
+        }
+        let proof = Reason::Exhausted { positions };
+        Ok(Some(match problem.goal {
+            Some(_) => line.map_or(Outcome::Impossible(proof), outcome::reached),
+            None => outcome::fewest(problem, line.unwrap_or(best), proof),
+        }))
+    }
+
+    /// Nothing tells whether a line or a proof is nearer. So after each round of the exact search,
+    /// beams try to cross what is left between its frontiers.
+    pub(super) fn search(&self, ends: &[W], most: u64) -> Result<Search, Stop> {
+        let mut meeting = Meeting::new(self, ends)?;
+        let mut out_of_memory = None;
+        for positions in rounds(most) {
+            match out_of_memory.map_or_else(|| meeting.grow(positions), Err) {
+                Ok(true) => {
+                    let line = meeting.crossing().map(|crossing| self.line(&crossing));
+                    return Ok(line.map_or(Search::Exhausted(meeting.positions), Search::Line));
+                }
+                Ok(false) => {}
+                Err(stop @ Stop::Memory { .. }) => out_of_memory = Some(stop),
+                Err(stop) => return Err(stop),
+            }
+            for direction in [FromStart, FromEnds] {
+                let read = |crossing: Crossing<W>| self.line(&crossing);
+                let found = meeting.beam(direction, beam_width(positions), read);
+                if let Some(jumps) = unless_out_of_memory(found)? {
+                    return Ok(Search::Line(jumps));
+                }
+            }
+            if let Some(stop) = out_of_memory.filter(|_| positions > self.budget.memory()) {
+                return Err(stop);
+            }
+        }
+        out_of_memory.map_or(Ok(Search::Unfinished), Err)
+    }
+
+    /// The fewest pegs, by going through every position.
+    fn exhaust(&self, most: u64) -> Result<Option<Outcome>, Stop> {
+        let mut stack = Vec::new();
+        let last = self.descend(most, |level| {
+            stack.push(level);
+            Ok(())
+        })?;
+        Ok(last.map(|last| {
+            let shared = last.positions.clone();
+            let levels = stack.iter().chain([&last]).map(|level| &level.positions[..]);
+            let crossing = Crossing { levels: levels.collect(), middle: stack.len(), shared };
+            let positions = crossing.levels.iter().map(|level| level.len() as u64).sum();
+            outcome::fewest(self.problem, self.line(&crossing), Reason::Exhausted { positions })
+        }))
+    }
+
+    fn line(&self, crossing: &Crossing<W>) -> Vec<Jump> {
+        let (board, start) = (&self.problem.board, self.problem.start);
+        let middle = self.board.unpack(crossing.shared[0]);
+        let is_kept = |position| self.is_among(&crossing.levels, position);
+        let pegs = start.len() + 1 - crossing.levels.len();
+        [line_to(board, start, middle, is_kept), line_from(board, middle, pegs, is_kept)].concat()
+    }
+}
+
+/// The positions that a search may hold in each round, up to the first round of `most` or more.
+fn rounds(most: u64) -> impl Iterator<Item = u64> {
+    let next = move |&last: &u64| (last < most).then(|| last.saturating_mul(ROUND_GROWTH));
+    std::iter::successors(Some(FIRST_ROUND), next)
+}
+
+/// Narrow beams find most lines, so the beams' share of a round falls, though never to nothing.
+fn beam_width(positions: u64) -> usize {
+    (positions / 64).min((8 * positions.isqrt()).max(positions / 512)).max(1) as usize
+}

@@ -1,0 +1,111 @@
+//! A set of positions as runs of blocks. Only runs that hold a position take memory.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicPtr, Ordering};
+
+use pegplan_base::Stop;
+use pegplan_base::cpu::prefetch;
+
+use super::block::Block;
+use super::layout::{BlockAddress, BlockRun, Layout};
+use super::store::Store;
+use crate::Position;
+use crate::search::memory_share::MemoryShare;
+
+/// Each run is written once, by any thread, and can be read until its level is forgotten.
+pub(super) struct Table {
+    pub(super) layout: Arc<Layout>,
+    /// By run number: null, or the run's blocks in the store.
+    runs: Vec<AtomicPtr<Block>>,
+    store: Store,
+    pub(super) memory: MemoryShare,
+}
+
+impl Table {
+    pub(super) fn new(
+        layout: Arc<Layout>,
+        writers: usize,
+        memory: MemoryShare,
+    ) -> Result<Self, Stop> {
+        let mut runs = memory.reserved(layout.run_count())?;
+        runs.resize_with(layout.run_count(), AtomicPtr::default);
+        Ok(Self { layout, runs, store: Store::new(writers), memory })
+    }
+
+    pub(super) fn insert(
+        &self,
+        writer: usize,
+        run: BlockRun,
+        blocks: &[Block],
+    ) -> Result<(), Stop> {
+        assert_eq!(blocks.len(), self.layout.length(run));
+        self.memory.charge(stored_bytes(blocks.len()))?;
+        let level = usize::from(self.layout.rows[run.row].weight) + run.low_weight;
+        let start = self
+            .store
+            .take(writer, level, blocks.len())
+            .ok_or_else(|| self.memory.refused())?
+            .as_ptr();
+        // SAFETY: `take` gave aligned room for this many blocks, which nothing else refers to.
+        unsafe { start.copy_from_nonoverlapping(blocks.as_ptr(), blocks.len()) };
+        self.runs[self.layout.number(run)].store(start, Ordering::Release);
+        Ok(())
+    }
+
+    /// Empties a level, whose memory later levels will use.
+    pub(super) fn forget(&mut self, level: usize) {
+        for run in self.layout.level(level) {
+            if !std::mem::take(self.runs[self.layout.number(run)].get_mut()).is_null() {
+                self.memory.refund(stored_bytes(self.layout.length(run)));
+            }
+        }
+        self.store.release(level);
+    }
+
+    /// `None` if the run holds no position.
+    #[inline]
+    pub(super) fn get(&self, run: BlockRun) -> Option<&[Block]> {
+        assert!(run.row < self.layout.rows.len());
+        let start = self.runs[self.layout.number(run)].load(Ordering::Acquire);
+        // SAFETY: `insert` published this pointer after writing the run's length of blocks there.
+        // They stay as they are until `forget`, which cannot run while `self` is borrowed.
+        (!start.is_null())
+            .then(|| unsafe { std::slice::from_raw_parts(start, self.layout.length(run)) })
+    }
+
+    pub(super) fn contains(&self, position: Position) -> bool {
+        self.layout.address(position).is_some_and(|BlockAddress { run, block, bit }| {
+            self.get(run).is_some_and(|blocks| blocks[block].contains(bit))
+        })
+    }
+
+    /// Whether it holds each of `positions`. Their blocks are fetched together.
+    pub(super) fn marks(&self, positions: &[Position]) -> Vec<bool> {
+        let place = |&position: &Position| {
+            let BlockAddress { run, block, bit } = self.layout.address(position)?;
+            let block = &self.get(run)?[block];
+            prefetch(block);
+            Some((block, bit))
+        };
+        let places: Vec<_> = positions.iter().map(place).collect();
+        places.iter().map(|place| place.is_some_and(|(block, bit)| block.contains(bit))).collect()
+    }
+
+    /// The runs of one level that hold a position.
+    pub(super) fn level(&self, level: usize) -> impl Iterator<Item = (BlockRun, &[Block])> {
+        self.layout.level(level).filter_map(|run| Some((run, self.get(run)?)))
+    }
+
+    /// The positions of one run.
+    pub(super) fn positions(&self, run: BlockRun) -> impl Iterator<Item = Position> {
+        let blocks = self.get(run).unwrap_or_default().iter().enumerate();
+        blocks.flat_map(move |(block, bits)| {
+            bits.indices().map(move |bit| self.layout.position(BlockAddress { run, block, bit }))
+        })
+    }
+}
+
+/// The memory for so many blocks, with their share of what is left over in the store's pieces.
+pub(super) fn stored_bytes(blocks: usize) -> usize {
+    blocks * (size_of::<Block>() + 1)
+}

@@ -1,0 +1,61 @@
+//! From a problem to a checked answer.
+
+use pegplan_base::Error;
+use pegplan_base::limits::Budget;
+use tracing::info;
+
+use super::outcome::settle_at_once;
+use super::{Answer, Engine, Line, Options, Outcome, Problem, search, task};
+use crate::outcome;
+
+impl Problem {
+    /// Finds the jumps, proves that there are none, or says which limit stopped the search.
+    ///
+    /// ```
+    /// # mod pegplan { pub use pegplan_solitaire as solitaire; }
+    /// use pegplan::solitaire::{Board, Options, Problem, Status};
+    ///
+    /// let board = Board::french();
+    /// let problem = Problem::new(&board, board.position("35 45 34 44")?, Some(board.position("23")?))?;
+    /// let answer = problem.solve(&Options::default())?;
+    /// assert_eq!((answer.status(), answer.jumps().len()), (Status::Solved, 3));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn solve(&self, options: &Options) -> Result<Answer, Error> {
+        self.solve_within(options, &options.limits.start())
+    }
+
+    /// As [`Problem::solve`], but on a clock that is already running.
+    pub(crate) fn solve_within(&self, options: &Options, budget: &Budget) -> Result<Answer, Error> {
+        super::options::check(options)?;
+        info!(board = self.board.name(), pegs = self.start.len(), engine = %options.engine, "solving");
+        let (mut outcome, mut engine) = self.decide(options, budget)?;
+        let mut least_moves = options.least_cost.then_some(0);
+        if options.least_cost
+            && let Outcome::Solved(Line { jumps, reason }) = outcome
+        {
+            let (shortest, stop);
+            (shortest, stop, engine) = search::fewest_moves(self, jumps, options.engine, budget);
+            least_moves = Some(shortest.lower_bound);
+            outcome = match stop {
+                None => Outcome::Solved(Line { jumps: shortest.jumps, reason }),
+                Some(stop) => outcome::stopped(stop, shortest.jumps),
+            };
+        }
+        let answer =
+            Answer::new(self, outcome, engine, budget.elapsed())?.with_least_moves(least_moves);
+        info!(status = ?answer.status(), %engine, elapsed = ?answer.elapsed(), "finished");
+        Ok(answer)
+    }
+
+    fn decide(&self, options: &Options, budget: &Budget) -> Result<(Outcome, Engine), Error> {
+        match (settle_at_once(self), options.engine) {
+            (Some(outcome), Engine::Auto) => Ok((outcome, Engine::Greedy)),
+            (Some(outcome), engine) => Ok((outcome, engine)),
+            (None, Engine::Sat) => task::solve(self, &options.sat_options(), budget)
+                .map(|outcome| (outcome, Engine::Sat))
+                .map_err(Error::from),
+            (None, engine) => Ok(search::search(self, engine, budget)),
+        }
+    }
+}

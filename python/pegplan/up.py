@@ -5,10 +5,9 @@ After `register()`, they are `OneshotPlanner(name="pegplan")` and `name="pegplan
 
 from __future__ import annotations
 
-import copy
-import time
+import math
 import warnings
-from fractions import Fraction
+from time import monotonic
 from typing import IO, Any
 
 from unified_planning.engines import (
@@ -21,12 +20,13 @@ from unified_planning.engines import (
 from unified_planning.engines import PlanGenerationResultStatus as Status
 from unified_planning.engines.mixins import OneshotPlannerMixin
 from unified_planning.environment import get_environment
-from unified_planning.exceptions import UPException
-from unified_planning.io import PDDLWriter
 from unified_planning.model import ProblemKind
 from unified_planning.plans import ActionInstance, SequentialPlan
 
 from . import InputError, Reply, SolverError, Task, solve_pddl
+from ._up_costs import Costs
+from ._up_pddl import pddl
+from ._up_symbols import Number, Symbols
 
 __all__ = ["OptimalPlanner", "Planner", "register"]
 
@@ -104,39 +104,27 @@ class Planner(Engine, OneshotPlannerMixin):
         timeout: float | None = None,
         output_stream: IO[str] | None = None,
     ) -> Any:
-        began = time.monotonic()
         if heuristic is not None:
             warnings.warn(f"{self.name} does not use a custom heuristic", stacklevel=3)
-        if any(goal.simplify().is_false() for goal in problem.goals):
-            return self._without_plan(Status.UNSOLVABLE_PROVEN, "The goal can never hold.")
+        if timeout is None:
+            timeout = float(self._params.get("timeout") or 0) or math.inf
+        run = _Run(self.name, problem, self._params, monotonic() + timeout)
         try:
-            writer = _writer(problem)
-            texts = writer.get_domain(), writer.get_problem()
-            options: dict[str, Any] = {"timeout": 0, **self._params}
-            if timeout is not None:
-                options["timeout"] = max(timeout - (time.monotonic() - began), _NO_TIME_LEFT)
-            reply = solve_pddl(*texts, **options)
-        except (InputError, UPException) as error:
-            return self._without_plan(Status.UNSUPPORTED_PROBLEM, str(error))
+            result = run.solve()
+        except TimeoutError:
+            result = run.failure(
+                Status.TIMEOUT, "Gave up while reading: the time limit was reached."
+            )
+        except RecursionError:
+            result = run.failure(Status.UNSUPPORTED_PROBLEM, "an expression is nested too deeply")
+        except (InputError, ZeroDivisionError) as error:
+            result = run.failure(Status.UNSUPPORTED_PROBLEM, str(error))
         except SolverError as error:
-            return self._without_plan(Status.INTERNAL_ERROR, str(error))
-        message = reply.get("message") or f"Found a plan of cost {reply.cost}."
+            result = run.failure(Status.INTERNAL_ERROR, str(error))
         if output_stream is not None:
-            print(message, file=output_stream)
-        figures = {key: reply.get(key) for key in ("cost", "lower_bound", "facts", "actions")}
-        figures["engine_internal_time"] = reply.seconds
-        return PlanGenerationResult(
-            _status(reply, problem),
-            None if reply.plan is None else _plan(reply.plan, problem, writer),
-            self.name,
-            metrics={key: str(value) for key, value in figures.items() if value is not None},
-            log_messages=[LogMessage(LogLevel.INFO, message)],
-        )
-
-    def _without_plan(self, status: Any, why: str) -> Any:
-        level = LogLevel.INFO if status == Status.UNSOLVABLE_PROVEN else LogLevel.ERROR
-        logs = [LogMessage(level, why)]
-        return PlanGenerationResult(status, None, self.name, log_messages=logs)
+            for entry in result.log_messages:
+                print(entry.message, file=output_stream)
+        return result
 
 
 class OptimalPlanner(Planner):
@@ -152,51 +140,125 @@ class OptimalPlanner(Planner):
         return True
 
 
-def _writer(problem: Any) -> Any:
-    """The library's PDDL writer, kept from two things that it gets wrong."""
-    for action in problem.instantaneous_actions:
-        for effect in action.effects:
-            # It would be written as making the fluent true.
-            if not effect.value.is_false() and effect.value.simplify().is_false():
-                raise InputError(f"{action.name} assigns {effect.value}; assign False instead")
-    # It cannot write a goal that is constant, and add_goal() drops one that is true.
-    writable = copy.copy(problem)
-    writable.clear_goals()
-    for goal in problem.goals:
-        writable.add_goal(goal.simplify())
-    return PDDLWriter(writable, rewrite_bool_assignments=True)
+class _Run:
+    """One problem's way to the planner and back."""
+
+    _symbols: Symbols
+    _costs: Costs
+
+    def __init__(self, engine: str, problem: Any, options: dict[str, Any], deadline: float) -> None:
+        self._engine, self._problem = engine, problem
+        self._options, self._deadline = options, deadline
+        self._doubts: list[str] = []
+
+    def failure(self, status: Any, why: str) -> Any:
+        logs = [LogMessage(LogLevel.INFO if status == Status.TIMEOUT else LogLevel.ERROR, why)]
+        return PlanGenerationResult(status, None, self._engine, log_messages=logs)
+
+    def solve(self) -> Any:
+        _check_kind(self._problem.kind)
+        self._symbols = Symbols(self._problem, self._tick)
+        self._costs = Costs(self._problem, self._symbols)
+        reply = self._ask(missing_is_free=False)
+        if not self._costs.has_missing:
+            return self._result(reply, proof=reply)
+        if reply.status != "impossible" and not reply.optimal:
+            return self._result(reply, proof=None)
+        # The actions without a cost were left out. A proof must hold whatever they cost.
+        try:
+            proof = self._ask(missing_is_free=True)
+        except TimeoutError:
+            if reply.plan is None:
+                raise
+            return self._result(reply, proof=None)
+        unpriced = [step for step in _steps(proof) if self._costs.of(step) is None]
+        if reply.plan is None and not unpriced:
+            return self._result(proof, proof)
+        if unpriced and (reply.plan is None or proof.cost < reply.cost):
+            doubt = f"The cost of {self._instance(unpriced[0])} has no value"
+            if reply.plan is None:
+                raise InputError(f"{doubt}, and every plan has such a step.")
+            self._doubts.append(f"{doubt}, and a plan with it may cost less.")
+        return self._result(reply, proof)
+
+    def _tick(self) -> None:
+        if monotonic() >= self._deadline:
+            raise TimeoutError
+
+    def _ask(self, *, missing_is_free: bool) -> Reply:
+        texts = pddl(self._problem, self._symbols, self._costs, missing_is_free=missing_is_free)
+        left = max(self._deadline - monotonic(), _NO_TIME_LEFT)
+        options: dict[str, Any] = {**self._options, "timeout": left}
+        return solve_pddl(*texts, **options)
+
+    def _instance(self, step: list[str]) -> Any:
+        action, *objects = (self._symbols.items[name] for name in step)
+        return ActionInstance(action, objects)
+
+    def _lower_bound(self, proof: Reply | None) -> Number | None:
+        if proof is None or proof.status == "impossible":
+            return None
+        if self._costs.has_negative:
+            self._doubts.append("A cost is negative, so no plan is proved cheapest.")
+        elif len(self._problem.quality_metrics) > 1:
+            self._doubts.append("Only the first metric is used, so no plan is proved best.")
+        else:
+            bound: int | None = proof.cost if proof.optimal else proof.get("lower_bound")
+            return None if bound is None else bound / self._costs.scale
+        return None
+
+    def _result(self, reply: Reply, proof: Reply | None) -> Any:
+        """The plan or verdict of `reply`, with the lower bound of `proof`."""
+        plan = cost = None
+        if reply.plan is not None:
+            steps = _steps(reply)
+            plan = SequentialPlan(list(map(self._instance, steps)), self._problem.environment)
+            cost = sum(self._costs.of(step) or 0 for step in steps)
+        bound = self._lower_bound(proof)
+        figures = {
+            "cost": _plain(cost),
+            "lower_bound": _plain(bound),
+            "facts": reply.get("facts"),
+            "actions": reply.get("actions"),
+            "engine_internal_time": reply.seconds,
+        }
+        # The planner's own words for the bound are in its scaled costs.
+        message = reply.get("message", "").partition(" No plan costs less")[0]
+        message = self._symbols.restore(message) or f"Found a plan of cost {_plain(cost)}."
+        logs = [LogMessage(LogLevel.WARNING, doubt) for doubt in self._doubts]
+        return PlanGenerationResult(
+            _status(reply, is_optimal=bool(self._problem.quality_metrics) and cost == bound),
+            plan,
+            self._engine,
+            metrics={key: str(value) for key, value in figures.items() if value is not None},
+            log_messages=[LogMessage(LogLevel.INFO, message), *logs],
+        )
 
 
-def _status(reply: Reply, problem: Any) -> Any:
-    if reply.status == "impossible":
+def _check_kind(kind: Any) -> None:
+    """The library only warns of a kind that a named engine lacks, and calls it all the same."""
+    if lacking := kind.features - set(_FEATURES):
+        advice = ""
+        if "UNDEFINED_INITIAL_SYMBOLIC" in lacking:
+            advice = "; give every Boolean fluent a default_initial_value"
+        raise InputError(f"pegplan does not support {', '.join(sorted(lacking))}{advice}")
+
+
+def _steps(reply: Reply) -> list[list[str]]:
+    return [step.strip("()").split() for step in reply.plan or []]
+
+
+def _plain(number: Number | None) -> float | None:
+    if number is None:
+        return None
+    return int(number) if number.denominator == 1 else float(number)
+
+
+def _status(reply: Reply, *, is_optimal: bool) -> Any:
+    if reply.status == "impossible" and not reply.get("unconfirmed"):
         return Status.UNSOLVABLE_PROVEN
-    if reply.status == "unknown":
-        otherwise = Status.SOLVED_SATISFICING if reply.plan else Status.UNSOLVABLE_INCOMPLETELY
-        return _STOPS.get(reply.stopped["kind"], otherwise)
-    is_optimal = reply.optimal and problem.quality_metrics and _costs_are_exact(problem)
+    if reply.status == "unknown" and reply.stopped["kind"] in _STOPS:
+        return _STOPS[reply.stopped["kind"]]
+    if reply.plan is None:
+        return Status.UNSOLVABLE_INCOMPLETELY
     return Status.SOLVED_OPTIMALLY if is_optimal else Status.SOLVED_SATISFICING
-
-
-def _costs_are_exact(problem: Any) -> bool:
-    """PDDL is written with ten digits, and the cheapest by rounded costs may not be cheapest."""
-    [metric] = problem.quality_metrics
-    if not metric.is_minimize_action_costs():
-        return True
-    terms = [metric.get_action_cost(action).simplify() for action in problem.actions]
-    terms += [*problem.explicit_initial_values.values(), *problem.fluents_defaults.values()]
-    while terms:
-        term = terms.pop()
-        terms += term.args
-        if term.is_real_constant():
-            value = term.constant_value()
-            if Fraction(f"{float(value):.10g}") != value:
-                return False
-    return True
-
-
-def _plan(steps: list[str], problem: Any, writer: Any) -> Any:
-    actions = []
-    for step in steps:
-        action, *objects = map(writer.get_item_named, step.strip("()").split())
-        actions.append(ActionInstance(action, objects))
-    return SequentialPlan(actions, problem.environment)

@@ -1,6 +1,8 @@
 """The engines for unified-planning, through the real library."""
 
+import functools
 import io
+import itertools
 from fractions import Fraction
 from pathlib import Path
 
@@ -10,6 +12,7 @@ from unified_planning.engines import OptimalityGuarantee
 from unified_planning.engines import PlanGenerationResultStatus as Status
 from unified_planning.exceptions import UPNoSuitableEngineAvailableException
 from unified_planning.io import PDDLReader
+from unified_planning.test.examples import get_example_problems
 
 import pegplan.up
 from pegplan import InputError
@@ -36,14 +39,16 @@ def solved(problem, name="pegplan", params=None, **options):
         result = planner.solve(problem, **options)
     if result.plan is not None:
         with up.PlanValidator(name="sequential_plan_validator") as validator:
+            # It disowns any problem with an undefined value, even one that the plan never reads.
+            validator.skip_checks = True
             assert validator.validate(problem, result.plan)
     return result
 
 
-def trip(costs):
-    """From the first town to the last, by roads that have these costs."""
+def trip(costs, default=0, names=("Home", "and", "St. Ives")):
+    """From the first town to the last, by roads that have these costs, or `None` for none."""
     town = up.UserType("Town")
-    towns = [up.Object(name, town) for name in ("Home", "and", "St. Ives")]
+    towns = [up.Object(name, town) for name in names]
     at, road = up.Fluent("at", place=town), up.Fluent("road", a=town, b=town)
     toll = up.Fluent("toll", up.RealType(), a=town, b=town)
     drive = up.InstantaneousAction("Drive", a=town, b=town)
@@ -53,12 +58,13 @@ def trip(costs):
     problem = up.Problem("trip")
     problem.add_fluent(at, default_initial_value=False)
     problem.add_fluent(road, default_initial_value=False)
-    problem.add_fluent(toll, default_initial_value=0)
+    problem.add_fluent(toll, default_initial_value=default)
     problem.add_action(drive)
     problem.add_objects(towns)
     for (a, b), cost in costs.items():
         problem.set_initial_value(road(towns[a], towns[b]), True)
-        problem.set_initial_value(toll(towns[a], towns[b]), cost)
+        if cost is not None:
+            problem.set_initial_value(toll(towns[a], towns[b]), cost)
     problem.set_initial_value(at(towns[0]), True)
     problem.add_goal(at(towns[-1]))
     problem.add_quality_metric(up.MinimizeActionCosts({drive: toll(drive.a, drive.b)}))
@@ -84,17 +90,66 @@ def test_the_cheapest_plan_is_not_the_shortest():
 
     problem.clear_quality_metrics()
     problem.add_quality_metric(up.MinimizeSequentialPlanLength())
-    with up.OneshotPlanner(name="pegplan-opt") as planner:
-        # With no cost to use them, the tolls are numeric fluents to the library.
-        planner.skip_checks = True
-        result = planner.solve(problem)
+    result = solved(problem, "pegplan-opt")
     assert (result.status, len(result.plan.actions)) == (Status.SOLVED_OPTIMALLY, 1)
 
 
-@pytest.mark.filterwarnings("ignore:The PDDL printer")
-def test_rounded_costs_are_not_called_optimal():
-    problem = trip({(0, 1): Fraction(4, 3), (1, 2): Fraction(5, 3), (0, 2): 4})
-    assert solved(problem, "pegplan-opt").status == Status.SOLVED_SATISFICING
+def log_of(result):
+    return " ".join(entry.message for entry in result.log_messages)
+
+
+def test_fractions_are_exact_and_rounded_costs_are_not_called_optimal():
+    tiny = Fraction(1, 3 * 10**10)
+    problem = trip({(0, 1): Fraction(4, 3), (1, 2): Fraction(5, 3) - tiny, (0, 2): 3})
+    result = solved(problem, "pegplan-opt")
+    assert (result.status, len(result.plan.actions)) == (Status.SOLVED_OPTIMALLY, 2)
+
+    problem = trip({(0, 1): 1, (1, 2): 2 - tiny**2, (0, 2): 3 + tiny**2})
+    result = solved(problem, "pegplan-opt")
+    assert result.status == Status.SOLVED_SATISFICING
+    assert 2.999 < float(result.metrics["lower_bound"]) < 3
+
+
+def test_a_missing_cost_supports_no_verdict():
+    def result_of(costs):
+        return solved(trip(costs, default=None), "pegplan-opt")
+
+    result = result_of({(0, 1): None, (1, 2): 1, (0, 2): 30})
+    assert result.status == Status.SOLVED_SATISFICING
+    assert (result.metrics["cost"], result.metrics["lower_bound"]) == ("30", "1")
+    assert "Drive(Home, and) has no value" in log_of(result)
+
+    result = result_of({(0, 1): None, (1, 2): 1})
+    assert result.status == Status.UNSUPPORTED_PROBLEM
+    assert "Drive(Home, and) has no value" in log_of(result)
+
+    # These hold whatever the missing cost is.
+    assert result_of({(0, 1): None, (1, 2): 5, (0, 2): 3}).status == Status.SOLVED_OPTIMALLY
+    assert result_of({(0, 1): None}).status == Status.UNSOLVABLE_PROVEN
+
+
+def test_an_action_with_no_cost_or_a_division_by_zero_is_a_missing_cost():
+    problem = trip({(0, 2): 0})
+    drive = problem.action("Drive")
+    for costs in {}, {drive: 1 / problem.fluent("toll")(drive.a, drive.b)}:
+        problem.clear_quality_metrics()
+        problem.add_quality_metric(up.MinimizeActionCosts(costs))
+        result = solved(problem)
+        assert result.status == Status.UNSUPPORTED_PROBLEM
+        assert "Drive(Home, St. Ives) has no value" in log_of(result)
+
+
+def test_a_negative_cost_or_a_second_metric_is_never_called_optimal():
+    result = solved(trip({(0, 1): 2, (1, 2): -5, (0, 2): 1}), "pegplan-opt")
+    assert result.status == Status.SOLVED_SATISFICING
+    assert "lower_bound" not in result.metrics
+    assert "negative" in log_of(result)
+    # No road has this toll.
+    problem = trip({(0, 2): 1}, default=-1)
+    assert solved(problem, "pegplan-opt").status == Status.SOLVED_OPTIMALLY
+
+    problem.add_quality_metric(up.MinimizeSequentialPlanLength())
+    assert pegplan.up.OptimalPlanner().solve(problem).status == Status.SOLVED_SATISFICING
 
 
 def test_the_factory_chooses_by_kind_and_guarantee():
@@ -138,11 +193,117 @@ def test_assignments_and_goals_that_are_constant():
     assert solved(problem).status == Status.UNSOLVABLE_PROVEN
 
 
-def test_an_assignment_that_would_be_written_wrongly_is_refused():
+def test_an_assignment_that_is_always_false():
     problem = up.Problem()
     lamp = problem.add_fluent("lamp", default_initial_value=True)
     smash = up.InstantaneousAction("smash")
     smash.add_effect(lamp, up.And(lamp, up.Not(lamp)))
     problem.add_action(smash)
     problem.add_goal(up.Not(lamp))
+    assert len(solved(problem).plan.actions) == 1
+
+
+def test_a_type_named_object_is_a_type_like_any_other():
+    problem = up.Problem()
+    thing, tool = up.UserType("Object"), up.UserType("Tool")
+    problem.add_object("cup", thing)
+    problem.add_object("saw", tool)
+    held = problem.add_fluent("held", default_initial_value=False, x=thing)
+    take = up.InstantaneousAction("take", x=thing)
+    take.add_effect(held(take.x), True)
+    problem.add_action(take)
+    x = up.Variable("x", thing)
+    problem.add_goal(up.Forall(held(x), x))
+    assert [str(step) for step in solved(problem).plan.actions] == ["take(cup)"]
+
+
+@pytest.mark.parametrize(
+    ("quantifier", "holds", "status"),
+    [(up.Forall, False, Status.SOLVED_SATISFICING), (up.Exists, True, Status.UNSOLVABLE_PROVEN)],
+)
+def test_a_quantifier_over_an_empty_type(quantifier, holds, status):
+    problem = up.Problem()
+    lamp = problem.add_fluent("lamp", default_initial_value=holds)
+    problem.add_goal(quantifier(lamp, up.Variable("ghost", up.UserType("Ghost"))))
+    assert solved(problem).status == status
+
+
+def test_true_wins_over_false_in_a_relation_that_is_true_by_default():
+    problem = trip({})
+    home, away, _ = problem.all_objects
+    clear = problem.add_fluent("clear", default_initial_value=True, a=home.type, b=home.type)
+    swap = up.InstantaneousAction("swap", a=home.type)
+    swap.add_effect(clear(home, swap.a), False)
+    swap.add_effect(clear(swap.a, home), True)
+    problem.add_action(swap)
+    problem.clear_quality_metrics()
+    for town, status in (away, Status.SOLVED_SATISFICING), (home, Status.UNSOLVABLE_PROVEN):
+        problem.clear_goals()
+        problem.add_goal(up.Not(clear(home, town)))
+        assert solved(problem).status == status
+
+
+def line(length):
+    roads = {(town, town + 1): None for town in range(length - 1)}
+    return trip(roads, default=2, names=[f"town {number}" for number in range(length)])
+
+
+def test_defaults_are_neither_listed_nor_stored(monkeypatch):
+    problem, sizes = line(400), []
+    town, drive = problem.user_type("Town"), problem.action("Drive")
+    safe = problem.add_fluent("safe", default_initial_value=True, a=town, b=town)
+    drive.add_precondition(safe(drive.a, drive.b))
+    drive.add_effect(safe(drive.b, drive.a), False)
+    problem.clear_quality_metrics()
+    toll = problem.fluent("toll")
+    problem.add_quality_metric(up.MinimizeActionCosts({drive: toll(drive.a, drive.b)}))
+
+    def measured(*texts, **options):
+        sizes.append(sum(map(len, texts)))
+        return pegplan.solve_pddl(*texts, **options)
+
+    monkeypatch.setattr(pegplan.up, "solve_pddl", measured)
+    result = pegplan.up.OptimalPlanner().solve(problem)
+    assert (result.status, result.metrics["cost"]) == (Status.SOLVED_OPTIMALLY, "798")
+    assert len(problem.explicit_initial_values) == 400
+    assert sum(sizes) < 400 * 100
+
+
+@pytest.mark.parametrize(("params", "timeout"), [({}, 50), ({"timeout": "50"}, None)])
+def test_the_timeout_covers_the_handover(monkeypatch, params, timeout):
+    problem, clock = line(100), itertools.count()
+    monkeypatch.setattr(pegplan.up, "monotonic", lambda: next(clock))
+    assert solved(problem, params=params, timeout=timeout).status == Status.TIMEOUT
+    assert next(clock) == 51
+
+
+def test_long_chains_are_solved_and_deep_nests_refused():
+    problem = up.Problem()
+    lamp = problem.add_fluent("lamp", default_initial_value=True)
+    problem.add_goal(functools.reduce(up.And, [lamp] * 2000))
+    assert solved(problem).status == Status.SOLVED_SATISFICING
+    problem.add_goal(functools.reduce(up.Implies, [lamp] * 2000))
     assert solved(problem).status == Status.UNSUPPORTED_PROBLEM
+
+
+def test_messages_have_the_users_names():
+    assert "(at St. Ives)" in log_of(solved(trip({(0, 1): 1})))
+    problem = trip({(0, 2): 1})
+    problem.add_goal(problem.fluent("at")(up.Object("Atlantis", problem.user_type("Town"))))
+    result = solved(problem)
+    assert result.status == Status.UNSUPPORTED_PROBLEM
+    assert log_of(result) == "the object Atlantis was not added to the problem"
+
+
+def test_the_librarys_examples_are_solved_if_and_only_if_supported():
+    count = 0
+    for name, case in get_example_problems().items():
+        planner = pegplan.up.Planner()
+        if planner.supports(case.problem.kind):
+            result = solved(case.problem)
+            assert (result.plan is not None) == case.solvable, name
+            count += 1
+        else:
+            planner.skip_checks = True
+            assert planner.solve(case.problem).status == Status.UNSUPPORTED_PROBLEM, name
+    assert count >= 15

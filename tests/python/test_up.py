@@ -39,8 +39,6 @@ def solved(problem, name="pegplan", params=None, **options):
         result = planner.solve(problem, **options)
     if result.plan is not None:
         with up.PlanValidator(name="sequential_plan_validator") as validator:
-            # It disowns any problem with an undefined value, even one that the plan never reads.
-            validator.skip_checks = True
             assert validator.validate(problem, result.plan)
     return result
 
@@ -110,6 +108,8 @@ def test_fractions_are_exact_and_rounded_costs_are_not_called_optimal():
     assert 2.999 < float(result.metrics["lower_bound"]) < 3
 
 
+# The validator doubts any problem with an undefined value, even one that the plan never reads.
+@pytest.mark.filterwarnings("ignore:We cannot establish whether sequential", "ignore:The Grounder")
 def test_a_missing_cost_supports_no_verdict():
     def result_of(costs):
         return solved(trip(costs, default=None), "pegplan-opt")
@@ -293,6 +293,15 @@ def test_messages_have_the_users_names():
     result = solved(problem)
     assert result.status == Status.UNSUPPORTED_PROBLEM
     assert log_of(result) == "the object Atlantis was not added to the problem"
+
+
+def test_a_fluent_with_no_initial_value_is_not_taken_for_false():
+    problem = up.Problem()
+    problem.add_goal(problem.add_fluent("lamp"))
+    with pytest.warns(UserWarning, match="cannot establish"):
+        result = solved(problem)
+    assert result.status == Status.UNSUPPORTED_PROBLEM
+    assert "default_initial_value" in log_of(result)
 
 
 def test_the_librarys_examples_are_solved_if_and_only_if_supported():

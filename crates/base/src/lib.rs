@@ -5,6 +5,7 @@ mod error;
 pub mod input;
 pub mod limits;
 pub mod lists;
+pub mod meter;
 pub mod outcome;
 pub mod storage;
 pub mod svg;

@@ -167,6 +167,11 @@ impl Budget {
         }
     }
 
+    /// Whether a test has asked for a stop after so many checks.
+    pub(crate) fn counts_checks(&self) -> bool {
+        self.limits.countdown.is_some()
+    }
+
     /// Fails if holding `bytes` at once would pass the memory limit.
     pub fn fits(&self, bytes: u64) -> Result<(), Stop> {
         if bytes <= self.memory() { Ok(()) } else { Err(Stop::Memory { needed: bytes }) }

@@ -7,7 +7,7 @@ use pegplan_base::limits::Budget;
 use serde::{Serialize, Serializer};
 
 /// The clock is read once for about so many letters of positions.
-const LETTERS_A_CHECK: usize = 1 << 14;
+const LETTERS_PER_CHECK: usize = 1 << 14;
 
 /// Lets items be written until the budget runs out, and remembers why it did.
 pub(super) struct Cutoff<'a> {
@@ -18,7 +18,7 @@ pub(super) struct Cutoff<'a> {
 
 impl<'a> Cutoff<'a> {
     pub(super) fn new(budget: &'a Budget, disks: usize) -> Self {
-        Self { budget, items_a_check: 1 + LETTERS_A_CHECK / disks, stop: Cell::new(None) }
+        Self { budget, items_a_check: 1 + LETTERS_PER_CHECK / disks, stop: Cell::new(None) }
     }
 
     /// Whether to write the item with this index. A short list is never cut.

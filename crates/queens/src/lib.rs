@@ -23,7 +23,6 @@ mod search;
 pub(crate) mod shuffle;
 mod solve;
 pub mod stated;
-mod step_counter;
 #[cfg(test)]
 mod stop_tests;
 mod symmetry;
@@ -34,3 +33,6 @@ pub use answer::{Answer, Outcome, Reason, Tally};
 pub use options::{Engine, Options};
 pub use placement::{Fault, Placement, Square};
 pub use problem::Problem;
+
+/// Steps of a few nanoseconds between two looks at the clock.
+const STEPS_PER_CHECK: u64 = 1 << 16;

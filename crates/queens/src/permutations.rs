@@ -6,8 +6,9 @@ use pegplan_base::limits::{Budget, Stop};
 
 use super::bits::Diagonals;
 use super::remainder::Remainder;
-use super::step_counter::StepCounter;
 use super::{Placement, Square};
+use crate::STEPS_PER_CHECK;
+use pegplan_base::meter::Meter;
 
 /// Calls `visit` with each legal permutation until it breaks, and counts all of them in `tries`.
 pub(super) fn for_each(
@@ -17,11 +18,11 @@ pub(super) fn for_each(
     mut visit: impl FnMut(Placement) -> ControlFlow<()>,
 ) -> Result<(), Stop> {
     let (mut columns, mut closed) = (remainder.columns.clone(), remainder.closed.clone());
-    let mut steps_taken = StepCounter::new(budget);
+    let mut meter = Meter::new(budget, STEPS_PER_CHECK);
     // The queens of the first `standing` rows are on the board, and none of them is attacked.
     let mut standing = 0;
     loop {
-        steps_taken.spend(1)?;
+        meter.spend(1)?;
         *tries += 1;
         standing = stand(remainder, &columns, standing, &mut closed);
         if standing == columns.len() && visit(remainder.complete(&columns)).is_break() {

@@ -161,9 +161,9 @@ pub(super) fn first_attack(
 impl fmt::Display for Placement {
     /// Formatting each number on its own would take longer than finding the placement.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const NUMBERS_A_WRITE: usize = 32;
-        let mut buffer = [0; 11 * NUMBERS_A_WRITE];
-        for (index, columns) in self.columns.chunks(NUMBERS_A_WRITE).enumerate() {
+        const NUMBERS_PER_WRITE: usize = 32;
+        let mut buffer = [0; 11 * NUMBERS_PER_WRITE];
+        for (index, columns) in self.columns.chunks(NUMBERS_PER_WRITE).enumerate() {
             let mut start = buffer.len();
             for mut rest in columns.iter().rev().copied() {
                 while rest > 0 {

@@ -3,13 +3,14 @@
 use pegplan_base::limits::{Budget, Stop};
 
 use super::bits::{Bits, Diagonals};
-use super::step_counter::StepCounter;
 use super::{Placement, Problem, Square};
+use crate::STEPS_PER_CHECK;
+use pegplan_base::meter::Meter;
 
 /// The bytes that a row takes here, in an engine's copy of the columns, and in the placement.
-const BYTES_A_ROW: u64 = 18;
+const BYTES_PER_ROW: u64 = 18;
 
-const LINES_A_CHECK: u32 = 1 << 18;
+const LINES_PER_CHECK: u32 = 1 << 18;
 
 pub(super) struct Remainder<'a> {
     pub(super) problem: &'a Problem,
@@ -23,14 +24,14 @@ pub(super) struct Remainder<'a> {
 impl<'a> Remainder<'a> {
     /// The given queens must not attack each other.
     pub(super) fn new(problem: &'a Problem, budget: &Budget) -> Result<Self, Stop> {
-        budget.fits(BYTES_A_ROW * u64::from(problem.n))?;
+        budget.fits(BYTES_PER_ROW * u64::from(problem.n))?;
         let free = |line: fn(&Square) -> u32| {
             let mut taken = Bits::new(problem.size() + 1);
             problem.given.iter().for_each(|queen| taken.set(line(queen) as usize, true));
             let mut free = Vec::with_capacity(problem.size() - problem.given.len());
-            for first in (1..=problem.n).step_by(LINES_A_CHECK as usize) {
+            for first in (1..=problem.n).step_by(LINES_PER_CHECK as usize) {
                 budget.check()?;
-                let lines = first..(first + LINES_A_CHECK).min(problem.n + 1);
+                let lines = first..(first + LINES_PER_CHECK).min(problem.n + 1);
                 free.extend(lines.filter(|&line| !taken.contains(line as usize)));
             }
             Ok(free)
@@ -55,8 +56,8 @@ impl<'a> Remainder<'a> {
     /// for each line, so it also serves boards far too large to search.
     pub(super) fn shows_an_empty_line(&self, budget: &Budget) -> bool {
         let size = self.len();
-        let mut steps_taken =
-            StepCounter::up_to(64 * (size + self.problem.blocked.len()) as u64, budget);
+        let mut meter = Meter::new(budget, STEPS_PER_CHECK)
+            .up_to(64 * (size + self.problem.blocked.len()) as u64);
         let mut random = fastrand::Rng::with_seed(0);
         for (line, is_row) in itertools::iproduct!(0..size, [true, false]) {
             let start = random.usize(..size);
@@ -69,7 +70,7 @@ impl<'a> Remainder<'a> {
             });
             match open {
                 None => return true,
-                Some(tried) if steps_taken.spend(tried + 1).is_err() => break,
+                Some(tried) if meter.spend(tried + 1).is_err() => break,
                 Some(_) => {}
             }
         }
@@ -82,10 +83,10 @@ impl<'a> Remainder<'a> {
         budget: &Budget,
         mut visit: impl FnMut(Square) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
-        let mut steps_taken = StepCounter::new(budget);
+        let mut meter = Meter::new(budget, STEPS_PER_CHECK);
         for &row in &self.rows {
             for square in self.columns.iter().map(|&column| Square { row, column }) {
-                steps_taken.spend(1)?;
+                meter.spend(1)?;
                 if self.allows(square, &self.closed) {
                     visit(square)?;
                 }

@@ -9,8 +9,9 @@ use pegplan_base::limits::{Budget, Stop};
 
 use super::bits::{Bits, Diagonals};
 use super::remainder::Remainder;
-use super::step_counter::StepCounter;
 use super::{Placement, Square};
+use crate::STEPS_PER_CHECK;
+use pegplan_base::meter::Meter;
 
 /// Searches until a placement is found or about `effort` squares are tried, counted in `tries`.
 pub(super) fn find(
@@ -27,7 +28,7 @@ pub(super) fn find(
         waiting: Vec::new(),
         is_waiting: Bits::new(remainder.len()),
         random: fastrand::Rng::with_seed(seed),
-        steps_taken: StepCounter::up_to(effort, budget),
+        meter: Meter::new(budget, STEPS_PER_CHECK).up_to(effort),
         tries,
     };
     // A small board can be stuck for good, so each round starts afresh.
@@ -49,7 +50,7 @@ struct PartialPlacement<'a> {
     waiting: Vec<usize>,
     is_waiting: Bits,
     random: fastrand::Rng,
-    steps_taken: StepCounter<'a>,
+    meter: Meter<'a>,
     tries: &'a mut u64,
 }
 
@@ -61,7 +62,7 @@ impl PartialPlacement<'_> {
         self.waiting.drain(..).for_each(|row| self.is_waiting.set(row, false));
         for last in 1..self.columns.len() {
             self.columns.swap(last, self.random.u32(..=last as u32) as usize);
-            self.steps_taken.spend(1)?;
+            self.meter.spend(1)?;
         }
         Ok(())
     }
@@ -127,7 +128,7 @@ impl PartialPlacement<'_> {
         row: usize,
         mut holders: impl Iterator<Item = usize>,
     ) -> Result<Option<usize>, Stop> {
-        self.steps_taken.spend(2 * self.columns.len())?;
+        self.meter.spend(2 * self.columns.len())?;
         let Remainder { closed, .. } = self.remainder;
         let Some(holder) =
             holders.find(|&holder| self.remainder.allows(self.square(row, holder), closed))
@@ -174,7 +175,7 @@ impl PartialPlacement<'_> {
             }
         }
         *self.tries += tried as u64;
-        self.steps_taken.spend(tried).map(|()| fit)
+        self.meter.spend(tried).map(|()| fit)
     }
 
     /// Stands a queen in `row`, on the column of `holder`, which gets the row's column in return.

@@ -3,8 +3,9 @@
 use pegplan_base::limits::{Budget, Limits, Stop};
 
 use super::remainder::Remainder;
-use super::step_counter::StepCounter;
 use super::{Options, Placement, Problem, Square};
+use crate::STEPS_PER_CHECK;
+use pegplan_base::meter::Meter;
 
 /// With at most this many rows to fill, the placements are counted in no time.
 pub(super) const QUICK_ROWS: usize = 12;
@@ -22,7 +23,8 @@ pub(super) fn draw(
     tries: &mut u64,
 ) -> Result<Placement, Stop> {
     let (mut columns, mut closed) = (remainder.columns.clone(), remainder.closed.clone());
-    let (mut random, mut steps_taken) = (fastrand::Rng::with_seed(seed), StepCounter::new(budget));
+    let (mut random, mut meter) =
+        (fastrand::Rng::with_seed(seed), Meter::new(budget, STEPS_PER_CHECK));
     let (rows, size) = (&remainder.rows, remainder.len());
     loop {
         *tries += 1;
@@ -39,7 +41,7 @@ pub(super) fn draw(
         for (&row, &column) in rows.iter().zip(&columns[..standing]) {
             closed.set(Square { row, column }, false);
         }
-        steps_taken.spend(standing + 1)?;
+        meter.spend(standing + 1)?;
     }
 }
 

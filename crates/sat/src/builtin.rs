@@ -13,10 +13,10 @@ use super::solver::{Backend, Query, TurnEnd};
 use super::{Counts, Formula, Halt, Lit, Model};
 
 /// Turns, and varisat's effort, are reckoned from what a solver shows while it runs.
-const PROOF_BYTES_A_CONFLICT: u64 = 512;
-const DECISIONS_A_CONFLICT: u64 = 4;
+const PROOF_BYTES_PER_CONFLICT: u64 = 512;
+const DECISIONS_PER_CONFLICT: u64 = 4;
 /// batsat asks before every decision, which is too often to read the clock.
-const DECISIONS_A_CHECK: u64 = 64;
+const DECISIONS_PER_CHECK: u64 = 64;
 
 /// What a running solver asks, now and then, whether to go on. It remembers why it said no.
 struct StopCheck {
@@ -94,7 +94,7 @@ pub(super) struct Varisat<'a> {
 
 impl<'a> Varisat<'a> {
     pub(super) fn new(effort: Option<u64>, budget: &Budget) -> Self {
-        Self::blank(StopCheck::new(effort, PROOF_BYTES_A_CONFLICT, budget))
+        Self::blank(StopCheck::new(effort, PROOF_BYTES_PER_CONFLICT, budget))
     }
 
     fn blank(stop_check: Rc<StopCheck>) -> Self {
@@ -117,7 +117,7 @@ pub fn refute(
     proof: &mut dyn Write,
     budget: &Budget,
 ) -> io::Result<Result<bool, Stop>> {
-    let stop_check = StopCheck::new(None, PROOF_BYTES_A_CONFLICT, budget);
+    let stop_check = StopCheck::new(None, PROOF_BYTES_PER_CONFLICT, budget);
     let mut varisat = Varisat::writing(&mut *proof, ProofFormat::Drat, stop_check);
     // The proof numbers the variables in the order in which the solver first meets them.
     varisat.solver.new_var_iter(formula.variables()).for_each(drop);
@@ -203,8 +203,8 @@ impl batsat::Callbacks for BatsatCallbacks {
         }
         stop_check.stopped.get().is_some()
             || stop_check.turn_left.get() == 0
-            || calls.get().is_multiple_of(DECISIONS_A_CHECK)
-                && stop_check.stops_after(DECISIONS_A_CHECK)
+            || calls.get().is_multiple_of(DECISIONS_PER_CHECK)
+                && stop_check.stops_after(DECISIONS_PER_CHECK)
     }
 }
 
@@ -217,7 +217,7 @@ pub(super) struct Batsat {
 
 impl Batsat {
     pub(super) fn new(effort: Option<u64>, budget: &Budget) -> Self {
-        let stop_check = StopCheck::new(None, DECISIONS_A_CONFLICT, budget);
+        let stop_check = StopCheck::new(None, DECISIONS_PER_CONFLICT, budget);
         let callbacks = BatsatCallbacks {
             stop_check: stop_check.clone(),
             calls: Cell::new(0),

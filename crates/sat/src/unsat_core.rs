@@ -17,7 +17,7 @@ use super::monitor::ResourceMonitor;
 use super::{Formula, Lit};
 
 /// batsat asks whether to stop before every decision, which is too often to read the clock.
-const DECISIONS_A_CHECK: u32 = 64;
+const DECISIONS_PER_CHECK: u32 = 64;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
@@ -69,7 +69,7 @@ impl<'a> CoreSearch<'a> {
         let (monitor, calls, shared) =
             (ResourceMonitor::new(budget), Cell::new(0), stopped.clone());
         solver.cb_mut().set_stop(move || {
-            calls.set((calls.get() + 1) % DECISIONS_A_CHECK);
+            calls.set((calls.get() + 1) % DECISIONS_PER_CHECK);
             if calls.get() == 0 && shared.get().is_none() {
                 shared.set(monitor.check().err());
             }

@@ -17,7 +17,7 @@ use crate::cli::shared::sat::one_of;
 use crate::cli::shared::session::{PLAN_TIMEOUT, Session, StandardOutput, remark};
 
 /// More would be too small to read on any paper.
-const MOST_ON_A_SHEET: usize = 1000;
+const MOST_PER_SHEET: usize = 1000;
 
 #[derive(Args)]
 #[command(
@@ -66,8 +66,8 @@ pub(crate) fn run(args: &GenerateArgs, session: &mut Session) -> Result<Exit, Fa
         let fault = "--svg and --json cannot both go to standard output; name a file";
         return Err(Failure::bad_input(fault));
     }
-    if args.svg.is_some() && args.count > MOST_ON_A_SHEET {
-        let most = counted(MOST_ON_A_SHEET as u64, "puzzle");
+    if args.svg.is_some() && args.count > MOST_PER_SHEET {
+        let most = counted(MOST_PER_SHEET as u64, "puzzle");
         return Err(Failure::bad_input(format!("a sheet holds at most {most}; lower --count")));
     }
 

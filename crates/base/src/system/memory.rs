@@ -15,8 +15,8 @@ pub(crate) fn allowed() -> u64 {
 
 /// How long a watcher of memory may look away when `room` bytes are left.
 pub fn time_to_fill(room: u64) -> Duration {
-    const BYTES_A_MICROSECOND: u64 = 4000;
-    Duration::from_micros((room / BYTES_A_MICROSECOND).clamp(1000, 10_000))
+    const BYTES_PER_MICROSECOND: u64 = 4000;
+    Duration::from_micros((room / BYTES_PER_MICROSECOND).clamp(1000, 10_000))
 }
 
 /// `groups` is the text of `/proc/self/cgroup`, and `root` is where the groups are mounted.

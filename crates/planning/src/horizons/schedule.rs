@@ -19,7 +19,7 @@ const RATE: f64 = 0.9;
 const MOST_OPEN: usize = 20;
 /// Opening a horizon counts as a few conflicts, and as one more for so many clauses.
 const LEAST_PRICE: f64 = 30.0;
-const CLAUSES_A_CONFLICT: f64 = 5000.0;
+const CLAUSES_PER_CONFLICT: f64 = 5000.0;
 
 /// The longest horizon to try, where there is one, and whether it covers every plan.
 #[derive(Clone, Copy)]
@@ -140,7 +140,7 @@ impl<'a> Agenda<'a> {
     /// What opening `horizon` counts for, in conflicts.
     fn price(&self, horizon: usize, unrolling: &Unrolling) -> u64 {
         let clauses = unrolling.encoder.foresee(horizon).clauses;
-        (LEAST_PRICE + clauses / CLAUSES_A_CONFLICT) as u64
+        (LEAST_PRICE + clauses / CLAUSES_PER_CONFLICT) as u64
     }
 
     /// A horizon beside others is a luxury, so it must leave half of the memory for learning.

@@ -4,8 +4,9 @@ use std::ops::ControlFlow;
 
 use pegplan_base::limits::{Budget, Stop};
 
-use crate::step_counter::StepCounter;
+use crate::STEPS_PER_CHECK;
 use crate::{Placement, Problem, Square};
+use pegplan_base::meter::Meter;
 
 pub(crate) const MOST_ROWS: usize = 32;
 
@@ -101,17 +102,18 @@ impl SmallBoard {
         mut visit: impl FnMut(Placement) -> ControlFlow<()>,
     ) -> Result<(), Stop> {
         let mut columns = self.given_columns.clone();
-        self.descend(self.given, &mut columns, &mut StepCounter::new(budget), &mut visit).map(drop)
+        self.descend(self.given, &mut columns, &mut Meter::new(budget, STEPS_PER_CHECK), &mut visit)
+            .map(drop)
     }
 
     fn descend(
         &self,
         taken: Taken,
         columns: &mut [u32],
-        steps_taken: &mut StepCounter,
+        meter: &mut Meter,
         visit: &mut impl FnMut(Placement) -> ControlFlow<()>,
     ) -> Result<ControlFlow<()>, Stop> {
-        steps_taken.spend(8)?;
+        meter.spend(8)?;
         let mut rows = self.free_rows(taken);
         let Some(row) = rows.next() else {
             return Ok(visit(Placement { columns: columns.into() }));
@@ -121,7 +123,7 @@ impl SmallBoard {
             let next = taken.with(row, column);
             columns[row as usize] = column + 1;
             if ahead.is_none_or(|ahead| self.open(next, ahead) != 0)
-                && self.descend(next, columns, steps_taken, visit)?.is_break()
+                && self.descend(next, columns, meter, visit)?.is_break()
             {
                 return Ok(ControlFlow::Break(()));
             }

@@ -6,16 +6,17 @@ use pegplan_base::limits::{Budget, Stop};
 use rustc_hash::FxHashMap;
 
 use super::weights::Weights;
+use crate::STEPS_PER_CHECK;
 use crate::count::{MOST_ROWS, Quota, RowScan};
 use crate::remainder::Remainder;
-use crate::step_counter::StepCounter;
 use crate::{Placement, Square};
+use pegplan_base::meter::Meter;
 
 /// With more open squares than this, a single dive would take many minutes.
 const MOST_SQUARES: usize = 1 << 22;
 
 /// The bytes of a square here and in the weights, with room for a growing list.
-const BYTES_A_SQUARE: u64 = 40;
+const BYTES_PER_SQUARE: u64 = 40;
 
 /// On a small board, a position with at most this many rows left is handed to the vector scan,
 /// which goes through ten thousand positions in the time that it takes to weigh one. To tell
@@ -57,7 +58,7 @@ impl<'a> LineLists<'a> {
             let (row, column) =
                 (index(&remainder.rows, square.row), index(&remainder.columns, square.column));
             squares.push([row, column, falling, rising]);
-            budget.fits(BYTES_A_SQUARE * squares.len() as u64)
+            budget.fits(BYTES_PER_SQUARE * squares.len() as u64)
         })?;
         let mut end = 0;
         let directions = [size, size, numbers[0].len(), numbers[1].len()].map(|count| {
@@ -146,7 +147,7 @@ impl<'a> Tree<'a> {
     /// The memory that the tree takes with so many choices to come back to.
     pub(super) fn bytes(&self, choices: usize) -> u64 {
         let tables = (choices + 4) * self.lines.len() * size_of::<f64>();
-        BYTES_A_SQUARE * self.squares.len() as u64 + tables as u64
+        BYTES_PER_SQUARE * self.squares.len() as u64 + tables as u64
     }
 
     /// The next placement, or `None` once the tree is exhausted. Gives [`Stop::Incomplete`] when
@@ -179,9 +180,9 @@ impl<'a> Tree<'a> {
     pub(super) fn step(&mut self) -> Result<TreeStep, Stop> {
         self.positions += 1;
         self.spent = true;
-        let mut steps_taken = StepCounter::new(self.budget);
+        let mut meter = Meter::new(self.budget, STEPS_PER_CHECK);
         loop {
-            steps_taken.spend(self.open + self.lines.len())?;
+            meter.spend(self.open + self.lines.len())?;
             let left = self.lines.remainder.len() - self.queens.len();
             if left == 0 {
                 return Ok(TreeStep::Solved(self.lines.placement(&self.queens)));
@@ -196,8 +197,7 @@ impl<'a> Tree<'a> {
             }
         }
         let open = &mut self.squares[..self.open];
-        let Some(kept) = self.weights.prune(self.lines, &self.counts, open, &mut steps_taken)?
-        else {
+        let Some(kept) = self.weights.prune(self.lines, &self.counts, open, &mut meter)? else {
             return Ok(TreeStep::Failed);
         };
         self.open = kept;

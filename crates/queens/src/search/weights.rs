@@ -15,10 +15,10 @@
 use pegplan_base::limits::Stop;
 
 use super::tree::{Crossing, LineLists};
-use crate::step_counter::StepCounter;
+use pegplan_base::meter::Meter;
 
 /// Rounds of scaling between two looks at the bound, and the most looks at one position.
-const ROUNDS_A_LOOK: usize = 4;
+const ROUNDS_PER_LOOK: usize = 4;
 const MOST_LOOKS: usize = 10;
 
 /// Scaling goes on while, at its present pace, this many more looks would close the gap.
@@ -29,7 +29,7 @@ const LARGEST_SCALE: f64 = 1e30;
 
 /// Added to the logarithm of the bound for each line. A line's share of it passes through about a
 /// thousand roundings of 1e-16 each, so this outweighs their sum ten thousand times.
-const MARGIN_A_LINE: f64 = 1e-9;
+const MARGIN_PER_LINE: f64 = 1e-9;
 
 #[derive(Clone)]
 pub(super) struct Weights {
@@ -54,7 +54,7 @@ impl Weights {
         lines: &LineLists,
         counts: &[u32],
         squares: &mut [Crossing],
-        steps_taken: &mut StepCounter,
+        meter: &mut Meter,
     ) -> Result<Option<usize>, Stop> {
         // A line that is filled, or a diagonal of one square, constrains nothing.
         for (scale, &count) in self.scales.iter_mut().zip(counts) {
@@ -66,9 +66,9 @@ impl Weights {
 
         let mut gap = f64::INFINITY;
         for look in 0..MOST_LOOKS {
-            for round in 0..ROUNDS_A_LOOK {
+            for round in 0..ROUNDS_PER_LOOK {
                 for way in [1, 2, 3, 0] {
-                    steps_taken.spend(squares.len())?;
+                    meter.spend(squares.len())?;
                     self.rescale(lines, way, look + round > 0, counts, squares);
                 }
             }
@@ -148,6 +148,6 @@ impl Weights {
         }
         let upper: f64 = heaviest.iter().filter(|&&most| most > 0.0).map(|most| most.ln()).sum();
         let lower: f64 = self.scales.chunks(8).map(|s| s.iter().product::<f64>().ln()).sum();
-        upper - lower + MARGIN_A_LINE * lines.len() as f64
+        upper - lower + MARGIN_PER_LINE * lines.len() as f64
     }
 }

@@ -32,7 +32,7 @@ const ASSUMPTION_LEVEL: u32 = 1;
 const STRETCH: u64 = 60;
 /// The solver's own decisions get so many ticks for each hundred of the guide's.
 const OWN_PERCENT: u64 = 30;
-const TICKS_A_CHECK: u64 = 1 << 16;
+const TICKS_PER_CHECK: u64 = 1 << 16;
 /// Clauses are first forgotten after so many conflicts, and each later wait is a tenth of it longer.
 const FIRST_FORGETTING: u64 = 2000;
 
@@ -195,7 +195,7 @@ impl Guided {
         if self.clauses.ticks < self.next_check {
             return Ok(());
         }
-        self.next_check = self.clauses.ticks + TICKS_A_CHECK;
+        self.next_check = self.clauses.ticks + TICKS_PER_CHECK;
         if self.clauses.is_full() {
             return Err(Stop::Memory { needed: pegplan_base::system::memory::held() });
         }

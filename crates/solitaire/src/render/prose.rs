@@ -12,7 +12,7 @@ use crate::search::Counted;
 use crate::tally::Tally;
 use crate::{Answer, Engine, Jump, Maximize, Position, Problem, Reason, Status};
 
-const MOVES_A_LINE: usize = 12;
+const MOVES_PER_LINE: usize = 12;
 const MAYBE_FEWER: &str = "Fewer may be possible.";
 
 /// Writes the board, the verdict, the moves and the proof. `advice` puts a limit into words.
@@ -60,7 +60,7 @@ pub fn write_answer(
 
 pub(crate) fn write_moves(jumps: &[Jump], out: &mut impl Write) -> io::Result<()> {
     let moves = written_moves(jumps).collect_vec();
-    moves.chunks(MOVES_A_LINE).try_for_each(|line| writeln!(out, "{}", line.join(" ")))
+    moves.chunks(MOVES_PER_LINE).try_for_each(|line| writeln!(out, "{}", line.join(" ")))
 }
 
 /// The answer in a sentence or two, for the head of a drawing.

@@ -22,18 +22,18 @@ use crate::symmetry::Symmetry;
 use crate::{Board, Jump, Position, Problem};
 
 /// A position and its goal's index, in a hash set that is being moved to a larger table.
-const BYTES_A_KEY: usize = 128;
-const NODES_A_CHECK: usize = 1 << 8;
+const BYTES_PER_KEY: usize = 128;
+const NODES_PER_CHECK: usize = 1 << 8;
 /// Chance adds up to this to a node's cost, which keeps rounds from repeating each other.
 const NOISE: u32 = 1 << 16;
 /// What a point of the greedy search's score costs.
-const COST_A_POINT: u32 = NOISE / 8;
+const COST_PER_POINT: u32 = NOISE / 8;
 
 /// What a lean of one charges for each doubling of a line's choices.
-const COST_A_DOUBLING: i32 = NOISE as i32 / 32;
+const COST_PER_DOUBLING: i32 = NOISE as i32 / 32;
 const MOST_LEAN: i32 = 64;
 /// A line's choices are kept as a logarithm, in so many steps to a doubling.
-const STEPS_A_DOUBLING: u32 = 4;
+const STEPS_PER_DOUBLING: u32 = 4;
 
 /// Why a problem was turned down.
 #[derive(Clone, Copy)]
@@ -165,7 +165,7 @@ impl Growth {
             let level = self.select(budget)?;
             self.round.open.clear();
             for (next, node) in (0..).zip(&level) {
-                if (next as usize).is_multiple_of(NODES_A_CHECK) {
+                if (next as usize).is_multiple_of(NODES_PER_CHECK) {
                     self.check(budget)?;
                 }
                 for index in 0..self.board.jumps().len() {
@@ -186,12 +186,13 @@ impl Growth {
         let mut cost = self.random.u32(..NOISE);
         let is_crowded = 3 * self.pegs > 2 * self.board.holes().len();
         if is_crowded && self.width > 1 && self.uniqueness.is_none() {
-            cost += COST_A_POINT * u32::from(score(&self.bitboard, self.bitboard.holes ^ pegs));
+            cost += COST_PER_POINT * u32::from(score(&self.bitboard, self.bitboard.holes ^ pegs));
         }
         let mut legal = 0u64;
         self.bitboard.for_each_child(pegs, |_| legal += 1);
-        let choices = choices + legal.max(1).pow(STEPS_A_DOUBLING).ilog2() as u16;
-        let leaning = self.lean * i32::from(choices) * (COST_A_DOUBLING / STEPS_A_DOUBLING as i32);
+        let choices = choices + legal.max(1).pow(STEPS_PER_DOUBLING).ilog2() as u16;
+        let leaning =
+            self.lean * i32::from(choices) * (COST_PER_DOUBLING / STEPS_PER_DOUBLING as i32);
         let cost = Reverse(cost as i32 + leaning);
         self.round.open.push(Node { cost, pegs, root, jump, next, choices });
     }
@@ -202,7 +203,7 @@ impl Growth {
         while level.len() < self.width {
             let Some(node) = self.round.open.pop() else { break };
             budget.check()?;
-            budget.fits((seen.len() * BYTES_A_KEY) as u64)?;
+            budget.fits((seen.len() * BYTES_PER_KEY) as u64)?;
             if seen.insert(self.key(node)) && self.admits(node, budget)? {
                 level.push(node);
             }
@@ -251,7 +252,7 @@ impl Growth {
     fn check(&self, budget: &Budget) -> Result<(), Stop> {
         let kept: usize = self.round.levels.iter().map(Vec::capacity).sum();
         let nodes = kept + 2 * self.round.open.len();
-        budget.fits((nodes * size_of::<Node>() + self.seen.len() * BYTES_A_KEY) as u64)?;
+        budget.fits((nodes * size_of::<Node>() + self.seen.len() * BYTES_PER_KEY) as u64)?;
         budget.check()
     }
 }

@@ -16,8 +16,8 @@ use crate::{Jump, Outcome, Position, Problem};
 /// The first adviser covers so many of the spine's last jumps, and each later one so many more.
 const FIRST_JUMPS_ADVISED: usize = if cfg!(test) { 2 } else { 12 };
 const MORE_JUMPS_ADVISED: usize = if cfg!(test) { 2 } else { 4 };
-const STEPS_A_CHECK: usize = 1 << 6;
-const SOLUTIONS_A_REPORT: u64 = 1000;
+const STEPS_PER_CHECK: usize = 1 << 6;
+const SOLUTIONS_PER_REPORT: u64 = 1000;
 
 /// The solutions of a problem, in the order of a dictionary. Its alphabet is the canonical order
 /// of jumps, except that on the spine the spine's own jump comes first.
@@ -56,7 +56,7 @@ impl Listing {
     pub(crate) fn next(&mut self, budget: &Budget) -> Result<Option<&[Jump]>, Stop> {
         let Some(mut first) = self.back() else { return Ok(None) };
         for step in 0.. {
-            if step % STEPS_A_CHECK == 0 {
+            if step % STEPS_PER_CHECK == 0 {
                 budget.check()?;
             }
             first = match self.extend(first, budget)? {
@@ -150,7 +150,7 @@ pub(crate) fn count_distinct(problem: &Problem, budget: &Budget) -> Result<u64, 
     let (mut listing, mut count) = (Listing::new(problem, &first.jumps, true), 1);
     while listing.next(budget)?.is_some() {
         count += 1;
-        if count % SOLUTIONS_A_REPORT == 0 {
+        if count % SOLUTIONS_PER_REPORT == 0 {
             budget.progress(&format!("counted {}", counted(count, "distinct solution")), count, 0);
         }
     }

@@ -13,7 +13,6 @@ mod levels;
 mod lines;
 mod listing;
 mod maximize;
-mod memory_share;
 pub(crate) mod pagoda;
 mod portfolio;
 mod reordering;

@@ -20,11 +20,11 @@ const WIDTH_BEFORE_EXITS: usize = 1 << 10;
 /// Past this width, or one position for so many bytes of the sweep's table, a beam does better
 /// with pagodas.
 const WIDTH_BEFORE_LEVELS: u64 = 1 << 12;
-const TABLE_BYTES_A_BEAM_POSITION: u64 = 1 << 18;
+const TABLE_BYTES_PER_BEAM_POSITION: u64 = 1 << 18;
 /// The positions that a brief search by levels may hold.
 const BRIEF_POSITIONS: u64 = 1 << 14;
 /// Levels of one position for so many bytes of table take about as long as a sweep.
-const TABLE_BYTES_A_POSITION: u64 = 1 << 10;
+const TABLE_BYTES_PER_POSITION: u64 = 1 << 10;
 
 /// Decides a problem that has passed the peg count and class checks, and names the engine that did.
 pub fn search(problem: &Problem, engine: Engine, budget: &Budget) -> (Outcome, Engine) {
@@ -105,7 +105,7 @@ pub(super) fn levels_or_sweep<T>(
 
 /// The positions that levels go through in about the time of one sweep of the problem's board.
 pub(super) fn positions_worth_a_sweep(problem: &Problem) -> u64 {
-    sweep::table_bytes(&problem.board).map_or(u64::MAX, |bytes| bytes / TABLE_BYTES_A_POSITION)
+    sweep::table_bytes(&problem.board).map_or(u64::MAX, |bytes| bytes / TABLE_BYTES_PER_POSITION)
 }
 
 /// Answers `by_sweep`, or `otherwise` if the board or the memory limit rules the sweep out. If
@@ -156,7 +156,8 @@ impl<'a> Portfolio<'a> {
             return Ok(outcome);
         }
         let table_bytes = sweep::table_bytes(&self.problem.board).unwrap_or(u64::MAX);
-        let widest = (table_bytes / TABLE_BYTES_A_BEAM_POSITION).min(WIDTH_BEFORE_LEVELS) as usize;
+        let widest =
+            (table_bytes / TABLE_BYTES_PER_BEAM_POSITION).min(WIDTH_BEFORE_LEVELS) as usize;
         if let Some(outcome) = self.quick_proofs(widest.min(WIDTH_BEFORE_EXITS))? {
             return Ok(outcome);
         }

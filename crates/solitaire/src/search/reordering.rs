@@ -14,7 +14,7 @@ use crate::{Hole, Jump, Position};
 /// Some of a line's jumps, one bit for each place in it.
 type Places = u128;
 
-const DEAD_ENDS_A_CHECK: usize = 1 << 10;
+const DEAD_ENDS_PER_CHECK: usize = 1 << 10;
 
 /// What each jump of a line does to each hole.
 pub(super) struct Reorderings {
@@ -91,7 +91,7 @@ impl Reorderings {
         }
         if is_fork
             && self.dead_ends.insert(rest)
-            && self.dead_ends.len().is_multiple_of(DEAD_ENDS_A_CHECK)
+            && self.dead_ends.len().is_multiple_of(DEAD_ENDS_PER_CHECK)
         {
             budget.fits((4 * size_of::<Places>() * self.dead_ends.len()) as u64)?;
             budget.check()?;

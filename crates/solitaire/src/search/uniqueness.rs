@@ -7,9 +7,9 @@ use rustc_hash::FxHashSet;
 use super::bitboard::Bitboard;
 use crate::{Board, Jump, Position};
 
-const POSITIONS_A_CHECK: usize = 1 << 12;
+const POSITIONS_PER_CHECK: usize = 1 << 12;
 /// A position in a hash set, while that is moved to a table of twice the size.
-const BYTES_A_POSITION: u64 = 64;
+const BYTES_PER_POSITION: u64 = 64;
 /// Past this many, remembered positions are slower to look up than to search again.
 const MOST_POSITIONS_KEPT: usize = 1 << 18;
 
@@ -36,7 +36,7 @@ impl Uniqueness {
         goal: Position,
         budget: &Budget,
     ) -> Result<bool, Stop> {
-        let room = (budget.memory() / BYTES_A_POSITION / 4) as usize;
+        let room = (budget.memory() / BYTES_PER_POSITION / 4) as usize;
         if self.lost.len() > MOST_POSITIONS_KEPT.min(room) {
             self.lost.clear();
         }
@@ -83,8 +83,8 @@ impl Uniqueness {
     }
 
     fn check_at_times(&self, positions: usize, budget: &Budget) -> Result<(), Stop> {
-        if positions.is_multiple_of(POSITIONS_A_CHECK) {
-            budget.fits(positions as u64 * BYTES_A_POSITION)?;
+        if positions.is_multiple_of(POSITIONS_PER_CHECK) {
+            budget.fits(positions as u64 * BYTES_PER_POSITION)?;
             budget.check()?;
         }
         Ok(())

@@ -7,7 +7,7 @@ use super::work::{Halt, Work};
 use crate::certificate::{Ends, Exits, ProofNode, ProofTree, Region};
 
 /// Of the regions that fall short, only the worst are added at once.
-const REGIONS_A_ROUND: usize = 8;
+const REGIONS_PER_ROUND: usize = 8;
 const KINDS: [Exits; 3] = [Exits::First, Exits::Last, Exits::Both];
 
 /// A set of the splits above a case, by depth.
@@ -88,7 +88,7 @@ impl CountSearch<'_, '_> {
                 return Ok(None);
             }
             short.sort_by(|one, other| other.1.total_cmp(&one.1));
-            short.truncate(REGIONS_A_ROUND);
+            short.truncate(REGIONS_PER_ROUND);
             if tableau.size() > 2 * jumps.len() * ends.board.holes().len() {
                 tableau.drop_loose(|constraint| matches!(constraint, Constraint::Region(..)));
             }

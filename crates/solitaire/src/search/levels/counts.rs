@@ -10,7 +10,7 @@ use super::packed::SearchDirection::{self, FromEnds, FromStart};
 use crate::Position;
 use crate::search::bitboard::Word;
 use crate::search::count::{Counts, MarkReachable, Solutions};
-use crate::search::memory_share::MemoryShare;
+use pegplan_base::meter::Reservation;
 
 /// Levels that stand for this many positions with each of theirs count sooner than the sweep does.
 const FOLDS_THAT_BEAT_THE_SWEEP: usize = 8;
@@ -19,7 +19,7 @@ const FOLDS_THAT_BEAT_THE_SWEEP: usize = 8;
 struct Tally<W> {
     level: Level<W>,
     lines: Vec<u128>,
-    _memory: MemoryShare,
+    _memory: Reservation,
 }
 
 impl<W: Word> Levels<'_, W> {

@@ -7,9 +7,9 @@ use super::index::LevelIndex;
 use super::level::Level;
 use super::waste::Cheapest;
 use crate::search::bitboard::Word;
-use crate::search::memory_share::MemoryShare;
+use pegplan_base::meter::Reservation;
 
-const BUCKETS_A_POSITION: usize = 4;
+const BUCKETS_PER_POSITION: usize = 4;
 
 pub(super) struct Facing<'a, W: Word> {
     /// For each range of hashes. It turns most children away, and fits the cache far better than
@@ -17,7 +17,7 @@ pub(super) struct Facing<'a, W: Word> {
     least_waste: Vec<u8>,
     index: LevelIndex<'a, W>,
     lines: &'a [Cheapest<W>],
-    _memory: MemoryShare,
+    _memory: Reservation,
 }
 
 impl<'a, W: Word> Facing<'a, W> {
@@ -27,7 +27,8 @@ impl<'a, W: Word> Facing<'a, W> {
         level: Option<&'a Level<W, Cheapest<W>>>,
     ) -> Result<Self, Stop> {
         let (positions, lines) = level.map_or((&[][..], &[][..]), |it| (&it.positions, &it.values));
-        let (memory, buckets) = (levels.memory.beside(), positions.len() * BUCKETS_A_POSITION + 1);
+        let (memory, buckets) =
+            (levels.memory.beside(), positions.len() * BUCKETS_PER_POSITION + 1);
         let mut least_waste = memory.filled(buckets, u8::MAX)?;
         for (&pegs, line) in positions.iter().zip(lines) {
             let least = &mut least_waste[bucket(pegs, buckets)];

@@ -5,7 +5,7 @@ use pegplan_base::cpu::prefetch;
 
 use super::level::find;
 use crate::search::bitboard::Word;
-use crate::search::memory_share::MemoryShare;
+use pegplan_base::meter::Reservation;
 
 /// A bucket holds one position or fewer on average, and hardly ever more than this.
 const WINDOW: usize = 4;
@@ -15,11 +15,11 @@ pub(super) struct LevelIndex<'a, W> {
     positions: &'a [W],
     /// One for each bucket, and one for the end.
     starts: Vec<u32>,
-    _memory: MemoryShare,
+    _memory: Reservation,
 }
 
 impl<'a, W: Word> LevelIndex<'a, W> {
-    pub(super) fn new(positions: &'a [W], memory: MemoryShare) -> Result<Self, Stop> {
+    pub(super) fn new(positions: &'a [W], memory: Reservation) -> Result<Self, Stop> {
         u32::try_from(positions.len() + 2).map_err(|_| Stop::Incomplete)?;
         let starts = memory.filled(positions.len() + 2, 0)?;
         let mut index = Self { positions, starts, _memory: memory };

@@ -11,16 +11,16 @@ use pegplan_base::{Stop, workers};
 use super::outbox::{Entry, Outbox};
 use super::shard_table::ShardTable;
 use crate::search::bitboard::Word;
-use crate::search::memory_share::MemoryShare;
+use pegplan_base::meter::Reservation;
 
-const ENTRIES_A_SHARD: usize = if cfg!(test) { 1 << 6 } else { 1 << 14 };
+const ENTRIES_PER_SHARD: usize = if cfg!(test) { 1 << 6 } else { 1 << 14 };
 /// The room for entries that wait to be merged. With more of them, the parents are gone through
 /// several times, each time for some of the shards.
 const OUTBOX_BYTES: usize = if cfg!(test) { 1 << 14 } else { 192 << 20 };
 const MOST_PASSES: usize = 8;
 /// Parents handled between two looks at the clock.
 const CHUNK: usize = 1 << 12;
-const PARENTS_A_FLUSH: usize = 64;
+const PARENTS_PER_FLUSH: usize = 64;
 const PARENTS_SAMPLED: usize = 1 << 10;
 const POSITIONS_WORTH_THREADS: usize = if cfg!(test) { 64 } else { 1 << 11 };
 
@@ -37,7 +37,7 @@ impl LineSummary for () {
 pub(super) struct Level<W, V = ()> {
     pub(super) positions: Vec<W>,
     pub(super) values: Vec<V>,
-    memory: MemoryShare,
+    memory: Reservation,
 }
 
 /// A function that marks the positions that a new level keeps, given some of them at a time.
@@ -87,7 +87,7 @@ impl<W: Word> Level<W> {
     pub(super) fn part_of(
         positions: &[W],
         is_kept: impl Fn(usize) -> bool,
-        memory: MemoryShare,
+        memory: Reservation,
     ) -> Result<Self, Stop> {
         let mut copy = memory.reserved(positions.len())?;
         copy.extend_from_slice(positions);
@@ -99,7 +99,7 @@ impl<W: Word> Level<W> {
 
 impl<W: Word, V: LineSummary> Level<W, V> {
     /// The distinct `positions`, each with `value`.
-    pub(super) fn of(mut positions: Vec<W>, value: V, memory: MemoryShare) -> Result<Self, Stop> {
+    pub(super) fn of(mut positions: Vec<W>, value: V, memory: Reservation) -> Result<Self, Stop> {
         positions.sort_unstable_by_key(|&pegs| order(pegs));
         positions.dedup();
         memory.charge(size_of_val(&positions[..]))?;
@@ -150,7 +150,7 @@ impl<W: Word, V: LineSummary> Level<W, V> {
                     || {
                         for index in first..parents.end.min(first + CHUNK) {
                             produce(scratch, self.positions[index], self.values[index], outbox);
-                            if index % PARENTS_A_FLUSH == 0 {
+                            if index % PARENTS_PER_FLUSH == 0 {
                                 outbox.flush();
                             }
                         }
@@ -166,7 +166,7 @@ impl<W: Word, V: LineSummary> Level<W, V> {
         let mut trial = Outbox::new(0, 1, 0, &self.memory.beside())?;
         deal(&mut scratches[0], 0..sampled, &mut trial)?;
         let expected = trial.shard(0).concat().len() * self.len() / sampled.max(1);
-        let bits = (expected / ENTRIES_A_SHARD).next_power_of_two().ilog2();
+        let bits = (expected / ENTRIES_PER_SHARD).next_power_of_two().ilog2();
         let room = OUTBOX_BYTES.min(budget.memory() as usize / 4).max(1);
         let passes = (expected * size_of::<Entry<W, V>>()).div_ceil(room).clamp(1, MOST_PASSES);
         let shards_a_pass = (1usize << bits).div_ceil(passes);

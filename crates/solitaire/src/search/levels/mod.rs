@@ -46,8 +46,8 @@ use self::pagodas::{Candidates, Pagodas};
 use self::pruning::Pruner;
 use super::beam::score;
 use super::bitboard::{Bitboard, Word};
-use super::memory_share::MemoryShare;
 use crate::{Position, Problem};
+use pegplan_base::meter::Reservation;
 
 /// The positions of a number of pegs are listed only if there are no more than this in all classes.
 const MOST_ENDS_TRIED: f64 = 8e5;
@@ -75,7 +75,7 @@ pub(crate) struct Levels<'a, W> {
     start: W,
     mirrors: Mirrors<W>,
     candidates: OnceLock<Candidates>,
-    memory: MemoryShare,
+    memory: Reservation,
 }
 
 impl<'a, W: Word> Levels<'a, W> {
@@ -88,7 +88,7 @@ impl<'a, W: Word> Levels<'a, W> {
             mirrors: Mirrors::new(problem, &board),
             board,
             candidates: OnceLock::new(),
-            memory: MemoryShare::new(budget),
+            memory: Reservation::new(budget),
         }
     }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use pegplan_base::Stop;
 
 use crate::search::bitboard::Word;
-use crate::search::memory_share::MemoryShare;
+use pegplan_base::meter::Reservation;
 
 #[derive(Clone, Copy, Default)]
 #[repr(C, packed)]
@@ -37,7 +37,7 @@ impl<W: Word, V: Copy + Default> Outbox<W, V> {
         bits: u32,
         open: usize,
         expected: usize,
-        memory: &MemoryShare,
+        memory: &Reservation,
     ) -> Result<Self, Stop> {
         // An odd size keeps the rooms from competing for the same lines of the cache.
         let room = (expected + expected / 8) | 1;

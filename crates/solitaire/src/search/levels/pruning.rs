@@ -11,11 +11,11 @@ use crate::search::bitboard::Word;
 
 /// Smaller levels cost less than one linear programme.
 const PARENTS_WORTH_LEARNING: usize = if cfg!(test) { 2 } else { 16 };
-const PARENTS_A_SAMPLE: usize = 16;
+const PARENTS_PER_SAMPLE: usize = 16;
 const SMALLEST_SAMPLE: usize = 1 << 9;
 const LARGEST_SAMPLE: usize = 1 << 13;
 /// An end that is dropped saves as much as this many parents of a later level.
-const PARENTS_AN_END: usize = 32;
+const PARENTS_PER_END: usize = 32;
 /// The programmes aim at the deepest level of the other end that is no larger than this.
 const MOST_TARGETS: usize = 128;
 const LEAST_ATTEMPTS: usize = 4;
@@ -39,7 +39,7 @@ impl<W: Word> Pruner<'_, W> {
         if parents.len() < PARENTS_WORTH_LEARNING {
             return expand(parents, None);
         }
-        let wanted = (parents.len() / PARENTS_A_SAMPLE).clamp(SMALLEST_SAMPLE, LARGEST_SAMPLE);
+        let wanted = (parents.len() / PARENTS_PER_SAMPLE).clamp(SMALLEST_SAMPLE, LARGEST_SAMPLE);
         let children = expand(&parents.sample(wanted), None)?;
         if children.len() == 0 {
             return expand(parents, None);
@@ -56,7 +56,7 @@ impl<W: Word> Pruner<'_, W> {
     /// Drops the dead positions of `level` itself.
     pub(super) fn thin(&mut self, level: &mut Level<W>) -> Result<(), Stop> {
         let sample = &level.positions[..level.len().min(LARGEST_SAMPLE)];
-        let marks = self.learn(sample, PARENTS_AN_END * sample.len())?(&level.positions);
+        let marks = self.learn(sample, PARENTS_PER_END * sample.len())?(&level.positions);
         level.retain(|index| marks[index]);
         Ok(())
     }

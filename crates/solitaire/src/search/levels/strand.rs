@@ -20,8 +20,8 @@ use crate::search::portfolio::unless_out_of_memory;
 
 const FIRST_WIDTH: usize = if cfg!(test) { 1 } else { 1 << 8 };
 /// What a turn may spend for each position of the beam's width.
-const POSITIONS_A_WIDTH: usize = 16;
-const LISTED_A_WIDTH: usize = 256;
+const POSITIONS_PER_WIDTH: usize = 16;
+const LISTED_PER_WIDTH: usize = 256;
 
 impl<W: Word> Levels<'_, W> {
     /// Improves `best`, which is a line to a stuck position, and its bound until they are equal.
@@ -31,7 +31,7 @@ impl<W: Word> Levels<'_, W> {
             let beam = self.strand_by_beam(width, best);
             if matches!(beam, Ok(()) | Err(Stop::Memory { .. })) && !best.is_proved() {
                 if stuck.is_none() {
-                    let (board, most) = (&self.problem.board, width * POSITIONS_A_WIDTH);
+                    let (board, most) = (&self.problem.board, width * POSITIONS_PER_WIDTH);
                     let memory = self.memory.beside();
                     let listing =
                         StuckPositions::new(board, &self.board, most, memory, self.budget);
@@ -104,7 +104,7 @@ impl<W: Word> Levels<'_, W> {
             parities.iter().all(|holes| (holes & (start ^ end)).count_ones().is_multiple_of(2))
                 && territories.iter().all(|it| (it & end).count_ones() <= (it & start).count_ones())
         };
-        let positions = width.saturating_mul(POSITIONS_A_WIDTH);
+        let positions = width.saturating_mul(POSITIONS_PER_WIDTH);
         let most_ends = positions.min(budget.memory() as usize / 8 / size_of::<W>());
         while !best.is_proved() {
             let (pegs, mut ends, mut listed) = (best.upper_bound, Vec::new(), 0);
@@ -115,7 +115,7 @@ impl<W: Word> Levels<'_, W> {
                     ends.push(word);
                 }
                 listed += 1;
-                listed / LISTED_A_WIDTH < width && ends.len() <= most_ends
+                listed / LISTED_PER_WIDTH < width && ends.len() <= most_ends
             })?;
             if !is_complete {
                 break;

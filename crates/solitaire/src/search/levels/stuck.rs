@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::packed::PackedBoard;
 use crate::Board;
-use crate::search::memory_share::MemoryShare;
+use pegplan_base::meter::Reservation;
 
 /// Nodes or positions handled between two looks at the clock.
 const CHUNK: usize = 1 << 14;
@@ -27,7 +27,7 @@ struct Node {
 pub(super) struct StuckPositions {
     /// The rank of each hole, with the nodes that decide it.
     layers: Vec<(usize, Vec<Node>)>,
-    _memory: MemoryShare,
+    _memory: Reservation,
 }
 
 impl StuckPositions {
@@ -36,7 +36,7 @@ impl StuckPositions {
         board: &Board,
         packed: &PackedBoard,
         most: usize,
-        memory: MemoryShare,
+        memory: Reservation,
         budget: &Budget,
     ) -> Result<Option<Self>, Stop> {
         let (mut layers, mut states, mut decided) = (Vec::new(), vec![0u128], 0);

@@ -15,7 +15,7 @@ use crate::search::adviser::Oracle;
 use crate::search::bitboard::Word;
 
 /// The positions whose children are looked up together, so that their cache misses overlap.
-const PARENTS_A_BATCH: usize = 32;
+const PARENTS_PER_BATCH: usize = 32;
 
 impl<W: Word> Levels<'_, W> {
     /// A test of whether a position lies on a solution that leaves `pegs` pegs, unless that takes
@@ -104,9 +104,9 @@ impl<W: Word> Levels<'_, W> {
         accelerated(
             #[inline(always)]
             || {
-                for (batch, parents) in positions.chunks(PARENTS_A_BATCH).enumerate() {
+                for (batch, parents) in positions.chunks(PARENTS_PER_BATCH).enumerate() {
                     children.clear();
-                    for (own, &pegs) in ((batch * PARENTS_A_BATCH) as u32..).zip(parents) {
+                    for (own, &pegs) in ((batch * PARENTS_PER_BATCH) as u32..).zip(parents) {
                         self.for_each_least_child(
                             direction,
                             pegs,

@@ -13,10 +13,10 @@ use rustc_hash::FxHashMap;
 use super::block::Block;
 use super::layout::{BlockAddress, BlockRun};
 use super::links::{Links, Pair, PassDirection};
-use super::pass::{BLOCKS_WORTH_THREADS, RUNS_A_TASK, count_positions};
+use super::pass::{BLOCKS_WORTH_THREADS, RUNS_PER_TASK, count_positions};
 use super::table::Table;
 use crate::Problem;
-use crate::search::memory_share::MemoryShare;
+use pegplan_base::meter::Reservation;
 
 /// The lines from the start to a position. `u128::MAX` stands for that many or more.
 type Lines = u128;
@@ -44,12 +44,12 @@ impl Places<'_> {
 struct Values<'a> {
     places: Places<'a>,
     values: Vec<Lines>,
-    _meter: MemoryShare,
+    _meter: Reservation,
 }
 
 impl<'a> Values<'a> {
     #[inline(always)]
-    fn new(blocks: &'a [Block], memory: MemoryShare) -> Result<Self, Stop> {
+    fn new(blocks: &'a [Block], memory: Reservation) -> Result<Self, Stop> {
         let (mut filled, mut firsts) =
             (memory.filled(blocks.len(), false)?, memory.filled(blocks.len(), [0; 4])?);
         let mut total = 0;
@@ -257,7 +257,7 @@ pub(super) fn count_lines<'a>(
         let runs: Vec<(BlockRun, &[Block])> = table.level(level).collect();
         let blocks: usize = runs.iter().map(|(_, blocks)| blocks.len()).sum();
         let threads = if blocks < BLOCKS_WORTH_THREADS { 1 } else { budget.threads() };
-        let tasks: Vec<_> = runs.chunks(RUNS_A_TASK).collect();
+        let tasks: Vec<_> = runs.chunks(RUNS_PER_TASK).collect();
         let filled = workers::map(&mut vec![Queue::default(); threads], &tasks, |queue, runs| {
             let fill = |&(run, blocks): &(BlockRun, &'a [Block])| {
                 budget.check()?;

@@ -50,8 +50,8 @@ use self::split::Split;
 use self::table::Table;
 use self::winning::Winning;
 use super::count::{Counts, MarkReachable, Solutions};
-use super::memory_share::MemoryShare;
 use crate::{Board, Position, Problem};
+use pegplan_base::meter::Reservation;
 
 /// The size of the board's table if every run is used, or `None` if it is too large to sweep.
 pub(crate) fn table_bytes(board: &Board) -> Option<u64> {
@@ -64,7 +64,7 @@ pub(crate) struct Sweep<'a> {
     budget: &'a Budget,
     layout: Arc<Layout>,
     kernel: Kernel,
-    memory: MemoryShare,
+    memory: Reservation,
 }
 
 impl<'a> Sweep<'a> {
@@ -83,7 +83,7 @@ impl<'a> Sweep<'a> {
         let bytes = Layout::full_bytes(&split)?;
         debug!(bytes, ?kernel, threads = budget.threads(), "sweeping");
         let layout = Arc::new(Layout::new(split, problem.start, low_holes));
-        Some(Self { problem, budget, layout, kernel, memory: MemoryShare::new(budget) })
+        Some(Self { problem, budget, layout, kernel, memory: Reservation::new(budget) })
     }
 
     /// Counts all that the start leads to.

@@ -15,13 +15,13 @@ use super::kernel::{Gather, Kernel, Upcoming};
 use super::layout::{BlockAddress, BlockRun, Layout};
 use super::links::{Links, PassDirection};
 use super::table::Table;
-use crate::search::memory_share::MemoryShare;
 use crate::{Board, Position};
+use pegplan_base::meter::Reservation;
 
 /// A level of fewer blocks is done before a thread would have started.
 pub(super) const BLOCKS_WORTH_THREADS: usize = if cfg!(test) { 8 } else { 1 << 14 };
 /// Runs handed to a thread at once, and so done between two looks at the clock.
-pub(super) const RUNS_A_TASK: usize = 24;
+pub(super) const RUNS_PER_TASK: usize = 24;
 
 struct Worker {
     number: usize,
@@ -55,7 +55,7 @@ impl Pass {
         kernel: Kernel,
         direction: PassDirection,
         seeds: &[Position],
-        memory: MemoryShare,
+        memory: Reservation,
         budget: &Budget,
     ) -> Result<Self, Stop> {
         let mut wanted = memory.reserved(layout.run_count())?;
@@ -129,7 +129,7 @@ impl Pass {
         let blocks: usize = runs.iter().map(|&run| self.table.layout.length(run)).sum();
         let mut workers = std::mem::take(&mut self.workers);
         let threads = if blocks < BLOCKS_WORTH_THREADS { 1 } else { workers.len() };
-        let tasks: Vec<&[BlockRun]> = runs.chunks(RUNS_A_TASK).collect();
+        let tasks: Vec<&[BlockRun]> = runs.chunks(RUNS_PER_TASK).collect();
         let counts = workers::map(&mut workers[..threads], &tasks, |worker, runs| {
             budget.check()?;
             self.fill_all(runs, within, worker)

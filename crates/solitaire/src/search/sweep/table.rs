@@ -10,7 +10,7 @@ use super::block::Block;
 use super::layout::{BlockAddress, BlockRun, Layout};
 use super::store::Store;
 use crate::Position;
-use crate::search::memory_share::MemoryShare;
+use pegplan_base::meter::Reservation;
 
 /// Each run is written once, by any thread, and can be read until its level is forgotten.
 pub(super) struct Table {
@@ -18,14 +18,14 @@ pub(super) struct Table {
     /// By run number: null, or the run's blocks in the store.
     runs: Vec<AtomicPtr<Block>>,
     store: Store,
-    pub(super) memory: MemoryShare,
+    pub(super) memory: Reservation,
 }
 
 impl Table {
     pub(super) fn new(
         layout: Arc<Layout>,
         writers: usize,
-        memory: MemoryShare,
+        memory: Reservation,
     ) -> Result<Self, Stop> {
         let mut runs = memory.reserved(layout.run_count())?;
         runs.resize_with(layout.run_count(), AtomicPtr::default);

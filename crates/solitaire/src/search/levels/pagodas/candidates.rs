@@ -7,7 +7,7 @@ use super::pagoda::{fullness, fullness_lost};
 
 const LARGEST_REGION: usize = 8;
 /// The regions of one size number at most this many for each hole of the board.
-const KEPT_A_HOLE: usize = 4;
+const KEPT_PER_HOLE: usize = 4;
 
 pub(in super::super) struct Candidates {
     pub(super) regions: Vec<u128>,
@@ -40,7 +40,7 @@ impl Candidates {
                 let around = ranks(region).fold(0, |around, hole| around | neighbours[hole]);
                 ranks(around & !region).map(move |hole| grown((exits, region), hole))
             });
-            sized = larger.sorted_unstable().dedup().take(KEPT_A_HOLE * board.holes).collect();
+            sized = larger.sorted_unstable().dedup().take(KEPT_PER_HOLE * board.holes).collect();
             regions.extend(sized.iter().map(|&(_, region)| region));
         }
         let losses = |&jump| regions.iter().map(|&region| fullness_lost(region, jump)).collect();

@@ -30,10 +30,10 @@ use super::packed::PackedBoard;
 const MOST_KEPT: usize = 512;
 const MOST_IN_USE: usize = 2 * LANES;
 /// The attempts are split among the threads in shares of about this many.
-const ATTEMPTS_A_SHARE: usize = 24;
+const ATTEMPTS_PER_SHARE: usize = 24;
 const MOST_SHARES: usize = 8;
 /// A failure counts as this many attempts: where most positions are alive, trying fewer loses little.
-const ATTEMPTS_A_FAILURE: usize = 3;
+const ATTEMPTS_PER_FAILURE: usize = 3;
 
 /// A pagoda, and the least total that a position on a solution can have.
 #[derive(Clone)]
@@ -88,7 +88,7 @@ impl Pagodas {
             include(&mut dead, &killed[killed.len() - 1]);
         }
         // The shares do not depend on the threads, so neither does what is learnt.
-        let shares = (attempts / ATTEMPTS_A_SHARE).clamp(1, MOST_SHARES).next_power_of_two();
+        let shares = (attempts / ATTEMPTS_PER_SHARE).clamp(1, MOST_SHARES).next_power_of_two();
         let threads = &mut vec![(); budget.threads().min(shares)];
         let learnt = workers::map(threads, 0..shares, |(), share| {
             let mut separator = Separator::new(board, candidates, targets, &target_lanes);
@@ -103,7 +103,7 @@ impl Pagodas {
                 }
                 budget.check()?;
                 let Some((pagoda, least)) = separator.separate(sample[index]) else {
-                    left = left.saturating_sub(ATTEMPTS_A_FAILURE);
+                    left = left.saturating_sub(ATTEMPTS_PER_FAILURE);
                     continue;
                 };
                 left -= 1;

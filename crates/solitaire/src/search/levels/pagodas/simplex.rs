@@ -5,7 +5,7 @@
 //! may give up: its results are hints, which the caller checks in integers.
 
 const TOLERANCE: f32 = 2e-3;
-const MOST_PIVOTS_A_SOLVE: usize = 250;
+const MOST_PIVOTS_PER_SOLVE: usize = 250;
 /// Rows are padded to a multiple of this, and summed in this many lanes.
 const LANES: usize = 16;
 
@@ -115,7 +115,7 @@ impl<C: Copy, U: Copy> Simplex<C, U> {
             let bound = row.variable.constraint().map_or(0.0, &right_side);
             row.surplus = dot(&row.factors, &bounds) - bound;
         }
-        for _ in 0..MOST_PIVOTS_A_SOLVE {
+        for _ in 0..MOST_PIVOTS_PER_SOLVE {
             let Some(leaving) = self.most_violated() else { return Feasibility::Feasible };
             let row = &self.rows[leaving];
             let sign = -row.surplus.signum();

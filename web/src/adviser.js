@@ -14,7 +14,8 @@ import { afterJump, pegCount } from "./layout.js";
  * @property {string} [stopped] `time`, `memory`, `cancelled`, or the message of a failure.
  * @property {string} [explanation]
  * @property {Proof} [proof]
- * @typedef {"winnable" | "lost" | "unknown" | "open"} Prospect It is `open` until it has been searched.
+ * @typedef {"winnable" | "lost" | "unknown" | "open"} Prospect It is `open` until it has been searched. With no
+ *   goal, it is about the fewest pegs that the start allows, whether or not that is a win.
  */
 
 const FIRST_SECONDS = 10;
@@ -42,9 +43,13 @@ export class Adviser {
     return this.fewest === 1 || this.findingAfter(0)?.status === "solved";
   }
 
+  /** To win is to reach the goal or, if there is none, to leave one peg. Many starts do not allow that. */
+  get isBestAWin() {
+    return this.game.goal !== null || this.fewest === 1;
+  }
+
   /**
-   * What the position's own search says. With no goal, to win is to leave the fewest pegs that the
-   * start allows.
+   * What the position's own search says.
    * @param {Position} position
    * @returns {Prospect}
    */
@@ -95,6 +100,16 @@ export class Adviser {
     const jump = prospects.indexOf("lost");
     const open = [...prospects.keys()].filter((jumps) => jumps < jump && prospects[jumps] === "open");
     return { jump, isExact: jump === 0 || prospects[jump - 1] === "winnable", open };
+  }
+
+  /** Of a lost game: the most jumps that can stay if the best line known is to be played, or -1 if there is none. */
+  get lastChance() {
+    const { game } = this;
+    return this.prospects().findLastIndex((prospect, jumps) => {
+      const line = this.findingAfter(jumps)?.line;
+      const leavesFewest = game.goal === null && line && pegCount(game.positionAfter(jumps)) - line.length === this.fewest;
+      return jumps < game.played && (prospect === "winnable" || leavesFewest);
+    });
   }
 
   /** The position to search next, if any is needed for a verdict, a hint, or the jump that lost. */

@@ -70,15 +70,21 @@ export function listenToBoard(view, hands) {
     setTimeout(() => (hasDragged = false));
     view.carry(hole, null);
     const point = pointer(event);
-    const landing = nearest(landings, point);
-    const isNear = landing !== undefined && distance(pointOf(landing), point) < FARTHEST_DROP;
+    // A peg that is let go over another hole was not meant for a landing beside it.
+    const landing = nearest([...view.holes.keys()], point);
+    const isNear = landing !== undefined && landings.includes(landing) && distance(pointOf(landing), point) < FARTHEST_DROP;
     if (isNear && event.type === "pointerup") hands().drop?.(landing);
   };
   addEventListener("pointerup", letGo);
   addEventListener("pointercancel", letGo);
 
-  board.addEventListener("click", (event) => {
-    if (!hasDragged && holeOf(event) >= 0) hands().press(holeOf(event));
+  let wasClickOnBoard = false;
+  addEventListener("click", (event) => {
+    const hole = holeOf(event);
+    // A double click that closes a dialog ends on the board beneath.
+    if (event.detail > 1 && !wasClickOnBoard) return;
+    wasClickOnBoard = hole >= 0;
+    if (!hasDragged && hole >= 0) hands().press(hole);
   });
 
   // The board is one stop for the Tab key, at the hole that was last in focus.
@@ -91,7 +97,7 @@ export function listenToBoard(view, hands) {
     const [hole, heading] = [holeOf(event), HEADINGS.get(event.key)];
     if (hole < 0 || event.altKey || event.ctrlKey || event.metaKey) return;
     if (event.key === "Enter" || event.key === " ") {
-      hands().press(hole);
+      if (!event.repeat) hands().press(hole);
     } else if (heading) {
       const { x, y } = pointOf(hole);
       /** @param {Point} other */

@@ -122,7 +122,7 @@ export class BoardView {
   }
 
   /**
-   * Shakes the peg of `hole`, which cannot jump.
+   * Shakes the peg of `hole`, which cannot jump as it was asked to.
    * @param {number} hole
    */
   shake(hole) {

@@ -30,22 +30,16 @@ async function generate(layout, pegs, grade, signal) {
   return `${lack ?? "The search gave up before it found one."} Try another ${grade ? "difficulty or " : ""}number of pegs.`;
 }
 
-/**
- * Fills the dialog in. `choose` is given the game that is picked.
- * @param {Catalog} catalog
- * @param {(game: Game) => void} choose
- */
-export function prepareChooser({ boards, puzzles }, choose) {
-  const dialog = byId("chooser", HTMLDialogElement);
-  /** @param {Game} game */
-  const pick = (game) => {
-    choose(game);
-    dialog.close();
-  };
-  /** @type {(name: string, size: string, layout: Layout, pegs: Position, onclick: () => void) => HTMLElement} */
-  const card = (name, size, layout, pegs, onclick) =>
-    html("button", { type: "button", onclick }, thumbnail(layout, pegs), html("b", {}, titled(name)), " ", html("small", {}, size));
+/** @type {(name: string, size: string, layout: Layout, pegs: Position, onclick: () => void) => HTMLElement} */
+export const card = (name, size, layout, pegs, onclick) =>
+  html("button", { type: "button", onclick }, thumbnail(layout, pegs), html("b", {}, titled(name)), " ", html("small", {}, size));
 
+/**
+ * Fills the dialog in. `pick` is given the game that is picked.
+ * @param {Catalog} catalog
+ * @param {(game: Game) => void} pick
+ */
+export function prepareChooser({ boards, puzzles }, pick) {
   for (const { name, layout, start, goal } of puzzles) {
     byId("puzzles").append(card(name, counted(pegCount(start), "peg"), layout, start, () => pick(new Game(layout, start, goal))));
   }
@@ -56,7 +50,7 @@ export function prepareChooser({ boards, puzzles }, choose) {
     };
     byId("boards").append(card(board.name, counted(board.holes.length, "hole"), board, board.start, startFull));
   }
-  prepareGenerator(boards, dialog, pick);
+  prepareGenerator(boards, byId("chooser", HTMLDialogElement), pick);
 }
 
 /**

@@ -37,6 +37,15 @@ export function svg(tag, attributes, ...children) {
 }
 
 /**
+ * Shows `text` above the board until it is dismissed, or replaced by an empty one.
+ * @param {string} text
+ */
+export function notify(text) {
+  byId("notice").hidden = !text;
+  byId("notice-text").textContent = text;
+}
+
+/**
  * Has screen readers say `text`, after what they are saying.
  * @param {string} text
  */

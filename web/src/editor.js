@@ -7,7 +7,9 @@ import { aim, counted, titled } from "./words.js";
 
 /**
  * @import { BoardView } from "./board-view.js"
- * @import { Layout, Position } from "./layout.js"
+ * @import { Hole, Layout, Position } from "./layout.js"
+ * @import { Change } from "./saving.js"
+ * @typedef {"pegs" | "goal"} Layer
  */
 
 const INSTRUCTIONS = {
@@ -15,24 +17,49 @@ const INSTRUCTIONS = {
   goal: "Tap the holes on which pegs are to end. Mark none to play for the fewest pegs.",
 };
 
+/**
+ * A name for the place of each hole, which it shares with the hole that it covers when two boards
+ * lie middle on middle. Triangles lie tip on tip, from where their holes are numbered.
+ * @param {Layout} layout
+ */
+function placesOf({ name, lattice, holes }) {
+  const [x, y] = /** @type {const} */ (["x", "y"]).map((axis) => holes.reduce((sum, hole) => sum + hole[axis], 0) / holes.length);
+  /** @param {Hole} hole */
+  const offCentre = (hole) => Math.round(100 * Math.hypot(hole.x - x, hole.y - y));
+  const [origin] = name.startsWith("triangle") ? holes : holes.toSorted((a, b) => offCentre(a) - offCentre(b));
+  const grid = lattice === "triangular" ? lattice : "square";
+  return holes.map((hole) => [grid, Math.round(100 * (hole.x - origin.x)), Math.round(100 * (hole.y - origin.y))].join());
+}
+
 export class Editor {
   #view;
+  #onChange;
   #layout;
-  /** The two things that are drawn, of which a tap changes one. @type {{ pegs: Position, goal: Position }} */
-  #layers;
+  #places;
+  /** The places that are marked, with those that this board lacks and another may have. @type {Record<Layer, Set<string>>} */
+  #marked = { pegs: new Set(), goal: new Set() };
+  /** Whether a change to the whole board would now wipe out taps. */
+  #hasNewTaps;
+  #isClosed = false;
   #form = byId("editor", HTMLFormElement);
   #board = byId("editor-board", HTMLSelectElement);
   #diagonal = byId("editor-diagonal", HTMLInputElement);
 
   /**
-   * @param {Game} game Its present position is the one to begin with.
+   * @param {Game} game A set-up to go on with, or a game whose present position is the one to begin with.
    * @param {Layout[]} boards
    * @param {BoardView} view
+   * @param {(change: Change) => void} onChange
    */
-  constructor({ layout, position, goal }, boards, view) {
+  constructor({ layout, position, goal, isSetUp }, boards, view, onChange) {
     this.#view = view;
+    this.#onChange = onChange;
     this.#layout = layout;
-    this.#layers = { pegs: position, goal: goal ?? 0n };
+    this.#places = placesOf(layout);
+    this.#mark("pegs", position);
+    this.#mark("goal", goal ?? 0n);
+    /** Whether it is more than a copy of a game or of a board's usual start. */
+    this.isOwn = this.#hasNewTaps = isSetUp;
     const choices = new Map([...boards, layout].map((board) => [board.name, board]));
     this.#form.reset();
     this.#board.replaceChildren(...[...choices.keys()].map((value) => html("option", { value, selected: value === layout.name }, titled(value))));
@@ -44,49 +71,93 @@ export class Editor {
     this.#refresh();
   }
 
+  /** What is on the board, as a set-up. */
+  get draft() {
+    return Object.assign(new Game(this.#layout, this.#position("pegs"), this.#position("goal") || null), { isSetUp: true });
+  }
+
   /** The game that has been set up, or null if it has no peg. */
   get game() {
-    const { pegs, goal } = this.#layers;
-    return pegs === 0n ? null : new Game(this.#layout, pegs, goal === 0n ? null : goal);
+    const { layout, start, goal } = this.draft;
+    return start === 0n ? null : new Game(layout, start, goal);
+  }
+
+  close() {
+    this.#isClosed = true;
   }
 
   /** @param {number} hole */
   press(hole) {
-    this.#layers[this.#layer] ^= bit(hole);
+    const [marked, place] = [this.#marked[this.#layer], this.#places[hole]];
+    if (!marked.delete(place)) marked.add(place);
     const states = this.#layer === "pegs" ? ["empty", "peg"] : ["not in the goal", "goal"];
-    announce(`${this.#layout.holes[hole].name}, ${states[Number(holds(this.#layers[this.#layer], hole))]}.`);
+    announce(`${this.#layout.holes[hole].name}, ${states[Number(marked.has(place))]}.`);
+    this.isOwn = this.#hasNewTaps = true;
+    this.#onChange({ isFork: false, isOwn: true });
     this.#refresh();
   }
 
   /** @param {"fill" | "clear" | "invert"} how */
   setAll(how) {
-    const { full } = this.#layout;
-    this.#layers[this.#layer] = { fill: full, clear: 0n, invert: full ^ this.#layers[this.#layer] }[how];
+    const [{ full }, before] = [this.#layout, this.#position(this.#layer)];
+    const after = { fill: full, clear: 0n, invert: full ^ before }[how];
+    this.#mark(this.#layer, after);
+    if (after !== before) {
+      this.isOwn = true;
+      this.#changedAll();
+    }
     this.#refresh();
     announce(byId("editor-summary").textContent ?? "");
   }
 
+  /** @returns {Layer} */
   get #layer() {
     return byId("editor-goal", HTMLInputElement).checked ? "goal" : "pegs";
+  }
+
+  /** @param {Layer} layer */
+  #position(layer) {
+    return this.#places.reduce((position, place, hole) => (this.#marked[layer].has(place) ? position | bit(hole) : position), 0n);
+  }
+
+  /** @type {(layer: Layer, position: Position) => void} */
+  #mark(layer, position) {
+    this.#marked[layer] = new Set(this.#places.filter((_, hole) => holds(position, hole)));
+  }
+
+  #changedAll() {
+    this.#onChange({ isFork: this.#hasNewTaps, isOwn: this.isOwn });
+    this.#hasNewTaps = false;
   }
 
   /** @param {Layout} board */
   async #changeBoard(board) {
     const layout = await board.withDiagonals(this.#diagonal.checked);
-    if (layout.name !== this.#board.value) return;
-    if (layout.name !== this.#layout.name) this.#layers = { pegs: layout.start, goal: 0n };
+    // A board may arrive after another has been picked, or the editor has been left.
+    const isOutdated = layout.name !== this.#board.value || layout.lattice === (this.#diagonal.checked ? "square" : "diagonal");
+    if (isOutdated || this.#isClosed) return;
+    const isSameBoard = layout.name === this.#layout.name;
     this.#layout = layout;
+    this.#places = placesOf(layout);
+    if (isSameBoard) return this.#onChange({ isFork: false, isOwn: this.isOwn });
+    if (!this.isOwn) {
+      this.#mark("pegs", layout.start);
+      this.#mark("goal", 0n);
+    }
+    this.#changedAll();
   }
 
   #refresh() {
-    // A board may arrive after the editor has been left.
-    if (document.body.dataset.mode !== "editing") return;
-    const [layout, { pegs, goal }] = [this.#layout, this.#layers];
+    if (this.#isClosed) return;
+    const { layout, start: pegs, goal } = this.draft;
     this.#view.show({ layout, pegs, goal, mood: `editing-${this.#layer}` });
     this.#diagonal.disabled = layout.lattice === "triangular";
     byId("editor-instruction").textContent = INSTRUCTIONS[this.#layer];
-    byId("editor-summary").textContent =
-      pegs === 0n ? "Put at least one peg on the board." : `${counted(pegCount(pegs), "peg")}. ${aim(layout, goal === 0n ? null : goal)}.`;
+    const summary = pegs === 0n ? "Put at least one peg on the board." : `${counted(pegCount(pegs), "peg")}. ${aim(layout, goal)}.`;
+    byId("editor-summary").textContent = summary;
+    const lacking = new Set([...this.#marked.pegs, ...this.#marked.goal].filter((place) => !this.#places.includes(place))).size;
+    byId("editor-lacking").hidden = lacking === 0;
+    byId("editor-lacking").textContent = `This board lacks ${lacking} of the holes that you marked. They come back with a board that has them.`;
     byId("editor-play").setAttribute("aria-disabled", String(pegs === 0n));
   }
 }

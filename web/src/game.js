@@ -9,6 +9,8 @@ export class Game {
   line = [];
   /** How many jumps of the line are on the board. The rest can be redone. */
   played = 0;
+  /** Its start and goal are still being tapped in, so it has no jumps and may have no pegs. */
+  isSetUp = false;
 
   /**
    * @param {Layout} layout
@@ -32,6 +34,14 @@ export class Game {
 
   get legalJumps() {
     return this.layout.legalJumps(this.position);
+  }
+
+  /**
+   * How many jumps could no longer be redone after `jump`.
+   * @param {Jump} jump
+   */
+  droppedBy(jump) {
+    return this.line[this.played] === jump ? 0 : this.line.length - this.played;
   }
 
   /** @param {Jump} jump */

@@ -23,6 +23,9 @@ export const pegCount = (position) => position.toString(2).replaceAll("0", "").l
 export const afterJump = (position, { from, over, to }) => position ^ bit(from) ^ bit(over) ^ bit(to);
 
 export class Layout {
+  /** @type {Map<string, Promise<Layout>>} */
+  static #loaded = new Map();
+
   /** @param {LayoutRecord} record */
   constructor(record) {
     this.name = record.name;
@@ -38,8 +41,12 @@ export class Layout {
    * @param {string} board
    * @param {string} [lattice]
    */
-  static async load(board, lattice) {
-    return new Layout(await ask({ ask: "layout", board, lattice }));
+  static load(board, lattice) {
+    const key = JSON.stringify([board, lattice]);
+    const layout = Layout.#loaded.get(key) ?? ask({ ask: "layout", board, lattice }).then((record) => new Layout(record));
+    Layout.#loaded.set(key, layout);
+    layout.catch(() => Layout.#loaded.delete(key));
+    return layout;
   }
 
   /**
@@ -102,3 +109,7 @@ export async function loadCatalog() {
   });
   return { boards, puzzles };
 }
+
+/** @type {(game: Omit<Puzzle, "name">, catalog: Catalog) => Puzzle | undefined} */
+export const puzzleOf = ({ layout, start, goal }, { puzzles }) =>
+  puzzles.find((it) => it.layout.name === layout.name && it.start === start && it.goal === goal);

@@ -18,7 +18,7 @@ function checksum(fields) {
 }
 
 /** @param {Game} game */
-export function writeGame({ layout, start, goal, line, played }) {
+export function writeGame({ layout, start, goal, line, played, isSetUp }) {
   const fields = new URLSearchParams({ game: FORMAT, board: layout.name, lattice: layout.lattice });
   const vacant = layout.full ^ start;
   if (pegCount(vacant) < pegCount(start)) fields.set("vacant", layout.names(vacant).join("."));
@@ -26,9 +26,13 @@ export function writeGame({ layout, start, goal, line, played }) {
   if (goal !== null) fields.set("goal", layout.names(goal).join("."));
   if (line.length > 0) fields.set("jumps", line.map((jump) => layout.ends(jump).join("-")).join("."));
   if (played < line.length) fields.set("played", String(played));
+  if (isSetUp) fields.set("setup", "1");
   fields.set("check", checksum(fields));
   return fields.toString();
 }
+
+/** @param {string | null} text */
+export const isSetUpText = (text) => new URLSearchParams(text ?? "").has("setup");
 
 /**
  * Throws an error whose message says what is wrong with `text`.
@@ -46,8 +50,9 @@ export async function readGame(text) {
   /** @param {string} key */
   const list = (key) => (fields.get(key) ?? "").split(".").filter(Boolean);
   const start = fields.has("vacant") ? layout.full ^ layout.position(list("vacant")) : layout.position(list("start"));
-  if (start === 0n) throw new Error("its game has no pegs");
   const game = new Game(layout, start, fields.has("goal") ? layout.position(list("goal")) : null);
+  if (fields.has("setup")) return Object.assign(game, { isSetUp: true });
+  if (start === 0n) throw new Error("its game has no pegs");
   for (const jump of list("jumps")) game.play(layout.jump(jump.split("-")));
   const played = fields.get("played") ?? String(game.played);
   if (!/^\d+$/.test(played) || Number(played) > game.played) throw new Error(`it has no jump ${played}`);

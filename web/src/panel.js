@@ -19,14 +19,15 @@ export function showPanel(adviser, { state, headline, detail, actions }, isWatch
   byId("headline").textContent = headline;
   byId("detail").textContent = detail;
   byId("peg-count").textContent = String(pegCount(game.position));
-  for (const button of byId("verdict").querySelectorAll("button")) {
+  for (const button of byId("verdict").querySelectorAll(/** @type {"button"} */ ("button:not(#own-game)"))) {
     const label = actions[/** @type {Action} */ (button.dataset.action)];
     if (!label && button === document.activeElement) byId("verdict").focus();
     button.hidden = !label;
     button.textContent = label ?? "";
   }
   // A button that is really disabled would drop the keyboard's focus.
-  const idle = { undo: game.played === 0, restart: game.played === 0, redo: game.played === game.line.length, hint: state === "won", watch: state === "won" };
+  const isOver = state === "won" || state === "ended";
+  const idle = { undo: game.played === 0, restart: game.played === 0, redo: game.played === game.line.length, hint: isOver, watch: isOver };
   for (const [id, isIdle] of Object.entries(idle)) byId(id).setAttribute("aria-disabled", String(isIdle));
   byId("watch").classList.toggle("running", isWatching);
   byId("watch-label").textContent = isWatching ? "Pause" : "Solve";
@@ -49,7 +50,8 @@ function showJumps(adviser) {
     button.textContent = ends.join("–");
     button.classList.toggle("undone", number > played);
     button.setAttribute("aria-current", number === played ? "step" : "false");
-    button.setAttribute("aria-label", `Jump ${number}, ${ends.join(" to ")}, ${prospect}`);
+    const said = adviser.isBestAWin ? prospect : { winnable: "keeps the best", lost: "the best is lost", unknown: "unknown" }[prospect];
+    button.setAttribute("aria-label", `Jump ${number}, ${ends.join(" to ")}, ${said}`);
   });
   byId("rules").hidden = line.length > 0;
   byId("history").hidden = line.length === 0;

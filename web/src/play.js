@@ -11,6 +11,7 @@ import { counted, jumpName, report } from "./words.js";
  * @import { BoardView, Scene } from "./board-view.js"
  * @import { Game } from "./game.js"
  * @import { Jump, Position } from "./layout.js"
+ * @import { Change } from "./saving.js"
  */
 
 const MILLISECONDS_A_WATCHED_JUMP = 750;
@@ -21,6 +22,12 @@ export class Play {
   #adviser;
   /** @type {number | null} */
   #selected = null;
+  /** The last peg that was touched in this position, even if it cannot jump or was put down. @type {number | null} */
+  #touched = null;
+  /** Why the last press did nothing. @type {string | null} */
+  #refusal = null;
+  /** Whether the solver has taken the game over since the player's last jump. */
+  #isSolversGame = false;
   /** What is said and drawn about this position until it changes. @type {{ text: string, arrows?: Scene["arrows"] } | null} */
   #advice = null;
   /** What was asked for while the search was still running. @type {(() => void) | null} */
@@ -35,7 +42,7 @@ export class Play {
   /**
    * @param {Game} game
    * @param {BoardView} view
-   * @param {() => void} onChange Is called after each jump that is made or taken back.
+   * @param {(change: Change) => void} onChange Is called after each jump that is made or taken back.
    */
   constructor(game, view, onChange) {
     this.game = game;
@@ -61,33 +68,28 @@ export class Play {
   dismiss() {
     clearInterval(this.#watching);
     this.#watching = undefined;
-    this.#selected = this.#advice = this.#waiting = null;
+    this.#selected = this.#touched = this.#refusal = this.#advice = this.#waiting = null;
     this.#refresh();
   }
 
   /** @param {number} hole */
   press(hole) {
-    const { legalJumps, position, layout } = this.game;
-    const into = legalJumps.filter(({ from, to }) => to === hole && (this.#selected ?? from) === from);
-    if (into.length === 1) {
-      this.#jump(into[0], "forward");
-    } else if (hole === this.#selected || !holds(position, hole)) {
-      this.#select(null);
-    } else if (this.lift(hole).length === 0) {
-      this.#select(null);
-      this.#view.shake(hole);
-      announce(`The peg on ${layout.holes[hole].name} cannot jump.`);
-    }
+    if (hole === this.#selected) this.#select(null);
+    else if (holds(this.game.position, hole)) this.lift(hole);
+    // The board may have changed under the finger, so a press only pauses the solution.
+    else if (this.#watching !== undefined) this.dismiss();
+    else this.#land(hole);
   }
 
   /** @param {number} hole */
   lift(hole) {
-    const { legalJumps, layout } = this.game;
+    const { legalJumps, position } = this.game;
+    if (!holds(position, hole)) return [];
     const landings = legalJumps.filter(({ from }) => from === hole).map(({ to }) => to);
-    if (landings.length > 0) {
-      this.#select(hole);
-      announce(`Selected. It can jump to ${landings.map((to) => layout.holes[to].name).join(" or ")}.`);
-    }
+    this.#select(landings.length > 0 ? hole : null);
+    this.#touched = hole;
+    if (landings.length > 0) announce(`Selected. It can jump to ${landings.map((to) => this.#name(to)).join(" or ")}.`);
+    else this.#refuse(hole, `The peg on ${this.#name(hole)} cannot jump.`);
     return landings;
   }
 
@@ -97,46 +99,52 @@ export class Play {
     if (jump) this.#jump(jump, "dropped");
   }
 
-  /** @param {number} jumps */
-  goTo(jumps) {
+  /**
+   * @param {number} jumps
+   * @param {Change} change
+   */
+  goTo(jumps, change = { isFork: false }) {
     const { game } = this;
     const before = game.played;
     game.goTo(jumps);
-    if (game.played !== before) this.#changed(game.played === 0 ? "At the start" : `After jump ${game.played}`);
+    if (game.played !== before) this.#changed(game.played === 0 ? "At the start" : `After jump ${game.played}`, change);
     this.dismiss();
     if (game.played === before + 1) this.#view.animate(game.line[before], "forward");
     if (game.played === before - 1) this.#view.animate(game.line[game.played], "back");
   }
 
   hint() {
-    this.#withLine(([jump]) => {
-      const keeps = this.#prospect === "winnable" ? "Hint" : "The best line found starts";
+    this.#withLine(([jump, ...rest]) => {
+      const left = counted(pegCount(this.game.position) - 1 - rest.length, "peg");
+      const keeps = this.#prospect === "winnable" ? "Hint" : `The best line found from here leaves ${left}, and starts`;
       this.#advise(`${keeps}: ${jumpName(this.game.layout, jump)}.`, [{ jump, kind: "good" }]);
     }, () => this.showMistake());
   }
 
-  /** Plays the solution, from the last winnable position if the game is lost; or pauses it. */
+  /** Plays the solution, from before the mistake if the game is lost; or pauses it. */
   watch() {
     if (this.#watching !== undefined) return this.dismiss();
+    const goBack = () => {
+      const jumps = this.#adviser.lastChance;
+      if (jumps < 0) return this.explain();
+      this.goTo(jumps, this.#takeOver());
+      this.watch();
+    };
     /** @param {Jump[]} line */
     const playOut = (line) => {
+      if (this.#prospect === "lost") return goBack();
       const rest = [...line];
       this.#watching = setInterval(() => {
         const [jump] = rest.splice(0, 1);
         this.game.play(jump);
-        this.#changed(jumpName(this.game.layout, jump));
+        this.#changed(jumpName(this.game.layout, jump), this.#takeOver());
         if (rest.length === 0) this.dismiss();
         else this.#refresh();
         this.#view.animate(jump, "forward");
       }, MILLISECONDS_A_WATCHED_JUMP);
       this.#refresh();
     };
-    this.#withLine(playOut, () => {
-      const winnable = this.#adviser.prospects().lastIndexOf("winnable");
-      if (winnable < 0) return this.explain();
-      this.goTo(winnable);
-      this.watch();
-    });
+    this.#withLine(playOut, goBack);
   }
 
   /** Goes back to where the game was lost, and shows the jump that did it beside a better one. */
@@ -184,7 +192,7 @@ export class Play {
     const line = this.#adviser.lineAfter(this.game.played);
     if (line.length > 0) use(line);
     else if (this.#prospect === "lost") ifLost();
-    else this.#advise(this.#prospect === "winnable" ? "There is nothing left to do." : "No winning line is known, though there may be one.");
+    else this.#advise(this.#prospect === "winnable" ? "There is nothing left to do." : "No line is known, though there may be one.");
   }
 
   /** @type {(text: string, arrows?: Scene["arrows"]) => void} */
@@ -198,21 +206,61 @@ export class Play {
   #select(hole) {
     if (this.#watching !== undefined) this.dismiss();
     this.#selected = hole;
+    this.#refusal = null;
     this.#refresh();
+  }
+
+  /** @param {number} hole */
+  #name(hole) {
+    return this.game.layout.holes[hole].name;
+  }
+
+  /**
+   * An empty hole alone stands for the only jump into it, but not once a peg has been touched: then
+   * the player has that peg in mind.
+   * @param {number} hole
+   */
+  #land(hole) {
+    const [touched, name] = [this.#touched, this.#name(hole)];
+    const into = this.game.legalJumps.filter(({ from, to }) => to === hole && (touched ?? from) === from);
+    if (into.length === 1) this.#jump(into[0], "forward");
+    else if (touched !== null) this.#refuse(touched, `The peg on ${this.#name(touched)} cannot jump to ${name}.`);
+    else this.#refuse(null, into.length === 0 ? `No peg can jump to ${name}.` : `${into.length} pegs can jump to ${name}. Pick one first.`);
+  }
+
+  /** @type {(peg: number | null, text: string) => void} */
+  #refuse(peg, text) {
+    this.#refusal = text;
+    this.#refresh();
+    if (peg !== null) this.#view.shake(peg);
+    announce(text);
+  }
+
+  /**
+   * The solver plays on a copy, and the player's game stays as it was.
+   * @returns {Change}
+   */
+  #takeOver() {
+    const isFork = !this.#isSolversGame;
+    this.#isSolversGame = true;
+    return { isFork, isOwn: false };
   }
 
   /** @type {(jump: Jump, how: "forward" | "dropped") => void} */
   #jump(jump, how) {
+    // To replace the last jump is to mend a game. To drop more is to begin another.
+    const isFork = this.game.droppedBy(jump) > 1;
+    this.#isSolversGame = false;
     this.game.play(jump);
-    this.#changed(jumpName(this.game.layout, jump));
+    this.#changed(jumpName(this.game.layout, jump), { isFork, isOwn: true });
     this.dismiss();
     this.#view.animate(jump, how);
   }
 
-  /** @param {string} what */
-  #changed(what) {
+  /** @type {(what: string, change: Change) => void} */
+  #changed(what, change) {
     announce(`${what}. ${counted(pegCount(this.game.position), "peg")} left.`);
-    this.#onChange();
+    this.#onChange(change);
   }
 
   /**
@@ -238,7 +286,7 @@ export class Play {
     const verdict = report(this.#adviser);
     const isWatching = this.#watching !== undefined;
     this.#view.show({ layout, pegs, goal, legal, mood: verdict.state, selected: this.#selected, arrows: this.#advice?.arrows });
-    showPanel(this.#adviser, { ...verdict, detail: this.#advice?.text ?? verdict.detail }, isWatching);
+    showPanel(this.#adviser, { ...verdict, detail: this.#refusal ?? this.#advice?.text ?? verdict.detail }, isWatching);
 
     const said = `${verdict.headline.replace(/\w$/, "$&.")} ${verdict.detail}`;
     if (said !== this.#lastSaid && verdict.state !== "thinking" && !isWatching) announce(said);

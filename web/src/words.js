@@ -7,7 +7,8 @@ import { pegCount } from "./layout.js";
  * @import { Jump, Layout, Position } from "./layout.js"
  * @typedef {"stop" | "retry" | "mistake" | "why" | "new"} Action
  * @typedef {object} Report
- * @property {"thinking" | "winnable" | "won" | "lost" | "unknown"} state
+ * @property {"thinking" | "winnable" | "won" | "best" | "ended" | "lost" | "unknown"} state Where the best
+ *   that can be done is no win, `best` and `ended` take the place of `winnable` and `won`.
  * @property {string} headline
  * @property {string} detail
  * @property {Partial<Record<Action, string>>} actions The label of each button that is offered.
@@ -61,7 +62,8 @@ export function report(adviser) {
   const stopped = adviser.findingAfter(game.played)?.stopped ?? adviser.findingAfter(0)?.stopped ?? "cancelled";
   const line = adviser.lineAfter(game.played);
   const best = `The best line found leaves ${counted(pegCount(game.position) - line.length, "peg")}.`;
-  const open = game.legalJumps.length > 0 ? "The game may still be winnable." : "No jump is left.";
+  const hope = game.goal === null ? "The fewest pegs are not known." : "The game may still be winnable.";
+  const open = game.legalJumps.length > 0 ? hope : "No jump is left.";
   return {
     state: "unknown",
     headline: "Unknown",
@@ -79,13 +81,25 @@ function winnableReport(adviser) {
   const jumps = adviser.lineAfter(game.played).length;
   const left = counted(pegCount(game.position) - jumps, "peg");
   const actions = game.goal === null && adviser.findingAfter(0)?.explanation ? { why: "Why not fewer?" } : {};
+  if (jumps === 0 && game.played === 0) {
+    const detail = game.goal === null ? `The board has ${left}, and no jump can be made.` : "The start is already the goal.";
+    return { state: "ended", headline: "Nothing to play", detail, actions: { new: "Play another" } };
+  }
+  if (!adviser.isBestAWin) {
+    if (jumps === 0) {
+      const detail = "No line from this start leaves fewer.";
+      return { state: "ended", headline: `${left} left, the best possible`, detail, actions: { new: "Play another", ...actions } };
+    }
+    const detail = `That is ${counted(jumps, "jump")} away. This start cannot end on one peg.`;
+    return { state: "best", headline: `The best possible is ${left}`, detail, actions };
+  }
   if (jumps === 0) {
-    const detail = game.goal === null ? `${left} left: no one can do better.` : `You reached the goal in ${counted(game.played, "jump")}.`;
-    return { state: "won", headline: "Solved!", detail, actions: { new: "Play another", ...actions } };
+    const detail = game.goal === null ? `${left} left: no one can do better.` : `The goal was reached in ${counted(game.played, "jump")}.`;
+    return { state: "won", headline: "Solved!", detail, actions: { new: "Play another" } };
   }
   const headline = game.played === 0 ? "This can be won" : "You can still win";
   const detail = game.goal === null ? `The best possible is ${left}, ${counted(jumps, "jump")} away.` : `${counted(jumps, "jump")} to go.`;
-  return { state: "winnable", headline, detail, actions };
+  return { state: "winnable", headline, detail, actions: {} };
 }
 
 /**
@@ -98,7 +112,8 @@ function lostReport(adviser) {
   if (jump === 0) {
     return { state: "lost", headline: "No solution", detail: "The goal cannot be reached from this start.", actions: { why: "Why?" } };
   }
-  const headline = game.legalJumps.length > 0 ? "You can no longer win" : "No jump is left";
+  const missed = adviser.isBestAWin ? "You can no longer win" : "The best is out of reach";
+  const headline = game.legalJumps.length > 0 ? missed : "No jump is left";
   const finding = adviser.findingAfter(game.played);
   const left = pegCount(game.position) - (finding?.line.length ?? 0);
   const best = game.goal === null && finding?.status === "solved" ? ` The best now is ${left} pegs, not ${adviser.fewest}.` : "";

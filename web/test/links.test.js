@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { ADDRESS, arrive } from "./player.js";
+import { ADDRESS, arrive, linkTo } from "./player.js";
 import { fileAt } from "./support.js";
 
 /** A link of format 1, which must keep opening. */
@@ -14,13 +14,10 @@ test("a reload, a later visit and a link all give the same game, with the jumps 
   await player.choose("Triangle 5");
   await player.tap(4, 1, 6, 4);
   await player.press("Undo");
-  await player.press("Share");
-  const link = await player.page.getByRole("textbox", { name: "The link" }).inputValue();
+  const link = await player.link();
 
   const friend = await arrive(t);
-  await friend.press("Share");
-  await friend.page.getByRole("textbox", { name: "A link to open" }).fill(link.replace(ADDRESS, "file:///elsewhere.html"));
-  await friend.press("Open");
+  await friend.paste(link.replace(ADDRESS, "file:///elsewhere.html"));
   await friend.hole(1).waitFor();
   assert.deepEqual(await friend.holesWith("empty"), [2, 4]);
 
@@ -30,8 +27,7 @@ test("a reload, a later visit and a link all give the same game, with the jumps 
     await visitor.press("Redo");
     assert.deepEqual(await visitor.holesWith("empty"), [2, 5, 6]);
   }
-  await player.page.reload();
-  await player.hole(1).waitFor();
+  await player.reload();
   assert.deepEqual(await player.holesWith("empty"), [2, 5, 6]);
 });
 
@@ -43,10 +39,7 @@ test("a link with a true check is still held to the rules, and its text stays te
     [{ jumps: "47-45" }, "47-45 is illegal"],
     [{ jumps: "46-44", played: "2" }, "no jump 2"],
   ])) {
-    const pairs = { game: "1", board: "english", vacant: "44", ...fields };
-    const bytes = Buffer.from(Object.entries(pairs).map((pair) => pair.join("=")).join("&"));
-    const check = (bytes.reduce((sum, byte) => Math.imul(sum ^ byte, 0x01000193), 0x811c9dc5) >>> 0).toString(16).padStart(8, "0");
-    await player.open(`${ADDRESS}#${new URLSearchParams({ ...pairs, check })}`);
+    await player.open(linkTo({ board: "english", vacant: "44", ...fields }));
     const notice = await player.page.getByRole("alert").innerText();
     assert.ok(notice.includes(cause), notice);
   }

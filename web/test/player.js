@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, before } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { fileAt, launch } from "./support.js";
 
@@ -14,6 +15,17 @@ export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, is
 let browser;
 before(async () => void (browser = await launch()));
 after(() => browser.close());
+
+/**
+ * A link of format 1, written without the page's help.
+ * @param {Record<string, string>} fields
+ */
+export function linkTo(fields) {
+  const pairs = { game: "1", ...fields };
+  const bytes = Buffer.from(Object.entries(pairs).map((pair) => pair.join("=")).join("&"));
+  const check = (bytes.reduce((sum, byte) => Math.imul(sum ^ byte, 0x01000193), 0x811c9dc5) >>> 0).toString(16).padStart(8, "0");
+  return `${ADDRESS}#${new URLSearchParams({ ...pairs, check })}`;
+}
 
 /**
  * Opens the page from disk, with no network and nothing saved. The test fails if the page logs
@@ -47,7 +59,65 @@ export class Player {
   async open(address) {
     await this.page.goto("about:blank");
     await this.page.goto(address);
-    await this.page.getByRole("group", { name: "Moves" }).waitFor();
+    await this.#arrived();
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.#arrived();
+  }
+
+  /** The browser's Back or Forward, within the page. @param {"back" | "forward"} way */
+  async go(way) {
+    await this.page.evaluate((way) => new Promise((done) => {
+      addEventListener("hashchange", () => done(null), { once: true });
+      history[way]();
+    }), way);
+  }
+
+  #arrived() {
+    return this.page.getByRole("button", { name: "Share" }).waitFor();
+  }
+
+  /** The link that Share offers. */
+  async link() {
+    await this.press("Share");
+    const link = await this.page.getByRole("textbox", { name: "The link" }).inputValue();
+    await this.press("Close");
+    return link;
+  }
+
+  /** @param {string} link */
+  async paste(link) {
+    await this.press("Share");
+    await this.page.getByRole("textbox", { name: "A link to open" }).fill(link);
+    await this.press("Open");
+  }
+
+  /** The cards under "Your games". The dialog is left open. */
+  async keptGames() {
+    await this.press("New");
+    await this.page.getByRole("dialog").waitFor();
+    const cards = await this.page.getByRole("group", { name: "Your games" }).getByRole("button").allInnerTexts();
+    return cards.map((text) => text.replace(/\s+/g, " "));
+  }
+
+  /**
+   * Waits for these pegs, since a board may have to be fetched from the solver first.
+   * @param {Hole[]} pegs In any order.
+   */
+  async sees(pegs) {
+    const shown = async () => (await this.holesWith("peg")).toSorted();
+    for (let tries = 0; tries < 100 && String(await shown()) !== String(pegs.toSorted()); tries++) await setTimeout(50);
+    assert.deepEqual(await shown(), pegs.toSorted());
+  }
+
+  /** Has the page play the solution, without the pauses between its jumps. The page's clock must be installed. */
+  async watch() {
+    await this.verdict();
+    await this.press("Solve");
+    await this.page.clock.runFor(60_000);
+    return this.verdict();
   }
 
   /** @param {string | RegExp} name */
@@ -58,7 +128,8 @@ export class Player {
   /** Picks a card in the dialog for a new game. @param {string} name */
   async choose(name) {
     await this.press("New");
-    await this.press(new RegExp(`^${name} \\d+ (pegs|holes)$`));
+    const cards = this.page.getByRole("group", { name: /^(Puzzles|Full boards)$/ });
+    await cards.getByRole("button", { name: new RegExp(`^${name} \\d+ (pegs|holes)$`) }).click();
     await this.page.getByRole("dialog").waitFor({ state: "hidden" });
   }
 

@@ -3,10 +3,8 @@
 import assert from "node:assert/strict";
 import { statSync } from "node:fs";
 import { test } from "node:test";
-import { ADDRESS, PHONE, arrive } from "./player.js";
-import { batch, fileAt } from "./support.js";
-
-/** @import { Player } from "./player.js" */
+import { ADDRESS, PHONE, arrive, linkTo } from "./player.js";
+import { IS_FIREFOX, batch, fileAt } from "./support.js";
 
 test("the page is under 1.5 MB", () => {
   assert.ok(statSync(fileAt("web/dist/pegplan.html")).size < 1_500_000);
@@ -50,9 +48,14 @@ test("a finger taps and drags, and a small phone shows the board and its buttons
   const player = await arrive(t, PHONE);
   const { page } = player;
   for (const hole of [46, 44]) await player.hole(hole).tap();
-  const screen = await page.context().newCDPSession(page);
-  for (const [type, hole] of /** @type {const} */ ([["touchStart", 25], ["touchMove", 35], ["touchMove", 45], ["touchEnd", 0]])) {
-    await screen.send("Input.dispatchTouchEvent", { type, touchPoints: hole ? [await player.pointOf(hole)] : [] });
+  if (IS_FIREFOX) {
+    // Playwright can drag a finger only in Chromium.
+    for (const hole of [25, 45]) await player.hole(hole).tap();
+  } else {
+    const screen = await page.context().newCDPSession(page);
+    for (const [type, hole] of /** @type {const} */ ([["touchStart", 25], ["touchMove", 35], ["touchMove", 45], ["touchEnd", 0]])) {
+      await screen.send("Input.dispatchTouchEvent", { type, touchPoints: hole ? [await player.pointOf(hole)] : [] });
+    }
   }
   assert.deepEqual(await player.holesWith("empty"), [46, 25, 35]);
   const verdict = await page.locator("#verdict").boundingBox();
@@ -99,17 +102,6 @@ test("hints win a position that was tapped in, and an impossible goal is explain
   assert.equal(await proof.getByRole("figure").count(), 2);
 });
 
-/**
- * Has the page play the solution, without the pauses between its jumps.
- * @param {Player} player
- */
-async function watch(player) {
-  await player.verdict();
-  await player.press("Solve");
-  await player.page.clock.runFor(60_000);
-  assert.match(await player.verdict(), /Solved!/);
-}
-
 test("the solution plays itself on every lattice, down to the fewest pegs", async (t) => {
   const player = await arrive(t);
   await player.page.clock.install();
@@ -120,7 +112,7 @@ test("the solution plays itself on every lattice, down to the fewest pegs", asyn
     await player.choose(name);
     const [{ pegs }, { jumps }] = batch(await Promise.all(["solve", "jumps"].map(async (ask) => ({ ask, board, lattice, start: await player.holesWith("peg") }))));
     for (const [from, to] of jumps) assert.match((await player.hole(from).getAttribute("aria-label")) ?? "", new RegExp(`can jump to .*${to}`));
-    await watch(player);
+    assert.match(await player.watch(), pegs === 1 ? /Solved!/ : new RegExp(`^${pegs} pegs left, the best possible`));
     assert.equal((await player.holesWith("peg")).length, pegs, name);
   }
 });
@@ -146,13 +138,90 @@ test("a random puzzle has the pegs and the difficulty that were picked, or its l
   assert.ok(chance >= 1e-3 && chance < 1e-2, `${chance} is the chance of a medium puzzle`);
 });
 
-test("the solution of a lost game starts from before the mistake", async (t) => {
+test("only the peg that was meant is ever moved", async (t) => {
+  const player = await arrive(t);
+  const { mouse, keyboard, clock } = player.page;
+  await clock.install();
+  await player.tap(46, 44, 25, 45);
+  const pegs = await player.holesWith("peg");
+  /** @type {(from: number, to: { x: number, y: number }) => Promise<void>} */
+  const drag = async (from, to) => {
+    const { x, y } = await player.pointOf(from);
+    await mouse.move(x, y);
+    await mouse.down();
+    await mouse.move(to.x, to.y, { steps: 3 });
+    await mouse.up();
+    await clock.runFor(1);
+  };
+  const [landing, beside] = [await player.pointOf(25), await player.pointOf(24)];
+
+  // Only 23 can land on 25. 15 cannot jump, and 33 can jump elsewhere.
+  for (const taps of [[15, 25], [15, 25, 25], [33, 25, 25], [33, 33, 25], [23, 15, 25]]) {
+    await player.tap(...taps);
+    assert.deepEqual(await player.holesWith("peg"), pegs, String(taps));
+    assert.match(await player.verdict(), /The peg on (15|33) cannot jump to 25/);
+    await keyboard.press("Escape");
+  }
+  await drag(15, landing);
+  await player.tap(25);
+  await drag(23, { x: beside.x, y: 0.7 * beside.y + 0.3 * landing.y });
+  assert.deepEqual(await player.holesWith("peg"), pegs, "a peg that is let go over 24 does not land on 25");
+
+  await keyboard.press("Escape");
+  await player.press("Solve");
+  await player.tap(25);
+  await clock.runFor(5_000);
+  assert.deepEqual(await player.holesWith("peg"), pegs, "a tap only pauses the solution");
+
+  await player.tap(25);
+  assert.deepEqual(await player.holesWith("empty"), [46, 35, 24, 23], "the hole alone is enough where no peg was touched");
+});
+
+test("a double click in a dialog does not reach the board", async (t) => {
+  const player = await arrive(t);
+  await player.tap(46, 44, 25, 45);
+  const { x, y } = await player.pointOf(25);
+  await player.press("Share");
+  // With the dialog out of the way, its backdrop lies over a hole into which one peg can jump.
+  await player.page.getByRole("dialog").evaluate((dialog) => (dialog.style.marginRight = "0"));
+  await player.page.mouse.dblclick(x, y);
+  await player.page.getByRole("dialog").waitFor({ state: "hidden" });
+  assert.deepEqual(await player.holesWith("empty"), [46, 25, 35]);
+});
+
+test("without a goal, only one peg is a win, and the best is named", async (t) => {
   const player = await arrive(t);
   await player.page.clock.install();
-  await player.choose("Cross");
-  await player.tap(45, 47);
-  await watch(player);
-  assert.deepEqual(await player.holesWith("peg"), [44]);
+  /** @param {number[]} start */
+  const open = (start) => player.open(linkTo({ board: "english", start: start.join(".") }));
+  const WINNING = /Solved|won|win/;
+
+  await open([37, 57, 44, 31, 51]);
+  assert.match(await player.verdict(), /^Nothing to play The board has 5 pegs, and no jump can be made/);
+  await player.open(linkTo({ board: "english", start: "44.45", goal: "44.45" }));
+  assert.match(await player.verdict(), /^Nothing to play The start is already the goal/);
+
+  const start = [45, 44, 53, 15, 13, 31, 37, 57, 75];
+  const [{ pegs }] = batch([{ board: "english", start }]);
+  await open(start);
+  assert.match(await player.verdict(), new RegExp(`^The best possible is ${pegs} pegs`));
+  assert.doesNotMatch(await player.verdict(), WINNING);
+  await player.tap(44, 46);
+  assert.match(await player.verdict(), new RegExp(`Jump 1 lost it. The best now is 8 pegs, not ${pegs}`));
+  assert.match(await player.watch(), new RegExp(`^${pegs} pegs left, the best possible`));
+  assert.doesNotMatch(await player.page.getByRole("main").ariaSnapshot(), WINNING);
+  assert.equal((await player.holesWith("peg")).length, pegs);
+});
+
+test("the solution of a lost game starts from before the mistake, with a goal or without", async (t) => {
+  const player = await arrive(t);
+  await player.page.clock.install();
+  for (const goal of /** @type {Record<string, string>[]} */ ([{ goal: "44" }, {}])) {
+    await player.open(linkTo({ board: "english", start: "46.35.45.55.44.43", ...goal, jumps: "45-47" }));
+    assert.match(await player.verdict(), /^You can no longer win/);
+    assert.match(await player.watch(), /^Solved!/);
+    assert.equal((await player.holesWith("peg")).length, 1);
+  }
 });
 
 test("a search can be stopped or run out of time, and then the game is unknown and not lost", async (t) => {
@@ -204,6 +273,8 @@ test("every control has a name, and the colours follow the device", async (t) =>
   }
   const brightness = () => page.evaluate(() => Number(getComputedStyle(document.documentElement).backgroundColor.match(/\d+/)));
   assert.ok((await brightness()) > 200);
+  // Playwright can change the device's colours only in Chromium.
+  if (IS_FIREFOX) return;
   await page.emulateMedia({ colorScheme: "dark" });
   assert.ok((await brightness()) < 50);
 });

@@ -1,21 +1,37 @@
-// What the tests and the benchmark share: Chromium, the built files, and the native command.
+// What the tests and the benchmark share: a browser, the built files, and the native command.
 
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 const QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
 
 /** @param {string} path From the repository's root. */
 export const fileAt = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
-/** The browser that `CHROMIUM` names, or else the one on the path. */
+/** The tests run in Chromium, unless `PEGPLAN_BROWSER` is `firefox`. */
+export const IS_FIREFOX = process.env.PEGPLAN_BROWSER === "firefox";
+
+/**
+ * The program that `variable` names, or else `program` on the path.
+ * @type {(program: string, variable: string) => string}
+ */
+function installed(program, variable) {
+  const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, program));
+  const path = process.env[variable] ?? onPath.find((path) => existsSync(path));
+  if (!path) throw new Error(`install ${program}, or name a browser in ${variable}`);
+  return path;
+}
+
 export function launch() {
-  const onPath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
-  const executablePath = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
-  if (!executablePath) throw new Error("install chromium, or name a browser in CHROMIUM");
+  if (IS_FIREFOX) {
+    // This channel drives an ordinary Firefox, by WebDriver BiDi. From 1.65 on, Playwright sends a command that 153 ESR lacks.
+    const firefoxUserPrefs = { "ui.prefersReducedMotion": 1 };
+    return firefox.launch({ channel: "moz-firefox", executablePath: installed("firefox-esr", "FIREFOX"), firefoxUserPrefs });
+  }
+  const executablePath = installed("chromium", "CHROMIUM");
   // Chromium does not start as root with its sandbox on.
   return chromium.launch({ executablePath, args: QUIET, chromiumSandbox: process.getuid?.() !== 0 });
 }

@@ -12,6 +12,7 @@ import { afterJump, pegCount } from "./layout.js";
  * @property {"solved" | "impossible" | "unknown"} status
  * @property {Jump[]} line The solution or, where there is no goal, the best line found.
  * @property {string} [stopped] `time`, `memory`, `cancelled`, or the message of a failure.
+ * @property {string} [reason] The kind of its proof.
  * @property {string} [explanation]
  * @property {Proof} [proof]
  * @typedef {"winnable" | "lost" | "unknown" | "open"} Prospect It is `open` until it has been searched. With no
@@ -135,9 +136,10 @@ export class Adviser {
     const problem = { board: layout.name, lattice: layout.lattice, ...names };
     try {
       const reply = await ask({ ask: "judge", problem, seconds: this.seconds }, signal);
-      const { status, explanation, proof, stopped } = reply;
+      const { status, reason, explanation, proof, stopped } = reply;
       const jumps = /** @type {HoleName[][]} */ (status === "solved" || goal === null ? (reply.jumps ?? []) : []);
-      this.#file(position, { status, explanation, proof, stopped: stopped?.kind, line: jumps.map((ends) => layout.jump(ends)) });
+      const line = jumps.map((ends) => layout.jump(ends));
+      this.#file(position, { status, reason: reason?.kind, explanation, proof, stopped: stopped?.kind, line });
     } catch (error) {
       if (!signal.aborted) this.giveUp(position, /** @type {Error} */ (error).message);
     }

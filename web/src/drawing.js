@@ -109,3 +109,25 @@ export function thumbnail(layout, pegs) {
   const face = svg("path", { class: "face", d: outline(layout) });
   return svg("svg", { class: "thumbnail", viewBox: viewBox(layout), "aria-hidden": "true" }, face, ...dots);
 }
+
+/**
+ * A position with the name of every hole, on which to find the holes that a text speaks of.
+ * @param {Layout} layout
+ * @param {Position} pegs
+ * @param {Position} goal
+ * @param {Jump} [mistake] The jump that led to it.
+ */
+export function diagram(layout, pegs, goal, mistake) {
+  const holes = centres(layout).map(({ x, y }, hole) =>
+    svg(
+      "g",
+      { class: `${holds(pegs, hole) ? "full" : "empty"}${holds(goal, hole) ? " goal" : ""}`, transform: `translate(${x} ${y})` },
+      svg("circle", { r: 38 }),
+      svg("text", { y: 12 }, String(layout.holes[hole].name)),
+    ),
+  );
+  const face = svg("path", { class: "face", d: outline(layout) });
+  const attributes = { class: "diagram", viewBox: viewBox(layout), role: "img", "aria-label": `Pegs on ${layout.names(pegs).join(", ")}` };
+  // The arrow lies beneath the holes, so that it hides no name.
+  return svg("svg", attributes, face, ...(mistake ? [arrow(layout, mistake, "bad")] : []), ...holes);
+}

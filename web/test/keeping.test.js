@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { ADDRESS, Player, arrive, linkTo } from "./player.js";
 
-/** Five jumps of Central, after which it is lost. */
+/** Of Central. One more, from 74 to 54, leaves no jump. */
 const FIVE_JUMPS = [46, 44, 43, 45, 41, 43, 24, 44, 54, 34];
 const TWELVE_PEGS = [37, 47, 36, 46, 15, 35, 45, 44, 54, 74, 43, 41];
 const FRIENDS = linkTo({ board: "triangle5", lattice: "triangular", vacant: "1", jumps: "4-1.6-4", played: "0" });
@@ -34,6 +34,8 @@ test("Back returns to a game from every way of leaving it, and a later visit lis
       await player.paste(FRIENDS);
       await player.sees(FULL_TRIANGLE);
       await player.tap(6, 1);
+      await player.go("back");
+      await player.sees(FULL_TRIANGLE);
     },
     solve: () => player.watch(),
     setUp: () => player.setUp({ board: "french", start: [44, 45], goal: [46] }),
@@ -41,7 +43,6 @@ test("Back returns to a game from every way of leaving it, and a later visit lis
   for (const [way, leave] of Object.entries(ways)) {
     await leave();
     assert.notDeepEqual(await player.holesWith("peg"), pegs, way);
-    // Clearing the goal after tapping in pegs is a step of its own.
     await player.go("back");
     await player.sees(pegs);
     assert.equal(player.page.url(), link, way);
@@ -54,11 +55,12 @@ test("Back returns to a game from every way of leaving it, and a later visit lis
   await player.sees(pegs);
 });
 
-test("watching a link or a solution leaves one's own game saved", async (t) => {
+test("watching a link, or the solution of a lost game, leaves one's own game saved", async (t) => {
   const player = await arrive(t);
   await player.page.clock.install();
-  await player.tap(...FIVE_JUMPS);
+  await player.tap(...FIVE_JUMPS, 74, 54);
   const pegs = await player.holesWith("peg");
+  assert.match(await player.verdict(), /^No jump is left/);
   assert.match(await player.watch(), /Solved!/);
   await player.press("My game");
   await player.sees(pegs);
@@ -70,7 +72,7 @@ test("watching a link or a solution leaves one's own game saved", async (t) => {
   await player.press("Undo");
   await player.open(ADDRESS);
   await player.sees(pegs);
-  assert.deepEqual(await player.keptGames(), ["Central 5 jumps, 27 left"]);
+  assert.deepEqual(await player.keptGames(), ["Central 6 jumps, 26 left"]);
 });
 
 test("another line keeps the one that it leaves, but a mended jump does not", async (t) => {

@@ -47,11 +47,11 @@ test("the mouse and the keys make jumps, take them back and make them again", as
 test("a finger taps and drags, and a small phone shows the board and its buttons at once", async (t) => {
   const player = await arrive(t, PHONE);
   const { page } = player;
-  for (const hole of [46, 44]) await player.hole(hole).tap();
   if (IS_FIREFOX) {
-    // Playwright can drag a finger only in Chromium.
-    for (const hole of [25, 45]) await player.hole(hole).tap();
+    // Playwright's touches do not reach Firefox, so only the layout is tested there.
+    await player.tap(46, 44, 25, 45);
   } else {
+    for (const hole of [46, 44]) await player.hole(hole).tap();
     const screen = await page.context().newCDPSession(page);
     for (const [type, hole] of /** @type {const} */ ([["touchStart", 25], ["touchMove", 35], ["touchMove", 45], ["touchEnd", 0]])) {
       await screen.send("Input.dispatchTouchEvent", { type, touchPoints: hole ? [await player.pointOf(hole)] : [] });
@@ -98,8 +98,34 @@ test("hints win a position that was tapped in, and an impossible goal is explain
   assert.match(await player.verdict(), /No solution/);
   await player.press("Why?");
   const proof = player.page.getByRole("dialog", { name: "Why the goal is out of reach" });
-  assert.match(await proof.innerText(), /different classes/);
+  assert.match(await proof.getByRole("paragraph").first().innerText(), /^From this start, the pegs can never end on the goal's holes/);
   assert.equal(await proof.getByRole("figure").count(), 2);
+});
+
+test("a loss is explained in one plain sentence and on a numbered board, and the proof follows", async (t) => {
+  const player = await arrive(t);
+  const dialog = player.page.getByRole("dialog");
+  for (const [fields, sentence, pegs, hasProof] of /** @type {[Record<string, string>, RegExp, string, boolean][]} */ ([
+    [{ start: "46.35.45.55.44.43", goal: "44", jumps: "45-47.44-42" }, /^After jump 1, 45 to 47, .* the goal/, "47, 35, 55, 44, 43", true],
+    [{ start: "46.35.45.55.44.43", jumps: "45-47" }, /^After jump 1, 45 to 47, .* at least 3 pegs, though the start allows 1/, "47, 35, 55, 44, 43", true],
+    [{ start: "45.44", goal: "43", jumps: "44-46" }, /^After jump 1, 44 to 46, no peg can jump, and the goal has not been reached/, "46", false],
+    [{ start: "45.44", goal: "34.54" }, /^From this start, there are too few pegs for the goal/, "45, 44", true],
+    [{ start: "37.45.44" }, /^From this start, every way of playing leaves at least 2 pegs\./, "37, 45, 44", true],
+  ])) {
+    await player.open(linkTo({ board: "english", ...fields }));
+    await player.verdict();
+    await player.press(/^Why/);
+    const opening = await dialog.getByRole("paragraph").first().innerText();
+    assert.match(opening, sentence);
+    assert.match(opening, /^[^.]+\.$/);
+    assert.doesNotMatch(opening, /exit|region|class|pagoda|weigh|search/);
+    const board = dialog.getByRole("img").first();
+    assert.equal(await board.getAttribute("aria-label"), `Pegs on ${pegs}`);
+    assert.equal(new Set(await board.locator("text").allTextContents()).size, 33);
+    const proof = dialog.getByRole("region", { name: "The proof" });
+    assert.equal(await proof.isVisible(), hasProof);
+    if (hasProof) assert.notEqual(await proof.locator("#why-text").innerText(), "");
+  }
 });
 
 test("the solution plays itself on every lattice, down to the fewest pegs", async (t) => {
@@ -177,7 +203,7 @@ test("only the peg that was meant is ever moved", async (t) => {
   assert.deepEqual(await player.holesWith("empty"), [46, 35, 24, 23], "the hole alone is enough where no peg was touched");
 });
 
-test("a double click in a dialog does not reach the board", async (t) => {
+test("a double click in a dialog does not reach the board", { skip: IS_FIREFOX && "Playwright sends Firefox two single clicks" }, async (t) => {
   const player = await arrive(t);
   await player.tap(46, 44, 25, 45);
   const { x, y } = await player.pointOf(25);
@@ -196,8 +222,11 @@ test("without a goal, only one peg is a win, and the best is named", async (t) =
   const open = (start) => player.open(linkTo({ board: "english", start: start.join(".") }));
   const WINNING = /Solved|won|win/;
 
-  await open([37, 57, 44, 31, 51]);
-  assert.match(await player.verdict(), /^Nothing to play The board has 5 pegs, and no jump can be made/);
+  // The shortest game of Central that leaves no jump.
+  await player.open(linkTo({ board: "english", vacant: "44", jumps: "46-44.43-45.41-43.24-44.54-34.74-54" }));
+  assert.match(await player.verdict(), /^No jump is left .* The best now is 26 pegs, not 1/);
+  await open(/** @type {number[]} */ (await player.holesWith("peg")));
+  assert.match(await player.verdict(), /^Nothing to play The board has 26 pegs, and no jump can be made/);
   await player.open(linkTo({ board: "english", start: "44.45", goal: "44.45" }));
   assert.match(await player.verdict(), /^Nothing to play The start is already the goal/);
 

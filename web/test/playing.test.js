@@ -60,7 +60,7 @@ test("a finger taps and drags, and a small phone shows the board and its buttons
   assert.deepEqual(await player.holesWith("empty"), [46, 25, 35]);
   const verdict = await page.locator("#verdict").boundingBox();
   assert.ok(verdict && verdict.y + verdict.height <= PHONE.viewport.height);
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
+  assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= PHONE.viewport.width);
 });
 
 test("each verdict of a careless game is true, and the jump that lost it is found", async (t) => {

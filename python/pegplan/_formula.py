@@ -37,15 +37,23 @@ class Formula:
         lines = (line for line in self.dimacs.split("\n") if line and line[0] not in "cp")
         return [list(map(int, line.split()[:-1])) for line in lines]
 
-    def decode(self, model: Iterable[SupportsIndex] | None, **limits: Unpack[LimitKeys]) -> Reply:
+    def decode(
+        self,
+        model: Iterable[SupportsIndex] | None,
+        *,
+        trust_solver: bool = False,
+        **limits: Unpack[LimitKeys],
+    ) -> Reply:
         """The usual reply for a model, or for None if the solver found the formula unsatisfiable.
 
         Unsatisfiable is "impossible" only if the formula is `complete`, and otherwise "unknown"
         with a `message` that says why. A model that breaks a clause raises `SolverError`, and so
-        does a None that the planner's own search, within `limits`, shows to be wrong.
+        does a None that the planner's own search, within `limits`, shows to be wrong. A None that
+        this search can neither confirm nor refute is "unknown", unless you `trust_solver`.
         """
         output = "s UNSATISFIABLE" if model is None else f"s SATISFIABLE\nv {self._whole(model)} 0"
-        text, doubts = _native.decode(self.dimacs, output, request_text(limits))
+        request = request_text(limits, trust_solver=trust_solver)
+        text, doubts = _native.decode(self.dimacs, output, request)
         return Reply(json.loads(text) | ({"message": " ".join(doubts)} if doubts else {}))
 
     def _whole(self, model: Iterable[SupportsIndex]) -> str:

@@ -13,8 +13,7 @@ use super::shared::global::GlobalArgs;
 use super::shared::guard;
 use super::shared::session::Session;
 use super::solitaire::{apply, batch, count, generate, jumps, listings, play, show, solve, table};
-use super::{compare, decode, encodings, jewels, verify, welcome};
-use crate::domains::with_domains;
+use super::{compare, decode, encodings, hanoi, jewels, pddl, queens, verify, welcome};
 
 const EXAMPLES: &str = "\
 Holes on the French board are column*10 + row, or a1 to g7 with row 1 on top:
@@ -50,66 +49,69 @@ pub(super) struct Cli {
     pub(super) global: GlobalArgs,
 }
 
-/// Makes the commands from their table, and from that of the puzzles.
+/// Makes the commands from their table.
 macro_rules! commands {
-    ($default:ty; $($puzzle:ident: $domain:ty,)*) => {
-        commands! { $default;
-            /// Print the start
-            Show(show::ShowArgs) => show::run,
-            /// List the legal jumps, or only those that can still win
-            Jumps(jumps::JumpsArgs) => jumps::run,
-            /// Play jumps, or take them back
-            Apply(apply::ApplyArgs) => apply::run,
-            /// Count the reachable positions and the solutions
-            Count(count::CountArgs) => count::run,
-            /// Make puzzles, each with a rating
-            Generate(generate::GenerateArgs) => generate::run,
-            /// Solve every game of a board from one vacancy to one peg
-            Table(table::TableArgs) => table::run,
-            /// Recheck a saved JSON answer
-            Verify(verify::VerifyArgs) => verify::run,
-            /// Solve one problem for each line of JSON
-            Batch(batch::BatchArgs) => batch::run,
-            /// Turn a SAT solver's output for a --dimacs file into the usual answer
-            Decode(decode::DecodeArgs) => decode::run,
-            /// Run SAT encodings, solvers and search engines against each other
-            Compare(compare::CompareArgs) => compare::run,
-            /// List the built-in SAT encodings
-            Encodings(encodings::EncodingsArgs) => encodings::run,
-            $($puzzle(<$domain as PuzzleCommand>::Args) => <$domain>::run,)*
-            /// Play in the terminal, with an adviser
-            Play(play::PlayArgs) => play::run,
-            /// Draw the built-in boards with their hole numbers
-            Boards(listings::BoardsArgs) => listings::boards,
-            /// List the named puzzles
-            Puzzles(listings::PuzzlesArgs) => listings::puzzles,
-            /// Give the Jewelry Tips tip for each board
-            Jewels(jewels::JewelsArgs) => jewels::run,
-            /// Check a move of the game Welcome To...
-            Welcome(welcome::WelcomeArgs) => welcome::run,
-            /// Print a shell's completion script
-            Completions(CompletionsArgs) => print_completions,
-        }
-    };
-    ($default:ty; $($(#[doc = $about:tt])? $name:ident($args:ty) => $run:expr,)*) => {
+    ($(#[doc = $about:tt] $name:ident($args:ty) => $run:expr,)*) => {
         #[derive(Subcommand)]
         #[command(subcommand_help_heading = "Commands (with none, plan finds the jumps)")]
         #[allow(clippy::large_enum_variant, reason = "there is one value in a run")]
         enum Command {
-            $($(#[doc = $about])? $name($args),)*
+            $(#[doc = $about] $name($args),)*
         }
 
         impl Cli {
             pub(super) fn run(&self, session: &mut Session) -> Result<Exit, Failure> {
                 match &self.command {
-                    None => <$default>::run(&self.solve, session),
+                    None => pegplan_solitaire::task::Question::run(&self.solve, session),
                     $(Some(Command::$name(args)) => $run(args, session),)*
                 }
             }
         }
     };
 }
-with_domains!(commands);
+
+commands! {
+    /// Print the start
+    Show(show::ShowArgs) => show::run,
+    /// List the legal jumps, or only those that can still win
+    Jumps(jumps::JumpsArgs) => jumps::run,
+    /// Play jumps, or take them back
+    Apply(apply::ApplyArgs) => apply::run,
+    /// Count the reachable positions and the solutions
+    Count(count::CountArgs) => count::run,
+    /// Make puzzles, each with a rating
+    Generate(generate::GenerateArgs) => generate::run,
+    /// Solve every game of a board from one vacancy to one peg
+    Table(table::TableArgs) => table::run,
+    /// Recheck a saved JSON answer
+    Verify(verify::VerifyArgs) => verify::run,
+    /// Solve one problem for each line of JSON
+    Batch(batch::BatchArgs) => batch::run,
+    /// Turn a SAT solver's output for a --dimacs file into the usual answer
+    Decode(decode::DecodeArgs) => decode::run,
+    /// Run SAT encodings, solvers and search engines against each other
+    Compare(compare::CompareArgs) => compare::run,
+    /// List the built-in SAT encodings
+    Encodings(encodings::EncodingsArgs) => encodings::run,
+    /// Place, list, count, complete or check N queens
+    Queens(queens::QueensArgs) => pegplan_queens::Problem::run,
+    /// Find a shortest route in the Tower of Hanoi
+    Hanoi(hanoi::HanoiArgs) => pegplan_hanoi::solve::Problem::run,
+    /// Plan for any problem written in PDDL, or check a plan
+    Pddl(pddl::PddlArgs) => pegplan_pddl::Problem::run,
+    /// Play in the terminal, with an adviser
+    Play(play::PlayArgs) => play::run,
+    /// Draw the built-in boards with their hole numbers
+    Boards(listings::BoardsArgs) => listings::boards,
+    /// List the named puzzles
+    Puzzles(listings::PuzzlesArgs) => listings::puzzles,
+    /// Give the Jewelry Tips tip for each board
+    Jewels(jewels::JewelsArgs) => jewels::run,
+    /// Check a move of the game Welcome To...
+    Welcome(welcome::WelcomeArgs) => welcome::run,
+    /// Print a shell's completion script
+    Completions(CompletionsArgs) => print_completions,
+}
 
 #[derive(Args)]
 #[command(after_help = "Example:

@@ -4,15 +4,14 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use pegplan_base::storage;
-use pegplan_planning::{CnfFile, DecodeError, Domain};
+use pegplan_planning::{CnfFile, DecodeError};
 
 use super::shared::drawings::DrawingArgs;
 use super::shared::driver::PuzzleCommand;
 use super::shared::exit::{Exit, Failure};
 use super::shared::files;
-use super::shared::session::{PLAN_TIMEOUT, Session, remark};
-use crate::domains;
-use crate::domains::{Keys, with_domains};
+use super::shared::session::{PLAN_TIMEOUT, Session};
+use crate::domains::{Keys, each_puzzle, look_up};
 
 #[derive(Args)]
 #[command(after_help = "Example:
@@ -24,18 +23,14 @@ pub(crate) struct DecodeArgs {
     formula: PathBuf,
     /// What the solver printed, or minisat's result file
     answer: PathBuf,
+    /// Accept the solver's "unsatisfiable" even where our own search cannot confirm it
+    #[arg(long)]
+    trust_solver: bool,
     #[command(flatten)]
     drawings: DrawingArgs,
 }
 
 type Decode = fn(&DecodeArgs, &CnfFile, Keys, &mut Session) -> Result<Exit, Failure>;
-
-macro_rules! decoders {
-    ($default:ty; $($command:ident: $domain:ty,)*) => {
-        &[(<$default>::NAME, decode::<$default>), $((<$domain>::NAME, decode::<$domain>)),*]
-    };
-}
-const DECODERS: &[(&str, Decode)] = with_domains!(decoders);
 
 pub(crate) fn run(args: &DecodeArgs, session: &mut Session) -> Result<Exit, Failure> {
     if files::is_standard_stream(&args.formula) && files::is_standard_stream(&args.answer) {
@@ -43,8 +38,10 @@ pub(crate) fn run(args: &DecodeArgs, session: &mut Session) -> Result<Exit, Fail
     }
     let text = read(&args.formula, session)?;
     let file = CnfFile::read(&text).map_err(|fault| files::unreadable(&args.formula, fault))?;
-    let mut keys = serde_json::from_str(file.problem).map_err(|fault| args.bad_problem(fault))?;
-    let decode = domains::look_up(&mut keys, DECODERS).map_err(|fault| args.bad_problem(fault))?;
+    let mut keys: Keys =
+        serde_json::from_str(file.problem).map_err(|fault| args.bad_problem(fault))?;
+    let decode = look_up::<Decode>(keys.remove("domain"), &each_puzzle!(decode))
+        .map_err(|fault| args.bad_problem(fault))?;
     decode(args, &file, keys, session)
 }
 
@@ -72,15 +69,20 @@ fn decode<P: PuzzleCommand>(
     // The solver at the other end of a pipe may have taken any time, so the default starts here.
     let answer = session.search(PLAN_TIMEOUT, |limits| {
         let budget = limits.start();
-        let found =
-            file.decode(&puzzle, &output, remark, &budget).map_err(|fault| match fault {
+        let found = file.decode(&puzzle, &output, |doubt| session.warn(doubt), &budget).map_err(
+            |fault| match fault {
                 DecodeError::Formula(fault) => files::unreadable(&args.formula, fault),
                 _ => {
                     let source = files::source_name(&args.answer);
                     Failure::new(Exit::Broken, format!("bad answer in {source}: {fault}"))
                 }
-            })?;
-        Ok::<_, Failure>(puzzle.decoded(found, file, &budget)?)
+            },
+        )?;
+        Ok::<_, Failure>(puzzle.decoded(
+            found.confirmed_unless(args.trust_solver),
+            file,
+            &budget,
+        )?)
     })?;
     puzzle.print(&answer, &style, session)?;
     Ok(Exit::of(P::ending(&answer)))

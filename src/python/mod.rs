@@ -1,7 +1,6 @@
 //! The compiled part of the Python packages `pegplan` and `solitaire`, which are in `python/`.
 
 mod arguments;
-mod drawing;
 mod game;
 mod requests;
 mod search;
@@ -9,11 +8,9 @@ mod search;
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
-    use super::drawing::draw;
-    #[pymodule_export]
     use super::game::PythonGame;
     #[pymodule_export]
-    use super::requests::{InputError, SolverError, decode, formula, reply};
+    use super::requests::{InputError, SolverError, decode, draw, formula, reply};
     #[pymodule_export]
     use super::search::LimitReached;
 }

@@ -3,12 +3,13 @@
 use std::cell::RefCell;
 
 use pegplan_base::{Error, Limits};
+use pegplan_question::Asker;
 use pyo3::create_exception;
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 
 use super::search;
-use crate::request::Caller;
+use crate::request;
 
 create_exception!(
     pegplan,
@@ -29,27 +30,25 @@ type Doubted<T> = PyResult<(T, Vec<String>)>;
 /// Does `work` without the interpreter lock, until it ends or Ctrl-C is pressed.
 fn call<T: Send>(
     py: Python<'_>,
-    work: impl FnOnce(&Caller) -> Result<T, Error> + Send,
+    work: impl FnOnce(&Asker) -> Result<T, Error> + Send,
 ) -> Doubted<T> {
     let (result, doubts) = search::interruptible(py, Limits::default(), |limits| {
         let doubts = RefCell::new(Vec::new());
-        let result = work(&Caller::new(limits, &|doubt| doubts.borrow_mut().push(doubt)));
+        let result = work(&Asker::new(limits, &|doubt| doubts.borrow_mut().push(doubt)));
         (result, doubts.into_inner())
     })?;
-    result.map(|result| (result, doubts)).map_err(|unanswered| match unanswered {
-        Error::Failed(Error::Input(message)) => InputError::new_err(message),
-        Error::Failed(Error::Solver(message)) => SolverError::new_err(message),
+    result.map(|result| (result, doubts)).map_err(|error| match error {
+        Error::Input(message) => InputError::new_err(message),
         Error::Stopped(stop) => search::gave_up(py, stop),
+        _ => SolverError::new_err(error.to_string()),
     })
 }
 
 /// The reply to a request, which is posed if it holds a task of its own.
 #[pyfunction]
 pub(super) fn reply(py: Python<'_>, request: &str, posed: bool) -> Doubted<String> {
-    call(py, |caller| {
-        let reply = if posed { caller.reply_about_task(request) } else { caller.reply_to(request) };
-        reply.map_err(Error::Failed)
-    })
+    let reply = if posed { request::reply_about_task } else { request::reply_for };
+    call(py, |asker| reply(asker, request))
 }
 
 /// The DIMACS text of a request's problem, its steps and variables, and whether it is complete.
@@ -59,8 +58,8 @@ pub(super) fn formula(
     request: &str,
     posed: bool,
 ) -> Doubted<(String, usize, usize, bool)> {
-    call(py, |caller| {
-        let formula = caller.formula(request, posed)?;
+    call(py, |asker| {
+        let formula = request::formula::formula(asker, request, posed)?;
         let summary = formula.summary;
         Ok((formula.dimacs, summary.horizon, summary.variables, summary.complete))
     })
@@ -69,5 +68,12 @@ pub(super) fn formula(
 /// The reply that a solver's output for a formula comes to, within the limits in a request.
 #[pyfunction]
 pub(super) fn decode(py: Python<'_>, dimacs: &str, output: &str, request: &str) -> Doubted<String> {
-    call(py, |caller| settle(caller.decode(dimacs, output, request)).map_err(Error::Failed))
+    call(py, |asker| request::formula::decode(asker, dimacs, output, request))
+}
+
+/// A solitaire reply as SVG.
+#[pyfunction]
+pub(super) fn draw(reply: &str) -> PyResult<String> {
+    let sheet = pegplan_solitaire::render::sheet_of_reply(reply);
+    sheet.map_err(|fault| InputError::new_err(format!("cannot draw the reply: {fault}")))
 }

@@ -5,9 +5,10 @@ use std::io::{self, BufRead};
 
 use pegplan_base::input::{Lines, NumberedLine};
 use pegplan_base::limits::format_size;
+use pegplan_question::json;
 use serde::Serialize;
 
-use super::{json, with_id_of};
+use super::with_id_of;
 
 const MAX_REQUEST_BYTES: usize = 1 << 20;
 /// Programs write a whole array on one line.

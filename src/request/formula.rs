@@ -3,19 +3,13 @@
 
 use pegplan_base::limits::{NO_TIMEOUT, PLAN_TIMEOUT};
 use pegplan_base::{Error, Stop};
-use pegplan_pddl as pddl;
-use pegplan_planning::{
-    CnfFile, DecodeError, Domain, EngineChoice, Export, ExportOptions, FormulaSummary,
-};
-use pegplan_queens as queens;
-use pegplan_queens::records::PlacementRecord;
-use pegplan_solitaire::json::AnswerRecord;
-use pegplan_solitaire::task::Question;
+use pegplan_planning::{CnfFile, DecodeError, Domain, Export, ExportOptions, FormulaSummary};
+use pegplan_question::{Asker, Keys, Method, Puzzle, excludes};
+use serde::Deserialize;
 
 use super::posed::PosedTask;
-use super::{Caller, Job, Keys, Request, Requested, files, hanoi, json};
-use crate::domains;
-use crate::domains::with_domains;
+use super::settled;
+use crate::domains::{self, each_puzzle, look_up};
 
 /// A formula as `--dimacs` writes it.
 pub(crate) struct WrittenFormula {
@@ -23,119 +17,98 @@ pub(crate) struct WrittenFormula {
     pub(crate) summary: FormulaSummary,
 }
 
-/// A puzzle whose decoded answers can be replies.
-trait Decodable: Requested<Error: Into<Error>> {
-    fn reply(&self, answer: &Self::Answer, job: &Job) -> Result<String, Error>;
+#[derive(Deserialize)]
+#[serde(bound = "")]
+struct Formula<P: Puzzle> {
+    statement: P::Statement,
+    method: Method<P::Engine>,
+    annotate: bool,
 }
 
-impl Decodable for Question {
-    fn reply(&self, answer: &Self::Answer, _: &Job) -> Result<String, Error> {
-        Ok(json(&AnswerRecord::new(answer, None)))
-    }
+#[derive(Deserialize)]
+struct Decode {
+    trust_solver: bool,
 }
 
-impl Decodable for queens::Problem {
-    fn reply(&self, answer: &Self::Answer, _: &Job) -> Result<String, Error> {
-        Ok(json(&PlacementRecord::new(self, answer)))
-    }
-}
-
-impl Decodable for pegplan_hanoi::solve::Problem {
-    fn reply(&self, answer: &Self::Answer, job: &Job) -> Result<String, Error> {
-        hanoi::reply(answer, true, job)
-    }
-}
-
-impl Decodable for pddl::Problem {
-    fn reply(&self, answer: &Self::Answer, _: &Job) -> Result<String, Error> {
-        Ok(json(&answer.record()))
-    }
-}
-
-impl Decodable for PosedTask {
-    fn reply(&self, answer: &Self::Answer, job: &Job) -> Result<String, Error> {
-        Ok(PosedTask::reply(self, answer, job))
-    }
-}
-
-impl Caller<'_> {
-    /// The formula of the problem in `request`, which `is_posed` if it holds a task of its own.
-    pub(crate) fn formula(&self, request: &str, is_posed: bool) -> Result<WrittenFormula, Error> {
-        type Write = fn(&Caller, Keys) -> Result<WrittenFormula, Error>;
-        macro_rules! table {
-            ($default:ty; $($command:ident: $domain:ty,)*) => {
-                &[(<$default>::NAME, write::<$default>), $((<$domain>::NAME, write::<$domain>)),*]
-            };
-        }
-        const WRITERS: &[(&str, Write)] = with_domains!(table);
-        let mut keys = Keys::parse(request)?;
-        let write = if is_posed { write::<PosedTask> } else { keys.take_domain(WRITERS)? };
-        write(self, keys)
-    }
-
-    /// The reply that a solver's `output` for `dimacs` comes to, within the limits in `request`.
-    /// Where that falls short of a proof, the caller is warned why.
-    pub(crate) fn decode(
-        &self,
-        dimacs: &str,
-        output: &str,
-        request: &str,
-    ) -> Result<String, Error> {
-        type Decode = fn(&CnfFile, domains::Keys, &str, &Job) -> Result<String, Error>;
-        macro_rules! table {
-            ($default:ty; $($command:ident: $domain:ty,)*) => {
-                &[
-                    (<$default>::NAME, decode::<$default>),
-                    $((<$domain>::NAME, decode::<$domain>),)*
-                    (PosedTask::NAME, decode::<PosedTask>),
-                ]
-            };
-        }
-        const DECODERS: &[(&str, Decode)] = with_domains!(table);
-        let keys = Keys::parse(request)?;
-        let job = Request { keys, caller: self, domain: "a formula", ask: "decode" }
-            .start(PLAN_TIMEOUT)?;
-        let file = CnfFile::read(dimacs)?;
-        let mut problem = serde_json::from_str(file.problem).map_err(|error| error.to_string())?;
-        domains::look_up(&mut problem, DECODERS)?(&file, problem, output, &job)
-    }
-}
-
-fn write<D: Requested>(caller: &Caller, mut keys: Keys) -> Result<WrittenFormula, Error> {
-    let stated = D::take(&mut keys)?;
-    let encoding = keys.take("encoding")?.map(files::recipe).transpose()?;
-    let (steps, annotate) = (keys.take::<usize>("steps")?, keys.flag("annotate")?);
-    let job = Request { keys, caller, domain: D::NAME, ask: "formula" }.start(NO_TIMEOUT)?;
-    let recipe = D::Engine::sat_options(encoding.as_deref(), None)?.recipe;
-    let instance = D::resolve(stated, &job)?.bounded(None, drop);
-    let task = instance.task(&job.budget)?;
-    let horizon = steps.or(recipe.steps.complete_horizon(&task));
-    let horizon =
-        horizon.ok_or("no horizon is known to cover every plan here; give one as steps")?;
-    let shuffle = (job.seed != 0).then_some(job.seed);
-    let options = ExportOptions { annotate, shuffle, ..ExportOptions::default() };
-    let export = match Export::with(options, &task, &recipe, horizon, &job.budget) {
-        Err(Stop::Incomplete) => Err("no encoding can state derived facts that are recursive")?,
-        built => built?,
+/// The formula of the problem in `request`, which `is_posed` if it holds a task of its own.
+pub(crate) fn formula(
+    asker: &Asker,
+    request: &str,
+    is_posed: bool,
+) -> Result<WrittenFormula, Error> {
+    type Write = fn(Keys, &Asker) -> Result<WrittenFormula, Error>;
+    let mut keys = Keys::parse(request)?;
+    let write: Write = if is_posed {
+        write::<PosedTask>
+    } else {
+        look_up::<Write>(keys.take("domain"), &each_puzzle!(write))?
     };
-    let mut text = Vec::new();
-    export.write(&instance, &mut text).expect("memory takes every write");
-    job.can_hold(text.len())?;
-    let dimacs = String::from_utf8(text).expect("only text was written");
-    Ok(WrittenFormula { dimacs, summary: export.summary() })
+    write(keys, asker)
 }
 
-fn decode<D: Decodable>(
+fn write<P: Puzzle>(mut keys: Keys, asker: &Asker) -> Result<WrittenFormula, Error> {
+    keys.subject = format!("formula for {}", P::NAME);
+    asker.with_keys(keys, |Formula::<P> { statement, method, annotate }, asker| {
+        let [engine, _, solver, _] = method.flags();
+        excludes(("a formula, which is not solved here", true), &[engine, solver])?;
+        let (options, budget) = (method.options(asker)?, asker.budget(NO_TIMEOUT));
+        let recipe = &options.sat_options().recipe;
+        let instance = P::stated(&statement, asker)?.bounded(None, drop);
+        let task = instance.task(&budget)?;
+        let horizon = method.steps.or(recipe.steps.complete_horizon(&task));
+        let horizon =
+            horizon.ok_or("no horizon is known to cover every plan here; give one as steps")?;
+        let shuffle = (asker.seed != 0).then_some(asker.seed);
+        let options = ExportOptions { annotate, shuffle, ..ExportOptions::default() };
+        let export = match Export::with(options, &task, recipe, horizon, &budget) {
+            Err(Stop::Incomplete) => Err("no encoding can state derived facts that are recursive")?,
+            built => built?,
+        };
+        let mut text = Vec::new();
+        export.write(&instance, &mut text).expect("memory takes every write");
+        asker.can_hold(text.len())?;
+        let dimacs = String::from_utf8(text).expect("only text was written");
+        Ok(WrittenFormula { dimacs, summary: export.summary() })
+    })
+}
+
+/// The reply that a solver's `output` for `dimacs` comes to, within the limits in `request`.
+/// Where that falls short of a proof, the asker is warned why.
+pub(crate) fn decode(
+    asker: &Asker,
+    dimacs: &str,
+    output: &str,
+    request: &str,
+) -> Result<String, Error> {
+    type Decoder = fn(&CnfFile, domains::Keys, &str, Decode, &Asker) -> Result<String, Error>;
+    let mut keys = Keys::parse(request)?;
+    keys.subject = "decode for a formula".into();
+    settled(asker, |asker| {
+        asker.with_keys(keys, |question, asker| {
+            let file = CnfFile::read(dimacs)?;
+            let mut problem: domains::Keys =
+                serde_json::from_str(file.problem).map_err(|error| error.to_string())?;
+            let decoder: Decoder = match problem.remove("domain") {
+                Some(domain) if domain == PosedTask::NAME => decoded::<PosedTask>,
+                domain => look_up::<Decoder>(domain, &each_puzzle!(decoded))?,
+            };
+            decoder(&file, problem, output, question, asker)
+        })
+    })
+}
+
+fn decoded<P: Puzzle>(
     file: &CnfFile,
     problem: domains::Keys,
     output: &str,
-    job: &Job,
+    question: Decode,
+    asker: &Asker,
 ) -> Result<String, Error> {
-    let puzzle = D::from_json(problem)?;
-    let found =
-        file.decode(&puzzle, output, job.warn, &job.budget).map_err(|fault| match fault {
-            DecodeError::Formula(fault) => format!("the formula is damaged: {fault}").into(),
-            _ => Error::solver(format!("the solver's answer is refused: {fault}")),
-        })?;
-    puzzle.reply(&puzzle.decoded(found, file, &job.budget).map_err(Into::into)?, job)
+    let (puzzle, budget) = (P::from_json(problem)?, asker.budget(PLAN_TIMEOUT));
+    let found = file.decode(&puzzle, output, asker.warn, &budget).map_err(|fault| match fault {
+        DecodeError::Formula(fault) => format!("the formula is damaged: {fault}").into(),
+        _ => Error::solver(format!("the solver's answer is refused: {fault}")),
+    })?;
+    let answer = puzzle.decoded(found.confirmed_unless(question.trust_solver), file, &budget)?;
+    puzzle.answer_to_json(answer, asker)
 }

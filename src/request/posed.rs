@@ -2,25 +2,26 @@
 
 use std::num::NonZeroIsize;
 use std::sync::Arc;
+use std::time::Duration;
 
 use itertools::Itertools;
-use pegplan_base::limits::{Budget, Stop};
+use pegplan_base::limits::{Budget, PLAN_TIMEOUT, Stop};
 use pegplan_base::outcome::Ending;
 use pegplan_base::text::seconds;
-use pegplan_base::{Error, Outcome, SolverError, Status};
+use pegplan_base::{Error, Outcome, Status};
+use pegplan_pddl::question::Cost;
 use pegplan_planning as planning;
 use pegplan_planning::{
     Answer, CnfFile, Condition, Domain, Engine, EngineChoice, Instance, Options, Plan, Reason, Task,
 };
+use pegplan_question::{Ask, Asker, Method, Puzzle, Question, Reply, json, values};
 use serde::{Deserialize, Serialize};
-
-use super::{Ask, Job, Keys, Request, Requested, json};
 
 /// A fact's number from 1, with a minus if it is false.
 type Literal = NonZeroIsize;
 
 /// The calls of a [`planning::TaskBuilder`].
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct TaskKeys {
     name: String,
     /// Each with its value at the start, which a derived fact lacks.
@@ -31,7 +32,7 @@ pub(super) struct TaskKeys {
     groups: Vec<Vec<Literal>>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct ActionKeys {
     name: String,
     needs: Vec<Literal>,
@@ -85,9 +86,17 @@ impl PosedTask {
     fn built(&self) -> &Task {
         &self.0.1
     }
+}
 
+struct SolveReply {
+    task: PosedTask,
+    answer: Answer,
+    elapsed: Duration,
+}
+
+impl Reply for SolveReply {
     /// It has those keys of a PDDL answer that apply.
-    pub(super) fn reply(&self, answer: &Answer, job: &Job) -> String {
+    fn to_json(&self, _: &Asker) -> Result<String, Error> {
         #[derive(Serialize)]
         struct TaskRecord<'a> {
             status: Status,
@@ -107,11 +116,12 @@ impl PosedTask {
             engine: &'static str,
             seconds: f64,
         }
+        let answer = &self.answer;
         let (plan, stopped) = (answer.outcome().plan(), answer.outcome().stop());
         let reason =
             if let Outcome::Impossible(reason) = answer.outcome() { Some(reason) } else { None };
-        let name = |&action| self.built().action_name(action);
-        json(&TaskRecord {
+        let name = |&action| self.task.built().action_name(action);
+        Ok(json(&TaskRecord {
             status: answer.outcome().status(),
             plan: plan.map(|plan| plan.actions().iter().map(name).collect()),
             length: plan.map(|plan| plan.actions().len()),
@@ -124,8 +134,8 @@ impl PosedTask {
                 .or(stopped.map(|stop| format!("Gave up: {stop}."))),
             unconfirmed: answer.is_unconfirmed(),
             engine: answer.engine().name(),
-            seconds: seconds(job.budget.elapsed()),
-        })
+            seconds: seconds(self.elapsed),
+        }))
     }
 }
 
@@ -153,11 +163,11 @@ impl Domain for PosedTask {
         Self::new(task.map_err(|error| error.to_string())?)
     }
 
-    fn answer(&self, options: &Options) -> Result<Answer, SolverError> {
-        self.built().solve(options)
+    fn answer(&self, options: &Options) -> Result<Answer, Error> {
+        Ok(self.built().solve(options)?)
     }
 
-    fn decoded(&self, found: Answer, _: &CnfFile, _: &Budget) -> Result<Answer, SolverError> {
+    fn decoded(&self, found: Answer, _: &CnfFile, _: &Budget) -> Result<Answer, Error> {
         Ok(found)
     }
 
@@ -166,23 +176,40 @@ impl Domain for PosedTask {
     }
 }
 
-impl Requested for PosedTask {
-    const ASKS: &[Ask] = &[("solve", solve)];
-    const MINIMIZES: &[&str] = &["cost"];
-    type Stated = TaskKeys;
+#[derive(Deserialize)]
+pub(super) struct Statement {
+    task: Option<TaskKeys>,
+}
 
-    fn take(keys: &mut Keys) -> Result<TaskKeys, String> {
-        keys.take("task")?.ok_or_else(|| "there is no task".into())
-    }
+#[derive(Deserialize)]
+struct Solve {
+    statement: Statement,
+    method: Method<Engine>,
+    #[serde(deserialize_with = "values::choice")]
+    minimize: Option<Cost>,
+}
 
-    fn resolve(stated: TaskKeys, _: &Job) -> Result<Self, Error> {
-        Ok(Self::new(stated)?)
+impl Question for Solve {
+    type Reply = SolveReply;
+
+    fn answer(&self, asker: &Asker) -> Result<SolveReply, Error> {
+        let (task, budget) =
+            (PosedTask::stated(&self.statement, asker)?, asker.budget(PLAN_TIMEOUT));
+        let options = self.method.options(asker)?.least_cost(self.minimize.is_some());
+        let answer = task.answer(&options.limits(asker.limits(PLAN_TIMEOUT)))?;
+        Ok(SolveReply { task, answer, elapsed: budget.elapsed() })
     }
 }
 
-fn solve(mut request: Request) -> Result<String, Error> {
-    let (stated, options) = (PosedTask::take(&mut request.keys)?, request.options::<PosedTask>()?);
-    let job = request.start(PosedTask::usual_timeout(&options))?;
-    let task = PosedTask::resolve(stated, &job)?;
-    Ok(task.reply(&task.answer(&job.bind(options))?, &job))
+impl Puzzle for PosedTask {
+    const ASKS: &[Ask] = &[Ask::of::<Solve>("solve")];
+    type Statement = Statement;
+
+    fn stated(statement: &Statement, _: &Asker) -> Result<Self, Error> {
+        Ok(Self::new(statement.task.clone().ok_or("there is no task")?)?)
+    }
+
+    fn answer_to_json(self, answer: Answer, asker: &Asker) -> Result<String, Error> {
+        SolveReply { task: self, answer, elapsed: Duration::ZERO }.to_json(asker)
+    }
 }

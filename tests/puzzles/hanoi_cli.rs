@@ -3,10 +3,11 @@
 use std::io::Read;
 use std::process::{Command, Stdio};
 
-use crate::support::{plan, plan_with_input};
 use itertools::Itertools;
 use proptest::prelude::*;
 use serde_json::json;
+
+use crate::support::{plan, plan_with_input};
 
 const GREETING: &str =
     "You are playing with Tower of Hanoi game and 3 disks all placed on 1st rod ! Enjoy ...\n\n";
@@ -129,8 +130,8 @@ fn bad_input_is_named() {
         ("--from '[2]-[1]'", "2 stacks for 3 rods"),
         ("--from 'B: [2] A: [1] C: []'", "in the order of their rods"),
         ("3 --rods 5", "give 3 or 4"),
-        ("3 --moves --graph", "cannot be used with"),
-        ("3 --graph --solver batsat", "cannot be used with"),
+        ("3 --moves --graph", "--graph does not go with --moves"),
+        ("3 --graph --solver batsat", "--solver does not go with"),
         ("3 --moves --dimacs -", "cannot be used with"),
         ("100 --dimacs -", "--steps"),
         ("3 --weights", "--graph"),

@@ -4,12 +4,13 @@ mod plain;
 
 use std::collections::HashSet;
 
-use crate::support::{plan, plan_with_input};
 use fastrand::Rng;
 use itertools::Itertools;
 use pegplan::jewels::{Board, Colour};
 use plain::Grid;
 use serde_json::json;
+
+use crate::support::{plan, plan_with_input};
 
 const BOARDS: &str = include_str!("../data/jewels/generated.in");
 const TIPS: &str = include_str!("../data/jewels/generated.out");

@@ -3,12 +3,13 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use crate::support::seeded;
 use itertools::Itertools;
 use pegplan::queens::{Engine, Fault, Options, Outcome, Placement, Problem, Reason, Square};
 use pegplan::{Limits, SatOptions, Stop};
 use proptest::collection::vec;
 use proptest::prelude::*;
+
+use crate::support::seeded;
 
 /// OEIS A000170 and A002562, from n = 1.
 const COUNTS: [(u64, u64); 15] = [

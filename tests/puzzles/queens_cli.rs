@@ -1,7 +1,8 @@
 //! `plan queens` as users call it.
 
-use crate::support::{plan, plan_with_input};
 use serde_json::json;
+
+use crate::support::{plan, plan_with_input};
 
 const NAUCK: &str = "letting n = 8\nletting init = [[3, 3], [4, 1]]\n";
 const NAUCK_PLACEMENTS: &str = "5 1 8 4 2 7 3 6\n5 7 1 4 2 8 6 3\n";

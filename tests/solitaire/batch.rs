@@ -2,8 +2,9 @@
 
 mod requests;
 
-use crate::support::{plan, plan_with_input};
 use serde_json::{Value, json};
+
+use crate::support::{plan, plan_with_input};
 
 #[test]
 fn known_french_problems_get_their_proved_answers() {

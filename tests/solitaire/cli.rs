@@ -2,8 +2,9 @@
 
 mod notation;
 
-use crate::support::plan;
 use serde_json::json;
+
+use crate::support::plan;
 
 #[test]
 fn exit_codes_and_what_they_say() {
@@ -181,5 +182,22 @@ mod signals {
         std::io::Write::write_all(child.stdin.as_mut().unwrap(), b"{\"goal\":[23]}\n").unwrap();
         let output = child.wait_with_output().unwrap();
         assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
+    }
+}
+
+#[test]
+fn help_is_short_unless_all_of_it_is_asked_for() {
+    let [bare, short, full] = ["", "-h", "--help"].map(|flags| plan(flags).out);
+    assert!(bare == short && bare.contains("plan pddl") && bare.lines().count() < 24, "{bare}");
+    assert!(full.contains("Other problems:") && full.contains("--dimacs"), "{full}");
+    let [short, full] = ["pddl -h", "help pddl"].map(|flags| plan(flags).out);
+    assert!(!short.contains("--dimacs") && full.contains("--dimacs"), "{short}");
+}
+
+#[test]
+fn a_mistaken_command_gets_a_tip() {
+    for (arguments, tip) in [("domain.pddl p.pddl", "plan pddl DOMAIN"), ("queen 8", "'queens'")] {
+        let run = plan(arguments);
+        assert!(run.code == 2 && run.err.contains(tip), "{}", run.err);
     }
 }

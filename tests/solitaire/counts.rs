@@ -1,7 +1,8 @@
 //! Counts, fewest moves and hints against known figures.
 
-use crate::support::plan;
 use serde_json::{Value, json};
+
+use crate::support::plan;
 
 fn answer(arguments: &str) -> Value {
     let run = plan(&format!("{arguments} --json"));

@@ -1,7 +1,8 @@
 //! Sheets, pages and terminal boards.
 
-use crate::support::plan;
 use itertools::Itertools;
+
+use crate::support::plan;
 
 /// The pieces of `text` between each `open` and the next `close`.
 fn between<'a>(text: &'a str, open: &str, close: &str) -> Vec<&'a str> {

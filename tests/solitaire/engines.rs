@@ -4,11 +4,12 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use crate::support::plain::Plain;
-use crate::support::random;
 use pegplan::solitaire::{Board, Engine, Options, Problem, Status};
 use pegplan::{Limits, Stop};
 use proptest::prelude::*;
+
+use crate::support::plain::Plain;
+use crate::support::random;
 
 const ENGINES: [Engine; 4] = [Engine::Auto, Engine::Greedy, Engine::Exact, Engine::Sat];
 

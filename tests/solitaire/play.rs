@@ -1,8 +1,9 @@
 //! `plan play` with no terminal: one command a line.
 
-use crate::support::{plan, plan_with_input, seeded};
 use proptest::prelude::*;
 use serde_json::json;
+
+use crate::support::{plan, plan_with_input, seeded};
 
 #[test]
 fn the_last_line_is_what_apply_reads() {

@@ -1,8 +1,9 @@
 //! Holes, jumps, batch lines and saved answers survive arbitrary text and damaged files.
 
-use crate::support::plan_with_input;
 use pegplan::solitaire::Board;
 use proptest::prelude::*;
+
+use crate::support::plan_with_input;
 
 /// One line of `file` with a few bytes replaced, dropped or repeated.
 fn damaged(file: &'static str) -> impl Strategy<Value = Vec<u8>> {

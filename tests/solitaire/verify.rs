@@ -1,7 +1,8 @@
 //! `plan verify` accepts true answers and no false one.
 
-use crate::support::{plan, plan_with_input};
 use serde_json::{Value, json};
+
+use crate::support::{plan, plan_with_input};
 
 /// One answer of every kind, as format 1 saved them.
 const SAVED: &str = include_str!("../data/answers-format1.jsonl");

@@ -285,6 +285,9 @@ pub enum Stop {
     /// The chosen method ended without deciding the question.
     #[error("this method is incomplete and ended without a proof")]
     Incomplete,
+    /// An outside solver said "unsatisfiable", which the planner's own search could not confirm.
+    #[error("the solver says unsatisfiable, but the planner's own search could not confirm it")]
+    Unconfirmed,
 }
 
 /// A size as `--memory` reads it, rounded up so that passing it back is enough.

@@ -13,7 +13,7 @@ use super::{Move, Position, Rods, Route};
 /// A game in progress. It prints its rods from the bottom up, as `[5, 4]-[3, 1]-[2]`.
 ///
 /// ```
-/// # mod pegplan { pub use pegplan_hanoi as hanoi; }
+/// # mod pegplan { pub mod hanoi { pub use pegplan_hanoi::*; pub use pegplan_base::Error as HanoiError; } }
 /// use pegplan::hanoi::Hanoi;
 ///
 /// let mut game = Hanoi::new(3)?;
@@ -79,7 +79,7 @@ impl Hanoi {
     /// action a step.
     ///
     /// ```
-    /// # mod pegplan { pub use pegplan_hanoi as hanoi; pub use pegplan_planning::sat_options::*; }
+    /// # mod pegplan { pub mod hanoi { pub use pegplan_hanoi::*; pub use pegplan_base::Error as HanoiError; } pub use pegplan_planning::sat_options::*; }
     /// let options = pegplan::SatOptions::new(Some("sequential"), None)?;
     /// let route = pegplan::hanoi::Hanoi::new(3)?.route_by_sat("CCC", &options)?;
     /// assert_eq!((route.moves().count(), route.is_optimal()), (7, true));

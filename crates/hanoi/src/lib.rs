@@ -11,6 +11,7 @@ pub mod json;
 mod moves;
 mod notation;
 mod position;
+pub mod question;
 mod route;
 mod search;
 pub mod solve;

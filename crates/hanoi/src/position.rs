@@ -79,7 +79,7 @@ impl fmt::Display for Move {
 /// Each disk's rod as a letter, largest disk first, for 1 to 100,000 disks.
 ///
 /// ```
-/// # mod pegplan { pub use pegplan_hanoi as hanoi; }
+/// # mod pegplan { pub mod hanoi { pub use pegplan_hanoi::*; pub use pegplan_base::Error as HanoiError; } }
 /// use pegplan::hanoi::{Position, Rods};
 ///
 /// let position = Position::parse("aabcb", Rods::Three)?;

@@ -38,7 +38,7 @@ impl fmt::Display for Length {
 /// A way from one position to another. Its memory grows with the disks, not with the moves.
 ///
 /// ```
-/// # mod pegplan { pub use pegplan_hanoi as hanoi; }
+/// # mod pegplan { pub mod hanoi { pub use pegplan_hanoi::*; pub use pegplan_base::Error as HanoiError; } }
 /// use pegplan::hanoi::{Hanoi, Move};
 ///
 /// let route = Hanoi::new(64)?.route_to(&"C".repeat(64))?;

@@ -10,7 +10,7 @@ use super::error::Source;
 use super::problem::{Paths, Problem};
 
 /// Where a part has both a text and a path, the path only names it in the answer.
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ProblemKeys {
     domain_file: Option<PathBuf>,

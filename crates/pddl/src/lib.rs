@@ -12,6 +12,7 @@ mod keys;
 mod model;
 mod parse;
 mod problem;
+pub mod question;
 mod solve;
 #[cfg(test)]
 mod stop_tests;

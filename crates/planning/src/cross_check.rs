@@ -1,8 +1,8 @@
 //! Tests an outside solver's UNSAT, which unlike a model cannot be replayed, against our own engines.
 //!
-//! The check has a time of its own. If that passes with nothing found, the solver's word stands,
-//! and the answer says that it stands alone. If one of the user's limits ends the check first,
-//! the answer is unknown: the check might have caught a false no.
+//! The check has a time of its own. If that passes with nothing found, the answer is unknown, unless
+//! the user trusts the solver; it then says that it rests on the solver alone. If one of the user's
+//! limits ends the check first, the answer is unknown anyway: the check might have caught a false no.
 
 use std::time::Duration;
 
@@ -39,6 +39,7 @@ pub fn confirm_denial(
 impl Answer {
     /// Tests what this answer denies: that there is any plan, or a better one. `can_beat` searches
     /// for a plan that is better than the one given, or for any if none is.
+    #[doc(hidden)]
     pub fn cross_checked(
         self,
         can_beat: impl FnOnce(Option<&Plan>, &Budget) -> Result<bool, Stop>,
@@ -51,10 +52,18 @@ impl Answer {
         };
         Ok(match confirm_denial(|budget| can_beat(plan, budget), budget)? {
             Ok(is_confirmed) => Self { is_unconfirmed: !is_confirmed, ..self },
-            Err(stop) => {
-                let best = plan.map(|plan| Plan { is_best: false, ..plan.clone() });
-                Self { outcome: Outcome::Unknown { stop, best }, ..self }
-            }
+            Err(stop) => self.undecided(stop),
         })
+    }
+
+    /// Withdraws what rests on an outside solver alone, unless that `is_trusted`.
+    #[doc(hidden)]
+    pub fn confirmed_unless(self, is_trusted: bool) -> Self {
+        if self.is_unconfirmed && !is_trusted { self.undecided(Stop::Unconfirmed) } else { self }
+    }
+
+    fn undecided(self, stop: Stop) -> Self {
+        let best = self.outcome.plan().map(|plan| Plan { is_best: false, ..plan.clone() });
+        Self { outcome: Outcome::Unknown { stop, best }, is_unconfirmed: false, ..self }
     }
 }

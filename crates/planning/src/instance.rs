@@ -48,7 +48,8 @@ pub trait Instance: Debug + Send + Sync {
             return Ok(answer);
         }
         let checked = answer.cross_checked(|plan, budget| self.can_beat(plan, budget), budget);
-        checked.map_err(|contradiction| options.solver.lied(contradiction))
+        let checked = checked.map_err(|contradiction| options.solver.lied(contradiction))?;
+        Ok(checked.confirmed_unless(options.trusts_solver))
     }
 }
 

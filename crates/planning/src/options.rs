@@ -54,12 +54,17 @@ pub trait CountsMoves: EngineChoice {}
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Options<E> {
+    #[doc(hidden)]
     pub engine: E,
     /// `None` is the default recipe and solver, which the other engines need not pay to load.
+    #[doc(hidden)]
     pub sat: Option<SatOptions>,
     /// Prove the plan cheapest, by what the puzzle counts as cost.
+    #[doc(hidden)]
     pub least_cost: bool,
+    #[doc(hidden)]
     pub seed: u64,
+    #[doc(hidden)]
     pub limits: Limits,
 }
 
@@ -105,6 +110,7 @@ impl<E: EngineChoice> Options<E> {
     }
 
     /// The same by the names that users give. SAT `is_needed` for an export, whatever they name.
+    #[doc(hidden)]
     pub fn named(
         engine: Option<E>,
         encoding: Option<&str>,
@@ -116,6 +122,7 @@ impl<E: EngineChoice> Options<E> {
     }
 
     /// Solves by SAT, and tries no horizon above `steps`.
+    #[doc(hidden)]
     pub fn within_steps(self, steps: usize) -> Result<Self, String> {
         if !self.engine.allows_sat() {
             return Err(format!("--steps needs the sat engine, not {}", self.engine.name()));
@@ -124,6 +131,7 @@ impl<E: EngineChoice> Options<E> {
         Ok(self.sat(sat))
     }
 
+    #[doc(hidden)]
     pub fn sat_options(&self) -> Cow<'_, SatOptions> {
         let usual = || Cow::Owned(E::sat_options(None, None).expect("they are built in"));
         self.sat.as_ref().map_or_else(usual, Cow::Borrowed)

@@ -15,15 +15,22 @@ use super::recipe::{Recipe, Steps};
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct SatOptions {
+    #[doc(hidden)]
     pub recipe: Recipe,
+    #[doc(hidden)]
     pub solver: SolverKind,
     /// The seed with which formulas are shuffled on their way to the solver.
+    #[doc(hidden)]
     pub shuffle: Option<u64>,
     /// Give up, as incomplete, after about this many conflicts. External solvers stop only
     /// between horizons.
+    #[doc(hidden)]
     pub effort: Option<u64>,
     /// Try no longer horizon.
+    #[doc(hidden)]
     pub steps: Option<usize>,
+    #[doc(hidden)]
+    pub trusts_solver: bool,
 }
 
 /// A built-in recipe for turning a task into a formula. `encodings/README.md` defines them.
@@ -92,5 +99,12 @@ impl SatOptions {
         let solver = solver.map(SolverKind::parse).transpose()?;
         let (recipe, solver) = (recipe.unwrap_or_default(), solver.unwrap_or_default());
         Ok(Self { recipe, solver, ..Self::default() })
+    }
+
+    /// Accepts an outside solver's "unsatisfiable" even where the planner's own search cannot
+    /// confirm it. Otherwise such an answer is unknown, with [`Stop::Unconfirmed`](pegplan_base::Stop).
+    #[must_use]
+    pub fn trust_solver(self, trusts_solver: bool) -> Self {
+        Self { trusts_solver, ..self }
     }
 }

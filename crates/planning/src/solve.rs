@@ -105,7 +105,8 @@ impl Task {
             return Ok(answer);
         }
         let checked = answer.cross_checked(|plan, budget| self.can_beat(plan, budget), budget);
-        checked.map_err(|contradiction| sat.solver.lied(contradiction))
+        let checked = checked.map_err(|contradiction| sat.solver.lied(contradiction))?;
+        Ok(checked.confirmed_unless(sat.trusts_solver))
     }
 
     fn has_equal_costs(&self) -> bool {
@@ -113,7 +114,7 @@ impl Task {
     }
 
     /// Whether our own engines find a shorter plan than `plan`, or any if that is `None`.
-    pub(crate) fn can_beat(&self, plan: Option<&Plan>, budget: &Budget) -> Result<bool, Stop> {
+    pub fn can_beat(&self, plan: Option<&Plan>, budget: &Budget) -> Result<bool, Stop> {
         let options = Options::default().least_cost(plan.is_some());
         let answer = self.solve_within(&options, budget).map_err(|_| Stop::Incomplete)?;
         let length = plan.map_or(usize::MAX, |plan| plan.actions.len());

@@ -25,7 +25,7 @@ impl Problem {
     /// diagonals (`diags`). Of the last, only the first `diagonals` apply; `None` is all of them.
     ///
     /// ```
-    /// # mod pegplan { pub use pegplan_queens as queens; }
+    /// # mod pegplan { pub mod queens { pub use pegplan_queens::*; pub use pegplan_base::Error; } }
     /// use pegplan::queens::Problem;
     ///
     /// let nauck = Problem::from_csplib("letting n = 8\nletting init = [[3, 3], [4, 1]]", None)?;

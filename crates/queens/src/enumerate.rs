@@ -25,7 +25,7 @@ impl Problem {
     /// Counts the placements. [`Engine::Shuffle`] and [`Engine::Repair`] cannot, and are an error.
     ///
     /// ```
-    /// # mod pegplan { pub use pegplan_queens as queens; }
+    /// # mod pegplan { pub mod queens { pub use pegplan_queens::*; pub use pegplan_base::Error; } }
     /// use pegplan::queens::{Options, Problem};
     ///
     /// let tally = Problem::new(12)?.count(&Options::default())?;
@@ -55,7 +55,7 @@ impl Problem {
     /// with the default engine on an empty board of up to 28 rows.
     ///
     /// ```
-    /// # mod pegplan { pub use pegplan_queens as queens; }
+    /// # mod pegplan { pub mod queens { pub use pegplan_queens::*; pub use pegplan_base::Error; } }
     /// use std::ops::ControlFlow;
     ///
     /// use pegplan::queens::{Options, Problem};
@@ -108,7 +108,10 @@ impl Problem {
         let outside = options.sat.as_ref().filter(|sat| !sat.solver.is_built_in());
         let confirmed = match outside.filter(|_| engine == Engine::Sat && ended.is_ok()) {
             Some(sat) => confirm_denial(|budget| self.has_more_than(found, budget), budget)
-                .map_err(|contradiction| sat.solver.lied(contradiction))?,
+                .map_err(|contradiction| sat.solver.lied(contradiction))?
+                .and_then(|is_so| {
+                    (is_so || sat.trusts_solver).then_some(is_so).ok_or(Stop::Unconfirmed)
+                }),
             None => ended.map(|()| true),
         };
         let tally = self.tally(found, confirmed.map(drop), engine, budget);

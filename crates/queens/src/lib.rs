@@ -15,6 +15,7 @@ mod permutations;
 mod picture;
 mod placement;
 mod problem;
+pub mod question;
 pub mod records;
 mod remainder;
 pub mod render;

@@ -3,12 +3,12 @@
 use std::ops::ControlFlow;
 
 use pegplan_base::limits::{Budget, Stop};
+use pegplan_base::meter::Meter;
 
 use super::bits::Diagonals;
 use super::remainder::Remainder;
 use super::{Placement, Square};
 use crate::STEPS_PER_CHECK;
-use pegplan_base::meter::Meter;
 
 /// Calls `visit` with each legal permutation until it breaks, and counts all of them in `tries`.
 pub(super) fn for_each(

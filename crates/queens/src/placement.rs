@@ -97,7 +97,7 @@ impl fmt::Display for Fault {
 /// It is read from a list such as `2 4 1 3`, `(2 4 1 3)` or `[2, 4, 1, 3]`, and prints as the first.
 ///
 /// ```
-/// # mod pegplan { pub use pegplan_queens as queens; }
+/// # mod pegplan { pub mod queens { pub use pegplan_queens::*; pub use pegplan_base::Error; } }
 /// use pegplan::queens::Placement;
 ///
 /// assert_eq!("(2 4 1 3)".parse::<Placement>()?.attack(), None);

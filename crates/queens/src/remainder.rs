@@ -1,11 +1,11 @@
 //! What is left of a board once its given queens stand: the part that the engines work on.
 
 use pegplan_base::limits::{Budget, Stop};
+use pegplan_base::meter::Meter;
 
 use super::bits::{Bits, Diagonals};
 use super::{Placement, Problem, Square};
 use crate::STEPS_PER_CHECK;
-use pegplan_base::meter::Meter;
 
 /// The bytes that a row takes here, in an engine's copy of the columns, and in the placement.
 const BYTES_PER_ROW: u64 = 18;

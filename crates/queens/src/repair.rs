@@ -6,12 +6,12 @@
 //! over. No two standing queens ever attack each other, so a bit for each diagonal is enough.
 
 use pegplan_base::limits::{Budget, Stop};
+use pegplan_base::meter::Meter;
 
 use super::bits::{Bits, Diagonals};
 use super::remainder::Remainder;
 use super::{Placement, Square};
 use crate::STEPS_PER_CHECK;
-use pegplan_base::meter::Meter;
 
 /// Searches until a placement is found or about `effort` squares are tried, counted in `tries`.
 pub(super) fn find(

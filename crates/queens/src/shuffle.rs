@@ -1,11 +1,11 @@
 //! Draws uniformly random permutations until one is legal.
 
 use pegplan_base::limits::{Budget, Limits, Stop};
+use pegplan_base::meter::Meter;
 
 use super::remainder::Remainder;
 use super::{Options, Placement, Problem, Square};
 use crate::STEPS_PER_CHECK;
-use pegplan_base::meter::Meter;
 
 /// With at most this many rows to fill, the placements are counted in no time.
 pub(super) const QUICK_ROWS: usize = 12;

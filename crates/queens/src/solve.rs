@@ -18,7 +18,7 @@ impl Problem {
     /// Finds one placement, proves that there is none, or says which limit stopped the search.
     ///
     /// ```
-    /// # mod pegplan { pub use pegplan_queens as queens; }
+    /// # mod pegplan { pub mod queens { pub use pegplan_queens::*; pub use pegplan_base::Error; } }
     /// use pegplan::queens::{Options, Outcome, Problem};
     ///
     /// let options = Options::default();

@@ -25,7 +25,7 @@ pub struct Answer {
 
 impl Answer {
     /// The only way to an answer, so that no plan escapes the replay.
-    pub(crate) fn new(
+    pub fn new(
         problem: &Problem,
         outcome: Outcome,
         engine: Engine,

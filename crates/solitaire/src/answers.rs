@@ -16,7 +16,7 @@ impl Problem {
     /// one, and if a limit is reached later, the last is unknown. The clock starts now.
     ///
     /// ```
-    /// # mod pegplan { pub use pegplan_solitaire as solitaire; pub use pegplan_base::*; }
+    /// # mod pegplan { pub mod solitaire { pub use pegplan_solitaire::*; pub use pegplan_base::Error as InputError; } pub use pegplan_base::*; }
     /// use pegplan::solitaire::{Problem, Status};
     ///
     /// let (problem, limits) = (Problem::named("plus")?, pegplan::Limits::default());

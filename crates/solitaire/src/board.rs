@@ -16,7 +16,7 @@ const MAX_NUMBERED_SIDE: usize = 9;
 /// A peg solitaire board. Cloning it is cheap.
 ///
 /// ```
-/// # mod pegplan { pub use pegplan_solitaire as solitaire; }
+/// # mod pegplan { pub mod solitaire { pub use pegplan_solitaire::*; pub use pegplan_base::Error as InputError; } }
 /// use pegplan::solitaire::Board;
 ///
 /// let board = Board::named("english")?;
@@ -84,7 +84,7 @@ impl Board {
     /// that lattice numbers them, and keep their algebraic names.
     ///
     /// ```
-    /// # mod pegplan { pub use pegplan_solitaire as solitaire; }
+    /// # mod pegplan { pub mod solitaire { pub use pegplan_solitaire::*; pub use pegplan_base::Error as InputError; } }
     /// use pegplan::solitaire::{Board, Lattice};
     ///
     /// let board = Board::named("rect3x3")?;
@@ -159,7 +159,7 @@ impl Board {
         self.shape().rank((row as isize, column as isize)).map(|rank| self.holes()[rank])
     }
 
-    pub(crate) fn jump_between(&self, from: Hole, to: Hole) -> Option<Jump> {
+    pub fn jump_between(&self, from: Hole, to: Hole) -> Option<Jump> {
         self.jumps().iter().copied().find(|jump| jump.from == from && jump.to == to)
     }
 

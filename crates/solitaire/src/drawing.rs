@@ -32,7 +32,7 @@ impl Board {
     /// where the rows do not show the lattice, a last line such as `lattice: diagonal` names it.
     ///
     /// ```
-    /// # mod pegplan { pub use pegplan_solitaire as solitaire; }
+    /// # mod pegplan { pub mod solitaire { pub use pegplan_solitaire::*; pub use pegplan_base::Error as InputError; } }
     /// use pegplan::solitaire::Board;
     ///
     /// let board = Board::named("triangle4")?;

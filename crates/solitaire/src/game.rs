@@ -27,7 +27,7 @@ pub enum GameError {
 /// A French board that starts empty. Holes are `column * 10 + row` from the bottom left.
 ///
 /// ```
-/// # mod pegplan { pub use pegplan_solitaire as solitaire; }
+/// # mod pegplan { pub mod solitaire { pub use pegplan_solitaire::*; pub use pegplan_base::Error as InputError; } }
 /// use pegplan::solitaire::Solitaire;
 ///
 /// let mut game = Solitaire::new();

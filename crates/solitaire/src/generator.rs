@@ -15,7 +15,7 @@ use super::{Board, Grade, Jump, Position, Problem};
 /// The kind of puzzle to make.
 ///
 /// ```
-/// # mod pegplan { pub use pegplan_solitaire as solitaire; pub use pegplan_base::*; }
+/// # mod pegplan { pub mod solitaire { pub use pegplan_solitaire::*; pub use pegplan_base::Error as InputError; } pub use pegplan_base::*; }
 /// use pegplan::solitaire::{Board, Generator};
 ///
 /// let board = Board::named("english")?;

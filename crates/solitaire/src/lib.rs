@@ -24,6 +24,7 @@ pub(crate) mod picture;
 pub mod play;
 pub mod position;
 mod problem;
+pub mod question;
 pub mod render;
 pub(crate) mod rules;
 pub mod search;

@@ -69,7 +69,7 @@ impl Problem {
     /// The options may not ask for the fewest moves, nor for the greedy or the SAT engine.
     ///
     /// ```
-    /// # mod pegplan { pub use pegplan_solitaire as solitaire; }
+    /// # mod pegplan { pub mod solitaire { pub use pegplan_solitaire::*; pub use pegplan_base::Error as InputError; } }
     /// use pegplan::solitaire::{Board, Maximize, Options, Problem};
     ///
     /// let board = Board::named("triangle5")?;

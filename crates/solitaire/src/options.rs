@@ -6,7 +6,6 @@ use pegplan_base::Error;
 use pegplan_planning::EngineChoice;
 use pegplan_planning::options::CountsMoves;
 
-use super::Maximize;
 
 /// A method of solving.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,19 +48,4 @@ pub fn check(options: &Options) -> Result<(), Error> {
         return Err(Error::Input("the sat engine cannot minimize moves; use auto or exact".into()));
     }
     Ok(())
-}
-
-/// Fails if these ask for anything that a list of all the solutions cannot heed.
-pub fn check_for_listing(options: &Options, maximize: Option<Maximize>) -> Result<(), Error> {
-    let fault = match options.engine {
-        _ if options.least_cost || maximize.is_some() => {
-            let choice = if options.least_cost { "minimize" } else { "maximize" };
-            format!("all lists every solution, and {choice} finds only the best; give one")
-        }
-        Engine::Auto | Engine::Exact => return Ok(()),
-        engine => {
-            format!("all the solutions are listed by exact search, not by the {engine} engine")
-        }
-    };
-    Err(Error::Input(fault))
 }

@@ -48,7 +48,7 @@ impl Board {
     /// as [`Answer::jumps`](super::Answer::jumps) gives.
     ///
     /// ```
-    /// # mod pegplan { pub use pegplan_solitaire as solitaire; }
+    /// # mod pegplan { pub mod solitaire { pub use pegplan_solitaire::*; pub use pegplan_base::Error as InputError; } }
     /// use pegplan::solitaire::Board;
     ///
     /// let board = Board::french();
@@ -74,7 +74,7 @@ impl Board {
     }
 
     /// Each jump with the position after it.
-    pub(crate) fn trace(
+    pub fn trace(
         &self,
         start: Position,
         jumps: &[(Hole, Hole)],

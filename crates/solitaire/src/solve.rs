@@ -12,7 +12,7 @@ impl Problem {
     /// Finds the jumps, proves that there are none, or says which limit stopped the search.
     ///
     /// ```
-    /// # mod pegplan { pub use pegplan_solitaire as solitaire; }
+    /// # mod pegplan { pub mod solitaire { pub use pegplan_solitaire::*; pub use pegplan_base::Error as InputError; } }
     /// use pegplan::solitaire::{Board, Options, Problem, Status};
     ///
     /// let board = Board::french();

@@ -26,7 +26,7 @@ fn problems() -> [Problem; 6] {
         problem("triangle4", "all but 1", None),
         problem("rect4x4", "all but 22", None),
         problem("french", "26 36 56 66", None),
-        problem("wiegleb", "55 56 45 65 54 53", Some("55")),
+        problem("wiegleb", "55 56 45 65 54 53", Some("57")),
     ]
 }
 
@@ -51,7 +51,7 @@ fn engines() {
 #[test]
 fn interleaved_horizons_on_the_guided_solver() {
     let [_, _, _, _, fewest, solvable] = problems();
-    let impossible = problem("triangle4", "all but 2", Some("2"));
+    let impossible = problem("triangle4", "all but 2", Some("4"));
     for problem in [fewest, solvable, impossible] {
         for encoding in ["exists", "exists+pagoda=false+incremental=false"] {
             let sat = SatOptions::new(Some(encoding), Some("guided")).unwrap();

@@ -8,12 +8,12 @@ use clap::{Args, value_parser};
 use pegplan_base::storage::{Format, is_standard_output};
 use pegplan_base::text::quoted;
 use pegplan_base::units;
+use pegplan_solitaire::question::StatedProblem;
 use pegplan_solitaire::setup::Start;
 use pegplan_solitaire::task::Question;
 
 use crate::cli::shared::exit::Failure;
 use crate::cli::shared::files::{Output, is_standard_stream};
-use crate::cli::shared::position::PositionArgs;
 use crate::cli::shared::session::{NO_TIMEOUT, PLAN_TIMEOUT, Session};
 use crate::experiment::listing::RowFormat;
 use crate::experiment::table::TableFormat;
@@ -85,10 +85,10 @@ pub(crate) struct CompareArgs {
     #[arg(long, conflicts_with_all = ["csv", "horizons", "by", "format", "plot", "scatter", "export"])]
     pub(super) commands: bool,
     /// Run nothing, and report the results in these files: CSV, or the output of the commands
-    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["suite", "encodings", "solvers", "engines", "repeats", "cpu_timeout", "max_conflicts", "export", "commands", "job", "PositionArgs"])]
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["suite", "encodings", "solvers", "engines", "repeats", "cpu_timeout", "max_conflicts", "export", "commands", "job", "StatedProblem"])]
     pub(super) merge: Vec<PathBuf>,
     /// One run, as --commands writes it
-    #[arg(long, value_name = "JSON", conflicts_with_all = ["suite", "encodings", "engines", "repeats", "PositionArgs"])]
+    #[arg(long, value_name = "JSON", conflicts_with_all = ["suite", "encodings", "engines", "repeats", "StatedProblem"])]
     job: Option<String>,
     /// Do the job on standard input in this process, and print its row
     #[arg(long, hide = true)]
@@ -96,11 +96,11 @@ pub(crate) struct CompareArgs {
     #[arg(from_global)]
     memory: Option<u64>,
     #[arg(from_global)]
-    threads: Option<u16>,
+    threads: Option<usize>,
     #[arg(from_global)]
     pub(super) verbose: u8,
     #[command(flatten)]
-    position: PositionArgs,
+    position: StatedProblem,
 }
 
 impl CompareArgs {
@@ -139,7 +139,7 @@ impl CompareArgs {
 
     pub(super) fn resources(&self) -> Resources {
         let jobs = self.jobs.unwrap_or(if self.commands { 0 } else { 1 }).into();
-        Resources { jobs, memory: self.memory, threads: self.threads.unwrap_or(1).into() }
+        Resources { jobs, memory: self.memory, threads: self.threads.unwrap_or(1) }
     }
 
     /// The runs, and the limits of each.
@@ -166,7 +166,7 @@ impl CompareArgs {
     }
 
     fn cases(&self) -> Result<(Vec<Case>, Duration), Failure> {
-        let setup = self.position.setup()?;
+        let setup = self.position.setup("", &crate::cli::shared::session::remark)?;
         if setup.board.is_none() && setup.start.is_none() && setup.goal.is_none() {
             return suite::load(&self.suite, PLAN_TIMEOUT).map_err(Failure::bad_input);
         }

@@ -14,7 +14,7 @@ use crate::cli::shared::session::{Session, remark};
 #[command(next_help_heading = "Output")]
 pub(crate) struct ChessboardArgs {
     /// Draw the board, if it has at most 100 rows
-    #[arg(long)]
+    #[arg(long, conflicts_with = "count")]
     pub(crate) show: bool,
     /// Draw in chess signs, not letters
     #[arg(long)]

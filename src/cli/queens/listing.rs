@@ -6,13 +6,13 @@ use std::ops::ControlFlow;
 use pegplan_base::Stop;
 use pegplan_base::text::counted;
 use pegplan_planning::UNCONFIRMED;
-use pegplan_queens::records::PlacementCountRecord;
+use pegplan_queens::question::{Listing, SolveReply};
 use pegplan_queens::render::list::{ListForm, PlacementWriter};
-use pegplan_queens::{Options, Placement, Problem, Tally};
+use pegplan_queens::{Problem, Tally};
 
 use super::drawing::ChessboardArgs;
 use crate::cli::shared::exit::{Exit, Failure, stop_advice, unless_closed};
-use crate::cli::shared::session::{NO_TIMEOUT, Session, StandardOutput, remark};
+use crate::cli::shared::session::{Session, StandardOutput, remark};
 
 fn unfinished(counts: &Tally, stop: Stop) -> String {
     let so_far = counted(counts.at_least(), "placement");
@@ -25,32 +25,28 @@ fn remark_if_unconfirmed(counts: &Tally) {
 
 /// Prints a count. Zero answers the question like any other number.
 pub(super) fn count(
-    problem: &Problem,
-    options: Options,
-    distinct: bool,
+    reply: &SolveReply,
+    counts: &Tally,
     session: &mut Session,
 ) -> Result<Exit, Failure> {
-    let count = if distinct { Problem::count_distinct } else { Problem::count };
-    let counts = session.search(NO_TIMEOUT, |limits| count(problem, &options.limits(limits)))?;
     if session.json {
-        session.print_json(&PlacementCountRecord::of_count(problem, &counts))?;
+        session.print_reply(reply)?;
     } else if let Some(stop) = counts.stop() {
-        writeln!(session.out, "{}", unfinished(&counts, stop))?;
+        writeln!(session.out, "{}", unfinished(counts, stop))?;
     } else {
         let (count, classes) = (counts.at_least(), counts.distinct());
         let classes =
             classes.map(|classes| format!(", {classes} up to symmetry")).unwrap_or_default();
         writeln!(session.out, "{count} placement{}{classes}", if count == 1 { "" } else { "s" })?;
     }
-    remark_if_unconfirmed(&counts);
+    remark_if_unconfirmed(counts);
     Ok(counts.stop().map_or(Exit::Answered, Exit::from))
 }
 
 /// Prints the placements as they are found. As text, standard output gets nothing else.
 pub(super) fn list(
     problem: &Problem,
-    options: Options,
-    distinct: bool,
+    listing: &Listing,
     args: &ChessboardArgs,
     session: &mut Session,
 ) -> Result<Exit, Failure> {
@@ -61,9 +57,8 @@ pub(super) fn list(
     };
     let mut list = PlacementWriter::new(problem, form, StandardOutput);
     let mut printed = Ok(());
-    let counts = session.list(NO_TIMEOUT, |limits| {
-        let for_each = if distinct { Problem::for_each_distinct } else { Problem::for_each };
-        for_each(problem, &options.limits(limits), |placement: &Placement| {
+    let counts = session.listing(|asker| {
+        listing.for_each(problem, asker, &mut |placement| {
             printed = list.write(placement);
             if printed.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })

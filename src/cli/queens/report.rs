@@ -2,8 +2,8 @@
 
 use std::io::Write;
 
-use pegplan_queens::candidate::Candidate;
-use pegplan_queens::records::{PlacementRecord, check_record};
+use pegplan_queens::question::{Checked, SolveReply};
+use pegplan_queens::records::PlacementRecord;
 use pegplan_queens::{Answer, Outcome, Problem};
 
 use super::drawing::ChessboardArgs;
@@ -39,16 +39,16 @@ pub(super) fn print(
 
 /// Prints whether `candidate` solves `problem`, and returns the exit code for that.
 pub(super) fn print_check(
-    problem: &Problem,
-    candidate: &Candidate,
+    reply: &SolveReply,
+    Checked { candidate, placement, fault }: &Checked,
     args: &ChessboardArgs,
     session: &mut Session,
 ) -> Result<Exit, Failure> {
-    let (placement, fault) = candidate.check(problem)?;
+    let problem = &reply.problem;
     let summary = fault
         .map_or(LEGAL.into(), |fault| format!("Illegal: {}.", candidate.describe(fault, problem)));
     if session.json {
-        session.print_json(&check_record(problem, fault))?;
+        session.print_reply(reply)?;
     } else if !args.takes_standard_output() {
         writeln!(session.out, "{summary}")?;
     }

@@ -31,7 +31,7 @@ pub(crate) struct ExportArgs {
     pub(crate) dimacs: Option<Output>,
     /// The formula's horizon, or when solving the longest to try; implies --engine sat [default: one at which unsatisfiable means impossible]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    pub(super) steps: Option<usize>,
+    pub(crate) steps: Option<usize>,
     /// With --dimacs, say each variable and each clause in names
     #[arg(long, requires = "dimacs", conflicts_with = "explain")]
     annotate: bool,

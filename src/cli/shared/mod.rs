@@ -1,5 +1,6 @@
 //! What the commands share. Nothing here imports a command.
 
+pub(super) mod ask;
 pub(super) mod drawings;
 pub(super) mod driver;
 pub(super) mod exit;
@@ -9,8 +10,6 @@ pub(super) mod global;
 pub(super) mod guard;
 pub(super) mod interrupt;
 pub(super) mod logging;
-pub(super) mod position;
 mod progress;
-pub(super) mod sat;
 pub(super) mod session;
 pub(super) mod stream;

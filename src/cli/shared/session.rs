@@ -2,6 +2,7 @@
 
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use pegplan_base::Limits;
@@ -25,13 +26,12 @@ pub(crate) struct Session {
 impl Session {
     /// Starts the clock: `--timeout` covers all that the command does, reading and printing too.
     pub(crate) fn new(args: &GlobalArgs) -> Self {
-        let limits = args.memory.into_iter().fold(Limits::default(), Limits::memory);
-        let limits = args.threads.map(usize::from).into_iter().fold(limits, Limits::threads);
-        let (json, timeout) = (args.json, args.timeout);
+        let (json, timeout) = (args.json, args.limits.timeout);
+        let limits = args.limits.tighten(Limits::default());
         let quit = move |stop| interrupt::cut_short(stop, json);
         let watchdog = Watchdog::start(limits, timeout.filter(|&time| time != NO_TIMEOUT), quit);
         let out = BufWriter::with_capacity(1 << 16, StandardOutput);
-        Self { out, json, seed: args.seed, timeout, watchdog }
+        Self { out, json, seed: args.limits.seed.unwrap_or(0), timeout, watchdog }
     }
 
     /// For a command of many searches: from now on each has the limits to itself, and the command
@@ -74,6 +74,12 @@ impl Session {
         interrupt::deferred(|flag| work(limits.cancel_on(flag)))
     }
 
+    /// Tells the user of a doubt. Under `--json`, the first object that is printed holds it too.
+    pub(crate) fn warn(&self, warning: String) {
+        remark(&warning);
+        warnings().extend(self.json.then_some(warning));
+    }
+
     /// Prints one JSON object on one line.
     pub(crate) fn print_json(&mut self, object: &impl Serialize) -> io::Result<()> {
         serde_json::to_writer(&mut self.out, object)?;
@@ -86,6 +92,12 @@ pub(crate) struct StandardOutput;
 
 static IS_OUTPUT_USED: AtomicBool = AtomicBool::new(false);
 
+/// Those that the first JSON object is to hold.
+fn warnings() -> MutexGuard<'static, Vec<String>> {
+    static WARNINGS: Mutex<Vec<String>> = Mutex::new(Vec::new());
+    WARNINGS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 impl StandardOutput {
     /// Standard output, if an answer can still be printed there whole.
     pub(crate) fn take_if_unused() -> Option<Stdout> {
@@ -95,7 +107,12 @@ impl StandardOutput {
 
 impl Write for StandardOutput {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        IS_OUTPUT_USED.store(true, Ordering::SeqCst);
+        // Some objects are streamed and never held, so this is the one place that all of them pass.
+        let opens_object = !IS_OUTPUT_USED.swap(true, Ordering::SeqCst) && bytes.starts_with(b"{");
+        if opens_object && !warnings().is_empty() {
+            write!(io::stdout(), r#"{{"warnings":{},"#, pegplan_question::json(&*warnings()))?;
+            return Ok(1);
+        }
         io::stdout().write(bytes)
     }
 

@@ -2,49 +2,32 @@
 
 use std::io::Write;
 
-use clap::Args;
 use itertools::Itertools;
 use pegplan_base::text::counted;
-use pegplan_base::units;
-use pegplan_solitaire::json::AnswerRecord;
+use pegplan_question::Reply;
 use pegplan_solitaire::notation::written_moves;
+use pegplan_solitaire::question::{Answered, Listing};
 use pegplan_solitaire::render::prose;
 use pegplan_solitaire::setup::Stated;
 use pegplan_solitaire::{Answer, Status};
 
 use crate::cli::shared::exit::{Exit, Failure, stop_advice, unless_closed};
-use crate::cli::shared::session::{NO_TIMEOUT, Session, StandardOutput, remark};
-
-#[derive(Args)]
-#[command(next_help_heading = "Every solution")]
-pub(super) struct AllArgs {
-    /// Print every solution, one a line, as it is found
-    #[arg(long)]
-    pub(super) all: bool,
-    /// With --all, stop after so many
-    #[arg(long, value_name = "K", requires = "all", value_parser = units::positive, allow_negative_numbers = true)]
-    limit: Option<usize>,
-    /// With --all, print one solution for each multiset of jumps, so that reorderings count once
-    #[arg(long, requires = "all")]
-    distinct: bool,
-}
+use crate::cli::shared::session::{Session, StandardOutput, remark};
 
 /// Prints the solutions as they are found. As text, standard output gets nothing else.
-pub(super) fn run(args: &AllArgs, stated: &Stated, session: &Session) -> Result<Exit, Failure> {
-    let Stated { problem, note } = stated;
+pub(super) fn run(listing: &Listing, session: &Session) -> Result<Exit, Failure> {
+    let Stated { problem, note } = &listing.stated;
     if !session.json {
         note.iter().chain([&problem.heading()]).for_each(remark);
     }
     let (mut found, mut last) = (0, None);
-    session.list(NO_TIMEOUT, |limits| -> Result<(), Failure> {
-        let answers = problem.answers(args.distinct, limits.start());
-        for answer in answers.take(args.limit.unwrap_or(usize::MAX)) {
-            let answer: &Answer = last.insert(answer?);
+    session.listing(|asker| -> Result<(), Failure> {
+        for answered in listing.answers(asker) {
+            let answered @ Answered { answer, .. } = &*last.insert(answered?);
             let is_solved = answer.status() == Status::Solved;
             found += u64::from(is_solved);
             let line = match session.json {
-                true => serde_json::to_string(&AnswerRecord::new(answer, note.clone()))
-                    .expect("the record has only text keys"),
+                true => answered.to_json(asker)?,
                 false if is_solved => written_moves(answer.jumps()).join(" "),
                 false => continue,
             };
@@ -54,14 +37,14 @@ pub(super) fn run(args: &AllArgs, stated: &Stated, session: &Session) -> Result<
         }
         Ok(())
     })?;
-    let last = last.expect("there is always a first answer");
+    let last = last.expect("there is always a first answer").answer;
     let (exit, verdict) = match (last.stop(), last.status()) {
         (Some(stop), _) => {
             let so_far = counted(found, "solution");
             (stop.into(), format!("Unknown: {}. Found so far: {so_far}.", stop_advice(stop)))
         }
         (None, Status::Impossible) => (Exit::ProvenNo, prose::summary(&last)),
-        _ => (Exit::Answered, tally(args, found, &last)),
+        _ => (Exit::Answered, tally(listing, found, &last)),
     };
     if !session.json {
         remark(verdict);
@@ -70,13 +53,13 @@ pub(super) fn run(args: &AllArgs, stated: &Stated, session: &Session) -> Result<
 }
 
 /// `16 solutions of 8 jumps.`
-fn tally(args: &AllArgs, found: u64, last: &Answer) -> String {
-    let solutions = counted(found, if args.distinct { "distinct solution" } else { "solution" });
+fn tally(listing: &Listing, found: u64, last: &Answer) -> String {
+    let solutions = counted(found, if listing.distinct { "distinct solution" } else { "solution" });
     let jumps = counted(last.jumps().len() as u64, "jump");
     let left = counted(last.final_position().len() as u64, "peg");
     let fewest =
         last.problem().goal().is_none().then(|| format!(", leaving the fewest possible: {left}"));
-    let is_limited = args.limit.is_some_and(|limit| limit as u64 == found);
+    let is_limited = listing.limit.is_some_and(|limit| limit as u64 == found);
     let more = if is_limited { " That is the --limit; there may be more." } else { "" };
     format!("{solutions} of {jumps}{}.{more}", fewest.unwrap_or_default())
 }

@@ -4,14 +4,14 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::Args;
-use pegplan_planning::EngineChoice;
+use pegplan_question::Asker;
+use pegplan_solitaire::question::SolvingMethod;
 
-use super::method::{MethodArgs, Minimize};
 use crate::cli::shared::exit::{Exit, Failure};
 use crate::cli::shared::session::{NO_TIMEOUT, Session, remark};
 use crate::cli::shared::{files, interrupt};
 use crate::request::batch::{Requests, refusal};
-use crate::request::{Caller, Method};
+use crate::request::reply_for;
 
 #[derive(Args)]
 #[command(
@@ -28,12 +28,12 @@ pub(crate) struct BatchArgs {
     #[arg(default_value = "-")]
     file: PathBuf,
     #[command(flatten)]
-    method: MethodArgs,
+    method: SolvingMethod,
 }
 
 pub(crate) fn run(args: &BatchArgs, session: &mut Session) -> Result<Exit, Failure> {
     // A bad flag is one error, not one for each line.
-    drop(args.method.options(false)?);
+    drop(session.asking(|asker| args.method.options(asker))?);
     session.limit_each_search();
     let mut exit = Exit::Answered;
     let unreadable = |error| files::unreadable(&args.file, error);
@@ -56,16 +56,10 @@ pub(crate) fn run(args: &BatchArgs, session: &mut Session) -> Result<Exit, Failu
     Ok(exit)
 }
 
-fn answer(request: &str, flags: &MethodArgs, session: &Session) -> Result<String, Failure> {
-    let method = Method {
-        engine: flags.engine.map(EngineChoice::name),
-        minimize: (flags.minimize == Some(Minimize::Moves)).then_some("moves"),
-        encoding: flags.sat.encoding.clone(),
-        solver: flags.sat.solver.clone(),
-    };
-    let (timeout, seed) = (session.timeout, session.seed);
-    let reply = session.search_for(NO_TIMEOUT, |limits| {
-        Caller { limits, timeout, method, seed, warn: &remark }.reply_to(request)
-    });
-    Ok(reply?)
+fn answer(request: &str, flags: &SolvingMethod, session: &Session) -> Result<String, Failure> {
+    let (timeout, seed, defaults) = (session.timeout, session.seed, &flags.to_defaults());
+    // A line's own timeout may be longer than the flag's.
+    Ok(session.search_for(NO_TIMEOUT, |limits| {
+        reply_for(&Asker { limits, timeout, seed, defaults, warn: &remark }, request)
+    })?)
 }

@@ -3,13 +3,11 @@
 use std::io::Write;
 
 use clap::Args;
-use pegplan_solitaire::json::CountRecord;
+use pegplan_solitaire::question::{Count, CountReply};
 use pegplan_solitaire::render::prose;
-use pegplan_solitaire::tally::{Tally, Wanted};
 
 use crate::cli::shared::exit::{Exit, Failure, stop_advice};
-use crate::cli::shared::position::PositionArgs;
-use crate::cli::shared::session::{NO_TIMEOUT, Session, remark};
+use crate::cli::shared::session::{Session, remark};
 
 #[derive(Args)]
 #[command(after_help = "Mirror images count separately.
@@ -21,35 +19,23 @@ Examples:
   plan count --puzzle plus --distinct --chance
                                             Also the solutions that are no reorderings, and the odds")]
 pub(crate) struct CountArgs {
-    /// With no goal, also count the lines to the fewest pegs
-    #[arg(long)]
-    solutions: bool,
-    /// Also count the multisets of jumps that solve it, so that reorderings count once
-    #[arg(long)]
-    distinct: bool,
-    /// Also give the probability that jumps drawn evenly from the legal ones solve it
-    #[arg(long)]
-    chance: bool,
     #[command(flatten)]
-    position: PositionArgs,
+    question: Count,
 }
 
 pub(crate) fn run(args: &CountArgs, session: &mut Session) -> Result<Exit, Failure> {
-    let stated = args.position.resolve()?;
+    let reply @ CountReply { stated, tally } = &session.ask(&args.question)?;
     stated.note.iter().for_each(remark);
-    let problem = &stated.problem;
-    let wanted = Wanted { solutions: args.solutions, distinct: args.distinct, chance: args.chance };
-    let tally = session.search(NO_TIMEOUT, |limits| Tally::of(problem, wanted, &limits.start()));
     if session.json {
-        session.print_json(&CountRecord::new(problem, &tally))?;
+        session.print_reply(reply)?;
     } else {
-        writeln!(session.out, "{}", problem.heading())?;
-        prose::write_counts(&tally, &mut session.out)?;
+        writeln!(session.out, "{}", stated.problem.heading())?;
+        prose::write_counts(tally, &mut session.out)?;
         if let Some(stop) = tally.stop {
             let part = if tally.counted.is_some() { "\nThe rest is unknown" } else { "Unknown" };
             writeln!(session.out, "{part}: {}.", stop_advice(stop))?;
         }
     }
-    let stop = tally.stop.or_else(|| tally.counted?.interruption());
+    let stop = tally.stop.or_else(|| tally.counted.as_ref()?.interruption());
     Ok(stop.map_or(Exit::Answered, Exit::from))
 }

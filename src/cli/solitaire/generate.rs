@@ -3,18 +3,16 @@
 use std::io::{self, Write};
 
 use clap::Args;
+use pegplan_base::Stop;
 use pegplan_base::storage::{Format, is_standard_output};
 use pegplan_base::text::counted;
-use pegplan_base::{Stop, units};
-use pegplan_solitaire::json::ShortfallRecord;
-use pegplan_solitaire::{Generator, Grade, render};
+use pegplan_solitaire::question::Generate;
+use pegplan_solitaire::render;
 
 use crate::cli::shared::exit::{Exit, Failure, stop_advice, unless_closed};
 use crate::cli::shared::files;
 use crate::cli::shared::files::Output;
-use crate::cli::shared::position::PositionArgs;
-use crate::cli::shared::sat::one_of;
-use crate::cli::shared::session::{PLAN_TIMEOUT, Session, StandardOutput, remark};
+use crate::cli::shared::session::{Session, StandardOutput, remark};
 
 /// More would be too small to read on any paper.
 const MOST_PER_SHEET: usize = 1000;
@@ -35,18 +33,6 @@ Examples:
   plan generate --board triangle5 --pegs 8 --count 12 --svg sheet.svg"
 )]
 pub(crate) struct GenerateArgs {
-    /// The pegs that each puzzle starts with
-    #[arg(long, value_name = "N", value_parser = units::positive, allow_negative_numbers = true)]
-    pegs: usize,
-    /// How many puzzles to make, no two of them mirror images
-    #[arg(long, value_name = "K", default_value_t = 1, value_parser = units::positive, allow_negative_numbers = true)]
-    count: usize,
-    /// Only puzzles whose solutions are all the same jumps, in one order or another
-    #[arg(long)]
-    unique: bool,
-    /// Only puzzles that random play solves at least 1 time in 100, in 1,000, in 10,000, or less often
-    #[arg(long, ignore_case = true, value_parser = one_of(&Grade::ALL, Grade::name))]
-    grade: Option<Grade>,
     /// Also draw a printable sheet of the puzzles, with the answers apart at its foot
     #[arg(long, value_name = "FILE", value_parser = Output::of(Format::Svg))]
     svg: Option<Output>,
@@ -54,34 +40,29 @@ pub(crate) struct GenerateArgs {
     #[arg(long, value_name = "TEXT", requires = "svg")]
     title: Option<String>,
     #[command(flatten)]
-    position: PositionArgs,
+    question: Generate,
 }
 
 pub(crate) fn run(args: &GenerateArgs, session: &mut Session) -> Result<Exit, Failure> {
-    let generator = Generator::stated(args.position.setup()?, args.pegs)?;
-    let generator = args.grade.into_iter().fold(generator, Generator::grade);
-    let generator = generator.unique(args.unique).seed(session.seed);
+    let reply = session.ask(&args.question)?;
     let is_drawing_only = args.svg.as_deref().is_some_and(is_standard_output);
     if session.json && is_drawing_only {
         let fault = "--svg and --json cannot both go to standard output; name a file";
         return Err(Failure::bad_input(fault));
     }
-    if args.svg.is_some() && args.count > MOST_PER_SHEET {
+    if args.svg.is_some() && reply.wanted() > MOST_PER_SHEET {
         let most = counted(MOST_PER_SHEET as u64, "puzzle");
         return Err(Failure::bad_input(format!("a sheet holds at most {most}; lower --count")));
     }
 
     let (mut found, mut drawn) = (0, Vec::new());
-    let stop = session.list(PLAN_TIMEOUT, |limits| -> io::Result<Option<Stop>> {
-        let budget = limits.start();
-        let quiet = limits.on_progress(|_| ());
-        for puzzle in generator.puzzles(&quiet).take(args.count) {
+    let stop = session.listing(|asker| -> io::Result<Option<Stop>> {
+        for puzzle in reply.puzzles(asker) {
             let puzzle = match puzzle {
                 Ok(puzzle) => puzzle,
                 Err(stop) => return Ok(Some(stop)),
             };
             found += 1;
-            budget.progress("making puzzles", found as u64, args.count as u64);
             if !is_drawing_only {
                 let written = StandardOutput.write_all((puzzle.to_json() + "\n").as_bytes());
                 // The sheet is still wanted when the reader of the lines has left.
@@ -100,21 +81,15 @@ pub(crate) fn run(args: &GenerateArgs, session: &mut Session) -> Result<Exit, Fa
         let sheet = render::worksheet(&title, &drawn);
         files::write(path, &mut session.out, |file| file.write_all(sheet.as_bytes()))?;
     }
-    let (exit, record) = match stop {
-        None if found == args.count => return Ok(Exit::Answered),
-        None => {
-            remark(generator.shortfall(found));
-            (Exit::ProvenNo, ShortfallRecord::exhausted(generator.shortfall(found)))
-        }
-        Some(stop) => {
-            let so_far = counted(found as u64, "puzzle");
-            remark(format_args!("Unknown: {}. Found so far: {so_far}.", stop_advice(stop)));
-            (stop.into(), ShortfallRecord::stopped(stop))
-        }
-    };
+    let Some(record) = reply.shortfall(found, stop) else { return Ok(Exit::Answered) };
+    let so_far = counted(found as u64, "puzzle");
+    remark(match stop {
+        Some(stop) => format!("Unknown: {}. Found so far: {so_far}.", stop_advice(stop)),
+        None => reply.generator.shortfall(found),
+    });
     // After puzzles, a line that is none would trip up their reader.
     if session.json && found == 0 {
         session.print_json(&record)?;
     }
-    Ok(exit)
+    Ok(stop.map_or(Exit::ProvenNo, Exit::from))
 }

@@ -4,6 +4,7 @@ use std::io::Write;
 
 use clap::Args;
 use itertools::Itertools;
+use pegplan_question::values::Choice;
 use pegplan_solitaire::Lattice;
 use pegplan_solitaire::notation::Notation;
 use pegplan_solitaire::render::listings;
@@ -12,8 +13,7 @@ use pegplan_solitaire::setup_files::find_board;
 use serde_json::json;
 
 use crate::cli::shared::exit::{Exit, Failure};
-use crate::cli::shared::sat::one_of;
-use crate::cli::shared::session::{Session, remark};
+use crate::cli::shared::session::Session;
 
 #[derive(Args)]
 #[command(
@@ -27,7 +27,7 @@ pub(crate) struct BoardsArgs {
     #[arg(long, ignore_case = true, requires = "name")]
     lattice: Option<Lattice>,
     /// The names to draw on the holes
-    #[arg(long, ignore_case = true, default_value = "digits", value_parser = one_of(&Notation::ALL, Notation::name))]
+    #[arg(long, ignore_case = true, default_value = "digits", value_parser = Notation::flag())]
     notation: Notation,
 }
 
@@ -42,7 +42,7 @@ pub(crate) struct PuzzlesArgs {
 
 pub(crate) fn boards(args: &BoardsArgs, session: &mut Session) -> Result<Exit, Failure> {
     let boards = match &args.name {
-        Some(name) => vec![find_board(name, args.lattice, &remark)?],
+        Some(name) => vec![find_board(name, args.lattice, &|doubt| session.warn(doubt))?],
         None => listings::built_in_boards()?,
     };
     if session.json {

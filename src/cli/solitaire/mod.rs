@@ -7,7 +7,6 @@ pub(super) mod count;
 pub(super) mod generate;
 pub(super) mod jumps;
 pub(super) mod listings;
-mod method;
 pub(super) mod play;
 pub(super) mod show;
 pub(super) mod solve;

@@ -5,7 +5,7 @@ use std::io::Write;
 use clap::Args;
 use pegplan_base::storage::{Format, is_standard_output};
 use pegplan_solitaire::drawing::Glyphs;
-use pegplan_solitaire::json::ProblemRecord;
+use pegplan_solitaire::question::Show;
 use pegplan_solitaire::render;
 use pegplan_solitaire::render::text;
 
@@ -13,7 +13,6 @@ use crate::cli::shared::drawings::bare;
 use crate::cli::shared::exit::{Exit, Failure};
 use crate::cli::shared::files;
 use crate::cli::shared::files::Output;
-use crate::cli::shared::position::PositionArgs;
 use crate::cli::shared::session::{Session, remark};
 
 #[derive(Args)]
@@ -34,11 +33,11 @@ pub(crate) struct ShowArgs {
     #[arg(long, value_name = "TEXT", requires = "svg")]
     title: Option<String>,
     #[command(flatten)]
-    position: PositionArgs,
+    question: Show,
 }
 
 pub(crate) fn run(args: &ShowArgs, session: &mut Session) -> Result<Exit, Failure> {
-    let stated = args.position.resolve()?;
+    let stated = session.ask(&args.question)?;
     let problem = &stated.problem;
     // The note and the heading go to standard error, so that the output can be saved as a picture.
     stated.note.iter().for_each(remark);
@@ -48,7 +47,7 @@ pub(crate) fn run(args: &ShowArgs, session: &mut Session) -> Result<Exit, Failur
             "--svg and --json cannot both go to standard output; name a file",
         ));
     } else if session.json {
-        session.print_json(&ProblemRecord::new(problem))?;
+        session.print_reply(&stated)?;
     } else if !is_drawing_only {
         remark(problem.heading());
         let (board, start, glyphs) = (problem.board(), problem.start(), Glyphs::new(args.unicode));

@@ -4,33 +4,25 @@ use std::io::Write;
 
 use clap::Args;
 use pegplan_planning::{Domain, FormulaKind};
+use pegplan_solitaire::Answer;
 use pegplan_solitaire::json::AnswerRecord;
+use pegplan_solitaire::question::{Answered, Solve, SolveReply};
 use pegplan_solitaire::render::{Story, prose};
 use pegplan_solitaire::setup::Stated;
 use pegplan_solitaire::task::Question;
-use pegplan_solitaire::{Answer, Maximize};
 
-use super::all::{self, AllArgs};
-use super::method::MethodArgs;
+use super::all;
+use crate::cli::shared::ask::for_export;
 use crate::cli::shared::drawings::DrawingArgs;
 use crate::cli::shared::driver::{PuzzleCommand, drive};
 use crate::cli::shared::exit::{Exit, Failure, stop_advice};
 use crate::cli::shared::export::ExportArgs;
-use crate::cli::shared::position::PositionArgs;
-use crate::cli::shared::sat::one_of;
-use crate::cli::shared::session::{PLAN_TIMEOUT, Session, remark};
+use crate::cli::shared::session::{Session, remark};
 
 #[derive(Args)]
 pub(crate) struct SolveArgs {
     #[command(flatten)]
-    position: PositionArgs,
-    #[command(flatten)]
-    method: MethodArgs,
-    /// pegs: strand the most pegs with no jump left. sweep: end on the longest move
-    #[arg(long, value_name = "WHAT", ignore_case = true, help_heading = "Method", value_parser = one_of(&Maximize::ALL, Maximize::name))]
-    maximize: Option<Maximize>,
-    #[command(flatten)]
-    all: AllArgs,
+    question: Solve,
     #[command(flatten)]
     drawings: DrawingArgs,
     #[command(flatten)]
@@ -41,26 +33,35 @@ pub(crate) struct SolveArgs {
     pegs: Option<usize>,
 }
 
-fn list(args: &SolveArgs, session: &Session) -> Result<Exit, Failure> {
-    args.export.refuse("all the solutions are listed by exact search, so --all")?;
-    pegplan_solitaire::options::check_for_listing(&args.method.options(false)?, args.maximize)?;
-    let when = "for a list of solutions; give one of its lines to `plan apply --jumps`";
-    args.drawings.refuse(&["--show", "--svg", "--html"], when)?;
-    all::run(&args.all, &args.position.resolve()?, session)
-}
-
-fn maximize(what: Maximize, args: &SolveArgs, session: &mut Session) -> Result<Exit, Failure> {
-    args.export.refuse("no formula or PDDL asks for a maximum, so --maximize")?;
-    if args.method.minimize.is_some() {
-        return Err(Failure::bad_input(Maximize::ONE_MEASURE));
+/// Writes, explains or proves a formula, or solves within a horizon.
+fn export(args: &SolveArgs, session: &mut Session) -> Result<Exit, Failure> {
+    let SolveArgs { question, drawings, export, pegs } = args;
+    if question.all {
+        export.refuse("all the solutions are listed by exact search, so --all")?;
+    } else if question.maximize.is_some() {
+        export.refuse("no formula or PDDL asks for a maximum, so --maximize")?;
     }
-    let Stated { problem, note } = what.stated(args.position.setup()?)?;
-    args.drawings.takes_standard_output(session)?;
-    let options = args.method.options(false)?;
-    let answer =
-        session.search(PLAN_TIMEOUT, |limits| problem.maximize(what, &options.limits(limits)))?;
-    Question { problem, pegs: None }.print(&answer, &(args.drawings.clone(), note), session)?;
-    Ok(Exit::of(Question::ending(&answer)))
+    let Stated { problem, note } = session.asking(|asker| question.position.resolve(asker))?;
+    let options = for_export(session.asking(|asker| question.options(asker))?, export)?;
+    pegplan_solitaire::options::check(&options)?;
+    if problem.goal().is_none() && export.pddl.is_some() {
+        let fault = "--pddl needs a --goal: PDDL cannot ask for the fewest pegs";
+        return Err(Failure::bad_input(fault));
+    }
+    if problem.goal().is_some() && pegs.is_some() {
+        let fault = "--pegs bounds the fewest pegs, so it does not go with a goal";
+        return Err(Failure::bad_input(fault));
+    }
+    if export.kind() == FormulaKind::Weighted && pegs.is_some() {
+        let fault = "a .wcnf asks for the fewest pegs itself; leave out --pegs, or write a .cnf";
+        return Err(Failure::bad_input(fault));
+    }
+    if export.is_asked() && export.proof.is_none() && !export.explain {
+        let when = "when a formula is written and not solved; give it to `plan decode`";
+        drawings.refuse(&["--show", "--svg", "--html"], when)?;
+        note.iter().for_each(remark);
+    }
+    drive(Question { problem, pegs: *pegs }, options, export, &(drawings.clone(), note), session)
 }
 
 impl PuzzleCommand for Question {
@@ -69,36 +70,22 @@ impl PuzzleCommand for Question {
     type Style = (DrawingArgs, Option<String>);
 
     fn run(args: &SolveArgs, session: &mut Session) -> Result<Exit, Failure> {
-        if args.all.all {
-            return list(args, session);
-        }
-        if let Some(what) = args.maximize {
-            return maximize(what, args, session);
-        }
-        let SolveArgs { drawings, export, pegs, .. } = args;
-        let Stated { problem, note } = args.position.resolve()?;
         // A clash between outputs is refused before the search, not after it.
-        drawings.takes_standard_output(session)?;
-        let options = args.method.options(export.is_asked())?;
-        if problem.goal().is_none() && export.pddl.is_some() {
-            let fault = "--pddl needs a --goal: PDDL cannot ask for the fewest pegs";
-            return Err(Failure::bad_input(fault));
+        args.drawings.takes_standard_output(session)?;
+        if args.export.is_asked() || args.export.steps.is_some() {
+            return export(args, session);
+        } else if args.question.all {
+            let when = "for a list of solutions; give one of its lines to `plan apply --jumps`";
+            args.drawings.refuse(&["--show", "--svg", "--html"], when)?;
         }
-        if problem.goal().is_some() && pegs.is_some() {
-            let fault = "--pegs bounds the fewest pegs, so it does not go with a goal";
-            return Err(Failure::bad_input(fault));
+        match session.ask(&args.question)? {
+            SolveReply::All(listing) => all::run(&listing, session),
+            SolveReply::One(Answered { answer, note }) => {
+                let puzzle = Self { problem: answer.problem().clone(), pegs: None };
+                puzzle.print(&answer, &(args.drawings.clone(), note), session)?;
+                Ok(Exit::of(Self::ending(&answer)))
+            }
         }
-        if export.kind() == FormulaKind::Weighted && pegs.is_some() {
-            let fault =
-                "a .wcnf asks for the fewest pegs itself; leave out --pegs, or write a .cnf";
-            return Err(Failure::bad_input(fault));
-        }
-        if export.is_asked() && export.proof.is_none() && !export.explain {
-            let when = "when a formula is written and not solved; give it to `plan decode`";
-            drawings.refuse(&["--show", "--svg", "--html"], when)?;
-            note.iter().for_each(remark);
-        }
-        drive(Self { problem, pegs: *pegs }, options, export, &(drawings.clone(), note), session)
     }
 
     fn style(drawings: &DrawingArgs) -> Result<Self::Style, Failure> {

@@ -7,15 +7,13 @@ use itertools::Itertools;
 use pegplan_base::storage::Format;
 use pegplan_base::text::counted;
 use pegplan_base::{Outcome, storage};
-use pegplan_solitaire::json::TableRecord;
 use pegplan_solitaire::notation::written_moves;
+use pegplan_solitaire::question::Tabulate;
 use pegplan_solitaire::table::{Game, Table};
 
-use super::method::Minimize;
 use crate::cli::shared::exit::{Exit, Failure, stop_advice};
 use crate::cli::shared::files;
 use crate::cli::shared::files::Output;
-use crate::cli::shared::position::PositionArgs;
 use crate::cli::shared::session::{Session, remark};
 
 /// The flags of a problem that a table refuses, and so does not list.
@@ -33,33 +31,26 @@ Examples:
 )]
 #[command(mut_args = |flag| if ONE_GAME.contains(&flag.get_id().as_str()) { flag.hide(true) } else { flag })]
 pub(crate) struct TableArgs {
-    /// Prove the fewest moves of each game, a move being a run of jumps by one peg
-    #[arg(long, value_name = "WHAT", ignore_case = true)]
-    minimize: Option<Minimize>,
     /// Write the table as CSV, with a solution for each game
     #[arg(long, value_name = "FILE", value_parser = Output::of(Format::Csv))]
     #[arg(num_args = 0..=1, default_missing_value = "-")]
     csv: Option<Output>,
     #[command(flatten)]
-    position: PositionArgs,
+    question: Tabulate,
 }
 
 pub(crate) fn run(args: &TableArgs, session: &mut Session) -> Result<Exit, Failure> {
-    let board = Table::board_of(args.position.setup()?)?;
     let is_csv_only = args.csv.as_deref().is_some_and(storage::is_standard_output);
     if is_csv_only && session.json {
         let fault = "--json and --csv cannot both go to standard output; give --csv a file";
         return Err(Failure::bad_input(fault));
     }
-    let fewest_moves = args.minimize == Some(Minimize::Moves);
-    let table = session.search(Table::usual_timeout(fewest_moves), |limits| {
-        Table::new(&board, fewest_moves, &limits.start())
-    })?;
+    let table = session.ask(&args.question)?;
     let advice = table.stop().map(|stop| format!("Unknown: {}.", stop_advice(stop)));
     if is_csv_only {
         advice.iter().for_each(remark);
     } else if session.json {
-        session.print_json(&TableRecord::new(&table))?;
+        session.print_reply(&table)?;
     } else {
         write_text(&table, &mut session.out)?;
         advice.iter().try_for_each(|advice| writeln!(session.out, "{advice}"))?;

@@ -229,7 +229,12 @@ fn the_id_comes_first_and_doubts_come_last() {
     assert!(reply.contains(r#""legal":true"#) && reply.contains(r#","warnings":["note: check: "#));
 
     let run = plan_with_input("batch", request.replace('\n', ""));
-    assert!(run.err.contains("counting from 0") && !run.out.contains("warnings"));
+    assert!(run.err.contains("counting from 0") && run.json()["warnings"][0].is_string());
+    // The command's object holds them too, even where it is streamed.
+    for flags in ["--check 1,3,0,2", "4 --all --file -"] {
+        let run = plan_with_input(&format!("queens --json {flags}"), "[1, 3, 0, 2]");
+        assert_eq!(run.json()["warnings"][0], run.err.trim_end(), "{flags}");
+    }
 }
 
 #[test]

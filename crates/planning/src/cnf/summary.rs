@@ -14,9 +14,9 @@ const AMPLE_HORIZON: usize = 8;
 #[derive(Serialize)]
 pub struct FormulaSummary {
     pub(crate) encoding: String,
-    pub(crate) horizon: usize,
-    pub(crate) complete: bool,
-    pub(crate) variables: usize,
+    pub horizon: usize,
+    pub complete: bool,
+    pub variables: usize,
     pub(crate) clauses: usize,
     /// Those that an iCNF asks for in turn.
     #[serde(skip_serializing_if = "Vec::is_empty")]

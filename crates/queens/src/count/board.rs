@@ -3,10 +3,9 @@
 use std::ops::ControlFlow;
 
 use pegplan_base::limits::{Budget, Stop};
-
-use crate::STEPS_PER_CHECK;
-use crate::{Placement, Problem, Square};
 use pegplan_base::meter::Meter;
+
+use crate::{Placement, Problem, STEPS_PER_CHECK, Square};
 
 pub(crate) const MOST_ROWS: usize = 32;
 

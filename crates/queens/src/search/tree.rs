@@ -3,14 +3,13 @@
 use std::ops::Range;
 
 use pegplan_base::limits::{Budget, Stop};
+use pegplan_base::meter::Meter;
 use rustc_hash::FxHashMap;
 
 use super::weights::Weights;
-use crate::STEPS_PER_CHECK;
 use crate::count::{MOST_ROWS, Quota, RowScan};
 use crate::remainder::Remainder;
-use crate::{Placement, Square};
-use pegplan_base::meter::Meter;
+use crate::{Placement, STEPS_PER_CHECK, Square};
 
 /// With more open squares than this, a single dive would take many minutes.
 const MOST_SQUARES: usize = 1 << 22;

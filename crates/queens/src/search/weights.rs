@@ -13,9 +13,9 @@
 //! square's weight comes to estimate the share of the placements that use it.
 
 use pegplan_base::limits::Stop;
+use pegplan_base::meter::Meter;
 
 use super::tree::{Crossing, LineLists};
-use pegplan_base::meter::Meter;
 
 /// Rounds of scaling between two looks at the bound, and the most looks at one position.
 const ROUNDS_PER_LOOK: usize = 4;

@@ -4,12 +4,14 @@ mod answer;
 mod jumps;
 mod problem;
 mod puzzle;
+pub(crate) mod reason;
 mod records;
 mod table;
 
 pub use answer::AnswerRecord;
 pub(crate) use answer::FORMAT;
 pub use jumps::JumpsRecord;
+pub(crate) use problem::board_of_shape;
 pub use problem::{ProblemKeys, ProblemRecord};
 pub use puzzle::{PuzzleRecord, ShortfallRecord};
 pub use records::{CountRecord, GameRecord};

@@ -76,26 +76,10 @@ pub struct ProblemKeys {
 impl ProblemKeys {
     /// The problem, on a built-in board or on its `shape`.
     pub fn resolve(self) -> Result<Stated, Error> {
-        self.setup(|name, _| Board::named(name))?.resolve()
-    }
-
-    /// Its parts, with `find_board` to look a board's name up, given any lattice asked for.
-    pub fn setup(
-        self,
-        find_board: impl Fn(&str, Option<Lattice>) -> Result<Board, Error>,
-    ) -> Result<Setup, Error> {
         let lattice = self.lattice.as_deref().map(str::parse).transpose()?;
         let board = match (self.shape, self.board.as_deref()) {
-            (Some(rows), None | Some(CUSTOM)) => {
-                Some(board_of_rows(&rows).map_err(|error| error.within("shape"))?)
-            }
-            (Some(_), Some(name)) => {
-                return Err(Error::input(format!(
-                    "shape goes with the board '{CUSTOM}', not with {}",
-                    quoted(name)
-                )));
-            }
-            (None, name) => name.map(|name| find_board(name, lattice)).transpose()?,
+            (Some(rows), name) => Some(board_of_shape(&rows, name)?),
+            (None, name) => name.map(Board::named).transpose()?,
         };
         let start = match (self.start, self.vacant, self.puzzle) {
             (None, None, None) => None,
@@ -104,12 +88,8 @@ impl ProblemKeys {
             (None, None, Some(name)) => Some(Start::Puzzle(name)),
             _ => return Err(Error::input("give only one of start, vacant and puzzle")),
         };
-        Ok(Setup {
-            board,
-            lattice,
-            start,
-            goal: self.goal.map(|goal| holes("goal", goal)).transpose()?,
-        })
+        let goal = self.goal.map(|goal| holes("goal", goal)).transpose()?;
+        Setup { board, lattice, start, goal }.resolve()
     }
 }
 
@@ -123,6 +103,16 @@ fn holes(place: &'static str, value: Value) -> Result<Holes, Error> {
         ))
         .within(place)),
     }
+}
+
+/// The board of the key `shape`, beside which the key `board` held `name`.
+pub(crate) fn board_of_shape(rows: &[String], name: Option<&str>) -> Result<Board, Error> {
+    if let Some(name) = name.filter(|&name| name != CUSTOM) {
+        return Err(
+            format!("shape goes with the board '{CUSTOM}', not with {}", quoted(name)).into()
+        );
+    }
+    board_of_rows(rows).map_err(|error| error.within("shape"))
 }
 
 fn board_of_rows(rows: &[String]) -> Result<Board, Error> {

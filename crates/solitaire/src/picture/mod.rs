@@ -32,7 +32,7 @@ impl Board {
     /// such as `lattice: diagonal` names another.
     ///
     /// ```
-    /// # mod pegplan { pub use pegplan_solitaire as solitaire; }
+    /// # mod pegplan { pub mod solitaire { pub use pegplan_solitaire::*; pub use pegplan_base::Error as InputError; } }
     /// use pegplan::solitaire::Board;
     ///
     /// let (board, pegs) = Board::from_picture("   O\n  X X\n X X X\nX X X X", None)?;

@@ -16,7 +16,7 @@ impl Problem {
     /// drawn evenly from the legal ones.
     ///
     /// ```
-    /// # mod pegplan { pub use pegplan_solitaire as solitaire; pub use pegplan_base::*; }
+    /// # mod pegplan { pub mod solitaire { pub use pegplan_solitaire::*; pub use pegplan_base::Error as InputError; } pub use pegplan_base::*; }
     /// use pegplan::solitaire::{Board, Problem};
     ///
     /// let board = Board::french();

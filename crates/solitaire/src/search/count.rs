@@ -94,7 +94,7 @@ impl Problem {
     /// Counts the reachable positions and, if there is a goal, the solutions.
     ///
     /// ```
-    /// # mod pegplan { pub use pegplan_solitaire as solitaire; pub use pegplan_base::*; }
+    /// # mod pegplan { pub mod solitaire { pub use pegplan_solitaire::*; pub use pegplan_base::Error as InputError; } pub use pegplan_base::*; }
     /// let counts = pegplan::solitaire::Problem::named("plus")?.count(&pegplan::Limits::default())?;
     /// assert_eq!(counts.solutions(), Some(16));
     /// # Ok::<(), Box<dyn std::error::Error>>(())

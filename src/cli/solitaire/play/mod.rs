@@ -10,11 +10,11 @@ use itertools::Itertools;
 use pegplan_solitaire::catalog::FRENCH_VACANCY;
 use pegplan_solitaire::json::GameRecord;
 use pegplan_solitaire::play::{Console, Play};
+use pegplan_solitaire::question::StatedProblem;
 use pegplan_solitaire::setup::{Holes, Start};
 
 use crate::cli::shared::exit::{Exit, Failure};
 use crate::cli::shared::interrupt;
-use crate::cli::shared::position::PositionArgs;
 use crate::cli::shared::session::{PLAN_TIMEOUT, Session, remark};
 
 #[derive(Args)]
@@ -35,7 +35,7 @@ pub(crate) struct PlayArgs {
     #[arg(long)]
     lines: bool,
     #[command(flatten)]
-    position: PositionArgs,
+    position: StatedProblem,
 }
 
 pub(crate) fn run(args: &PlayArgs, session: &mut Session) -> Result<Exit, Failure> {
@@ -44,7 +44,7 @@ pub(crate) fn run(args: &PlayArgs, session: &mut Session) -> Result<Exit, Failur
             "standard input carries the player's commands; save the picture to a file",
         ));
     }
-    let mut setup = args.position.setup()?;
+    let mut setup = args.position.setup("", &|doubt| session.warn(doubt))?;
     let is_french_default =
         setup.start.is_none() && setup.board.as_ref().is_none_or(|board| board.name() == "french");
     if is_french_default {

@@ -1,6 +1,7 @@
 //! What can be counted by levels: the reachable positions, and the solutions.
 
 use pegplan_base::Stop;
+use pegplan_base::meter::Reservation;
 
 use super::Levels;
 use super::index::LevelIndex;
@@ -10,7 +11,6 @@ use super::packed::SearchDirection::{self, FromEnds, FromStart};
 use crate::Position;
 use crate::search::bitboard::Word;
 use crate::search::count::{Counts, MarkReachable, Solutions};
-use pegplan_base::meter::Reservation;
 
 /// Levels that stand for this many positions with each of theirs count sooner than the sweep does.
 const FOLDS_THAT_BEAT_THE_SWEEP: usize = 8;

@@ -1,13 +1,13 @@
 //! A level of the opposite pass, as every child of a pass looks itself up in it.
 
 use pegplan_base::Stop;
+use pegplan_base::meter::Reservation;
 
 use super::Levels;
 use super::index::LevelIndex;
 use super::level::Level;
 use super::waste::Cheapest;
 use crate::search::bitboard::Word;
-use pegplan_base::meter::Reservation;
 
 const BUCKETS_PER_POSITION: usize = 4;
 

@@ -2,10 +2,10 @@
 
 use pegplan_base::Stop;
 use pegplan_base::cpu::prefetch;
+use pegplan_base::meter::Reservation;
 
 use super::level::find;
 use crate::search::bitboard::Word;
-use pegplan_base::meter::Reservation;
 
 /// A bucket holds one position or fewer on average, and hardly ever more than this.
 const WINDOW: usize = 4;

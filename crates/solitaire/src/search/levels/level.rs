@@ -6,12 +6,12 @@
 
 use pegplan_base::cpu::accelerated;
 use pegplan_base::limits::Budget;
+use pegplan_base::meter::Reservation;
 use pegplan_base::{Stop, workers};
 
 use super::outbox::{Entry, Outbox};
 use super::shard_table::ShardTable;
 use crate::search::bitboard::Word;
-use pegplan_base::meter::Reservation;
 
 const ENTRIES_PER_SHARD: usize = if cfg!(test) { 1 << 6 } else { 1 << 14 };
 /// The room for entries that wait to be merged. With more of them, the parents are gone through

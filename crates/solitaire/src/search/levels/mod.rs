@@ -36,6 +36,7 @@ use std::sync::OnceLock;
 use pegplan_base::Stop;
 use pegplan_base::cpu::accelerated;
 use pegplan_base::limits::Budget;
+use pegplan_base::meter::Reservation;
 
 use self::level::{Keep, Level, LineSummary, find, map_chunks_with};
 use self::mirrors::{HoleMap, Mirrors};
@@ -47,7 +48,6 @@ use self::pruning::Pruner;
 use super::beam::score;
 use super::bitboard::{Bitboard, Word};
 use crate::{Position, Problem};
-use pegplan_base::meter::Reservation;
 
 /// The positions of a number of pegs are listed only if there are no more than this in all classes.
 const MOST_ENDS_TRIED: f64 = 8e5;

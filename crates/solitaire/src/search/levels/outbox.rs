@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use pegplan_base::Stop;
+use pegplan_base::meter::Reservation;
 
 use crate::search::bitboard::Word;
-use pegplan_base::meter::Reservation;
 
 #[derive(Clone, Copy, Default)]
 #[repr(C, packed)]

@@ -7,11 +7,11 @@
 use itertools::Itertools;
 use pegplan_base::Stop;
 use pegplan_base::limits::Budget;
+use pegplan_base::meter::Reservation;
 use rustc_hash::FxHashMap;
 
 use super::packed::PackedBoard;
 use crate::Board;
-use pegplan_base::meter::Reservation;
 
 /// Nodes or positions handled between two looks at the clock.
 const CHUNK: usize = 1 << 14;

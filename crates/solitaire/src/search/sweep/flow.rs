@@ -7,6 +7,7 @@ use std::collections::HashMap;
 
 use pegplan_base::cpu::{accelerated, prefetch};
 use pegplan_base::limits::Budget;
+use pegplan_base::meter::Reservation;
 use pegplan_base::{Stop, workers};
 use rustc_hash::FxHashMap;
 
@@ -16,7 +17,6 @@ use super::links::{Links, Pair, PassDirection};
 use super::pass::{BLOCKS_WORTH_THREADS, RUNS_PER_TASK, count_positions};
 use super::table::Table;
 use crate::Problem;
-use pegplan_base::meter::Reservation;
 
 /// The lines from the start to a position. `u128::MAX` stands for that many or more.
 type Lines = u128;

@@ -39,6 +39,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use pegplan_base::Stop;
 use pegplan_base::limits::Budget;
+use pegplan_base::meter::Reservation;
 use tracing::debug;
 
 use self::kernel::Kernel;
@@ -51,7 +52,6 @@ use self::table::Table;
 use self::winning::Winning;
 use super::count::{Counts, MarkReachable, Solutions};
 use crate::{Board, Position, Problem};
-use pegplan_base::meter::Reservation;
 
 /// The size of the board's table if every run is used, or `None` if it is too large to sweep.
 pub(crate) fn table_bytes(board: &Board) -> Option<u64> {

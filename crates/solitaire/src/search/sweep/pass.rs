@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use itertools::Itertools;
 use pegplan_base::cpu::{accelerated, prefetch};
 use pegplan_base::limits::Budget;
+use pegplan_base::meter::Reservation;
 use pegplan_base::{Stop, workers};
 
 use super::block::Block;
@@ -16,7 +17,6 @@ use super::layout::{BlockAddress, BlockRun, Layout};
 use super::links::{Links, PassDirection};
 use super::table::Table;
 use crate::{Board, Position};
-use pegplan_base::meter::Reservation;
 
 /// A level of fewer blocks is done before a thread would have started.
 pub(super) const BLOCKS_WORTH_THREADS: usize = if cfg!(test) { 8 } else { 1 << 14 };

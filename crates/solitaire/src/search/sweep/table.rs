@@ -5,12 +5,12 @@ use std::sync::atomic::{AtomicPtr, Ordering};
 
 use pegplan_base::Stop;
 use pegplan_base::cpu::prefetch;
+use pegplan_base::meter::Reservation;
 
 use super::block::Block;
 use super::layout::{BlockAddress, BlockRun, Layout};
 use super::store::Store;
 use crate::Position;
-use pegplan_base::meter::Reservation;
 
 /// Each run is written once, by any thread, and can be read until its level is forgotten.
 pub(super) struct Table {

@@ -1,0 +1,108 @@
+//! New puzzles.
+
+use pegplan_base::limits::PLAN_TIMEOUT;
+use pegplan_base::{Error, Status, Stop};
+#[cfg(feature = "cli")]
+use pegplan_question::values::Choice;
+use pegplan_question::{Asker, Question, Reply, json, values};
+use serde::{Deserialize, Serialize};
+
+use super::StatedProblem;
+use crate::json::{PuzzleRecord, ShortfallRecord};
+use crate::{Generator, Grade, Puzzle};
+
+#[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+pub struct Generate {
+    /// The pegs that each puzzle starts with
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", required = true, value_parser = pegplan_base::units::positive, allow_negative_numbers = true))]
+    #[serde(deserialize_with = "values::positive")]
+    pegs: Option<usize>,
+    /// How many puzzles to make, no two of them mirror images [default: 1]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "K", value_parser = pegplan_base::units::positive, allow_negative_numbers = true))]
+    #[serde(deserialize_with = "values::positive")]
+    count: Option<usize>,
+    /// Only puzzles whose solutions are all the same jumps, in one order or another
+    #[cfg_attr(feature = "cli", arg(long))]
+    unique: bool,
+    /// Only puzzles that random play solves at least 1 time in 100, in 1,000, in 10,000, or less often
+    #[cfg_attr(feature = "cli", arg(long, ignore_case = true, value_parser = Grade::flag()))]
+    #[serde(deserialize_with = "values::choice")]
+    grade: Option<Grade>,
+    #[cfg_attr(feature = "cli", command(flatten))]
+    position: StatedProblem,
+}
+
+/// The puzzles, which are made as they are read.
+pub struct GenerateReply {
+    pub generator: Generator,
+    count: Option<usize>,
+}
+
+impl Question for Generate {
+    type Reply = GenerateReply;
+
+    fn answer(&self, asker: &Asker) -> Result<GenerateReply, Error> {
+        let pegs =
+            self.pegs.ok_or("generate needs the key pegs, for how many each puzzle starts with")?;
+        let generator = Generator::stated(self.position.setup("", asker.warn)?, pegs)?;
+        let generator = self.grade.into_iter().fold(generator, Generator::grade);
+        Ok(GenerateReply {
+            generator: generator.unique(self.unique).seed(asker.seed),
+            count: self.count,
+        })
+    }
+}
+
+impl GenerateReply {
+    pub fn wanted(&self) -> usize {
+        self.count.unwrap_or(1)
+    }
+
+    /// As many as are wanted, unless fewer exist or a limit is reached.
+    pub fn puzzles(&self, asker: &Asker) -> impl Iterator<Item = Result<Puzzle, Stop>> {
+        let (limits, wanted) = (asker.limits(PLAN_TIMEOUT), self.wanted());
+        let budget = limits.start();
+        let puzzles = self.generator.puzzles(&limits.on_progress(|_| ())).take(wanted);
+        puzzles.zip(1..).map(move |(puzzle, made)| {
+            budget.progress("making puzzles", made, wanted as u64);
+            puzzle
+        })
+    }
+
+    /// Why there are only `found` puzzles, if more were wanted.
+    pub fn shortfall(&self, found: usize, stop: Option<Stop>) -> Option<ShortfallRecord> {
+        let exhausted = || ShortfallRecord::exhausted(self.generator.shortfall(found));
+        stop.map(ShortfallRecord::stopped).or_else(|| (found < self.wanted()).then(exhausted))
+    }
+}
+
+impl Reply for GenerateReply {
+    /// The command's first line, which is all that it prints by default, and beside it all its lines.
+    fn to_json(&self, asker: &Asker) -> Result<String, Error> {
+        #[derive(Serialize)]
+        struct Record<'a> {
+            #[serde(skip_serializing_if = "Option::is_none")]
+            status: Option<Status>,
+            #[serde(flatten)]
+            shortfall: Option<ShortfallRecord>,
+            #[serde(flatten)]
+            first: Option<&'a PuzzleRecord>,
+            problems: &'a [PuzzleRecord],
+        }
+        let (mut problems, mut bytes) = (Vec::new(), 0);
+        let made = self.puzzles(asker).try_for_each(|puzzle| {
+            let record = PuzzleRecord::new(&puzzle?);
+            // A record takes about twice the room of its text.
+            bytes += 3 * json(&record).len();
+            problems.push(record);
+            asker.can_hold(bytes)
+        });
+        let shortfall = self.shortfall(problems.len(), made.err());
+        let status = shortfall.is_none().then_some(Status::Solved);
+        if status.is_some() && self.count.is_none() {
+            return Ok(json(&problems[0]));
+        }
+        Ok(json(&Record { status, shortfall, first: problems.first(), problems: &problems }))
+    }
+}

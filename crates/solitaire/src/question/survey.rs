@@ -1,0 +1,141 @@
+//! Questions about a problem or a board as a whole: its start, jumps, counts and games.
+
+use pegplan_base::Error;
+use pegplan_base::limits::{NO_TIMEOUT, PLAN_TIMEOUT};
+#[cfg(feature = "cli")]
+use pegplan_question::values::Choice;
+use pegplan_question::{Asker, Question, Reply, json, values};
+use serde::Deserialize;
+
+use super::{Minimize, StatedProblem};
+use crate::json::{CountRecord, JumpsRecord, ProblemRecord, TableRecord};
+use crate::search::{Hints, winning_jumps};
+use crate::setup::Stated;
+use crate::table::Table;
+use crate::tally::{Tally, Wanted};
+
+#[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+pub struct Show {
+    #[cfg_attr(feature = "cli", command(flatten))]
+    position: StatedProblem,
+}
+
+impl Question for Show {
+    type Reply = Stated;
+
+    fn answer(&self, asker: &Asker) -> Result<Stated, Error> {
+        self.position.resolve(asker)
+    }
+}
+
+impl Reply for Stated {
+    fn to_json(&self, _: &Asker) -> Result<String, Error> {
+        Ok(json(&ProblemRecord::new(&self.problem)))
+    }
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+pub struct Jumps {
+    /// List only the jumps that keep the goal, or the fewest pegs, in reach
+    #[cfg_attr(feature = "cli", arg(long))]
+    winning: bool,
+    #[cfg_attr(feature = "cli", command(flatten))]
+    position: StatedProblem,
+}
+
+pub struct JumpsReply {
+    pub stated: Stated,
+    /// The winning jumps, if only those were asked for.
+    pub hints: Option<Hints>,
+}
+
+impl Question for Jumps {
+    type Reply = JumpsReply;
+
+    fn answer(&self, asker: &Asker) -> Result<JumpsReply, Error> {
+        let stated = self.position.resolve(asker)?;
+        let hints =
+            self.winning.then(|| winning_jumps(&stated.problem, &asker.budget(PLAN_TIMEOUT)));
+        Ok(JumpsReply { stated, hints })
+    }
+}
+
+impl Reply for JumpsReply {
+    fn to_json(&self, _: &Asker) -> Result<String, Error> {
+        let problem = &self.stated.problem;
+        Ok(json(&match &self.hints {
+            Some(hints) => JumpsRecord::of_hints(hints),
+            None => JumpsRecord::new(&problem.board().legal_jumps(problem.start())),
+        }))
+    }
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+pub struct Count {
+    /// With no goal, also count the lines to the fewest pegs
+    #[cfg_attr(feature = "cli", arg(long))]
+    solutions: bool,
+    /// Also count the multisets of jumps that solve it, so that reorderings count once
+    #[cfg_attr(feature = "cli", arg(long))]
+    distinct: bool,
+    /// Also give the probability that jumps drawn evenly from the legal ones solve it
+    #[cfg_attr(feature = "cli", arg(long))]
+    chance: bool,
+    #[cfg_attr(feature = "cli", command(flatten))]
+    position: StatedProblem,
+}
+
+pub struct CountReply {
+    pub stated: Stated,
+    pub tally: Tally,
+}
+
+impl Question for Count {
+    type Reply = CountReply;
+
+    fn answer(&self, asker: &Asker) -> Result<CountReply, Error> {
+        let Self { solutions, distinct, chance, .. } = *self;
+        let (stated, wanted) =
+            (self.position.resolve(asker)?, Wanted { solutions, distinct, chance });
+        Ok(CountReply {
+            tally: Tally::of(&stated.problem, wanted, &asker.budget(NO_TIMEOUT)),
+            stated,
+        })
+    }
+}
+
+impl Reply for CountReply {
+    fn to_json(&self, _: &Asker) -> Result<String, Error> {
+        Ok(json(&CountRecord::new(&self.stated.problem, &self.tally)))
+    }
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+pub struct Tabulate {
+    /// Prove the fewest moves of each game, a move being a run of jumps by one peg
+    #[cfg_attr(feature = "cli", arg(long, value_name = "WHAT", ignore_case = true, value_parser = Minimize::flag()))]
+    #[serde(deserialize_with = "values::choice")]
+    minimize: Option<Minimize>,
+    #[cfg_attr(feature = "cli", command(flatten))]
+    position: StatedProblem,
+}
+
+impl Question for Tabulate {
+    type Reply = Table;
+
+    fn answer(&self, asker: &Asker) -> Result<Table, Error> {
+        let board = Table::board_of(self.position.setup("", asker.warn)?)?;
+        let fewest_moves = Minimize::is_moves(self.minimize, asker);
+        Table::new(&board, fewest_moves, &asker.budget(Table::usual_timeout(fewest_moves)))
+    }
+}
+
+impl Reply for Table {
+    fn to_json(&self, _: &Asker) -> Result<String, Error> {
+        Ok(json(&TableRecord::new(self)))
+    }
+}

@@ -1,0 +1,126 @@
+//! `plan pddl`: plans for a PDDL problem, or checks a plan.
+
+use std::io::Write;
+
+use clap::Args;
+use pegplan_base::storage::{Usage, is_standard_output};
+use pegplan_base::text::shown;
+use pegplan_pddl::files::holds_pddl;
+use pegplan_pddl::question::{Solve, SolveReply};
+use pegplan_pddl::{Answer, Problem};
+use pegplan_planning::{Domain, UNCONFIRMED};
+
+use super::shared::ask::for_export;
+use super::shared::drawings::DrawingArgs;
+use super::shared::driver::{PuzzleCommand, drive};
+use super::shared::exit::{Exit, Failure, stop_advice, unless_closed};
+use super::shared::export::ExportArgs;
+use super::shared::files::{self, Output};
+use super::shared::session::{NO_TIMEOUT, Session};
+
+const EXAMPLES: &str = "\
+It reads STRIPS, types, ADL, derived predicates and action costs, and prints a competition plan file.
+
+Examples:
+  plan pddl domain.pddl problem.pddl             A plan, or a proof that there is none
+  plan pddl problem.pddl --minimize cost         The cheapest; the domain is found beside the problem
+  plan pddl domain.pddl problem.pddl my.plan     Also write the plan to a file
+  plan pddl domain.pddl problem.pddl --check my.plan";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+#[command(override_usage = "plan pddl [OPTIONS] [DOMAIN] <PROBLEM> [PLANFILE]")]
+#[command(mut_arg("check", |flag| flag.conflicts_with_all(["planfile", "ExportArgs"])))]
+#[command(mut_arg("engine", |flag| flag.help("auto mixes heuristic search (greedy) and SAT; exact is --minimize cost [default: auto]")))]
+pub(crate) struct PddlArgs {
+    #[command(flatten)]
+    question: Solve,
+    /// Write the plan here too, if there is one
+    planfile: Option<Output>,
+    #[command(flatten)]
+    export: ExportArgs,
+}
+
+/// Writes, explains or proves a formula, or solves within a horizon.
+fn export(args: &PddlArgs, session: &mut Session) -> Result<Exit, Failure> {
+    let PddlArgs { question, planfile, export } = args;
+    let options = for_export(session.asking(|asker| question.options(asker))?, export)?;
+    let problem =
+        session.asking(|asker| question.statement.problem(asker, &asker.budget(NO_TIMEOUT)))?;
+    // The check of all arguments cannot know of a domain that was found and not named.
+    let mut usage = Usage::default();
+    problem.paths.domain_file.iter().for_each(|path| usage.reads("the domain", path.clone()));
+    let ExportArgs { dimacs, pddl, proof, .. } = export;
+    for (flag, output) in [("--dimacs", dimacs), ("--pddl", pddl), ("--proof", proof)] {
+        output.iter().for_each(|output| usage.writes(flag, output, output.format));
+    }
+    usage.check([None, None, None]).map_err(Failure::bad_input)?;
+    drive(problem, options, export, planfile, session)
+}
+
+impl PuzzleCommand for Problem {
+    type Args = PddlArgs;
+    /// The file to which a plan goes as well.
+    type Style = Option<Output>;
+
+    fn run(args: &PddlArgs, session: &mut Session) -> Result<Exit, Failure> {
+        if let Some(path) = args.planfile.as_ref().filter(|path| holds_pddl(path)) {
+            let mend = "give one problem at a time, and then the file for its plan";
+            let fault = format!("{} holds PDDL, which the plan would replace; {mend}", shown(path));
+            return Err(Failure::bad_input(fault));
+        }
+        if args.export.is_asked() || args.export.steps.is_some() {
+            return export(args, session);
+        }
+        match session.ask(&args.question)? {
+            SolveReply::Planned(answer) => {
+                print(&answer, args.planfile.as_ref(), session)?;
+                Ok(Exit::of(Self::ending(&answer)))
+            }
+            SolveReply::Checked(found) => {
+                unless_closed(match session.json {
+                    true => session.print_json(&found),
+                    false => writeln!(session.out, "{}", found.message()),
+                })?;
+                Ok(if found.is_valid() { Exit::Answered } else { Exit::ProvenNo })
+            }
+        }
+    }
+
+    fn style(drawings: &DrawingArgs) -> Result<Self::Style, Failure> {
+        drawings.refuse(&["--show", "--svg", "--html"], "for PDDL").map(|()| None)
+    }
+
+    fn print(
+        &self,
+        answer: &Answer,
+        file: &Self::Style,
+        session: &mut Session,
+    ) -> Result<(), Failure> {
+        print(answer, file.as_ref(), session)
+    }
+}
+
+fn print(answer: &Answer, file: Option<&Output>, session: &mut Session) -> Result<(), Failure> {
+    let file = file.filter(|path| !is_standard_output(path));
+    let written = file.zip(answer.outcome().plan()).map_or(Ok(()), |(path, plan)| {
+        files::write(path, &mut session.out, |out| write!(out, "{plan}"))
+    });
+    // A file that cannot be written is no reason to lose the plan.
+    unless_closed(report(answer, session))?;
+    written
+}
+
+fn report(answer: &Answer, session: &mut Session) -> std::io::Result<()> {
+    if session.json {
+        return session.print_json(&answer.record());
+    }
+    let plan = answer.outcome().plan();
+    let notes = [
+        answer.message_with(stop_advice),
+        answer.is_unconfirmed().then(|| UNCONFIRMED.into()),
+        plan.filter(|plan| plan.is_optimal()).map(|_| "No plan costs less.".into()),
+    ];
+    notes.iter().flatten().try_for_each(|note| writeln!(session.out, "; {note}"))?;
+    plan.map_or(Ok(()), |plan| write!(session.out, "{plan}"))
+}

@@ -52,6 +52,7 @@ pub(crate) fn saved_answers(text: &str) -> Result<Vec<NumberedAnswer>, String> {
     fn reader<V: Verifiable>() -> AnswerReader {
         AnswerReader::of::<V>()
     }
-    let readers: &[(&str, fn() -> AnswerReader)] = &each_puzzle!(reader);
+    type Reader = fn() -> AnswerReader;
+    let readers: &[(&str, Reader)] = &each_puzzle!(reader);
     verify::read_all(text, &readers.iter().map(|(_, reader)| reader()).collect_vec())
 }

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::io::Write;
 
 use clap::error::ErrorKind;
-use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{ArgMatches, Args, FromArgMatches};
 use pegplan_base::text::printable;
 
 use super::shared::driver::PuzzleCommand;
@@ -13,104 +13,86 @@ use super::shared::global::GlobalArgs;
 use super::shared::guard;
 use super::shared::session::Session;
 use super::solitaire::{apply, batch, count, generate, jumps, listings, play, show, solve, table};
-use super::{compare, decode, encodings, hanoi, jewels, pddl, queens, verify, welcome};
+use super::{compare, decode, encodings, hanoi, help, jewels, pddl, queens, verify, welcome};
 
-const EXAMPLES: &str = "\
-Holes on the French board are column*10 + row, or a1 to g7 with row 1 on top:
-        37 47 57
-     26 36 46 56 66
-  15 25 35 45 55 65 75
-  14 24 34 44 54 64 74
-  13 23 33 43 53 63 73
-     22 32 42 52 62
-        31 41 51
-
-Examples:
-  plan --goal 23                       Jumps from the pegs 35 45 34 44 to one peg on 23
-  plan --vacant 37 --goal 57 --show    A whole game, with the board after each jump
-  plan --start 26,36,56,66             No goal: the fewest pegs, proved
-  plan --vacant 44 --goal 44           Why the French central game cannot be won
-  plan --board english --goal 44 --engine sat
-  plan apply --jumps '35-33 45-43-23'  Play jumps and see the result
-
-Exit codes:
-  0 answered   1 a proven no   2 bad input   3 gave up at a limit (never a proven no)
-  4 a file or an external solver failed   130 interrupted";
-
-/// Finds the jumps in peg solitaire, or proves that there are none.
-#[derive(Parser)]
-#[command(name = "plan", version, after_help = EXAMPLES, subcommand_precedence_over_arg = true, max_term_width = 110)]
-pub(super) struct Cli {
-    #[command(subcommand)]
-    command: Option<Command>,
-    #[command(flatten)]
-    solve: solve::SolveArgs,
-    #[command(flatten)]
-    pub(super) global: GlobalArgs,
+struct Command {
+    name: &'static str,
+    about: &'static str,
+    flags: fn(clap::Command) -> clap::Command,
+    run: fn(&ArgMatches, &mut Session) -> Result<Exit, Failure>,
 }
 
-/// Makes the commands from their table.
-macro_rules! commands {
-    ($(#[doc = $about:tt] $name:ident($args:ty) => $run:expr,)*) => {
-        #[derive(Subcommand)]
-        #[command(subcommand_help_heading = "Commands (with none, plan finds the jumps)")]
-        #[allow(clippy::large_enum_variant, reason = "there is one value in a run")]
-        enum Command {
-            $(#[doc = $about] $name($args),)*
-        }
-
-        impl Cli {
-            pub(super) fn run(&self, session: &mut Session) -> Result<Exit, Failure> {
-                match &self.command {
-                    None => pegplan_solitaire::task::Question::run(&self.solve, session),
-                    $(Some(Command::$name(args)) => $run(args, session),)*
-                }
-            }
+/// A [`Command`] whose function takes its flags as the struct `$args`.
+macro_rules! command {
+    ($name:literal, $args:ty, $run:expr, $about:literal) => {
+        Command {
+            name: $name,
+            about: $about,
+            flags: <$args>::augment_args,
+            run: |matches, session| {
+                $run(&<$args>::from_arg_matches(matches).map_err(Failure::bad_input)?, session)
+            },
         }
     };
 }
 
-commands! {
-    /// Print the start
-    Show(show::ShowArgs) => show::run,
-    /// List the legal jumps, or only those that can still win
-    Jumps(jumps::JumpsArgs) => jumps::run,
-    /// Play jumps, or take them back
-    Apply(apply::ApplyArgs) => apply::run,
-    /// Count the reachable positions and the solutions
-    Count(count::CountArgs) => count::run,
-    /// Make puzzles, each with a rating
-    Generate(generate::GenerateArgs) => generate::run,
-    /// Solve every game of a board from one vacancy to one peg
-    Table(table::TableArgs) => table::run,
-    /// Recheck a saved JSON answer
-    Verify(verify::VerifyArgs) => verify::run,
-    /// Solve one problem for each line of JSON
-    Batch(batch::BatchArgs) => batch::run,
-    /// Turn a SAT solver's output for a --dimacs file into the usual answer
-    Decode(decode::DecodeArgs) => decode::run,
-    /// Run SAT encodings, solvers and search engines against each other
-    Compare(compare::CompareArgs) => compare::run,
-    /// List the built-in SAT encodings
-    Encodings(encodings::EncodingsArgs) => encodings::run,
-    /// Place, list, count, complete or check N queens
-    Queens(queens::QueensArgs) => pegplan_queens::Problem::run,
-    /// Find a shortest route in the Tower of Hanoi
-    Hanoi(hanoi::HanoiArgs) => pegplan_hanoi::solve::Problem::run,
-    /// Plan for any problem written in PDDL, or check a plan
-    Pddl(pddl::PddlArgs) => pegplan_pddl::Problem::run,
-    /// Play in the terminal, with an adviser
-    Play(play::PlayArgs) => play::run,
-    /// Draw the built-in boards with their hole numbers
-    Boards(listings::BoardsArgs) => listings::boards,
-    /// List the named puzzles
-    Puzzles(listings::PuzzlesArgs) => listings::puzzles,
-    /// Give the Jewelry Tips tip for each board
-    Jewels(jewels::JewelsArgs) => jewels::run,
-    /// Check a move of the game Welcome To...
-    Welcome(welcome::WelcomeArgs) => welcome::run,
-    /// Print a shell's completion script
-    Completions(CompletionsArgs) => print_completions,
+/// What `plan` does when no command is named.
+const SOLVE: Command =
+    command!("plan", solve::SolveArgs, pegplan_solitaire::task::Question::run, "");
+
+/// The commands, under the headings of the help.
+#[rustfmt::skip]
+const GROUPS: &[(&str, &[Command])] = &[
+    ("Peg solitaire (with no command, plan finds the jumps)", &[
+        command!("show", show::ShowArgs, show::run, "Print the start"),
+        command!("jumps", jumps::JumpsArgs, jumps::run, "List the legal jumps, or only those that can still win"),
+        command!("apply", apply::ApplyArgs, apply::run, "Play jumps, or take them back"),
+        command!("count", count::CountArgs, count::run, "Count the reachable positions and the solutions"),
+        command!("generate", generate::GenerateArgs, generate::run, "Make puzzles, each with a rating"),
+        command!("table", table::TableArgs, table::run, "Solve every game of a board from one vacancy to one peg"),
+        command!("play", play::PlayArgs, play::run, "Play in the terminal, with an adviser"),
+        command!("boards", listings::BoardsArgs, listings::boards, "Draw the built-in boards with their hole numbers"),
+        command!("puzzles", listings::PuzzlesArgs, listings::puzzles, "List the named puzzles"),
+    ]),
+    ("Other problems", &[
+        command!("pddl", pddl::PddlArgs, pegplan_pddl::Problem::run, "Plan for any problem written in PDDL, or check a plan"),
+        command!("queens", queens::QueensArgs, pegplan_queens::Problem::run, "Place, list, count, complete or check N queens"),
+        command!("hanoi", hanoi::HanoiArgs, pegplan_hanoi::solve::Problem::run, "Find a shortest route in the Tower of Hanoi"),
+        command!("jewels", jewels::JewelsArgs, jewels::run, "Give the Jewelry Tips tip for each board"),
+        command!("welcome", welcome::WelcomeArgs, welcome::run, "Check a move of the game Welcome To..."),
+    ]),
+    ("SAT", &[
+        command!("decode", decode::DecodeArgs, decode::run, "Turn a SAT solver's output for a --dimacs file into the usual answer"),
+        command!("compare", compare::CompareArgs, compare::run, "Run SAT encodings, solvers and search engines against each other"),
+        command!("encodings", encodings::EncodingsArgs, encodings::run, "List the built-in SAT encodings"),
+    ]),
+    ("Scripts", &[
+        command!("batch", batch::BatchArgs, batch::run, "Answer one request for each line of JSON"),
+        command!("verify", verify::VerifyArgs, verify::run, "Recheck a saved JSON answer"),
+        command!("completions", CompletionsArgs, print_completions, "Print a shell's completion script"),
+    ]),
+];
+
+fn commands() -> impl Iterator<Item = &'static Command> {
+    GROUPS.iter().flat_map(|group| group.1)
+}
+
+/// The parser, with those commands whose name `is_wanted`.
+fn parser(is_wanted: impl Fn(&str) -> bool) -> clap::Command {
+    let plan = clap::Command::new(SOLVE.name).version(env!("CARGO_PKG_VERSION"));
+    let plan = plan.subcommand_precedence_over_arg(true).max_term_width(110);
+    let subcommands = commands().filter(|command| is_wanted(command.name)).map(|command| {
+        (command.flags)(clap::Command::new(command.name)).about(command.about).long_about(None)
+    });
+    GlobalArgs::augment_args((SOLVE.flags)(plan)).subcommands(subcommands)
+}
+
+/// The parser that can also help, and suggest a command.
+fn helpful_parser() -> clap::Command {
+    let listed = |commands: &[Command]| commands.iter().map(|it| (it.name, it.about)).collect();
+    let groups: Vec<_> =
+        GROUPS.iter().map(|(heading, commands)| (*heading, listed(commands))).collect();
+    help::added_to(parser(|_| true), &groups)
 }
 
 #[derive(Args)]
@@ -125,29 +107,43 @@ struct CompletionsArgs {
 fn print_completions(args: &CompletionsArgs, session: &mut Session) -> Result<Exit, Failure> {
     // The generator panics on a closed pipe, so it writes to memory.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "plan", &mut script);
+    clap_complete::generate(args.shell, &mut parser(|_| true), "plan", &mut script);
     session.out.write_all(&script)?;
     Ok(Exit::Answered)
 }
 
+/// A command line that has been read.
+pub(super) struct Cli {
+    pub(super) global: GlobalArgs,
+    matches: ArgMatches,
+}
+
+impl Cli {
+    pub(super) fn run(&self, session: &mut Session) -> Result<Exit, Failure> {
+        let (name, matches) = self.matches.subcommand().unwrap_or((SOLVE.name, &self.matches));
+        (commands().find(|command| command.name == name).unwrap_or(&SOLVE).run)(matches, session)
+    }
+}
+
 /// Reads the command line, and refuses one that would lose a file. The error may also be a request
 /// for help, which bare `plan` is.
-pub(super) fn parse(words: Vec<OsString>) -> Result<Cli, clap::Error> {
-    let mut command = Cli::command();
+pub(super) fn parse(mut words: Vec<OsString>) -> Result<Cli, clap::Error> {
+    if words.len() <= 1 {
+        words = vec!["plan".into(), "-h".into()];
+    }
+    // Setting up the flags of every command would take longer than most answers do.
+    let mut command = parser(|name| words.iter().any(|word| word == name));
     let matches = read(&mut command, words.clone()).map_err(|error| {
         // The error repeats a word as it stands, so it is made again from words fit for a terminal.
         let shown = words.iter().map(|word| printable(&word.to_string_lossy()).into());
-        read(&mut command, shown.collect()).err().unwrap_or(error)
+        help::with_tip(read(&mut helpful_parser(), shown.collect()).err().unwrap_or(error), &words)
     })?;
     let refuse = |fault| clap::Error::raw(ErrorKind::ArgumentConflict, fault + "\n");
     guard::check_files(&command, &matches).map_err(refuse)?;
-    Cli::from_arg_matches(&matches)
+    Ok(Cli { global: GlobalArgs::from_arg_matches(&matches)?, matches })
 }
 
 fn read(command: &mut clap::Command, mut words: Vec<OsString>) -> Result<ArgMatches, clap::Error> {
-    if words.len() <= 1 {
-        words = vec!["plan".into(), "--help".into()];
-    }
     let mut matches = command.try_get_matches_from_mut(&words)?;
     // Flags before a command's name would be read as those of plain `plan` and then ignored. With
     // the name moved to the front, the command takes them or refuses them.
@@ -163,5 +159,5 @@ fn read(command: &mut clap::Command, mut words: Vec<OsString>) -> Result<ArgMatc
 #[cfg(test)]
 #[test]
 fn the_flags_are_consistent() {
-    Cli::command().debug_assert();
+    helpful_parser().debug_assert();
 }

@@ -7,6 +7,7 @@ mod compare;
 mod decode;
 mod encodings;
 mod hanoi;
+mod help;
 mod jewels;
 mod pddl;
 mod queens;

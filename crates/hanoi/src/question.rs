@@ -76,6 +76,7 @@ pub struct Solve {
 }
 
 /// A route's moves and a graph's lines are made as they are written.
+#[allow(clippy::large_enum_variant, reason = "there is one value for a question")]
 pub enum SolveReply {
     /// `budget` is that of the search, and what is left of it is for writing the route.
     Route {

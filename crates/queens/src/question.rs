@@ -70,7 +70,8 @@ impl Statement {
             [&self.place, &self.block].map(|words| words.as_deref().unwrap_or_default().join(" "));
         let board =
             StatedBoard { size: self.n.or(size), place, block, file: self.file.clone(), diagonals };
-        let mend = "give the board's size as n, or a --file; on a command line, give the size first";
+        let mend =
+            "give the board's size as n, or a --file; on a command line, give the size first";
         let problem = board.read("--", asker.warn)?.ok_or(mend)?;
         problem.exclude_all(listed).map_err(|error| error.within("diagonals"))
     }

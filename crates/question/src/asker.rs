@@ -14,7 +14,7 @@ use crate::{Defaults, Keys, values};
 #[derive(Clone, Copy, Default, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct StatedLimits {
-    /// Give up after this long; 0 for never [default: 30 to find a plan, none to count or minimize moves]
+    /// Give up after this long; 0 for never [default: 30 to find a plan]
     #[cfg_attr(feature = "cli", arg(long, global = true, value_name = "SECONDS", value_parser = pegplan_base::units::seconds, allow_negative_numbers = true))]
     #[serde(deserialize_with = "values::seconds")]
     pub timeout: Option<Duration>,

@@ -6,7 +6,6 @@ use pegplan_base::Error;
 use pegplan_planning::EngineChoice;
 use pegplan_planning::options::CountsMoves;
 
-
 /// A method of solving.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

@@ -20,7 +20,7 @@ use crate::{Answer, Engine, Maximize, Options, Status, options, task};
 pub struct SolvingMethod {
     #[cfg_attr(feature = "cli", command(flatten))]
     method: Method<Engine>,
-    /// Find the solution with the fewest moves, a move being a run of jumps by one peg
+    /// Find the solution with the fewest moves, a move being a run of jumps by one peg; this has no default timeout
     #[cfg_attr(feature = "cli", arg(long, value_name = "WHAT", ignore_case = true, value_parser = Minimize::flag()))]
     #[serde(deserialize_with = "values::choice")]
     minimize: Option<Minimize>,

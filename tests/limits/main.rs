@@ -4,4 +4,5 @@
 mod memory;
 mod process;
 mod signals;
+mod terminal;
 mod time;

@@ -1,6 +1,6 @@
 //! `plan generate`: makes puzzles.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
 use clap::Args;
 use pegplan_base::Stop;
@@ -24,7 +24,8 @@ const MOST_PER_SHEET: usize = 1000;
         "goal" => arg.help("End every puzzle on exactly these holes [default: each on one peg, anywhere]"),
         _ => arg,
     },
-    after_help = "Each puzzle is a line of JSON that `plan batch` reads, with a rating. Another --seed gives others.
+    after_help = "On a terminal the puzzles are drawn. Otherwise, or with --json, each is a line that `plan batch` reads.
+Another --seed gives others.
 If fewer exist than were asked for, all are printed and the exit code is 1.
 
 Examples:
@@ -64,7 +65,13 @@ pub(crate) fn run(args: &GenerateArgs, session: &mut Session) -> Result<Exit, Fa
             };
             found += 1;
             if !is_drawing_only {
-                let written = StandardOutput.write_all((puzzle.to_json() + "\n").as_bytes());
+                let is_for_a_person = !session.json && io::stdout().is_terminal();
+                let text = if is_for_a_person {
+                    render::terminal::puzzle(found, &puzzle)
+                } else {
+                    puzzle.to_json()
+                };
+                let written = StandardOutput.write_all((text + "\n").as_bytes());
                 // The sheet is still wanted when the reader of the lines has left.
                 if args.svg.is_some() { unless_closed(written) } else { written }?;
             }

@@ -1,13 +1,16 @@
 //! Plain `plan`: finds the jumps.
 
-use std::io::Write;
+use std::io::{self, IsTerminal, Write};
+use std::time::Duration;
 
 use clap::Args;
+use pegplan_base::Status;
 use pegplan_planning::{Domain, FormulaKind};
 use pegplan_solitaire::Answer;
+use pegplan_solitaire::drawing::Glyphs;
 use pegplan_solitaire::json::AnswerRecord;
 use pegplan_solitaire::question::{Answered, Solve, SolveReply};
-use pegplan_solitaire::render::{Story, prose};
+use pegplan_solitaire::render::{Story, prose, terminal};
 use pegplan_solitaire::setup::Stated;
 use pegplan_solitaire::task::Question;
 
@@ -64,6 +67,22 @@ fn export(args: &SolveArgs, session: &mut Session) -> Result<Exit, Failure> {
     drive(Question { problem, pegs: *pegs }, options, export, &(drawings.clone(), note), session)
 }
 
+/// How long a person may be kept waiting for a hint that they did not ask for.
+const HINT_TIME: Duration = Duration::from_secs(1);
+
+/// Shows what the holes' numbers mean, and where a goal is impossible, what is not.
+fn illustrate(answer: &Answer, glyphs: Glyphs, session: &mut Session) -> io::Result<()> {
+    write!(session.out, "{}", terminal::start_and_finish(answer, glyphs))?;
+    // The answer stands whatever comes next, and a `--timeout` would end the command as unknown.
+    if answer.status() != Status::Impossible || session.timeout.is_some() {
+        return Ok(());
+    }
+    session.out.flush()?;
+    let hint = session
+        .list(HINT_TIME, |limits| terminal::single_finishes(answer.problem(), &limits.start()));
+    hint.map_or(Ok(()), |hint| writeln!(session.out, "\n{hint}"))
+}
+
 impl PuzzleCommand for Question {
     type Args = SolveArgs;
     /// The drawings, and a note on the defaults that were taken.
@@ -106,6 +125,8 @@ impl PuzzleCommand for Question {
             prose::write_answer(answer, stop_advice, &mut session.out)?;
             if drawings.show {
                 write!(session.out, "\n{}", drawings.boards(answer.problem(), answer.jumps()))?;
+            } else if io::stdout().is_terminal() {
+                illustrate(answer, Glyphs::new(drawings.unicode), session)?;
             }
         }
         drawings.draw(Story::answered(answer, prose::summary(answer)), session)

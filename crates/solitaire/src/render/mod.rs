@@ -7,6 +7,7 @@ pub mod prose;
 mod reply;
 mod sheet;
 mod story;
+pub mod terminal;
 pub mod text;
 mod worksheet;
 

@@ -3,6 +3,7 @@
 //!
 //! A run tells where to look. Each formula is then solved afresh, from the text of its file, so the
 //! manifest's verdict and time are those of that file and owe nothing to the horizons before it.
+//! A folder only gains formulas, and its manifest rows.
 
 use std::collections::HashSet;
 use std::fs;
@@ -13,13 +14,13 @@ use std::time::Duration;
 
 use itertools::Itertools;
 use pegplan_base::limits::Budget;
-use pegplan_base::storage::MANIFEST;
+use pegplan_base::storage::{Format, MANIFEST};
 use pegplan_base::text::{quoted, seconds, shown};
-use pegplan_base::{Limits, Stop, storage, workers};
+use pegplan_base::{Limits, Stop, input, storage, workers};
 use pegplan_planning::{Domain, Export, Instance, SatOptions, Task};
 use pegplan_sat::{Halt, Lit, Solver, dimacs};
 use pegplan_solitaire::task::Question;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::comparison::groups;
 use super::limits::duration;
@@ -34,7 +35,7 @@ const USUAL_TIME: Duration = Duration::from_secs(60);
 const LONGEST_NAME: usize = 100;
 
 /// A line of the manifest.
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 struct Entry {
     file: String,
     instance: String,
@@ -42,7 +43,7 @@ struct Entry {
     tag: String,
     encoding: String,
     horizon: usize,
-    verdict: &'static str,
+    verdict: String,
     /// Unsatisfiable would mean that the instance has no plan.
     complete: bool,
     variables: usize,
@@ -81,10 +82,36 @@ impl From<Stop> for Gap {
     }
 }
 
-/// Makes the folder, so that a failure shows before the runs and not after them.
+/// Makes the folder and reads its manifest, so that a failure shows before the runs.
 pub(crate) fn prepare(folder: &Path) -> Result<(), String> {
     let made = fs::create_dir_all(folder);
-    made.map_err(|error| format!("cannot make the folder {}: {error}", shown(folder)))
+    made.map_err(|error| format!("cannot make the folder {}: {error}", shown(folder)))?;
+    read_manifest(folder).map(drop)
+}
+
+/// A file of another kind has no entries. The command has refused to replace it, unless forced.
+fn read_manifest(folder: &Path) -> Result<Vec<Entry>, String> {
+    let path = folder.join(MANIFEST);
+    let read = storage::replaced_file(&path)
+        .map(|old| input::read_bytes(fs::File::open(old)?, results::LARGEST_FILE));
+    let bytes = read.transpose().map_err(|error| storage::unreadable(&path, error))?;
+    let bytes = bytes.filter(|bytes| Format::Manifest.recognises(&String::from_utf8_lossy(bytes)));
+    let entries = csv::Reader::from_reader(bytes.as_deref().unwrap_or_default()).into_deserialize();
+    entries.try_collect().map_err(|error| storage::unreadable(&path, error))
+}
+
+/// Adds the entries that tell something new: another formula or solver, or a first verdict.
+fn add_to_manifest(folder: &Path, new: Vec<Entry>) -> Result<(), String> {
+    let all = read_manifest(folder)?.into_iter().chain(new);
+    let versions = groups(all, |entry| (entry.file.clone(), entry.solver.clone()));
+    save(&folder.join(MANIFEST), |out| {
+        let mut table = csv::Writer::from_writer(out);
+        for entries in &versions {
+            let decided = entries.iter().find(|entry| entry.verdict != horizons::verdict(None));
+            table.serialize(decided.unwrap_or(&entries[0]))?;
+        }
+        table.flush()
+    })
 }
 
 /// Writes the formulas of `runs`, whose results are `rows`, into `folder`.
@@ -110,9 +137,10 @@ pub(crate) fn write(
     let mut taken = HashSet::new();
     let members = members.iter().filter_map(|results| Some(results[nearest(results)?]));
     let members = members.map(|(run, row)| (run, row, file_stem(row, &mut taken))).collect_vec();
+    let listed = read_manifest(folder).into_iter().flatten().map(|entry| entry.file).collect();
     let written =
         workers::map(&mut vec![(); resources.side_by_side()], &members, |(), (run, row, stem)| {
-            match write_member(run, row, &folder.join(stem), &machine) {
+            match write_member(run, row, &folder.join(stem), &listed, &machine) {
                 Err(Gap::Stopped(Stop::Cancelled)) => Err(Stop::Cancelled),
                 written => Ok(written),
             }
@@ -130,13 +158,9 @@ pub(crate) fn write(
             )),
         }
     }
-    let manifest = save(&folder.join(MANIFEST), |out| {
-        let mut table = csv::Writer::from_writer(out);
-        entries.iter().try_for_each(|entry| table.serialize(entry))?;
-        table.flush()
-    });
-    faults.extend(manifest.err());
-    Ok(Family { formulas: entries.len(), gaps, faults: faults.into_iter().unique().collect() })
+    let formulas = entries.len();
+    faults.extend(add_to_manifest(folder, entries).err());
+    Ok(Family { formulas, gaps, faults: faults.into_iter().unique().collect() })
 }
 
 fn save(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), String> {
@@ -151,11 +175,23 @@ fn file_stem(row: &Row, taken: &mut HashSet<String>) -> String {
         words.filter(|word| !word.is_empty()).join("-").chars().take(LONGEST_NAME).collect()
     };
     let stem = format!("{}_{}", safe(&row.instance), safe(&row.encoding));
-    let mut names = std::iter::once(stem.clone()).chain((2..).map(|copy| format!("{stem}_{copy}")));
-    names.find(|name| taken.insert(name.to_ascii_lowercase())).expect("the names never end")
+    numbered(stem)
+        .find(|name| taken.insert(name.to_ascii_lowercase()))
+        .expect("the names never end")
 }
 
-fn write_member(run: &Run, row: &Row, stem: &Path, machine: &Limits) -> Result<Vec<Entry>, Gap> {
+fn numbered(name: String) -> impl Iterator<Item = String> {
+    std::iter::once(name.clone()).chain((2..).map(move |copy| format!("{name}_{copy}")))
+}
+
+/// `listed` holds the files that the manifest has already.
+fn write_member(
+    run: &Run,
+    row: &Row,
+    stem: &Path,
+    listed: &HashSet<String>,
+    machine: &Limits,
+) -> Result<Vec<Entry>, Gap> {
     let options = run.sat_options().expect("only runs by SAT are members");
     let instance = with_pegs_left(row).unwrap_or_else(|| run.case.instance.clone());
     let task = instance.task(&machine.start())?;
@@ -183,7 +219,12 @@ fn write_member(run: &Run, row: &Row, stem: &Path, machine: &Limits) -> Result<V
     let probes = before.into_iter().chain([last]).sorted_by_key(|probe| probe.entry.horizon);
     let write = |Probe { text, entry, .. }| {
         let name = stem.file_name().unwrap_or_default().display();
-        let file = format!("{name}_h{}.cnf", entry.horizon);
+        let is_free = |file: &String| match fs::read(stem.with_file_name(file)) {
+            Ok(old) => old == text,
+            Err(_) => !listed.contains(file) && !stem.with_file_name(file).exists(),
+        };
+        let mut files = numbered(format!("{name}_h{}", entry.horizon)).map(|name| name + ".cnf");
+        let file = files.find(is_free).expect("the names never end");
         save(&stem.with_file_name(&file), |out| out.write_all(&text)).map_err(Gap::Fault)?;
         Ok(Entry { file, ..entry })
     };
@@ -234,7 +275,7 @@ fn probe(
         tag: results::as_text(&row.tag),
         encoding: results::as_text(&row.encoding),
         horizon,
-        verdict: horizons::verdict(is_satisfiable),
+        verdict: horizons::verdict(is_satisfiable).into(),
         complete: options.recipe.steps.complete_horizon(task).is_some_and(|least| horizon >= least),
         variables: formula.variables(),
         clauses: formula.clause_count(),

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use itertools::Itertools;
+use pegplan_base::storage::Format;
 use pegplan_base::text::{quoted, shown};
 use pegplan_base::{input, storage};
 use rustc_hash::FxHashMap;
@@ -27,14 +28,17 @@ pub(crate) enum JournalError {
 #[derive(Default)]
 pub(crate) struct Journal {
     path: Option<PathBuf>,
+    /// What is no row of a table of runs may be dropped from it.
+    is_forced: bool,
     /// What the file held at the start.
     earlier: Vec<Row>,
 }
 
 impl Journal {
     /// Reads what the file holds, and leaves it ready for more lines.
-    pub(crate) fn open(path: &Path) -> Result<Self, JournalError> {
-        Ok(Self { path: Some(path.to_owned()), earlier: tidy(path, |_| ())? })
+    pub(crate) fn open(path: &Path, is_forced: bool) -> Result<Self, JournalError> {
+        let earlier = tidy(path, is_forced, |_| ())?;
+        Ok(Self { path: Some(path.to_owned()), is_forced, earlier })
     }
 
     /// Leaves an instance its former name if the file holds it under that, so that it resumes.
@@ -92,7 +96,7 @@ impl Journal {
         let (best, mut superseded) = results::best(results);
         match &self.path {
             Some(path) if !storage::is_written_in_place(path) => {
-                drop(tidy(path, |rows| rows.extend_from_slice(&best))?)
+                drop(tidy(path, self.is_forced, |rows| rows.extend_from_slice(&best))?)
             }
             _ => best.iter().try_for_each(|row| self.add(row))?,
         }
@@ -108,7 +112,7 @@ impl Journal {
         let place = |row: &Row| places.get(&row.identity()).copied().unwrap_or(0);
         match &self.path {
             Some(path) if !storage::is_written_in_place(path) => {
-                tidy(path, |rows| rows.sort_by_cached_key(place)).map(drop)
+                tidy(path, self.is_forced, |rows| rows.sort_by_cached_key(place)).map(drop)
             }
             _ => Ok(()),
         }
@@ -117,20 +121,24 @@ impl Journal {
 
 /// Leaves the file with a header and the best row of each run, after a `change` to its rows, and
 /// returns those rows.
-fn tidy(path: &Path, change: impl FnOnce(&mut Vec<Row>)) -> Result<Vec<Row>, JournalError> {
+fn tidy(
+    path: &Path,
+    is_forced: bool,
+    change: impl FnOnce(&mut Vec<Row>),
+) -> Result<Vec<Row>, JournalError> {
     let foreign = |fault: String| JournalError::Foreign { path: path.to_owned(), fault };
-    let mut text = String::new();
-    if path.is_file() && !storage::is_written_in_place(path) {
-        let read = File::open(path).and_then(|file| input::read_text(file, results::LARGEST_FILE));
-        text = read.map_err(|error| foreign(error.to_string()))?;
+    let read = storage::replaced_file(path)
+        .map(|old| input::read_bytes(File::open(old)?, results::LARGEST_FILE));
+    let mut bytes =
+        read.transpose().map_err(|error| foreign(error.to_string()))?.unwrap_or_default();
+    if is_forced && !Format::Runs.recognises(&String::from_utf8_lossy(&bytes)) {
+        bytes.clear();
     }
-    if !results::is_csv(&text) {
-        return Err(foreign("it is not a table of runs".into()));
-    }
-    if let Some(column) = results::added_column(&text) {
+    let text = String::from_utf8(bytes).map_err(|_| foreign("it is not UTF-8 text".into()))?;
+    let mut rows = results::read(&text).map_err(foreign)?;
+    if let Some(column) = results::added_column(&text).filter(|_| !is_forced) {
         return Err(foreign(format!("its column {} would be lost", quoted(&column))));
     }
-    let mut rows = results::read(&text).map_err(foreign)?;
     change(&mut rows);
     let (rows, _) = results::best(rows);
     let mut tidied = Vec::new();

@@ -111,10 +111,6 @@ fn read_json(text: &str) -> Result<Vec<Row>, String> {
     Ok(rows)
 }
 
-pub(crate) fn is_csv(text: &str) -> bool {
-    text.trim().is_empty() || delimiter(text).is_some()
-}
-
 /// The table without the line `sep=;` that some spreadsheets put first.
 fn without_hint(text: &str) -> &str {
     match text.split_once('\n') {
@@ -145,7 +141,7 @@ pub(super) fn added_column(text: &str) -> Option<String> {
 }
 
 fn read_csv(text: &str) -> Result<Vec<Row>, String> {
-    if !is_csv(text) {
+    if !text.trim().is_empty() && delimiter(text).is_none() {
         return Err(
             "it is not a table of results: its first line does not name their columns".into()
         );

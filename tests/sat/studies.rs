@@ -138,6 +138,26 @@ fn a_family_holds_the_formulas_on_either_side_of_the_first_plan() {
     fails(&folder.plan("compare --export @family --csv @family/manifest.csv"), 2, "same file");
 }
 
+#[test]
+fn a_second_export_adds_to_the_first() {
+    let folder = Folder::new();
+    let export = |goal: u8| {
+        let run = folder.plan(&format!("compare --goal {goal} --encodings chained --export @."));
+        assert_eq!(run.code, 0, "{}", run.err);
+        (folder.read("manifest.csv"), folder.read("french_chained_h1.cnf"))
+    };
+    folder.write("french_chained_h0.cnf", "mine");
+    let first = export(23);
+    assert_eq!(export(23), first);
+    // Another problem, whose instance has the same name.
+    let (manifest, formula) = export(56);
+    assert!(manifest.starts_with(&first.0) && formula == first.1, "{manifest}");
+    let files = table(&manifest).into_iter().map(|row| folder.read(row["file"].as_str().unwrap()));
+    let goals: Vec<bool> = files.map(|cnf| cnf.contains(r#""goal":[56]"#)).collect();
+    assert_eq!(goals, [false, false, true, true]);
+    assert_eq!(folder.read("french_chained_h0.cnf"), "mine");
+}
+
 const WALK: &str = "; (define (problem none))
     (define (DOMAIN Walk) (:predicates (at ?a) (path ?a ?b)) (:functions (total-cost))
     (:action go :parameters (?a ?b) :precondition (and (at ?a) (path ?a ?b))

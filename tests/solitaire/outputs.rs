@@ -146,6 +146,70 @@ fn what_only_looks_like_one_file_is_allowed() {
 }
 
 #[test]
+fn an_output_replaces_only_an_empty_file_or_one_of_its_own_kind() {
+    let folder = tempfile::tempdir().unwrap();
+    let river = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/pddl/river");
+    let compare = "compare --goal 23 --encodings chained,parallel";
+    // The commands of each kind, and the file that they write when `@` is its name.
+    let kinds = [
+        (vec![format!("pddl '{river}/domain.pddl' '{river}/problem.pddl' @")], ""),
+        (["--goal 23", "show", "queens 4"].map(|it| format!("{it} --svg @")).to_vec(), ""),
+        (["plot", "scatter"].map(|it| format!("{compare} --{it} @")).to_vec(), ""),
+        (vec!["--goal 23 --html @".into()], ""),
+        (vec!["table --board triangle4 --csv @".into()], ""),
+        (vec![format!("{compare} --csv @")], ""),
+        (vec![format!("{compare} --horizons @")], ""),
+        (vec![format!("{compare} --export @")], "/manifest.csv"),
+        (vec!["queens 3 --dimacs @".into()], ""),
+        (vec!["queens 3 --proof @".into()], ""),
+        (vec!["queens 3 --pddl @".into()], "/domain.pddl"),
+    ];
+    let run = |command: &str, name: &str| {
+        shell(&format!("plan {}", command.replace('@', name)), folder.path())
+    };
+    let mut texts = Vec::new();
+    for (kind, (commands, file)) in kinds.iter().enumerate() {
+        let name = format!("k{kind}");
+        for command in commands.iter().chain(commands) {
+            let (code, said) = run(command, &name);
+            assert!(code < 2, "{command}: {said}");
+        }
+        texts.push(fs::read(folder.path().join(name + file)).unwrap());
+    }
+    let by_hand: [&[u8]; 8] = [
+        b"notes",
+        b"; notes\n",
+        b"\xff\x00\x01",
+        b"10\n20\n",
+        b"p cnf 1 1\n1 0\n",
+        b"<svg xmlns=\"http://www.w3.org/2000/svg\"></svg>",
+        b"<!DOCTYPE html>\n<html></html>",
+        b"(in-package \"PDDL\")\n(define (domain d)\n  (:requirements :strips))\n",
+    ];
+    texts.extend(by_hand.map(Vec::from));
+    for (kind, (commands, file)) in kinds.iter().enumerate() {
+        let (command, name) = (&commands[0], format!("k{kind}"));
+        let path = folder.path().join(name.clone() + file);
+        for (_, text) in texts.iter().enumerate().filter(|other| other.0 != kind) {
+            fs::write(&path, text).unwrap();
+            let (code, said) = run(command, &name);
+            assert!(code == 2 && said.contains("--force"), "{command}: {said}");
+            assert_eq!(&fs::read(&path).unwrap(), text, "{command}");
+        }
+        for (old, flag) in [(&b"\xffnotes"[..], "--force"), (b"", "")] {
+            fs::write(&path, old).unwrap();
+            let (code, said) = run(&format!("{command} {flag}"), &name);
+            assert!(code < 2, "{command} {flag}: {said}");
+            assert_eq!(fs::read(&path).unwrap()[..4], texts[kind][..4], "{command} {flag}");
+        }
+    }
+    for line in ["queens 3 --dimacs f.gz", "queens 3 --dimacs f.xz"] {
+        assert_eq!(shell(&format!("plan {line} && plan {line}"), folder.path()).0, 0, "{line}");
+    }
+    assert_eq!(shell("plan verify k0 --force >> k0", folder.path()).0, 2);
+}
+
+#[test]
 fn a_name_that_promises_another_format_is_refused() {
     let folder = tempfile::tempdir().unwrap();
     for flag in

@@ -18,7 +18,7 @@ struct Font {
 const TITLE: Font = Font { class: "title", character: 19, line: 40 };
 const PROSE: Font = Font { class: "prose", character: 10, line: 27 };
 
-const STYLE: &str = "text{font-family:Helvetica,Arial,sans-serif;fill:#1d2433}\
+pub(crate) const STYLE: &str = "text{font-family:Helvetica,Arial,sans-serif;fill:#1d2433}\
 .title{font-size:30px;font-weight:bold}.prose{font-size:19px}";
 
 /// `text` as XML or HTML content or as an attribute's value.

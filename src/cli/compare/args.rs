@@ -58,10 +58,10 @@ pub(crate) struct CompareArgs {
     #[arg(short, long, value_name = "N", value_parser = value_parser!(u16).range(..=1024))]
     jobs: Option<u16>,
     /// Add each run to this table as it ends, and skip the runs that it already holds
-    #[arg(long, value_name = "FILE", value_parser = Output::of(Format::Csv))]
+    #[arg(long, value_name = "FILE", value_parser = Output::of(Format::Runs))]
     pub(super) csv: Option<Output>,
     /// Write a table of the figures of every horizon
-    #[arg(long, value_name = "FILE", value_parser = Output::of(Format::Csv))]
+    #[arg(long, value_name = "FILE", value_parser = Output::of(Format::Horizons))]
     pub(super) horizons: Option<Output>,
     /// Split the summary
     #[arg(long, value_name = "WHAT,...", value_delimiter = ',', ignore_case = true)]
@@ -70,10 +70,10 @@ pub(crate) struct CompareArgs {
     #[arg(long, ignore_case = true)]
     pub(super) format: Option<TableFormat>,
     /// Draw a cactus plot
-    #[arg(long, value_name = "FILE.svg", value_parser = Output::of(Format::Svg))]
+    #[arg(long, value_name = "FILE.svg", value_parser = Output::of(Format::Plot))]
     pub(super) plot: Option<Output>,
     /// Draw a scatter plot of two lines
-    #[arg(long, value_name = "FILE.svg", value_parser = Output::of(Format::Svg))]
+    #[arg(long, value_name = "FILE.svg", value_parser = Output::of(Format::Plot))]
     pub(super) scatter: Option<Output>,
     /// Its two lines, by label or by number [default: 1 2]
     #[arg(long, value_name = "LINE", num_args = 2, action = clap::ArgAction::Set, requires = "scatter", allow_hyphen_values = true)]
@@ -93,6 +93,8 @@ pub(crate) struct CompareArgs {
     /// Do the job on standard input in this process, and print its row
     #[arg(long, hide = true)]
     pub(super) worker: bool,
+    #[arg(from_global)]
+    pub(super) force: bool,
     #[arg(from_global)]
     memory: Option<u64>,
     #[arg(from_global)]

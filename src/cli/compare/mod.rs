@@ -63,7 +63,7 @@ pub(crate) fn run(args: &CompareArgs, session: &mut Session) -> Result<Exit, Fai
 
 fn journal(args: &CompareArgs) -> Result<Journal, JournalError> {
     let file = args.csv.as_deref().filter(|path| !is_standard_output(path));
-    file.map_or(Ok(Journal::default()), Journal::open)
+    file.map_or(Ok(Journal::default()), |path| Journal::open(path, args.force))
 }
 
 fn program() -> PathBuf {

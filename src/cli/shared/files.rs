@@ -22,7 +22,7 @@ pub(crate) struct Output {
 }
 
 impl Output {
-    /// The `value_parser` for anything but plain text.
+    /// The `value_parser` for anything but a plan.
     pub(crate) fn of(format: Format) -> impl TypedValueParser<Value = Self> {
         PathBufValueParser::new().map(move |path| Self { path, format })
     }
@@ -30,7 +30,7 @@ impl Output {
 
 impl From<OsString> for Output {
     fn from(path: OsString) -> Self {
-        Self { path: path.into(), format: Format::Text }
+        Self { path: path.into(), format: Format::Plan }
     }
 }
 

@@ -23,6 +23,9 @@ pub(crate) struct GlobalArgs {
     /// Start any random choices from this number
     #[arg(long, global = true, value_name = "N", default_value_t = 0)]
     pub(crate) seed: u64,
+    /// Let an output replace a file that is neither empty nor of the kind that it writes
+    #[arg(long, global = true)]
+    pub(crate) force: bool,
     /// Log to standard error; -vv logs more, and RUST_LOG overrides both
     #[arg(short, long, global = true, action = ArgAction::Count)]
     pub(crate) verbose: u8,

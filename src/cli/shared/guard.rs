@@ -3,19 +3,23 @@
 use std::io;
 use std::path::PathBuf;
 
-use clap::ArgMatches;
+use clap::{ArgMatches, FromArgMatches};
 use pegplan_base::storage::{Identity, Usage, files_in_command, files_in_name};
 use pegplan_base::text::comma_separated;
 
 use super::files::Output;
+use super::global::GlobalArgs;
 use crate::experiment::design::is_built_in_name;
 
 pub(crate) fn check_files(command: &clap::Command, matches: &ArgMatches) -> Result<(), String> {
-    files_named(command, matches).check([
+    let usage = files_named(command, matches);
+    usage.check([
         Identity::of_stream(io::stdin()),
         Identity::of_stream(io::stdout()),
         Identity::of_stream(io::stderr()),
-    ])
+    ])?;
+    let is_forced = GlobalArgs::from_arg_matches(matches).is_ok_and(|global| global.force);
+    if is_forced { Ok(()) } else { usage.check_replaced() }
 }
 
 /// Finds every command's files from how its arguments are declared. An [`Output`] is written and a

@@ -1,14 +1,14 @@
 //! Files in gzip or xz: written so if their name ends so, and read so if their bytes begin so.
 
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufReader, BufWriter, Cursor, Read, Write};
 use std::path::Path;
 
-use flate2::read::MultiGzDecoder;
+use flate2::bufread::MultiGzDecoder;
 use flate2::write::GzEncoder;
 use lzma_rust2::{XzOptions, XzReader, XzWriter};
 
 use super::format::Compression;
-use super::{open, unreadable};
+use super::read::{open, unreadable};
 use crate::input;
 
 const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
@@ -17,6 +17,8 @@ const XZ_MAGIC: &[u8] = b"\xfd7zXZ\0";
 const XZ_LEVEL: u32 = 1;
 /// Enough to read what `xz -9` writes, in KiB.
 const XZ_MEMORY: u32 = 80 << 10;
+/// The bytes by which a file is recognised.
+const HEAD: u64 = 1 << 20;
 
 /// Writes `content` to `out`, compressed as the ending of `path` promises.
 pub fn compressed(
@@ -43,21 +45,34 @@ pub fn compressed(
     }
 }
 
-/// Reads a whole text file, compressed or not, whose text is at most `limit` bytes.
-pub fn read_maybe_compressed(path: &Path, limit: u64) -> Result<String, String> {
+/// What a file holds, and the words that say how it is being unpacked.
+fn unpacked(path: &Path) -> Result<(Box<dyn Read>, &'static str), String> {
     let (mut source, mut head) = (open(path)?, Vec::new());
     let peeked = source.by_ref().take(XZ_MAGIC.len() as u64).read_to_end(&mut head);
     peeked.map_err(|error| unreadable(path, error))?;
-    let whole = head.chain(source);
-    let unpack = |name: &str, text: &mut dyn Read| {
-        input::read_text(text, limit).map_err(|error| format!("unpacking it as {name}: {error}"))
-    };
-    let text = if head.starts_with(GZIP_MAGIC) {
-        unpack("gzip", &mut MultiGzDecoder::new(whole))
+    let whole = BufReader::new(Cursor::new(head.clone()).chain(source));
+    Ok(if head.starts_with(GZIP_MAGIC) {
+        (Box::new(MultiGzDecoder::new(whole)), "unpacking it as gzip: ")
     } else if head == XZ_MAGIC {
-        unpack("xz", &mut XzReader::new_mem_limit(io::BufReader::new(whole), true, XZ_MEMORY))
+        (Box::new(XzReader::new_mem_limit(whole, true, XZ_MEMORY)), "unpacking it as xz: ")
     } else {
-        input::read_text(whole, limit).map_err(|error| error.to_string())
-    };
-    text.map_err(|fault| unreadable(path, fault))
+        (Box::new(whole), "")
+    })
+}
+
+/// Reads a whole text file, compressed or not, whose text is at most `limit` bytes.
+pub fn read_maybe_compressed(path: &Path, limit: u64) -> Result<String, String> {
+    let (source, how) = unpacked(path)?;
+    input::read_text(source, limit).map_err(|error| unreadable(path, format!("{how}{error}")))
+}
+
+/// The first lines of a file, compressed or not, or `None` if it is blank.
+pub(super) fn head(path: &Path) -> Result<Option<String>, String> {
+    let (mut source, mut bytes) = (input::decoded(unpacked(path)?.0).take(HEAD), Vec::new());
+    source.read_to_end(&mut bytes).map_err(|error| unreadable(path, error))?;
+    let text = String::from_utf8_lossy(&bytes);
+    Ok(match source.limit() {
+        0 => Some(text.rsplit_once('\n').unwrap_or_default().0.to_owned()),
+        _ => (!text.trim().is_empty()).then(|| text.into_owned()),
+    })
 }

@@ -1,42 +1,58 @@
-//! The formats that are written, and the endings by which a file's name promises a format.
+//! The kinds of file that are written: the endings that promise each, and how each is recognised.
 
 use std::path::Path;
 
 /// What [`Format::PddlFolder`] holds.
 pub const PDDL_FILES: [&str; 2] = ["domain.pddl", "problem.pddl"];
+/// The first line of both. Nothing else tells them from PDDL that a person wrote.
+pub const PDDL_MARK: &str = "; Written by plan --pddl, which may replace a file that begins so.";
 /// What [`Format::FormulaFolder`] holds beside its formulas.
 pub const MANIFEST: &str = "manifest.csv";
 
+/// What one flag writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
-    /// Text with no ending of its own.
-    Text,
+    Plan,
     Svg,
+    Plot,
     Html,
+    /// The games of `plan table`.
     Csv,
+    Runs,
+    Horizons,
+    Manifest,
     Dimacs,
     Drat,
+    Pddl,
     PddlFolder,
     FormulaFolder,
 }
 
-/// Each format that is written, its name, and its endings with the usual one first. A row with no
-/// format lists endings that nothing writes. An ending that is not here promises nothing.
-const ENDINGS: &[(Option<Format>, &str, &[&str])] = &[
-    (Some(Format::Text), "plain text", &["txt"]),
-    (Some(Format::Svg), "SVG", &["svg"]),
-    (Some(Format::Html), "HTML", &["html", "htm"]),
-    (Some(Format::Csv), "CSV", &["csv"]),
-    (Some(Format::Dimacs), "DIMACS", &["cnf", "dimacs", "icnf", "wcnf"]),
-    (Some(Format::Drat), "DRAT", &["drat", "drup"]),
-    (None, "a compressed file", &["gz", "xz", "bz2", "zst", "lz4", "lzma", "svgz"]),
-    (None, "an archive", &["zip", "7z", "tar", "tgz"]),
-    (None, "a bitmap", &["png", "jpg", "jpeg", "gif", "webp", "bmp", "tif", "tiff"]),
-    (None, "a document", &["pdf", "eps", "ps", "tex", "doc", "docx", "odt"]),
-    (None, "another kind of table", &["xls", "xlsx", "ods", "tsv", "parquet"]),
-    (None, "JSON", &["json", "jsonl"]),
-    (None, "another kind of formula", &["qdimacs", "opb", "smt2"]),
-    (None, "another kind of proof", &["lrat", "frat"]),
+/// A language of files, and its endings with the usual one first.
+type Language = (&'static str, &'static [&'static str]);
+
+const TEXT: Language = ("plain text", &["txt"]);
+const SVG: Language = ("SVG", &["svg"]);
+const HTML: Language = ("HTML", &["html", "htm"]);
+const CSV: Language = ("CSV", &["csv"]);
+const DIMACS: Language = ("DIMACS", &["cnf", "dimacs", "icnf", "wcnf"]);
+const DRAT: Language = ("DRAT", &["drat", "drup"]);
+
+/// An ending that is not here promises nothing, and every format is plain text too.
+const PROMISES: &[Language] = &[
+    SVG,
+    HTML,
+    CSV,
+    DIMACS,
+    DRAT,
+    ("a compressed file", &["gz", "xz", "bz2", "zst", "lz4", "lzma", "svgz"]),
+    ("an archive", &["zip", "7z", "tar", "tgz"]),
+    ("a bitmap", &["png", "jpg", "jpeg", "gif", "webp", "bmp", "tif", "tiff"]),
+    ("a document", &["pdf", "eps", "ps", "tex", "doc", "docx", "odt"]),
+    ("another kind of table", &["xls", "xlsx", "ods", "tsv", "parquet"]),
+    ("JSON", &["json", "jsonl"]),
+    ("another kind of formula", &["qdimacs", "opb", "smt2"]),
+    ("another kind of proof", &["lrat", "frat"]),
 ];
 
 /// The ways in which a formula may be compressed.
@@ -66,15 +82,68 @@ pub fn inner_ending(path: &Path) -> String {
 }
 
 impl Format {
+    /// What a message calls such a file, and its language.
+    fn described(self) -> (&'static str, Language) {
+        match self {
+            Self::Plan => ("a plan", TEXT),
+            Self::Svg => ("a drawing by this program", SVG),
+            Self::Plot => ("a plot of runs", SVG),
+            Self::Html => ("a page by this program", HTML),
+            Self::Csv => ("a table of games", CSV),
+            Self::Runs => ("a table of runs", CSV),
+            Self::Horizons => ("a table of horizons", CSV),
+            Self::Manifest => ("a manifest of formulas", CSV),
+            Self::Dimacs => ("a formula by this program", DIMACS),
+            Self::Drat => ("a DRAT proof", DRAT),
+            Self::Pddl => ("PDDL marked as this program's", TEXT),
+            Self::PddlFolder | Self::FormulaFolder => ("a folder", TEXT),
+        }
+    }
+
+    pub(super) fn name(self) -> &'static str {
+        self.described().0
+    }
+
+    /// Whether a file that begins with these whole lines is of this kind.
+    pub fn recognises(self, head: &str) -> bool {
+        let lines = || head.lines().map(str::trim).filter(|line| !line.is_empty());
+        let first = lines().next().unwrap_or_default();
+        // A table with a column added holds the user's work.
+        let has_columns = |start, end| first.starts_with(start) && first.ends_with(end);
+        match self {
+            Self::Plan => {
+                let code = lines().filter_map(|line| line.split(';').next()).map(str::trim);
+                let mut steps = code.filter(|step| !step.is_empty()).peekable();
+                (steps.peek().is_some() || first.starts_with("; cost = ")) && steps.all(is_step)
+            }
+            Self::Svg => first.starts_with("<svg xmlns=") && head.contains(crate::svg::STYLE),
+            Self::Plot => first.starts_with("<svg width=") && head.contains(r#"dy="0.76em""#),
+            Self::Html => head.contains(r#"img-src data:">"#) && head.contains(r#"href="data:,""#),
+            Self::Csv => has_columns("vacant,goal,", ",lower_bound,solution"),
+            Self::Horizons => has_columns("instance,encoding,", ",propagations,solve_seconds"),
+            Self::Manifest => has_columns("file,instance,", ",conflicts,recipe"),
+            // It is read and added to, so a spreadsheet may have saved it, after a line of its own.
+            Self::Runs => {
+                let mut headers = lines().take(2).map(str::to_ascii_lowercase);
+                headers.any(|header| header.contains("encode_seconds"))
+            }
+            Self::Dimacs => first.starts_with("c pegplan-cnf "),
+            Self::Drat => !first.is_empty() && lines().all(is_lemma),
+            Self::Pddl => first == PDDL_MARK,
+            Self::PddlFolder | Self::FormulaFolder => false,
+        }
+    }
+
     /// Fails if the ending of `path` promises something else. The message follows a flag's name.
     pub(super) fn check_ending(self, path: &Path) -> Result<(), String> {
-        let ending = if self == Self::Dimacs { inner_ending(path) } else { ending(path) };
-        let written = ENDINGS.iter().find(|(format, ..)| *format == Some(self));
-        let promised = ENDINGS.iter().find(|(_, _, endings)| endings.contains(&&*ending));
-        match (written, promised) {
-            // Every format is plain text too.
-            (_, Some((Some(format), ..))) if [self, Self::Text].contains(format) => Ok(()),
-            (Some((_, written, endings)), Some((_, promised, _))) => Err(format!(
+        let ending = match self {
+            Self::PddlFolder | Self::FormulaFolder => return Ok(()),
+            Self::Dimacs => inner_ending(path),
+            _ => ending(path),
+        };
+        let (written, endings) = self.described().1;
+        match PROMISES.iter().find(|(_, endings)| endings.contains(&&*ending)) {
+            Some(&(promised, _)) if promised != written => Err(format!(
                 "writes {written}, but a name ending in .{ending} promises {promised}; \
                  end it in .{}, and convert the file afterwards if need be",
                 endings[0]
@@ -82,4 +151,15 @@ impl Format {
             _ => Ok(()),
         }
     }
+}
+
+fn is_step(line: &str) -> bool {
+    let inside = line.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+    inside.is_some_and(|words| !words.contains(['(', ')']))
+}
+
+fn is_lemma(line: &str) -> bool {
+    let literals = line.trim_start_matches("d ").strip_suffix('0').map(str::split_whitespace);
+    (line == "0" || line.ends_with(" 0"))
+        && literals.is_some_and(|mut all| all.all(|lit| lit.parse::<i32>().is_ok_and(|it| it != 0)))
 }

@@ -86,3 +86,10 @@ fn follow(path: &Path, resolved: &mut PathBuf, links_left: &mut usize) {
         }
     }
 }
+
+/// What identifies contents: FNV-1a, which unlike the standard hashers is the same in every build.
+#[inline]
+pub fn checksum(bytes: impl IntoIterator<Item = u8>) -> u64 {
+    let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    bytes.into_iter().fold(0xcbf2_9ce4_8422_2325, mix)
+}

@@ -10,12 +10,10 @@ mod replace;
 mod usage;
 
 #[cfg(feature = "command")]
-pub use compression::compressed;
-#[cfg(feature = "command")]
-pub use compression::read_maybe_compressed;
-pub use format::{Format, MANIFEST, PDDL_FILES, inner_ending};
-pub use identity::{Identity, is_standard_output, is_standard_stream};
+pub use compression::{compressed, read_maybe_compressed};
+pub use format::{Format, MANIFEST, PDDL_FILES, PDDL_MARK, inner_ending};
+pub use identity::{Identity, checksum, is_standard_output, is_standard_stream};
 pub use mentions::{files_in_command, files_in_name};
 pub use read::{open, read_text, source_name, unreadable};
-pub use replace::{is_written_in_place, replace, unless_reader_left};
+pub use replace::{is_written_in_place, replace, replaced_file, unless_reader_left};
 pub use usage::Usage;

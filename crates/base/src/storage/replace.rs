@@ -2,9 +2,9 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::identity::destination;
+use super::identity::{destination, is_standard_stream};
 use crate::system::cleanup;
 use crate::system::cleanup::Temporary;
 
@@ -16,6 +16,12 @@ pub(super) fn is_open_stream(path: &Path) -> bool {
 /// Renaming would replace a device or a pipe itself, or cut a redirected stream from its file.
 pub fn is_written_in_place(path: &Path) -> bool {
     is_open_stream(path) || fs::metadata(path).is_ok_and(|old| !old.is_file())
+}
+
+/// The file that an output of this name would replace, if there is one.
+pub fn replaced_file(path: &Path) -> Option<PathBuf> {
+    let is_replaced = !is_standard_stream(path) && !is_written_in_place(path);
+    is_replaced.then(|| destination(path)).filter(|old| old.is_file())
 }
 
 /// Writes beside the target and renames, so that a failure leaves the old file whole.

@@ -27,10 +27,10 @@ impl Usage {
     pub fn writes(&mut self, flag: &str, path: &Path, format: Format) {
         self.outputs.push((flag.to_owned(), path.to_owned(), format));
         if format == Format::PddlFolder {
-            PDDL_FILES.iter().for_each(|name| self.writes(flag, &path.join(name), Format::Text));
+            PDDL_FILES.iter().for_each(|name| self.writes(flag, &path.join(name), Format::Pddl));
         }
         if format == Format::FormulaFolder {
-            self.writes(flag, &path.join(MANIFEST), Format::Csv);
+            self.writes(flag, &path.join(MANIFEST), Format::Manifest);
         }
     }
 
@@ -70,6 +70,23 @@ impl Usage {
         self.outputs.iter().try_for_each(|(flag, path, format)| {
             format.check_ending(path).map_err(|fault| format!("{flag} {fault}"))
         })
+    }
+
+    /// Fails if an output would replace a file that is neither empty nor of the kind that it is.
+    #[cfg(feature = "command")]
+    pub fn check_replaced(&self) -> Result<(), String> {
+        for (flag, path, format) in &self.outputs {
+            if let Some(old) = super::replace::replaced_file(path)
+                && !super::compression::head(&old)
+                    .is_ok_and(|head| head.is_none_or(|lines| format.recognises(&lines)))
+            {
+                let (path, kind) = (shown(path), format.name());
+                return Err(format!(
+                    "{flag} would replace {path}, which is not {kind}; name another, or give --force"
+                ));
+            }
+        }
+        Ok(())
     }
 }
 

@@ -4,8 +4,6 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use pegplan_base::storage::Usage;
-use pegplan_base::text::shown;
-use pegplan_pddl::files::holds_pddl;
 use pegplan_pddl::{Engine, Options, Problem};
 
 use crate::cli::shared::exit::Failure;
@@ -65,14 +63,8 @@ impl PddlArgs {
         Ok(self.sat.options(self.engine, self.export.is_asked())?.least_cost(least_cost))
     }
 
-    /// Refuses to write over what the check of all arguments cannot know of: a domain that was
-    /// found and not named, or a second problem that a wildcard has put in the place of PLANFILE.
+    /// Refuses to write over a domain that was found, which the check of all arguments cannot know of.
     pub(super) fn guard_outputs(&self, problem: &Problem) -> Result<(), Failure> {
-        if let Some(path) = self.planfile.as_ref().filter(|path| holds_pddl(path)) {
-            let mend = "give one problem at a time, and then the file for its plan";
-            let fault = format!("{} holds PDDL, which the plan would replace; {mend}", shown(path));
-            return Err(Failure::bad_input(fault));
-        }
         let mut usage = Usage::default();
         problem.paths.domain_file.iter().for_each(|path| usage.reads("the domain", path.clone()));
         let ExportArgs { dimacs, pddl, proof, .. } = &self.export;

@@ -9,14 +9,11 @@ use serde_json::json;
 use crate::cli::shared::exit::{Exit, Failure};
 use crate::cli::shared::session::Session;
 
-const CHOICES: &str = "
+const CHANGES: &str = "
 Change a key with +KEY=VALUE, as in --encoding parallel+at-most-one=ladder, or save a recipe with
-`plan encodings parallel > mine.toml`, edit it, and give --encoding mine.toml.
-  steps         sequential, classical, parallel, chained, exists
-  at-most-one   pairwise, ladder, commander, bitwise, product, blocks
-  order         puzzle, reverse, listed, random
-  schedule      linear, doubling, complete, interleaved
-  reachability, invariants, pagoda, landmarks, symmetry, earliest, incremental    true, false";
+`plan encodings parallel > mine.toml`, edit it, and give --encoding mine.toml.";
+const SWITCHES: &str =
+    "reachability, invariants, pagoda, landmarks, symmetry, earliest, incremental    true, false";
 
 #[derive(Args)]
 pub(crate) struct EncodingsArgs {
@@ -37,7 +34,11 @@ pub(crate) fn run(args: &EncodingsArgs, session: &mut Session) -> Result<Exit, F
         for recipe in recipes {
             writeln!(session.out, "{:<12}{}", recipe.name, recipe.description)?;
         }
-        writeln!(session.out, "{CHOICES}")?;
+        writeln!(session.out, "{CHANGES}")?;
+        for (key, values) in Recipe::CHOICES {
+            writeln!(session.out, "  {key:<14}{}", values.join(", "))?;
+        }
+        writeln!(session.out, "  {SWITCHES}")?;
     }
     Ok(Exit::Answered)
 }

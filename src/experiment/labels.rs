@@ -2,10 +2,11 @@
 
 use itertools::Itertools;
 use pegplan_base::text::{printable, quoted};
+use pegplan_planning::Recipe;
 use rustc_hash::FxHashMap;
 
+use super::Row;
 use super::row::LineKey;
-use super::{Row, grid};
 
 /// The lines that some rows belong to, in the order of their first rows.
 pub(crate) struct Lines<'a> {
@@ -72,7 +73,7 @@ struct Pieces {
 
 impl Pieces {
     fn of(row: &Row) -> Self {
-        let (base, changes) = grid::split(&row.encoding);
+        let (base, changes) = Recipe::split(&row.encoding);
         let base = file_name(base).trim_end_matches(".toml").to_owned();
         let changes = changes.iter().map(|(key, value)| format!("{key}={value}"));
         let words = shlex::split(&row.solver).unwrap_or_else(|| vec![row.solver.clone()]);

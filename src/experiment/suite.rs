@@ -9,7 +9,7 @@ use itertools::Itertools;
 use pegplan_base::storage;
 use pegplan_base::text::quoted;
 use pegplan_planning::Instance;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::row::puzzle_of;
 use super::{RunStatus, pddl_suite};
@@ -129,10 +129,13 @@ pub(crate) fn parse(text: &str) -> Result<Vec<Case>, String> {
 }
 
 fn parse_line(line: &str, number: usize) -> Result<Case, String> {
-    let mut keys: Map<String, Value> = serde_json::from_str(line).map_err(|error| {
-        let fault = error.to_string().replace(" at line 1 column ", " at column ");
+    let refusal = |fault: String| {
         format!(r#"{fault}; a line is one JSON object, such as {{"vacant":[37],"goal":[57]}}"#)
-    })?;
+    };
+    // As any value, since the error for a wrong type would quote a file that may be no suite.
+    let value = serde_json::from_str(line)
+        .map_err(|error| refusal(error.to_string().replace(" at line 1 column ", " at column ")))?;
+    let Value::Object(mut keys) = value else { return Err(refusal("it has no keys".into())) };
     let id = keys.remove("id").and_then(name).unwrap_or_else(|| format!("line-{number}"));
     let tag = keys.remove("tag").and_then(name).unwrap_or_default();
     let expected = keys.remove("expect").filter(|expect| !expect.is_null()).map(|expect| {

@@ -206,6 +206,14 @@ fn a_recipe_file_is_read_however_it_was_saved_and_its_faults_are_named() {
         folder.write("bad.toml", text);
         fails(&folder.plan("--goal 23 --encoding @bad.toml"), 2, words);
     }
+    for text in ["hunter2 = 1", "KEY=hunter2", "order = 'hunter2'", "\"hunter2\"", "[hunter2]"] {
+        folder.write("secret", text);
+        for command in ["--goal 23 --encoding @secret", "compare @secret"] {
+            let run = folder.plan(command);
+            fails(&run, 2, "line 1");
+            assert!(!run.err.contains("hunter2"), "{}", run.err);
+        }
+    }
     fails(&plan("--goal 23 --encoding chained+ordr=listed"), 2, "unknown field `ordr`");
     fails(&plan("--goal 23 --encoding chaned"), 2, "one of chained, parallel");
 }

@@ -4,11 +4,11 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use itertools::Itertools;
-use pegplan_base::input;
+use pegplan_base::{Outcome, Stop, input};
 use pegplan_sat::AtMostOne;
 use serde::{Deserialize, Serialize};
 
-use super::Task;
+use super::{Plan, Reason, Task};
 
 /// The files of `encodings/`. The first is the default.
 const FILES: [(&str, &str); 5] = [
@@ -120,6 +120,14 @@ impl Steps {
         let one_step = task.knowledge.order_is_irrelevant && !self.hold_one_action();
         if one_step { Some(1) } else { most }
     }
+
+    /// What it shows that the formula of `horizon` such steps is unsatisfiable.
+    pub fn refuted(self, task: &Task, horizon: usize) -> Outcome<Plan, Reason> {
+        match self.complete_horizon(task) {
+            Some(least) if least <= horizon => Outcome::Impossible(Reason::Unsat { horizon }),
+            _ => Stop::Incomplete.into(),
+        }
+    }
 }
 
 impl Default for Recipe {
@@ -146,22 +154,36 @@ impl Recipe {
         recipe.expect("each kind of step has a recipe")
     }
 
-    /// Reads `NAME` or `FILE`, with any `+key=value` after it.
-    pub fn load(spec: &str) -> Result<Self, String> {
-        let spec = spec.trim();
+    /// The keys that are not true or false, each with its values.
+    pub const CHOICES: [(&str, &[&str]); 4] = [
+        ("steps", &["sequential", "classical", "parallel", "chained", "exists"]),
+        ("at-most-one", &["pairwise", "ladder", "commander", "bitwise", "product", "blocks"]),
+        ("order", &["puzzle", "reverse", "listed", "random"]),
+        ("schedule", &["linear", "doubling", "complete", "interleaved"]),
+    ];
+
+    /// A recipe's name or file, and the changes after it as keys and values.
+    pub fn split(spec: &str) -> (&str, Vec<(&str, &str)>) {
         let (mut base, mut changes) = (spec, Vec::new());
         while let Some((before, last)) = base.rsplit_once('+')
             && let Some(change) = last.split_once('=')
             && !Path::new(base).is_file()
         {
-            changes.push(change);
+            changes.insert(0, change);
             base = before;
         }
+        (base, changes)
+    }
+
+    /// Reads `NAME` or `FILE`, with any `+key=value` after it.
+    pub fn load(spec: &str) -> Result<Self, String> {
+        let spec = spec.trim();
+        let (base, changes) = Self::split(spec);
         let mut recipe = match Self::built_in().iter().find(|r| r.name.eq_ignore_ascii_case(base)) {
             Some(recipe) => recipe.clone(),
             None => Self::read_file(base)?,
         };
-        for (key, value) in changes.into_iter().rev() {
+        for (key, value) in changes {
             recipe = recipe
                 .with(&key.trim().to_ascii_lowercase(), &value.trim().to_ascii_lowercase())
                 .map_err(|fault| format!("encoding `{spec}`, at `{key}={value}`: {fault}"))?;
@@ -188,7 +210,13 @@ impl Recipe {
             .or_else(|error| toml::from_str(&text.to_ascii_lowercase()).or(Err(error)));
         let recipe: Self = read.map_err(|error| {
             let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or("");
-            format!("line {}: {}", before.matches('\n').count() + 1, error.message())
+            // A request can name any file, so nothing is quoted from one that may be no recipe.
+            let mut keys = text.lines().filter_map(|line| line.split('=').next());
+            let fault = match keys.any(|key| key.trim().eq_ignore_ascii_case("steps")) {
+                true => error.message(),
+                false => "missing field `steps`, so this is no recipe",
+            };
+            format!("line {}: {fault}", before.matches('\n').count() + 1)
         })?;
         match recipe.version {
             1 => Ok(recipe),
@@ -240,5 +268,19 @@ impl Recipe {
                 )
             });
         std::iter::once(base.name.clone()).chain(changes).collect()
+    }
+}
+
+#[cfg(test)]
+#[test]
+fn the_listed_choices_are_all_that_there_are() {
+    let recipe = Recipe::default();
+    for (key, _) in recipe.table().iter().filter(|(_, value)| !value.is_bool()) {
+        let (_, values) = Recipe::CHOICES.iter().find(|choice| choice.0 == key).unwrap();
+        let expected = recipe.with(key, "?").unwrap_err();
+        let accepted = expected.split('`').skip(3).step_by(2).filter(|word| word != key);
+        let spec = |value: &str| recipe.with(key, value).unwrap().spec();
+        let listed = values.iter().copied().map(spec).sorted().collect_vec();
+        assert_eq!(accepted.map(spec).unique().sorted().collect_vec(), listed);
     }
 }

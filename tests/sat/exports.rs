@@ -89,6 +89,7 @@ fn each_kind_of_bad_answer_gets_its_own_message() {
         ("c Kissat\nc caught signal 15 (SIGTERM)\nTerminated\n".into(), 3),
         ("c Kissat\nc caught signal 11 (SIGSEGV)\n".into(), 4),
         (model.to_owned(), 0),
+        (format!("c problem {{\"domain_text\":\"; see 'p cnf 3 4'\"}}\n{good}"), 0),
         (format!("\u{feff}c hello\n\n{}", good.replace(" -", "\nv -")), 0),
         ("c UNKNOWN\n".into(), 3),
         ("s INDETERMINATE\n".into(), 3),
@@ -182,6 +183,52 @@ fn a_proof_refutes_the_formula_that_dimacs_writes() {
             assert!(follows(&clauses, &lemma), "{arguments}: {lemma:?}");
             clauses.push(lemma);
         }
+    }
+}
+
+#[test]
+fn a_refutation_that_is_the_search_gives_the_same_answer_and_proof() {
+    let bare = "--encoding chained+pagoda=false+invariants=false";
+    for arguments in [
+        format!("--board triangle4 --vacant 2 --goal 2 {bare}"),
+        "--vacant 44 --goal 44 --steps 1".into(),
+        "--puzzle plus --encoding exists --steps 4".into(),
+        "--puzzle plus --steps 9".into(),
+        "queens 3 --engine sat".into(),
+        "hanoi 3 --steps 2".into(),
+    ] {
+        let folder = Folder::new();
+        let [with, without] =
+            ["--proof @p", ""].map(|flag| folder.plan(&format!("{arguments} --json {flag}")));
+        assert_eq!(with.code, without.code, "{arguments}: {}", with.err);
+        for key in ["status", "reason", "stopped", "engine"] {
+            assert_eq!(with.json()[key], without.json()[key], "{arguments}");
+        }
+        let proof = std::fs::read_to_string(folder.path().join("p")).unwrap_or_default();
+        assert_eq!(proof, plan(&format!("{arguments} --proof -")).out, "{arguments}");
+    }
+}
+
+#[test]
+fn a_no_stands_though_its_proof_cannot_be_written() {
+    let folder = Folder::new();
+    let run = folder.plan("pddl examples/pddl/tiles/swapped.pddl --proof @p --json");
+    fails(&run, 4, "the proof was not written");
+    assert_eq!(run.json()["status"], "impossible");
+}
+
+#[test]
+fn no_old_proof_stays_beside_a_new_formula() {
+    let folder = Folder::new();
+    for (next, code, stays) in [
+        ("queens 4 --dimacs @q.cnf", 0, false),
+        ("--vacant 44 --goal 44 --encoding sequential --dimacs @q.cnf --memory 1K", 3, true),
+        ("queens 4 --dimacs @missing/q.cnf", 4, true),
+        ("queens 4", 0, true),
+    ] {
+        assert_eq!(folder.plan("queens 3 --dimacs @q.cnf --proof @q.drat").code, 1);
+        assert_eq!(folder.plan(&format!("{next} --proof @q.drat")).code, code, "{next}");
+        assert_eq!(folder.path().join("q.drat").exists(), stays, "{next}");
     }
 }
 

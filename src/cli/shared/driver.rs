@@ -1,17 +1,22 @@
 //! Export, solve, print and prove: the same steps for every puzzle.
 
-use std::time::Instant;
+use std::path::Path;
+use std::time::{Duration, Instant};
 
 use clap::Args;
-use pegplan_base::Stop;
 use pegplan_base::text::counted;
+use pegplan_base::{Error, Stop, storage};
 use pegplan_planning::options::Options;
-use pegplan_planning::{Domain, FormulaKind};
+use pegplan_planning::{CnfFile, Domain, EngineChoice, FormulaKind};
 
 use super::drawings::DrawingArgs;
 use super::exit::{Exit, Failure};
 use super::export::ExportArgs;
 use super::session::{Session, remark};
+use super::stream::time_left;
+
+/// How long the puzzle's own engine may look for a plan that would make a refutation hopeless.
+const LOOK_FOR_PLAN: Duration = Duration::from_secs(1);
 
 /// A puzzle's side of the command line.
 pub(crate) trait PuzzleCommand: Domain {
@@ -50,9 +55,10 @@ pub(crate) fn drive<P: PuzzleCommand>(
         Some(steps) => options.within_steps(steps).map_err(Failure::bad_input)?,
         None => options,
     };
-    let timeout = P::usual_timeout(&options);
+    let timeout = session.timeout_or(P::usual_timeout(&options));
+    let time = || time_left(timeout, started.elapsed());
     let solve = |puzzle: &P, session: &Session| {
-        session.search(timeout, |limits| puzzle.answer(&options.clone().limits(limits)))
+        session.search_for(time(), |limits| puzzle.answer(&options.clone().limits(limits)))
     };
     let (mut puzzle, mut solved) = (puzzle, None);
     if export.proof.is_some() && export.kind() != FormulaKind::Plain {
@@ -74,11 +80,18 @@ pub(crate) fn drive<P: PuzzleCommand>(
     if let Some(exit) = export.explain(&puzzle, &options.sat_options().recipe, session)? {
         return Ok(exit);
     }
-    if export.is_asked() && !export.explain {
+    if !export.explain && (export.is_asked() || export.proof.is_some()) {
         export.write(&puzzle, &options.sat_options().recipe, session)?;
         if export.proof.is_none() {
             return Ok(Exit::Answered);
         }
+    }
+    let mut unwritten_proof = export.proof.as_deref();
+    if let (Some(path), None) = (unwritten_proof, &solved) {
+        solved = session.search_for(time(), |limits| {
+            answer_by_refuting(&puzzle, options.clone().limits(limits), export, path, session)
+        })?;
+        unwritten_proof.take_if(|_| solved.is_some());
     }
     let answer = solved.map_or_else(|| solve(&puzzle, session), Ok)?;
     if !export.takes_standard_output() {
@@ -91,10 +104,42 @@ pub(crate) fn drive<P: PuzzleCommand>(
             "note: SAT found no answer within {steps}, which proves nothing about more"
         ));
     }
-    if let Some(path) = &export.proof {
+    if let Some(path) = unwritten_proof {
         let refuted = puzzle.refuted_by(&answer, remark).or(too_few.map(|_| puzzle.clone()));
         let refuted = refuted.as_ref().map(|refuted| refuted as _);
-        export.prove(path, refuted, &options.sat_options().recipe, started.elapsed(), session)?;
+        export.prove(path, refuted, &options.sat_options().recipe, time(), session)?;
     }
     Ok(Exit::of(P::ending(&answer)))
+}
+
+/// Where SAT would have to refute the very formula that the proof is for, writes the proof and
+/// takes the answer from it. `None` if the formula is not refuted, or the answer comes otherwise.
+fn answer_by_refuting<P: Domain>(
+    puzzle: &P,
+    options: Options<P::Engine>,
+    export: &ExportArgs,
+    path: &Path,
+    session: &Session,
+) -> Result<Option<P::Answer>, Failure> {
+    let (sat, budget) = (options.sat_options(), options.limits.start());
+    let is_by_own_solver = options.engine == P::Engine::SAT && sat.solver.is_built_in();
+    // A stream could not take back the lemmas of a formula that turns out to have a model.
+    let is_stream = storage::is_standard_stream(path) || storage::is_written_in_place(path);
+    if !is_by_own_solver || is_stream || puzzle.is_open_ended() {
+        return Ok(None);
+    }
+    // A no that needs no formula must not wait on the proof, and a plan is far easier to find at
+    // short horizons than at the complete one.
+    let without_formula = puzzle.answer(&options.clone().within_steps(0).map_err(Error::Input)?)?;
+    let has_plan = || puzzle.can_beat(None, &budget.for_at_most(LOOK_FOR_PLAN)) == Ok(true);
+    if P::ending(&without_formula).stop().is_none() || export.steps.is_none() && has_plan() {
+        return Ok(None);
+    }
+    let answer = export.refute(path, puzzle, &sat.recipe, session, &budget, |formula, found| {
+        let mut text = Vec::new();
+        formula.write(puzzle, &mut text).map_err(Error::solver)?;
+        let text = String::from_utf8_lossy(&text);
+        puzzle.decoded(found, &CnfFile::read(&text).map_err(Error::solver)?, &budget)
+    });
+    Ok(answer.ok().transpose()?)
 }

@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use clap::Args;
 use pegplan_base::limits::{Budget, format_size};
-use pegplan_base::storage::{Format, PDDL_FILES};
+use pegplan_base::storage::{Format, PDDL_FILES, PDDL_MARK};
 use pegplan_base::text::{counted, shown};
 use pegplan_base::{Stop, storage};
 use pegplan_planning::{
-    Explanation, Export, ExportOptions, FormulaKind, FormulaSummary, Instance, Recipe,
+    Answer, Explanation, Export, ExportOptions, FormulaKind, FormulaSummary, Instance, Recipe,
     StripsExport, Task,
 };
 use serde::Serialize;
@@ -18,7 +18,6 @@ use serde::Serialize;
 use super::exit::{Exit, Failure, stop_advice, unless_closed};
 use super::files::{self, Output};
 use super::session::{NO_TIMEOUT, PLAN_TIMEOUT, Session, StandardOutput, remark};
-use super::stream::time_left;
 
 /// A need beyond this is no size to ask of `--memory`.
 const LARGEST_MACHINE: u64 = 1 << 40;
@@ -58,13 +57,15 @@ struct WrittenRecord {
 }
 
 impl ExportArgs {
+    /// Whether something is asked for in place of an answer. A proof comes with the answer that the
+    /// command would give without it.
     pub(crate) fn is_asked(&self) -> bool {
-        self.dimacs.is_some() || self.pddl.is_some() || self.proof.is_some() || self.explain
+        (self.dimacs.is_some() || self.pddl.is_some() || self.explain) && self.proof.is_none()
     }
 
     /// Fails if any of these flags was given. `other` is the flag that rules them out, with its reason.
     pub(crate) fn refuse(&self, other: &str) -> Result<(), Failure> {
-        if self.is_asked() || self.steps.is_some() {
+        if self.is_asked() || self.proof.is_some() || self.steps.is_some() {
             let fault = format!("{other} does not go with --dimacs, --pddl, --proof or --steps");
             return Err(Failure::bad_input(fault));
         }
@@ -100,9 +101,13 @@ impl ExportArgs {
             })?;
             sentences.extend(self.pddl.as_ref().map(|to| write_pddl(&task, to)).transpose()?);
             let Some(path) = &self.dimacs else { return Ok(None) };
-            let export = self.export(&task, recipe, session.seed, &budget, unbuilt)?;
+            let horizon = self.horizon(&task, recipe).map_err(Failure::bad_input)?;
+            let export = Export::with(self.options(session), &task, recipe, horizon, &budget)
+                .map_err(|stop| unbuilt(stop, horizon))?;
             let content = |out: &mut dyn Write| {
-                storage::compressed(path, out, |out| export.write(instance, out))
+                storage::compressed(path, out, |out| export.write(instance, out))?;
+                // Before the formula takes its place, so that the two are never seen together.
+                self.proof.iter().try_for_each(|proof| remove_old_proof(proof))
             };
             let summary = export.summary();
             if files::deliver(path, &mut io::BufWriter::new(StandardOutput), content)? {
@@ -158,13 +163,12 @@ impl ExportArgs {
     }
 
     /// Writes the proof that `refuted` has no plan; `None` says that the answer refutes nothing.
-    /// The search before it took `spent` of the timeout.
     pub(super) fn prove(
         &self,
         path: &Path,
         refuted: Option<&dyn Instance>,
         recipe: &Recipe,
-        spent: Duration,
+        time: Duration,
         session: &mut Session,
     ) -> Result<(), Failure> {
         unless_closed(session.out.flush())?;
@@ -172,42 +176,59 @@ impl ExportArgs {
             remark("note: no proof was written, as nothing was found impossible");
             return Ok(());
         };
-        // The answer stands, so running out of time here is a file not written, not an unknown.
-        let unwritten = |stop| {
-            let exit = if stop == Stop::Cancelled { Exit::Interrupted } else { Exit::Broken };
-            Failure::new(exit, format!("the proof was not written: {}", stop_advice(stop)))
-        };
-        session.search_for(time_left(session.timeout_or(PLAN_TIMEOUT), spent), |limits| {
-            let budget = limits.start();
-            let task = instance.task(&budget).map_err(unwritten)?;
-            let export =
-                self.export(&task, recipe, session.seed, &budget, |stop, _| unwritten(stop))?;
-            let mut stopped = None;
-            let written = files::write(path, &mut StandardOutput, |out| {
-                export.refute(out, &budget)?.map_err(|stop| io::Error::other(*stopped.insert(stop)))
-            });
-            stopped.map_or(written, |stop| Err(unwritten(stop)))
+        session.search_for(time, |limits| {
+            self.refute(path, instance, recipe, session, &limits.start(), |_, _| ())
         })
     }
 
-    /// The formula of the horizon that was asked for. `stopped` is given that horizon.
-    fn export<'a>(
+    /// Writes the proof that the formula has no model. `then` gets it, and what that amounts to.
+    pub(super) fn refute<R>(
         &self,
-        task: &'a Task,
-        recipe: &'a Recipe,
-        seed: u64,
-        budget: &'a Budget,
-        stopped: impl FnOnce(Stop, usize) -> Failure,
-    ) -> Result<Export<'a>, Failure> {
-        let horizon = self.steps.or(recipe.steps.complete_horizon(task)).ok_or_else(|| {
-            Failure::bad_input(
-                "no horizon is known to cover every plan here; give one with --steps",
-            )
-        })?;
-        let shuffle = (seed != 0).then_some(seed);
-        let options = ExportOptions { kind: self.kind(), annotate: self.annotate, shuffle };
-        Export::with(options, task, recipe, horizon, budget).map_err(|stop| stopped(stop, horizon))
+        path: &Path,
+        instance: &dyn Instance,
+        recipe: &Recipe,
+        session: &Session,
+        budget: &Budget,
+        then: impl FnOnce(&Export, Answer) -> R,
+    ) -> Result<R, Failure> {
+        // The answer stands, so running out of time here is a file not written, not an unknown.
+        let unwritten = |exit, why| Failure::new(exit, format!("the proof was not written: {why}"));
+        let stopped = |stop| {
+            let exit = if stop == Stop::Cancelled { Exit::Interrupted } else { Exit::Broken };
+            unwritten(exit, stop_advice(stop))
+        };
+        let task = instance.task(budget).map_err(stopped)?;
+        let horizon =
+            self.horizon(&task, recipe).map_err(|why| unwritten(Exit::Broken, why.into()))?;
+        let export =
+            Export::with(self.options(session), &task, recipe, horizon, budget).map_err(stopped)?;
+        let mut halt = None;
+        let written = files::write(path, &mut StandardOutput, |out| {
+            export.refute(out, budget)?.map_err(|stop| io::Error::other(*halt.insert(stop)))
+        });
+        halt.map_or(written, |stop| Err(stopped(stop)))?;
+        Ok(then(&export, recipe.steps.refuted(&task, horizon).into()))
     }
+
+    fn horizon(&self, task: &Task, recipe: &Recipe) -> Result<usize, &'static str> {
+        let horizon = self.steps.or(recipe.steps.complete_horizon(task));
+        horizon.ok_or("no horizon is known to cover every plan here; give one with --steps")
+    }
+
+    fn options(&self, session: &Session) -> ExportOptions {
+        let shuffle = (session.seed != 0).then_some(session.seed);
+        ExportOptions { kind: self.kind(), annotate: self.annotate, shuffle }
+    }
+}
+
+/// It is the proof of some earlier formula, and a new one may never come to replace it.
+fn remove_old_proof(path: &Path) -> io::Result<()> {
+    let Some(old) = storage::replaced_file(path) else { return Ok(()) };
+    std::fs::remove_file(old).map_err(|error| {
+        io::Error::other(format!("the old proof {} cannot be removed: {error}", shown(path)))
+    })?;
+    remark(format!("note: removed the old proof {}, as its formula is rewritten", shown(path)));
+    Ok(())
 }
 
 fn unbuilt(stop: Stop, horizon: usize) -> Failure {
@@ -242,7 +263,10 @@ fn write_pddl(task: &Task, folder: &Path) -> Result<String, Failure> {
         Failure::new(Exit::Broken, format!("cannot make the folder {}: {error}", shown(folder)))
     })?;
     let [domain, problem] = PDDL_FILES.map(|name| folder.join(name));
-    files::write(&domain, &mut io::sink(), |out| pddl.write_domain(out))?;
-    files::write(&problem, &mut io::sink(), |out| pddl.write_problem(out))?;
+    let mark = |out: &mut dyn Write| writeln!(out, "{PDDL_MARK}");
+    files::write(&domain, &mut io::sink(), |out| mark(out).and_then(|()| pddl.write_domain(out)))?;
+    files::write(&problem, &mut io::sink(), |out| {
+        mark(out).and_then(|()| pddl.write_problem(out))
+    })?;
     Ok(format!("Wrote {} and {}.", shown(&domain), shown(&problem)))
 }

@@ -124,7 +124,14 @@ fn a_maxsat_answer_claims_no_more_than_it_shows() {
     let top = wcnf.lines().find(|line| line.starts_with('p')).unwrap().rsplit(' ').next().unwrap();
     let idle =
         weighted_output(&format!("{wcnf}{}", jumps.map(|it| format!("{top} -{it} 0\n")).join("")));
+    // RC2 lists models from the cheapest, with nothing to close them.
+    let [best, worse] = [&good, &idle].map(|output| {
+        output.lines().rfind(|line| line.starts_with('v')).unwrap().trim_end_matches(" 0")
+    });
     for (output, code, words) in [
+        (format!("s OPTIMUM FOUND\no 2\n{best}\n{worse}\nv\n"), 0, ""),
+        (format!("s OPTIMUM FOUND\no 2\nv {bits}\nv {bits}\n"), 0, ""),
+        (format!("s SATISFIABLE\n{best}\n{worse}\n"), 3, "did not prove"),
         (format!("s OPTIMUM FOUND\no 2\nv {bits}\n"), 0, ""),
         (idle.replace("s OPTIMUM FOUND", &good), 0, ""),
         (good.replace("OPTIMUM FOUND", "SATISFIABLE"), 3, "did not prove"),

@@ -8,8 +8,8 @@ use batsat::{SolverInterface, lbool};
 use pegplan_base::limits::{Budget, Stop};
 use varisat::{ExtendFormula, ProofFormat};
 
+use super::backend::{Backend, Query, TurnEnd};
 use super::monitor::ResourceMonitor;
-use super::solver::{Backend, Query, TurnEnd};
 use super::{Counts, Formula, Halt, Lit, Model};
 
 /// Turns, and varisat's effort, are reckoned from what a solver shows while it runs.

@@ -2,8 +2,8 @@
 
 use pegplan_base::limits::{Budget, Stop};
 
+use super::backend::{Backend, Query, TurnEnd};
 use super::monitor::ResourceMonitor;
-use super::solver::{Backend, Query, TurnEnd};
 use super::{Counts, Halt, Lit, Model};
 
 /// Tells CaDiCaL when to stop, and counts the clauses that it learns: one for each conflict.

@@ -14,9 +14,9 @@ use pegplan_base::system::{cleanup, memory};
 use web_time::Instant;
 
 use super::answer::{self, SolverOutput};
+use super::backend::{Backend, Query, SolverFault, TurnEnd};
 use super::command::SolverCommand;
 use super::monitor::ResourceMonitor;
-use super::solver::{Backend, Query, SolverFault, TurnEnd};
 use super::{Counts, Formula, Halt, Lit, Model, dimacs};
 
 /// Runs the command afresh on the whole formula at every call.

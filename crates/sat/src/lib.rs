@@ -1,6 +1,7 @@
 //! Formulas, DIMACS and solver back ends. Nothing here knows about planning.
 
 pub mod answer;
+mod backend;
 mod builtin;
 #[cfg(feature = "cadical")]
 mod cadical;
@@ -12,19 +13,22 @@ mod external;
 mod feed;
 mod formula;
 mod guided;
+mod lit;
 mod monitor;
 mod notes;
 mod precedence;
 mod solver;
 mod unsat_core;
 
+pub use backend::{Halt, TurnEnd};
 pub use builtin::refute;
 pub use cardinality::{AtMostOne, Counter};
 pub use counts::Counts;
 pub use feed::Feed;
-pub use formula::{Formula, Lit, Model, Size};
+pub use formula::{Formula, Model, Size};
 pub use guided::{Assignment, Guide};
+pub use lit::Lit;
 pub use notes::{Axiom, Notes};
 pub use precedence::Precedence;
-pub use solver::{Halt, Solver, SolverKind, TurnEnd};
+pub use solver::{Solver, SolverKind};
 pub use unsat_core::minimal_core;

@@ -177,6 +177,8 @@ fn verdict_of(line: &str) -> Option<Verdict> {
 /// Most solvers echo the header they read, which is all that ties an UNSAT to its formula.
 fn check_echoed_header(text: &str, variables: usize) -> Result<(), AnswerError> {
     let echoed = text.lines().find_map(|line| {
+        // Some echo the comments too, and the JSON of the problem may hold any text.
+        let line = line.split('"').next()?;
         let (_, rest) =
             line.split_once("'p cnf ").or_else(|| line.split_once("header says num vars:"))?;
         rest.split_whitespace().next()?.parse::<usize>().ok()

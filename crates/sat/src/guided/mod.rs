@@ -22,8 +22,8 @@ use learn::Learner;
 use pegplan_base::limits::{Budget, Stop};
 use trail::{Cause, Code, Trail};
 
+use super::backend::{Backend, Query, TurnEnd};
 use super::monitor::ResourceMonitor;
-use super::solver::{Backend, Query, TurnEnd};
 use super::{Counts, Halt, Lit, Model};
 
 /// The level of the assumed literal. It is empty if nothing is assumed.

@@ -24,11 +24,24 @@ fn no_signal_leaves_a_solver_or_a_file_behind() {
         let status = plan.end();
         match signal {
             SIGINT | SIGTERM => assert_eq!(status.code(), Some(130)),
+            SIGXCPU => {
+                assert_eq!(status.code(), Some(3));
+                assert_eq!(plan.json()["stopped"]["kind"], "time");
+            }
             _ => assert_eq!(status.signal(), Some(signal)),
         }
         plan.await_solver('Z');
         assert_eq!((plan.scratch_files(), plan.read("errors")), (0, String::new()));
     }
+}
+
+#[test]
+fn the_end_of_the_processor_time_ends_a_batch_after_its_line() {
+    let batch = "plan batch in --solver 'sh solver' > out";
+    let mut plan = solving(&format!(r#"printf '{{"goal":[23]}}\n%.0s' 1 2 > in; {batch}"#));
+    plan.signal(SIGXCPU);
+    assert_eq!(plan.end().signal(), Some(SIGXCPU));
+    assert_eq!(plan.json()["status"], "unknown");
 }
 
 #[test]

@@ -214,13 +214,14 @@ impl Budget {
     }
 }
 
-/// What passes between budgets and a watchdog over the whole process: that memory has run over,
-/// and that a stop has been noticed.
+/// What passes between budgets and a watchdog over the whole process: that memory or processor
+/// time has run over, and that a stop has been noticed.
 #[derive(Default)]
 pub(crate) struct Alarm {
     /// The most memory that the process may hold.
     ceiling: u64,
     is_over: AtomicBool,
+    has_expired: AtomicBool,
     heeded_time: AtomicBool,
     heeded_cancel: AtomicBool,
 }
@@ -232,6 +233,11 @@ impl Alarm {
 
     pub(crate) fn ceiling(&self) -> u64 {
         self.ceiling
+    }
+
+    /// From now on every budget is out of time.
+    pub(crate) fn expire(&self) {
+        self.has_expired.store(true, Ordering::Relaxed);
     }
 
     /// The memory that the process holds. While that is over the ceiling, budgets fail their checks.
@@ -254,9 +260,13 @@ impl Alarm {
         if stop == Stop::Cancelled { &self.heeded_cancel } else { &self.heeded_time }
     }
 
-    /// Takes note of a budget's own check, and adds the one on memory.
+    /// Takes note of a budget's own check, and adds those on the whole process.
     fn exchange(&self, checked: Result<(), Stop>) -> Result<(), Stop> {
-        checked.inspect_err(|&stop| self.heeded(stop).store(true, Ordering::Relaxed))?;
+        let in_time =
+            if self.has_expired.load(Ordering::Relaxed) { Err(Stop::Time) } else { Ok(()) };
+        checked
+            .and(in_time)
+            .inspect_err(|&stop| self.heeded(stop).store(true, Ordering::Relaxed))?;
         // It is measured again, so that no search is stopped for what the one before it held.
         match self.is_over.load(Ordering::Relaxed).then(|| self.measure()) {
             Some(needed) if needed > self.ceiling => Err(Stop::Memory { needed }),

@@ -2,6 +2,7 @@
 //!
 //! Ctrl-C, SIGTERM and SIGHUP ask a search to stop, so that the best line so far is printed. At any
 //! other time, and the second time, they end the process at once, as the other fatal signals do.
+//! SIGXCPU, by which the system or a scheduler says that the processor time is up, is a time limit.
 
 use std::ffi::c_int;
 use std::sync::atomic::Ordering::SeqCst;
@@ -13,6 +14,8 @@ static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 static REQUESTS: AtomicU32 = AtomicU32::new(0);
 static DEFERRED: AtomicBool = AtomicBool::new(false);
 static URGENT: AtomicBool = AtomicBool::new(false);
+/// The signal that has said that the processor time is up, or 0.
+static OUT_OF_TIME: AtomicI32 = AtomicI32::new(0);
 /// The signal that the process is to die of once it has cleaned up, or 0.
 static FATAL: AtomicI32 = AtomicI32::new(0);
 
@@ -39,6 +42,18 @@ pub(super) fn is_deferred() -> bool {
 
 pub(super) fn requests() -> u32 {
     REQUESTS.load(SeqCst)
+}
+
+pub(super) fn is_out_of_time() -> bool {
+    OUT_OF_TIME.load(SeqCst) != 0
+}
+
+/// For a command of many searches, which would only go on to the next at a time limit.
+pub(super) fn interrupt_if_out_of_time() {
+    if is_out_of_time() && !was_requested() {
+        FATAL.store(OUT_OF_TIME.load(SeqCst), SeqCst);
+        request_stop();
+    }
 }
 
 fn request_stop() {
@@ -101,6 +116,7 @@ mod unix {
         let signal = info.si_signo;
         match signal {
             SIGTSTP => SUSPEND.store(true, SeqCst),
+            SIGXCPU => OUT_OF_TIME.store(signal, SeqCst),
             SIGABRT => allocator::hold_abort_if_refused(),
             SIGINT | SIGTERM | SIGHUP => {
                 if signal == SIGHUP || is_from_terminal(info) {

@@ -4,9 +4,9 @@
 //! is for all else: a read or a write that blocks, a parser, a solver between two checks. It first
 //! lets budgets know, and ends the process only if nothing takes notice.
 
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
-use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -27,16 +27,6 @@ const THREAD_BYTES: u64 = 256 << 10;
 /// Below this, stopping a command saves nothing worth having.
 const LEAST_CEILING: u64 = 8 << 20;
 
-static ALARM: OnceLock<Arc<Alarm>> = OnceLock::new();
-
-/// For work that has no budget and fills memory faster than the watchdog looks: past the limit, it
-/// waits here for the watchdog. Where none runs, this does nothing.
-pub(crate) fn yield_if_over() {
-    if ALARM.get().is_some_and(|alarm| alarm.measure() > alarm.ceiling()) {
-        thread::sleep(Duration::from_millis(50));
-    }
-}
-
 pub struct Watchdog {
     limits: Limits,
     deadline: Option<Instant>,
@@ -56,7 +46,7 @@ impl Watchdog {
         memory::economise(memory);
         let uncounted = (PROGRAM_BYTES + THREAD_BYTES * budget.threads() as u64).max(memory / 16);
         let ceiling = memory.saturating_add(uncounted).max(LEAST_CEILING);
-        let alarm = ALARM.get_or_init(|| Arc::new(Alarm::new(ceiling))).clone();
+        let alarm = Arc::new(Alarm::new(ceiling));
         let deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
         let binds_command = Arc::new(AtomicBool::new(true));
         let patrol =
@@ -111,7 +101,11 @@ impl Patrol {
             }
             let held = self.alarm.measure();
             if self.binds_command.load(SeqCst) {
-                if self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+                if signals::is_out_of_time() {
+                    self.alarm.expire();
+                }
+                let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+                if (is_late || signals::is_out_of_time())
                     && late.is_past(DEADLINE_GRACE, pause, self.alarm.was_heeded(Stop::Time))
                 {
                     return Stop::Time;
@@ -121,6 +115,8 @@ impl Patrol {
                 if held.saturating_sub(room) > self.alarm.ceiling() {
                     return Stop::Memory { needed: held };
                 }
+            } else {
+                signals::interrupt_if_out_of_time();
             }
             pause = memory::time_to_fill(self.alarm.ceiling().saturating_sub(held));
         }

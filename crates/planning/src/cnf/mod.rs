@@ -51,10 +51,7 @@ fn digest(
     formula: &Formula,
     demand: &Demand,
 ) -> String {
-    fn hash(bytes: &[u8]) -> u64 {
-        let mix = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-        bytes.iter().fold(0xcbf2_9ce4_8422_2325, mix)
-    }
+    let hash = |bytes: &[u8]| pegplan_base::storage::checksum(bytes.iter().copied());
     let problem: String = problem.split_whitespace().collect();
     let heading = hash(format!("{problem} {} {horizon}", steps.hold_one_action()).as_bytes());
     let clauses = formula.clauses().map(|clause| {

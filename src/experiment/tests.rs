@@ -54,7 +54,10 @@ fn a_damaged_formula_or_answer_never_gives_a_false_verdict() {
         };
         let task = instance.task(&budget).unwrap();
         match file.decode(&*instance, &answer, drop, &budget).map(|answer| answer.outcome) {
-            Ok(Outcome::Solved(plan)) => plans += usize::from(task.validate(&plan.actions).is_ok()),
+            Ok(Outcome::Solved(plan)) => {
+                assert!(task.validate(&plan.actions).is_ok(), "{cnf}\n{answer}");
+                plans += 1;
+            }
             other => assert!(!matches!(other, Ok(Outcome::Impossible(_)))),
         }
     }

@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use pegplan_base::storage::files_in_command;
+use pegplan_base::storage::{self, files_in_command};
 use pegplan_base::system::child::ProcessTree;
 use pegplan_planning::SatOptions;
 
@@ -59,11 +59,9 @@ fn checksum_of_programs(files: &[PathBuf]) -> Option<String> {
     (!programs.is_empty()).then(|| checksum(programs.into_iter().flatten()))
 }
 
-/// FNV-1a, which unlike the standard hashers is the same in every build. The name in front keeps a
-/// spreadsheet from taking it for a number.
+/// The name in front keeps a spreadsheet from taking it for a number.
 pub(super) fn checksum(bytes: impl Iterator<Item = u8>) -> String {
-    let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    format!("fnv-{:016x}", bytes.fold(0xcbf2_9ce4_8422_2325, mix))
+    format!("fnv-{:016x}", storage::checksum(bytes))
 }
 
 #[cfg(test)]

@@ -17,8 +17,6 @@
 #[cfg(feature = "cli")]
 mod cli;
 mod domains;
-#[cfg(feature = "cli")]
-mod experiment;
 pub mod hanoi;
 pub mod jewels;
 pub mod pddl;

@@ -11,13 +11,14 @@ use pegplan_base::units;
 use pegplan_solitaire::setup::Start;
 use pegplan_solitaire::task::Question;
 
+use super::puzzles::PUZZLES;
 use crate::cli::shared::exit::Failure;
 use crate::cli::shared::files::{Output, is_standard_stream};
 use crate::cli::shared::position::PositionArgs;
 use crate::cli::shared::session::{NO_TIMEOUT, PLAN_TIMEOUT, Session};
-use crate::experiment::listing::RowFormat;
-use crate::experiment::table::TableFormat;
-use crate::experiment::{Case, Grouping, Resources, Run, RunLimits, design, job, suite};
+use pegplan_lab::listing::RowFormat;
+use pegplan_lab::table::TableFormat;
+use pegplan_lab::{Case, Grouping, Resources, Run, RunLimits, design, job, suite};
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -147,7 +148,7 @@ impl CompareArgs {
     /// The runs, and the limits of each.
     pub(super) fn runs(&self, session: &Session) -> Result<(Vec<Run>, RunLimits), Failure> {
         let (runs, timeout) = match &self.job {
-            Some(text) => (job::runs(text, &self.solvers), PLAN_TIMEOUT),
+            Some(text) => (job::runs(text, &self.solvers, PUZZLES), PLAN_TIMEOUT),
             None => {
                 let methods = design::methods(&self.encodings, &self.solvers, &self.engines);
                 let methods = methods.map_err(Failure::bad_input)?;
@@ -156,7 +157,7 @@ impl CompareArgs {
             }
         };
         let (runs, limits) = (runs.map_err(Failure::bad_input)?, self.limits(timeout, session));
-        design::check(&runs, limits).map_err(Failure::bad_input)?;
+        design::check(&runs, limits, PUZZLES).map_err(Failure::bad_input)?;
         Ok((runs, limits))
     }
 
@@ -170,7 +171,7 @@ impl CompareArgs {
     fn cases(&self) -> Result<(Vec<Case>, Duration), Failure> {
         let setup = self.position.setup()?;
         if setup.board.is_none() && setup.start.is_none() && setup.goal.is_none() {
-            return suite::load(&self.suite, PLAN_TIMEOUT).map_err(Failure::bad_input);
+            return suite::load(&self.suite, PLAN_TIMEOUT, PUZZLES).map_err(Failure::bad_input);
         }
         if let Some(suite) = self.suite.first() {
             return Err(Failure::bad_input(format!(
@@ -186,6 +187,6 @@ impl CompareArgs {
         let board = problem.board().name().to_owned();
         let id = puzzle.unwrap_or_else(|| board.clone());
         let case = Case::new(id, Arc::new(Question { problem, pegs: None }));
-        Ok((vec![Case { former_id: Some(board), ..case }], PLAN_TIMEOUT))
+        Ok((vec![case.formerly(board)], PLAN_TIMEOUT))
     }
 }

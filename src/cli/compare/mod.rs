@@ -1,6 +1,9 @@
 //! `plan compare`: instances by encodings by solvers, and search engines beside them.
 
 mod args;
+mod puzzles;
+#[cfg(test)]
+mod tests;
 
 use std::io::{self, BufRead, Write};
 use std::path::{Path, PathBuf};
@@ -10,12 +13,13 @@ use pegplan_base::storage::{is_standard_output, unless_reader_left};
 use pegplan_base::text::{counted, printable, shown};
 
 pub(crate) use self::args::CompareArgs;
+use self::puzzles::PUZZLES;
 use crate::cli::shared::exit::{Exit, Failure, unless_closed};
 use crate::cli::shared::session::{NO_TIMEOUT, Session, remark};
 use crate::cli::shared::{files, interrupt};
-use crate::experiment::listing::{Listing, RowFormat};
-use crate::experiment::table::TableFormat;
-use crate::experiment::{
+use pegplan_lab::listing::{Listing, RowFormat};
+use pegplan_lab::table::TableFormat;
+use pegplan_lab::{
     Findings, Journal, JournalError, Lines, Pool, Row, Run, RunLimits, family, horizons, job, plot,
     results, table,
 };
@@ -126,10 +130,10 @@ fn work(args: &CompareArgs, session: &mut Session) -> Result<Exit, Failure> {
     let mut text = String::new();
     io::stdin().lock().read_line(&mut text).map_err(Failure::bad_input)?;
     Pool::stop_at_end_of(io::stdin());
-    let runs = job::runs(&text, &args.solvers).map_err(Failure::bad_input)?;
+    let runs = job::runs(&text, &args.solvers, PUZZLES).map_err(Failure::bad_input)?;
     let limits = args.limits(NO_TIMEOUT, session);
     let row = interrupt::deferred(|flag| {
-        runs[0].execute(limits, session.limits(NO_TIMEOUT).cancel_on(flag))
+        runs[0].execute(limits, session.limits(NO_TIMEOUT).cancel_on(flag), PUZZLES)
     });
     let Some(row) = row else { return Ok(Exit::Interrupted) };
     session.print_json(&row)?;
@@ -222,7 +226,7 @@ fn export(
     session: &Session,
 ) -> Result<Option<Exit>, Failure> {
     let written = session.search_for(NO_TIMEOUT, |machine| {
-        family::write(folder, results, limits, args.resources(), machine)
+        family::write(folder, results, limits, args.resources(), machine, PUZZLES)
     });
     let family = written.map_err(|stop| {
         Failure::new(stop.into(), format!("the manifest was not written: {stop}"))

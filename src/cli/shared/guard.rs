@@ -6,10 +6,11 @@ use std::path::PathBuf;
 use clap::{ArgMatches, FromArgMatches};
 use pegplan_base::storage::{Identity, Usage, files_in_command, files_in_name};
 use pegplan_base::text::comma_separated;
+use pegplan_lab::design::is_built_in_name;
+use pegplan_solitaire::Board;
 
 use super::files::Output;
 use super::global::GlobalArgs;
-use crate::experiment::design::is_built_in_name;
 
 pub(crate) fn check_files(command: &clap::Command, matches: &ArgMatches) -> Result<(), String> {
     let usage = files_named(command, matches);
@@ -48,7 +49,8 @@ fn files_named(command: &clap::Command, matches: &ArgMatches) -> Usage {
             };
             for path in paths {
                 // Looking for the file first spares most commands the building of a board.
-                if !(path.exists() && path.to_str().is_some_and(is_built_in_name)) {
+                let hides = |name| is_built_in_name(name) || Board::built_in(name).is_some();
+                if !(path.exists() && path.to_str().is_some_and(hides)) {
                     usage.reads(&flag, path);
                 }
             }

@@ -4,13 +4,13 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::comparison::{Comparison, LeftOut, Trial, groups};
-use super::disagreement::{Disagreement, disagreements};
-use super::{Lines, Measure, Row, RunLimits, RunStatus};
+use crate::comparison::{Comparison, LeftOut, Trial, groups};
+use crate::disagreement::{Disagreement, disagreements};
+use crate::{Lines, Measure, Row, RunLimits, RunStatus};
 
 /// A way to split a summary.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, clap::ValueEnum)]
-pub(crate) enum Grouping {
+pub enum Grouping {
     Tag,
     Domain,
     /// Solvable, unsolvable, or open if no run has decided the instance
@@ -21,33 +21,33 @@ pub(crate) enum Grouping {
 
 /// An experiment's outcome, as `plan compare --json` prints it.
 #[derive(Serialize)]
-pub(crate) struct Findings {
-    pub(crate) runs: Vec<Row>,
+pub struct Findings {
+    pub runs: Vec<Row>,
     /// One for each line.
-    pub(super) summary: Vec<Summary>,
-    pub(super) groups: Vec<Group>,
+    pub(crate) summary: Vec<Summary>,
+    pub(crate) groups: Vec<Group>,
     /// The column by which the summaries rank.
-    pub(super) measure: Measure,
-    pub(super) limits: RunLimits,
+    pub(crate) measure: Measure,
+    pub(crate) limits: RunLimits,
     left_out: Vec<LeftOut>,
-    pub(crate) warnings: Vec<String>,
+    pub warnings: Vec<String>,
     disagreements: Vec<Disagreement>,
     #[serde(skip)]
-    pub(super) groupings: Vec<Grouping>,
+    pub(crate) groupings: Vec<Grouping>,
     /// What every SAT line has, and so no label shows.
     #[serde(skip)]
-    pub(super) shared: String,
+    pub(crate) shared: String,
     /// Whether the instance of each trial is proved to have no plan.
     #[serde(skip)]
-    pub(super) is_unsolvable: Vec<bool>,
+    pub(crate) is_unsolvable: Vec<bool>,
 }
 
 /// The summaries of some of the instances.
 #[derive(Serialize)]
-pub(super) struct Group {
+pub(crate) struct Group {
     /// One for each grouping.
-    pub(super) names: Vec<String>,
-    pub(super) summary: Vec<Summary>,
+    pub(crate) names: Vec<String>,
+    pub(crate) summary: Vec<Summary>,
 }
 
 /// The runs of one line.
@@ -56,35 +56,35 @@ pub(crate) struct Summary {
     encoding: String,
     solver: String,
     engine: String,
-    pub(super) label: String,
-    pub(super) runs: usize,
+    pub(crate) label: String,
+    pub(crate) runs: usize,
     /// The runs that ended with a plan or with a proof that there is none.
-    pub(super) solved: usize,
+    pub(crate) solved: usize,
     /// The mean, where a run that is not solved counts as twice the limit. There is none if such a
     /// run had no limit.
-    pub(super) par2: Option<f64>,
+    pub(crate) par2: Option<f64>,
     /// The median, if more than half of the runs are solved.
-    pub(super) median: Option<f64>,
+    pub(crate) median: Option<f64>,
     /// The most that a run spent, if all are solved.
-    pub(super) worst: Option<f64>,
-    pub(super) peak_bytes: Option<u64>,
+    pub(crate) worst: Option<f64>,
+    pub(crate) peak_bytes: Option<u64>,
     /// Each seed apart, on the instances that have them all. Empty for a single seed.
-    pub(super) seeds: Vec<SeedSummary>,
+    pub(crate) seeds: Vec<SeedSummary>,
     /// What the line spent on each trial that it solved, in the same order for every line.
     #[serde(skip)]
-    pub(super) scores: Vec<Option<f64>>,
+    pub(crate) scores: Vec<Option<f64>>,
 }
 
 #[derive(Debug, Serialize)]
-pub(super) struct SeedSummary {
+pub(crate) struct SeedSummary {
     seed: u64,
-    pub(super) solved: usize,
-    pub(super) par2: Option<f64>,
+    pub(crate) solved: usize,
+    pub(crate) par2: Option<f64>,
 }
 
 impl Findings {
     /// `superseded` are other results of the same runs: they do not count, but can still disagree.
-    pub(crate) fn new(runs: Vec<Row>, superseded: &[Row], groupings: &[Grouping]) -> Self {
+    pub fn new(runs: Vec<Row>, superseded: &[Row], groupings: &[Grouping]) -> Self {
         let lines = Lines::of(&runs);
         let comparison = Comparison::new(&runs, &lines);
         let verdicts = verdicts(&runs, superseded);
@@ -122,7 +122,7 @@ impl Findings {
     }
 
     /// Each disagreement, and each way in which a solver failed.
-    pub(crate) fn faults(&self) -> Vec<String> {
+    pub fn faults(&self) -> Vec<String> {
         let failed = self.runs.iter().filter(|row| row.status == RunStatus::Error);
         let failures = failed.filter_map(|row| row.cause.clone()).unique();
         self.disagreements.iter().map(Disagreement::to_string).chain(failures).collect()
@@ -130,7 +130,7 @@ impl Findings {
 }
 
 impl Grouping {
-    pub(super) fn heading(self) -> &'static str {
+    pub(crate) fn heading(self) -> &'static str {
         match self {
             Self::Tag => "tag",
             Self::Domain => "domain",

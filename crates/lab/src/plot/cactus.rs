@@ -8,7 +8,7 @@ use plotters::prelude::*;
 use super::{
     CHARACTER, COLOURS, Drawn, FONT, GRID, LEGEND_LINE, Page, Scale, abridged, mark, svg, tick,
 };
-use crate::experiment::{Findings, Summary};
+use crate::{Findings, Summary};
 
 const WIDTH: u32 = 720;
 const CHART_HEIGHT: u32 = 420;
@@ -20,7 +20,7 @@ const LONGEST_LABEL: usize = 76;
 const MOST_MARKS: usize = 40;
 
 /// The legend is under the chart, so that no label takes width from it.
-pub(crate) fn cactus(findings: &Findings) -> io::Result<String> {
+pub fn cactus(findings: &Findings) -> io::Result<String> {
     let label = |Summary { label, solved, runs, .. }: &Summary| {
         format!("{} ({solved}/{runs})", abridged(label, LONGEST_LABEL))
     };

@@ -1,70 +1,26 @@
 //! PDDL problems as a suite, from files and from folders of any depth.
 
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
+use pegplan_base::storage;
 use pegplan_base::text::shown;
-use pegplan_base::{input, storage};
-use serde_json::Value;
 
-use super::{Case, versions};
-use crate::domains;
-use crate::domains::Keys;
-
-/// The keys of an instance that name its files.
-const FILE_KEYS: [&str; 2] = ["domain_file", "problem_file"];
-/// A file's definition is looked for within so many bytes.
-const HEADING_BYTES: u64 = 1 << 20;
+use crate::pddl_files::{FILE_KEYS, Heading, files_of, with_full_paths};
+use crate::{Case, Keys, Puzzles};
 
 fn is_pddl_file(path: &Path) -> bool {
     path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("pddl"))
 }
 
-pub(super) fn is_pddl(path: &Path) -> bool {
+pub(crate) fn is_pddl(path: &Path) -> bool {
     path.is_dir() || is_pddl_file(path)
-}
-
-/// The names that the start of a file gives. Judging the file is left to the parser.
-#[derive(Default)]
-struct Heading {
-    /// Of the domain that it defines.
-    domain: Option<String>,
-    /// Of the domain of the problem that it defines.
-    needs: Option<String>,
-}
-
-impl Heading {
-    fn of(path: &Path) -> Self {
-        let mut bytes = Vec::new();
-        let read = |file| input::decoded(file).take(HEADING_BYTES).read_to_end(&mut bytes);
-        if !path.is_file() || File::open(path).and_then(read).is_err() {
-            return Self::default();
-        }
-        let text = String::from_utf8_lossy(&bytes).to_lowercase();
-        let code = text.split(['\n', '\r']).filter_map(|line| line.split(';').next());
-        let words = code.flat_map(|line| line.split(['(', ')'])).flat_map(str::split_whitespace);
-        let mut heading = Self::default();
-        for words in words.tuple_windows() {
-            let (place, name) = match words {
-                ("define", "domain", name) => (&mut heading.domain, name),
-                (_, ":domain", name) => (&mut heading.needs, name),
-                _ => continue,
-            };
-            place.get_or_insert_with(|| name.to_owned());
-        }
-        heading
-    }
-
-    fn is_domain_alone(&self) -> bool {
-        self.domain.is_some() && self.needs.is_none()
-    }
 }
 
 /// Every problem among `paths`, and in the folders among them. A problem takes the one domain of
 /// its name that is itself in `paths`, or else the one beside it.
-pub(super) fn read(paths: &[&Path]) -> Result<Vec<Case>, String> {
+pub(crate) fn read(paths: &[&Path], puzzles: &Puzzles) -> Result<Vec<Case>, String> {
     let given = paths.iter().map(|&path| (path, Heading::of(path)));
     let given = given.filter(|file| file.1.is_domain_alone()).collect_vec();
     let (mut files, mut cases) = (Vec::new(), Vec::new());
@@ -73,7 +29,7 @@ pub(super) fn read(paths: &[&Path]) -> Result<Vec<Case>, String> {
         let heading = Heading::of(&file);
         if !heading.is_domain_alone() {
             let domain = given.iter().filter(|domain| domain.1.domain == heading.needs);
-            cases.push(case(domain.exactly_one().ok().map(|domain| domain.0), &file)?);
+            cases.push(case(domain.exactly_one().ok().map(|domain| domain.0), &file, puzzles)?);
         }
     }
     match paths.first() {
@@ -115,12 +71,12 @@ fn with_padded_numbers(name: &str) -> String {
 }
 
 /// The problem is named from the folder that holds both of its files, however they were reached.
-fn case(domain: Option<&Path>, problem: &Path) -> Result<Case, String> {
+fn case(domain: Option<&Path>, problem: &Path, puzzles: &Puzzles) -> Result<Case, String> {
     let mut keys = Keys::from_iter([("domain".to_owned(), "pddl".into())]);
     for (key, path) in FILE_KEYS.into_iter().zip([domain, Some(problem)]) {
         keys.extend(path.map(|path| (key.to_owned(), path.to_string_lossy().into())));
     }
-    let case = Case::new(String::new(), domains::read(with_full_paths(keys))?);
+    let case = Case::new(String::new(), (puzzles.read)(with_full_paths(keys))?);
     let [domain, problem] =
         files_of(&case.problem).expect("it was read from files").map(in_real_folder);
     let folder = problem.ancestors().skip(1).find(|folder| domain.starts_with(folder));
@@ -138,31 +94,4 @@ fn case(domain: Option<&Path>, problem: &Path) -> Result<Case, String> {
 fn in_real_folder(path: PathBuf) -> PathBuf {
     let folder = path.parent().and_then(|folder| folder.canonicalize().ok());
     folder.zip(path.file_name()).map_or_else(|| path.clone(), |(folder, name)| folder.join(name))
-}
-
-/// So that a printed command works in any folder.
-pub(super) fn with_full_paths(mut keys: Keys) -> Keys {
-    for key in FILE_KEYS {
-        if let Some(Value::String(path)) = keys.get_mut(key)
-            && let Ok(full) = std::path::absolute(&*path)
-        {
-            *path = full.to_string_lossy().into();
-        }
-    }
-    keys
-}
-
-fn files_of(problem: &str) -> Option<[PathBuf; 2]> {
-    let keys: Keys = serde_json::from_str(problem).ok()?;
-    let [domain, problem] = FILE_KEYS.map(|key| Some(PathBuf::from(keys.get(key)?.as_str()?)));
-    Some([domain?, problem?])
-}
-
-/// For an instance that is read from files: its domain's name, and a checksum of both files.
-pub(super) fn describe(problem: &str) -> Option<(Option<String>, String)> {
-    let files = files_of(problem)?;
-    let contents = files.iter().filter(|file| file.is_file()).flat_map(fs::read).flatten();
-    // A checkout on another system may have other line ends.
-    let checksum = versions::checksum(contents.filter(|&byte| byte != b'\r'));
-    Some((Heading::of(&files[0]).domain, checksum))
 }

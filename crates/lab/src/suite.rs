@@ -2,31 +2,27 @@
 
 use std::collections::HashSet;
 use std::path::Path;
-use std::sync::Arc;
 use std::time::Duration;
 
 use itertools::Itertools;
 use pegplan_base::storage;
 use pegplan_base::text::quoted;
-use pegplan_planning::Instance;
 use serde_json::Value;
 
-use super::row::puzzle_of;
-use super::{RunStatus, pddl_suite};
-use crate::domains;
+use crate::{Case, Puzzles, RunStatus, pddl_files, pddl_suite};
 
 const LARGEST_FILE: u64 = 64 << 20;
 
 /// A suite that is built in.
-pub(crate) struct Suite {
-    pub(crate) name: &'static str,
+pub struct Suite {
+    pub name: &'static str,
     /// The default timeout of each run.
-    pub(crate) seconds: u64,
-    pub(crate) lines: &'static str,
+    pub seconds: u64,
+    pub lines: &'static str,
 }
 
 /// The first is the default. A puzzle joins by adding lines to these files.
-pub(crate) const SUITES: &[Suite] = &[
+pub const SUITES: &[Suite] = &[
     Suite { name: "quick", seconds: 2, lines: include_str!("suites/quick.jsonl") },
     Suite { name: "one-vacancy", seconds: 5, lines: include_str!("suites/one-vacancy.jsonl") },
     Suite { name: "impossible", seconds: 10, lines: include_str!("suites/impossible.jsonl") },
@@ -35,44 +31,13 @@ pub(crate) const SUITES: &[Suite] = &[
     Suite { name: "hard", seconds: 60, lines: include_str!("suites/hard.jsonl") },
 ];
 
-#[derive(Clone, Debug)]
-pub(crate) struct Case {
-    pub(crate) id: String,
-    /// The name that rows of format 1 have for it, if that is another.
-    pub(crate) former_id: Option<String>,
-    pub(crate) instance: Arc<dyn Instance>,
-    /// The instance as JSON.
-    pub(crate) problem: String,
-    /// The puzzle, or the PDDL domain.
-    pub(crate) domain: String,
-    pub(crate) tag: String,
-    /// Of its files, if it has any.
-    pub(crate) checksum: String,
-    /// The answer, where the suite knows it.
-    pub(crate) expected: Option<RunStatus>,
-}
-
-impl Case {
-    pub(crate) fn new(id: String, instance: Arc<dyn Instance>) -> Self {
-        let problem = instance.to_json();
-        let (domain, checksum) = pddl_suite::describe(&problem).unwrap_or_default();
-        let domain = domain.unwrap_or_else(|| puzzle_of(&problem).to_owned());
-        Self {
-            id,
-            former_id: None,
-            instance,
-            problem,
-            domain,
-            checksum,
-            tag: String::new(),
-            expected: None,
-        }
-    }
-}
-
 /// The instances of all the suites that are named, or of the default one, and the longest of their
 /// timeouts. A suite that is not built in has the `usual` one.
-pub(crate) fn load(names: &[String], usual: Duration) -> Result<(Vec<Case>, Duration), String> {
+pub fn load(
+    names: &[String],
+    usual: Duration,
+    puzzles: &Puzzles,
+) -> Result<(Vec<Case>, Duration), String> {
     let default = [SUITES[0].name.to_owned()];
     let names = if names.is_empty() { &default } else { names };
     let built_in = |name: &str| SUITES.iter().find(|suite| suite.name.eq_ignore_ascii_case(name));
@@ -81,11 +46,11 @@ pub(crate) fn load(names: &[String], usual: Duration) -> Result<(Vec<Case>, Dura
     let (pddl, listed): (Vec<&String>, Vec<_>) = names
         .iter()
         .partition(|name| built_in(name).is_none() && pddl_suite::is_pddl(Path::new(name)));
-    let mut cases = pddl_suite::read(&pddl.into_iter().map(Path::new).collect_vec())?;
+    let mut cases = pddl_suite::read(&pddl.into_iter().map(Path::new).collect_vec(), puzzles)?;
     for name in listed {
         let mut own = match built_in(name) {
-            Some(suite) => parse(suite.lines)?,
-            None => read(Path::new(name))?,
+            Some(suite) => parse(suite.lines, puzzles)?,
+            None => read(Path::new(name), puzzles)?,
         };
         // Among several suites, the one that an instance came from is worth telling.
         for case in own.iter_mut().filter(|case| names.len() > 1 && case.tag.is_empty()) {
@@ -100,18 +65,18 @@ pub(crate) fn load(names: &[String], usual: Duration) -> Result<(Vec<Case>, Dura
     Ok((cases.collect(), names.iter().map(timeout).max().unwrap_or(usual)))
 }
 
-fn read(path: &Path) -> Result<Vec<Case>, String> {
+fn read(path: &Path, puzzles: &Puzzles) -> Result<Vec<Case>, String> {
     if !path.exists() && !storage::is_standard_stream(path) {
         let names = SUITES.iter().map(|suite| suite.name).join(", ");
         let name = quoted(&path.to_string_lossy());
         return Err(format!("there is no suite or file named {name}; the suites are {names}"));
     }
-    parse(&storage::read_text(path, LARGEST_FILE)?)
+    parse(&storage::read_text(path, LARGEST_FILE)?, puzzles)
         .map_err(|fault| storage::unreadable(path, fault))
 }
 
 /// Reads a suite. Each line has an instance's keys and may have `id`, `expect` and a free `tag`.
-pub(crate) fn parse(text: &str) -> Result<Vec<Case>, String> {
+pub fn parse(text: &str, puzzles: &Puzzles) -> Result<Vec<Case>, String> {
     let (mut cases, mut ids) = (Vec::new(), HashSet::new());
     for (number, line) in (1..).zip(text.lines()) {
         // Files joined end to end have byte order marks in the middle.
@@ -119,7 +84,8 @@ pub(crate) fn parse(text: &str) -> Result<Vec<Case>, String> {
         if line.is_empty() {
             continue;
         }
-        let case = parse_line(line, number).map_err(|fault| format!("line {number}: {fault}"))?;
+        let case =
+            parse_line(line, number, puzzles).map_err(|fault| format!("line {number}: {fault}"))?;
         if !ids.insert(case.id.clone()) {
             return Err(format!("line {number}: the id {} is used twice", quoted(&case.id)));
         }
@@ -128,7 +94,7 @@ pub(crate) fn parse(text: &str) -> Result<Vec<Case>, String> {
     if cases.is_empty() { Err("it holds no instance".into()) } else { Ok(cases) }
 }
 
-fn parse_line(line: &str, number: usize) -> Result<Case, String> {
+fn parse_line(line: &str, number: usize, puzzles: &Puzzles) -> Result<Case, String> {
     let refusal = |fault: String| {
         format!(r#"{fault}; a line is one JSON object, such as {{"vacant":[37],"goal":[57]}}"#)
     };
@@ -158,7 +124,7 @@ fn parse_line(line: &str, number: usize) -> Result<Case, String> {
             return Err(format!("a suite holds only instances; give the {key} with --{flag}"));
         }
     }
-    let instance = domains::read(pddl_suite::with_full_paths(keys))?;
+    let instance = (puzzles.read)(pddl_files::with_full_paths(keys))?;
     Ok(Case { tag, expected: expected.transpose()?, ..Case::new(id, instance) })
 }
 
@@ -167,13 +133,5 @@ fn name(value: Value) -> Option<String> {
         Value::Null => None,
         Value::String(text) => Some(text.trim().to_owned()),
         other => Some(other.to_string()),
-    }
-}
-
-#[cfg(test)]
-#[test]
-fn the_built_in_suites_are_read() {
-    for suite in SUITES {
-        assert!(parse(suite.lines).unwrap().len() > 1, "{}", suite.name);
     }
 }

@@ -16,7 +16,7 @@ use std::time::Duration;
 use pegplan_base::Stop;
 use pegplan_base::limits::Budget;
 
-use super::{Resources, Row, Run, RunLimits, job};
+use crate::{Resources, Row, Run, RunLimits, job};
 
 /// How often Ctrl-C is looked for.
 const TICK: Duration = Duration::from_millis(20);
@@ -27,7 +27,7 @@ const GAVE_UP: i32 = 3;
 type Ended = (usize, io::Result<Output>);
 
 /// When it is dropped, the workers are stopped and waited for.
-pub(crate) struct Pool<'a> {
+pub struct Pool<'a> {
     program: PathBuf,
     runs: &'a [Run],
     limits: RunLimits,
@@ -40,7 +40,7 @@ pub(crate) struct Pool<'a> {
 }
 
 impl<'a> Pool<'a> {
-    pub(crate) fn new(
+    pub fn new(
         program: PathBuf,
         runs: &'a [Run],
         limits: RunLimits,
@@ -52,12 +52,12 @@ impl<'a> Pool<'a> {
         Self { program, runs, limits, resources, verbosity, inputs: HashMap::new(), sender, ended }
     }
 
-    pub(crate) fn has_room(&self) -> bool {
+    pub fn has_room(&self) -> bool {
         self.inputs.len() < self.resources.side_by_side()
     }
 
     /// Starts the run at `place`. A failure to start comes back as its row.
-    pub(crate) fn start(&mut self, place: usize) {
+    pub fn start(&mut self, place: usize) {
         let input = self.spawn(place).unwrap_or_else(|error| {
             self.sender.send((place, Err(error))).expect("the pool holds the receiver");
             None
@@ -83,7 +83,7 @@ impl<'a> Pool<'a> {
     }
 
     /// The place and the row of the next run to end. `None` if none is running, or on Ctrl-C.
-    pub(crate) fn next_row(&mut self, budget: &Budget) -> Option<(usize, Row)> {
+    pub fn next_row(&mut self, budget: &Budget) -> Option<(usize, Row)> {
         while !self.inputs.is_empty() {
             let ended = self.ended.recv_timeout(TICK).ok();
             let is_cancelled = budget.check() == Err(Stop::Cancelled);
@@ -113,7 +113,7 @@ impl<'a> Pool<'a> {
     }
 
     /// For the worker: ends it, as a signal would, once `input` is closed.
-    pub(crate) fn stop_at_end_of(mut input: impl io::Read + Send + 'static) {
+    pub fn stop_at_end_of(mut input: impl io::Read + Send + 'static) {
         thread::spawn(move || {
             let _ = io::copy(&mut input, &mut io::sink());
             // SAFETY: the call takes no pointers.

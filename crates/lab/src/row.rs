@@ -3,15 +3,15 @@
 use pegplan_base::text::printable;
 use serde::{Deserialize, Serialize};
 
-use super::{Measure, RunLimits};
+use crate::{Measure, RunLimits};
 
 /// The version of a row and of a job. Version 1 lacks all that has a default here.
-pub(super) const FORMAT: u32 = 2;
+pub(crate) const FORMAT: u32 = 2;
 
 /// The engine of every line that has an encoding and a solver.
-pub(super) const SAT: &str = "sat";
+pub(crate) const SAT: &str = "sat";
 
-pub(super) fn sat_engine() -> String {
+pub(crate) fn sat_engine() -> String {
     SAT.into()
 }
 
@@ -46,7 +46,7 @@ impl RunStatus {
 /// The columns of format 1 keep their places, but for `format`: it is last, so that a line cut
 /// short can be told from a whole one.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Row {
+pub struct Row {
     pub(crate) instance: String,
     pub(crate) encoding: String,
     pub(crate) solver: String,
@@ -97,70 +97,91 @@ pub(crate) struct Row {
     pub(crate) solver_version: String,
     #[serde(default)]
     pub(crate) planner_version: String,
-    /// The figures of each horizon, as [`super::horizons`] packs them.
+    /// The figures of each horizon, as [`crate::horizons`] packs them.
     #[serde(default)]
     pub(crate) horizons: String,
     pub(crate) format: u32,
 }
 
 /// What makes two rows part of one line of a comparison: engine, encoding, recipe and solver.
-pub(super) type LineKey<'a> = [&'a str; 4];
+pub(crate) type LineKey<'a> = [&'a str; 4];
 /// What each line is given once: an instance's name, its subject, the repeat and the seed.
-pub(super) type TrialKey<'a> = (&'a str, &'a str, u32, u64);
+pub(crate) type TrialKey<'a> = (&'a str, &'a str, u32, u64);
 
 impl Row {
-    pub(super) fn line(&self) -> LineKey<'_> {
+    pub(crate) fn line(&self) -> LineKey<'_> {
         [&self.engine, &self.encoding, &self.recipe, &self.solver].map(String::as_str)
     }
 
     /// What tells its problem from others. Files count by what they hold and not by where they are.
-    pub(super) fn subject(&self) -> &str {
+    pub(crate) fn subject(&self) -> &str {
         if self.checksum.is_empty() { &self.problem } else { &self.checksum }
     }
 
-    pub(super) fn trial(&self) -> TrialKey<'_> {
+    pub(crate) fn trial(&self) -> TrialKey<'_> {
         (&self.instance, self.subject(), self.repeat, self.seed)
     }
 
     /// What makes two rows results of the same run.
-    pub(super) fn identity(&self) -> (LineKey<'_>, TrialKey<'_>) {
+    pub(crate) fn identity(&self) -> (LineKey<'_>, TrialKey<'_>) {
         (self.line(), self.trial())
     }
 
-    pub(super) fn is_sat(&self) -> bool {
+    pub(crate) fn is_sat(&self) -> bool {
         self.engine == SAT
     }
 
     /// Its method in full, for a message.
-    pub(super) fn method(&self) -> String {
+    pub(crate) fn method(&self) -> String {
         match self.is_sat() {
             true => format!("{} on {}", self.encoding, self.solver),
             false => self.engine.clone(),
         }
     }
 
-    pub(super) fn limits(&self) -> RunLimits {
+    pub(crate) fn limits(&self) -> RunLimits {
         let timeout = (self.timeout > 0.0).then_some(self.timeout);
         RunLimits { timeout, cpu_timeout: self.cpu_timeout, max_conflicts: self.max_conflicts }
     }
 
     /// The limit that stopped the run, and its size.
-    pub(super) fn stopped_at(&self) -> Option<(Measure, f64)> {
+    pub(crate) fn stopped_at(&self) -> Option<(Measure, f64)> {
         let cause = self.cause.as_deref().filter(|_| self.status == RunStatus::Unknown)?;
         let measure = Measure::ALL.into_iter().find(|measure| measure.cause() == cause)?;
         Some((measure, self.limits().on(measure)?))
     }
 
-    pub(super) fn stopped_by(self, cause: &str) -> Self {
+    pub(crate) fn spent(&self, measure: Measure) -> Option<f64> {
+        match measure {
+            Measure::Conflicts => self.conflicts.map(|conflicts| conflicts as f64),
+            Measure::CpuSeconds => self.cpu_seconds,
+            Measure::Seconds => Some(self.seconds),
+        }
+    }
+
+    /// The one of `limits` that the run is known to need more than.
+    pub(crate) fn exceeded(&self, limits: RunLimits) -> Option<Measure> {
+        let is_exceeded = |&(measure, limit): &(Measure, f64)| match self.stopped_at() {
+            Some((stop, own)) if stop == measure => own >= limit,
+            _ => self.spent(measure).is_some_and(|spent| spent > limit),
+        };
+        limits.each().find(is_exceeded).map(|limit| limit.0)
+    }
+
+    pub(crate) fn has_figures_for(&self, limits: RunLimits) -> bool {
+        limits.each().all(|(measure, _)| self.spent(measure).is_some())
+    }
+
+    pub(crate) fn stopped_by(self, cause: &str) -> Self {
         Self { status: RunStatus::Unknown, cause: Some(cause.into()), ..self }
     }
 
-    pub(super) fn failed(self, fault: impl ToString) -> Self {
+    pub(crate) fn failed(self, fault: impl ToString) -> Self {
         Self { status: RunStatus::Error, cause: Some(fault.to_string()), ..self }
     }
 
     /// Whether it tells as much as `other`: a verdict tells most, then the run that held out longer.
-    pub(super) fn can_replace(&self, other: &Self) -> bool {
+    pub(crate) fn can_replace(&self, other: &Self) -> bool {
         match (self.stopped_at(), other.stopped_at()) {
             _ if self.status.is_decided() => true,
             _ if other.status.is_decided() => false,
@@ -171,26 +192,26 @@ impl Row {
     }
 
     /// With names that a terminal may be shown.
-    pub(super) fn printable(&self) -> Self {
+    pub(crate) fn printable(&self) -> Self {
         let mut row = Self { cause: self.cause.as_deref().map(printable), ..self.clone() };
         row.free_text().into_iter().for_each(|text| *text = printable(text));
         row
     }
 
     /// The cells that hold what a user or a solver wrote.
-    pub(super) fn free_text(&mut self) -> [&mut String; 6] {
+    pub(crate) fn free_text(&mut self) -> [&mut String; 6] {
         let Self { instance, encoding, solver, domain, tag, solver_version, .. } = self;
         [instance, encoding, solver, domain, tag, solver_version]
     }
 }
 
 /// The puzzle of a problem's JSON, whose first key names it.
-pub(super) fn puzzle_of(problem: &str) -> &str {
+pub(crate) fn puzzle_of(problem: &str) -> &str {
     let rest = problem.strip_prefix(r#"{"domain":""#).unwrap_or_default();
     rest.split('"').next().unwrap_or_default()
 }
 
-pub(super) fn check_format(format: u32) -> Result<(), String> {
+pub(crate) fn check_format(format: u32) -> Result<(), String> {
     match format {
         1..=FORMAT => Ok(()),
         _ => Err(format!(

@@ -2,13 +2,14 @@
 
 use fastrand::Rng;
 use pegplan_base::{Limits, Outcome};
+use pegplan_lab::{Findings, Grouping, plot, results, suite};
 use pegplan_planning::{CnfFile, Recipe};
 
-use super::*;
+use super::puzzles::PUZZLES;
 use crate::domains;
 
-const CNF: &str = include_str!("../../tests/data/sat/square.cnf");
-const ANSWER: &str = include_str!("../../tests/data/sat/square.answer");
+const CNF: &str = include_str!("../../../tests/data/sat/square.cnf");
+const ANSWER: &str = include_str!("../../../tests/data/sat/square.answer");
 const SPLINTERS: [&str; 16] = [
     "0",
     "-",
@@ -68,15 +69,16 @@ fn a_damaged_formula_or_answer_never_gives_a_false_verdict() {
 fn damaged_suites_recipes_and_results_are_refused_or_usable() {
     let random = &mut Rng::with_seed(5);
     let tables = [
-        include_str!("../../tests/data/sat/runs.csv"),
-        include_str!("../../tests/data/sat/runs.jsonl"),
+        include_str!("../../../tests/data/sat/runs.csv"),
+        include_str!("../../../tests/data/sat/runs.jsonl"),
     ];
     let mut usable = [0; 3];
     for round in 0..1500 {
-        usable[0] += usize::from(suite::parse(&damaged(suite::SUITES[0].lines, random)).is_ok());
+        usable[0] +=
+            usize::from(suite::parse(&damaged(suite::SUITES[0].lines, random), PUZZLES).is_ok());
         let _ = Recipe::load(&damaged("parallel+order=listed+pagoda=true", random));
         if let Ok(recipe) =
-            Recipe::parse(&damaged(include_str!("../../encodings/chained.toml"), random))
+            Recipe::parse(&damaged(include_str!("../../../encodings/chained.toml"), random))
         {
             assert_eq!(Recipe::load(&recipe.spec()).unwrap().to_toml(), recipe.to_toml());
             usable[1] += 1;
@@ -92,4 +94,11 @@ fn damaged_suites_recipes_and_results_are_refused_or_usable() {
         }
     }
     assert!(usable.iter().all(|count| (1..1400).contains(count)), "{usable:?}");
+}
+
+#[test]
+fn the_built_in_suites_are_read() {
+    for suite in suite::SUITES {
+        assert!(suite::parse(suite.lines, PUZZLES).unwrap().len() > 1, "{}", suite.name);
+    }
 }

@@ -6,10 +6,8 @@ use itertools::Itertools;
 use pegplan_planning::{Recipe, SatOptions};
 use serde::{Deserialize, Serialize};
 
-use super::row::{SAT, check_format, sat_engine};
-use super::{Case, Method, Resources, Row, Run, RunLimits, RunStatus, design};
-use crate::domains;
-use crate::domains::Keys;
+use crate::row::{SAT, check_format, sat_engine};
+use crate::{Case, Keys, Method, Puzzles, Resources, Row, Run, RunLimits, RunStatus, design};
 
 /// All of a run but its solver, which only a command line may name.
 #[derive(Serialize, Deserialize)]
@@ -29,25 +27,24 @@ struct Job {
 }
 
 /// The value of `--job`, on one line.
-pub(super) fn text(run: &Run) -> String {
-    let Row { format, instance, problem, expected, tag, engine, encoding, recipe, .. } =
+pub(crate) fn text(run: &Run) -> String {
+    let Row { format, instance, expected, tag, engine, encoding, recipe, .. } =
         run.blank_row(RunLimits::default());
-    let problem = serde_json::from_str(&problem).expect("an instance is a JSON object");
-    let (repeat, seed) = (run.repeat, run.seed);
+    let (problem, repeat, seed) = (run.case.keys(), run.repeat, run.seed);
     let job =
         Job { format, instance, problem, expected, tag, engine, encoding, recipe, repeat, seed };
     serde_json::to_string(&job).expect("a job is plain data")
 }
 
 /// The run that [`text`] wrote, on each solver.
-pub(crate) fn runs(text: &str, solvers: &[String]) -> Result<Vec<Run>, String> {
-    read(text, &design::solvers(solvers)?).map_err(|fault| format!("--job: {fault}"))
+pub fn runs(text: &str, solvers: &[String], puzzles: &Puzzles) -> Result<Vec<Run>, String> {
+    read(text, &design::solvers(solvers)?, puzzles).map_err(|fault| format!("--job: {fault}"))
 }
 
-fn read(text: &str, solvers: &[SatOptions]) -> Result<Vec<Run>, String> {
+fn read(text: &str, solvers: &[SatOptions], puzzles: &Puzzles) -> Result<Vec<Run>, String> {
     let job: Job = serde_json::from_str(text).map_err(|error| error.to_string())?;
     check_format(job.format)?;
-    let case = Case::new(job.instance, domains::read(job.problem)?);
+    let case = Case::new(job.instance, (puzzles.read)(job.problem)?);
     let case = Arc::new(Case { expected: job.expected, tag: job.tag, ..case });
     let methods = if job.engine == SAT {
         let mut recipe = Recipe::load(&job.recipe)?;
@@ -65,7 +62,7 @@ fn read(text: &str, solvers: &[SatOptions]) -> Result<Vec<Run>, String> {
 }
 
 /// The flags of `plan compare` that go with the job of `run`.
-pub(super) fn flags(run: &Run, limits: RunLimits, resources: Resources) -> Vec<String> {
+pub(crate) fn flags(run: &Run, limits: RunLimits, resources: Resources) -> Vec<String> {
     let flags = [
         Some(format!("--timeout={}", limits.timeout.unwrap_or(0.0))),
         limits.cpu_timeout.map(|seconds| format!("--cpu-timeout={seconds}")),
@@ -82,7 +79,7 @@ pub(super) fn flags(run: &Run, limits: RunLimits, resources: Resources) -> Vec<S
 }
 
 /// One command for a POSIX shell, which does `run` and prints one line of JSON for `--merge`.
-pub(crate) fn command(program: &str, run: &Run, limits: RunLimits, resources: Resources) -> String {
+pub fn command(program: &str, run: &Run, limits: RunLimits, resources: Resources) -> String {
     let words = [program, "compare", "--json"].map(String::from).into_iter();
     let words = words.chain(flags(run, limits, resources)).chain([format!("--job={}", text(run))]);
     words.map(shell_word).join(" ")

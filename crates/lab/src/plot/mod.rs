@@ -10,9 +10,9 @@ use itertools::Itertools;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
-pub(crate) use self::cactus::cactus;
-pub(crate) use self::scatter::scatter;
-use super::{Findings, Measure};
+pub use self::cactus::cactus;
+pub use self::scatter::scatter;
+use crate::{Findings, Measure};
 
 /// Okabe and Ito's colours, which people with any colour vision can tell apart.
 const COLOURS: [RGBColor; 7] = [

@@ -7,10 +7,10 @@ use csv::StringRecord;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-use super::Row;
-use super::row::{check_format, puzzle_of};
+use crate::Row;
+use crate::row::{check_format, puzzle_of};
 
-pub(crate) const LARGEST_FILE: u64 = 1 << 30;
+pub const LARGEST_FILE: u64 = 1 << 30;
 
 const HEADER: &str = "instance,encoding,solver,repeat,status,cause,actions,optimal,horizon,\
     variables,clauses,conflicts,encode_seconds,solve_seconds,seconds,timeout,seed,expected,recipe,\
@@ -28,16 +28,16 @@ const FALSEHOODS: [&str; 8] =
     ["false", "falsch", "faux", "falso", "onwaar", "fałsz", "falskt", "ложь"];
 
 /// `text` as a cell that no spreadsheet takes for a formula.
-pub(super) fn as_text(text: &str) -> String {
+pub(crate) fn as_text(text: &str) -> String {
     if text.starts_with(NEEDS_APOSTROPHE) { format!("'{text}") } else { text.to_owned() }
 }
 
-pub(super) fn write_csv(rows: &[Row], out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn write_csv(rows: &[Row], out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "{HEADER}")?;
     write_lines(rows.iter().cloned(), out)
 }
 
-pub(super) fn write_lines(rows: impl Iterator<Item = Row>, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn write_lines(rows: impl Iterator<Item = Row>, out: &mut dyn Write) -> io::Result<()> {
     let mut lines = csv::WriterBuilder::new().has_headers(false).from_writer(out);
     for mut row in rows {
         for text in row.free_text().into_iter().filter(|text| text.starts_with(NEEDS_APOSTROPHE)) {
@@ -49,7 +49,7 @@ pub(super) fn write_lines(rows: impl Iterator<Item = Row>, out: &mut dyn Write) 
 }
 
 /// Reads either kind of file. A last line cut short, as by a crash, is dropped.
-pub(crate) fn read(text: &str) -> Result<Vec<Row>, String> {
+pub fn read(text: &str) -> Result<Vec<Row>, String> {
     let mut rows =
         if text.trim_start().starts_with('{') { read_json(text) } else { read_csv(text) }?;
     for row in &mut rows {
@@ -134,7 +134,7 @@ fn csv_reader(text: &str) -> csv::Reader<&[u8]> {
 }
 
 /// The name of a column that no row has a place for.
-pub(super) fn added_column(text: &str) -> Option<String> {
+pub(crate) fn added_column(text: &str) -> Option<String> {
     let is_ours = |name: &str| HEADER.split(',').any(|ours| ours.eq_ignore_ascii_case(name));
     let mut reader = csv_reader(text);
     reader.headers().ok()?.iter().find(|name| !name.is_empty() && !is_ours(name)).map(String::from)
@@ -218,7 +218,7 @@ fn read_row(cells: &StringRecord, header: &StringRecord) -> Result<Row, String> 
 #[cfg(test)]
 #[test]
 fn a_table_that_a_spreadsheet_saved_reads_the_same() {
-    let stored = include_str!("../../tests/data/sat/runs.csv");
+    let stored = include_str!("../../../tests/data/sat/runs.csv");
     let saved = stored.replace(",true,", ",TRUE,").replace("instance,", "\"Instance\", ") + ",,,\n";
     assert_eq!(read(&saved).unwrap(), read(stored).unwrap());
     let fault = read(&stored.replace(",true,", ",yes,")).unwrap_err();

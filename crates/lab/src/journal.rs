@@ -11,10 +11,10 @@ use pegplan_base::text::{quoted, shown};
 use pegplan_base::{input, storage};
 use rustc_hash::FxHashMap;
 
-use super::{Case, Row, Run, results};
+use crate::{Case, Row, Run, results};
 
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum JournalError {
+pub enum JournalError {
     #[error(
         "cannot read {}: {fault}; --csv adds to an earlier experiment's file or makes a new one",
         shown(.path)
@@ -26,7 +26,7 @@ pub(crate) enum JournalError {
 
 /// The default has no file, and so neither knows nor keeps anything.
 #[derive(Default)]
-pub(crate) struct Journal {
+pub struct Journal {
     path: Option<PathBuf>,
     /// What is no row of a table of runs may be dropped from it.
     is_forced: bool,
@@ -36,13 +36,13 @@ pub(crate) struct Journal {
 
 impl Journal {
     /// Reads what the file holds, and leaves it ready for more lines.
-    pub(crate) fn open(path: &Path, is_forced: bool) -> Result<Self, JournalError> {
+    pub fn open(path: &Path, is_forced: bool) -> Result<Self, JournalError> {
         let earlier = tidy(path, is_forced, |_| ())?;
         Ok(Self { path: Some(path.to_owned()), is_forced, earlier })
     }
 
     /// Leaves an instance its former name if the file holds it under that, so that it resumes.
-    pub(crate) fn keep_names(&self, runs: &mut [Run]) {
+    pub fn keep_names(&self, runs: &mut [Run]) {
         for run in runs {
             let Case { former_id: Some(id), problem, .. } = &*run.case else { continue };
             if self.earlier.iter().any(|row| row.instance == *id && row.problem == *problem) {
@@ -52,7 +52,7 @@ impl Journal {
     }
 
     /// For each of `rows`, the results that the file held for its run, held to what it expects.
-    pub(crate) fn earlier<'a>(&'a self, rows: &'a [Row]) -> impl Iterator<Item = Vec<Row>> {
+    pub fn earlier<'a>(&'a self, rows: &'a [Row]) -> impl Iterator<Item = Vec<Row>> {
         let by_run = self.earlier.iter().into_group_map_by(|&row| row.identity());
         rows.iter().map(move |row| {
             let updated = |&earlier: &&Row| Row {
@@ -65,13 +65,13 @@ impl Journal {
     }
 
     /// The result of the run of `blank` under its limits, if the `earlier` one tells it.
-    pub(crate) fn recall(blank: &Row, earlier: &Row) -> Option<Row> {
+    pub fn recall(blank: &Row, earlier: &Row) -> Option<Row> {
         let limits = blank.limits();
         let Row { timeout, cpu_timeout, max_conflicts, .. } = *blank;
         let same = || Row { timeout, cpu_timeout, max_conflicts, ..earlier.clone() };
-        match (limits.passed_by(earlier), earlier.stopped_at()) {
+        match (earlier.exceeded(limits), earlier.stopped_at()) {
             (_, None) if !earlier.status.is_decided() => None,
-            (None, stop) => (stop.is_none() && limits.can_judge(earlier)).then(same),
+            (None, stop) => (stop.is_none() && earlier.has_figures_for(limits)).then(same),
             (Some(_), Some((measure, limit))) if limits.on(measure) == Some(limit) => Some(same()),
             // Counting a slower result as solved would favour whatever once had more time.
             (Some(measure), _) => Some(Row {
@@ -81,7 +81,7 @@ impl Journal {
         }
     }
 
-    pub(crate) fn add(&self, row: &Row) -> Result<(), JournalError> {
+    pub fn add(&self, row: &Row) -> Result<(), JournalError> {
         let Some(path) = &self.path else { return Ok(()) };
         // In one piece, and opened afresh, as another experiment may share the file or replace it.
         let mut line = Vec::new();
@@ -92,7 +92,7 @@ impl Journal {
 
     /// Adds the best of `results` for each run, and returns them. Second come the other results of
     /// those runs, which can still disagree with them.
-    pub(crate) fn merge(self, results: Vec<Row>) -> Result<(Vec<Row>, Vec<Row>), JournalError> {
+    pub fn merge(self, results: Vec<Row>) -> Result<(Vec<Row>, Vec<Row>), JournalError> {
         let (best, mut superseded) = results::best(results);
         match &self.path {
             Some(path) if !storage::is_written_in_place(path) => {
@@ -106,7 +106,7 @@ impl Journal {
 
     /// Drops the lines that better ones have made needless. The new runs, which ended in any order,
     /// are put in that of `planned`, so that a merge numbers the lines as the experiment did.
-    pub(crate) fn close(&self, planned: &[Row]) -> Result<(), JournalError> {
+    pub fn close(&self, planned: &[Row]) -> Result<(), JournalError> {
         let mut places: FxHashMap<_, usize> = planned.iter().map(Row::identity).zip(1..).collect();
         places.extend(self.earlier.iter().map(|row| (row.identity(), 0)));
         let place = |row: &Row| places.get(&row.identity()).copied().unwrap_or(0);

@@ -9,7 +9,7 @@ use pegplan_planning::Recipe;
 const MOST_RECIPES: usize = 10_000;
 
 /// The recipes that `spec` stands for, the last choice changing fastest.
-pub(super) fn expand(spec: &str) -> Result<Vec<Recipe>, String> {
+pub(crate) fn expand(spec: &str) -> Result<Vec<Recipe>, String> {
     if !spec.contains(['*', '|']) || Path::new(spec).is_file() {
         return Ok(vec![Recipe::load(spec)?]);
     }

@@ -10,7 +10,7 @@ use pegplan_base::storage::{self, files_in_command};
 use pegplan_base::system::child::ProcessTree;
 use pegplan_planning::SatOptions;
 
-pub(super) const PLANNER: &str = env!("CARGO_PKG_VERSION");
+pub(crate) const PLANNER: &str = env!("CARGO_PKG_VERSION");
 
 /// The solvers that are built in from other crates.
 const CRATES: [(&str, &str); 2] = [("varisat", "0.2.2"), ("batsat", "0.6.0")];
@@ -20,7 +20,7 @@ const PATIENCE: Duration = Duration::from_secs(2);
 const MOST_BYTES_HASHED: u64 = 64 << 20;
 
 /// What the solver says, or else a checksum of the files that its command names.
-pub(super) fn of_solver(options: &SatOptions) -> String {
+pub(crate) fn of_solver(options: &SatOptions) -> String {
     let name = options.solver.to_string();
     if options.solver.is_built_in() {
         return CRATES.iter().find(|known| known.0 == name).map_or(PLANNER, |known| known.1).into();
@@ -60,14 +60,14 @@ fn checksum_of_programs(files: &[PathBuf]) -> Option<String> {
 }
 
 /// The name in front keeps a spreadsheet from taking it for a number.
-pub(super) fn checksum(bytes: impl Iterator<Item = u8>) -> String {
+pub(crate) fn checksum(bytes: impl Iterator<Item = u8>) -> String {
     format!("fnv-{:016x}", storage::checksum(bytes))
 }
 
 #[cfg(test)]
 #[test]
 fn the_versions_of_the_built_in_solvers_are_those_that_are_locked() {
-    let lock = include_str!("../../Cargo.lock").replace('\r', "");
+    let lock = include_str!("../../../Cargo.lock").replace('\r', "");
     for (name, version) in CRATES {
         assert!(lock.contains(&format!("name = \"{name}\"\nversion = \"{version}\"")), "{name}");
     }

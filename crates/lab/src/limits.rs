@@ -7,8 +7,6 @@ use pegplan_base::Limits;
 use pegplan_base::text::{counted, seconds};
 use serde::Serialize;
 
-use super::Row;
-
 /// Something that a run spends, that can be limited, and by which lines can be ranked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -20,10 +18,10 @@ pub(crate) enum Measure {
 
 impl Measure {
     /// Those that depend least on the machine come first.
-    pub(super) const ALL: [Self; 3] = [Self::Conflicts, Self::CpuSeconds, Self::Seconds];
+    pub(crate) const ALL: [Self; 3] = [Self::Conflicts, Self::CpuSeconds, Self::Seconds];
 
     /// The cause in the row of a run that this limit stopped.
-    pub(super) fn cause(self) -> &'static str {
+    pub(crate) fn cause(self) -> &'static str {
         match self {
             Self::Conflicts => "conflicts",
             Self::CpuSeconds => "cpu-time",
@@ -31,7 +29,7 @@ impl Measure {
         }
     }
 
-    pub(super) fn unit(self) -> &'static str {
+    pub(crate) fn unit(self) -> &'static str {
         match self {
             Self::Conflicts => "conflicts",
             Self::CpuSeconds => "processor seconds",
@@ -39,15 +37,7 @@ impl Measure {
         }
     }
 
-    pub(super) fn of(self, row: &Row) -> Option<f64> {
-        match self {
-            Self::Conflicts => row.conflicts.map(|conflicts| conflicts as f64),
-            Self::CpuSeconds => row.cpu_seconds,
-            Self::Seconds => Some(row.seconds),
-        }
-    }
-
-    pub(super) fn shown(self, amount: f64) -> String {
+    pub(crate) fn shown(self, amount: f64) -> String {
         match self {
             Self::Conflicts => format!("{amount:.0}"),
             // A search can take well under a millisecond.
@@ -56,7 +46,7 @@ impl Measure {
         }
     }
 
-    pub(super) fn in_words(self, amount: f64) -> String {
+    pub(crate) fn in_words(self, amount: f64) -> String {
         match self {
             Self::Conflicts => counted(amount as u64, "conflict"),
             Self::CpuSeconds => format!("{amount} s of processor time"),
@@ -67,20 +57,20 @@ impl Measure {
 
 /// The limit in each [`Measure`] that has one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-pub(crate) struct RunLimits {
-    pub(super) timeout: Option<f64>,
-    pub(super) cpu_timeout: Option<f64>,
-    pub(super) max_conflicts: Option<u64>,
+pub struct RunLimits {
+    pub(crate) timeout: Option<f64>,
+    pub(crate) cpu_timeout: Option<f64>,
+    pub(crate) max_conflicts: Option<u64>,
 }
 
 impl RunLimits {
     /// A time of zero is no limit.
-    pub(crate) fn new(timeout: Duration, cpu_timeout: Duration, conflicts: Option<u64>) -> Self {
+    pub fn new(timeout: Duration, cpu_timeout: Duration, conflicts: Option<u64>) -> Self {
         let limit = |time: Duration| (!time.is_zero()).then(|| seconds(time).max(1e-6));
         Self { timeout: limit(timeout), cpu_timeout: limit(cpu_timeout), max_conflicts: conflicts }
     }
 
-    pub(super) fn from_fn(limit: impl Fn(Measure) -> Option<f64>) -> Self {
+    pub(crate) fn from_fn(limit: impl Fn(Measure) -> Option<f64>) -> Self {
         Self {
             timeout: limit(Measure::Seconds),
             cpu_timeout: limit(Measure::CpuSeconds),
@@ -88,7 +78,7 @@ impl RunLimits {
         }
     }
 
-    pub(super) fn on(self, measure: Measure) -> Option<f64> {
+    pub(crate) fn on(self, measure: Measure) -> Option<f64> {
         match measure {
             Measure::Conflicts => self.max_conflicts.map(|conflicts| conflicts as f64),
             Measure::CpuSeconds => self.cpu_timeout,
@@ -96,52 +86,38 @@ impl RunLimits {
         }
     }
 
-    fn each(self) -> impl Iterator<Item = (Measure, f64)> {
+    pub(crate) fn each(self) -> impl Iterator<Item = (Measure, f64)> {
         Measure::ALL.into_iter().filter_map(move |measure| Some((measure, self.on(measure)?)))
     }
 
     /// The measure by which runs under these limits are ranked.
-    pub(super) fn measure(self) -> Measure {
+    pub(crate) fn measure(self) -> Measure {
         self.each().next().map_or(Measure::Seconds, |limit| limit.0)
     }
 
-    /// The limit that the run of `row` is known to need more than.
-    pub(super) fn passed_by(self, row: &Row) -> Option<Measure> {
-        let is_passed = |&(measure, limit): &(Measure, f64)| match row.stopped_at() {
-            Some((stop, own)) if stop == measure => own >= limit,
-            _ => measure.of(row).is_some_and(|spent| spent > limit),
-        };
-        self.each().find(is_passed).map(|limit| limit.0)
-    }
-
-    /// Whether `row` has a figure for each of these limits.
-    pub(super) fn can_judge(self, row: &Row) -> bool {
-        self.each().all(|(measure, _)| measure.of(row).is_some())
-    }
-
-    pub(super) fn in_words(self) -> Option<String> {
+    pub(crate) fn in_words(self) -> Option<String> {
         let words = self.each().map(|(measure, limit)| measure.in_words(limit)).join(" and ");
         (!words.is_empty()).then_some(words)
     }
 }
 
-pub(super) fn duration(seconds: f64) -> Duration {
+pub(crate) fn duration(seconds: f64) -> Duration {
     Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)
 }
 
 /// How runs share a machine.
 #[derive(Clone, Copy)]
-pub(crate) struct Resources {
+pub struct Resources {
     /// The runs that happen at once; 0 for one a core.
-    pub(crate) jobs: usize,
+    pub jobs: usize,
     /// The bytes for each run, if they were asked for.
-    pub(crate) memory: Option<u64>,
+    pub memory: Option<u64>,
     /// The threads for each run.
-    pub(crate) threads: usize,
+    pub threads: usize,
 }
 
 impl Resources {
-    pub(super) fn side_by_side(self) -> usize {
+    pub(crate) fn side_by_side(self) -> usize {
         match self.jobs {
             0 => (Limits::default().start().threads() / self.threads).max(1),
             jobs => jobs,
@@ -149,7 +125,7 @@ impl Resources {
     }
 
     /// What was asked for, or else an equal share of what one command would get on this machine.
-    pub(super) fn memory_each(self) -> u64 {
+    pub(crate) fn memory_each(self) -> u64 {
         let share = || Limits::default().start().memory() / self.side_by_side() as u64;
         self.memory.unwrap_or_else(share)
     }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use pegplan_base::text::seconds;
 use pegplan_planning::Statistics;
 
-use super::{Row, results};
+use crate::{Row, results};
 
 const RUN_COLUMNS: [&str; 5] = ["instance", "encoding", "solver", "repeat", "seed"];
 const FIGURES: [&str; 8] = [
@@ -22,7 +22,7 @@ const FIGURES: [&str; 8] = [
 ];
 
 /// Spaces separate the horizons, and slashes their figures.
-pub(super) fn pack(statistics: &Statistics) -> String {
+pub(crate) fn pack(statistics: &Statistics) -> String {
     let count = |count: Option<u64>| count.map(|count| count.to_string()).unwrap_or_default();
     let mut packed = statistics.horizons.iter().map(|figures| {
         format!(
@@ -40,7 +40,7 @@ pub(super) fn pack(statistics: &Statistics) -> String {
     packed.join(" ")
 }
 
-pub(super) fn verdict(is_satisfiable: Option<bool>) -> &'static str {
+pub(crate) fn verdict(is_satisfiable: Option<bool>) -> &'static str {
     match is_satisfiable {
         Some(true) => "sat",
         Some(false) => "unsat",
@@ -49,7 +49,7 @@ pub(super) fn verdict(is_satisfiable: Option<bool>) -> &'static str {
 }
 
 /// The horizon of the run's last plan, or else the last that it refuted, or else its largest.
-pub(super) fn most_telling(row: &Row) -> usize {
+pub(crate) fn most_telling(row: &Row) -> usize {
     let last = |is_satisfiable| {
         let mut horizons = row.horizons.rsplit(' ').filter_map(|it| it.split('/').next_tuple());
         horizons.find(|&(_, found)| found == verdict(Some(is_satisfiable)))?.0.parse().ok()
@@ -58,12 +58,12 @@ pub(super) fn most_telling(row: &Row) -> usize {
 }
 
 /// How many of `rows` are of format 1, which has no figures for horizons.
-pub(crate) fn lacking(rows: &[Row]) -> usize {
+pub fn lacking(rows: &[Row]) -> usize {
     rows.iter().filter(|row| row.format == 1 && row.horizons.is_empty()).count()
 }
 
 /// A line of CSV for each horizon of each run.
-pub(crate) fn write(rows: &[Row], out: &mut dyn Write) -> io::Result<()> {
+pub fn write(rows: &[Row], out: &mut dyn Write) -> io::Result<()> {
     let mut table = csv::Writer::from_writer(out);
     table.write_record(RUN_COLUMNS.iter().chain(&FIGURES))?;
     for row in rows {

@@ -4,17 +4,17 @@ use std::io::{self, Write};
 
 use pegplan_base::text::printable;
 
-use super::table::{WIDEST_COLUMN, mebibytes, or_dash};
-use super::{Lines, Measure, Row, RunStatus, results};
+use crate::table::{WIDEST_COLUMN, mebibytes, or_dash};
+use crate::{Lines, Measure, Row, RunStatus, results};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum RowFormat {
+pub enum RowFormat {
     Aligned,
     Csv,
     Nothing,
 }
 
-pub(crate) struct Listing<'a> {
+pub struct Listing<'a> {
     format: RowFormat,
     lines: Lines<'a>,
     widths: [usize; 2],
@@ -26,7 +26,7 @@ fn width<'a>(heading: &'a str, cells: impl Iterator<Item = &'a str>) -> usize {
 
 impl<'a> Listing<'a> {
     /// A list for the runs of `rows`.
-    pub(crate) fn new(format: RowFormat, rows: &'a [Row]) -> Self {
+    pub fn new(format: RowFormat, rows: &'a [Row]) -> Self {
         let lines = Lines::of(rows);
         let widths = [
             width("instance", rows.iter().map(|row| &*row.instance)),
@@ -35,7 +35,7 @@ impl<'a> Listing<'a> {
         Self { format, lines, widths }
     }
 
-    pub(crate) fn write_heading(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub fn write_heading(&self, out: &mut dyn Write) -> io::Result<()> {
         let figures = ["horizon", "variables", "clauses", "conflicts", "seconds", "cpu s", "MiB"];
         match self.format {
             RowFormat::Aligned => {
@@ -46,7 +46,7 @@ impl<'a> Listing<'a> {
         }
     }
 
-    pub(crate) fn write<'r>(
+    pub fn write<'r>(
         &self,
         rows: impl IntoIterator<Item = &'r Row>,
         out: &mut dyn Write,

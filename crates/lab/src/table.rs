@@ -5,10 +5,10 @@ use std::io::{self, Write};
 use itertools::Itertools;
 use pegplan_base::text::printable;
 
-use super::{Findings, Summary};
+use crate::{Findings, Summary};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum TableFormat {
+pub enum TableFormat {
     Text,
     #[value(alias = "md")]
     Markdown,
@@ -17,7 +17,7 @@ pub(crate) enum TableFormat {
 }
 
 /// Beyond this, a name pushes its own line out and not the whole column.
-pub(super) const WIDEST_COLUMN: usize = 200;
+pub(crate) const WIDEST_COLUMN: usize = 200;
 
 struct Table {
     headings: Vec<String>,
@@ -28,11 +28,7 @@ struct Table {
     notes: Vec<String>,
 }
 
-pub(crate) fn write(
-    findings: &Findings,
-    format: TableFormat,
-    out: &mut dyn Write,
-) -> io::Result<()> {
+pub fn write(findings: &Findings, format: TableFormat, out: &mut dyn Write) -> io::Result<()> {
     let table = Table::of(findings);
     match format {
         TableFormat::Text => table.write_text(out),
@@ -41,11 +37,11 @@ pub(crate) fn write(
     }
 }
 
-pub(super) fn or_dash(value: Option<impl ToString>) -> String {
+pub(crate) fn or_dash(value: Option<impl ToString>) -> String {
     value.map_or("-".into(), |value| value.to_string())
 }
 
-pub(super) fn mebibytes(bytes: Option<u64>) -> String {
+pub(crate) fn mebibytes(bytes: Option<u64>) -> String {
     or_dash(bytes.map(|bytes| bytes.div_ceil(1 << 20)))
 }
 

@@ -12,38 +12,38 @@ use pegplan_base::text::seconds;
 use pegplan_base::{Limits, Outcome, Stop};
 use pegplan_planning::{SatOptions, Statistics};
 
-use super::engines::{Found, PlanSize};
-use super::limits::duration;
-use super::row::{FORMAT, SAT};
-use super::{Case, Measure, Row, RunLimits, RunStatus, engines, horizons, versions};
+use crate::limits::duration;
+use crate::puzzles::{Found, PlanSize};
+use crate::row::{FORMAT, SAT};
+use crate::{Case, Measure, Puzzles, Row, RunLimits, RunStatus, horizons, versions};
 
 /// How often the watcher of processor time wakes.
 const TICK: Duration = Duration::from_millis(5);
 
 /// How one line of a comparison plans.
 #[derive(Clone)]
-pub(crate) enum Method {
+pub enum Method {
     Sat(SatOptions),
     /// A search engine, by its name.
     Search(String),
 }
 
 /// One instance under one method, once.
-pub(crate) struct Run {
-    pub(super) case: Arc<Case>,
-    pub(super) method: Arc<Method>,
+pub struct Run {
+    pub(crate) case: Arc<Case>,
+    pub(crate) method: Arc<Method>,
     /// Counted from 1.
-    pub(super) repeat: u32,
-    pub(super) seed: u64,
+    pub(crate) repeat: u32,
+    pub(crate) seed: u64,
 }
 
 impl Run {
-    pub(super) fn sat_options(&self) -> Option<&SatOptions> {
+    pub(crate) fn sat_options(&self) -> Option<&SatOptions> {
         if let Method::Sat(options) = &*self.method { Some(options) } else { None }
     }
 
     /// The row of this run before it has a result.
-    pub(crate) fn blank_row(&self, limits: RunLimits) -> Row {
+    pub fn blank_row(&self, limits: RunLimits) -> Row {
         let row = Row {
             instance: self.case.id.clone(),
             problem: self.case.problem.clone(),
@@ -73,14 +73,14 @@ impl Run {
 
     /// Runs it, in a process that does nothing else: all that the process spends is put down to the
     /// run. `machine` holds the memory, the threads and Ctrl-C. `None` if it was cancelled.
-    pub(crate) fn execute(&self, limits: RunLimits, machine: Limits) -> Option<Row> {
+    pub fn execute(&self, limits: RunLimits, machine: Limits, puzzles: &Puzzles) -> Option<Row> {
         consumption::adopt_orphans();
         let mut row = self.blank_row(limits);
         let machine = limits.timeout.map(duration).into_iter().fold(machine, Limits::timeout);
         let (spent_before, budget) = (consumption::processor_time(), machine.start());
         let spent = || Some(consumption::processor_time()?.saturating_sub(spent_before?));
         let mut attempt = |machine| {
-            let outcome = self.attempt(limits, machine, &mut row);
+            let outcome = self.attempt(limits, machine, puzzles, &mut row);
             row.seconds = seconds(budget.elapsed());
             outcome
         };
@@ -118,10 +118,16 @@ impl Run {
     }
 
     /// Plans, and enters in `row` what the SAT solver did.
-    fn attempt(&self, limits: RunLimits, machine: Limits, row: &mut Row) -> Found {
+    fn attempt(
+        &self,
+        limits: RunLimits,
+        machine: Limits,
+        puzzles: &Puzzles,
+        row: &mut Row,
+    ) -> Found {
         let options = match &*self.method {
             Method::Search(engine) => {
-                return engines::prepare(&self.case, engine, self.seed)?(machine);
+                return puzzles.search(&self.case, engine, self.seed)?(machine);
             }
             Method::Sat(options) => SatOptions {
                 shuffle: (self.seed != 0).then_some(self.seed),

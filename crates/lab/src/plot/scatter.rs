@@ -6,14 +6,14 @@ use itertools::{Itertools, izip};
 use plotters::prelude::*;
 
 use super::{Drawn, FONT, GRID, LEGEND_LINE, Page, Scale, abridged, mark, svg, tick};
-use crate::experiment::{Findings, Summary};
+use crate::{Findings, Summary};
 
 const WIDTH: u32 = 540;
 const CHART_HEIGHT: u32 = 508;
 const LONGEST_LABEL: usize = 56;
 
 /// The line at the first of `places` is on the horizontal axis.
-pub(crate) fn scatter(findings: &Findings, places: [usize; 2]) -> io::Result<String> {
+pub fn scatter(findings: &Findings, places: [usize; 2]) -> io::Result<String> {
     let [across, up] = places.map(|place| &findings.summary[place]);
     let spent = |score: &Option<f64>| score.unwrap_or(f64::INFINITY);
     let pairs = || across.scores.iter().map(spent).zip(up.scores.iter().map(spent));

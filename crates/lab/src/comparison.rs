@@ -8,31 +8,31 @@ use pegplan_base::text::{counted, printable};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::{Lines, Measure, Row, RunLimits};
+use crate::{Lines, Measure, Row, RunLimits};
 
 /// The names that a warning lists before it only counts.
 const MOST_NAMES: usize = 6;
 
 /// One instance under one seed, with a row for each line.
-pub(super) type Trial<'a> = Vec<&'a Row>;
+pub(crate) type Trial<'a> = Vec<&'a Row>;
 
 /// An instance of which some runs do not count.
 #[derive(Serialize)]
-pub(super) struct LeftOut {
+pub(crate) struct LeftOut {
     instance: String,
     runs: usize,
 }
 
-pub(super) struct Comparison<'a> {
-    pub(super) trials: Vec<Trial<'a>>,
-    pub(super) limits: RunLimits,
-    pub(super) left_out: Vec<LeftOut>,
+pub(crate) struct Comparison<'a> {
+    pub(crate) trials: Vec<Trial<'a>>,
+    pub(crate) limits: RunLimits,
+    pub(crate) left_out: Vec<LeftOut>,
     /// All that a reader of the summary should know was uneven, in sentences.
-    pub(super) warnings: Vec<String>,
+    pub(crate) warnings: Vec<String>,
 }
 
 /// Groups in the order of their first items.
-pub(super) fn groups<T, K: Hash + Eq>(
+pub(crate) fn groups<T, K: Hash + Eq>(
     items: impl IntoIterator<Item = T>,
     key: impl Fn(&T) -> K,
 ) -> Vec<Vec<T>> {
@@ -46,7 +46,7 @@ pub(super) fn groups<T, K: Hash + Eq>(
 }
 
 impl<'a> Comparison<'a> {
-    pub(super) fn new(rows: &'a [Row], lines: &Lines) -> Self {
+    pub(crate) fn new(rows: &'a [Row], lines: &Lines) -> Self {
         let mut trials = groups(rows, |&row| row.trial());
         for trial in &mut trials {
             trial.sort_by_cached_key(|row| lines.place(row));
@@ -56,7 +56,7 @@ impl<'a> Comparison<'a> {
         let (whole, partial): (Vec<_>, Vec<_>) =
             trials.into_iter().partition(|trial| trial.len() == lines.samples.len());
         let limits = RunLimits::from_fn(|measure| common_limit(&whole, measure));
-        let has_figures = |row: &&Row| !row.status.is_decided() || limits.can_judge(row);
+        let has_figures = |row: &&Row| !row.status.is_decided() || row.has_figures_for(limits);
         let (trials, unmeasured): (Vec<_>, Vec<_>) =
             whole.into_iter().partition(|trial| trial.iter().all(has_figures));
 
@@ -74,9 +74,9 @@ impl<'a> Comparison<'a> {
     }
 
     /// What the run spent, if it counts as solved.
-    pub(super) fn score(&self, row: &Row) -> Option<f64> {
-        let is_solved = row.status.is_decided() && self.limits.passed_by(row).is_none();
-        self.limits.measure().of(row).filter(|_| is_solved)
+    pub(crate) fn score(&self, row: &Row) -> Option<f64> {
+        let is_solved = row.status.is_decided() && row.exceeded(self.limits).is_none();
+        row.spent(self.limits.measure()).filter(|_| is_solved)
     }
 
     fn rows(&self) -> impl Iterator<Item = &'a Row> {

@@ -3,20 +3,20 @@
 use pegplan_base::text::{counted, quoted};
 use serde::Serialize;
 
-use super::comparison::groups;
-use super::{Row, RunStatus};
+use crate::comparison::groups;
+use crate::{Row, RunStatus};
 
 /// Two answers to one instance that cannot both be true.
 #[derive(Debug, Serialize, thiserror::Error)]
 #[error("runs disagree on {}: {one}, but {other}", quoted(.instance))]
-pub(super) struct Disagreement {
+pub(crate) struct Disagreement {
     instance: String,
     one: String,
     other: String,
 }
 
 /// At most one for each instance.
-pub(super) fn disagreements<'a>(rows: impl Iterator<Item = &'a Row>) -> Vec<Disagreement> {
+pub(crate) fn disagreements<'a>(rows: impl Iterator<Item = &'a Row>) -> Vec<Disagreement> {
     let says = |row: &Row| {
         let length =
             row.actions.map(|actions| format!(" in {}", counted(actions as u64, "action")));

@@ -5,22 +5,22 @@ use pegplan_base::text::{printable, quoted};
 use pegplan_planning::Recipe;
 use rustc_hash::FxHashMap;
 
-use super::Row;
-use super::row::LineKey;
+use crate::Row;
+use crate::row::LineKey;
 
 /// The lines that some rows belong to, in the order of their first rows.
-pub(crate) struct Lines<'a> {
+pub struct Lines<'a> {
     /// The first row of each.
-    pub(super) samples: Vec<&'a Row>,
+    pub(crate) samples: Vec<&'a Row>,
     /// They are printable, and all different.
-    pub(super) labels: Vec<String>,
+    pub(crate) labels: Vec<String>,
     /// What the labels leave out because every SAT line has it.
-    pub(super) shared: String,
+    pub(crate) shared: String,
     places: FxHashMap<LineKey<'a>, usize>,
 }
 
 impl<'a> Lines<'a> {
-    pub(crate) fn of(rows: &'a [Row]) -> Self {
+    pub fn of(rows: &'a [Row]) -> Self {
         let (mut samples, mut places) = (Vec::new(), FxHashMap::default());
         for row in rows {
             places.entry(row.line()).or_insert_with(|| {
@@ -32,12 +32,12 @@ impl<'a> Lines<'a> {
         Self { samples, labels, shared, places }
     }
 
-    pub(super) fn place(&self, row: &Row) -> usize {
+    pub(crate) fn place(&self, row: &Row) -> usize {
         self.places[&row.line()]
     }
 
     /// The two lines that `names` pick, or the first two.
-    pub(crate) fn pair(&self, names: &[String]) -> Result<[usize; 2], String> {
+    pub fn pair(&self, names: &[String]) -> Result<[usize; 2], String> {
         match names {
             [one, other] => Ok([self.named(one)?, self.named(other)?]),
             _ if self.samples.len() > 1 => Ok([0, 1]),

@@ -7,23 +7,22 @@ use pegplan_base::system::consumption;
 use pegplan_base::text::{comma_separated, quoted};
 use pegplan_planning::{Recipe, SatOptions};
 use pegplan_sat::SolverKind;
-use pegplan_solitaire::Board;
 
-use super::row::SAT;
-use super::suite::SUITES;
-use super::{Case, Method, Run, RunLimits, engines, grid};
+use crate::row::SAT;
+use crate::suite::SUITES;
+use crate::{Case, Method, Puzzles, Run, RunLimits, grid};
 
 const MOST_RUNS: usize = 1_000_000;
 
-/// Whether `name` is a board, a recipe or a suite, any of which hides a file of that name.
-pub(crate) fn is_built_in_name(name: &str) -> bool {
+/// Whether `name` is a recipe or a suite, either of which hides a file of that name.
+pub fn is_built_in_name(name: &str) -> bool {
     let recipes = Recipe::built_in().iter().map(|recipe| recipe.name.as_str());
     let mut names = recipes.chain(SUITES.iter().map(|suite| suite.name));
-    names.any(|known| known.eq_ignore_ascii_case(name)) || Board::built_in(name).is_some()
+    names.any(|known| known.eq_ignore_ascii_case(name))
 }
 
 /// Each encoding on each solver, and then each search engine. The values are lists.
-pub(crate) fn methods(
+pub fn methods(
     encodings: &[String],
     solver_lists: &[String],
     engines: &[String],
@@ -43,7 +42,7 @@ pub(crate) fn methods(
 }
 
 /// The options of each solver that is listed, or of the default one.
-pub(super) fn solvers(lists: &[String]) -> Result<Vec<SatOptions>, String> {
+pub(crate) fn solvers(lists: &[String]) -> Result<Vec<SatOptions>, String> {
     let options = |solver| SatOptions::new(None, Some(solver)).map_err(|error| error.to_string());
     match list("--solvers", lists)? {
         names if names.is_empty() => Ok(vec![SatOptions::default()]),
@@ -52,7 +51,7 @@ pub(super) fn solvers(lists: &[String]) -> Result<Vec<SatOptions>, String> {
 }
 
 /// The runs in the order in which they start.
-pub(crate) fn runs(
+pub fn runs(
     cases: Vec<Case>,
     methods: Vec<Method>,
     repeats: u32,
@@ -75,7 +74,7 @@ pub(crate) fn runs(
 }
 
 /// Fails if a run cannot be done, or cannot be held to `limits`.
-pub(crate) fn check(runs: &[Run], limits: RunLimits) -> Result<(), String> {
+pub fn check(runs: &[Run], limits: RunLimits, puzzles: &Puzzles) -> Result<(), String> {
     if limits.cpu_timeout.is_some() && consumption::processor_time().is_none() {
         return Err("this system does not tell processor time; use --timeout".into());
     }
@@ -84,7 +83,7 @@ pub(crate) fn check(runs: &[Run], limits: RunLimits) -> Result<(), String> {
             "the engine {} has no conflicts to limit; use --cpu-timeout",
             quoted(engine)
         )),
-        Method::Search(engine) => engines::prepare(&run.case, engine, 0).map(drop),
+        Method::Search(engine) => puzzles.search(&run.case, engine, 0).map(drop),
         Method::Sat(options) if limits.max_conflicts.is_some() => match options.solver {
             SolverKind::Varisat => Err(
                 "varisat does not tell its conflicts; give other --solvers, or use --cpu-timeout".into(),

@@ -9,7 +9,6 @@ use std::collections::HashSet;
 use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
-use std::sync::Arc;
 use std::time::Duration;
 
 use itertools::Itertools;
@@ -17,17 +16,13 @@ use pegplan_base::limits::Budget;
 use pegplan_base::storage::{Format, MANIFEST};
 use pegplan_base::text::{quoted, seconds, shown};
 use pegplan_base::{Limits, Stop, input, storage, workers};
-use pegplan_planning::{Domain, Export, Instance, SatOptions, Task};
+use pegplan_planning::{Export, Instance, SatOptions, Task};
 use pegplan_sat::{Halt, Lit, Solver, dimacs};
-use pegplan_solitaire::task::Question;
 use serde::{Deserialize, Serialize};
 
-use super::comparison::groups;
-use super::limits::duration;
-use super::row::puzzle_of;
-use super::{Resources, Row, Run, RunLimits, RunStatus, horizons, results};
-use crate::domains;
-use crate::domains::Keys;
+use crate::comparison::groups;
+use crate::limits::duration;
+use crate::{Puzzles, Resources, Row, Run, RunLimits, RunStatus, horizons, results};
 
 /// For each formula, where the runs had no limit of time.
 const USUAL_TIME: Duration = Duration::from_secs(60);
@@ -63,11 +58,11 @@ struct Probe {
 }
 
 /// What was written, and why the rest was not.
-pub(crate) struct Family {
-    pub(crate) formulas: usize,
-    pub(crate) gaps: Vec<String>,
+pub struct Family {
+    pub formulas: usize,
+    pub gaps: Vec<String>,
     /// The files that could not be written, and the solvers that failed.
-    pub(crate) faults: Vec<String>,
+    pub faults: Vec<String>,
 }
 
 /// Why an instance and an encoding have no formula.
@@ -83,7 +78,7 @@ impl From<Stop> for Gap {
 }
 
 /// Makes the folder and reads its manifest, so that a failure shows before the runs.
-pub(crate) fn prepare(folder: &Path) -> Result<(), String> {
+pub fn prepare(folder: &Path) -> Result<(), String> {
     let made = fs::create_dir_all(folder);
     made.map_err(|error| format!("cannot make the folder {}: {error}", shown(folder)))?;
     read_manifest(folder).map(drop)
@@ -115,12 +110,13 @@ fn add_to_manifest(folder: &Path, new: Vec<Entry>) -> Result<(), String> {
 }
 
 /// Writes the formulas of `runs`, whose results are `rows`, into `folder`.
-pub(crate) fn write(
+pub fn write(
     folder: &Path,
     results: Vec<(&Run, &Row)>,
     limits: RunLimits,
     resources: Resources,
     machine: Limits,
+    puzzles: &Puzzles,
 ) -> Result<Family, Stop> {
     let time = limits.timeout.or(limits.cpu_timeout).map_or(USUAL_TIME, duration);
     let machine = machine.timeout(time).memory(resources.memory_each());
@@ -140,7 +136,7 @@ pub(crate) fn write(
     let listed = read_manifest(folder).into_iter().flatten().map(|entry| entry.file).collect();
     let written =
         workers::map(&mut vec![(); resources.side_by_side()], &members, |(), (run, row, stem)| {
-            match write_member(run, row, &folder.join(stem), &listed, &machine) {
+            match write_member(run, row, &folder.join(stem), &listed, &machine, puzzles) {
                 Err(Gap::Stopped(Stop::Cancelled)) => Err(Stop::Cancelled),
                 written => Ok(written),
             }
@@ -191,9 +187,12 @@ fn write_member(
     stem: &Path,
     listed: &HashSet<String>,
     machine: &Limits,
+    puzzles: &Puzzles,
 ) -> Result<Vec<Entry>, Gap> {
     let options = run.sat_options().expect("only runs by SAT are members");
-    let instance = with_pegs_left(row).unwrap_or_else(|| run.case.instance.clone());
+    let bounded = row.actions.and_then(|actions| (puzzles.bounded)(run.case.keys(), actions));
+    let instance =
+        bounded.map_or(Ok(run.case.instance.clone()), puzzles.read).map_err(Gap::Fault)?;
     let task = instance.task(&machine.start())?;
     let probe = |horizon| probe(&*instance, &task, options, row, horizon, machine);
 
@@ -229,18 +228,6 @@ fn write_member(
         Ok(Entry { file, ..entry })
     };
     probes.map(write).collect()
-}
-
-/// A formula cannot ask for the fewest pegs, so it asks for as few as the run has left.
-fn with_pegs_left(row: &Row) -> Option<Arc<dyn Instance>> {
-    let mut keys: Keys = serde_json::from_str(&row.problem).ok()?;
-    let has = |key| keys.get(key).is_some_and(|value| !value.is_null());
-    if puzzle_of(&row.problem) != Question::NAME || has("goal") || has("pegs") {
-        return None;
-    }
-    let pegs = keys.get("start")?.as_array()?.len().checked_sub(row.actions?)?;
-    keys.insert("pegs".into(), pegs.into());
-    domains::read(keys).ok()
 }
 
 fn probe(

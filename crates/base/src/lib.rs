@@ -1,5 +1,8 @@
 //! What every part of `pegplan` stands on: limits, outcomes, threads, text, files and the system.
 
+// Without the command, some of what it alone calls has no caller.
+#![cfg_attr(not(feature = "command"), allow(dead_code))]
+
 pub mod cpu;
 mod error;
 pub mod input;

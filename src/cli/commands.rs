@@ -7,7 +7,6 @@ use clap::error::ErrorKind;
 use clap::{ArgMatches, Args, FromArgMatches};
 use pegplan_base::text::printable;
 
-use super::shared::driver::PuzzleCommand;
 use super::shared::exit::{Exit, Failure};
 use super::shared::global::GlobalArgs;
 use super::shared::guard;
@@ -38,7 +37,7 @@ macro_rules! command {
 
 /// What `plan` does when no command is named.
 const SOLVE: Command =
-    command!("plan", solve::SolveArgs, pegplan_solitaire::task::Question::run, "");
+    command!("plan", solve::SolveArgs, solve::run, "");
 
 /// The commands, under the headings of the help.
 #[rustfmt::skip]
@@ -55,9 +54,9 @@ const GROUPS: &[(&str, &[Command])] = &[
         command!("puzzles", listings::PuzzlesArgs, listings::puzzles, "List the named puzzles"),
     ]),
     ("Other problems", &[
-        command!("pddl", pddl::PddlArgs, pegplan_pddl::Problem::run, "Plan for any problem written in PDDL, or check a plan"),
-        command!("queens", queens::QueensArgs, pegplan_queens::Problem::run, "Place, list, count, complete or check N queens"),
-        command!("hanoi", hanoi::HanoiArgs, pegplan_hanoi::solve::Problem::run, "Find a shortest route in the Tower of Hanoi"),
+        command!("pddl", pddl::PddlArgs, pddl::run, "Plan for any problem written in PDDL, or check a plan"),
+        command!("queens", queens::QueensArgs, queens::run, "Place, list, count, complete or check N queens"),
+        command!("hanoi", hanoi::HanoiArgs, hanoi::run, "Find a shortest route in the Tower of Hanoi"),
         command!("jewels", jewels::JewelsArgs, jewels::run, "Give the Jewelry Tips tip for each board"),
         command!("welcome", welcome::WelcomeArgs, welcome::run, "Check a move of the game Welcome To..."),
     ]),

@@ -4,8 +4,6 @@ use std::io::Write;
 
 use clap::Args;
 use pegplan_base::storage::{Usage, is_standard_output};
-use pegplan_base::text::shown;
-use pegplan_pddl::files::holds_pddl;
 use pegplan_pddl::question::{Solve, SolveReply};
 use pegplan_pddl::{Answer, Problem};
 use pegplan_planning::{Domain, UNCONFIRMED};
@@ -58,34 +56,28 @@ fn export(args: &PddlArgs, session: &mut Session) -> Result<Exit, Failure> {
     drive(problem, options, export, planfile, session)
 }
 
-impl PuzzleCommand for Problem {
-    type Args = PddlArgs;
-    /// The file to which a plan goes as well.
-    type Style = Option<Output>;
-
-    fn run(args: &PddlArgs, session: &mut Session) -> Result<Exit, Failure> {
-        if let Some(path) = args.planfile.as_ref().filter(|path| holds_pddl(path)) {
-            let mend = "give one problem at a time, and then the file for its plan";
-            let fault = format!("{} holds PDDL, which the plan would replace; {mend}", shown(path));
-            return Err(Failure::bad_input(fault));
+pub(crate) fn run(args: &PddlArgs, session: &mut Session) -> Result<Exit, Failure> {
+    if args.export.is_given() {
+        return export(args, session);
+    }
+    match session.ask(&args.question)? {
+        SolveReply::Planned(answer) => {
+            print(&answer, args.planfile.as_ref(), session)?;
+            Ok(Exit::of(Problem::ending(&answer)))
         }
-        if args.export.is_asked() || args.export.steps.is_some() {
-            return export(args, session);
-        }
-        match session.ask(&args.question)? {
-            SolveReply::Planned(answer) => {
-                print(&answer, args.planfile.as_ref(), session)?;
-                Ok(Exit::of(Self::ending(&answer)))
-            }
-            SolveReply::Checked(found) => {
-                unless_closed(match session.json {
-                    true => session.print_json(&found),
-                    false => writeln!(session.out, "{}", found.message()),
-                })?;
-                Ok(if found.is_valid() { Exit::Answered } else { Exit::ProvenNo })
-            }
+        SolveReply::Checked(found) => {
+            unless_closed(match session.json {
+                true => session.print_json(&found),
+                false => writeln!(session.out, "{}", found.message()),
+            })?;
+            Ok(if found.is_valid() { Exit::Answered } else { Exit::ProvenNo })
         }
     }
+}
+
+impl PuzzleCommand for Problem {
+    /// The file to which a plan goes as well.
+    type Style = Option<Output>;
 
     fn style(drawings: &DrawingArgs) -> Result<Self::Style, Failure> {
         drawings.refuse(&["--show", "--svg", "--html"], "for PDDL").map(|()| None)

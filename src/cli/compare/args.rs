@@ -12,12 +12,13 @@ use pegplan_solitaire::question::StatedProblem;
 use pegplan_solitaire::setup::Start;
 use pegplan_solitaire::task::Question;
 
+use super::puzzles::PUZZLES;
 use crate::cli::shared::exit::Failure;
 use crate::cli::shared::files::{Output, is_standard_stream};
 use crate::cli::shared::session::{NO_TIMEOUT, PLAN_TIMEOUT, Session};
-use crate::experiment::listing::RowFormat;
-use crate::experiment::table::TableFormat;
-use crate::experiment::{Case, Grouping, Resources, Run, RunLimits, design, job, suite};
+use pegplan_lab::listing::RowFormat;
+use pegplan_lab::table::TableFormat;
+use pegplan_lab::{Case, Grouping, Resources, Run, RunLimits, design, job, suite};
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -58,10 +59,10 @@ pub(crate) struct CompareArgs {
     #[arg(short, long, value_name = "N", value_parser = value_parser!(u16).range(..=1024))]
     jobs: Option<u16>,
     /// Add each run to this table as it ends, and skip the runs that it already holds
-    #[arg(long, value_name = "FILE", value_parser = Output::of(Format::Csv))]
+    #[arg(long, value_name = "FILE", value_parser = Output::of(Format::Runs))]
     pub(super) csv: Option<Output>,
     /// Write a table of the figures of every horizon
-    #[arg(long, value_name = "FILE", value_parser = Output::of(Format::Csv))]
+    #[arg(long, value_name = "FILE", value_parser = Output::of(Format::Horizons))]
     pub(super) horizons: Option<Output>,
     /// Split the summary
     #[arg(long, value_name = "WHAT,...", value_delimiter = ',', ignore_case = true)]
@@ -70,10 +71,10 @@ pub(crate) struct CompareArgs {
     #[arg(long, ignore_case = true)]
     pub(super) format: Option<TableFormat>,
     /// Draw a cactus plot
-    #[arg(long, value_name = "FILE.svg", value_parser = Output::of(Format::Svg))]
+    #[arg(long, value_name = "FILE.svg", value_parser = Output::of(Format::Plot))]
     pub(super) plot: Option<Output>,
     /// Draw a scatter plot of two lines
-    #[arg(long, value_name = "FILE.svg", value_parser = Output::of(Format::Svg))]
+    #[arg(long, value_name = "FILE.svg", value_parser = Output::of(Format::Plot))]
     pub(super) scatter: Option<Output>,
     /// Its two lines, by label or by number [default: 1 2]
     #[arg(long, value_name = "LINE", num_args = 2, action = clap::ArgAction::Set, requires = "scatter", allow_hyphen_values = true)]
@@ -93,6 +94,8 @@ pub(crate) struct CompareArgs {
     /// Do the job on standard input in this process, and print its row
     #[arg(long, hide = true)]
     pub(super) worker: bool,
+    #[arg(from_global)]
+    pub(super) force: bool,
     #[arg(from_global)]
     memory: Option<u64>,
     #[arg(from_global)]
@@ -145,7 +148,7 @@ impl CompareArgs {
     /// The runs, and the limits of each.
     pub(super) fn runs(&self, session: &Session) -> Result<(Vec<Run>, RunLimits), Failure> {
         let (runs, timeout) = match &self.job {
-            Some(text) => (job::runs(text, &self.solvers), PLAN_TIMEOUT),
+            Some(text) => (job::runs(text, &self.solvers, PUZZLES), PLAN_TIMEOUT),
             None => {
                 let methods = design::methods(&self.encodings, &self.solvers, &self.engines);
                 let methods = methods.map_err(Failure::bad_input)?;
@@ -154,7 +157,7 @@ impl CompareArgs {
             }
         };
         let (runs, limits) = (runs.map_err(Failure::bad_input)?, self.limits(timeout, session));
-        design::check(&runs, limits).map_err(Failure::bad_input)?;
+        design::check(&runs, limits, PUZZLES).map_err(Failure::bad_input)?;
         Ok((runs, limits))
     }
 
@@ -168,7 +171,7 @@ impl CompareArgs {
     fn cases(&self) -> Result<(Vec<Case>, Duration), Failure> {
         let setup = self.position.setup("", &crate::cli::shared::session::remark)?;
         if setup.board.is_none() && setup.start.is_none() && setup.goal.is_none() {
-            return suite::load(&self.suite, PLAN_TIMEOUT).map_err(Failure::bad_input);
+            return suite::load(&self.suite, PLAN_TIMEOUT, PUZZLES).map_err(Failure::bad_input);
         }
         if let Some(suite) = self.suite.first() {
             return Err(Failure::bad_input(format!(
@@ -184,6 +187,6 @@ impl CompareArgs {
         let board = problem.board().name().to_owned();
         let id = puzzle.unwrap_or_else(|| board.clone());
         let case = Case::new(id, Arc::new(Question { problem, pegs: None }));
-        Ok((vec![Case { former_id: Some(board), ..case }], PLAN_TIMEOUT))
+        Ok((vec![case.formerly(board)], PLAN_TIMEOUT))
     }
 }

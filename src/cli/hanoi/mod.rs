@@ -51,36 +51,35 @@ pub(crate) struct HanoiArgs {
     export: ExportArgs,
 }
 
-impl PuzzleCommand for Problem {
-    type Args = HanoiArgs;
-    type Style = Detail;
-
-    fn run(args: &HanoiArgs, session: &mut Session) -> Result<Exit, Failure> {
-        let HanoiArgs { question, export, .. } = args;
-        let detail = match (question.distance, args.show) {
-            (true, _) => Detail::Length,
-            (_, true) => Detail::Positions,
-            _ => Detail::Moves,
-        };
-        if args.play {
-            return play::run(question.statement.problem(Some(DISKS_TO_PLAY))?.start, session);
-        } else if export.is_asked() || export.steps.is_some() {
-            let options =
-                for_export(session.asking(|asker| question.method.options(asker))?, export)?;
-            return drive(question.problem()?, options, export, &detail, session);
-        }
-        match session.ask(question)? {
-            SolveReply::Route { answer, .. } => {
-                report::print(&answer, detail, session)?;
-                Ok(Exit::of(Self::ending(&answer)))
-            }
-            SolveReply::LegalMoves(start) => {
-                writing::write_legal_moves(&start, session.json, &mut session.out)?;
-                Ok(Exit::Answered)
-            }
-            SolveReply::Graph { start, weights } => report::print_graph(&start, weights, session),
-        }
+pub(crate) fn run(args: &HanoiArgs, session: &mut Session) -> Result<Exit, Failure> {
+    let HanoiArgs { question, export, .. } = args;
+    let detail = match (question.distance, args.show) {
+        (true, _) => Detail::Length,
+        (_, true) => Detail::Positions,
+        _ => Detail::Moves,
+    };
+    if args.play {
+        return play::run(question.statement.problem(Some(DISKS_TO_PLAY))?.start, session);
+    } else if export.is_given() {
+        let options =
+            for_export(session.asking(|asker| question.method.options(asker))?, export)?;
+        return drive(question.problem()?, options, export, &detail, session);
     }
+    match session.ask(question)? {
+        SolveReply::Route { answer, .. } => {
+            report::print(&answer, detail, session)?;
+            Ok(Exit::of(Problem::ending(&answer)))
+        }
+        SolveReply::LegalMoves(start) => {
+            writing::write_legal_moves(&start, session.json, &mut session.out)?;
+            Ok(Exit::Answered)
+        }
+        SolveReply::Graph { start, weights } => report::print_graph(&start, weights, session),
+    }
+}
+
+impl PuzzleCommand for Problem {
+    type Style = Detail;
 
     fn style(drawings: &DrawingArgs) -> Result<Detail, Failure> {
         drawings.refuse(&["--svg", "--html"], "for Hanoi")?;

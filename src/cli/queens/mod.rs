@@ -45,29 +45,28 @@ pub(crate) struct QueensArgs {
     export: ExportArgs,
 }
 
-impl PuzzleCommand for Problem {
-    type Args = QueensArgs;
-    type Style = ChessboardArgs;
-
-    fn run(args: &QueensArgs, session: &mut Session) -> Result<Exit, Failure> {
-        let QueensArgs { question, drawing, export } = args;
-        let posed = session.asking(|asker| question.pose(asker))?;
-        drawing.check(&posed.0, session)?;
-        if export.is_asked() || export.steps.is_some() {
-            return drive(posed.0, for_export(posed.1, export)?, export, drawing, session);
-        }
-        let reply @ SolveReply { problem, found } =
-            &session.asking(|asker| question.answer_posed(posed, asker))?;
-        match found {
-            Found::One(answer) => {
-                report::print(problem, answer, drawing, session)?;
-                Ok(Exit::of(Self::ending(answer)))
-            }
-            Found::All(listing) => listing::list(problem, listing, drawing, session),
-            Found::Count(counts) => listing::count(reply, counts, session),
-            Found::Checked(checked) => report::print_check(reply, checked, drawing, session),
-        }
+pub(crate) fn run(args: &QueensArgs, session: &mut Session) -> Result<Exit, Failure> {
+    let QueensArgs { question, drawing, export } = args;
+    let posed = session.asking(|asker| question.pose(asker))?;
+    drawing.check(&posed.0, session)?;
+    if export.is_given() {
+        return drive(posed.0, for_export(posed.1, export)?, export, drawing, session);
     }
+    let reply @ SolveReply { problem, found } =
+        &session.asking(|asker| question.answer_posed(posed, asker))?;
+    match found {
+        Found::One(answer) => {
+            report::print(problem, answer, drawing, session)?;
+            Ok(Exit::of(Problem::ending(answer)))
+        }
+        Found::All(listing) => listing::list(problem, listing, drawing, session),
+        Found::Count(counts) => listing::count(reply, counts, session),
+        Found::Checked(checked) => report::print_check(reply, checked, drawing, session),
+    }
+}
+
+impl PuzzleCommand for Problem {
+    type Style = ChessboardArgs;
 
     fn style(drawings: &DrawingArgs) -> Result<ChessboardArgs, Failure> {
         drawings.refuse(&["--html"], "for queens; use --svg")?;

@@ -11,6 +11,9 @@ pub(crate) struct GlobalArgs {
     pub(crate) json: bool,
     #[command(flatten)]
     pub(crate) limits: StatedLimits,
+    /// Let an output replace a file that is neither empty nor of the kind that it writes
+    #[arg(long, global = true)]
+    pub(crate) force: bool,
     /// Log to standard error; -vv logs more, and RUST_LOG overrides both
     #[arg(short, long, global = true, action = ArgAction::Count)]
     pub(crate) verbose: u8,

@@ -3,19 +3,24 @@
 use std::io;
 use std::path::PathBuf;
 
-use clap::ArgMatches;
+use clap::{ArgMatches, FromArgMatches};
 use pegplan_base::storage::{Identity, Usage, files_in_command, files_in_name};
 use pegplan_base::text::comma_separated;
+use pegplan_lab::design::is_built_in_name;
+use pegplan_solitaire::Board;
 
 use super::files::Output;
-use crate::experiment::design::is_built_in_name;
+use super::global::GlobalArgs;
 
 pub(crate) fn check_files(command: &clap::Command, matches: &ArgMatches) -> Result<(), String> {
-    files_named(command, matches).check([
+    let usage = files_named(command, matches);
+    usage.check([
         Identity::of_stream(io::stdin()),
         Identity::of_stream(io::stdout()),
         Identity::of_stream(io::stderr()),
-    ])
+    ])?;
+    let is_forced = GlobalArgs::from_arg_matches(matches).is_ok_and(|global| global.force);
+    if is_forced { Ok(()) } else { usage.check_replaced() }
 }
 
 /// Finds every command's files from how its arguments are declared. An [`Output`] is written and a
@@ -44,7 +49,8 @@ fn files_named(command: &clap::Command, matches: &ArgMatches) -> Usage {
             };
             for path in paths {
                 // Looking for the file first spares most commands the building of a board.
-                if !(path.exists() && path.to_str().is_some_and(is_built_in_name)) {
+                let hides = |name| is_built_in_name(name) || Board::built_in(name).is_some();
+                if !(path.exists() && path.to_str().is_some_and(hides)) {
                     usage.reads(&flag, path);
                 }
             }

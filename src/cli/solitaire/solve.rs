@@ -83,29 +83,28 @@ fn illustrate(answer: &Answer, glyphs: Glyphs, session: &mut Session) -> io::Res
     hint.map_or(Ok(()), |hint| writeln!(session.out, "\n{hint}"))
 }
 
-impl PuzzleCommand for Question {
-    type Args = SolveArgs;
-    /// The drawings, and a note on the defaults that were taken.
-    type Style = (DrawingArgs, Option<String>);
-
-    fn run(args: &SolveArgs, session: &mut Session) -> Result<Exit, Failure> {
-        // A clash between outputs is refused before the search, not after it.
-        args.drawings.takes_standard_output(session)?;
-        if args.export.is_asked() || args.export.steps.is_some() {
-            return export(args, session);
-        } else if args.question.all {
-            let when = "for a list of solutions; give one of its lines to `plan apply --jumps`";
-            args.drawings.refuse(&["--show", "--svg", "--html"], when)?;
-        }
-        match session.ask(&args.question)? {
-            SolveReply::All(listing) => all::run(&listing, session),
-            SolveReply::One(Answered { answer, note }) => {
-                let puzzle = Self { problem: answer.problem().clone(), pegs: None };
-                puzzle.print(&answer, &(args.drawings.clone(), note), session)?;
-                Ok(Exit::of(Self::ending(&answer)))
-            }
+pub(crate) fn run(args: &SolveArgs, session: &mut Session) -> Result<Exit, Failure> {
+    // A clash between outputs is refused before the search, not after it.
+    args.drawings.takes_standard_output(session)?;
+    if args.export.is_given() {
+        return export(args, session);
+    } else if args.question.all {
+        let when = "for a list of solutions; give one of its lines to `plan apply --jumps`";
+        args.drawings.refuse(&["--show", "--svg", "--html"], when)?;
+    }
+    match session.ask(&args.question)? {
+        SolveReply::All(listing) => all::run(&listing, session),
+        SolveReply::One(Answered { answer, note }) => {
+            let puzzle = Question { problem: answer.problem().clone(), pegs: None };
+            puzzle.print(&answer, &(args.drawings.clone(), note), session)?;
+            Ok(Exit::of(Question::ending(&answer)))
         }
     }
+}
+
+impl PuzzleCommand for Question {
+    /// The drawings, and a note on the defaults that were taken.
+    type Style = (DrawingArgs, Option<String>);
 
     fn style(drawings: &DrawingArgs) -> Result<Self::Style, Failure> {
         Ok((drawings.clone(), None))

@@ -6,11 +6,11 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use pegplan_base::storage::files_in_command;
+use pegplan_base::storage::{self, files_in_command};
 use pegplan_base::system::child::ProcessTree;
 use pegplan_planning::SatOptions;
 
-pub(super) const PLANNER: &str = env!("CARGO_PKG_VERSION");
+pub(crate) const PLANNER: &str = env!("CARGO_PKG_VERSION");
 
 /// The solvers that are built in from other crates.
 const CRATES: [(&str, &str); 2] = [("varisat", "0.2.2"), ("batsat", "0.6.0")];
@@ -20,7 +20,7 @@ const PATIENCE: Duration = Duration::from_secs(2);
 const MOST_BYTES_HASHED: u64 = 64 << 20;
 
 /// What the solver says, or else a checksum of the files that its command names.
-pub(super) fn of_solver(options: &SatOptions) -> String {
+pub(crate) fn of_solver(options: &SatOptions) -> String {
     let name = options.solver.to_string();
     if options.solver.is_built_in() {
         return CRATES.iter().find(|known| known.0 == name).map_or(PLANNER, |known| known.1).into();
@@ -59,17 +59,15 @@ fn checksum_of_programs(files: &[PathBuf]) -> Option<String> {
     (!programs.is_empty()).then(|| checksum(programs.into_iter().flatten()))
 }
 
-/// FNV-1a, which unlike the standard hashers is the same in every build. The name in front keeps a
-/// spreadsheet from taking it for a number.
-pub(super) fn checksum(bytes: impl Iterator<Item = u8>) -> String {
-    let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    format!("fnv-{:016x}", bytes.fold(0xcbf2_9ce4_8422_2325, mix))
+/// The name in front keeps a spreadsheet from taking it for a number.
+pub(crate) fn checksum(bytes: impl Iterator<Item = u8>) -> String {
+    format!("fnv-{:016x}", storage::checksum(bytes))
 }
 
 #[cfg(test)]
 #[test]
 fn the_versions_of_the_built_in_solvers_are_those_that_are_locked() {
-    let lock = include_str!("../../Cargo.lock").replace('\r', "");
+    let lock = include_str!("../../../Cargo.lock").replace('\r', "");
     for (name, version) in CRATES {
         assert!(lock.contains(&format!("name = \"{name}\"\nversion = \"{version}\"")), "{name}");
     }

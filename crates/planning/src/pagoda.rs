@@ -7,10 +7,10 @@
 //! A landmark is one more fact, with a weight of zero or more, that each of its actions adds and the
 //! goal needs once or twice. It takes what those actions must lose out of the margin.
 
-use microlp::{ComparisonOp, OptimizationDirection, Problem};
 use pegplan_base::limits::{Budget, Stop};
 use pegplan_base::lists::Lists;
 
+use super::lp::{PagodaProgramme, Scale, Terms, roundings};
 use super::task::{Action, Condition, FactId, Goal, Landmark, Task};
 
 /// More pagodas than this made the one-vacancy problems slower.
@@ -19,7 +19,6 @@ const ROUNDS: usize = 3;
 const PASSES: usize = 8;
 /// A programme cannot be interrupted, so it must be small.
 const MOST_ACTIONS: usize = 700;
-const LARGEST_WEIGHT: f64 = 1e9;
 const TOLERANCE: f64 = 1e-6;
 
 /// A pagoda function, checked in whole numbers.
@@ -89,9 +88,6 @@ pub(super) fn find(
     }
     Ok(pagodas)
 }
-
-/// The indices of facts, with coefficients.
-type Terms = Vec<(usize, i64)>;
 
 /// 1 for each fact that `action` makes false and -1 for each that it makes true, if that is known.
 fn drops(action: Action, groups_of: &Lists<u32>) -> Option<Terms> {
@@ -194,19 +190,12 @@ impl Programme {
             Aim::LeastMargin => (margin, losses, 100.0),
             Aim::Refutation => (losses, margin, -1.0),
         };
-        let mut problem = Problem::new(OptimizationDirection::Minimize);
-        let variable = |(&cost, &open): (&f64, &bool)| {
-            problem.add_var(cost, (if open { 0.0 } else { f64::NEG_INFINITY }, f64::INFINITY))
+        let programme = PagodaProgramme {
+            weights: least.iter().zip(&self.open).map(|(&cost, &open)| (cost, !open)).collect(),
+            losses: self.live_drops().map(|(_, terms)| terms).collect(),
+            scale: (fixed.into_iter().enumerate().collect(), Scale::Exactly(total)),
         };
-        let weights: Vec<_> = least.iter().zip(&self.open).map(variable).collect();
-        for (_, terms) in self.live_drops() {
-            let loss: Vec<_> =
-                terms.iter().map(|&(fact, drop)| (weights[fact], drop as f64)).collect();
-            problem.add_constraint(loss, ComparisonOp::Ge, 0.0);
-        }
-        problem.add_constraint(weights.iter().copied().zip(fixed), ComparisonOp::Eq, total);
-        let solution = problem.solve().ok()?.into_solution().ok()?;
-        self.in_whole_numbers(&weights.iter().map(|&weight| solution[weight]).collect::<Vec<_>>())
+        self.in_whole_numbers(&programme.solve(None).ok()?)
     }
 
     /// Scales the weights until the least loss is a small whole number and rounding keeps them valid.
@@ -214,14 +203,8 @@ impl Programme {
         let loss = |terms: &Terms| terms.iter().map(|&(f, drop)| weights[f] * drop as f64).sum();
         let losses = self.live_drops().map(|(_, terms)| loss(terms));
         let least = losses.filter(|&loss| loss > TOLERANCE).reduce(f64::min).unwrap_or(1.0);
-        (1..=self.largest_unit).find_map(|unit| {
-            let whole = weights.iter().map(|weight| {
-                let scaled = weight * f64::from(unit) / least;
-                let close = (scaled - scaled.round()).abs() < 1e-4 && scaled.abs() < LARGEST_WEIGHT;
-                close.then_some(scaled.round() as i64)
-            });
-            self.check(&whole.collect::<Option<Vec<_>>>()?)
-        })
+        let multiples = (1..=self.largest_unit).map(f64::from);
+        roundings(weights, least, multiples, 1e-4).find_map(|whole| self.check(&whole))
     }
 
     /// The exact check, which is all that soundness rests on.

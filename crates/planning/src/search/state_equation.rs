@@ -5,11 +5,8 @@
 //! least that of what it both needs and deletes. A linear programme suggests the weights, but the
 //! proof rests only on checking them in whole numbers.
 
-use std::time::Duration;
-
 use itertools::Itertools;
-use microlp::{ComparisonOp, OptimizationDirection, Problem};
-use pegplan_base::limits::{Budget, Stop};
+use pegplan_base::limits::Stop;
 use pegplan_sat::Halt;
 
 use super::atoms::Atom;
@@ -17,14 +14,10 @@ use super::space::StateSpace;
 use super::turns::{Finding, Resumable, Work};
 use super::{Analysis, bits};
 use crate::Reason;
+use crate::lp::{PagodaProgramme, Scale, Terms, common_denominator, roundings};
 
 const MOST_ACTIONS: usize = 20_000;
-/// The programme pauses this often for a look at the limits.
-const SLICE: Duration = Duration::from_millis(50);
-const LARGEST_SCALE: f64 = 1e9;
-
-/// Atoms with coefficients, each atom once.
-type Terms = Vec<(Atom, i64)>;
+const TOLERANCE: f64 = 1e-5;
 
 pub(super) struct StateEquation<'a>(pub(super) &'a Analysis<'a>);
 
@@ -32,7 +25,7 @@ fn collected(terms: impl Iterator<Item = (Atom, i64)>) -> Terms {
     let sums = terms.sorted_unstable().coalesce(|first, second| {
         if first.0 == second.0 { Ok((first.0, first.1 + second.1)) } else { Err((first, second)) }
     });
-    sums.filter(|term| term.1 != 0).collect()
+    sums.filter(|term| term.1 != 0).map(|(atom, times)| (atom as usize, times)).collect()
 }
 
 /// The most that an action can gain.
@@ -52,44 +45,6 @@ fn shortfall(space: &StateSpace) -> Terms {
     collected(all.filter(|term| bits::has(&space.derivation.basic, term.0)))
 }
 
-fn suggest(
-    atoms: usize,
-    gains: &[Terms],
-    shortfall: &Terms,
-    budget: &Budget,
-) -> Result<Vec<f64>, Stop> {
-    let mut problem = Problem::new(OptimizationDirection::Minimize);
-    problem.set_time_limit(SLICE);
-    let weights = (0..atoms).map(|_| problem.add_var(1.0, (0.0, f64::INFINITY))).collect_vec();
-    let sum = |terms: &Terms| {
-        terms.iter().map(|&(atom, times)| (weights[atom as usize], times as f64)).collect_vec()
-    };
-    gains.iter().for_each(|gain| _ = problem.add_constraint(sum(gain), ComparisonOp::Le, 0.0));
-    problem.add_constraint(sum(shortfall), ComparisonOp::Ge, 1.0);
-    let mut outcome = problem.solve();
-    loop {
-        budget.check()?;
-        let paused = outcome.map_err(|_| Stop::Incomplete)?;
-        if let Some(solution) = paused.solution().filter(|_| paused.is_optimal()) {
-            return Ok(weights.iter().map(|&weight| solution[weight]).collect());
-        }
-        outcome = paused.resume();
-    }
-}
-
-/// Scales fractions by their common denominator.
-fn in_whole_numbers(weights: &[f64]) -> Option<Vec<i64>> {
-    let mut scale = 1.0;
-    for weight in weights {
-        let is_whole = |number: f64| (number - number.round()).abs() < 1e-5;
-        scale *= (1..10_000).map(f64::from).find(|times| is_whole(weight * scale * times))?;
-        if scale > LARGEST_SCALE {
-            return None;
-        }
-    }
-    Some(weights.iter().map(|weight| (weight * scale).round() as i64).collect())
-}
-
 impl Resumable for StateEquation<'_> {
     fn advance(&mut self, until: Work) -> Result<Option<Finding>, Halt> {
         let Analysis { space, shared, .. } = self.0;
@@ -105,13 +60,19 @@ impl Resumable for StateEquation<'_> {
         let gains =
             gains.filter(|gain| gain.iter().any(|term| term.1 > 0)).sorted().dedup().collect_vec();
         let shortfall = shortfall(space);
-        let suggested = suggest(atoms, &gains, &shortfall, shared.budget)?;
-        let weights = in_whole_numbers(&suggested).ok_or(Stop::Incomplete)?;
+        let negated = |gain: &Terms| gain.iter().map(|&(atom, times)| (atom, -times)).collect();
+        let losses: Vec<Terms> = gains.iter().map(negated).collect();
+        let wanted = shortfall.iter().map(|&(atom, times)| (atom, times as f64));
+        let programme = PagodaProgramme {
+            weights: vec![(1.0, false); atoms],
+            losses: losses.iter().collect(),
+            scale: (wanted.collect(), Scale::AtLeast(1.0)),
+        };
+        let reals = programme.solve(Some(shared.budget))?;
+        let multiple = common_denominator(&reals, TOLERANCE);
+        let weights = roundings(&reals, 1.0, multiple, 0.5).next().ok_or(Stop::Incomplete)?;
         let total = |terms: &Terms| -> i128 {
-            terms
-                .iter()
-                .map(|&(atom, times)| i128::from(weights[atom as usize]) * i128::from(times))
-                .sum()
+            terms.iter().map(|&(atom, times)| i128::from(weights[atom]) * i128::from(times)).sum()
         };
         let is_proof = weights.iter().all(|&weight| weight >= 0)
             && gains.iter().all(|gain| total(gain) <= 0)

@@ -9,6 +9,7 @@ mod encode;
 mod graph;
 mod horizons;
 mod instance;
+pub mod lp;
 pub mod options;
 mod pagoda;
 mod reason;

@@ -31,6 +31,7 @@ pub mod setup;
 pub mod setup_files;
 pub(crate) mod shape;
 mod solve;
+mod sorting;
 #[cfg(test)]
 mod stop_tests;
 mod symmetry;

@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use itertools::{Itertools, iproduct};
 use pegplan_base::limits::{Budget, NO_TIMEOUT, PLAN_TIMEOUT};
-use pegplan_base::{Error, Stop, workers};
+use pegplan_base::{Error, Stop};
 
 use super::position::moves;
-use super::search::{brief_answer, fewest_moves, full_answer};
+use super::search::{brief_answer, fewest_moves, full_answer, parallel};
 use super::setup::Setup;
 use super::symmetry::Symmetry;
 use super::{Answer, Board, Engine, Hole, Jump, Outcome, Position, Problem};
@@ -193,7 +193,7 @@ fn share_out(
     let threads = budget.threads().min(games.len()).max(1);
     let shares = &mut vec![budget.share(threads); threads];
     budget.progress(phase, 0, total);
-    let cramped = workers::map(shares, games.iter_mut(), |share, game| {
+    let cramped = parallel::map(shares, games.iter_mut(), &|share, game| {
         let before = Game::clone(game);
         game.attempt(share, &work);
         if threads > 1 && matches!(game.outcome.stop(), Some(Stop::Memory { .. })) {

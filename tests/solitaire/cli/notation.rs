@@ -208,5 +208,5 @@ fn a_board_plays_an_answers_jumps_and_any_list_of_pairs() {
     assert_eq!(board.play(start, &pairs), Ok(goal));
     assert_eq!(board.play(start, &[pairs[0]]), board.play(start, &pairs[..1]));
     assert_eq!(board.play(start, &Rc::new(pairs)), Ok(goal));
-    assert_eq!([board.play(start, &[]), board.play(start, &Vec::new())], [Ok(start); 2]);
+    assert_eq!(board.play(start, &answer.jumps()[..0]), Ok(start));
 }

@@ -121,5 +121,5 @@ fn a_library_user_can_watch_progress() {
         seen.lock().unwrap().push(now.phase.to_owned());
     });
     Problem::named("cross").unwrap().count(&limits).unwrap();
-    assert!(phases.lock().unwrap().iter().any(|phase| phase.contains("sweeping")));
+    assert!(phases.lock().unwrap().iter().any(|phase| phase.contains("filling the table")));
 }

@@ -1,6 +1,5 @@
 //! A board is a set of cells on a lattice. Its jumps, corners and names are derived from that.
 
-use std::fmt;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -8,6 +7,7 @@ use itertools::Itertools;
 use super::class::Classes;
 use super::notation::Notation;
 use super::shape::{MAX_HOLES, Shape};
+use super::sorting::sorted_by_key;
 use super::{Hole, Jump, Lattice, Position};
 
 /// A hole's number has one digit for its column and one for its row.
@@ -60,14 +60,14 @@ impl Board {
 
     fn derive(name: &str, shape: Shape, notation: Notation) -> Self {
         let holes = (0..shape.cells().len()).map(|rank| hole(&shape, rank, notation)).collect_vec();
-        let lines = shape.lattice.axes().iter().flat_map(|&axis| shape.runs(axis));
-        let jumps = lines
-            .map(|ranks| ranks.map(|rank| holes[rank]))
-            .flat_map(|[from, over, to]| {
-                [Jump { from, over, to }, Jump { from: to, over, to: from }]
-            })
-            .sorted_by_key(|jump| (jump.from, jump.to))
-            .collect_vec();
+        let mut jumps = Vec::new();
+        for &axis in shape.lattice.axes() {
+            for [from, over, to] in shape.runs(axis).map(|ranks| ranks.map(|rank| holes[rank])) {
+                jumps.extend([Jump { from, over, to }, Jump { from: to, over, to: from }]);
+            }
+        }
+        let jumps =
+            sorted_by_key(&jumps, |it| u64::from(it.from.rank) << 8 | u64::from(it.to.rank));
         let left = shape.cells().iter().map(|&cell| shape.lattice.half_columns(cell)).min();
         Self(Arc::new(Derived {
             name: name.to_owned(),
@@ -78,28 +78,6 @@ impl Board {
             holes,
             jumps,
         }))
-    }
-
-    /// The same rows and columns of holes, with the jumps of `lattice`. The holes are numbered as
-    /// that lattice numbers them, and keep their algebraic names.
-    ///
-    /// ```
-    /// # mod pegplan { pub use pegplan_solitaire as solitaire; }
-    /// use pegplan::solitaire::{Board, Lattice};
-    ///
-    /// let board = Board::named("rect3x3")?;
-    /// assert_eq!(board.jumps().len(), 12);
-    /// assert_eq!(board.with_lattice(Lattice::Diagonal).jumps().len(), 16);
-    /// assert_eq!(Board::named("rect4x4")?.with_lattice(Lattice::Triangular).name(), "rhombus4");
-    /// # Ok::<(), pegplan::solitaire::InputError>(())
-    /// ```
-    #[must_use]
-    pub fn with_lattice(&self, lattice: Lattice) -> Self {
-        if lattice == self.lattice() {
-            self.clone()
-        } else {
-            Self::from_shape(self.shape().on(lattice)).in_notation(self.notation())
-        }
     }
 
     /// Which jumps there are.
@@ -217,9 +195,3 @@ impl PartialEq for Board {
 }
 
 impl Eq for Board {}
-
-impl fmt::Debug for Board {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Board({}{})", self.name(), self.lattice_suffix())
-    }
-}

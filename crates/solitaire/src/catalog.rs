@@ -2,6 +2,8 @@
 
 mod families;
 
+use std::fmt;
+
 use families::BoardFamily;
 pub(crate) use families::FAMILIES;
 use itertools::Itertools;
@@ -136,6 +138,28 @@ impl Board {
         Self::new(name.as_deref().unwrap_or(CUSTOM), shape)
     }
 
+    /// The same rows and columns of holes, with the jumps of `lattice`. The holes are numbered as
+    /// that lattice numbers them, and keep their algebraic names.
+    ///
+    /// ```
+    /// # mod pegplan { pub use pegplan_solitaire as solitaire; }
+    /// use pegplan::solitaire::{Board, Lattice};
+    ///
+    /// let board = Board::named("rect3x3")?;
+    /// assert_eq!(board.jumps().len(), 12);
+    /// assert_eq!(board.with_lattice(Lattice::Diagonal).jumps().len(), 16);
+    /// assert_eq!(Board::named("rect4x4")?.with_lattice(Lattice::Triangular).name(), "rhombus4");
+    /// # Ok::<(), pegplan::solitaire::InputError>(())
+    /// ```
+    #[must_use]
+    pub fn with_lattice(&self, lattice: Lattice) -> Self {
+        if lattice == self.lattice() {
+            self.clone()
+        } else {
+            Self::from_shape(self.shape().on(lattice)).in_notation(self.notation())
+        }
+    }
+
     /// The lattice, unless the board's name implies it.
     pub(crate) fn stated_lattice(&self) -> Option<Lattice> {
         let is_implied =
@@ -193,6 +217,12 @@ impl Board {
     pub fn described(&self) -> String {
         let name = if self.name() == CUSTOM { "a custom board".into() } else { self.called() };
         format!("{name} of {}{}", counted(self.holes().len() as u64, "hole"), self.lattice_suffix())
+    }
+}
+
+impl fmt::Debug for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Board({}{})", self.name(), self.lattice_suffix())
     }
 }
 

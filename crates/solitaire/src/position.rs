@@ -163,6 +163,12 @@ impl Jump {
     }
 }
 
+impl From<Jump> for (Hole, Hole) {
+    fn from(jump: Jump) -> Self {
+        (jump.from, jump.to)
+    }
+}
+
 impl fmt::Display for Jump {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}-{}", self.from, self.to)

@@ -15,8 +15,10 @@ impl Symmetry {
     }
 
     pub(crate) fn inverse(&self) -> Self {
-        let mut images: Vec<_> = self.images.iter().map(|&(hole, image)| (image, hole)).collect();
-        images.sort();
+        let mut images = self.images.clone();
+        for &(hole, image) in &self.images {
+            images[usize::from(image.rank)].1 = hole;
+        }
         Self { images }
     }
 

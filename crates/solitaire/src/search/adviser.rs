@@ -3,18 +3,15 @@
 use pegplan_base::Stop;
 use pegplan_base::limits::Budget;
 
-use super::levels::with_levels;
+use super::dense::{self, DenseSearch};
+use super::findings::{Oracle, unless_out_of_memory};
+use super::levels::Levels;
 use super::lines::line_from;
 use super::portfolio::{
-    full_answer, levels_or_sweep, positions_worth_a_sweep, reaches_briefly, search_briefly,
-    unless_out_of_memory,
+    full_answer, levels_or_dense, positions_worth_a_table, reaches_briefly, search_briefly,
 };
-use super::sweep::{self, Sweep};
 use crate::outcome::settle_at_once;
 use crate::{Board, Jump, Outcome, Position, Problem, outcome};
-
-/// Says whether a reachable position lies on a solution.
-pub(super) type Oracle = Box<dyn Fn(Position) -> bool + Send + Sync>;
 
 /// The final positions of so few pegs are few enough to list.
 const MOST_PEGS_LISTED: usize = 3;
@@ -46,13 +43,13 @@ impl Adviser {
 
     /// `problem`'s goal must be of the start's class, and a win must leave `pegs` pegs.
     pub(super) fn knowing(problem: &Problem, pegs: usize, budget: &Budget) -> Result<Self, Stop> {
-        let wins = levels_or_sweep(
+        let wins = levels_or_dense(
             problem,
             budget,
             2,
-            positions_worth_a_sweep(problem),
-            |most| with_levels!(problem, budget, |levels| levels.into_oracle(pegs, most)),
-            |sweep| by_sweep(problem, sweep, pegs),
+            positions_worth_a_table(problem),
+            |most| Levels::new(problem, budget).into_oracle(pegs, most),
+            |dense| by_table(problem, dense, pegs),
         )?;
         Ok(Self { board: problem.board.clone(), pegs, wins })
     }
@@ -68,24 +65,20 @@ impl Adviser {
 
     /// Jumps that win from `position`, if there are any.
     pub(crate) fn finish(&self, position: Position) -> Option<Vec<Jump>> {
-        self.can_win(position).then(|| line_from(&self.board, position, self.pegs, &self.wins))
+        self.can_win(position).then(|| line_from(&self.board, position, self.pegs, &*self.wins))
     }
 }
 
-/// From a dense start nearly everything is reachable, and a table of what is would not pay.
-fn is_dense(problem: &Problem) -> bool {
+/// From a crowded start nearly everything is reachable, and a table of what is would not pay.
+fn is_crowded(problem: &Problem) -> bool {
     3 * problem.start.len() > 2 * problem.board.holes().len()
 }
 
-fn by_sweep(problem: &Problem, sweep: &Sweep, pegs: usize) -> Result<Oracle, Stop> {
-    // From a dense start the ends alone are enough, if they can be listed.
+fn by_table(problem: &Problem, dense: &DenseSearch, pegs: usize) -> Result<Oracle, Stop> {
+    // From a crowded start the ends alone are enough, if they can be listed.
     let listed = || (pegs <= MOST_PEGS_LISTED).then(|| problem.class_members(pegs).collect());
     let ends = problem.goal.map(|goal| vec![goal]).or_else(listed);
-    if let Some(ends) = ends.filter(|_| is_dense(problem)) {
-        return Ok(Box::new(sweep.leading_to(&ends)?));
-    }
-    let winning = sweep.winning()?;
-    Ok(Box::new(move |position| winning.contains(position)))
+    dense.oracle(ends.filter(|_| is_crowded(problem)))
 }
 
 /// What is known of the legal jumps from a problem's start, each list in canonical order.
@@ -104,7 +97,8 @@ pub fn winning_jumps(problem: &Problem, budget: &Budget) -> Hints {
         stop: None,
     };
     hints.stop = hints.settle(problem, budget).err().filter(|_| !hints.undecided.is_empty());
-    hints.winning.sort_by_key(|jump| (jump.from, jump.to));
+    hints.winning =
+        problem.board.jumps().iter().copied().filter(|it| hints.winning.contains(it)).collect();
     hints
 }
 
@@ -125,7 +119,7 @@ impl Hints {
             None => reaches_briefly(after, pegs, budget),
         })?;
         if !self.undecided.is_empty()
-            && sweep::table_bytes(&problem.board).is_some_and(|bytes| budget.fits(bytes).is_ok())
+            && dense::table_bytes(&problem.board).is_some_and(|bytes| budget.fits(bytes).is_ok())
             && let Some(adviser) =
                 unless_out_of_memory(Adviser::knowing(problem, pegs, budget).map(Some))?
         {

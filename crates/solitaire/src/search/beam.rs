@@ -10,7 +10,7 @@ use pegplan_base::cpu::accelerated;
 use pegplan_base::limits::Budget;
 
 use super::bitboard::{Bitboard, Word};
-use crate::Position;
+use crate::{Board, Position};
 
 /// Positions handled between two looks at the clock.
 const CHUNK: usize = 1 << 13;
@@ -26,7 +26,7 @@ pub(crate) struct BeamResult {
 }
 
 /// A beam search with its buffers, which wider runs reuse.
-pub(crate) struct Beam<W> {
+struct Beam<W> {
     bitboard: Bitboard<W>,
     /// Every level's survivors, best first, one level after another.
     kept: Vec<W>,
@@ -37,22 +37,31 @@ pub(crate) struct Beam<W> {
     seen: Vec<W>,
 }
 
+/// [`Beam::run`], in the narrowest word that holds a board.
+pub(super) type Run<'a> = Box<dyn FnMut(Position, Position, usize) -> BeamResult + 'a>;
+
+pub(super) fn for_board<'a>(board: &Board, depth: usize, budget: &'a Budget) -> Run<'a> {
+    let runner = if board.full().0 >> 64 == 0 { Beam::<u64>::runner } else { Beam::<u128>::runner };
+    runner(board, depth, budget)
+}
+
 impl<W: Word> Beam<W> {
-    pub(crate) fn new(bitboard: Bitboard<W>) -> Self {
-        Self {
-            bitboard,
+    fn runner<'a>(board: &Board, depth: usize, budget: &'a Budget) -> Run<'a> {
+        let mut beam = Self {
+            bitboard: Bitboard::new(board),
             kept: vec![],
             children: vec![],
             scores: vec![],
             ranked: vec![],
             seen: vec![],
-        }
+        };
+        Box::new(move |start, goal, width| beam.run(start, goal, depth, width, budget))
     }
 
     /// Plays up to `depth` jumps from `start`, keeping `width` positions a level. An empty `goal`
     /// asks for the fewest pegs; any other must be `depth` pegs below the start, and is reached
     /// exactly if the line ends on it.
-    pub(crate) fn run(
+    fn run(
         &mut self,
         start: Position,
         goal: Position,
@@ -61,7 +70,7 @@ impl<W: Word> Beam<W> {
         budget: &Budget,
     ) -> BeamResult {
         self.kept.clear();
-        self.kept.push(W::of(start));
+        self.kept.push(W::from_bits(start.0));
         let mut level_starts = vec![0];
         let (mut dropped, mut stop) = (false, None);
         while level_starts.len() <= depth {
@@ -69,7 +78,7 @@ impl<W: Word> Beam<W> {
             let end = level.end;
             match accelerated(
                 #[inline(always)]
-                || self.advance(level, W::of(goal), width, budget),
+                || self.advance(level, W::from_bits(goal.0), width, budget),
             ) {
                 Ok(dropped_now) => dropped |= dropped_now,
                 Err(limit) => {
@@ -213,7 +222,7 @@ impl<W: Word> Beam<W> {
                     .expect("every kept position has a kept parent"),
             );
         }
-        line.into_iter().rev().map(W::position).collect()
+        line.into_iter().rev().map(|pegs| Position(pegs.bits())).collect()
     }
 }
 

@@ -1,9 +1,10 @@
 //! Jumps by shifts and masks, on one machine word where the board fits and on two where not.
 
-use std::collections::BTreeMap;
 use std::hash::Hash;
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
+use crate::lattice::Vector;
+use crate::sorting::sorted_by_key;
 use crate::{Board, Jump, Position};
 
 /// An unsigned integer that holds a position.
@@ -23,8 +24,6 @@ pub(crate) trait Word:
     + Shr<u32, Output = Self>
 {
     const ZERO: Self;
-    fn of(position: Position) -> Self;
-    fn position(self) -> Position;
     fn from_bits(bits: u128) -> Self;
     fn bits(self) -> u128;
     fn count(self) -> u32;
@@ -38,14 +37,6 @@ macro_rules! word {
     ($type:ty) => {
         impl Word for $type {
             const ZERO: Self = 0;
-            #[inline(always)]
-            fn of(position: Position) -> Self {
-                position.0 as Self
-            }
-            #[inline(always)]
-            fn position(self) -> Position {
-                Position(self as u128)
-            }
             #[inline(always)]
             fn from_bits(bits: u128) -> Self {
                 bits as Self
@@ -76,13 +67,13 @@ macro_rules! word {
 word!(u64);
 word!(u128);
 
-/// Whether `board` fits a 64-bit word.
-pub(crate) fn fits_u64(board: &Board) -> bool {
-    board.full().0 >> 64 == 0
+/// The places of the set bits, lowest first.
+pub(crate) fn set_bits(mut bits: u128) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || (bits != 0).then(|| bits.pop_lowest() as usize))
 }
 
-/// Lines of three holes whose bits are equally far apart. Where the board has a bit for every cell
-/// of its rectangle, these are all the lines in one direction.
+/// Triples of holes whose bits are equally far apart. Where the board has a bit for every cell of
+/// its rectangle, these are all the triples along one axis.
 #[derive(Clone, Copy)]
 struct Triples<W> {
     /// The first hole of each.
@@ -99,7 +90,7 @@ pub(crate) struct Bitboard<W> {
     triples: Vec<Triples<W>>,
     /// Neighbours, as the distance in bits and the first hole of each two that are so far apart.
     pairs: Vec<(u32, W)>,
-    /// The number of directions of line in which there are jumps.
+    /// The number of axes along which there are jumps.
     axes: u32,
     pub(crate) holes: W,
     pub(crate) corners: W,
@@ -114,28 +105,27 @@ impl<W: Word> Bitboard<W> {
         let shape = board.shape();
         let mut axes = shape.lattice.axes().to_vec();
         axes.retain(|&axis| shape.runs::<3>(axis).next().is_some());
-        let triples = by_offsets(board, axes.iter().flat_map(|&axis| shape.runs(axis)));
-        let triples = triples.map(|([_, second, third], firsts)| Triples {
-            firsts,
-            shifts: [second, third],
-            pattern: W::from_bits(1 | 1 << second | 1 << third),
-        });
-        let pairs = by_offsets(board, axes.iter().flat_map(|&axis| shape.runs(axis)));
-        let mut territories = board.territories();
-        territories.sort_by_key(|holes| std::cmp::Reverse(holes.len()));
+        let triples =
+            by_offsets(board, &axes).into_iter().map(|([_, second, third], firsts)| Triples {
+                firsts: W::from_bits(firsts),
+                shifts: [second, third],
+                pattern: W::from_bits(1 | 1 << second | 1 << third),
+            });
+        let pairs = by_offsets(board, &axes).into_iter();
+        let territories = largest_territories(board);
         Self {
             triples: triples.collect(),
-            pairs: pairs.map(|([_, shift], firsts)| (shift, firsts)).collect(),
+            pairs: pairs.map(|([_, shift], firsts)| (shift, W::from_bits(firsts))).collect(),
             axes: axes.len() as u32,
-            holes: W::of(board.full()),
-            corners: W::of(board.corners()),
-            territories: territories.into_iter().take(MAX_TERRITORIES).map(W::of).collect(),
+            holes: W::from_bits(board.full().0),
+            corners: W::from_bits(board.corners().0),
+            territories: territories.into_iter().map(|holes| W::from_bits(holes.0)).collect(),
         }
     }
 
     /// Calls `visit` with each position one jump after `pegs`.
     ///
-    /// Three holes in a line allow a jump, one way or the other, when the middle has a peg and the
+    /// The holes of a triple allow a jump, one way or the other, when the middle has a peg and the
     /// ends differ; either way the jump flips all three.
     #[inline(always)]
     pub(crate) fn for_each_child(&self, pegs: W, mut visit: impl FnMut(W)) {
@@ -162,18 +152,26 @@ impl<W: Word> Bitboard<W> {
     }
 }
 
-/// Groups `runs` of holes, given by rank, by how far their bits are from the first's. Each group is
-/// those distances and the first holes.
-fn by_offsets<W: Word, const N: usize>(
-    board: &Board,
-    runs: impl Iterator<Item = [usize; N]>,
-) -> impl Iterator<Item = ([u32; N], W)> {
-    let mut groups = BTreeMap::new();
-    for holes in runs.map(|ranks| ranks.map(|rank| board.holes()[rank])) {
-        let offsets = holes.map(|hole| u32::from(hole.cell - holes[0].cell));
-        *groups.entry(offsets).or_insert(0) |= holes[0].bit();
+fn largest_territories(board: &Board) -> Vec<Position> {
+    let mut territories = sorted_by_key(&board.territories(), |holes| !(holes.len() as u64));
+    territories.truncate(MAX_TERRITORIES);
+    territories
+}
+
+/// Groups the runs of `N` holes along `axes` by how far their bits are from the first's. Each group
+/// is those distances and the first holes.
+fn by_offsets<const N: usize>(board: &Board, axes: &[Vector]) -> Vec<([u32; N], u128)> {
+    let mut groups: Vec<([u32; N], u128)> = Vec::new();
+    for &axis in axes {
+        for holes in board.shape().runs(axis).map(|ranks| ranks.map(|rank| board.holes()[rank])) {
+            let offsets = holes.map(|hole| u32::from(hole.cell - holes[0].cell));
+            match groups.binary_search_by_key(&offsets, |group| group.0) {
+                Ok(place) => groups[place].1 |= holes[0].bit(),
+                Err(place) => groups.insert(place, (offsets, holes[0].bit())),
+            }
+        }
     }
-    groups.into_iter().map(|(offsets, firsts)| (offsets, W::from_bits(firsts)))
+    groups
 }
 
 /// The jumps that lead through `line`, in which each position is one jump after the one before.

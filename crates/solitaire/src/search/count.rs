@@ -1,41 +1,22 @@
-//! How many positions can be reached, and how many solutions there are.
+//! How many positions can be reached, how many solutions there are, and how likely random play is
+//! to find one.
 
 use pegplan_base::limits::Budget;
 use pegplan_base::{Limits, Stop};
 
-use super::levels::with_levels;
-use super::portfolio::{
-    decided, full_answer, levels_or_sweep, positions_worth_a_sweep, sweep_or, unless_out_of_memory,
-};
-use super::sweep::{self, Sweep};
-use crate::{Hole, Position, Problem, outcome};
+use super::dense::{self, DenseSearch};
+use super::findings::{Counts, Odds, Solutions, unless_out_of_memory};
+use super::levels::Levels;
+use super::portfolio::{decided, dense_or, full_answer, levels_or_dense, positions_worth_a_table};
+use crate::{Problem, outcome};
 
 /// A crowded start that leads to more positions than this leads to far too many.
 const MOST_POSITIONS_IF_JAMMED: u64 = 1 << 20;
 /// Up to this size a table is worth trying in less memory, as a census keeps only a part of it.
 const LARGEST_TABLE_TRIED: u64 = 4 << 30;
 
-/// What [`Problem::count`] found. Mirror images count separately.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Counts {
-    pub(super) by_pegs: Vec<u64>,
-    pub(super) finishes: Vec<Hole>,
-    pub(super) solutions: Option<Solutions>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Solutions {
-    pub(crate) winning: u64,
-    /// `u128::MAX` stands for an overflow.
-    pub(crate) lines: u128,
-}
-
-impl Solutions {
-    pub(super) const NONE: Self = Self { winning: 0, lines: 0 };
-}
-
-/// Marks the positions that the start leads to.
-pub(super) type MarkReachable<'a> = &'a (dyn Fn(&[Position]) -> Vec<bool> + Sync);
+/// A dense search only prunes the levels here, so they first get the time of this many to do without.
+const TURNS_OF_LEVELS: u64 = 2;
 
 /// What a count found, which may be less than it looked for.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,37 +37,6 @@ impl Counted {
     /// The stop, if it was the user who cut the count short.
     pub fn interruption(&self) -> Option<Stop> {
         matches!(self, Self::OnlySolutions(_, Stop::Cancelled)).then_some(Stop::Cancelled)
-    }
-}
-
-impl Counts {
-    pub(super) fn new(by_pegs: Vec<u64>, finishes: Vec<Hole>) -> Self {
-        Self { by_pegs, finishes, solutions: None }
-    }
-
-    /// The positions that the start leads to, itself included.
-    pub fn reachable(&self) -> u64 {
-        self.by_pegs.iter().sum()
-    }
-
-    /// The reachable positions with 0, 1, 2... pegs, up to the start's number.
-    pub fn by_pegs(&self) -> &[u64] {
-        &self.by_pegs
-    }
-
-    /// The holes on which a game can end with one peg.
-    pub fn finishes(&self) -> &[Hole] {
-        &self.finishes
-    }
-
-    /// The positions that lie on some solution, if the problem has a goal.
-    pub fn winning(&self) -> Option<u64> {
-        self.solutions.map(|solutions| solutions.winning)
-    }
-
-    /// The sequences of jumps from the start to the goal, if the problem has one.
-    pub fn solutions(&self) -> Option<u128> {
-        self.solutions.map(|solutions| solutions.lines)
     }
 }
 
@@ -121,7 +71,7 @@ impl Problem {
     fn count_solutions(&self, budget: &Budget) -> Result<Counted, Stop> {
         let by_levels = |most| {
             let solutions = match outcome::pegs_left(&full_answer(self, budget)?, self) {
-                Some(pegs) => with_levels!(self, budget, |levels| levels.solutions(pegs, most))?,
+                Some(pegs) => Levels::new(self, budget).solutions(pegs, most)?,
                 None => Some(Solutions::NONE),
             };
             Ok(solutions.map(|solutions| match self.census_unless_hopeless(budget) {
@@ -129,34 +79,74 @@ impl Problem {
                 Err(stop) => Counted::OnlySolutions(solutions, stop),
             }))
         };
-        // The census needs a sweep in any case, and its table then prunes the levels exactly.
-        let by_sweep = |sweep: &Sweep| {
-            let most = positions_worth_a_sweep(self);
-            let counts =
-                sweep.count(|ends, mark_reachable| {
-                    unless_out_of_memory(with_levels!(self, budget, |levels| levels
-                        .solutions_within(ends, mark_reachable, most)))
-                });
+        // The census needs a dense search in any case, and its table then prunes the levels exactly.
+        let by_table = |dense: &DenseSearch| {
+            let most = positions_worth_a_table(self);
+            let counts = dense.count(|ends, mark_reachable| {
+                unless_out_of_memory(Levels::new(self, budget).solutions_within(
+                    ends,
+                    mark_reachable,
+                    most,
+                ))
+            });
             counts.map(Counted::All)
         };
-        levels_or_sweep(self, budget, 2, 0, by_levels, by_sweep)
+        levels_or_dense(self, budget, 2, 0, by_levels, by_table)
     }
 
     /// Counts all that the start leads to.
     fn census(&self, budget: &Budget) -> Result<Counts, Stop> {
-        let by_levels = || with_levels!(self, budget, |levels| levels.census(u64::MAX));
-        sweep_or(self, budget, 1, |sweep| sweep.census(), || by_levels().and_then(decided))
+        let by_levels = || Levels::new(self, budget).census(u64::MAX);
+        dense_or(self, budget, 1, |dense| dense.census(), || by_levels().and_then(decided))
     }
 
     /// From a crowded start on a large board, a census would only fill the memory and then fail,
     /// unless the pegs are jammed.
     fn census_unless_hopeless(&self, budget: &Budget) -> Result<Counts, Stop> {
-        let (holes, table) = (self.board.holes().len(), sweep::table_bytes(&self.board));
+        let (holes, table) = (self.board.holes().len(), dense::table_bytes(&self.board));
         let may_fit = table.is_some_and(|bytes| bytes <= LARGEST_TABLE_TRIED.max(budget.memory()));
         if may_fit || 5 * self.start.len() <= 4 * holes {
             return self.census(budget);
         }
-        let counts = with_levels!(self, budget, |levels| levels.census(MOST_POSITIONS_IF_JAMMED))?;
+        let counts = Levels::new(self, budget).census(MOST_POSITIONS_IF_JAMMED)?;
         counts.ok_or(table.map_or(Stop::Incomplete, |needed| Stop::Memory { needed }))
+    }
+
+    /// The probability that a game reaches the goal, or the fewest pegs, if each of its jumps is
+    /// drawn evenly from the legal ones.
+    ///
+    /// ```
+    /// # mod pegplan { pub use pegplan_solitaire as solitaire; pub use pegplan_base::*; }
+    /// use pegplan::solitaire::{Board, Problem};
+    ///
+    /// let board = Board::french();
+    /// let problem = Problem::new(&board, board.position("34 44")?, Some(board.position("54")?))?;
+    /// assert_eq!(problem.chance(&pegplan::Limits::default())?, 0.5);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn chance(&self, limits: &Limits) -> Result<f64, Stop> {
+        self.chance_within(&limits.start())
+    }
+
+    pub(crate) fn chance_within(&self, budget: &Budget) -> Result<f64, Stop> {
+        match outcome::pegs_left(&full_answer(self, budget)?, self) {
+            Some(pegs) => Ok(self.odds(pegs, budget)?.chance),
+            None => Ok(0.0),
+        }
+    }
+
+    /// For a problem that is known to have solutions, which leave `pegs` pegs.
+    pub(crate) fn odds(&self, pegs: usize, budget: &Budget) -> Result<Odds, Stop> {
+        let by_levels = |most| Levels::new(self, budget).odds(pegs, most);
+        let positions = positions_worth_a_table(self).saturating_mul(TURNS_OF_LEVELS);
+        levels_or_dense(self, budget, 1, positions, by_levels, |dense| {
+            self.odds_by_table(dense, budget)
+        })
+    }
+
+    pub(super) fn odds_by_table(&self, dense: &DenseSearch, budget: &Budget) -> Result<Odds, Stop> {
+        dense.with_reachable(|ends, mark_reachable| {
+            Levels::new(self, budget).odds_within(ends, mark_reachable)
+        })
     }
 }

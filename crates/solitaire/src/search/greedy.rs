@@ -4,29 +4,14 @@ use pegplan_base::Stop;
 use pegplan_base::limits::Budget;
 use tracing::debug;
 
-use super::beam::{Beam, BeamResult};
-use super::bitboard::{Bitboard, fits_u64, jumps_along};
-use crate::{Board, Jump, Outcome, Position, Problem, Reason, outcome};
+use super::beam::{self, Run};
+use super::bitboard::jumps_along;
+use crate::{Jump, Outcome, Position, Problem, Reason, outcome};
 
 const FIRST_WIDTH: usize = 16;
 const WIDENING: usize = 4;
 /// Beams up to this width solve most problems, and together cost less than one linear programme.
 pub(super) const NARROW_WIDTH: usize = 64;
-
-enum AnyBeam {
-    Short(Beam<u64>),
-    Long(Beam<u128>),
-}
-
-impl AnyBeam {
-    fn new(board: &Board) -> Self {
-        if fits_u64(board) {
-            Self::Short(Beam::new(Bitboard::new(board)))
-        } else {
-            Self::Long(Beam::new(Bitboard::new(board)))
-        }
-    }
-}
 
 /// A greedy search that can be paused between widths for other methods to have their turn.
 pub(crate) struct Greedy<'a> {
@@ -53,11 +38,11 @@ impl<'a> Greedy<'a> {
         budget: &Budget,
     ) -> Result<Option<Outcome>, Stop> {
         // Its buffers go with it, which leaves the memory to the next method.
-        let beam = &mut AnyBeam::new(&self.problem.board);
+        let beam = &mut beam::for_board(&self.problem.board, self.depth, budget);
         while self.width <= widest {
             budget.progress(&format!("greedy search, {} positions wide", self.width), 0, 0);
-            let outcome = match self.forward(beam, budget)? {
-                None => self.backward(beam, budget)?,
+            let outcome = match self.forward(beam)? {
+                None => self.backward(beam)?,
                 decided => decided,
             };
             debug!(width = self.width, decided = outcome.is_some(), "beam finished");
@@ -74,9 +59,9 @@ impl<'a> Greedy<'a> {
         jumps_along(&self.problem.board, &self.best)
     }
 
-    fn forward(&mut self, beam: &mut AnyBeam, budget: &Budget) -> Result<Option<Outcome>, Stop> {
+    fn forward(&mut self, beam: &mut Run) -> Result<Option<Outcome>, Stop> {
         let Problem { start, goal, .. } = *self.problem;
-        let run = self.run(beam, start, goal.unwrap_or_default(), budget);
+        let run = beam(start, goal.unwrap_or_default(), self.width);
         // Nearest is fewest holes from the goal, which for the fewest pegs is the empty board.
         let distance = |position: &Position| (position.0 ^ goal.unwrap_or_default().0).count_ones();
         let nearest =
@@ -98,9 +83,9 @@ impl<'a> Greedy<'a> {
 
     /// Undoing a jump on a position is playing it on the complement, so the game from the goal's
     /// complement to the start's is the same game backwards.
-    fn backward(&mut self, beam: &mut AnyBeam, budget: &Budget) -> Result<Option<Outcome>, Stop> {
+    fn backward(&mut self, beam: &mut Run) -> Result<Option<Outcome>, Stop> {
         let Problem { ref board, start, goal: Some(goal) } = *self.problem else { return Ok(None) };
-        let run = self.run(beam, board.complement(goal), board.complement(start), budget);
+        let run = beam(board.complement(goal), board.complement(start), self.width);
         let line: Vec<Position> =
             run.line.iter().rev().map(|&position| board.complement(position)).collect();
         let outcome = if line[0] == start {
@@ -109,18 +94,5 @@ impl<'a> Greedy<'a> {
             run.exhausted.map(|positions| Outcome::Impossible(Reason::Exhausted { positions }))
         };
         run.stop.map_or(Ok(outcome), Err)
-    }
-
-    fn run(
-        &self,
-        beam: &mut AnyBeam,
-        start: Position,
-        goal: Position,
-        budget: &Budget,
-    ) -> BeamResult {
-        match beam {
-            AnyBeam::Short(beam) => beam.run(start, goal, self.depth, self.width, budget),
-            AnyBeam::Long(beam) => beam.run(start, goal, self.depth, self.width, budget),
-        }
     }
 }

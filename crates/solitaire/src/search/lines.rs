@@ -2,46 +2,33 @@
 
 use crate::{Board, Jump, Position};
 
+type Test<'a> = &'a dyn Fn(Position) -> bool;
+
 /// A line from `start` to `end`, given which positions are reachable from `start`.
-pub(crate) fn line_to(
-    board: &Board,
-    start: Position,
-    mut end: Position,
-    is_reachable: impl Fn(Position) -> bool,
-) -> Vec<Jump> {
-    let mut jumps = Vec::new();
-    while end != start {
-        let leads_here = |jump: &&Jump| jump.can_lead_to(end) && is_reachable(end.toggled(**jump));
-        let jump = *board
-            .jumps()
-            .iter()
-            .find(leads_here)
-            .expect("a reachable position has a reachable parent");
-        end = end.toggled(jump);
-        jumps.push(jump);
-    }
+pub(crate) fn line_to(board: &Board, start: Position, end: Position, reached: Test) -> Vec<Jump> {
+    let mut jumps = walk(board, end, start.len() - end.len(), Jump::can_lead_to, reached);
     jumps.reverse();
     jumps
 }
 
 /// A line from a winning position down to `pegs` pegs, given which positions win.
-pub(crate) fn line_from(
+pub(crate) fn line_from(board: &Board, position: Position, pegs: usize, wins: Test) -> Vec<Jump> {
+    walk(board, position, position.len().saturating_sub(pegs), Jump::is_legal_in, wins)
+}
+
+/// Plays or takes back the first jump that `applies` and leads to a position that `is_kept`.
+fn walk(
     board: &Board,
     mut position: Position,
-    pegs: usize,
-    wins: impl Fn(Position) -> bool,
+    steps: usize,
+    applies: fn(Jump, Position) -> bool,
+    is_kept: Test,
 ) -> Vec<Jump> {
-    let mut jumps = Vec::new();
-    while position.len() > pegs {
-        let keeps_winning =
-            |jump: &&Jump| jump.is_legal_in(position) && wins(position.toggled(**jump));
-        let jump = *board
-            .jumps()
-            .iter()
-            .find(keeps_winning)
-            .expect("a winning position has a winning child");
+    let step = |_| {
+        let stays = |jump: &Jump| applies(*jump, position) && is_kept(position.toggled(*jump));
+        let jump = board.jumps().iter().copied().find(stays).expect("the search came this way");
         position = position.toggled(jump);
-        jumps.push(jump);
-    }
-    jumps
+        jump
+    };
+    (0..steps).map(step).collect()
 }

@@ -6,6 +6,7 @@
 
 use pegplan_base::Stop;
 use pegplan_base::limits::Budget;
+use pegplan_base::meter::Meter;
 use pegplan_base::text::counted;
 
 use super::Adviser;
@@ -16,7 +17,7 @@ use crate::{Jump, Outcome, Position, Problem};
 /// The first adviser covers so many of the spine's last jumps, and each later one so many more.
 const FIRST_JUMPS_ADVISED: usize = if cfg!(test) { 2 } else { 12 };
 const MORE_JUMPS_ADVISED: usize = if cfg!(test) { 2 } else { 4 };
-const STEPS_PER_CHECK: usize = 1 << 6;
+const STEPS_PER_CHECK: u64 = 1 << 6;
 const SOLUTIONS_PER_REPORT: u64 = 1000;
 
 /// The solutions of a problem, in the order of a dictionary. Its alphabet is the canonical order
@@ -55,10 +56,9 @@ impl Listing {
     /// The next solution, if there is one. It must not be asked again after none, or after a stop.
     pub(crate) fn next(&mut self, budget: &Budget) -> Result<Option<&[Jump]>, Stop> {
         let Some(mut first) = self.back() else { return Ok(None) };
-        for step in 0.. {
-            if step % STEPS_PER_CHECK == 0 {
-                budget.check()?;
-            }
+        let mut meter = Meter::new(budget, STEPS_PER_CHECK);
+        loop {
+            meter.spend(1)?;
             first = match self.extend(first, budget)? {
                 true if self.line.len() == self.spine.len() => break,
                 true => 0,

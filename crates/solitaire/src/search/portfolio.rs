@@ -4,9 +4,10 @@ use pegplan_base::Stop;
 use pegplan_base::limits::Budget;
 use tracing::info;
 
+use super::dense::{self, DenseSearch};
+use super::findings::unless_out_of_memory;
 use super::greedy::{Greedy, NARROW_WIDTH};
-use super::levels::with_levels;
-use super::sweep::{self, Sweep};
+use super::levels::Levels;
 use super::{exits, pagoda};
 use crate::outcome::settle_at_once;
 use crate::{Engine, Outcome, Problem, Reason, outcome};
@@ -17,13 +18,13 @@ const EXITS_EFFORT: u64 = 50_000;
 const FINISHES_EFFORT: u64 = 10_000;
 const BRIEF_WIDTH: usize = 256;
 const WIDTH_BEFORE_EXITS: usize = 1 << 10;
-/// Past this width, or one position for so many bytes of the sweep's table, a beam does better
+/// Past this width, or one position for so many bytes of the dense table, a beam does better
 /// with pagodas.
 const WIDTH_BEFORE_LEVELS: u64 = 1 << 12;
 const TABLE_BYTES_PER_BEAM_POSITION: u64 = 1 << 18;
 /// The positions that a brief search by levels may hold.
 const BRIEF_POSITIONS: u64 = 1 << 14;
-/// Levels of one position for so many bytes of table take about as long as a sweep.
+/// Levels of one position for so many bytes of table take about as long as a dense search.
 const TABLE_BYTES_PER_POSITION: u64 = 1 << 10;
 
 /// Decides a problem that has passed the peg count and class checks, and names the engine that did.
@@ -51,7 +52,7 @@ pub(crate) fn full_answer(problem: &Problem, budget: &Budget) -> Result<Outcome,
     }
 }
 
-/// The steps that cost little beside a sweep. `None` leaves the problem open.
+/// The steps that cost little beside a dense search. `None` leaves the problem open.
 pub(super) fn search_briefly(problem: &Problem, budget: &Budget) -> Result<Option<Outcome>, Stop> {
     Portfolio::new(problem, budget).brief_steps()
 }
@@ -78,55 +79,56 @@ pub(super) fn decided<T>(answer: Option<T>) -> Result<T, Stop> {
 }
 
 /// Answers by levels, which `by_levels` may give up once they hold a given number of positions, or
-/// by the sweep. The levels mostly cost far less, but only the sweep has a known worst case. So they
-/// get a turn of `positions` first if `tables` tables of the sweep fit, and otherwise all they need.
-pub(super) fn levels_or_sweep<T>(
+/// by the dense search. The levels mostly cost far less, but only the dense search has a known
+/// worst case. So they get a turn of `positions` first if `tables` dense tables fit, and otherwise
+/// all they need.
+pub(super) fn levels_or_dense<T>(
     problem: &Problem,
     budget: &Budget,
     tables: u64,
     positions: u64,
     mut by_levels: impl FnMut(u64) -> Result<Option<T>, Stop>,
-    by_sweep: impl FnOnce(&Sweep) -> Result<T, Stop>,
+    by_table: impl FnOnce(&DenseSearch) -> Result<T, Stop>,
 ) -> Result<T, Stop> {
-    let table = sweep::table_bytes(&problem.board);
-    let sweep_fits = table.is_some_and(|bytes| budget.fits(tables * bytes).is_ok());
-    let turn = if sweep_fits { positions } else { u64::MAX };
+    let table = dense::table_bytes(&problem.board);
+    let table_fits = table.is_some_and(|bytes| budget.fits(tables * bytes).is_ok());
+    let turn = if table_fits { positions } else { u64::MAX };
     let out_of_memory = match if turn > 0 { by_levels(turn) } else { Ok(None) } {
         Ok(Some(answer)) => return Ok(answer),
         Ok(None) => None,
         Err(stop @ Stop::Memory { .. }) => Some(stop),
         Err(stop) => return Err(stop),
     };
-    sweep_or(problem, budget, tables, by_sweep, || match out_of_memory {
+    dense_or(problem, budget, tables, by_table, || match out_of_memory {
         Some(stop) => Err(stop),
         None => by_levels(u64::MAX).and_then(decided),
     })
 }
 
-/// The positions that levels go through in about the time of one sweep of the problem's board.
-pub(super) fn positions_worth_a_sweep(problem: &Problem) -> u64 {
-    sweep::table_bytes(&problem.board).map_or(u64::MAX, |bytes| bytes / TABLE_BYTES_PER_POSITION)
+/// The positions that levels go through in about the time of one dense search of the problem's board.
+pub(super) fn positions_worth_a_table(problem: &Problem) -> u64 {
+    dense::table_bytes(&problem.board).map_or(u64::MAX, |bytes| bytes / TABLE_BYTES_PER_POSITION)
 }
 
-/// Answers `by_sweep`, or `otherwise` if the board or the memory limit rules the sweep out. If
+/// Answers `by_table`, or `otherwise` if the board or the memory limit rules the dense search out. If
 /// that fails too, the stop names the memory for `tables` tables, as that is the surest mend.
-pub(super) fn sweep_or<T>(
+pub(super) fn dense_or<T>(
     problem: &Problem,
     budget: &Budget,
     tables: u64,
-    by_sweep: impl FnOnce(&Sweep) -> Result<T, Stop>,
+    by_table: impl FnOnce(&DenseSearch) -> Result<T, Stop>,
     otherwise: impl FnOnce() -> Result<T, Stop>,
 ) -> Result<T, Stop> {
-    let Some(sweep) = Sweep::new(problem, budget) else { return otherwise() };
-    let most = sweep.most_bytes(tables);
-    let needed = match by_sweep(&sweep) {
+    let Some(dense) = DenseSearch::new(problem, budget) else { return otherwise() };
+    let most = dense.most_bytes(tables);
+    let needed = match by_table(&dense) {
         // Past the tables' own size, how much more was needed is not known.
         Err(Stop::Memory { needed }) if needed > most => needed + needed / 2,
         Err(Stop::Memory { .. }) => most,
         finished => return finished,
     };
-    drop(sweep);
-    info!(needed, "the sweep does not fit; trying what does");
+    drop(dense);
+    info!(needed, "the dense search does not fit; trying what does");
     otherwise().map_err(|stop| if stop == Stop::Cancelled { stop } else { Stop::Memory { needed } })
 }
 
@@ -151,11 +153,11 @@ impl<'a> Portfolio<'a> {
     }
 
     fn escalate(&mut self) -> Result<Outcome, Stop> {
-        // Laying out the sweep costs more than the narrow beams do.
+        // Laying out the dense search costs more than the narrow beams do.
         if let Some(outcome) = self.narrow_beams()? {
             return Ok(outcome);
         }
-        let table_bytes = sweep::table_bytes(&self.problem.board).unwrap_or(u64::MAX);
+        let table_bytes = dense::table_bytes(&self.problem.board).unwrap_or(u64::MAX);
         let widest =
             (table_bytes / TABLE_BYTES_PER_BEAM_POSITION).min(WIDTH_BEFORE_LEVELS) as usize;
         if let Some(outcome) = self.quick_proofs(widest.min(WIDTH_BEFORE_EXITS))? {
@@ -214,14 +216,14 @@ impl<'a> Portfolio<'a> {
         let (problem, budget) = (self.problem, self.budget);
         self.engine = Engine::Exact;
         let best = self.has_tried_beams.then(|| self.greedy.best());
-        let positions = positions_worth_a_sweep(problem);
-        levels_or_sweep(
+        let positions = positions_worth_a_table(problem);
+        levels_or_dense(
             problem,
             budget,
             1,
             positions,
             |most| self.levels(most),
-            |sweep| sweep.decide(best),
+            |dense| dense.decide(best),
         )
     }
 
@@ -229,14 +231,6 @@ impl<'a> Portfolio<'a> {
     fn levels(&mut self, most: u64) -> Result<Option<Outcome>, Stop> {
         self.engine = Engine::Exact;
         let best = self.greedy.best();
-        with_levels!(self.problem, self.budget, |levels| levels.decide(best, most))
-    }
-}
-
-/// A step that runs out of memory leaves the problem open for one that may need less.
-pub(super) fn unless_out_of_memory<T>(result: Result<Option<T>, Stop>) -> Result<Option<T>, Stop> {
-    match result {
-        Err(Stop::Memory { .. }) => Ok(None),
-        other => other,
+        Levels::new(self.problem, self.budget).decide(best, most)
     }
 }

@@ -13,8 +13,8 @@ use pegplan_base::Limits;
 use self::plain::{Pegs, Plain};
 pub(super) use self::random::small_board as random_board;
 use super::bitboard::Bitboard;
-use super::count::{Counts, Solutions};
-use super::sweep::Sweep;
+use super::dense::DenseSearch;
+use super::findings::{Counts, Solutions};
 use super::{Adviser, pagoda, winning_jumps};
 use crate::outcome::settle_at_once;
 use crate::{Answer, Board, Engine, Jump, Outcome, Position, Problem, Status, outcome};
@@ -137,14 +137,14 @@ pub(super) fn known_problems() -> impl Iterator<Item = Known> {
 }
 
 #[test]
-fn the_sweep_decides_and_counts_as_the_plain_search_does() {
+fn the_dense_search_decides_and_counts_as_the_plain_search_does() {
     let budget = Limits::default().threads(2).start();
     for known in known_problems() {
-        let Some(sweep) = Sweep::new(&known.problem, &budget) else { continue };
-        known.check_outcome(sweep.decide(None).unwrap());
-        known.check_outcome(sweep.decide(Some(Vec::new())).unwrap());
-        assert_eq!(sweep.census().unwrap(), Counts { solutions: None, ..known.counts() });
-        assert_eq!(sweep.count(|_, _| Ok(None)).unwrap(), known.counts(), "{:?}", known.problem);
+        let Some(dense) = DenseSearch::new(&known.problem, &budget) else { continue };
+        known.check_outcome(dense.decide(None).unwrap());
+        known.check_outcome(dense.decide(Some(Vec::new())).unwrap());
+        assert_eq!(dense.census().unwrap(), Counts { solutions: None, ..known.counts() });
+        assert_eq!(dense.count(|_, _| Ok(None)).unwrap(), known.counts(), "{:?}", known.problem);
     }
 }
 

@@ -1,35 +1,19 @@
 //! Branch and cut on how often each jump is played.
 
-use super::regions::RegionSearch;
-use super::rounding::whole_weights;
-use super::simplex::Tableau;
-use super::work::{Halt, Work};
-use crate::certificate::{Ends, Exits, ProofNode, ProofTree, Region};
+use pegplan_base::Stop;
+use pegplan_base::cpu::accelerated;
+use pegplan_base::meter::{Meter, Reservation};
+use pegplan_planning::lp::Simplex;
+
+use super::regions::{RegionSearch, greatest_first};
+use super::rounding::{Bound, Constraint, Depths, whole_weights};
+use crate::certificate::{Ends, Exits, ProofNode, ProofTree};
 
 /// Of the regions that fall short, only the worst are added at once.
 const REGIONS_PER_ROUND: usize = 8;
 const KINDS: [Exits; 3] = [Exits::First, Exits::Last, Exits::Both];
 
-/// A set of the splits above a case, by depth.
-type Depths = u64;
-
-/// One side of a split on the count of a jump.
-#[derive(Clone, Copy)]
-pub(super) struct Bound {
-    pub(super) jump: usize,
-    pub(super) at_most: u16,
-    pub(super) is_exceeded: bool,
-}
-
-/// A row of the linear programme.
-#[derive(Clone, Copy)]
-pub(super) enum Constraint {
-    /// The state equation of the hole of this rank.
-    Hole(usize),
-    /// With the split, if it takes one, by which some jump is known to touch it.
-    Region(Region, Depths),
-    Bound(Depths),
-}
+type Tableau = Simplex<f64, Constraint>;
 
 /// A node of a proof, still in floating point.
 enum Draft {
@@ -37,19 +21,22 @@ enum Draft {
     Leaf(Vec<(Constraint, f64)>),
 }
 
-/// Proves that no counts of the jumps lead from the start to the goal.
-pub(super) fn refute(ends: Ends, work: &mut Work) -> Result<ProofTree, Halt> {
-    work.fits(2 * ends.jumps().len() * ends.board.holes().len() * size_of::<f64>())?;
-    let mut search = CountSearch { ends, work, bounds: Vec::new(), drafts: Vec::new() };
+/// Proves that no counts of the jumps lead from the start to the goal. It fails with
+/// [`Stop::Incomplete`] if some counts fit every rule.
+pub(super) fn refute(ends: Ends, meter: &mut Meter) -> Result<ProofTree, Stop> {
+    let memory = Reservation::new(meter.budget());
+    memory.hold(2 * ends.jumps().len() * ends.board.holes().len() * size_of::<f64>())?;
+    let mut search = CountSearch { ends, meter, memory, bounds: Vec::new(), drafts: Vec::new() };
     search.refute_case(search.state_equation())?;
     let mut tree = Vec::new();
-    search.round(&mut search.drafts.iter(), &mut Vec::new(), &mut tree).ok_or(Halt::Fits)?;
+    search.round(&mut search.drafts.iter(), &mut Vec::new(), &mut tree).ok_or(Stop::Incomplete)?;
     Ok(tree)
 }
 
 struct CountSearch<'a, 'b> {
     ends: Ends<'a>,
-    work: &'a mut Work<'b>,
+    meter: &'a mut Meter<'b>,
+    memory: Reservation,
     /// What the present case assumes, from the root down.
     bounds: Vec<Bound>,
     drafts: Vec<Draft>,
@@ -57,9 +44,11 @@ struct CountSearch<'a, 'b> {
 
 impl CountSearch<'_, '_> {
     /// Each hole loses as many pegs, less those that land on it, as it has more at the start.
-    fn state_equation(&self) -> Tableau<Constraint> {
+    fn state_equation(&self) -> Tableau {
         let (Ends { board, start, goal }, jumps) = (self.ends, self.ends.jumps());
-        let mut tableau = Tableau::new(jumps.len());
+        // Any point will do, so the costs are random.
+        let mut random = fastrand::Rng::with_seed(0);
+        let mut tableau = Tableau::with_costs(jumps.iter().map(|_| 1.0 + random.f64()).collect());
         for (rank, hole) in board.holes().iter().enumerate() {
             let on = |holes: u128| f64::from(holes & hole.bit() != 0);
             let loss = |jump: usize| on(jumps[jump].bits()) - 2.0 * on(jumps[jump].to.bit());
@@ -69,30 +58,30 @@ impl CountSearch<'_, '_> {
     }
 
     /// Adds regions until none falls short, or no counts fit: then it gives the multipliers.
-    fn tighten(
-        &mut self,
-        tableau: &mut Tableau<Constraint>,
-    ) -> Result<Option<Vec<(Constraint, f64)>>, Halt> {
+    fn tighten(&mut self, tableau: &mut Tableau) -> Result<Option<Vec<(Constraint, f64)>>, Stop> {
         let (ends, jumps) = (self.ends, self.ends.jumps());
         let played = || self.bounds.iter().enumerate().filter(|bound| bound.1.is_exceeded);
         let changed = ends.start.0 ^ ends.goal.0;
         let seeds = played().fold(changed, |seeds, (_, bound)| seeds | jumps[bound.jump].bits());
         loop {
-            if let Some(multipliers) = tableau.solve(self.work)? {
-                return Ok(Some(multipliers));
+            let multipliers = accelerated(
+                #[inline(always)]
+                || tableau.solve(|size| self.meter.spend(size / 4 + 1)),
+            )?;
+            if multipliers.is_some() {
+                return Ok(multipliers);
             }
             let mut search = RegionSearch::new(ends, tableau.point());
-            let mut short = KINDS.map(|kind| search.short_regions(seeds, kind)).concat();
-            self.work.spend(search.operations + short.len() * 10 * jumps.len())?;
+            let short = KINDS.map(|kind| search.short_regions(seeds, kind)).concat();
+            self.meter.spend(search.operations + short.len() * 10 * jumps.len())?;
             if short.is_empty() {
                 return Ok(None);
             }
-            short.sort_by(|one, other| other.1.total_cmp(&one.1));
-            short.truncate(REGIONS_PER_ROUND);
             if tableau.size() > 2 * jumps.len() * ends.board.holes().len() {
-                tableau.drop_loose(|constraint| matches!(constraint, Constraint::Region(..)));
+                tableau
+                    .drop_loose(|row, has_room| has_room && matches!(row, Constraint::Region(..)));
             }
-            for (region, _) in short {
+            for (region, _) in greatest_first(&short).into_iter().take(REGIONS_PER_ROUND) {
                 let touches = |holes: u128| holes & region.holes.0 != 0;
                 let witness = played().find(|(_, bound)| touches(jumps[bound.jump].bits()));
                 let depths =
@@ -105,7 +94,7 @@ impl CountSearch<'_, '_> {
     }
 
     /// Drafts the proof of the present case, and tells which splits it rests on.
-    fn refute_case(&mut self, mut tableau: Tableau<Constraint>) -> Result<Depths, Halt> {
+    fn refute_case(&mut self, mut tableau: Tableau) -> Result<Depths, Stop> {
         if let Some(multipliers) = self.tighten(&mut tableau)? {
             let depths = multipliers.iter().fold(0, |all, used| match used.0 {
                 Constraint::Hole(_) => all,
@@ -114,8 +103,8 @@ impl CountSearch<'_, '_> {
             self.drafts.push(Draft::Leaf(multipliers));
             return Ok(depths);
         }
-        let this = Depths::checked_shl(1, self.bounds.len() as u32).ok_or(Halt::Fits)?;
-        let split = self.choose_split(&tableau).ok_or(Halt::Fits)?;
+        let this = Depths::checked_shl(1, self.bounds.len() as u32).ok_or(Stop::Incomplete)?;
+        let split = self.choose_split(&tableau).ok_or(Stop::Incomplete)?;
         let first = self.drafts.len();
         self.drafts.push(Draft::Split(split));
         let mut all = 0;
@@ -135,14 +124,10 @@ impl CountSearch<'_, '_> {
         Ok(all & !this)
     }
 
-    fn bounded(
-        &mut self,
-        tableau: &Tableau<Constraint>,
-        bound: Bound,
-    ) -> Result<Tableau<Constraint>, Halt> {
-        self.work.spend(tableau.size() / 4)?;
-        // Each level of the tree keeps its tableau.
-        self.work.fits((self.bounds.len() + 2) * tableau.size() * size_of::<f64>())?;
+    fn bounded(&mut self, tableau: &Tableau, bound: Bound) -> Result<Tableau, Stop> {
+        self.meter.spend(tableau.size() / 4)?;
+        // Each case above this one keeps its tableau.
+        self.memory.hold((self.bounds.len() + 2) * tableau.size() * size_of::<f64>())?;
         let mut case = tableau.clone();
         let at_most = f64::from(bound.at_most);
         let (sign, least) = if bound.is_exceeded { (1.0, at_most + 1.0) } else { (-1.0, -at_most) };
@@ -152,7 +137,7 @@ impl CountSearch<'_, '_> {
     }
 
     /// `None` if the counts are whole and no region tells against them.
-    fn choose_split(&self, tableau: &Tableau<Constraint>) -> Option<Bound> {
+    fn choose_split(&self, tableau: &Tableau) -> Option<Bound> {
         let (jump, count) =
             tableau.least_whole().or_else(|| Some((self.unfounded(tableau)?, 0.0)))?;
         Some(Bound { jump, at_most: count as u16, is_exceeded: false })
@@ -160,7 +145,7 @@ impl CountSearch<'_, '_> {
 
     /// A jump that is played in a region with too few exits. The region ends as it starts, so it
     /// needs them only in the case where the jump is known to be played.
-    fn unfounded(&self, tableau: &Tableau<Constraint>) -> Option<usize> {
+    fn unfounded(&self, tableau: &Tableau) -> Option<usize> {
         let holes_of = |jump: usize| self.ends.jumps()[jump].bits();
         let is_known =
             |jump| self.bounds.iter().any(|bound| bound.jump == jump && bound.is_exceeded);

@@ -10,21 +10,22 @@
 mod counts;
 mod regions;
 mod rounding;
-mod simplex;
 #[cfg(test)]
 mod tests;
-mod work;
 
 use itertools::Itertools;
 use pegplan_base::limits::Budget;
+use pegplan_base::meter::Meter;
 use pegplan_base::{Limits, Stop};
 use tracing::debug;
 
-use self::work::{Halt, Work};
 use super::greedy::{Greedy, NARROW_WIDTH};
 use crate::certificate::{Ends, Finishes, MOST_FINISHES, ProofNode, Refuted, Region, weigh};
 use crate::{Certificate, Outcome, Position, Problem, Reason};
 
+/// The operations, of about two nanoseconds each, in one unit of effort.
+const OPERATIONS_PER_EFFORT: u64 = 1000;
+const OPERATIONS_PER_CHECK: u64 = 1 << 20;
 /// Enough for nearly every French proof, and a few hundredths of a second on any board.
 const REGIONS_EFFORT: u64 = 10_000;
 
@@ -39,8 +40,8 @@ pub(crate) fn refute(
 ) -> Result<Option<Reason>, Stop> {
     let Some(goal) = problem.goal else { return Ok(None) };
     let ends = Ends { board: &problem.board, start: problem.start, goal };
-    attempt(effort, budget, |work| {
-        let tree = counts::refute(ends, work)?;
+    attempt(effort, budget, |meter| {
+        let tree = counts::refute(ends, meter)?;
         Ok(match as_pagoda(&tree) {
             Some(weights) => Reason::Pagoda { weights },
             None => Reason::Exits { certificate: Certificate(Refuted::Goal(tree)) },
@@ -60,19 +61,19 @@ pub(crate) fn refute_pegs(
     if pegs >= start.len() || positions as u64 > MOST_FINISHES {
         return Ok(None);
     }
-    attempt(effort, budget, |work| {
+    attempt(effort, budget, |meter| {
         let parities = board.classes().parities().to_vec();
         let mut finishes = Finishes { pegs, parities, pagodas: Vec::new(), goals: Vec::new() };
         for goal in board.holes().iter().copied().combinations(pegs).map(Position::from_iter) {
-            work.spend(20)?;
+            meter.spend(20)?;
             if board.classes().separating(start, goal).is_some() {
                 continue;
             }
-            work.spend(finishes.pagodas.len() * board.holes().len())?;
+            meter.spend(finishes.pagodas.len() * board.holes().len())?;
             let is_too_heavy =
                 |weights: &Vec<_>| weigh(board, weights, goal) > weigh(board, weights, start);
             if !finishes.pagodas.iter().any(is_too_heavy) {
-                let tree = counts::refute(Ends { board, start, goal }, work)?;
+                let tree = counts::refute(Ends { board, start, goal }, meter)?;
                 match as_pagoda(&tree) {
                     Some(weights) => finishes.pagodas.push(weights),
                     None => finishes.goals.push((goal, tree)),
@@ -93,29 +94,35 @@ pub(crate) fn telling_regions(problem: &Problem, ends: Ends) -> Vec<Region> {
     if let Ok(Some(Outcome::Solved(_))) = Greedy::new(problem).widen_to(NARROW_WIDTH, &budget) {
         return Vec::new();
     }
-    let mut work = Work::new(REGIONS_EFFORT, &budget);
-    let tree = counts::refute(ends, &mut work).unwrap_or_default();
-    let regions = tree.iter().flat_map(|node| match node {
-        ProofNode::Leaf(leaf) => &leaf.regions[..],
-        ProofNode::Split { .. } => &[],
-    });
-    let changes = |region: &Region| region.holes.0 & (ends.start.0 ^ ends.goal.0) != 0;
-    regions.map(|priced| priced.0).filter(changes).unique().collect()
+    let tree = counts::refute(ends, &mut meter(REGIONS_EFFORT, &budget)).unwrap_or_default();
+    let mut regions = Vec::new();
+    for node in tree {
+        let ProofNode::Leaf(leaf) = node else { continue };
+        for (region, _) in leaf.regions {
+            if region.holes.0 & (ends.start.0 ^ ends.goal.0) != 0 && !regions.contains(&region) {
+                regions.push(region);
+            }
+        }
+    }
+    regions
 }
 
-fn attempt<T>(
+fn meter(effort: u64, budget: &Budget) -> Meter<'_> {
+    Meter::new(budget, OPERATIONS_PER_CHECK).up_to(effort.saturating_mul(OPERATIONS_PER_EFFORT))
+}
+
+fn attempt(
     effort: u64,
     budget: &Budget,
-    prove: impl FnOnce(&mut Work) -> Result<T, Halt>,
-) -> Result<Option<T>, Stop> {
-    let mut work = Work::new(effort, budget);
-    let proof = prove(&mut work);
-    debug!(proved = proof.is_ok(), operations = work.done, "tried exits");
+    prove: impl FnOnce(&mut Meter) -> Result<Reason, Stop>,
+) -> Result<Option<Reason>, Stop> {
+    let mut meter = meter(effort, budget);
+    let proof = prove(&mut meter);
+    debug!(proved = proof.is_ok(), operations = meter.done(), "tried exits");
     match proof {
-        Ok(proof) => Ok(Some(proof)),
         // What it would hold is small, so the other methods are left to tell of the memory.
-        Err(Halt::Spent | Halt::Fits | Halt::Stopped(Stop::Memory { .. })) => Ok(None),
-        Err(Halt::Stopped(stop)) => Err(stop),
+        Err(Stop::Incomplete | Stop::Memory { .. }) => Ok(None),
+        proof => proof.map(Some),
     }
 }
 

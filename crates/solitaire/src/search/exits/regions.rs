@@ -7,6 +7,8 @@
 use std::ops::BitOr;
 
 use crate::certificate::{Ends, Exits, Region};
+use crate::search::bitboard::set_bits;
+use crate::sorting::sorted_by_key;
 use crate::{Jump, Position};
 
 /// A region must fall short by this much to be worth a row.
@@ -62,8 +64,8 @@ pub(super) struct RegionSearch<'a> {
 
 impl<'a> RegionSearch<'a> {
     pub(super) fn new(ends: Ends<'a>, counts: impl Iterator<Item = (usize, f64)>) -> Self {
-        let mut played: Vec<_> = counts.map(|(jump, count)| (ends.jumps()[jump], count)).collect();
-        played.sort_by(|one, other| other.1.total_cmp(&one.1));
+        let played: Vec<_> = counts.map(|(jump, count)| (ends.jumps()[jump], count)).collect();
+        let played = greatest_first(&played);
         let bars = played.iter().map(|(jump, _)| {
             let needed = jump.from.bit() | jump.over.bit();
             [ends.start.0 ^ needed, ends.goal.0 ^ jump.to.bit()].map(|wrong| wrong & jump.bits())
@@ -71,7 +73,7 @@ impl<'a> RegionSearch<'a> {
         let bars: Vec<_> = bars.take(Played::BITS as usize).collect();
         let mut by_cell = [Reach::default(); 128];
         for (index, ((jump, _), bars)) in played.iter().zip(&bars).enumerate() {
-            for cell in cells(jump.bits()) {
+            for cell in set_bits(jump.bits()) {
                 let barred = bars.map(|holes| (holes >> cell & 1) << index);
                 by_cell[cell] = by_cell[cell] | Reach { touched: 1 << index, barred };
             }
@@ -96,7 +98,7 @@ impl<'a> RegionSearch<'a> {
         let reach = Reach { touched: 0, barred: [all_if(Exits::Last), all_if(Exits::First)] };
         let (mut empty, mut found) = (Growth { reach, ..Growth::default() }, Vec::new());
         let enough = kind.needed() as f64 - LEAST_SHORTFALL;
-        for seed in cells(seeds) {
+        for seed in set_bits(seeds) {
             (self.best, self.visits) = ((None, enough), 0);
             self.grow(empty, seed);
             self.operations += VISIT * self.visits;
@@ -125,7 +127,7 @@ impl<'a> RegionSearch<'a> {
             holes.reduce(|first, last| if last == 0 { 0 } else { first }).unwrap_or(0)
         };
         let mut all = growth.count;
-        for jump in cells(open) {
+        for jump in set_bits(open) {
             all += self.played[jump].1;
             if bars(self, jump, growth.left_out) == 0 {
                 growth.count += self.played[jump].1;
@@ -139,13 +141,13 @@ impl<'a> RegionSearch<'a> {
         if is_short && !is_too_small {
             self.best = (Some(growth.holes), all - LEAST_SHORTFALL);
         }
-        for jump in cells(open) {
+        for jump in set_bits(open) {
             self.try_each(&mut growth, |search, left_out| bars(search, jump, left_out));
             growth.count += self.played[jump].1;
             growth.exits |= 1 << jump;
         }
         if is_too_small {
-            let near = cells(touched).fold(0, |near, jump| near | self.played[jump].0.bits());
+            let near = set_bits(touched).fold(0, |near, jump| near | self.played[jump].0.bits());
             let holes = growth.holes;
             self.try_each(&mut growth, |_, left_out| near & !holes & !left_out);
         }
@@ -153,7 +155,7 @@ impl<'a> RegionSearch<'a> {
 
     /// Grows by each of some holes in turn, and leaves it out from then on.
     fn try_each(&mut self, growth: &mut Growth, holes: impl FnOnce(&Self, u128) -> u128) {
-        for cell in cells(holes(self, growth.left_out)) {
+        for cell in set_bits(holes(self, growth.left_out)) {
             if growth.count >= self.best.1 || self.visits >= MOST_VISITS {
                 return;
             }
@@ -180,11 +182,7 @@ impl<'a> RegionSearch<'a> {
     }
 }
 
-/// The places of the set bits.
-fn cells(mut bits: u128) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        lowest
-    })
+/// The amounts must be positive, as such numbers are in the order of their bits.
+pub(super) fn greatest_first<T: Copy>(amounts: &[(T, f64)]) -> Vec<(T, f64)> {
+    sorted_by_key(amounts, |amount| !amount.1.to_bits())
 }

@@ -1,4 +1,4 @@
-//! Exits against the plain search and the sweep, and their certificates against the checker.
+//! Exits against the plain search and the dense search, and their certificates against the checker.
 
 use std::collections::HashSet;
 
@@ -8,7 +8,7 @@ use pegplan_base::verify::Rejection;
 use pegplan_base::{Limits, Stop};
 use serde_json::{Value, json};
 
-use super::super::sweep::Sweep;
+use super::super::dense::DenseSearch;
 use super::super::tests::plain::{Pegs, Plain};
 use super::{refute, refute_pegs};
 use crate::outcome::settle_at_once;
@@ -122,7 +122,7 @@ fn only_impossible_goals_are_refuted_and_no_proof_passes_for_a_possible_one() {
 }
 
 #[test]
-fn the_sweep_agrees_on_larger_boards() {
+fn the_dense_search_agrees_on_larger_boards() {
     let mut by_exits = 0;
     for seed in 0..400 {
         let random = &mut Rng::with_seed(seed);
@@ -133,10 +133,10 @@ fn the_sweep_agrees_on_larger_boards() {
                 refute(&problem, EFFORT, &budget()).unwrap()
         {
             assert_eq!(check(&saved(&problem, reason)).err(), None, "seed {seed}");
-            let swept =
-                Sweep::new(&problem, &budget()).map(|sweep| sweep.decide(None).unwrap().status());
-            assert!(swept.is_none_or(|status| status == Status::Impossible), "seed {seed}");
-            by_exits += usize::from(swept.is_some());
+            let densely = DenseSearch::new(&problem, &budget())
+                .map(|dense| dense.decide(None).unwrap().status());
+            assert!(densely.is_none_or(|status| status == Status::Impossible), "seed {seed}");
+            by_exits += usize::from(densely.is_some());
         }
     }
     assert!(by_exits > 20, "{by_exits}");

@@ -2,12 +2,12 @@
 
 use pegplan_base::Stop;
 
-use super::Levels;
+use super::level::Level;
 use super::meeting::{Crossing, Meeting};
 use super::packed::SearchDirection::{FromEnds, FromStart};
-use crate::search::bitboard::Word;
+use super::{Levels, positions_of};
+use crate::search::findings::unless_out_of_memory;
 use crate::search::lines::{line_from, line_to};
-use crate::search::portfolio::unless_out_of_memory;
 use crate::{Jump, Outcome, Position, Reason, outcome};
 
 const FIRST_ROUND: u64 = if cfg!(test) { 16 } else { 1 << 12 };
@@ -21,7 +21,7 @@ pub(super) enum Search {
     Unfinished,
 }
 
-impl<W: Word> Levels<'_, W> {
+impl Levels<'_> {
     /// Decides a problem that has passed the peg count. `best` is the best line known to the fewest
     /// pegs. `None` if a round has held `most` positions in vain.
     pub(crate) fn decide(&self, best: Vec<Jump>, most: u64) -> Result<Option<Outcome>, Stop> {
@@ -32,8 +32,8 @@ impl<W: Word> Levels<'_, W> {
         };
         let (mut positions, mut line) = (0, None);
         for pegs in pegs_to_try {
-            let Some(ends) = self.listed_ends(pegs) else { return self.exhaust(most) };
-            match self.search(&ends, most)? {
+            let Some(ends) = self.listed_ends(pegs)? else { return self.exhaust(most) };
+            match self.search(ends, most)? {
                 Search::Exhausted(more) => positions += more,
                 Search::Unfinished => return Ok(None),
                 Search::Line(jumps) => {
@@ -51,7 +51,7 @@ impl<W: Word> Levels<'_, W> {
 
     /// Nothing tells whether a line or a proof is nearer. So after each round of the exact search,
     /// beams try to cross what is left between its frontiers.
-    pub(super) fn search(&self, ends: &[W], most: u64) -> Result<Search, Stop> {
+    pub(super) fn search(&self, ends: Level, most: u64) -> Result<Search, Stop> {
         let mut meeting = Meeting::new(self, ends)?;
         let mut out_of_memory = None;
         for positions in rounds(most) {
@@ -65,7 +65,7 @@ impl<W: Word> Levels<'_, W> {
                 Err(stop) => return Err(stop),
             }
             for direction in [FromStart, FromEnds] {
-                let read = |crossing: Crossing<W>| self.line(&crossing);
+                let read = &|crossing: &Crossing| self.line(crossing);
                 let found = meeting.beam(direction, beam_width(positions), read);
                 if let Some(jumps) = unless_out_of_memory(found)? {
                     return Ok(Search::Line(jumps));
@@ -81,23 +81,22 @@ impl<W: Word> Levels<'_, W> {
     /// The fewest pegs, by going through every position.
     fn exhaust(&self, most: u64) -> Result<Option<Outcome>, Stop> {
         let mut stack = Vec::new();
-        let last = self.descend(most, |level| {
+        let last = self.descend(most, &mut |level| {
             stack.push(level);
             Ok(())
         })?;
-        Ok(last.map(|last| {
-            let shared = last.positions.clone();
-            let levels = stack.iter().chain([&last]).map(|level| &level.positions[..]);
-            let crossing = Crossing { levels: levels.collect(), middle: stack.len(), shared };
-            let positions = crossing.levels.iter().map(|level| level.len() as u64).sum();
-            outcome::fewest(self.problem, self.line(&crossing), Reason::Exhausted { positions })
-        }))
+        let Some(last) = last else { return Ok(None) };
+        let (middle, shared) = (stack.len(), last.positions.prefix(1));
+        stack.push(last);
+        let line = self.line(&Crossing { levels: positions_of(&stack), middle, shared });
+        let positions = stack.iter().map(|level| level.len() as u64).sum();
+        Ok(Some(outcome::fewest(self.problem, line, Reason::Exhausted { positions })))
     }
 
-    fn line(&self, crossing: &Crossing<W>) -> Vec<Jump> {
+    fn line(&self, crossing: &Crossing) -> Vec<Jump> {
         let (board, start) = (&self.problem.board, self.problem.start);
-        let middle = self.board.unpack(crossing.shared[0]);
-        let is_kept = |position| self.is_among(&crossing.levels, position);
+        let middle = self.board.unpack(crossing.shared.get(0));
+        let is_kept = &|position| self.is_among(&crossing.levels, position);
         let pegs = start.len() + 1 - crossing.levels.len();
         [line_to(board, start, middle, is_kept), line_from(board, middle, pegs, is_kept)].concat()
     }

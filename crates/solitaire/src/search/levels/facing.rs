@@ -1,51 +1,58 @@
 //! A level of the opposite pass, as every child of a pass looks itself up in it.
 
 use pegplan_base::Stop;
+use pegplan_base::meter::Reservation;
 
-use super::Levels;
 use super::index::LevelIndex;
 use super::level::Level;
-use super::waste::Cheapest;
+use super::summary::Cheapest;
+use super::words::Listed;
 use crate::search::bitboard::Word;
-use pegplan_base::meter::Reservation;
 
 const BUCKETS_PER_POSITION: usize = 4;
 
-pub(super) struct Facing<'a, W: Word> {
+/// Where two halves make a solution: its moves, the position, and the hole of the peg that may go on.
+pub(super) type Junction = (u8, u128, usize);
+
+pub(super) struct Facing<'a> {
     /// For each range of hashes. It turns most children away, and fits the cache far better than
     /// the level does.
     least_waste: Vec<u8>,
-    index: LevelIndex<'a, W>,
-    lines: &'a [Cheapest<W>],
+    index: LevelIndex<'a>,
+    level: &'a Level,
     _memory: Reservation,
 }
 
-impl<'a, W: Word> Facing<'a, W> {
-    /// There is no `level` where the opposite pass did not get so far.
-    pub(super) fn new(
-        levels: &Levels<W>,
-        level: Option<&'a Level<W, Cheapest<W>>>,
-    ) -> Result<Self, Stop> {
-        let (positions, lines) = level.map_or((&[][..], &[][..]), |it| (&it.positions, &it.values));
-        let (memory, buckets) =
-            (levels.memory.beside(), positions.len() * BUCKETS_PER_POSITION + 1);
+impl<'a> Facing<'a> {
+    pub(super) fn new(level: &'a Level, memory: Reservation) -> Result<Self, Stop> {
+        let buckets = level.len() * BUCKETS_PER_POSITION + 1;
         let mut least_waste = memory.filled(buckets, u8::MAX)?;
-        for (&pegs, line) in positions.iter().zip(lines) {
-            let least = &mut least_waste[bucket(pegs, buckets)];
-            *least = line.waste.min(*least);
+        for index in 0..level.len() {
+            let least = &mut least_waste[bucket(level.positions.get(index), buckets)];
+            *least = level.waste(index).min(*least);
         }
-        let index = LevelIndex::new(positions, memory.beside())?;
-        Ok(Self { least_waste, index, lines, _memory: memory })
+        let index = LevelIndex::new(&level.positions, memory.beside())?;
+        Ok(Self { least_waste, index, level, _memory: memory })
     }
 
-    /// The lines to `pegs`, if it is in the level. Those with over `most_waste` may be missed.
+    /// The best solution that `own` makes with the level's lines to `pegs`, if it has any. One with
+    /// over `most_waste` may be missed.
     #[inline(always)]
-    pub(super) fn line(&self, pegs: W, most_waste: i32) -> Option<Cheapest<W>> {
-        if i32::from(self.least_waste[bucket(pegs, self.least_waste.len())]) > most_waste {
+    pub(super) fn join<W: Listed>(
+        &self,
+        pegs: W,
+        own: Cheapest<W>,
+        most_waste: i32,
+    ) -> Option<Junction> {
+        let least = self.least_waste[bucket(pegs, self.least_waste.len())];
+        if i32::from(least) + i32::from(own.waste) > most_waste {
             return None;
         }
-        let (is_held, place) = self.index.find(pegs);
-        is_held.then(|| self.lines[place])
+        let (true, place) = self.index.find(pegs) else { return None };
+        let opposite = self.level.line::<W>(place);
+        let shared = own.open & opposite.open;
+        let hole = if shared == W::ZERO { own.open } else { shared }.bits().trailing_zeros();
+        Some((own.moves + opposite.moves_after(own.open) - 1, pegs.bits(), hole as usize))
     }
 }
 

@@ -3,73 +3,77 @@
 use pegplan_base::Stop;
 use tracing::trace;
 
-use super::Levels;
-use super::level::{Level, order};
+use super::level::Level;
 use super::packed::SearchDirection::{self, FromEnds, FromStart};
 use super::pagodas::Pagodas;
 use super::pruning::Pruner;
-use crate::search::bitboard::Word;
+use super::words::{Words, order};
+use super::{Levels, positions_of};
+use crate::Jump;
 
 /// The levels from one end.
-struct Stack<W> {
-    levels: Vec<Level<W>>,
+struct Stack {
+    levels: Vec<Level>,
     pagodas: Pagodas,
 }
 
-impl<W: Word> Stack<W> {
-    fn frontier(&self) -> &Level<W> {
+impl Stack {
+    fn frontier(&self) -> &Level {
         &self.levels[self.levels.len() - 1]
     }
 
-    fn positions(&self) -> Vec<&[W]> {
-        self.levels.iter().map(|level| &level.positions[..]).collect()
+    fn positions(&self) -> Vec<&Words> {
+        positions_of(&self.levels)
     }
 }
 
 /// Levels that hold a solution, from the start's to the ends'.
-pub(super) struct Crossing<'a, W> {
-    pub(super) levels: Vec<&'a [W]>,
+pub(super) struct Crossing<'a> {
+    pub(super) levels: Vec<&'a Words>,
     /// The levels before this one can be reached, and those after it lead to an end.
     pub(super) middle: usize,
     /// The positions of the middle level that do both. There is one at least.
-    pub(super) shared: Vec<W>,
+    pub(super) shared: Words,
 }
 
-impl<'a, W: Word> Crossing<'a, W> {
+impl<'a> Crossing<'a> {
     /// Where the last levels from the start and from the ends cross, if they do.
-    fn of([mut levels, mut from_ends]: [Vec<&'a [W]>; 2]) -> Option<Self> {
+    fn of([mut levels, mut from_ends]: [Vec<&'a Words>; 2]) -> Option<Self> {
         let (middle, up) = (levels.len() - 1, from_ends.pop()?);
-        let (down, mut shared, mut places) = (levels[middle], Vec::new(), (0, 0));
-        while let (Some(&pegs), Some(&other)) = (down.get(places.0), up.get(places.1)) {
-            shared.extend((pegs == other).then_some(pegs));
+        let (down, mut shared, mut places) = (levels[middle], up.prefix(0), (0, 0));
+        while places.0 < down.len() && places.1 < up.len() {
+            let (pegs, other) = (down.get(places.0), up.get(places.1));
+            if pegs == other {
+                shared.push(pegs);
+            }
             places.0 += usize::from(order(pegs) <= order(other));
             places.1 += usize::from(order(pegs) >= order(other));
         }
         levels.extend(from_ends.into_iter().rev());
-        (!shared.is_empty()).then_some(Self { levels, middle, shared })
+        (shared.len() > 0).then_some(Self { levels, middle, shared })
     }
 }
 
 /// Holds every position of every solution, at the levels that it has reached.
-pub(super) struct Meeting<'a, W: Word> {
-    levels: &'a Levels<'a, W>,
+pub(super) struct Meeting<'a> {
+    levels: &'a Levels<'a>,
     /// Indexed by direction.
-    stacks: [Stack<W>; 2],
+    stacks: [Stack; 2],
     /// The jumps between the two frontiers.
     gap: usize,
     /// The positions of all the levels.
     pub(super) positions: u64,
 }
 
-impl<'a, W: Word> Meeting<'a, W> {
-    /// `ends` have the same number of pegs, no more than the start, and are their least images.
-    pub(super) fn new(levels: &'a Levels<'a, W>, ends: &[W]) -> Result<Self, Stop> {
-        let start = Level::of(vec![levels.start], (), levels.memory.beside())?;
-        let down = Stack { levels: vec![start], pagodas: Pagodas::default() };
+impl<'a> Meeting<'a> {
+    /// `ends` have no more pegs than the start.
+    pub(super) fn new(levels: &'a Levels<'a>, ends: Level) -> Result<Self, Stop> {
+        let end = ends.positions.iter().next().unwrap_or(levels.start);
+        let gap = (levels.start.count_ones() - end.count_ones()) as usize;
+        let down = Stack { levels: vec![levels.first_level()?], pagodas: Pagodas::default() };
         let mut pagodas = Pagodas::default();
-        let up = Stack { levels: vec![levels.thinned(ends.to_vec(), &mut pagodas)?], pagodas };
+        let up = Stack { levels: vec![levels.thinned(ends, &mut pagodas)?], pagodas };
         let positions = 1 + up.frontier().len().max(1) as u64;
-        let gap = ends.first().map_or(0, |end| (levels.start.count() - end.count()) as usize);
         Ok(Self { levels, stacks: [down, up], gap, positions })
     }
 
@@ -84,7 +88,7 @@ impl<'a, W: Word> Meeting<'a, W> {
             let [down, up] = &mut self.stacks;
             let done = (down.levels.len() + up.levels.len() - 2) as u64;
             levels.budget.progress("searching from both ends", done, done + self.gap as u64);
-            let reverses = levels.mirrors.reversal.is_some();
+            let reverses = levels.reversal.is_some();
             let (direction, stack, opposite) = match reverses {
                 true if up.levels.len() < down.levels.len() => (FromEnds, up, down),
                 false if up.frontier().len() < down.frontier().len() => (FromEnds, up, down),
@@ -106,18 +110,18 @@ impl<'a, W: Word> Meeting<'a, W> {
     }
 
     /// Where the solutions cross, if there are any, once [`Self::grow`] has finished.
-    pub(super) fn crossing(&self) -> Option<Crossing<'_, W>> {
+    pub(super) fn crossing(&self) -> Option<Crossing<'_>> {
         Crossing::of(self.stacks.each_ref().map(Stack::positions))
     }
 
     /// Carries the most promising `width` positions of one frontier across the gap, and hands what
     /// arrives to `read`. To find nothing proves nothing.
-    pub(super) fn beam<R>(
+    pub(super) fn beam(
         &self,
         direction: SearchDirection,
         width: usize,
-        read: impl FnOnce(Crossing<W>) -> R,
-    ) -> Result<Option<R>, Stop> {
+        read: &dyn Fn(&Crossing) -> Vec<Jump>,
+    ) -> Result<Option<Vec<Jump>>, Stop> {
         let (levels, own) = (self.levels, direction as usize);
         let (stack, opposite) = (&self.stacks[own], &self.stacks[1 - own].positions());
         let pagodas = &mut stack.pagodas.clone();
@@ -131,13 +135,12 @@ impl<'a, W: Word> Meeting<'a, W> {
                 return Ok(None);
             }
             if next.len() > width && done + 1 < self.gap {
-                let penalties = vec![0; next.len()];
-                levels.keep_most_promising(&mut next, direction, &penalties, width)?;
+                levels.keep_most_promising(&mut next, direction, |_, _| 0, width)?;
             }
             beam.push(next);
         }
         let mut stacks = self.stacks.each_ref().map(Stack::positions);
-        stacks[own].extend(beam.iter().map(|level| &level.positions[..]));
-        Ok(Crossing::of(stacks).map(read))
+        stacks[own].extend(positions_of(&beam));
+        Ok(Crossing::of(stacks).as_ref().map(read))
     }
 }

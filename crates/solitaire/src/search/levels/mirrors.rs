@@ -1,6 +1,7 @@
 //! A problem's symmetries as byte tables, to pick one position for each set of mirror images.
 
 use super::packed::PackedBoard;
+use super::words::Words;
 use crate::search::bitboard::Word;
 use crate::{Position, Problem};
 
@@ -12,12 +13,12 @@ pub(super) struct HoleMap<W>(Vec<[W; 256]>);
 
 impl<W: Word> HoleMap<W> {
     /// `image` says what becomes of a position of one peg.
-    pub(super) fn new(board: &PackedBoard, image: impl Fn(Position) -> W) -> Self {
+    pub(super) fn new(board: &PackedBoard, image: &dyn Fn(Position) -> u128) -> Self {
         let table = |byte: usize| {
             let mut images = [W::ZERO; 256];
             for value in 1..1usize << (board.holes - 8 * byte).min(8) {
                 images[value] = match value & (value - 1) {
-                    0 => image(board.unpack((value as u128) << (8 * byte))),
+                    0 => W::from_bits(image(board.unpack((value as u128) << (8 * byte)))),
                     rest => images[rest] | images[value ^ rest],
                 };
             }
@@ -38,38 +39,92 @@ impl<W: Word> HoleMap<W> {
 }
 
 /// The symmetries, other than the identity, that keep the start and the goal.
-pub(super) struct Mirrors<W> {
+pub(super) enum Mirrors {
+    Narrow(MirrorTables<u64>),
+    Wide(MirrorTables<u128>),
+}
+
+/// Evaluates `$body` with `$tables` bound to the [`MirrorTables`] of some [`Mirrors`].
+macro_rules! with_tables {
+    ($mirrors:expr, |$tables:ident| $body:expr) => {
+        match $mirrors {
+            Mirrors::Narrow($tables) => $body,
+            Mirrors::Wide($tables) => $body,
+        }
+    };
+}
+pub(super) use with_tables;
+
+impl Mirrors {
+    pub(super) fn new(problem: &Problem, board: &PackedBoard) -> Self {
+        match Words::for_board(board.holes) {
+            Words::Narrow(_) => Self::Narrow(MirrorTables::new(problem, board)),
+            Words::Wide(_) => Self::Wide(MirrorTables::new(problem, board)),
+        }
+    }
+
+    /// The number of symmetries, with the identity.
+    pub(super) fn order(&self) -> usize {
+        with_tables!(self, |tables| tables.maps.len() + 1)
+    }
+
+    /// Calls `visit` with `pegs` and with its images, repeats included.
+    #[inline]
+    pub(super) fn for_each_image(&self, pegs: u128, mut visit: impl FnMut(u128)) {
+        visit(pegs);
+        with_tables!(self, |tables| for image in
+            &tables.images(Word::from_bits(pegs))[..tables.maps.len()]
+        {
+            visit(image.bits());
+        });
+    }
+
+    /// The least image, which stands for all of them.
+    pub(super) fn least(&self, pegs: u128) -> u128 {
+        with_tables!(self, |tables| tables.least(Word::from_bits(pegs)).bits())
+    }
+
+    /// The number of different positions that `pegs` stands for.
+    pub(super) fn orbit_size(&self, pegs: u128) -> u64 {
+        let mut keeping = 0;
+        self.for_each_image(pegs, |image| keeping += u32::from(image == pegs));
+        (self.order() as u32 / keeping).into()
+    }
+
+    /// As [`MirrorTables::least_child_marked`], for one child of `parent`.
+    pub(super) fn marked(&self, parent: u128, jump: usize, child: u128, hole: usize) -> [u128; 2] {
+        with_tables!(self, |tables| {
+            let [parent, child] = [parent, child].map(Word::from_bits);
+            let (least, marks) =
+                tables.least_child_marked(&tables.images(parent), jump, child, hole);
+            [least.bits(), marks.bits()]
+        })
+    }
+}
+
+pub(super) struct MirrorTables<W> {
     maps: Vec<HoleMap<W>>,
     /// For each jump, the images of the holes that it changes.
     flips: Vec<Images<W>>,
     /// For each hole, its images.
     holes: Vec<Images<W>>,
-    /// A symmetry that maps the start's complement to the goal and the goal's to the start. The
-    /// game then reads the same from both ends.
-    pub(super) reversal: Option<HoleMap<W>>,
 }
 
 pub(super) type Images<W> = [W; MOST_MIRRORS];
 
-impl<W: Word> Mirrors<W> {
-    pub(super) fn new(problem: &Problem, board: &PackedBoard) -> Self {
-        let symmetries = problem.symmetries();
-        let maps = symmetries
-            .iter()
-            .map(|symmetry| HoleMap::new(board, |peg| board.pack(symmetry.position(peg))));
-        let reversal = reversal(problem, board);
-        let mut mirrors = Self { maps: maps.collect(), flips: vec![], holes: vec![], reversal };
-        let images = |holes: u128| mirrors.images(W::from_bits(holes));
-        (mirrors.flips, mirrors.holes) = (
-            board.jumps.iter().map(|jump| images(jump.flipped())).collect(),
-            (0..board.holes).map(|hole| images(1 << hole)).collect(),
-        );
-        mirrors
-    }
-
-    /// The number of symmetries, with the identity.
-    pub(super) fn order(&self) -> usize {
-        self.maps.len() + 1
+impl<W: Word> MirrorTables<W> {
+    fn new(problem: &Problem, board: &PackedBoard) -> Self {
+        let mut tables = Self { maps: vec![], flips: vec![], holes: vec![] };
+        for symmetry in &problem.symmetries() {
+            tables.maps.push(HoleMap::new(board, &|peg| board.pack(symmetry.position(peg))));
+        }
+        for jump in &board.jumps {
+            tables.flips.push(tables.images(W::from_bits(jump.flipped())));
+        }
+        for hole in 0..board.holes {
+            tables.holes.push(tables.images(W::from_bits(1 << hole)));
+        }
+        tables
     }
 
     #[inline(always)]
@@ -81,16 +136,9 @@ impl<W: Word> Mirrors<W> {
         images
     }
 
-    /// `pegs` and its images, with repeats.
-    #[inline(always)]
-    pub(super) fn orbit(&self, pegs: W) -> impl Iterator<Item = W> {
-        std::iter::once(pegs).chain(self.maps.iter().map(move |map| map.apply(pegs)))
-    }
-
-    /// The least image, which stands for all of them.
     #[inline(always)]
     pub(super) fn least(&self, pegs: W) -> W {
-        self.orbit(pegs).fold(pegs, W::min)
+        self.maps.iter().fold(pegs, |least, map| least.min(map.apply(pegs)))
     }
 
     /// The least image of `child`, which `jump` makes of a position with the images `parent`.
@@ -128,24 +176,20 @@ impl<W: Word> Mirrors<W> {
         }
         (least, marks)
     }
-
-    /// The number of different positions that those of `level` stand for.
-    pub(super) fn positions(&self, level: &[W]) -> u64 {
-        let keeping = |pegs: W| self.orbit(pegs).filter(|&image| image == pegs).count();
-        level.iter().map(|&pegs| (self.order() / keeping(pegs)) as u64).sum()
-    }
 }
 
-fn reversal<W: Word>(problem: &Problem, packed: &PackedBoard) -> Option<HoleMap<W>> {
+/// A symmetry that maps the start's complement to the goal and the goal's to the start. The game
+/// then reads the same from both ends.
+pub(super) fn reversal(problem: &Problem, packed: &PackedBoard) -> Option<HoleMap<u128>> {
     let Problem { ref board, start, goal } = *problem;
     let goal = goal?;
     if board.complement(start) == goal {
-        return Some(HoleMap::new(packed, |peg| packed.pack(peg)));
+        return Some(HoleMap::new(packed, &|peg| packed.pack(peg)));
     }
     let bare = Problem { board: board.clone(), start: Position::default(), goal: None };
     let symmetry = bare.symmetries().into_iter().find(|symmetry| {
         symmetry.position(board.complement(start)) == goal
             && symmetry.position(board.complement(goal)) == start
     })?;
-    Some(HoleMap::new(packed, |peg| packed.pack(symmetry.position(peg))))
+    Some(HoleMap::new(packed, &|peg| packed.pack(symmetry.position(peg))))
 }

@@ -16,7 +16,6 @@ mod level;
 mod meeting;
 mod mirrors;
 mod moves;
-mod odds;
 mod outbox;
 mod packed;
 mod pagodas;
@@ -26,59 +25,48 @@ mod regions;
 mod shard_table;
 mod strand;
 mod stuck;
+mod summary;
 #[cfg(test)]
 mod tests;
 mod waste;
 mod winning;
+mod words;
 
 use std::sync::OnceLock;
 
 use pegplan_base::Stop;
 use pegplan_base::cpu::accelerated;
 use pegplan_base::limits::Budget;
+use pegplan_base::meter::Reservation;
 
-use self::level::{Keep, Level, LineSummary, find, map_chunks_with};
-use self::mirrors::{HoleMap, Mirrors};
-pub(crate) use self::moves::Shortest;
-pub(crate) use self::odds::Odds;
+use self::level::{Level, fill_parts};
+use self::mirrors::{HoleMap, MirrorTables, Mirrors, reversal, with_tables};
 use self::packed::{PackedBoard, SearchDirection};
 use self::pagodas::{Candidates, Pagodas};
 use self::pruning::Pruner;
+use self::words::{Keep, Listed, Words, with_words};
 use super::beam::score;
 use super::bitboard::{Bitboard, Word};
 use crate::{Position, Problem};
-use pegplan_base::meter::Reservation;
 
 /// The positions of a number of pegs are listed only if there are no more than this in all classes.
 const MOST_ENDS_TRIED: f64 = 8e5;
 
-/// Evaluates `$body` with `$levels` bound to the [`Levels`] of the narrowest word that fits.
-macro_rules! with_levels {
-    ($problem:expr, $budget:expr, |$levels:ident| $body:expr) => {
-        if $problem.board.holes().len() <= 64 {
-            let $levels = $crate::search::levels::Levels::<u64>::new($problem, $budget);
-            $body
-        } else {
-            let $levels = $crate::search::levels::Levels::<u128>::new($problem, $budget);
-            $body
-        }
-    };
-}
-pub(crate) use with_levels;
-
 /// Searches by levels for one problem.
-pub(crate) struct Levels<'a, W> {
+pub(crate) struct Levels<'a> {
     problem: &'a Problem,
     budget: &'a Budget,
     board: PackedBoard,
     /// The symmetries keep it, so it is its own least image.
-    start: W,
-    mirrors: Mirrors<W>,
+    start: u128,
+    mirrors: Mirrors,
+    /// Only if the game reads the same from both ends.
+    reversal: Option<HoleMap<u128>>,
     candidates: OnceLock<Candidates>,
     memory: Reservation,
 }
 
-impl<'a, W: Word> Levels<'a, W> {
+impl<'a> Levels<'a> {
     pub(crate) fn new(problem: &'a Problem, budget: &'a Budget) -> Self {
         let board = PackedBoard::new(&problem.board);
         Self {
@@ -86,6 +74,7 @@ impl<'a, W: Word> Levels<'a, W> {
             budget,
             start: board.pack(problem.start),
             mirrors: Mirrors::new(problem, &board),
+            reversal: reversal(problem, &board),
             board,
             candidates: OnceLock::new(),
             memory: Reservation::new(budget),
@@ -93,45 +82,59 @@ impl<'a, W: Word> Levels<'a, W> {
     }
 
     /// The position that stands for `position` in a level.
-    fn least(&self, position: Position) -> W {
+    fn least(&self, position: Position) -> u128 {
         self.mirrors.least(self.board.pack(position))
     }
 
+    /// The level that stands for `positions`, which have one number of pegs.
+    fn level_of(&self, positions: &mut dyn Iterator<Item = Position>) -> Result<Level, Stop> {
+        let (mut words, listing) = (Words::for_board(self.board.holes), self.memory.beside());
+        for position in positions {
+            words.push(self.least(position));
+            listing.hold(words.bytes())?;
+        }
+        words.sort();
+        Level::new(words, listing)
+    }
+
+    fn first_level(&self) -> Result<Level, Stop> {
+        self.level_of(&mut [self.problem.start].into_iter())
+    }
+
     /// Whether `position` is in `levels`, which begin with the start's.
-    fn is_among(&self, levels: &[&[W]], position: Position) -> bool {
+    fn is_among(&self, levels: &[&Words], position: Position) -> bool {
         let depth = self.problem.start.len().checked_sub(position.len());
-        depth.and_then(|depth| find(levels.get(depth)?, self.least(position))).is_some()
+        depth.and_then(|depth| levels.get(depth)?.find(self.least(position))).is_some()
     }
 
     /// The goal or else, unless they are too many, all that the class allows with `pegs` pegs.
-    fn listed_ends(&self, pegs: usize) -> Option<Vec<W>> {
+    fn listed_ends(&self, pegs: usize) -> Result<Option<Level>, Stop> {
         if let Some(goal) = self.problem.goal {
-            return Some(vec![self.least(goal)]);
+            return self.level_of(&mut [goal].into_iter()).map(Some);
         }
         let choices =
             (0..pegs).map(|chosen| (self.board.holes - chosen) as f64 / (chosen + 1) as f64);
-        (choices.product::<f64>() <= MOST_ENDS_TRIED)
-            .then(|| self.problem.class_members(pegs).map(|end| self.least(end)).collect())
+        let is_few = choices.product::<f64>() <= MOST_ENDS_TRIED;
+        is_few.then(|| self.level_of(&mut self.problem.class_members(pegs))).transpose()
     }
 
-    /// `ends` as a level, without those that pagodas keep the start from reaching.
-    fn thinned(&self, ends: Vec<W>, pagodas: &mut Pagodas) -> Result<Level<W>, Stop> {
-        let mut level = Level::of(ends, (), self.memory.beside())?;
-        if level.len() > 1 {
-            let (direction, opposite) = (SearchDirection::FromEnds, &[&[self.start][..]]);
-            Pruner { levels: self, direction, pagodas, opposite }.thin(&mut level)?;
+    /// `ends` without those that pagodas keep the start from reaching.
+    fn thinned(&self, mut ends: Level, pagodas: &mut Pagodas) -> Result<Level, Stop> {
+        if ends.len() > 1 {
+            let (direction, start) = (SearchDirection::FromEnds, self.first_level()?);
+            Pruner { levels: self, direction, pagodas, opposite: &[&start.positions] }
+                .thin(&mut ends)?;
         }
-        Ok(level)
+        Ok(ends)
     }
 
     /// The positions on which solutions may end, given how many pegs they leave. `None` if it takes
     /// over `most` positions to find them.
-    fn ends(&self, pegs: usize, most: u64) -> Result<Option<Vec<W>>, Stop> {
-        if let Some(ends) = self.listed_ends(pegs) {
-            return Ok(Some(ends));
+    fn ends(&self, pegs: usize, most: u64) -> Result<Option<Level>, Stop> {
+        match self.listed_ends(pegs)? {
+            None => self.descend(most, &mut |_| Ok(())),
+            listed => Ok(listed),
         }
-        let sparsest = self.descend(most, |_| Ok(()))?;
-        Ok(sparsest.map(|level| level.positions))
     }
 
     /// Goes through all that the start leads to, with no pruning. Returns the last level and hands
@@ -139,10 +142,9 @@ impl<'a, W: Word> Levels<'a, W> {
     fn descend(
         &self,
         most: u64,
-        mut visit: impl FnMut(Level<W>) -> Result<(), Stop>,
-    ) -> Result<Option<Level<W>>, Stop> {
-        let mut level = Level::of(vec![self.start], (), self.memory.beside())?;
-        let (mut positions, mut depth) = (1, 0);
+        visit: &mut dyn FnMut(Level) -> Result<(), Stop>,
+    ) -> Result<Option<Level>, Stop> {
+        let (mut level, mut positions, mut depth) = (self.first_level()?, 1, 0);
         while positions <= most {
             self.budget.progress("searching from the start", depth, self.start.count().into());
             let next = self.children(&level, SearchDirection::FromStart, None)?;
@@ -158,84 +160,127 @@ impl<'a, W: Word> Levels<'a, W> {
     /// All that is one jump beyond `level`, less what `keep` leaves out.
     fn children(
         &self,
-        level: &Level<W>,
+        level: &Level,
         direction: SearchDirection,
-        keep: Keep<W>,
-    ) -> Result<Level<W>, Stop> {
-        level.derive(
+        keep: Keep,
+    ) -> Result<Level, Stop> {
+        with_tables!(&self.mirrors, |tables| level.derive(
             self.budget,
             keep,
-            #[inline(always)]
-            |(), pegs, (), outbox| {
-                self.for_each_least_child(
-                    direction,
-                    pegs,
+            &|part, outbox, ()| {
+                accelerated(
                     #[inline(always)]
-                    |child| outbox.push(child, ()),
+                    || {
+                        for &pegs in &Listed::list(&level.positions)[part] {
+                            self.for_each_least_child(
+                                tables,
+                                direction,
+                                pegs,
+                                #[inline(always)]
+                                |child| outbox.push(child, ()),
+                            );
+                        }
+                    },
                 );
-            },
-        )
+            }
+        ))
     }
 
     /// Calls `visit` with the least image of each position one jump beyond `pegs`.
     #[inline(always)]
-    fn for_each_least_child(&self, direction: SearchDirection, pegs: W, mut visit: impl FnMut(W)) {
-        let images = self.mirrors.images(pegs);
+    fn for_each_least_child<W: Word>(
+        &self,
+        tables: &MirrorTables<W>,
+        direction: SearchDirection,
+        pegs: W,
+        mut visit: impl FnMut(W),
+    ) {
+        let images = tables.images(pegs);
         self.board.for_each_child(
             direction,
             pegs,
             #[inline(always)]
-            |jump, child| visit(self.mirrors.least_child(&images, jump, child)),
+            |jump, child| visit(tables.least_child(&images, jump, child)),
         );
     }
 
+    /// The number of legal jumps in each position.
+    fn jump_counts(&self, level: &Level, memory: &Reservation) -> Result<Vec<u32>, Stop> {
+        let mut counts = memory.filled(level.len(), 0)?;
+        fill_parts(&mut counts, self.budget, &|part, counts| {
+            with_words!(
+                &level.positions,
+                |list| for (&pegs, count) in list[part].iter().zip(counts) {
+                    self.board.for_each_child(SearchDirection::FromStart, pegs, |_, _| *count += 1);
+                }
+            );
+        })?;
+        Ok(counts)
+    }
+
     /// In a game that reads the same from both ends, what `pegs` is from the other end.
-    #[inline(always)]
-    fn reverse(&self, pegs: W) -> W {
-        let reversal =
-            self.mirrors.reversal.as_ref().expect("the caller has seen that there is one");
+    fn reverse(&self, pegs: u128) -> u128 {
+        let reversal = self.reversal.as_ref().expect("the caller has seen that there is one");
         self.mirrors.least(reversal.apply(self.board.facing(SearchDirection::FromEnds, pegs)))
     }
 
-    fn reversed(&self, level: &Level<W>) -> Result<Level<W>, Stop> {
-        level.derive(self.budget, None, |(), pegs, (), outbox| outbox.push(self.reverse(pegs), ()))
+    fn reversed(&self, level: &Level) -> Result<Level, Stop> {
+        fn by_words<W: Listed>(levels: &Levels, level: &Level, list: &[W]) -> Result<Level, Stop> {
+            level.derive::<W, ()>(levels.budget, None, &|part, outbox, ()| {
+                for pegs in &list[part] {
+                    outbox.push(W::from_bits(levels.reverse(pegs.bits())), ());
+                }
+            })
+        }
+        with_words!(&level.positions, |list| by_words(self, level, list))
     }
 
     /// Keeps the `width` entries with the least penalties, and among equals the best greedy scores.
     /// Returns the least penalty of those that it drops, of which there must be one.
-    fn keep_most_promising<V: LineSummary>(
+    fn keep_most_promising(
         &self,
-        level: &mut Level<W, V>,
+        level: &mut Level,
         direction: SearchDirection,
-        penalties: &[u8],
+        penalty: impl Fn(&Level, usize) -> u8,
         width: usize,
     ) -> Result<u8, Stop> {
+        let memory = self.memory.beside();
+        let mut ranks = self.scores(level, direction, &memory)?;
+        for (index, rank) in ranks.iter_mut().enumerate() {
+            *rank |= u32::from(penalty(level, index)) << 16;
+        }
+        Ok((level.keep_least(&ranks, width)? >> 16) as u8)
+    }
+
+    fn scores(
+        &self,
+        level: &Level,
+        direction: SearchDirection,
+        memory: &Reservation,
+    ) -> Result<Vec<u32>, Stop> {
         let aim = match direction {
             SearchDirection::FromStart => self.problem.goal.unwrap_or_default(),
             SearchDirection::FromEnds => self.problem.start,
         };
         let bitboard = Bitboard::<u128>::new(&self.problem.board);
-        let cells = HoleMap::new(&self.board, u128::of);
-        let mut ranks: Vec<u32> =
-            penalties.iter().map(|&penalty| u32::from(penalty) << 16).collect();
-        map_chunks_with(&level.positions, &mut ranks, self.budget, |part, ranks| {
+        let cells = HoleMap::<u128>::new(&self.board, &|peg| peg.0);
+        let mut scores = memory.filled(level.len(), 0)?;
+        fill_parts(&mut scores, self.budget, &|part, scores| {
             accelerated(
                 #[inline(always)]
                 || {
-                    for (&pegs, rank) in part.iter().zip(ranks) {
-                        *rank += u32::from(score(&bitboard, cells.apply(pegs) ^ u128::of(aim)));
+                    for (index, place) in part.zip(scores) {
+                        let pegs = cells.apply(level.positions.get(index));
+                        *place = score(&bitboard, pegs ^ aim.0).into();
                     }
                 },
             );
         })?;
-        let mut sorted = ranks.clone();
-        let (better, &mut cut, _) = sorted.select_nth_unstable(width);
-        let mut ties = width - better.iter().filter(|&&rank| rank < cut).count();
-        level.retain(|index| {
-            let takes_tie = ranks[index] == cut && ties > 0;
-            ties -= usize::from(takes_tie);
-            ranks[index] < cut || takes_tie
-        });
-        Ok((cut >> 16) as u8)
+        Ok(scores)
     }
+}
+
+/// The positions of each of `levels`.
+fn positions_of(levels: &[Level]) -> Vec<&Words> {
+    levels.iter().map(|level| &level.positions).collect()
 }

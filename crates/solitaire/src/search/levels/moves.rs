@@ -10,18 +10,22 @@
 use std::sync::Mutex;
 
 use pegplan_base::Stop;
+use pegplan_base::cpu::accelerated;
 use tracing::{debug, trace};
 
-use super::Levels;
-use super::facing::Facing;
-use super::level::{Keep, Level};
+use super::facing::{Facing, Junction};
+use super::level::Level;
+use super::mirrors::{MirrorTables, Mirrors, with_tables};
 use super::packed::SearchDirection::{self, FromEnds, FromStart};
 use super::pagodas::Pagodas;
 use super::pruning::Pruner;
-use super::regions::PackingCache;
-use super::waste::{Cheapest, WasteGauge};
-use crate::search::bitboard::Word;
-use crate::{Jump, position};
+use super::summary::Cheapest;
+use super::waste::{Sequels, WasteGauge};
+use super::words::{Keep, Listed, Words, with_words};
+use super::{Levels, positions_of};
+use crate::Jump;
+use crate::search::findings::Shortest;
+use crate::search::parallel::locked;
 
 const FIRST_WIDTH: usize = if cfg!(test) { 1 } else { 1 << 6 };
 /// How many times its width a level may be, to keep a waste whole.
@@ -29,39 +33,18 @@ const STRETCH: usize = if cfg!(test) { 2 } else { 16 };
 /// While the proof is two moves away or more, time is better spent on width, which finds lines.
 const MOST_STRETCHED_FAR_FROM_PROOF: usize = 1 << 17;
 
-/// The best solution known, and what is proved of all others.
-#[derive(Clone, Debug)]
-pub(crate) struct Shortest {
-    pub(crate) jumps: Vec<Jump>,
-    pub(crate) lower_bound: usize,
-}
-
-impl Shortest {
-    pub(crate) fn moves(&self) -> usize {
-        position::moves(&self.jumps).count()
-    }
-
-    pub(crate) fn is_proved(&self) -> bool {
-        self.lower_bound >= self.moves()
-    }
-
-    fn raise_bound(&mut self, moves: i32) {
-        self.lower_bound = self.lower_bound.max(self.moves().min(moves.max(0) as usize));
-    }
-}
-
 /// The levels from one end.
-struct Pass<W: Word> {
+struct Pass {
     direction: SearchDirection,
-    levels: Vec<Level<W, Cheapest<W>>>,
+    levels: Vec<Level>,
     /// For each level, the least waste that a solution shorter than the best can have there if the
     /// level does not hold it. `None` if it holds them all.
     dropped: Vec<Option<u8>>,
     pagodas: Pagodas,
 }
 
-impl<W: Word> Pass<W> {
-    fn new(direction: SearchDirection, origin: Level<W, Cheapest<W>>) -> Self {
+impl Pass {
+    fn new(direction: SearchDirection, origin: Level) -> Self {
         Self { direction, levels: vec![origin], dropped: vec![None], pagodas: Pagodas::default() }
     }
 
@@ -80,22 +63,11 @@ impl<W: Word> Pass<W> {
     }
 }
 
-/// Where two halves make a solution: its moves, the position, and the hole of the peg that may go on.
-type Junction<W> = (u8, W, usize);
-
-/// The best solution that the lines from both ends to `pegs` make.
-#[inline(always)]
-fn join<W: Word>(pegs: W, own: Cheapest<W>, opposite: Cheapest<W>) -> Junction<W> {
-    let shared = own.open & opposite.open;
-    let holes = if shared == W::ZERO { own.open } else { shared };
-    (own.moves + opposite.moves_after(own.open) - 1, pegs, holes.bits().trailing_zeros() as usize)
-}
-
 /// How many of a level to keep: `width`, or up to `most` if that keeps a waste whole. Only one of
 /// which nothing has been `dropped` adds to the proof.
-fn room_for(wastes: &[u8], dropped: Option<u8>, width: usize, most: usize) -> usize {
+fn room_for(level: &Level, dropped: Option<u8>, width: usize, most: usize) -> usize {
     let mut counts = [0; 256];
-    wastes.iter().for_each(|&waste| counts[usize::from(waste)] += 1);
+    (0..level.len()).for_each(|index| counts[usize::from(level.waste(index))] += 1);
     let whole = &counts[..dropped.map_or(counts.len(), usize::from)];
     let totals = whole.iter().scan(0, |total, count| {
         *total += count;
@@ -104,25 +76,25 @@ fn room_for(wastes: &[u8], dropped: Option<u8>, width: usize, most: usize) -> us
     totals.filter(|&total| total <= most).fold(width, usize::max)
 }
 
-struct MoveSearch<'a, W: Word> {
-    levels: &'a Levels<'a, W>,
-    gauge: WasteGauge<W>,
+struct MoveSearch<'a> {
+    levels: &'a Levels<'a>,
+    gauge: WasteGauge,
     /// The jumps of a solution.
     length: usize,
 }
 
-impl<W: Word> Levels<'_, W> {
+impl Levels<'_> {
     /// Improves `best` and its bound until they are equal.
     pub(crate) fn shorten(&self, best: &mut Shortest) -> Result<(), Stop> {
         let (length, pagodas) = (best.jumps.len(), &mut Pagodas::default());
         let ends =
             self.ends(self.problem.start.len() - length, u64::MAX)?.ok_or(Stop::Incomplete)?;
-        let ends = self.thinned(ends, pagodas)?.positions;
-        let search = MoveSearch { levels: self, gauge: WasteGauge::new(self, &ends), length };
+        let ends = self.thinned(ends, pagodas)?;
+        let search =
+            MoveSearch { levels: self, gauge: WasteGauge::new(self, &ends.positions), length };
         best.raise_bound(search.gauge.moves_with(0));
-        let origin = |positions| Level::of(positions, Cheapest::default(), self.memory.beside());
-        let mut own = Pass::new(FromStart, origin(vec![self.start])?);
-        let mut opposite = Pass::new(FromEnds, origin(ends)?);
+        let mut own = Pass::new(FromStart, self.first_level()?.counting_moves(0)?);
+        let mut opposite = Pass::new(FromEnds, ends.counting_moves(0)?);
         let mut width = FIRST_WIDTH;
         while !best.is_proved() {
             search.pass(&mut own, &opposite, width, best)?;
@@ -134,7 +106,7 @@ impl<W: Word> Levels<'_, W> {
     }
 }
 
-impl<W: Word> MoveSearch<'_, W> {
+impl MoveSearch<'_> {
     /// The most waste that a solution of fewer than `moves` moves can have.
     fn spare_waste(&self, moves: usize) -> i32 {
         moves as i32 - 1 - self.gauge.moves_with(0)
@@ -143,8 +115,8 @@ impl<W: Word> MoveSearch<'_, W> {
     /// Makes `own` again, from its last whole level on.
     fn pass(
         &self,
-        own: &mut Pass<W>,
-        opposite: &Pass<W>,
+        own: &mut Pass,
+        opposite: &Pass,
         width: usize,
         best: &mut Shortest,
     ) -> Result<(), Stop> {
@@ -153,8 +125,9 @@ impl<W: Word> MoveSearch<'_, W> {
         // They are not: a pass ends at the first of those, and a level that is whole stays so.
         own.levels.truncate(own.whole_levels());
         own.dropped.truncate(own.levels.len());
-        let whole = &opposite.levels[..opposite.whole_levels()];
-        let whole: Vec<&[W]> = whole.iter().map(|level| &level.positions[..]).collect();
+        let whole = positions_of(&opposite.levels[..opposite.whole_levels()]);
+        // It faces the levels that the opposite pass did not reach.
+        let empty = opposite.levels[0].sample(0);
         let mut stretched = width.saturating_mul(STRETCH);
         if best.moves() > best.lower_bound + 1 {
             stretched = stretched.min(MOST_STRETCHED_FAR_FROM_PROOF);
@@ -168,27 +141,35 @@ impl<W: Word> MoveSearch<'_, W> {
             let wanted = beyond.map_or(-1, |waste| spare - i32::from(waste));
             // After a level that was cut, more waste than it kept would only be cut again.
             let most_waste = wanted.min(cut.map_or(wanted, i32::from));
-            let junction = &Mutex::new((best.moves() as u8, W::ZERO, 0));
-            let facing = Facing::new(levels, opposite.levels.get(facing))?;
-            let expand = |parents: &_, keep: Keep<W>| {
-                self.children(parents, direction, most_waste, (&facing, junction), keep)
+            let junction = &Mutex::new((best.moves() as u8, 0, 0));
+            let facing =
+                Facing::new(opposite.levels.get(facing).unwrap_or(&empty), levels.memory.beside())?;
+            let expand = |parents: &_, keep: Keep| {
+                with_tables!(&levels.mirrors, |tables| self.children(
+                    tables,
+                    parents,
+                    direction,
+                    most_waste,
+                    (&facing, junction),
+                    keep
+                ))
             };
             let pagodas = &mut own.pagodas;
             let mut next = Pruner { levels, direction, pagodas, opposite: &whole }
-                .children(parents, expand)?;
+                .children(parents, &expand)?;
             // Those that were kept are looked up only now, once each and in the order of the level.
-            let joined = next.positions.iter().zip(&next.values).filter_map(|(&pegs, &line)| {
-                Some(join(pegs, line, facing.line(pegs, spare - i32::from(line.waste))?))
+            let mut junction = *locked(junction);
+            with_words!(&next.positions, |list| for (index, &pegs) in list.iter().enumerate() {
+                let joined = facing.join(pegs, next.line(index), spare);
+                junction = joined.map_or(junction, |joined| joined.min(junction));
             });
-            let junction = joined.fold(*junction.lock().expect("no thread has panicked"), Ord::min);
             if usize::from(junction.0) < best.moves() {
                 best.jumps = self.line(junction, own, opposite);
             }
             cut = None;
-            let wastes: Vec<u8> = next.values.iter().map(|line| line.waste).collect();
-            let room = room_for(&wastes, own.dropped[depth - 1], width, stretched);
+            let room = room_for(&next, own.dropped[depth - 1], width, stretched);
             if next.len() > room {
-                cut = Some(levels.keep_most_promising(&mut next, direction, &wastes, room)?);
+                cut = Some(levels.keep_most_promising(&mut next, direction, Level::waste, room)?);
             }
             trace!(depth, positions = next.len(), most_waste, ?cut, ?beyond, "level made");
             if let (Some(before), Some(after)) = (cut, beyond) {
@@ -203,50 +184,61 @@ impl<W: Word> MoveSearch<'_, W> {
 
     /// The children with at most `most_waste`. Any other that makes a better solution with the
     /// level `facing` it replaces `junction`.
-    fn children(
+    fn children<W: Listed>(
         &self,
-        parents: &Level<W, Cheapest<W>>,
+        tables: &MirrorTables<W>,
+        parents: &Level,
         direction: SearchDirection,
         most_waste: i32,
-        (facing, junction): (&Facing<W>, &Mutex<Junction<W>>),
-        keep: Keep<W>,
-    ) -> Result<Level<W, Cheapest<W>>, Stop> {
-        let Levels { board, mirrors, budget, .. } = self.levels;
-        let to_beat = junction.lock().expect("no thread has panicked").0;
+        (facing, junction): (&Facing, &Mutex<Junction>),
+        keep: Keep,
+    ) -> Result<Level, Stop> {
+        let Levels { board, budget, .. } = self.levels;
+        let (to_beat, sequels) = (locked(junction).0, Sequels::new(board, direction));
         let spare = self.spare_waste(to_beat.into());
-        parents.derive(
-            budget,
-            keep,
-            #[inline(always)]
-            |cache: &mut PackingCache, pegs, line, outbox| {
-                let images = mirrors.images(pegs);
-                board.for_each_child(
-                    direction,
-                    pegs,
-                    #[inline(always)]
-                    |jump, child| {
-                        let (leaves, arrives) = board.jumps[jump].ends(direction);
-                        let moves = line.moves_after(W::from_bits(1) << leaves as u32);
-                        let (least, open) =
-                            mirrors.least_child_marked(&images, jump, child, arrives);
-                        let waste = self.gauge.waste(direction, (child, arrives), moves, cache);
-                        if i32::from(waste) <= most_waste {
-                            outbox.push(least, Cheapest { open, moves, waste });
-                        } else if let Some(rest) = facing.line(least, spare - i32::from(waste)) {
-                            let joined = join(least, Cheapest { open, moves, waste }, rest);
-                            if joined.0 < to_beat {
-                                let mut best = junction.lock().expect("no thread has panicked");
-                                *best = joined.min(*best);
-                            }
-                        }
-                    },
-                );
-            },
-        )
+        parents.derive::<W, Cheapest<W>>(budget, keep, &|part, outbox, cache| {
+            accelerated(
+                #[inline(always)]
+                || {
+                    for index in part {
+                        let pegs = W::list(&parents.positions)[index];
+                        let (line, images) = (parents.line(index), tables.images(pegs));
+                        board.for_each_child(
+                            direction,
+                            pegs,
+                            #[inline(always)]
+                            |jump, child| {
+                                let (leaves, arrives) = board.jumps[jump].ends(direction);
+                                let moves = line.moves_after(W::from_bits(1) << leaves as u32);
+                                let (least, open) =
+                                    tables.least_child_marked(&images, jump, child, arrives);
+                                let is_open = sequels.is_open(child, arrives);
+                                let waste = self.gauge.waste(
+                                    direction,
+                                    (child, arrives),
+                                    is_open,
+                                    moves,
+                                    cache,
+                                );
+                                let line = Cheapest { open, moves, waste };
+                                if i32::from(waste) <= most_waste {
+                                    outbox.push(least, line);
+                                } else if let Some(joined) = facing.join(least, line, spare)
+                                    && joined.0 < to_beat
+                                {
+                                    let mut best = locked(junction);
+                                    *best = joined.min(*best);
+                                }
+                            },
+                        );
+                    }
+                },
+            );
+        })
     }
 
     /// The solution through a junction that lies just beyond the last level of `own`.
-    fn line(&self, (_, pegs, hole): Junction<W>, own: &Pass<W>, opposite: &Pass<W>) -> Vec<Jump> {
+    fn line(&self, (_, pegs, hole): Junction, own: &Pass, opposite: &Pass) -> Vec<Jump> {
         let depth = own.levels.len();
         let near = self.retrace(own, depth, pegs, hole);
         let far = self.retrace(opposite, self.length - depth, pegs, hole);
@@ -256,16 +248,17 @@ impl<W: Word> MoveSearch<'_, W> {
 
     /// The jumps from `pegs`, which is at `depth` in `pass`, back to that pass's origin. They have the
     /// fewest moves, counting none for a move of the peg on `hole`.
-    fn retrace(&self, pass: &Pass<W>, depth: usize, mut pegs: W, mut hole: usize) -> Vec<Jump> {
+    fn retrace(&self, pass: &Pass, depth: usize, mut pegs: u128, mut hole: usize) -> Vec<Jump> {
         let Levels { board, mirrors, problem, .. } = self.levels;
-        let step_back = |level: &Level<W, Cheapest<W>>| {
+        let step_back = |level: &Level| {
             let mut options = Vec::new();
             board.for_each_child(pass.direction.opposite(), pegs, |jump, parent| {
                 let (leaves, arrives) = board.jumps[jump].ends(pass.direction);
-                let (least, marks) =
-                    mirrors.least_child_marked(&mirrors.images(pegs), jump, parent, leaves);
-                let moves = |line: Cheapest<W>| line.moves_after(marks) + u8::from(arrives != hole);
-                options.extend(level.get(least).map(|line| (moves(line), jump, parent, leaves)));
+                let [least, marks] = mirrors.marked(pegs, jump, parent, leaves);
+                let moves =
+                    |line: Cheapest<u128>| line.moves_after(marks) + u8::from(arrives != hole);
+                options
+                    .extend(level.line_to(least).map(|line| (moves(line), jump, parent, leaves)));
             });
             let jump;
             (_, jump, pegs, hole) =

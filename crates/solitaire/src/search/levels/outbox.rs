@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use pegplan_base::Stop;
+use pegplan_base::meter::Reservation;
 
 use crate::search::bitboard::Word;
-use pegplan_base::meter::Reservation;
 
 #[derive(Clone, Copy, Default)]
 #[repr(C, packed)]
@@ -29,6 +29,7 @@ pub(super) struct Outbox<W: Copy, V: Copy> {
     free: Vec<Range<usize>>,
     /// For each open shard, what its room did not hold.
     spilled: Vec<Vec<Entry<W, V>>>,
+    memory: Reservation,
 }
 
 impl<W: Word, V: Copy + Default> Outbox<W, V> {
@@ -37,9 +38,9 @@ impl<W: Word, V: Copy + Default> Outbox<W, V> {
         bits: u32,
         open: usize,
         expected: usize,
-        memory: &Reservation,
+        memory: Reservation,
     ) -> Result<Self, Stop> {
-        // An odd size keeps the rooms from competing for the same lines of the cache.
+        // An odd size keeps the rooms from competing for the same cache lines.
         let room = (expected + expected / 8) | 1;
         let mut outbox = Self {
             pending: Vec::new(),
@@ -49,6 +50,7 @@ impl<W: Word, V: Copy + Default> Outbox<W, V> {
             room,
             free: Vec::new(),
             spilled: vec![Vec::new(); open],
+            memory,
         };
         outbox.open_at(0);
         Ok(outbox)
@@ -57,9 +59,10 @@ impl<W: Word, V: Copy + Default> Outbox<W, V> {
     /// Empties it, and opens the shards from `first` on.
     pub(super) fn open_at(&mut self, first: usize) {
         self.first = first;
-        let rooms = 0..=self.spilled.len();
-        self.free = rooms.map(|room| room * self.room..(room + 1) * self.room).collect();
-        self.spilled.iter_mut().for_each(Vec::clear);
+        self.free = rooms(self.spilled.len(), self.room);
+        for spilled in &mut self.spilled {
+            self.memory.refund(size_of_val(&std::mem::take(spilled)[..]));
+        }
     }
 
     pub(super) fn bits(&self) -> u32 {
@@ -78,8 +81,8 @@ impl<W: Word, V: Copy + Default> Outbox<W, V> {
     }
 
     /// Deals out what has been pushed. Whether a shard is open is a coin toss, so that takes no branch.
-    #[inline(always)]
-    pub(super) fn flush(&mut self) {
+    pub(super) fn flush(&mut self) -> Result<(), Stop> {
+        let mut spilled = 0;
         let (slots, free, open) = (&mut self.slots[..], &mut self.free[..], self.spilled.len());
         for &(entry, room) in &self.pending {
             let free = &mut free[room as usize];
@@ -88,9 +91,16 @@ impl<W: Word, V: Copy + Default> Outbox<W, V> {
                 free.start += usize::from((room as usize) < open);
             } else {
                 self.spilled[room as usize].push(entry);
+                spilled += size_of_val(&entry);
             }
         }
         self.pending.clear();
+        if spilled > 0 { self.memory.charge(spilled) } else { Ok(()) }
+    }
+
+    pub(super) fn shard_len(&self, shard: usize) -> usize {
+        let [held, spilled] = self.shard(shard);
+        held.len() + spilled.len()
     }
 
     /// The entries of an open shard, in two parts.
@@ -98,4 +108,8 @@ impl<W: Word, V: Copy + Default> Outbox<W, V> {
         let room = shard - self.first;
         [&self.slots[room * self.room..self.free[room].start], &self.spilled[room]]
     }
+}
+
+fn rooms(open: usize, size: usize) -> Vec<Range<usize>> {
+    (0..open + 1).map(|room| room * size..(room + 1) * size).collect()
 }

@@ -2,7 +2,7 @@
 //! whatever their shape. All of it is derived from the board's list of jumps.
 
 use super::patterns::Patterns;
-use crate::search::bitboard::Word;
+use crate::search::bitboard::{Word, set_bits};
 use crate::{Board, Position};
 
 /// Whether jumps are played, or taken back.
@@ -75,13 +75,13 @@ impl PackedBoard {
         }
     }
 
-    pub(super) fn pack<W: Word>(&self, position: Position) -> W {
+    pub(super) fn pack(&self, position: Position) -> u128 {
         let holes = self.board.holes().iter().rev();
-        W::from_bits(holes.fold(0, |pegs, &hole| pegs << 1 | u128::from(position.contains(hole))))
+        holes.fold(0, |pegs, &hole| pegs << 1 | u128::from(position.contains(hole)))
     }
 
-    pub(super) fn unpack<W: Word>(&self, pegs: W) -> Position {
-        ranks(pegs.bits()).map(|rank| self.board.holes()[rank]).collect()
+    pub(super) fn unpack(&self, pegs: u128) -> Position {
+        set_bits(pegs).map(|rank| self.board.holes()[rank]).collect()
     }
 
     /// `pegs` as the game in `direction` sees them: to take a jump back is to play it on the
@@ -108,9 +108,4 @@ impl PackedBoard {
             |jump| visit(jump, pegs ^ W::from_bits(self.flips[jump])),
         );
     }
-}
-
-/// The holes of a set, lowest first.
-pub(super) fn ranks(mut holes: u128) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || (holes != 0).then(|| holes.pop_lowest() as usize))
 }

@@ -33,6 +33,10 @@ impl Patterns {
         Self { bytes, tables }
     }
 
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&self.tables[..])
+    }
+
     /// A bit for each of the first 64 patterns that `pegs` matches.
     #[inline(always)]
     pub(super) fn first_matches(&self, pegs: impl Word) -> u64 {

@@ -5,12 +5,11 @@
 //! land in it, so the first jump to change it starts a move there. Disjoint full regions that
 //! must change each take a move of their own.
 
-use itertools::Itertools;
-
 use super::mirrors::Mirrors;
 use super::packed::PackedBoard;
 use super::patterns::Patterns;
 use crate::search::bitboard::Word;
+use crate::sorting::{sort_pairs, sorted_by_key};
 
 const LARGEST_REGION: u32 = 7;
 const CACHE_BITS: u32 = 13;
@@ -33,11 +32,12 @@ pub(super) struct MersonRegions {
 pub(super) struct PackingCache(Vec<(RegionSet, u32)>);
 
 impl MersonRegions {
-    pub(super) fn new<W: Word>(board: &PackedBoard, mirrors: &Mirrors<W>) -> Self {
+    pub(super) fn new(board: &PackedBoard, mirrors: &Mirrors) -> Self {
         let mut closed = Vec::new();
         (0..board.holes).for_each(|hole| close(board, 1 << hole, &mut closed));
         let mut least: Vec<u128> = Vec::new();
-        for region in closed.into_iter().sorted_by_key(|region| (region.count_ones(), *region)) {
+        sort_pairs(&mut closed);
+        for (_, region) in closed {
             if least.iter().all(|smaller| smaller & !region != 0) {
                 least.push(region);
             }
@@ -52,13 +52,17 @@ impl MersonRegions {
         // One position stands for its mirror images, so they must all have the same bound.
         let mut regions: Vec<u128> = Vec::new();
         for region in packed.into_iter().chain(others) {
-            let images = mirrors.orbit(W::from_bits(region)).map(W::bits).unique().collect_vec();
-            let fits = regions.len() + images.len() <= RegionSet::BITS as usize;
-            if fits && !regions.contains(&region) {
-                regions.extend(images);
+            let before = regions.len();
+            mirrors.for_each_image(region, |image| {
+                if !regions.contains(&image) {
+                    regions.push(image);
+                }
+            });
+            if regions.len() > RegionSet::BITS as usize {
+                regions.truncate(before);
             }
         }
-        regions.sort_by_key(|region| region.trailing_zeros());
+        let regions = sorted_by_key(&regions, |region| region.trailing_zeros().into());
         let meeting = |holes: u128| {
             regions.iter().rev().fold(0, |set, region| set << 1 | u64::from(region & holes != 0))
         };
@@ -109,10 +113,10 @@ fn cache_slot(set: RegionSet) -> usize {
     (set.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - CACHE_BITS)) as usize
 }
 
-/// Adds to `closed` the small regions that `holes` can be grown into.
-fn close(board: &PackedBoard, holes: u128, closed: &mut Vec<u128>) {
+/// Adds to `closed` the small regions that `holes` can be grown into, each with its size.
+fn close(board: &PackedBoard, holes: u128, closed: &mut Vec<(u64, u128)>) {
     match board.jumps.iter().find(|jump| holes & jump.flipped() == 1 << jump.over) {
-        None => closed.push(holes),
+        None => closed.push((holes.count_ones().into(), holes)),
         Some(jump) if holes.count_ones() < LARGEST_REGION => {
             close(board, holes | 1 << jump.from, closed);
             close(board, holes | 1 << jump.to, closed);
@@ -132,13 +136,14 @@ mod tests {
             let board = Board::named(name).unwrap();
             let packed = PackedBoard::new(&board);
             let problem = Problem::new(&board, Position::default(), None).unwrap();
-            let mirrors = Mirrors::<u128>::new(&problem, &packed);
+            let mirrors = Mirrors::new(&problem, &packed);
             let (regions, mut cache) = (MersonRegions::new(&packed, &mirrors), Default::default());
             let mut random = fastrand::Rng::with_seed(1);
             for _ in 0..50 {
                 let pegs = (random.u128(..) | random.u128(..)) >> (128 - packed.holes);
-                let bound = |image| regions.most_disjoint(regions.full_in(image), &mut cache);
-                assert!(mirrors.orbit(pegs).map(bound).all_equal(), "{name} {pegs}");
+                let mut bound = |image| regions.most_disjoint(regions.full_in(image), &mut cache);
+                mirrors
+                    .for_each_image(pegs, |image| assert_eq!(bound(image), bound(pegs), "{name}"));
             }
         }
     }

@@ -2,11 +2,14 @@
 //!
 //! A position's slot rises with its hash, so the table is read out nearly in a level's order.
 
-use super::level::{Keep, LineSummary, order};
+use pegplan_base::Stop;
+use pegplan_base::meter::Reservation;
+
 use super::outbox::{Entry, Outbox};
+use super::summary::LineSummary;
+use super::words::{Keep, Listed, order};
 use crate::search::bitboard::Word;
 
-#[derive(Default)]
 pub(super) struct ShardTable<W, V> {
     /// Open addressing, with room after the last slot in place of wrapping round. No position of a
     /// level is empty, so zero marks a free slot, and all are free between two shards.
@@ -14,28 +17,37 @@ pub(super) struct ShardTable<W, V> {
     values: Vec<V>,
     distinct: Vec<W>,
     their_values: Vec<V>,
+    memory: Reservation,
 }
 
-impl<W: Word, V: LineSummary> ShardTable<W, V> {
+impl<W: Listed, V: LineSummary<W>> ShardTable<W, V> {
+    pub(super) fn new(memory: Reservation) -> Self {
+        Self { positions: vec![], values: vec![], distinct: vec![], their_values: vec![], memory }
+    }
+
     /// The distinct entries of `shard` that are to be kept, in order.
     pub(super) fn merge(
         &mut self,
         outboxes: &[Outbox<W, V>],
         shard: usize,
-        keep: Keep<W>,
-    ) -> Vec<Entry<W, V>> {
-        let parts = || outboxes.iter().flat_map(|outbox| outbox.shard(shard));
-        let entries: usize = parts().map(<[_]>::len).sum();
+        keep: Keep,
+    ) -> Result<Vec<Entry<W, V>>, Stop> {
+        let entries: usize = outboxes.iter().map(|outbox| outbox.shard_len(shard)).sum();
         let slots = entries + entries / 2;
         if self.positions.len() <= slots + entries {
+            self.memory.hold((slots + 2 * entries) * size_of::<Entry<W, V>>())?;
             self.positions.resize(slots + entries + 1, W::ZERO);
             self.values.resize(slots + entries + 1, V::default());
             self.distinct.resize(entries + 1, W::ZERO);
             self.their_values.resize(entries + 1, V::default());
         }
-        parts().for_each(|part| self.insert(part, outboxes[0].bits(), slots));
+        for outbox in outboxes {
+            for part in &outbox.shard(shard) {
+                self.insert(part, outbox.bits(), slots);
+            }
+        }
         let distinct = self.drain(slots);
-        let marks = keep.map(|marks| marks(&self.distinct[..distinct]));
+        let marks = keep.map(|marks| marks(&W::words(self.distinct[..distinct].to_vec())));
         let (mut kept, mut count) = (vec![Entry::default(); distinct], 0);
         for index in 0..distinct {
             kept[count] = Entry { pegs: self.distinct[index], value: self.their_values[index] };
@@ -43,7 +55,7 @@ impl<W: Word, V: LineSummary> ShardTable<W, V> {
         }
         kept.truncate(count);
         sort_nearly_sorted(&mut kept);
-        kept
+        Ok(kept)
     }
 
     /// Whether an entry is a repeat is a coin toss, so only a collision takes a branch.

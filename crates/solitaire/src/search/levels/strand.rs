@@ -8,22 +8,21 @@
 use pegplan_base::Stop;
 use tracing::debug;
 
-use super::Levels;
 use super::decide::Search;
-use super::level::{Level, map_chunks_with};
+use super::level::Level;
 use super::packed::SearchDirection::FromStart;
 use super::stuck::StuckPositions;
-use crate::search::bitboard::Word;
+use super::words::Words;
+use super::{Levels, positions_of};
+use crate::search::findings::{Greatest, unless_out_of_memory};
 use crate::search::lines::line_to;
-use crate::search::maximize::Greatest;
-use crate::search::portfolio::unless_out_of_memory;
 
 const FIRST_WIDTH: usize = if cfg!(test) { 1 } else { 1 << 8 };
 /// What a turn may spend for each position of the beam's width.
 const POSITIONS_PER_WIDTH: usize = 16;
 const LISTED_PER_WIDTH: usize = 256;
 
-impl<W: Word> Levels<'_, W> {
+impl Levels<'_> {
     /// Improves `best`, which is a line to a stuck position, and its bound until they are equal.
     pub(crate) fn strand(&self, best: &mut Greatest) -> Result<(), Stop> {
         let (mut width, mut stuck) = (FIRST_WIDTH, None);
@@ -52,22 +51,17 @@ impl<W: Word> Levels<'_, W> {
 
     fn strand_by_beam(&self, width: usize, best: &mut Greatest) -> Result<(), Stop> {
         let Levels { problem, board, budget, .. } = self;
-        let (mut stack, mut is_whole) = (Vec::<Level<W>>::new(), true);
-        let mut level = Level::of(vec![self.start], (), self.memory.beside())?;
+        let (mut stack, mut is_whole) = (Vec::new(), true);
+        let mut level = self.first_level()?;
         let (top, phase) = (problem.start.len(), format!("stranding, {width} positions wide"));
         for pegs in (best.value + 1..=top).rev() {
             budget.progress(&phase, (top - pegs) as u64, (top - best.value) as u64);
             let scratch = self.memory.beside();
-            let mut jumps = scratch.filled(level.len(), 0u8)?;
-            map_chunks_with(&level.positions, &mut jumps, budget, |part, counts| {
-                for (&pegs, count) in part.iter().zip(counts) {
-                    board.for_each_child(FromStart, pegs, |_, _| *count = count.saturating_add(1));
-                }
-            })?;
+            let jumps = self.jump_counts(&level, &scratch)?;
             if let Some(index) = jumps.iter().position(|&count| count == 0) {
-                let kept: Vec<&[W]> = stack.iter().map(|level| &level.positions[..]).collect();
-                let end = board.unpack(level.positions[index]);
-                let is_kept = |position| self.is_among(&kept, position);
+                let kept = positions_of(&stack);
+                let end = board.unpack(level.positions.get(index));
+                let is_kept = &|position| self.is_among(&kept, position);
                 best.improve(line_to(&problem.board, problem.start, end, is_kept), pegs);
                 break;
             }
@@ -79,8 +73,9 @@ impl<W: Word> Levels<'_, W> {
             }
             if level.len() > width {
                 is_whole = false;
-                keep_least(&mut level, &jumps, width);
+                level.keep_least(&jumps, width)?;
             }
+            drop((jumps, scratch));
             let next = self.children(&level, FromStart, None)?;
             stack.push(std::mem::replace(&mut level, next));
         }
@@ -95,33 +90,35 @@ impl<W: Word> Levels<'_, W> {
         best: &mut Greatest,
     ) -> Result<(), Stop> {
         let Levels { problem, board, budget, .. } = self;
-        let packed = |holes| board.pack::<u128>(holes);
+        let packed = |holes| board.pack(holes);
         let parities: Vec<u128> =
             problem.board.classes().parities().iter().copied().map(packed).collect();
         let territories: Vec<u128> = problem.board.territories().into_iter().map(packed).collect();
-        let start = self.start.bits();
+        let start = self.start;
         let may_follow = |end: u128| {
             parities.iter().all(|holes| (holes & (start ^ end)).count_ones().is_multiple_of(2))
                 && territories.iter().all(|it| (it & end).count_ones() <= (it & start).count_ones())
         };
         let positions = width.saturating_mul(POSITIONS_PER_WIDTH);
-        let most_ends = positions.min(budget.memory() as usize / 8 / size_of::<W>());
+        let most_bytes = budget.memory() as usize / 8;
         while !best.is_proved() {
-            let (pegs, mut ends, mut listed) = (best.upper_bound, Vec::new(), 0);
+            let (pegs, mut ends, mut listed) = (best.upper_bound, Words::for_board(board.holes), 0);
             budget.progress(&format!("listing the stuck positions of {pegs} pegs"), 0, 0);
             let is_complete = stuck.visit(pegs, budget, |end| {
-                let word = W::from_bits(end);
-                if may_follow(end) && self.mirrors.least(word) == word {
-                    ends.push(word);
+                if may_follow(end) && self.mirrors.least(end) == end {
+                    ends.push(end);
                 }
                 listed += 1;
-                listed / LISTED_PER_WIDTH < width && ends.len() <= most_ends
+                listed / LISTED_PER_WIDTH < width
+                    && ends.len() <= positions
+                    && ends.bytes() <= most_bytes
             })?;
             if !is_complete {
                 break;
             }
             debug!(pegs, listed, ends = ends.len(), "stuck positions listed");
-            match self.search(&ends, positions as u64)? {
+            ends.sort();
+            match self.search(Level::new(ends, self.memory.beside())?, positions as u64)? {
                 Search::Line(jumps) => best.improve(jumps, pegs),
                 Search::Exhausted(_) => best.rule_out(pegs),
                 Search::Unfinished => break,
@@ -129,21 +126,4 @@ impl<W: Word> Levels<'_, W> {
         }
         Ok(())
     }
-}
-
-/// Keeps the `width` positions with the least `counts`, and among equals the first.
-fn keep_least<W: Word>(level: &mut Level<W>, counts: &[u8], width: usize) {
-    let mut places = [0; 256];
-    counts.iter().for_each(|&count| places[usize::from(count)] += 1);
-    let mut left = width;
-    for taken in &mut places {
-        *taken = left.min(*taken);
-        left -= *taken;
-    }
-    level.retain(|index| {
-        let places = &mut places[usize::from(counts[index])];
-        let is_kept = *places > 0;
-        *places -= usize::from(is_kept);
-        is_kept
-    });
 }

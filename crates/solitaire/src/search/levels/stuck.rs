@@ -1,17 +1,18 @@
 //! The positions that allow no jump, listed by their number of pegs.
 //!
-//! The holes are decided one by one. Two beginnings that agree on the holes which share a line with
+//! The holes are decided one by one. Two beginnings that agree on the holes which share a jump with
 //! an undecided one can be finished in the same ways, so they are one node of a layered graph. Each
 //! node knows how many pegs its finishes can add, and a listing never runs into a blind alley.
 
 use itertools::Itertools;
 use pegplan_base::Stop;
 use pegplan_base::limits::Budget;
+use pegplan_base::meter::{Meter, Reservation};
 use rustc_hash::FxHashMap;
 
 use super::packed::PackedBoard;
 use crate::Board;
-use pegplan_base::meter::Reservation;
+use crate::sorting::sorted_by_key;
 
 /// Nodes or positions handled between two looks at the clock.
 const CHUNK: usize = 1 << 14;
@@ -90,12 +91,9 @@ impl StuckPositions {
         budget: &Budget,
         mut visit: impl FnMut(u128) -> bool,
     ) -> Result<bool, Stop> {
-        let (mut stack, mut steps) = (vec![(0, 0, 0u128, pegs)], 0);
+        let (mut stack, mut meter) = (vec![(0, 0, 0u128, pegs)], Meter::new(budget, CHUNK as u64));
         while let Some((depth, place, position, left)) = stack.pop() {
-            steps += 1;
-            if steps % CHUNK == 0 {
-                budget.check()?;
-            }
+            meter.spend(1)?;
             let Some((hole, nodes)) = self.layers.get(depth) else {
                 if left == 0 && !visit(position) {
                     return Ok(false);
@@ -116,7 +114,7 @@ impl StuckPositions {
 /// The holes by rows or by columns, whichever has fewer to remember at a time.
 fn narrowest_order(board: &Board, packed: &PackedBoard) -> Vec<usize> {
     let by_rows = (0..packed.holes).collect_vec();
-    let by_columns = by_rows.iter().copied().sorted_by_key(|&hole| board.holes()[hole].column);
+    let by_columns = sorted_by_key(&by_rows, |&hole| board.holes()[hole].column.into());
     let width = |order: &Vec<usize>| {
         let steps = order.iter().scan(0u128, |decided, hole| {
             *decided |= 1 << hole;
@@ -124,7 +122,7 @@ fn narrowest_order(board: &Board, packed: &PackedBoard) -> Vec<usize> {
         });
         steps.max()
     };
-    std::cmp::min_by_key(by_rows, by_columns.collect(), width)
+    std::cmp::min_by_key(by_rows, by_columns, width)
 }
 
 /// Those of the `decided` holes that share a jump with another hole.

@@ -1,26 +1,26 @@
-//! The pruned levels against the plain search and the sweep.
+//! The pruned levels against the plain search and the dense search.
 //!
 //! Under test, pagodas are learnt from the smallest levels, and threads, shards and passes begin early.
 
 use pegplan_base::Limits;
 use pegplan_base::limits::Budget;
 
-use super::{Shortest, with_levels};
+use super::Levels;
 use crate::outcome::settle_at_once;
-use crate::search::count::Counts;
-use crate::search::sweep::Sweep;
+use crate::search::dense::DenseSearch;
+use crate::search::findings::{Counts, Shortest};
 use crate::search::tests::{Known, known_problems, random, random_board};
 use crate::{Board, Jump, Outcome, Position, Problem, outcome};
 
 const ALL: u64 = u64::MAX;
 
 fn decide(problem: &Problem, budget: &Budget) -> Outcome {
-    with_levels!(problem, budget, |levels| levels.decide(Vec::new(), ALL)).unwrap().unwrap()
+    Levels::new(problem, budget).decide(Vec::new(), ALL).unwrap().unwrap()
 }
 
 fn shorten(problem: &Problem, jumps: &[Jump], budget: &Budget) -> Shortest {
     let mut best = Shortest { jumps: jumps.to_vec(), lower_bound: 0 };
-    with_levels!(problem, budget, |levels| levels.shorten(&mut best)).unwrap();
+    Levels::new(problem, budget).shorten(&mut best).unwrap();
     assert_eq!(best.lower_bound, best.moves(), "{problem:?}");
     best
 }
@@ -29,10 +29,9 @@ fn shorten(problem: &Problem, jumps: &[Jump], budget: &Budget) -> Shortest {
 fn check(known: &Known, budget: &Budget) {
     let (problem, pegs) = (&known.problem, known.pegs);
     let answer = known.check_outcome(decide(problem, budget));
-    let counts = with_levels!(problem, budget, |levels| Counts {
-        solutions: levels.solutions(pegs, ALL).unwrap(),
-        ..levels.census(ALL).unwrap().unwrap()
-    });
+    let levels = Levels::new(problem, budget);
+    let solutions = levels.solutions(pegs, ALL).unwrap();
+    let counts = Counts { solutions, ..levels.census(ALL).unwrap().unwrap() };
     assert_eq!(counts, known.counts(), "{problem:?}");
     if !known.winning.is_empty() {
         known.check_fewest_moves(shorten(problem, answer.jumps(), budget).jumps);
@@ -44,8 +43,7 @@ fn they_agree_with_the_plain_search_on_the_known_problems() {
     let budget = &Limits::default().threads(3).start();
     for known in known_problems() {
         check(&known, budget);
-        let wins =
-            with_levels!(&known.problem, budget, |levels| levels.into_oracle(known.pegs, ALL));
+        let wins = Levels::new(&known.problem, budget).into_oracle(known.pegs, ALL);
         known.check_oracle(wins.unwrap().unwrap());
     }
 }
@@ -61,7 +59,7 @@ fn they_agree_with_the_plain_search_on_random_boards() {
 
 /// Full regions, symmetries and games that read the same from both ends all need crowded boards.
 #[test]
-fn they_agree_with_the_sweep_on_crowded_boards_whatever_the_threads() {
+fn they_agree_with_the_dense_search_on_crowded_boards_whatever_the_threads() {
     let [one, many] = [1, 3].map(|threads| Limits::default().threads(threads).start());
     let named =
         ["triangle5", "rect5x4", "rect4x4", "rect6x3"].map(|name| Board::named(name).unwrap());
@@ -77,19 +75,15 @@ fn they_agree_with_the_sweep_on_crowded_boards_whatever_the_threads() {
         if settle_at_once(problem).is_some() || seed % 3 != 0 {
             continue;
         }
-        let (sweep, outcome) = (Sweep::new(problem, &one).unwrap(), decide(problem, &many));
+        let (dense, outcome) = (DenseSearch::new(problem, &one).unwrap(), decide(problem, &many));
         assert_eq!(outcome, decide(problem, &one));
-        let pegs = outcome::pegs_left(&sweep.decide(None).unwrap(), problem);
+        let pegs = outcome::pegs_left(&dense.decide(None).unwrap(), problem);
         assert_eq!(outcome::pegs_left(&outcome, problem), pegs, "{problem:?}");
         let (Some(pegs), Some(line)) = (pegs, outcome.plan()) else { continue };
-        let solutions = with_levels!(problem, &many, |levels| levels.solutions(pegs, ALL)).unwrap();
-        assert_eq!(solutions, sweep.count(|_, _| Ok(None)).unwrap().solutions, "{problem:?}");
-        let within = sweep.count(|ends, mark_reachable| {
-            with_levels!(problem, &many, |levels| levels.solutions_within(
-                ends,
-                mark_reachable,
-                ALL
-            ))
+        let solutions = Levels::new(problem, &many).solutions(pegs, ALL).unwrap();
+        assert_eq!(solutions, dense.count(|_, _| Ok(None)).unwrap().solutions, "{problem:?}");
+        let within = dense.count(|ends, mark_reachable| {
+            Levels::new(problem, &many).solutions_within(ends, mark_reachable, ALL)
         });
         assert_eq!(solutions, within.unwrap().solutions, "{problem:?}");
         let best = shorten(problem, &line.jumps, &one);

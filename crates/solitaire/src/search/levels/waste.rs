@@ -5,94 +5,70 @@
 //! that fills one more. No jump takes any away, and a solution's moves are the regions' own number
 //! plus the waste of its jumps, however the solution is cut in two.
 
-use std::array::from_fn;
-
 use super::Levels;
-use super::level::LineSummary;
+use super::packed::PackedBoard;
 use super::packed::SearchDirection::{self, FromEnds, FromStart};
 use super::regions::{MersonRegions, PackingCache};
+use super::words::Words;
 use crate::search::bitboard::Word;
 
-/// The fewest moves between one end and a position, and the holes of the pegs whose move such a
-/// line leaves open. Dearer lines need not be kept: at best they save the move that they are behind.
-#[derive(Clone, Copy, Default)]
-#[repr(C, packed)]
-pub(super) struct Cheapest<W: Copy> {
-    pub(super) open: W,
-    pub(super) moves: u8,
-    /// The least that any of the lines can have.
-    pub(super) waste: u8,
-}
-
-impl<W: Word> Cheapest<W> {
-    /// The moves of such a line once it has gone on with the peg on one of `holes`.
-    #[inline(always)]
-    pub(super) fn moves_after(self, holes: W) -> u8 {
-        self.moves + u8::from(self.open & holes == W::ZERO)
-    }
-}
-
-impl<W: Word> LineSummary for Cheapest<W> {
-    #[inline(always)]
-    fn merge(self, other: Self) -> Self {
-        let moves = self.moves.min(other.moves);
-        let open =
-            |line: Self| std::hint::select_unpredictable(line.moves == moves, line.open, W::ZERO);
-        Self { open: open(self) | open(other), moves, waste: self.waste.min(other.waste) }
-    }
-}
-
 /// Weighs the lines from a problem's start to its ends.
-pub(super) struct WasteGauge<W> {
+pub(super) struct WasteGauge {
     regions: MersonRegions,
     /// The regions that some end does not fill.
     counted: u64,
     /// How many disjoint ones the start fills, and the most that an end does.
     at_origin: [u8; 2],
-    /// For each direction and hole, the jumps that go on with the move of a peg there.
-    sequels: [Vec<Vec<FourJumps<W>>>; 2],
 }
+
+/// For each hole, the jumps that go on with the move of a peg there.
+pub(super) struct Sequels<W>(Vec<Vec<FourJumps<W>>>);
 
 /// The holes that each changes, and the pegs that it needs on them. Jumps that are never legal fill
 /// it up, as a loop of varying length costs more than they do.
 #[derive(Clone, Copy)]
 struct FourJumps<W>([W; 4], [W; 4]);
 
-impl<W: Word> FourJumps<W> {
-    fn pack(jumps: &[(W, W)]) -> Vec<Self> {
-        let four = |part: &[(W, W)]| {
-            let jump = |index| part.get(index).copied().unwrap_or((W::ZERO, !W::ZERO));
-            Self(from_fn(|index| jump(index).0), from_fn(|index| jump(index).1))
-        };
-        jumps.chunks(4).map(four).collect()
+impl<W: Word> Sequels<W> {
+    pub(super) fn new(board: &PackedBoard, direction: SearchDirection) -> Self {
+        let (mut sequels, mut counts) = (vec![Vec::new(); board.holes], vec![0usize; board.holes]);
+        for jump in &board.jumps {
+            let (hole, _) = jump.ends(direction);
+            let place = counts[hole] % 4;
+            counts[hole] += 1;
+            sequels[hole].resize(counts[hole].div_ceil(4), FourJumps([W::ZERO; 4], [!W::ZERO; 4]));
+            let FourJumps(flipped, needed) = sequels[hole].last_mut().expect("it has room");
+            flipped[place] = W::from_bits(jump.flipped());
+            needed[place] = W::from_bits(board.facing(direction, jump.emptied()) & jump.flipped());
+        }
+        Self(sequels)
     }
 
+    /// Whether the peg on `hole` can go on.
     #[inline(always)]
-    fn has_legal(&self, pegs: W) -> bool {
-        (0..4).fold(false, |has, index| has | (pegs & self.0[index] == self.1[index]))
+    pub(super) fn is_open(&self, pegs: W, hole: usize) -> bool {
+        let mut is_open = false;
+        for FourJumps(flipped, needed) in &self.0[hole] {
+            is_open |= (0..4).fold(false, |has, at| has | (pegs & flipped[at] == needed[at]));
+        }
+        is_open
     }
 }
 
-impl<W: Word> WasteGauge<W> {
-    pub(super) fn new(levels: &Levels<W>, ends: &[W]) -> Self {
-        let board = &levels.board;
-        let regions = MersonRegions::new(board, &levels.mirrors);
-        let orbits = ends.iter().flat_map(|&end| levels.mirrors.orbit(end));
-        let full: Vec<u64> = orbits.map(|end| regions.full_in(end)).collect();
-        let counted = !full.iter().fold(u64::MAX, |all, set| all & set);
-        let cache = &mut PackingCache::default();
+impl WasteGauge {
+    pub(super) fn new(levels: &Levels, ends: &Words) -> Self {
+        let regions = MersonRegions::new(&levels.board, &levels.mirrors);
+        let for_each_full = |visit: &mut dyn FnMut(u64)| {
+            for end in ends.iter() {
+                levels.mirrors.for_each_image(end, |image| visit(regions.full_in(image)));
+            }
+        };
+        let (mut counted, mut at_ends, cache) = (0, 0, &mut PackingCache::default());
+        for_each_full(&mut |set| counted |= !set);
         let mut disjoint = |set: u64| regions.most_disjoint(set & counted, cache) as u8;
         let at_start = disjoint(regions.full_in(levels.start));
-        let at_ends = full.into_iter().map(disjoint).max().unwrap_or(0);
-        let mut sequels = [(); 2].map(|()| vec![Vec::new(); board.holes]);
-        for jump in &board.jumps {
-            let [flipped, before, after] =
-                [jump.flipped(), jump.emptied(), 1 << jump.to].map(W::from_bits);
-            sequels[FromStart as usize][jump.from].push((flipped, before));
-            sequels[FromEnds as usize][jump.to].push((flipped, after));
-        }
-        let sequels = sequels.map(|holes| holes.iter().map(|it| FourJumps::pack(it)).collect());
-        Self { regions, counted, at_origin: [at_start, at_ends], sequels }
+        for_each_full(&mut |set| at_ends = at_ends.max(disjoint(set)));
+        Self { regions, counted, at_origin: [at_start, at_ends] }
     }
 
     /// The moves of a solution with so much waste.
@@ -105,14 +81,11 @@ impl<W: Word> WasteGauge<W> {
     pub(super) fn waste(
         &self,
         direction: SearchDirection,
-        (pegs, hole): (W, usize),
+        (pegs, hole): (impl Word, usize),
+        is_open: bool,
         moves: u8,
         cache: &mut PackingCache,
     ) -> u8 {
-        let mut is_open = false;
-        for jumps in &self.sequels[direction as usize][hole] {
-            is_open |= jumps.has_legal(pegs);
-        }
         // A move that is under way can change the regions that it stands in for nothing.
         let spared = std::hint::select_unpredictable(is_open, self.regions.at_hole[hole], 0);
         let full = self.regions.full_in(pegs) & self.counted & !spared;

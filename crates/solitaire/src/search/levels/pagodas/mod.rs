@@ -10,24 +10,30 @@
 mod candidates;
 mod pagoda;
 mod separator;
-mod simplex;
 #[cfg(test)]
 mod tests;
 mod weighing;
 
 use std::collections::BinaryHeap;
 
+use pegplan_base::Stop;
+use pegplan_base::cpu::accelerated;
 use pegplan_base::limits::Budget;
-use pegplan_base::{Stop, workers};
+use pegplan_base::meter::Reservation;
 
 pub(super) use self::candidates::Candidates;
 use self::pagoda::Pagoda;
 use self::separator::Separator;
 use self::weighing::{LANES, PagodaLanes, PositionLanes, Totals};
 use super::packed::PackedBoard;
+use super::words::{Words, with_words};
+use crate::search::bitboard::Word;
+use crate::search::parallel;
 
 /// Pagodas that are not in use are kept for later levels, up to this many in all.
 const MOST_KEPT: usize = 512;
+/// What a pagoda takes for each hole, with the regions that it weighs.
+const BYTES_PER_WEIGHT: usize = 16;
 const MOST_IN_USE: usize = 2 * LANES;
 /// The attempts are split among the threads in shares of about this many.
 const ATTEMPTS_PER_SHARE: usize = 24;
@@ -77,8 +83,17 @@ fn include(dead: &mut Kills, more: &Kills) {
 }
 
 impl Pagodas {
-    pub(super) fn learn(&mut self, lesson: &Lesson, budget: &Budget) -> Result<(), Stop> {
+    /// If it fails, the pagodas are as they were.
+    pub(super) fn learn(
+        &mut self,
+        lesson: &Lesson,
+        memory: &Reservation,
+        budget: &Budget,
+    ) -> Result<(), Stop> {
         let Lesson { board, candidates, sample, targets, attempts } = *lesson;
+        let lanes = (sample.len() + targets.len()) * board.holes * size_of::<i16>();
+        let per_pagoda = sample.len() / 8 + board.holes * BYTES_PER_WEIGHT;
+        memory.charge(lanes + self.bounds.len() * per_pagoda)?;
         let [sample_lanes, target_lanes] =
             [sample, targets].map(|positions| PositionLanes::new(board.holes, positions));
         let mut dead = vec![0; sample.len().div_ceil(64)];
@@ -90,7 +105,8 @@ impl Pagodas {
         // The shares do not depend on the threads, so neither does what is learnt.
         let shares = (attempts / ATTEMPTS_PER_SHARE).clamp(1, MOST_SHARES).next_power_of_two();
         let threads = &mut vec![(); budget.threads().min(shares)];
-        let learnt = workers::map(threads, 0..shares, |(), share| {
+        let learnt = parallel::map(threads, 0..shares, &|(), share| {
+            let scratch = memory.beside();
             let mut separator = Separator::new(board, candidates, targets, &target_lanes);
             let (mut dead, mut learnt) = (dead.clone(), Vec::new());
             let mut left = attempts / shares;
@@ -102,11 +118,13 @@ impl Pagodas {
                     continue;
                 }
                 budget.check()?;
+                scratch.hold(separator.bytes())?;
                 let Some((pagoda, least)) = separator.separate(sample[index]) else {
                     left = left.saturating_sub(ATTEMPTS_PER_FAILURE);
                     continue;
                 };
                 left -= 1;
+                memory.charge(per_pagoda)?;
                 let bound = Bound { pagoda, least };
                 let killed = kills(&bound, &sample_lanes);
                 include(&mut dead, &killed);
@@ -145,13 +163,15 @@ impl Pagodas {
     }
 
     /// The pagodas in use, ready for many positions.
-    pub(super) fn sieve(&self, board: &PackedBoard) -> Sieve {
+    pub(super) fn sieve(&self, board: &PackedBoard, memory: Reservation) -> Result<Sieve, Stop> {
         let group = |bounds: &[Bound]| {
             let pagodas: Vec<&Pagoda> = bounds.iter().map(|bound| &bound.pagoda).collect();
             let least = std::array::from_fn(|lane| bounds.get(lane).map_or(0, |bound| bound.least));
             (PagodaLanes::new(board.holes, &pagodas), least)
         };
-        Sieve(self.bounds[..self.in_use].chunks(LANES).map(group).collect())
+        let groups: Vec<_> = self.bounds[..self.in_use].chunks(LANES).map(group).collect();
+        memory.charge(groups.iter().map(|group| group.0.bytes()).sum())?;
+        Ok(Sieve { groups, _memory: memory })
     }
 
     /// Raises the bounds, here and in `sieve`, to the least totals of a whole level of the other
@@ -161,21 +181,37 @@ impl Pagodas {
             let (group, lane) = (index / LANES, index % LANES);
             let least = parts.iter().map(|part| part.0[group][lane]).min();
             bound.least = bound.least.max(least.unwrap_or(i16::MAX));
-            sieve.0[group].1[lane] = bound.least;
+            sieve.groups[group].1[lane] = bound.least;
         }
     }
 }
 
-/// Groups of pagodas, each with the least totals that live.
-pub(super) struct Sieve(Vec<(PagodaLanes, Totals)>);
+pub(super) struct Sieve {
+    /// Groups of pagodas, each with the least totals that live.
+    groups: Vec<(PagodaLanes, Totals)>,
+    _memory: Reservation,
+}
 
 /// The least total of some positions under each pagoda of a sieve.
 pub(super) struct LeastTotals(Vec<Totals>);
 
 impl Sieve {
+    /// Whether each of `positions` lives, once the holes of `flip` are flipped.
+    pub(super) fn marks(&self, positions: &Words, flip: u128) -> Vec<bool> {
+        let mut marks = vec![false; positions.len()];
+        with_words!(positions, |list| accelerated(
+            #[inline(always)]
+            || for (mark, &pegs) in marks.iter_mut().zip(list) {
+                *mark = self.passes(pegs, flip);
+            }
+        ));
+        marks
+    }
+
     #[inline(always)]
-    pub(super) fn passes(&self, pegs: u128) -> bool {
-        for (pagodas, least) in &self.0 {
+    fn passes<W: Word>(&self, pegs: W, flip: u128) -> bool {
+        let pegs = (pegs ^ W::from_bits(flip)).bits();
+        for (pagodas, least) in &self.groups {
             let (totals, mut is_dead) = (pagodas.totals(pegs), false);
             for lane in 0..LANES {
                 is_dead |= totals[lane] < least[lane];
@@ -187,19 +223,21 @@ impl Sieve {
         true
     }
 
-    #[inline(always)]
     pub(super) fn least_totals(&self, positions: &[u128]) -> LeastTotals {
-        let mut all = Vec::new();
-        for (pagodas, _) in &self.0 {
-            let mut least = [i16::MAX; LANES];
-            for &pegs in positions {
-                let totals = pagodas.totals(pegs);
-                for lane in 0..LANES {
-                    least[lane] = least[lane].min(totals[lane]);
+        let mut all = vec![[i16::MAX; LANES]; self.groups.len()];
+        accelerated(
+            #[inline(always)]
+            || {
+                for ((pagodas, _), least) in self.groups.iter().zip(&mut all) {
+                    for &pegs in positions {
+                        let totals = pagodas.totals(pegs);
+                        for lane in 0..LANES {
+                            least[lane] = least[lane].min(totals[lane]);
+                        }
+                    }
                 }
-            }
-            all.push(least);
-        }
+            },
+        );
         LeastTotals(all)
     }
 }

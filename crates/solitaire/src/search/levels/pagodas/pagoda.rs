@@ -1,10 +1,12 @@
 //! One pagoda, and the check in integers on which all pruning rests.
 
+use pegplan_planning::lp::roundings;
+
 use super::super::packed::{PackedBoard, PackedJump};
 
 /// No position may weigh more than this, or less than its negative, so that totals fit 16 bits.
 const MOST_WEIGHT: i32 = 32_000;
-const LARGEST_DENOMINATOR: usize = 48;
+const LARGEST_DENOMINATOR: u32 = 48;
 
 /// A weight for each peg, and for some regions a weight that counts while the region is empty and
 /// counts against while it is full. No jump raises a position's total.
@@ -46,28 +48,17 @@ impl Pagoda {
         })
     }
 
-    /// A pagoda close to a multiple of these real weights.
-    pub(super) fn rounded(
-        board: &PackedBoard,
-        weights: &[f32],
-        regions: &[(u128, f32)],
-    ) -> Option<Self> {
-        let all = || weights.iter().chain(regions.iter().map(|(_, weight)| weight));
+    /// A pagoda close to a multiple of `reals`, which weigh the holes and then the `regions`.
+    pub(super) fn rounded(board: &PackedBoard, reals: &[f64], regions: &[u128]) -> Option<Self> {
         // A tenth of the range is left for the raise below.
-        let largest = 0.9 * MOST_WEIGHT as f32 / all().map(|weight| weight.abs()).sum::<f32>();
-        if !largest.is_normal() {
-            return None;
-        }
+        let largest =
+            0.9 * f64::from(MOST_WEIGHT) / reals.iter().map(|real| real.abs()).sum::<f64>();
         // The corners of the programme are mostly fractions with a small denominator.
-        let is_whole = |real: f32| (real - real.round_ties_even()).abs() < 0.03;
-        let exact = (1..=LARGEST_DENOMINATOR)
-            .map(|scale| scale as f32)
-            .take_while(|&scale| scale < largest)
-            .find(|scale| all().all(|weight| is_whole(weight * scale)));
-        let scale = exact.unwrap_or(largest);
-        let whole = |weight: f32| (weight * scale).round_ties_even() as i32;
-        let mut weights: Vec<i32> = weights.iter().map(|&weight| whole(weight)).collect();
-        let regions = regions.iter().map(|&(region, weight)| (region, whole(weight)));
+        let small = (1..=LARGEST_DENOMINATOR).map(f64::from).take_while(|&times| times < largest);
+        let exact = roundings(reals, 1.0, small, 0.03);
+        let whole = exact.chain(roundings(reals, 1.0, [largest], 0.5)).next()?;
+        let mut weights: Vec<i32> = whole.iter().map(|&weight| weight as i32).collect();
+        let regions = regions.iter().copied().zip(weights.split_off(board.holes));
         let regions: Vec<_> = regions.filter(|&(_, weight)| weight > 0).collect();
         // Every jump takes one peg away, so raising all weights pays for the rounding.
         let raise = greatest_rise(board, &weights, &regions);

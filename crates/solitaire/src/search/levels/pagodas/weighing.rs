@@ -1,12 +1,11 @@
 //! Weighs in 16-bit lanes: many positions by one pagoda, or one position by many.
 
-use itertools::Itertools;
 use pegplan_base::cpu::accelerated;
 use rustc_hash::FxHashMap;
 
-use super::super::packed::ranks;
 use super::super::patterns::Patterns;
 use super::pagoda::Pagoda;
+use crate::search::bitboard::set_bits;
 
 pub(super) const LANES: usize = 64;
 pub(super) type Totals = [i16; LANES];
@@ -30,7 +29,8 @@ impl PositionLanes {
     pub(super) fn new(holes: usize, positions: &[u128]) -> Self {
         let mut pegs = vec![[0; LANES]; holes * positions.len().div_ceil(LANES)];
         for (index, &position) in positions.iter().enumerate() {
-            ranks(position).for_each(|hole| pegs[index / LANES * holes + hole][index % LANES] = 1);
+            set_bits(position)
+                .for_each(|hole| pegs[index / LANES * holes + hole][index % LANES] = 1);
         }
         Self { holes, count: positions.len(), pegs }
     }
@@ -59,7 +59,7 @@ impl PositionLanes {
         }
         for &(region, weight) in pagoda.regions() {
             let (mut pegs, size) = ([0; LANES], region.count_ones() as i16);
-            for hole in ranks(region) {
+            for hole in set_bits(region) {
                 add(&mut pegs, &holes[hole]);
             }
             for lane in 0..LANES {
@@ -103,11 +103,16 @@ impl PagodaLanes {
                 table[pegs] = sum;
             }
         }
-        let states = by_region.into_iter().flat_map(|(region, weights)| {
-            [((region, 0), Terms(weights.map(|weight| -weight))), ((0, region), Terms(weights))]
-        });
-        let (states, by_state): (Vec<_>, _) = states.multiunzip();
+        let (mut states, mut by_state) = (Vec::new(), Vec::new());
+        for (&region, &weights) in &by_region {
+            states.extend([(region, 0), (0, region)]);
+            by_state.extend([Terms(weights.map(|weight| -weight)), Terms(weights)]);
+        }
         Self { by_pegs, states: Patterns::new(holes, &states), by_state }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&self.by_pegs[..]) + self.states.bytes() + size_of_val(&self.by_state[..])
     }
 
     #[inline(always)]

@@ -1,4 +1,4 @@
-//! The sweep's inner loop: plays one jump on every position of a run.
+//! The dense search's inner loop: plays one jump on every position of a run.
 
 use pegplan_base::cpu::prefetch;
 
@@ -61,13 +61,13 @@ impl Kernel {
     }
 }
 
-/// Visits every pair, and asks for one upcoming line to every two.
+/// Visits every pair, and asks for one upcoming cache line to every two.
 #[inline(always)]
 fn for_each(pairs: &[Pair], upcoming: &mut Upcoming, mut visit: impl FnMut(Pair)) {
-    let (lines, later) = upcoming.as_slice().split_at(upcoming.len().min(pairs.len() / 2));
-    let (paced, rest) = pairs.split_at(2 * lines.len());
-    for (&[first, second], &line) in paced.as_chunks().0.iter().zip(lines) {
-        prefetch(line);
+    let (cache_lines, later) = upcoming.as_slice().split_at(upcoming.len().min(pairs.len() / 2));
+    let (paced, rest) = pairs.split_at(2 * cache_lines.len());
+    for (&[first, second], &cache_line) in paced.as_chunks().0.iter().zip(cache_lines) {
+        prefetch(cache_line);
         visit(first);
         visit(second);
     }

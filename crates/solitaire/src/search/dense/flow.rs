@@ -1,13 +1,13 @@
 //! Carries the number of lines along every jump between the positions of a table, from the start down.
 //!
 //! Values are stored in the order of the table's bits, so a position's place is the number of bits
-//! before it, and no position is ever hashed. A level's values are dropped once no jump reads them.
+//! before it, and no position is ever hashed. A tier's values are dropped once no jump reads them.
 
-use std::collections::HashMap;
-
+use itertools::Itertools;
+use pegplan_base::Stop;
 use pegplan_base::cpu::{accelerated, prefetch};
 use pegplan_base::limits::Budget;
-use pegplan_base::{Stop, workers};
+use pegplan_base::meter::Reservation;
 use rustc_hash::FxHashMap;
 
 use super::block::Block;
@@ -15,8 +15,8 @@ use super::layout::{BlockAddress, BlockRun};
 use super::links::{Links, Pair, PassDirection};
 use super::pass::{BLOCKS_WORTH_THREADS, RUNS_PER_TASK, count_positions};
 use super::table::Table;
-use crate::Problem;
-use pegplan_base::meter::Reservation;
+use crate::search::parallel;
+use crate::{Position, Problem};
 
 /// The lines from the start to a position. `u128::MAX` stands for that many or more.
 type Lines = u128;
@@ -44,7 +44,7 @@ impl Places<'_> {
 struct Values<'a> {
     places: Places<'a>,
     values: Vec<Lines>,
-    _meter: Reservation,
+    _memory: Reservation,
 }
 
 impl<'a> Values<'a> {
@@ -62,13 +62,13 @@ impl<'a> Values<'a> {
         Ok(Self {
             places: Places { blocks, filled, firsts },
             values: memory.filled(total as usize, 0)?,
-            _meter: memory,
+            _memory: memory,
         })
     }
 }
 
 /// The place among its run's values of the position at `address`.
-pub(super) fn place(blocks: &[Block], BlockAddress { block, bit, .. }: BlockAddress) -> usize {
+fn place(blocks: &[Block], BlockAddress { block, bit, .. }: BlockAddress) -> usize {
     count_positions(&blocks[..block]) as usize
         + blocks[block].indices().take_while(|&other| other < bit).count()
 }
@@ -240,41 +240,47 @@ impl<'a> Flow<'a> {
     }
 }
 
-/// The lines within `table` from the problem's start to `ends`, which are places in their runs.
+/// The lines within `table` from the problem's start to `ends`.
 pub(super) fn count_lines<'a>(
     problem: &Problem,
     table: &'a Table,
-    ends: &HashMap<BlockRun, Vec<usize>>,
+    ends: &[Position],
     budget: &Budget,
 ) -> Result<Lines, Stop> {
     let layout = &table.layout;
     let start = layout.address(problem.start).expect("the layout is for the start's class");
+    let ends = ends.iter().filter(|&&end| table.contains(end));
+    let ends = ends.filter_map(|&end| layout.address(end)).into_group_map_by(|end| end.run);
     let links = Links::new(&problem.board, layout, PassDirection::Forward);
     let mut flow = Flow { table, links, start, live: FxHashMap::default() };
     let (top, mut lines) = (layout.weight(problem.start), 0);
-    for level in (0..=top).rev() {
-        budget.progress("counting solutions", (top - level) as u64, top as u64);
-        let runs: Vec<(BlockRun, &[Block])> = table.level(level).collect();
+    for tier in (0..=top).rev() {
+        budget.progress("counting solutions", (top - tier) as u64, top as u64);
+        let runs: Vec<(BlockRun, &[Block])> = table.tier(tier).collect();
         let blocks: usize = runs.iter().map(|(_, blocks)| blocks.len()).sum();
         let threads = if blocks < BLOCKS_WORTH_THREADS { 1 } else { budget.threads() };
-        let tasks: Vec<_> = runs.chunks(RUNS_PER_TASK).collect();
-        let filled = workers::map(&mut vec![Queue::default(); threads], &tasks, |queue, runs| {
-            let fill = |&(run, blocks): &(BlockRun, &'a [Block])| {
-                budget.check()?;
-                let values = accelerated(
-                    #[inline(always)]
-                    || flow.fill(run, blocks, queue),
-                )?;
-                Ok((run, values))
-            };
-            runs.iter().map(fill).collect::<Result<Vec<_>, Stop>>()
-        })?;
+        let filled = parallel::map(
+            &mut vec![Queue::default(); threads],
+            runs.chunks(RUNS_PER_TASK),
+            &|queue, runs| {
+                let fill = |&(run, blocks): &(BlockRun, &'a [Block])| {
+                    budget.check()?;
+                    let values = accelerated(
+                        #[inline(always)]
+                        || flow.fill(run, blocks, queue),
+                    )?;
+                    Ok((run, values))
+                };
+                runs.iter().map(fill).collect::<Result<Vec<_>, Stop>>()
+            },
+        )?;
         for (run, values) in filled.into_iter().flatten() {
-            let to_ends = ends.get(&run).into_iter().flatten().map(|&place| values.values[place]);
-            lines = to_ends.fold(lines, Lines::saturating_add);
+            for &end in ends.get(&run).map_or(&[][..], Vec::as_slice) {
+                lines = values.values[place(values.places.blocks, end)].saturating_add(lines);
+            }
             flow.live.insert(run, values);
         }
-        layout.level(level + flow.links.reach).for_each(|run| drop(flow.live.remove(&run)));
+        layout.tier(tier + flow.links.reach).for_each(|run| drop(flow.live.remove(&run)));
     }
     Ok(lines)
 }

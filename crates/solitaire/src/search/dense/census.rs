@@ -1,8 +1,8 @@
 //! Counts positions by their number of pegs, as the runs are filled.
 //!
-//! Masking each block for each peg count would cost more than the sweep. Blocks with the same code
-//! and inner pegs take the same masks, so they are first added up bit by bit, in binary counters
-//! laid across several blocks, and only the sums are masked.
+//! Masking each block for each peg count would cost more than the dense search. Blocks with the
+//! same code and inner pegs take the same masks, so they are first added up bit by bit, in binary
+//! counters laid across several blocks, and only the sums are masked.
 
 use std::sync::Arc;
 
@@ -112,11 +112,11 @@ impl Census {
 }
 
 #[inline(always)]
-fn empty(counters: &mut Counters, layers: &[Block], totals: &mut [u64]) {
+fn empty(counters: &mut Counters, masks: &[Block], totals: &mut [u64]) {
     let digits = std::mem::take(counters).digits;
-    for (total, &layer) in totals.iter_mut().zip(layers) {
+    for (total, &mask) in totals.iter_mut().zip(masks) {
         for (place, &digit) in digits.iter().enumerate() {
-            *total += u64::from((digit & layer).count()) << place;
+            *total += u64::from((digit & mask).count()) << place;
         }
     }
 }

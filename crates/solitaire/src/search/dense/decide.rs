@@ -1,19 +1,19 @@
-//! Finds a line by sweeping, or proves that there is none.
+//! Finds a line by passes over the table, or proves that there is none.
 //!
-//! A proof needs only the last few levels, and a line needs them all. So where another method has
-//! already failed to find a line, or memory is short, levels are forgotten, and a line that turns
+//! A proof needs only the last few tiers, and a line needs them all. So where another method has
+//! already failed to find a line, or memory is short, tiers are forgotten, and a line that turns
 //! up after all is found again in parts.
 
 use pegplan_base::Stop;
 use tracing::debug;
 
-use super::Sweep;
+use super::DenseSearch;
 use super::links::PassDirection;
 use crate::search::lines::{line_from, line_to};
 use crate::{Jump, Outcome, Position, Problem, Reason, outcome};
 
-/// Two sweeps that meet among the fullest levels hold those levels twice and fill them twice. So
-/// the sweep from the goal goes on only while it is this many times cheaper.
+/// Two passes that meet among the fullest tiers hold those tiers twice and fill them twice. So
+/// the pass from the goal goes on only while it is this many times cheaper.
 const UPWARD_HANDICAP: usize = 3;
 /// How often a line may be halved to save memory.
 const SPLITS: usize = 3;
@@ -24,7 +24,7 @@ enum Meeting {
     Missed(u64),
 }
 
-impl Sweep<'_> {
+impl DenseSearch<'_> {
     /// Reaches the goal or the fewest pegs, or proves that it cannot be done. `best` is the best
     /// line of another method, if one was tried.
     pub(crate) fn decide(&self, best: Option<Vec<Jump>>) -> Result<Outcome, Stop> {
@@ -43,7 +43,7 @@ impl Sweep<'_> {
         let jumps = match sparser.iter().copied().min_by_key(|end| end.0) {
             None => best,
             Some(end) if !forgets => {
-                line_to(board, start, end, |position| pass.table.contains(position))
+                line_to(board, start, end, &|position| pass.table.contains(position))
             }
             Some(end) => {
                 drop(pass);
@@ -53,19 +53,19 @@ impl Sweep<'_> {
         Ok(outcome::fewest(self.problem, jumps, proof))
     }
 
-    /// Sweeps down from the start and up from the goal, always on the cheaper side, until the two
-    /// have every level between them. A line would then step from the one table into the other.
-    /// With `splits` above zero, levels are forgotten.
+    /// Passes down from the start and up from the goal, always on the cheaper side, until the two
+    /// have every tier between them. A line would then step from the one table into the other.
+    /// With `splits` above zero, tiers are forgotten.
     fn meet(&self, start: Position, goal: Position, splits: usize) -> Result<Meeting, Stop> {
         let board = &self.problem.board;
         let mut down = self.pass(PassDirection::Forward, &[start], splits > 0)?;
         let mut up = self.pass(PassDirection::Backward, &[goal], splits > 0)?;
-        let (top, bottom) = (down.level, up.level);
+        let (top, bottom) = (down.tier, up.tier);
         up.advance(None, self.budget)?;
-        while down.level >= up.level {
+        while down.tier >= up.tier {
             self.budget.progress(
-                "sweeping from both ends",
-                (top - down.level + up.level - bottom) as u64,
+                "filling the table from both ends",
+                (top - down.tier + up.tier - bottom) as u64,
                 (top - bottom) as u64,
             );
             if down.next_cost() <= UPWARD_HANDICAP * up.next_cost() { &mut down } else { &mut up }
@@ -74,14 +74,14 @@ impl Sweep<'_> {
         debug!(
             from_start = down.positions,
             from_goal = up.positions,
-            level = down.level,
-            "the sweeps met"
+            tier = down.tier,
+            "the passes met"
         );
-        while down.level >= bottom {
-            let level = down.level as usize;
+        while down.tier >= bottom {
+            let tier = down.tier as usize;
             down.advance(Some(&up.table), self.budget)?;
             let Some(middle) =
-                down.table.level(level).find_map(|(run, _)| down.table.positions(run).next())
+                down.table.tier(tier).find_map(|(run, _)| down.table.positions(run).next())
             else {
                 continue;
             };
@@ -89,9 +89,9 @@ impl Sweep<'_> {
                 drop((down, up));
                 [self.line(start, middle, splits - 1)?, self.line(middle, goal, splits - 1)?]
             } else {
-                let wins = |position| up.table.contains(position);
+                let wins = &|position| up.table.contains(position);
                 [
-                    line_to(board, start, middle, |position| down.table.contains(position)),
+                    line_to(board, start, middle, &|position| down.table.contains(position)),
                     line_from(board, middle, goal.len(), wins),
                 ]
             };
@@ -108,7 +108,7 @@ impl Sweep<'_> {
         };
         match meeting? {
             Meeting::Line(jumps) => Ok(jumps),
-            Meeting::Missed(_) => unreachable!("a sweep has been from the one to the other"),
+            Meeting::Missed(_) => unreachable!("a pass has been from the one to the other"),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The sweep's tables, position for position.
+//! The dense search's tables, position for position.
 
 use std::collections::HashSet;
 
@@ -11,8 +11,8 @@ use crate::search::tests::known_problems;
 fn every_kernel_split_and_thread_count_fills_the_plain_searchs_tables() {
     for known in known_problems() {
         let members = |table: &Table| -> HashSet<u128> {
-            (0..table.layout.level_count())
-                .flat_map(|level| table.level(level))
+            (0..table.layout.tier_count())
+                .flat_map(|tier| table.tier(tier))
                 .flat_map(|(run, _)| table.positions(run))
                 .map(|position| known.plain.pegs(position))
                 .collect()
@@ -26,17 +26,14 @@ fn every_kernel_split_and_thread_count_fills_the_plain_searchs_tables() {
             (few_low, Kernel::PORTABLE, 1),
         ] {
             let budget = Limits::default().threads(threads).start();
-            let Some(sweep) = Sweep::tuned(&known.problem, &budget, low_holes, kernel) else {
+            let Some(dense) = DenseSearch::tuned(&known.problem, &budget, low_holes, kernel) else {
                 continue;
             };
-            let reachable = sweep.reachable().unwrap();
+            let reachable = dense.reachable().unwrap();
             assert_eq!(members(&reachable), known.reachable, "{:?}", known.problem);
 
-            assert_eq!(
-                members(&sweep.winning().unwrap().table),
-                known.winning.keys().copied().collect()
-            );
-            outcomes.push(sweep.decide(None).unwrap());
+            assert_eq!(members(&dense.winning().unwrap()), known.winning.keys().copied().collect());
+            outcomes.push(dense.decide(None).unwrap());
         }
         assert_eq!(outcomes.get(1), outcomes.get(2));
     }

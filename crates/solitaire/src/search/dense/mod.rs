@@ -1,4 +1,4 @@
-//! The sweep: every reachable position at once, one bit each, 256 to an instruction.
+//! The dense search: every reachable position at once, one bit each, 256 to an instruction.
 //!
 //! A *table* has a bit for each position. The holes are split in two (`split.rs`): the pegs on the
 //! *inner* holes number a *block* of 256 bits, and the pegs on eight *free* holes at the rim number
@@ -7,16 +7,16 @@
 //! positions of a block is so a mask and a shift of its bits, ORed into one other block.
 //!
 //! The inner holes have weights under which every jump that leaves a block leads to a lighter one.
-//! The blocks of one weight are a *level*, which is not a number of pegs. A forward *pass* fills
-//! the levels from the start's weight down: each block gathers from the heavier blocks that are
-//! finished, and then closes under the jumps that stay within it. A backward pass does the same up
-//! from the goal. No block is visited twice, the blocks of a level can go to different threads,
-//! and since a jump loses only a little weight, a pass that needs no line may forget all but its
-//! last few levels. Blocks are stored in *runs* (`layout.rs`), and a run with no position in it is
+//! The blocks of one weight are a *tier*. A forward *pass* fills the tiers from the start's weight
+//! down: each block gathers from the heavier blocks that are finished, and then closes under the
+//! jumps that stay within it. A backward pass does the same up from the goal. No block is visited
+//! twice, the blocks of a tier can go to different threads, and since a jump loses only a little
+//! weight, a pass that needs no line may forget all but its last few tiers. Blocks are stored in
+//! *runs* (`layout.rs`), and a run with no position in it is
 //! never allocated.
 //!
-//! `decide.rs` answers a goal by two passes that meet, `census.rs` counts positions, and
-//! `winning.rs` and `flow.rs` count solutions over the positions that both passes reach.
+//! `decide.rs` answers a goal by two passes that meet, `census.rs` counts positions, and `flow.rs`
+//! counts solutions over the positions that both passes reach.
 
 mod block;
 mod census;
@@ -32,13 +32,12 @@ mod store;
 mod table;
 #[cfg(test)]
 mod tests;
-mod winning;
 
 use std::sync::Arc;
 
-use itertools::Itertools;
 use pegplan_base::Stop;
 use pegplan_base::limits::Budget;
+use pegplan_base::meter::Reservation;
 use tracing::debug;
 
 use self::kernel::Kernel;
@@ -48,18 +47,16 @@ use self::pass::Pass;
 use self::sparsest::Sparsest;
 use self::split::Split;
 use self::table::Table;
-use self::winning::Winning;
-use super::count::{Counts, MarkReachable, Solutions};
+use super::findings::{Counts, MarkReachable, Oracle, Solutions};
 use crate::{Board, Position, Problem};
-use pegplan_base::meter::Reservation;
 
-/// The size of the board's table if every run is used, or `None` if it is too large to sweep.
+/// The size of the board's table if every run is used, or `None` if it is too large for a table.
 pub(crate) fn table_bytes(board: &Board) -> Option<u64> {
     Layout::full_bytes(&Split::new(board))
 }
 
-/// Sweeps for one problem, whose goal must be of the start's class.
-pub(crate) struct Sweep<'a> {
+/// Dense searches for one problem, whose goal must be of the start's class.
+pub(crate) struct DenseSearch<'a> {
     problem: &'a Problem,
     budget: &'a Budget,
     layout: Arc<Layout>,
@@ -67,8 +64,8 @@ pub(crate) struct Sweep<'a> {
     memory: Reservation,
 }
 
-impl<'a> Sweep<'a> {
-    /// `None` if the board is too large to sweep.
+impl<'a> DenseSearch<'a> {
+    /// `None` if the board is too large for a table.
     pub(crate) fn new(problem: &'a Problem, budget: &'a Budget) -> Option<Self> {
         Self::tuned(problem, budget, LOW_HOLES, Kernel::best())
     }
@@ -81,7 +78,7 @@ impl<'a> Sweep<'a> {
     ) -> Option<Self> {
         let split = Split::new(&problem.board);
         let bytes = Layout::full_bytes(&split)?;
-        debug!(bytes, ?kernel, threads = budget.threads(), "sweeping");
+        debug!(bytes, ?kernel, threads = budget.threads(), "dense search");
         let layout = Arc::new(Layout::new(split, problem.start, low_holes));
         Some(Self { problem, budget, layout, kernel, memory: Reservation::new(budget) })
     }
@@ -101,7 +98,12 @@ impl<'a> Sweep<'a> {
         let ends = self.ends_within(&reachable);
         let solutions = match shortcut(&ends, &|positions| reachable.marks(positions))? {
             Some(solutions) => solutions,
-            None => self.winning_within(reachable, ends)?.solutions(self.budget)?,
+            None => {
+                let winning = self.ascend(&ends, Some(&reachable))?;
+                drop(reachable);
+                let lines = flow::count_lines(self.problem, &winning.table, &ends, self.budget)?;
+                Solutions { winning: winning.positions, lines }
+            }
         };
         Ok(Counts { solutions: Some(solutions), ..counts })
     }
@@ -119,22 +121,16 @@ impl<'a> Sweep<'a> {
         let Problem { ref board, start, .. } = *self.problem;
         let mut pass = self.pass(PassDirection::Forward, &[start], forgets)?;
         pass.take_census();
-        let finishes = self
-            .descend(&mut pass, 1)?
-            .into_iter()
-            .flat_map(|end| board.pegs(end))
-            .sorted()
-            .collect();
+        let finishes = self.descend(&mut pass, 1)?.iter().fold(0, |all, end| all | end.0);
         let mut by_pegs = pass.by_pegs();
         by_pegs.truncate(start.len() + 1);
-        Ok((Counts::new(by_pegs, finishes), pass.table))
+        Ok((Counts::new(by_pegs, board.pegs(Position(finishes))), pass.table))
     }
 
     /// The positions on a line from the start to the goal, or to any position of the fewest pegs.
-    pub(crate) fn winning(&self) -> Result<Winning, Stop> {
+    fn winning(&self) -> Result<Table, Stop> {
         let reachable = self.reachable()?;
-        let ends = self.ends_within(&reachable);
-        self.winning_within(reachable, ends)
+        Ok(self.ascend(&self.ends_within(&reachable), Some(&reachable))?.table)
     }
 
     fn reachable(&self) -> Result<Table, Stop> {
@@ -147,31 +143,21 @@ impl<'a> Sweep<'a> {
     fn ends_within(&self, reachable: &Table) -> Vec<Position> {
         let mut ends = self.problem.goal.map(|goal| vec![goal]).unwrap_or_else(|| {
             let mut sparsest = Sparsest::of_at_most(self.problem.start.len());
-            (0..self.layout.level_count())
-                .for_each(|level| sparsest.look_through(reachable, level));
+            (0..self.layout.tier_count()).for_each(|tier| sparsest.look_through(reachable, tier));
             sparsest.positions
         });
         ends.retain(|&end| reachable.contains(end));
         ends
     }
 
-    fn winning_within(&self, reachable: Table, ends: Vec<Position>) -> Result<Winning, Stop> {
-        let pass = self.ascend(&ends, Some(&reachable))?;
-        Ok(Winning {
-            problem: self.problem.clone(),
-            table: pass.table,
-            positions: pass.positions,
-            ends,
-        })
-    }
-
-    /// Answers "can this position still reach one of `ends`?" for the start and all below it.
-    pub(crate) fn leading_to(
-        &self,
-        ends: &[Position],
-    ) -> Result<impl Fn(Position) -> bool + Send + Sync + use<>, Stop> {
-        let table = self.ascend(ends, None)?.table;
-        Ok(move |position| table.contains(position))
+    /// Tells whether a position lies on a solution or, given the `ends`, whether it leads to one.
+    /// That holds for the start and all below it, and takes no table of what is reachable.
+    pub(super) fn oracle(&self, ends: Option<Vec<Position>>) -> Result<Oracle, Stop> {
+        let table = match ends {
+            Some(ends) => self.ascend(&ends, None)?.table,
+            None => self.winning()?,
+        };
+        Ok(Box::new(move |position| table.contains(position)))
     }
 
     /// The most memory that `tables` tables can take.
@@ -201,31 +187,35 @@ impl<'a> Sweep<'a> {
 
     /// Takes a forward pass to its end, and returns its sparsest positions of at most `pegs` pegs.
     fn descend(&self, pass: &mut Pass, pegs: usize) -> Result<Vec<Position>, Stop> {
-        let (top, mut sparsest) = (pass.level as usize, Sparsest::of_at_most(pegs));
-        for level in (0..=top).rev() {
-            self.budget.progress("sweeping from the start", (top - level) as u64, top as u64);
+        let (top, mut sparsest) = (pass.tier as usize, Sparsest::of_at_most(pegs));
+        for tier in (0..=top).rev() {
+            self.budget.progress(
+                "filling the table from the start",
+                (top - tier) as u64,
+                top as u64,
+            );
             pass.advance(None, self.budget)?;
             if pass.forgets {
-                sparsest.look_through(&pass.table, level);
+                sparsest.look_through(&pass.table, tier);
             }
         }
-        // The lightest levels first rule most of the others out.
+        // The lightest tiers first rule most of the others out.
         (0..=top)
             .filter(|_| !pass.forgets)
-            .for_each(|level| sparsest.look_through(&pass.table, level));
-        debug!(positions = pass.positions, "swept down");
+            .for_each(|tier| sparsest.look_through(&pass.table, tier));
+        debug!(positions = pass.positions, "passed down");
         Ok(sparsest.positions)
     }
 
-    /// A backward pass up to the start's level.
+    /// A backward pass up to the start's tier.
     fn ascend(&self, ends: &[Position], within: Option<&Table>) -> Result<Pass, Stop> {
         let top = self.layout.weight(self.problem.start);
         let mut pass = self.pass(PassDirection::Backward, ends, false)?;
-        for level in pass.level as usize..=top {
-            self.budget.progress("sweeping back from the goal", level as u64, top as u64);
+        for tier in pass.tier as usize..=top {
+            self.budget.progress("filling the table back from the goal", tier as u64, top as u64);
             pass.advance(within, self.budget)?;
         }
-        debug!(positions = pass.positions, "swept up");
+        debug!(positions = pass.positions, "passed up");
         Ok(pass)
     }
 }

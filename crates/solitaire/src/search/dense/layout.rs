@@ -2,7 +2,7 @@
 //!
 //! The inner holes index a block. Their high part is the *row*; the low parts are sorted by
 //! weight, so that the blocks of one row and one weight lie together as a *run*. The runs of one
-//! total weight are a *level*, and depend only on other levels.
+//! total weight are a *tier*, and depend only on other tiers.
 
 use super::block::{Block, CODES};
 use super::split::Split;
@@ -10,7 +10,7 @@ use crate::class::is_odd;
 use crate::search::bitboard::Word;
 use crate::{Board, Hole, Position};
 
-/// With this many low holes the longest French run, 24 KiB, is built within the first-level cache.
+/// With this many low holes the longest French run, 24 KiB, is built within the L1 cache.
 pub(super) const LOW_HOLES: usize = 13;
 /// Past this many high holes the table would be over 64 GiB, and even its index too large.
 const MAX_HIGH_HOLES: usize = 18;
@@ -58,7 +58,7 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    /// The size of the table if no run is empty, or `None` if the board is too large to sweep.
+    /// The size of the table if no run is empty, or `None` if the board is too large for a table.
     pub(super) fn full_bytes(split: &Split) -> Option<u64> {
         (split.inner.len() <= LOW_HOLES + MAX_HIGH_HOLES)
             .then(|| (size_of::<Block>() as u64) << split.inner.len())
@@ -117,14 +117,14 @@ impl Layout {
         self.lows[run.low_weight].len()
     }
 
-    pub(super) fn level_count(&self) -> usize {
+    pub(super) fn tier_count(&self) -> usize {
         self.rows_by_weight.len() + self.lows.len() - 1
     }
 
-    /// The runs of total weight `level`.
-    pub(super) fn level(&self, level: usize) -> impl Iterator<Item = BlockRun> {
+    /// The runs of total weight `tier`.
+    pub(super) fn tier(&self, tier: usize) -> impl Iterator<Item = BlockRun> {
         self.rows_by_weight.iter().enumerate().flat_map(move |(weight, rows)| {
-            let low_weight = level
+            let low_weight = tier
                 .checked_sub(weight)
                 .filter(|&low| self.lows.get(low).is_some_and(|run| !run.is_empty()));
             low_weight.into_iter().flat_map(move |low_weight| {
@@ -230,32 +230,22 @@ fn by_weight<T: Clone>(parts: &[Part], keep: impl Fn(Part) -> T) -> Vec<Vec<T>> 
 }
 
 fn pegged(split: &Split) -> Vec<(Hole, [Block; CODES])> {
-    let free: Vec<(Hole, Block)> = split
-        .free
-        .iter()
-        .enumerate()
-        .map(|(place, &hole)| (hole, Block::with_index_bit(place)))
-        .collect();
-    let determined = split.determined.iter().enumerate().map(|(place, &(hole, set))| {
-        let parity = free
-            .iter()
-            .filter(|(other, _)| set.contains(*other))
-            .fold(Block::EMPTY, |parity, &(_, pegs)| parity ^ pegs);
-        (
-            hole,
-            std::array::from_fn(
-                |code| if code >> place & 1 == 1 { parity ^ Block::FULL } else { parity },
-            ),
-        )
-    });
-    free.iter().map(|&(hole, pegs)| (hole, [pegs; CODES])).chain(determined).collect()
+    let free = split.free.iter().enumerate();
+    let mut pegged: Vec<_> =
+        free.map(|(at, &hole)| (hole, [Block::with_index_bit(at); CODES])).collect();
+    for (place, &(hole, set)) in split.determined.iter().enumerate() {
+        let free = pegged[..split.free.len()].iter().filter(|free| set.contains(free.0));
+        let parity = free.fold(Block::EMPTY, |parity, free| parity ^ free.1[0]);
+        let by_code = |code: usize| parity ^ [Block::EMPTY, Block::FULL][code >> place & 1];
+        pegged.push((hole, std::array::from_fn(by_code)));
+    }
+    pegged
 }
 
 fn by_block_pegs(pegged: &[(Hole, [Block; CODES])], code: usize) -> Vec<Block> {
-    pegged.iter().fold(vec![Block::FULL], |fewer, (_, by_code)| {
-        let (peg, no_peg) = (by_code[code], by_code[code] ^ Block::FULL);
-        let same = fewer.iter().map(|&layer| layer & no_peg).chain([Block::EMPTY]);
-        let one_more = [Block::EMPTY].into_iter().chain(fewer.iter().map(|&layer| layer & peg));
-        same.zip(one_more).map(|(same, one_more)| same | one_more).collect()
-    })
+    let mut masks = vec![Block::EMPTY; pegged.len() + 1];
+    for bit in Block::FULL.indices() {
+        masks[pegged.iter().filter(|hole| hole.1[code].contains(bit)).count()].insert(bit);
+    }
+    masks
 }

@@ -1,12 +1,11 @@
 //! Shares a board's holes out between the bits of a block and the index of the block.
 //!
-//! The sweep needs weights on the indexing holes under which every jump that changes the index
-//! lowers the weight. So a hole can go into the block only with both ends of every line over it:
+//! The dense search needs weights on the indexing holes under which every jump that changes the index
+//! lowers the weight. So a hole can go into the block only with both ends of every jump over it:
 //! corners alone, then whole edges. Of the block's holes, up to four follow from the class.
 
-use itertools::Itertools;
-
 use super::block::{DETERMINED_HOLES, FREE_HOLES};
+use crate::sorting::sorted_by_key;
 use crate::{Board, Hole, Position};
 
 pub(super) struct Split {
@@ -20,11 +19,12 @@ pub(super) struct Split {
 
 impl Split {
     pub(super) fn new(board: &Board) -> Self {
-        let groups = board.holes().iter().map(|&hole| with_line_ends(board, hole));
+        let groups: Vec<_> =
+            board.holes().iter().map(|&hole| with_jump_ends(board, hole)).collect();
         let mut in_block = 0;
         let mut split =
             Self::with_block(board, Position(in_block)).expect("every jump lowers equal weights");
-        for group in groups.sorted_by_key(|group| group.count_ones()) {
+        for group in sorted_by_key(&groups, |group| group.count_ones().into()) {
             if let Some(larger) = Self::with_block(board, Position(in_block | group)) {
                 (in_block, split) = (in_block | group, larger);
             }
@@ -51,8 +51,8 @@ impl Split {
     }
 }
 
-/// `hole`, the ends of every line over it, the ends of every line over those, and so on.
-fn with_line_ends(board: &Board, hole: Hole) -> u128 {
+/// `hole`, the ends of every jump over it, the ends of every jump over those, and so on.
+fn with_jump_ends(board: &Board, hole: Hole) -> u128 {
     let mut group = hole.bit();
     loop {
         let before = group;

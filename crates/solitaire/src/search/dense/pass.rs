@@ -1,13 +1,14 @@
-//! One pass over the levels, which fills a table with all that its seeds lead to.
+//! One pass over the tiers, which fills a table with all that its seeds lead to.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use itertools::Itertools;
+use pegplan_base::Stop;
 use pegplan_base::cpu::{accelerated, prefetch};
 use pegplan_base::limits::Budget;
-use pegplan_base::{Stop, workers};
+use pegplan_base::meter::Reservation;
 
 use super::block::Block;
 use super::census::Census;
@@ -15,10 +16,10 @@ use super::kernel::{Gather, Kernel, Upcoming};
 use super::layout::{BlockAddress, BlockRun, Layout};
 use super::links::{Links, PassDirection};
 use super::table::Table;
+use crate::search::parallel;
 use crate::{Board, Position};
-use pegplan_base::meter::Reservation;
 
-/// A level of fewer blocks is done before a thread would have started.
+/// A tier of fewer blocks is done before a thread would have started.
 pub(super) const BLOCKS_WORTH_THREADS: usize = if cfg!(test) { 8 } else { 1 << 14 };
 /// Runs handed to a thread at once, and so done between two looks at the clock.
 pub(super) const RUNS_PER_TASK: usize = 24;
@@ -34,9 +35,9 @@ pub(super) struct Pass {
     pub(super) table: Table,
     /// The positions in the table.
     pub(super) positions: u64,
-    /// The level to be filled next. All before it, in the pass's direction, are final.
-    pub(super) level: isize,
-    /// Whether to forget each level once no jump reads it any more.
+    /// The tier to be filled next. All before it, in the pass's direction, are final.
+    pub(super) tier: isize,
+    /// Whether to forget each tier once no jump reads it any more.
     pub(super) forgets: bool,
     direction: PassDirection,
     links: Links,
@@ -60,8 +61,8 @@ impl Pass {
     ) -> Result<Self, Stop> {
         let mut wanted = memory.reserved(layout.run_count())?;
         wanted.resize_with(layout.run_count(), AtomicBool::default);
-        let levels = seeds.iter().map(|&seed| layout.weight(seed) as isize);
-        let level = if direction == PassDirection::Forward { levels.max() } else { levels.min() }
+        let tiers = seeds.iter().map(|&seed| layout.weight(seed) as isize);
+        let tier = if direction == PassDirection::Forward { tiers.max() } else { tiers.min() }
             .unwrap_or(0);
         let seeds = seeds
             .iter()
@@ -78,7 +79,7 @@ impl Pass {
         Ok(Self {
             table,
             positions: 0,
-            level,
+            tier,
             forgets: false,
             direction,
             links,
@@ -108,7 +109,7 @@ impl Pass {
             .unwrap_or_default()
     }
 
-    /// The blocks that the next level would take to fill.
+    /// The blocks that the next tier would take to fill.
     pub(super) fn next_cost(&self) -> usize {
         self.wanted_runs().map(|run| self.table.layout.length(run)).sum()
     }
@@ -116,11 +117,11 @@ impl Pass {
     fn wanted_runs(&self) -> impl Iterator<Item = BlockRun> {
         let layout = &self.table.layout;
         layout
-            .level(self.level as usize)
+            .tier(self.tier as usize)
             .filter(|&run| self.wanted[layout.number(run)].load(Ordering::Relaxed))
     }
 
-    /// Fills the next level, keeping only positions that are also `within` another table.
+    /// Fills the next tier, keeping only positions that are also `within` another table.
     pub(super) fn advance(&mut self, within: Option<&Table>, budget: &Budget) -> Result<(), Stop> {
         let runs: Vec<BlockRun> = self
             .wanted_runs()
@@ -129,22 +130,21 @@ impl Pass {
         let blocks: usize = runs.iter().map(|&run| self.table.layout.length(run)).sum();
         let mut workers = std::mem::take(&mut self.workers);
         let threads = if blocks < BLOCKS_WORTH_THREADS { 1 } else { workers.len() };
-        let tasks: Vec<&[BlockRun]> = runs.chunks(RUNS_PER_TASK).collect();
-        let counts = workers::map(&mut workers[..threads], &tasks, |worker, runs| {
-            budget.check()?;
-            self.fill_all(runs, within, worker)
-        });
+        let counts =
+            parallel::map(&mut workers[..threads], runs.chunks(RUNS_PER_TASK), &|worker, runs| {
+                budget.check()?;
+                self.fill_all(runs, within, worker)
+            });
         self.workers = workers;
         self.positions += counts?.iter().sum::<u64>();
         let step = if self.direction == PassDirection::Forward { -1 } else { 1 };
-        // The level just filled stays for the caller to read, even where no jump spans levels.
+        // The tier just filled stays for the caller to read, even where no jump spans tiers.
         if self.forgets
-            && let Ok(unread) =
-                usize::try_from(self.level - step * self.links.reach.max(1) as isize)
+            && let Ok(unread) = usize::try_from(self.tier - step * self.links.reach.max(1) as isize)
         {
             self.table.forget(unread);
         }
-        self.level += step;
+        self.tier += step;
         Ok(())
     }
 
@@ -155,14 +155,14 @@ impl Pass {
         within: Option<&Table>,
         worker: &mut Worker,
     ) -> Result<u64, Stop> {
-        let (mut gathers, mut next_gathers, mut lines) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut gathers, mut next_gathers, mut cache_lines) = (Vec::new(), Vec::new(), Vec::new());
         let mut positions = 0;
-        self.plan(runs.first(), &mut next_gathers, &mut lines);
-        lines.iter().copied().for_each(prefetch);
+        self.plan(runs.first(), &mut next_gathers, &mut cache_lines);
+        cache_lines.iter().copied().for_each(prefetch);
         for (index, &run) in runs.iter().enumerate() {
             std::mem::swap(&mut gathers, &mut next_gathers);
-            self.plan(runs.get(index + 1), &mut next_gathers, &mut lines);
-            positions += self.fill(run, &gathers, lines.iter(), within, worker)?;
+            self.plan(runs.get(index + 1), &mut next_gathers, &mut cache_lines);
+            positions += self.fill(run, &gathers, cache_lines.iter(), within, worker)?;
         }
         Ok(positions)
     }
@@ -172,10 +172,10 @@ impl Pass {
         &'a self,
         run: Option<&BlockRun>,
         gathers: &mut Vec<Gather<'a>>,
-        lines: &mut Vec<*const Block>,
+        cache_lines: &mut Vec<*const Block>,
     ) {
         gathers.clear();
-        lines.clear();
+        cache_lines.clear();
         let Some(&run) = run else { return };
         let mut listed_weights = 0u128;
         for link in &self.links.between_blocks {
@@ -183,15 +183,18 @@ impl Pass {
             let Some(source) = self.table.get(from) else { continue };
             gathers.push(Gather { source, pairs, shift: link.shift.as_ref() });
             if from.row != run.row {
-                lines.extend(
-                    pairs.lines.iter().map(|&place| source.as_ptr().wrapping_add(place.into())),
+                cache_lines.extend(
+                    pairs
+                        .cache_lines
+                        .iter()
+                        .map(|&place| source.as_ptr().wrapping_add(place.into())),
                 );
             } else if listed_weights >> from.low_weight & 1 == 0 {
                 // Many jumps read the runs of the own row, so each is listed whole, once.
                 listed_weights |= 1 << from.low_weight;
-                lines.extend(
+                cache_lines.extend(
                     (0..source.len().div_ceil(2))
-                        .map(|line| source.as_ptr().wrapping_add(2 * line)),
+                        .map(|cache_line| source.as_ptr().wrapping_add(2 * cache_line)),
                 );
             }
         }

@@ -11,9 +11,9 @@ use crate::{Board, Position};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum PassDirection {
-    /// Playing jumps, down the levels.
+    /// Playing jumps, down the tiers.
     Forward,
-    /// Undoing them, up the levels.
+    /// Undoing them, up the tiers.
     Backward,
 }
 
@@ -58,7 +58,7 @@ impl Pair {
 pub(super) struct Pairs {
     pairs: Vec<Pair>,
     /// The place of the first block of each cache line that they read.
-    pub(super) lines: Vec<u16>,
+    pub(super) cache_lines: Vec<u16>,
     target_length: usize,
     source_length: usize,
 }
@@ -114,7 +114,7 @@ pub(super) struct Links {
     pub(super) between_blocks: Vec<Link>,
     /// The jumps along an edge that lies wholly in the block. The French board has none.
     pub(super) within_blocks: Vec<Shift>,
-    /// The most levels that a jump spans.
+    /// The most tiers that a jump spans.
     pub(super) reach: usize,
 }
 
@@ -167,8 +167,8 @@ fn pairs(layout: &Layout, (flipped, arrival): (usize, usize), low_drop: isize) -
         let source_length =
             layout.lows.get(weight.wrapping_add_signed(low_drop)).map_or(0, Vec::len);
         assert!(pairs.iter().all(|pair| pair.source() < source_length));
-        let lines = pairs.iter().map(|pair| pair.source() as u16 & !1).dedup().collect();
-        Pairs { pairs, lines, target_length: run.len(), source_length }
+        let cache_lines = pairs.iter().map(|pair| pair.source() as u16 & !1).dedup().collect();
+        Pairs { pairs, cache_lines, target_length: run.len(), source_length }
     };
     layout.lows.iter().enumerate().map(into_run).collect()
 }

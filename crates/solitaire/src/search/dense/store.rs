@@ -1,5 +1,5 @@
-//! The memory behind a table: pieces that belong to one level each, and are used again once that
-//! level is forgotten. Fresh memory is dear, on a virtual machine dearer than the sweep itself.
+//! The memory behind a table: pieces that belong to one tier each, and are used again once that
+//! tier is forgotten. Fresh memory is dear, on a virtual machine dearer than the dense search itself.
 
 use std::ptr::NonNull;
 use std::sync::Mutex;
@@ -32,7 +32,7 @@ unsafe impl Send for Piece {}
 struct Writer {
     mappings: Vec<MmapMut>,
     fresh: Vec<Piece>,
-    /// The pieces handed out, each with its level. The last is being filled.
+    /// The pieces handed out, each with its tier. The last is being filled.
     held: Vec<(usize, Piece)>,
     filled: usize,
 }
@@ -70,21 +70,16 @@ impl Store {
     }
 
     /// Room for `length` blocks, starting on a cache line. Nothing else is given that room until
-    /// `level` is released, and it lasts as long as the store. `None` if the system has no more.
-    pub(super) fn take(
-        &self,
-        writer: usize,
-        level: usize,
-        length: usize,
-    ) -> Option<NonNull<Block>> {
+    /// `tier` is released, and it lasts as long as the store. `None` if the system has no more.
+    pub(super) fn take(&self, writer: usize, tier: usize, length: usize) -> Option<NonNull<Block>> {
         assert!(length <= PIECE);
         let mut writer = self.writers[writer].lock().expect("taking does not panic");
         if writer.filled + length > PIECE
-            || writer.held.last().is_none_or(|&(last, _)| last != level)
+            || writer.held.last().is_none_or(|&(last, _)| last != tier)
         {
             let released = self.released.lock().expect("taking does not panic").pop();
             let piece = released.or_else(|| writer.fresh_piece())?;
-            writer.held.push((level, piece));
+            writer.held.push((tier, piece));
             writer.filled = 0;
         }
         let (offset, &(_, piece)) = (writer.filled, writer.held.last()?);
@@ -93,12 +88,12 @@ impl Store {
         Some(unsafe { piece.0.add(offset) })
     }
 
-    pub(super) fn release(&mut self, level: usize) {
+    pub(super) fn release(&mut self, tier: usize) {
         let released = self.released.get_mut().expect("taking does not panic");
         for writer in &mut self.writers {
             let writer = writer.get_mut().expect("taking does not panic");
             released.extend(
-                writer.held.extract_if(.., |&mut (own, _)| own == level).map(|(_, piece)| piece),
+                writer.held.extract_if(.., |&mut (own, _)| own == tier).map(|(_, piece)| piece),
             );
             writer.filled = PIECE;
         }

@@ -5,14 +5,14 @@ use std::sync::atomic::{AtomicPtr, Ordering};
 
 use pegplan_base::Stop;
 use pegplan_base::cpu::prefetch;
+use pegplan_base::meter::Reservation;
 
 use super::block::Block;
 use super::layout::{BlockAddress, BlockRun, Layout};
 use super::store::Store;
 use crate::Position;
-use pegplan_base::meter::Reservation;
 
-/// Each run is written once, by any thread, and can be read until its level is forgotten.
+/// Each run is written once, by any thread, and can be read until its tier is forgotten.
 pub(super) struct Table {
     pub(super) layout: Arc<Layout>,
     /// By run number: null, or the run's blocks in the store.
@@ -40,10 +40,10 @@ impl Table {
     ) -> Result<(), Stop> {
         assert_eq!(blocks.len(), self.layout.length(run));
         self.memory.charge(stored_bytes(blocks.len()))?;
-        let level = usize::from(self.layout.rows[run.row].weight) + run.low_weight;
+        let tier = usize::from(self.layout.rows[run.row].weight) + run.low_weight;
         let start = self
             .store
-            .take(writer, level, blocks.len())
+            .take(writer, tier, blocks.len())
             .ok_or_else(|| self.memory.refused())?
             .as_ptr();
         // SAFETY: `take` gave aligned room for this many blocks, which nothing else refers to.
@@ -52,14 +52,14 @@ impl Table {
         Ok(())
     }
 
-    /// Empties a level, whose memory later levels will use.
-    pub(super) fn forget(&mut self, level: usize) {
-        for run in self.layout.level(level) {
+    /// Empties a tier, whose memory later tiers will use.
+    pub(super) fn forget(&mut self, tier: usize) {
+        for run in self.layout.tier(tier) {
             if !std::mem::take(self.runs[self.layout.number(run)].get_mut()).is_null() {
                 self.memory.refund(stored_bytes(self.layout.length(run)));
             }
         }
-        self.store.release(level);
+        self.store.release(tier);
     }
 
     /// `None` if the run holds no position.
@@ -91,9 +91,9 @@ impl Table {
         places.iter().map(|place| place.is_some_and(|(block, bit)| block.contains(bit))).collect()
     }
 
-    /// The runs of one level that hold a position.
-    pub(super) fn level(&self, level: usize) -> impl Iterator<Item = (BlockRun, &[Block])> {
-        self.layout.level(level).filter_map(|run| Some((run, self.get(run)?)))
+    /// The runs of one tier that hold a position.
+    pub(super) fn tier(&self, tier: usize) -> impl Iterator<Item = (BlockRun, &[Block])> {
+        self.layout.tier(tier).filter_map(|run| Some((run, self.get(run)?)))
     }
 
     /// The positions of one run.

@@ -36,8 +36,7 @@ macro_rules! command {
 }
 
 /// What `plan` does when no command is named.
-const SOLVE: Command =
-    command!("plan", solve::SolveArgs, solve::run, "");
+const SOLVE: Command = command!("plan", solve::SolveArgs, solve::run, "");
 
 /// The commands, under the headings of the help.
 #[rustfmt::skip]

@@ -61,8 +61,7 @@ pub(crate) fn run(args: &HanoiArgs, session: &mut Session) -> Result<Exit, Failu
     if args.play {
         return play::run(question.statement.problem(Some(DISKS_TO_PLAY))?.start, session);
     } else if export.is_given() {
-        let options =
-            for_export(session.asking(|asker| question.method.options(asker))?, export)?;
+        let options = for_export(session.asking(|asker| question.method.options(asker))?, export)?;
         return drive(question.problem()?, options, export, &detail, session);
     }
     match session.ask(question)? {

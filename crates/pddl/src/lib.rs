@@ -13,8 +13,6 @@ mod model;
 mod parse;
 mod problem;
 mod solve;
-#[cfg(test)]
-mod stop_tests;
 mod syntax;
 mod validate;
 mod verify;

@@ -1,8 +1,8 @@
 //! The grounder, the engines and the validator against the plain reading of random problems.
 
 use itertools::Itertools;
-use pegplan::pddl::{Engine, Options};
-use pegplan::{Limits, Status};
+use pegplan_base::{Limits, Status, Stop};
+use pegplan_pddl::{Engine, Options};
 
 use crate::parse;
 use crate::plain::World;
@@ -22,7 +22,7 @@ fn every_engine_agrees_with_plain_search() {
             let answer = problem.solve(&Options::default().engine(engine));
             let answer = answer.unwrap_or_else(|fault| panic!("{engine:?}: {fault}\n{context}"));
             let outcome = answer.outcome();
-            if engine == Engine::Sat && outcome.stop() == Some(pegplan::Stop::Incomplete) {
+            if engine == Engine::Sat && outcome.stop() == Some(Stop::Incomplete) {
                 continue;
             }
             let truth = if least.is_some() { Status::Solved } else { Status::Impossible };

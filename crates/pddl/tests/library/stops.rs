@@ -2,8 +2,7 @@
 
 use pegplan_base::Error;
 use pegplan_base::testing::is_never_wrong;
-
-use crate::{Engine, Options, Problem};
+use pegplan_pddl::{Engine, Options, Problem};
 
 #[test]
 fn reading_grounding_and_planning() {

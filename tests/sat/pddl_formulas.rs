@@ -101,6 +101,29 @@ fn conditional_effects_and_derived_facts_have_names() {
 }
 
 #[test]
+fn no_comment_passes_for_the_header_and_a_split_action_decodes() {
+    let folder = Folder::new();
+    folder.write(
+        "p.pddl",
+        "; p cnf 3 4
+         (define (domain d) (:predicates (key) (card) (in ?a ?b ?c))
+           (:action take :precondition (in cnf 3 4) :effect (card))
+           (:action enter :parameters (?a ?b ?c) :precondition (or (key) (card))
+             :effect (and (in ?a ?b ?c) (not (key)))))
+         (define (problem p) (:objects cnf 3 4) (:init (key)) (:goal (in cnf 3 4)))",
+    );
+    assert_eq!(folder.plan("pddl @p.pddl --steps 1 --annotate --dimacs @f.cnf").code, 0);
+    let cnf = folder.read("f.cnf");
+    assert_eq!(
+        cnf.lines().filter(|line| line.contains(" cnf ") || line.contains("(cnf ")).count(),
+        1
+    );
+    folder.write("answer", solver_output(&cnf));
+    let run = folder.plan("decode @f.cnf @answer");
+    assert!(run.code == 0 && run.out.starts_with("(enter cnf 3 4)\n"), "{}{}", run.out, run.err);
+}
+
+#[test]
 fn the_stored_formula_still_decodes() {
     let run = crate::support::plan("decode tests/data/sat/roads.cnf tests/data/sat/roads.answer");
     assert!(run.code == 0 && run.out.starts_with("(lit)\n"), "{}{}", run.out, run.err);

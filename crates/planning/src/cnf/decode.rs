@@ -1,7 +1,5 @@
 //! Turns a solver's output for a file into an answer that claims no more than has been shown.
 
-use std::collections::HashMap;
-
 use itertools::Itertools;
 use pegplan_base::Outcome;
 use pegplan_base::limits::{Budget, Stop};
@@ -9,9 +7,9 @@ use pegplan_sat::answer::{AnswerError, SolverOutput, incremental, weighted};
 use pegplan_sat::dimacs::Demand;
 use pegplan_sat::{Model, answer};
 
-use super::CnfFile;
+use super::{CnfFile, unlike_header};
 use crate::cross_check::Contradiction;
-use crate::{ActionId, Answer, Goal, Instance, Plan, Reason, State, Task};
+use crate::{Answer, Goal, Instance, Plan, Reason, State, Task};
 
 #[derive(Debug, thiserror::Error)]
 pub enum DecodeError {
@@ -101,14 +99,22 @@ impl Decoder<'_> {
             let goal = file.goals.iter().find(|goal| goal.lit == *met);
             last_step = goal.ok_or_else(|| damaged("an assumption has no `c goal`".into()))?.step;
         }
-        let ids: HashMap<&str, ActionId> =
-            task.actions().map(|action| (action.name(), action.id)).collect();
-        let taken = file.actions.iter().filter(|it| it.step <= last_step && model.holds(it.lit));
-        let actions = taken.map(|action| match ids.get(action.name) {
-            Some(&id) => Ok(id),
-            None => Err(damaged(format!("there is no action {:?}", action.name))),
-        });
-        let actions: Vec<ActionId> = actions.collect::<Result<_, _>>()?;
+        // An action with a disjunction has a copy for each way to meet it. The copies share a name
+        // and do the same, so the first that can be taken stands for all.
+        let copies = task.actions().into_group_map_by(|action| unlike_header(action.name()));
+        let (mut state, mut actions) = (task.start.clone(), Vec::new());
+        for taken in file.actions.iter().filter(|it| it.step <= last_step && model.holds(it.lit)) {
+            let copies = copies.get(&unlike_header(taken.name));
+            let copies =
+                copies.ok_or_else(|| damaged(format!("there is no action {:?}", taken.name)))?;
+            let action =
+                copies.iter().find(|it| state.holds_all(it.preconditions())).unwrap_or(&copies[0]);
+            let fired =
+                action.all_effects().filter(|(when, _)| state.holds_all(when)).collect_vec();
+            fired.into_iter().for_each(|(_, effect)| state.set(effect));
+            task.rules.derive(&mut state);
+            actions.push(action.id);
+        }
         let end = if self.is_unbounded() { task.play(&actions) } else { task.validate(&actions) };
         Ok((Plan::new(task, actions, false), end.map_err(|fault| damaged(fault.to_string()))?))
     }

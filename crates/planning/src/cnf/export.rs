@@ -8,7 +8,7 @@ use pegplan_sat::dimacs::Demand;
 use pegplan_sat::{Feed, Formula, Lit, dimacs};
 
 use super::legend::Legend;
-use super::{FORMAT, FormulaKind, VERSION, digest};
+use super::{FORMAT, FormulaKind, VERSION, digest, unlike_header};
 use crate::encode::{Encoder, axioms};
 use crate::{Goal, Instance, Recipe, Task, horizons};
 
@@ -158,7 +158,7 @@ impl<'a> Export<'a> {
 
     /// Writes the file, with all that it takes to build the task of `instance` again.
     pub fn write(&self, instance: &dyn Instance, out: &mut dyn Write) -> io::Result<()> {
-        let problem = &instance.to_standalone_json();
+        let problem = &unlike_header(&instance.to_standalone_json()).into_owned();
         let (steps, horizon, formula) = (self.recipe.steps, self.encoder.horizon(), self.formula());
         let demand = match self.options.kind {
             FormulaKind::Plain => Demand::Any,
@@ -182,7 +182,8 @@ impl<'a> Export<'a> {
         let legend = Legend::new(self);
         for variable in 1..=formula.variables() {
             let lit = Lit::new(variable, true);
-            writeln!(out, "c variable {} {}", self.written(lit).to_dimacs(), legend.literal(lit))?;
+            let (number, name) = (self.written(lit).to_dimacs(), legend.literal(lit));
+            writeln!(out, "c variable {number} {}", unlike_header(&name))?;
         }
         let mut annotate = legend.annotator();
         let origin = |index| Some(*self.shuffled.as_ref()?.origins.get(index)?);
@@ -197,11 +198,12 @@ impl<'a> Export<'a> {
             writeln!(out, "c goal {} {horizon}", number(lit))?;
         }
         for (step, action, lit) in self.encoder.timed_actions() {
-            writeln!(out, "c action {} {step} {}", number(lit), self.task.action_name(action))?;
+            let name = unlike_header(self.task.action_name(action));
+            writeln!(out, "c action {} {step} {name}", number(lit))?;
         }
         for (step, state) in self.encoder.states().enumerate() {
             for (fact, &lit) in self.task.facts().zip(state) {
-                let name = self.task.fact_name(fact);
+                let name = unlike_header(self.task.fact_name(fact));
                 if lit.is_constant() {
                     writeln!(out, "c fact {} {step} {name}", lit == Lit::TRUE)?;
                 } else {

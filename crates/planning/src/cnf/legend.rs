@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use itertools::Itertools;
 use pegplan_sat::{Axiom, Lit, Notes};
 
-use super::Export;
+use super::{Export, unlike_header};
 use crate::encode::axioms;
 
 pub(super) struct Legend<'a> {
@@ -87,7 +87,7 @@ impl<'a> Legend<'a> {
                 writeln!(out, "c == {name} ==")?;
             }
             last = Some(axiom);
-            writeln!(out, "c {}", self.clause(index))
+            writeln!(out, "c {}", unlike_header(&self.clause(index)))
         }
     }
 }

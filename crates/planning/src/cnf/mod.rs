@@ -7,6 +7,8 @@ mod file;
 mod legend;
 mod summary;
 
+use std::borrow::Cow;
+
 pub use decode::DecodeError;
 pub use explain::Explanation;
 pub use export::{Export, ExportOptions};
@@ -40,6 +42,22 @@ impl FormulaKind {
             _ => Self::Plain,
         }
     }
+}
+
+/// `text` as a comment may hold it. drat-trim takes any word `cnf` before a number for the header,
+/// so there the `f` is escaped, in the way that JSON reads back.
+fn unlike_header(text: &str) -> Cow<'_, str> {
+    let is_header = |&at: &usize| {
+        let rest = text[at + "cnf".len()..].trim_start().trim_start_matches(['+', '-']);
+        text[..at].chars().next_back().is_none_or(char::is_whitespace)
+            && rest.starts_with(|next: char| next.is_ascii_digit())
+    };
+    let (mut escaped, mut done) = (String::new(), 0);
+    for at in text.match_indices("cnf").map(|(at, _)| at).filter(is_header) {
+        escaped.extend([&text[done..at], r"cn\u0066"]);
+        done = at + "cnf".len();
+    }
+    if done == 0 { text.into() } else { (escaped + &text[done..]).into() }
 }
 
 /// FNV-1a over all that an UNSAT or an optimum depends on, blind to the order of clauses and of

@@ -140,6 +140,42 @@ fn a_legal_line_that_is_not_the_best_fails() {
 }
 
 #[test]
+fn every_listed_answer_is_checked() {
+    let mut listing = plan_with_input("batch", r#"{"puzzle":"cross","all":true}"#).json();
+    listing["warnings"] = json!(["a doubt"]);
+    assert_eq!(plan_with_input("verify -", listing.to_string()).code, 0);
+    let first = listing["answers"][0].clone();
+    for (pointer, value, code, words) in [
+        ("/answers/1/jumps", json!([[11, 99]]), 1, "in the 2nd of its answers, in the jumps"),
+        ("/answers/1", saved("goal"), 1, "the problem is another"),
+        ("/answers/1", first, 1, "listed twice"),
+        ("/answers/1/status", json!("unknown"), 1, "is not solved"),
+        ("/answers/1", listing.clone(), 2, "in the 2nd of its answers"),
+        ("/answers/1", json!({"status": "error"}), 2, "in the 2nd of its answers"),
+    ] {
+        let mut answer = listing.clone();
+        *answer.pointer_mut(pointer).unwrap() = value;
+        let run = plan_with_input("verify -", answer.to_string());
+        let said = run.out + &run.err;
+        assert!(run.code == code && said.contains(words), "{pointer}: {said}");
+    }
+}
+
+#[test]
+fn a_file_that_is_no_answer_is_not_quoted() {
+    for text in [
+        "hunter2",
+        r#""hunter2""#,
+        r#"{"format":"hunter2"}"#,
+        r#"{"status":"hunter2","n":4}"#,
+        r#"{"start":"hunter2"}"#,
+    ] {
+        let run = plan_with_input("verify -", text);
+        assert!(run.code == 2 && !run.err.contains("hunter2"), "{}", run.err);
+    }
+}
+
+#[test]
 fn a_check_that_is_stopped_is_neither_true_nor_false() {
     let claim = r#"{"status":"impossible","board":"diamond41","vacant":[48],"goal":[68],"reason":{"kind":"exhausted"}}"#;
     let run = plan_with_input("verify - --memory 16K --json", claim);

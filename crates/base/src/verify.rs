@@ -1,10 +1,13 @@
 //! Saved answers of any puzzle: reading a file of them, and the verdict on each.
 
-use serde::de::IgnoredAny;
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::{Error, Limits, Stop};
+use crate::text::{counted, nth};
+use crate::{Error, Limits, Status, Stop};
 
 /// Why a claim was not confirmed.
 pub enum Rejection {
@@ -49,6 +52,9 @@ pub trait SavedAnswer {
 
     /// What it is about, so that nobody takes it for the answer to something else.
     fn subject(&self) -> String;
+
+    /// Its problem, as a text that is the same only for the same problem.
+    fn instance(&self) -> String;
 
     /// Whether checking it repeats a search that has no timeout by default.
     fn is_untimed(&self) -> bool;
@@ -102,7 +108,7 @@ pub fn read_all(text: &str, readers: &[AnswerReader]) -> Result<Vec<NumberedAnsw
         counted_to = begins;
         let answer = read(value.get(), readers);
         let answer = answer.map_err(|fault| format!("the answer at line {line}: {fault}"))?;
-        answers.extend(answer.map(|answer| (line, answer)));
+        answers.extend(answer.map(|answer| (line, Box::new(answer) as _)));
     }
     if answers.is_empty() {
         return Err("it is empty of answers; save one with `plan --json`".into());
@@ -111,28 +117,100 @@ pub fn read_all(text: &str, readers: &[AnswerReader]) -> Result<Vec<NumberedAnsw
 }
 
 /// `None` for a batch's error line.
-fn read(text: &str, readers: &[AnswerReader]) -> Result<Option<Box<dyn SavedAnswer>>, String> {
-    /// Read first, so that an answer of another kind or version is not blamed for its other keys.
+fn read(text: &str, readers: &[AnswerReader]) -> Result<Option<Envelope>, String> {
+    /// Read first, so that an answer of another version is not blamed for its other keys.
     #[derive(Deserialize)]
-    struct Header {
-        status: Option<serde_json::Value>,
+    struct Header<'a> {
         format: Option<u64>,
+        optimal: Option<bool>,
+        #[serde(borrow)]
+        answers: Option<Vec<&'a RawValue>>,
     }
-    let present: std::collections::BTreeMap<String, IgnoredAny> =
-        keys(text).map_err(|_| NOT_AN_ANSWER)?;
-    let header: Header = keys(text)?;
-    if header.status.is_some_and(|status| status == "error") {
+    // No message repeats a value until this has been recognised as an answer.
+    let mut present: BTreeMap<String, &RawValue> = keys(text).or(Err(NOT_AN_ANSWER))?;
+    let status = present.get("status").ok_or(NOT_AN_ANSWER)?.get();
+    if status == r#""error""# {
         return Ok(None);
     }
+    let status = keys(status).or(Err(NOT_AN_ANSWER))?;
     let is_marked =
         |reader: &&AnswerReader| reader.marks.iter().any(|&it| present.contains_key(it));
     let reader = readers.iter().find(is_marked).ok_or(NOT_AN_ANSWER)?;
-    match header.format {
-        Some(format) if format > reader.format => Err(format!(
-            "it has format {format}, and this version reads up to {}; upgrade plan",
-            reader.format
-        )),
-        _ => (reader.read)(text).map(Some),
+    let Header { format, optimal, answers } = keys(text)?;
+    if let Some(format) = format.filter(|&format| format > reader.format) {
+        let newest = reader.format;
+        return Err(format!(
+            "it has format {format}, and this version reads up to {newest}; upgrade plan"
+        ));
+    }
+    let listed = answers.into_iter().flatten().enumerate().map(|(place, answer)| {
+        // The look for a list within it bounds the recursion.
+        let is_flat = keys::<Header>(answer.get()).is_ok_and(|it| it.answers.is_none());
+        let answer = if is_flat { read(answer.get(), readers) } else { Ok(None) };
+        let answer = answer.and_then(|answer| answer.ok_or(NOT_AN_ANSWER.into()));
+        answer.map_err(|fault| in_list(place, &fault))
+    });
+    present.retain(|key, _| !["seconds", "engine", "answers"].contains(&&**key));
+    let content = present.values().map(|value| value.get()).join(",");
+    let (own, listed) = ((reader.read)(text)?, listed.try_collect()?);
+    Ok(Some(Envelope { status, optimal, content, own, listed }))
+}
+
+fn in_list(place: usize, fault: &str) -> String {
+    format!("in the {} of its answers, {fault}", nth(place))
+}
+
+/// A puzzle's answer, with the keys that mean the same for every puzzle.
+struct Envelope {
+    status: Status,
+    optimal: Option<bool>,
+    /// Its values, less those that tell how it was found.
+    content: String,
+    own: Box<dyn SavedAnswer>,
+    /// The solutions under `answers`.
+    listed: Vec<Envelope>,
+}
+
+impl SavedAnswer for Envelope {
+    fn confirm(&self, limits: &Limits) -> Result<String, Rejection> {
+        let budget = limits.start();
+        let how = self.own.confirm(limits)?;
+        require(self.status == Status::Solved || self.optimal != Some(true), || {
+            "only a solved answer can be optimal".into()
+        })?;
+        if self.listed.is_empty() {
+            return Ok(how);
+        }
+        let instance = self.instance();
+        for (place, answer) in self.listed.iter().enumerate() {
+            budget.check()?;
+            let is_solution = answer.status == Status::Solved && answer.optimal != Some(false);
+            require(answer.instance() == instance, || "the problem is another".into())
+                .and(require(is_solution, || "the problem is not solved".into()))
+                .and_then(|()| answer.confirm(limits))
+                .map_err(|rejection| match rejection {
+                    Rejection::False(why) => in_list(place, &why).into(),
+                    other => other,
+                })?;
+        }
+        let is_unique = self.listed.iter().map(|answer| &answer.content).all_unique();
+        require(is_unique, || "one of its answers is listed twice".into())?;
+        Ok(format!(
+            "{how}; its list of {} was checked too",
+            counted(self.listed.len() as u64, "answer")
+        ))
+    }
+
+    fn subject(&self) -> String {
+        self.own.subject()
+    }
+
+    fn instance(&self) -> String {
+        self.own.instance()
+    }
+
+    fn is_untimed(&self) -> bool {
+        self.own.is_untimed()
     }
 }
 

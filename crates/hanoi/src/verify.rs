@@ -4,6 +4,7 @@ use num_bigint::BigUint;
 use pegplan_base::text::{counted, nth};
 use pegplan_base::verify::{Rejection, SavedAnswer, Verifiable, keys, require};
 use pegplan_base::{Error, Limits, Status};
+use pegplan_planning::Instance;
 use serde::Deserialize;
 
 use super::solve::Problem;
@@ -44,15 +45,20 @@ impl Verifiable for Problem {
 
 impl SavedAnswer for Saved {
     fn confirm(&self, limits: &Limits) -> Result<String, Rejection> {
-        let Claims { status, moves, length, optimal, .. } = &self.claims;
+        let Claims { status, path, moves, length, optimal, .. } = &self.claims;
+        let has_moves = moves.as_ref().is_some_and(|moves| !moves.is_empty());
+        let has_path = path.as_ref().is_some_and(|path| !path.is_empty());
+        require(moves.is_some() || !has_path, || "it has a path, but no moves".into())?;
         match status {
-            Status::Unknown => return Ok("the answer claims no result".into()),
+            Status::Unknown if !has_moves && !has_path && length.is_none() => {
+                return Ok("the answer claims no result".into());
+            }
             Status::Impossible => return Err("every position can be reached".to_owned().into()),
-            Status::Solved => {}
+            Status::Solved | Status::Unknown => {}
         }
         let length = length.as_ref().filter(|digits| digits.len() <= MOST_DIGITS);
         let length: Option<BigUint> = length.and_then(|digits| digits.parse().ok());
-        let length = length.ok_or_else(|| "a solved answer needs a length".to_owned())?;
+        let length = length.ok_or_else(|| "a route needs a length".to_owned())?;
         let mut confirmed = Vec::new();
         if let Some(moves) = moves {
             self.replay(moves)?;
@@ -85,6 +91,10 @@ impl SavedAnswer for Saved {
             counted(self.problem.start.disks() as u64, "disk"),
             self.claims.rods
         )
+    }
+
+    fn instance(&self) -> String {
+        self.problem.to_json()
     }
 
     fn is_untimed(&self) -> bool {

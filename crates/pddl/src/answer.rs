@@ -5,13 +5,14 @@ use std::time::Duration;
 
 use pegplan_base::text::seconds;
 use pegplan_base::{Outcome, Status, Stop};
-use pegplan_planning::{Domain, EngineChoice};
+use pegplan_planning::{Engine, EngineChoice, Reason};
 use serde::Serialize;
 
 use super::cost::Cost;
 use super::problem::Paths;
-use super::{Engine, Problem, Reason};
 
+/// The value of the key `domain`.
+pub(super) const DOMAIN: &str = "pddl";
 /// The version of the JSON answer.
 pub(super) const FORMAT: u64 = 1;
 
@@ -53,7 +54,7 @@ impl fmt::Display for Plan {
     }
 }
 
-/// What [`Problem::solve`] found.
+/// What [`Problem::solve`](crate::Problem::solve) found.
 #[derive(Clone, Debug)]
 pub struct Answer {
     pub outcome: Outcome<Plan, Reason>,
@@ -62,6 +63,7 @@ pub struct Answer {
     pub is_unconfirmed: bool,
     /// What the grounder has to say of an unreachable goal, or of where a limit stopped it.
     pub(super) detail: Option<String>,
+    pub(super) warnings: Vec<String>,
     /// The facts and the actions of the ground task, if it came to one.
     pub(super) size: Option<(usize, usize)>,
     pub(super) paths: Paths,
@@ -106,6 +108,7 @@ impl Answer {
             lower_bound: None,
             is_unconfirmed: false,
             detail: None,
+            warnings: Vec::new(),
             size: None,
             paths: Paths::default(),
             grounding_time: elapsed,
@@ -131,6 +134,11 @@ impl Answer {
     /// Whether "impossible" rests on an outside SAT solver's word alone.
     pub fn is_unconfirmed(&self) -> bool {
         self.is_unconfirmed
+    }
+
+    /// The slips that only grounding shows, beyond [`Problem::warnings`](crate::Problem::warnings): costs that have no value.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 
     /// Why there is no plan or why the planner gave up, in words for people.
@@ -161,7 +169,7 @@ impl Answer {
             plan: plan.map(Plan::steps),
             length: plan.map(|plan| plan.steps.len()),
             cost: plan.map(|plan| plan.cost),
-            optimal: plan.is_some_and(Plan::is_optimal),
+            optimal: matches!(&self.outcome, Outcome::Solved(plan) if plan.is_optimal),
             lower_bound: self.lower_bound,
             reason: if let Outcome::Impossible(reason) = &self.outcome {
                 Some(reason)
@@ -176,7 +184,7 @@ impl Answer {
             actions: self.size.map(|size| size.1),
             ground_seconds: seconds(self.grounding_time),
             seconds: seconds(self.elapsed),
-            domain: Problem::NAME,
+            domain: DOMAIN,
             paths: &self.paths,
             format: FORMAT,
         }

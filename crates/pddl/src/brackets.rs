@@ -4,7 +4,9 @@
 //! the file. Within that, indentation tells which list was meant to end.
 
 use pegplan_base::Error;
+use pegplan_base::limits::Budget;
 
+use super::source::Source;
 use super::syntax::{Node, Tree};
 
 const SECTIONS: [&str; 11] = [
@@ -21,6 +23,17 @@ const SECTIONS: [&str; 11] = [
     ":metric",
 ];
 const PARTS_OF_ACTIONS: [&str; 3] = [":parameters", ":precondition", ":effect"];
+
+/// The tree of `source`, if its brackets balance.
+pub(super) fn balanced<'a>(source: &'a Source, budget: &Budget) -> Result<Tree<'a>, Error> {
+    let tree = Tree::new(source, budget)?;
+    let fault = match (tree.stray, tree.unclosed()) {
+        (None, None) => return Ok(tree),
+        (Some(at), _) => Error::Input(source.point_at(at..at, "this ')' closes nothing")),
+        (None, Some(list)) => unclosed(list, "the end"),
+    };
+    Err(misplaced(&tree).unwrap_or(fault))
+}
 
 /// The fault behind the first keyword that is too deep or not deep enough.
 pub(super) fn misplaced(tree: &Tree) -> Option<Error> {
@@ -64,7 +77,7 @@ fn search<'a>(list: Node<'a>, around: &mut Vec<Node<'a>>) -> Option<Error> {
 }
 
 /// The fault that `list`, or a list in it, is still open at `limit`.
-pub(super) fn unclosed(list: Node, limit: &str) -> Error {
+fn unclosed(list: Node, limit: &str) -> Error {
     // Margins are found by looking back, which on a file of one line would take for ever.
     let has_layout = list.text().lines().all(|line| line.len() < 1000);
     let culprit = overrun(list, is_list_in_fact)

@@ -23,13 +23,25 @@ impl Cost {
         if !(0.0..=LARGEST).contains(&number) {
             return Err(format!("a cost must be from 0 to {LARGEST:e}"));
         }
-        // This is the shortest text that gives the number, and has no exponent.
-        let plain = number.abs().to_string();
-        let (whole, fraction) = plain.split_once('.').unwrap_or((&plain, ""));
-        if fraction.len() > DECIMALS {
-            return Err(format!("a cost has at most {DECIMALS} decimals"));
-        }
-        Ok(Self(format!("{whole}{fraction:0<DECIMALS$}").parse().expect("these are digits")))
+        // A float's text has no exponent, and is the shortest that gives it: 0.1 for 0.10000000000000001.
+        let cost = Self::exactly(word).or_else(|| Self::exactly(&number.abs().to_string()));
+        cost.ok_or_else(|| format!("a cost has at most {DECIMALS} decimals"))
+    }
+
+    /// From plain digits, with no loss.
+    fn exactly(digits: &str) -> Option<Self> {
+        let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+        let fraction = Some(fraction.trim_end_matches('0')).filter(|it| it.len() <= DECIMALS)?;
+        format!("{whole}{fraction:0<DECIMALS$}").parse().ok().map(Self)
+    }
+
+    /// What a number in a saved answer stands for, where it may be `self` as JSON has rounded it.
+    pub(super) fn as_saved(self, number: &str) -> Option<Self> {
+        let is_own = serde_json::to_string(&self).is_ok_and(|own| own == number);
+        is_own
+            .then_some(self)
+            .or_else(|| Self::exactly(number))
+            .or_else(|| Self::parse(number).ok())
     }
 
     /// The largest power of ten, up to 1, of which it is a multiple.

@@ -1,50 +1,17 @@
-//! Reads PDDL files, and finds the domain that belongs to a problem.
+//! Tells PDDL files from others, and finds the domain that belongs to a problem.
 
 use std::path::{Path, PathBuf};
 
-use pegplan_base::limits::{Budget, format_size};
+use pegplan_base::limits::Budget;
 use pegplan_base::text::shown;
-use pegplan_base::{Error, input, storage};
+use pegplan_base::{Error, storage};
 
-use super::error::Source;
+use super::brackets::balanced;
 use super::parse::{Kind, definition};
-use super::syntax::Tree;
+use super::source::Source;
 
-/// The most bytes in a domain, a problem or a plan.
-const LARGEST_FILE: u64 = 256 << 20;
-
-impl Source {
-    /// Comments may be in any encoding, as those of old competition files are.
-    pub(crate) fn read(path: &Path) -> Result<Self, Error> {
-        let name = storage::source_name(path);
-        if !storage::is_standard_stream(path) {
-            refuse_if_large(&name, path.metadata().map_or(0, |file| file.len()))?;
-        }
-        let bytes = input::read_bytes(storage::open(path).map_err(Error::Input)?, LARGEST_FILE)
-            .map_err(|cause| Error::Input(storage::unreadable(path, cause)))?;
-        let text = String::from_utf8(bytes)
-            .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
-        Ok(Self { name, text })
-    }
-
-    pub(crate) fn of_text(name: &str, text: &str) -> Result<Self, Error> {
-        refuse_if_large(name, text.len() as u64)?;
-        let text = input::read_text(text.as_bytes(), LARGEST_FILE);
-        let text = text.map_err(|cause| Error::Input(format!("cannot read {name}: {cause}")))?;
-        Ok(Self { name: name.to_owned(), text })
-    }
-
-    fn defines(&self, kind: Kind, budget: &Budget) -> Result<bool, Error> {
-        Ok(definition(&Tree::new(self, budget)?, kind).is_some())
-    }
-}
-
-fn refuse_if_large(name: &str, bytes: u64) -> Result<(), Error> {
-    if bytes <= LARGEST_FILE {
-        return Ok(());
-    }
-    let limit = format_size(LARGEST_FILE);
-    Err(Error::Input(format!("cannot read {name}: it is larger than the limit of {limit}")))
+fn defines(source: &Source, kind: Kind, budget: &Budget) -> Result<bool, Error> {
+    Ok(definition(&balanced(source, budget)?, kind).is_some())
 }
 
 /// Whether the file holds a domain or a problem, and so is no place for a plan.
@@ -64,8 +31,8 @@ pub(crate) fn domain_beside(
     budget: &Budget,
 ) -> Result<PathBuf, Error> {
     let fault = |text: String| Err(Error::Input(text));
-    if problem.defines(Kind::Domain, budget)? {
-        if problem.defines(Kind::Problem, budget)? {
+    if defines(problem, Kind::Domain, budget)? {
+        if defines(problem, Kind::Problem, budget)? {
             return Ok(path.to_owned());
         }
         return fault(format!("{} is a domain; give a problem after it", problem.name));

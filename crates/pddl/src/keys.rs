@@ -6,8 +6,8 @@ use pegplan_base::Error;
 use pegplan_base::limits::Budget;
 use serde::Deserialize;
 
-use super::error::Source;
 use super::problem::{Paths, Problem};
+use super::source::Source;
 
 /// Where a part has both a text and a path, the path only names it in the answer.
 #[derive(Deserialize)]

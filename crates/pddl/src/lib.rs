@@ -5,7 +5,6 @@
 mod answer;
 mod brackets;
 mod cost;
-mod error;
 pub mod files;
 mod ground;
 mod keys;
@@ -13,6 +12,8 @@ mod model;
 mod parse;
 mod problem;
 mod solve;
+mod source;
+mod spelling;
 mod syntax;
 mod validate;
 mod verify;

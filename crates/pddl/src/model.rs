@@ -1,6 +1,7 @@
 //! A domain and a problem as they were written, with every name resolved to a number.
 
 use std::fmt::{self, Display};
+use std::ops::Range;
 
 use pegplan_base::lists::Lists;
 use rustc_hash::FxHashMap;
@@ -25,6 +26,8 @@ pub(super) struct Model {
     pub(super) derivations: Vec<Derivation>,
     /// Each fact that is true at the start, as its predicate and then its objects.
     pub(super) start: Lists<u32>,
+    /// The place of the `:init` in the problem's text.
+    pub(super) init_span: Range<usize>,
     pub(super) goal: Formula,
     pub(super) goal_variables: Vec<Variable>,
     /// The cost before the first action, if there is a metric. Without one, every action costs 1.
@@ -34,11 +37,13 @@ pub(super) struct Model {
 }
 
 /// Each `(either ...)` is a type of its own.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Type {
     pub(super) name: String,
     /// Sorted, and with those of its subtypes.
     pub(super) members: Vec<Object>,
+    /// Those directly below it.
+    pub(super) subtypes: Vec<usize>,
 }
 
 #[derive(Debug)]
@@ -62,7 +67,7 @@ pub(super) enum Role {
 #[derive(Debug)]
 pub(super) struct Function {
     pub(super) name: String,
-    pub(super) arity: usize,
+    pub(super) types: Vec<usize>,
     pub(super) values: FxHashMap<Vec<Object>, Cost>,
 }
 
@@ -158,6 +163,16 @@ impl Term {
 impl Atom {
     pub(super) fn objects(&self, binding: &[Object]) -> impl Iterator<Item = Object> + Clone {
         self.terms.iter().map(|term| term.value(binding))
+    }
+}
+
+impl Schema {
+    /// The functions whose values its cost needs.
+    pub(super) fn cost_functions(&self) -> impl Iterator<Item = &Atom> {
+        self.charges.iter().filter_map(|charge| match &charge.amount {
+            Amount::Number(_) => None,
+            Amount::Function(atom) => Some(atom),
+        })
     }
 }
 

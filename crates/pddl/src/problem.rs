@@ -8,27 +8,22 @@ use pegplan_base::limits::Budget;
 use pegplan_base::{Error, Limits};
 use serde::{Deserialize, Serialize};
 
-use super::error::Source;
+use super::files;
 use super::model::Model;
+use super::parse::{Slips, parse};
+use super::source::Source;
 use super::validate::{Validation, read_steps, validate};
-use super::{files, parse};
 
 /// A PDDL problem with its domain. Cloning it is cheap.
 #[derive(Clone, Debug)]
 pub struct Problem {
     pub(super) model: Arc<Model>,
-    pub(super) doubts: Arc<[String]>,
+    pub(super) slips: Arc<Slips>,
     /// Empty for a problem that was given as text.
     pub paths: Paths,
-    pub(super) texts: Arc<Texts>,
+    /// The domain and the problem.
+    pub(super) sources: Arc<[Source; 2]>,
     pub(super) reading_time: Duration,
-}
-
-/// The keys by which a formula holds its problem, so that it decodes without the files.
-#[derive(Debug, Serialize)]
-pub(super) struct Texts {
-    pub(super) domain_text: String,
-    pub(super) problem_text: String,
 }
 
 /// The keys by which answers, suites and formulas name a problem.
@@ -82,22 +77,20 @@ impl Problem {
         before: Duration,
         budget: &Budget,
     ) -> Result<Self, Error> {
-        let (model, doubts) = parse::parse(domain, problem, budget)?;
+        let (model, slips) = parse(domain, problem, budget)?;
         Ok(Self {
             model: model.into(),
-            doubts: doubts.into(),
+            slips: slips.into(),
             paths,
-            texts: Arc::new(Texts {
-                domain_text: domain.text.clone(),
-                problem_text: problem.text.clone(),
-            }),
+            sources: Arc::new([domain.clone(), problem.clone()]),
             reading_time: budget.elapsed() - before,
         })
     }
 
-    /// What was accepted but may be a slip, each with its place.
+    /// What was accepted but may be a slip, each with its place. What only grounding shows is in
+    /// [`Answer::warnings`](crate::Answer::warnings).
     pub fn warnings(&self) -> &[String] {
-        &self.doubts
+        &self.slips.warnings
     }
 
     /// Validates the text of a plan file from any planner.
@@ -106,14 +99,14 @@ impl Problem {
     }
 
     pub fn check_text(&self, plan: &str, budget: &Budget) -> Result<Validation, Error> {
-        self.check_source(&Source::of_text("plan", plan)?, budget)
+        self.check_source(Source::of_text("plan", plan)?, budget)
     }
 
     pub fn check_file(&self, plan: &Path, budget: &Budget) -> Result<Validation, Error> {
-        self.check_source(&Source::read(plan)?, budget)
+        self.check_source(Source::read(plan)?, budget)
     }
 
-    fn check_source(&self, plan: &Source, budget: &Budget) -> Result<Validation, Error> {
-        Ok(validate(&self.model, &read_steps(plan, budget)?, budget)?)
+    fn check_source(&self, plan: Source, budget: &Budget) -> Result<Validation, Error> {
+        Ok(validate(&self.model, &read_steps(plan, &self.model, budget)?, budget)?)
     }
 }

@@ -9,9 +9,10 @@ use pegplan_planning::{CnfFile, Domain, Instance, Task};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+use super::answer::DOMAIN;
 use super::cost::Cost;
-use super::ground::{Grounded, Halt, ground};
-use super::problem::{Paths, Texts};
+use super::ground::{Grounded, Halt, MissingCost, ground};
+use super::problem::Paths;
 use super::validate::{Step, validate};
 use super::{Answer, Engine, Options, Plan, Problem, ProblemKeys};
 
@@ -20,6 +21,9 @@ const GRACE: std::time::Duration = std::time::Duration::from_millis(100);
 
 impl Problem {
     /// Finds a plan, proves that there is none, or says which limit stopped the search.
+    ///
+    /// No proof rests on a slip. It is an [`Error::Input`] at the slip if there is no plan and a
+    /// type is broken or a cost is missing, and if the least cost is asked for and one is missing.
     pub fn solve(&self, options: &Options) -> Result<Answer, Error> {
         self.solve_within(options, &options.limits.start())
     }
@@ -35,24 +39,81 @@ impl Problem {
         };
         let answer = match grounded {
             Err(Halt { stop, during }) => unplanned(stop.into(), during),
-            Ok(Grounded::Unreachable(why)) => {
+            Ok((Grounded::Unreachable(why), missing)) => {
+                self.refuse_denial(&missing)?;
                 unplanned(Outcome::Impossible(why.reason()), why.to_string())
             }
-            Ok(Grounded::Task(task)) => {
-                self.replayed(&task, task.solve_within(options, budget)?, budget)?
+            Ok((Grounded::Task(task), missing)) => {
+                if options.least_cost || options.engine == Engine::Exact {
+                    self.refuse_optimum(&missing)?;
+                }
+                self.replayed(&task, &missing, task.solve_within(options, budget)?, budget)?
             }
         };
         Ok(Answer { paths: self.paths.clone(), grounding_time, elapsed: clock(), ..answer })
+    }
+
+    /// An unreachable goal gives a task with no actions.
+    fn ground_task(&self, budget: &Budget) -> Result<(Task, Vec<MissingCost>), Stop> {
+        match ground(&self.model, budget).map_err(|halt| halt.stop)? {
+            (Grounded::Task(task), missing) => Ok((*task, missing)),
+            (Grounded::Unreachable(why), missing) => {
+                let mut task = Task::builder(&self.model.name);
+                let goal = task.fact(why.goal(), false);
+                task.goal([goal]);
+                let mut task = task.build().expect("it has nothing that could be wrong");
+                task.knowledge.most_actions = Some(0);
+                Ok((task, missing))
+            }
+        }
+    }
+
+    /// For whoever is about to say that [`Instance::task`] has no plan: fails if a slip may be why.
+    #[doc(hidden)]
+    pub fn check_denial(&self, budget: &Budget) -> Result<(), Error> {
+        self.refuse_denial(&self.ground_task(budget)?.1)
+    }
+
+    /// Fails if "no plan" could be due to a slip.
+    fn refuse_denial(&self, missing: &[MissingCost]) -> Result<(), Error> {
+        let cause = || self.tell_of(missing, "and there is no plan without that action");
+        self.slips.type_error.clone().or_else(cause).map_or(Ok(()), |slip| Err(slip.into()))
+    }
+
+    /// Fails if a cheaper plan could be barred by a slip.
+    fn refuse_optimum(&self, missing: &[MissingCost]) -> Result<(), Error> {
+        let cause = self.tell_of(missing, "so no plan can be proved cheapest");
+        cause.map_or(Ok(()), |slip| Err(slip.into()))
+    }
+
+    /// Names the missing costs, if there are any, at the `:init` that lacks them.
+    fn tell_of(&self, missing: &[MissingCost], consequence: &str) -> Option<String> {
+        let (MissingCost { action, cost }, others) = missing.split_first()?;
+        let also = if others.is_empty() { "" } else { ", and likewise for " };
+        let message = format!(
+            "{action} can be reached, but its cost {cost} has no value, {consequence}; \
+             add (= {cost} NUMBER) to the :init{also}{}",
+            others.iter().map(|other| &other.cost).format(", ")
+        );
+        Some(self.sources[1].point_at(self.model.init_span.clone(), message))
     }
 
     /// The answer for the ground task, in the problem's terms and with its plan validated.
     fn replayed(
         &self,
         task: &Task,
+        missing: &[MissingCost],
         found: planning::Answer,
         budget: &Budget,
     ) -> Result<Answer, Error> {
-        let plan = found.outcome.plan().map(|plan| self.validated(task, plan, budget)).transpose();
+        if let Outcome::Impossible(_) = found.outcome {
+            self.refuse_denial(missing)?;
+        }
+        let validated = |plan: &planning::Plan| {
+            let is_optimal = plan.is_optimal && (missing.is_empty() || plan.cost == 0);
+            self.validated(task, plan, budget).map(|plan| Plan { is_optimal, ..plan })
+        };
+        let plan = found.outcome.plan().map(validated).transpose();
         let outcome = match plan {
             Ok(plan) => found.outcome.map(|_| plan.expect("there was a plan"), |reason| reason),
             Err(Error::Stopped(stop)) => stop.into(),
@@ -61,6 +122,7 @@ impl Problem {
         Ok(Answer {
             lower_bound: found.lower_bound.map(|units| self.cost_of(units)),
             is_unconfirmed: found.is_unconfirmed,
+            warnings: Vec::from_iter(self.tell_of(missing, "so the action is not used")),
             size: Some((task.fact_count(), task.action_count())),
             paths: self.paths.clone(),
             ..Answer::new(outcome, found.engine, budget.elapsed())
@@ -75,7 +137,7 @@ impl Problem {
     ) -> Result<Plan, Error> {
         let names =
             plan.actions.iter().map(|&action| task.action_name(action).to_owned()).collect_vec();
-        let steps = names.iter().map(|name| Step::named(name)).collect_vec();
+        let steps = names.iter().filter_map(|name| Step::listed(name)).collect_vec();
         // The best plan so far is still to be shown when a limit has ended the search.
         let validation = validate(&self.model, &steps, budget).or_else(|stop| {
             validate(&self.model, &steps, &Limits::default().timeout(GRACE).start()).or(Err(stop))
@@ -106,24 +168,18 @@ impl Instance for Problem {
         struct ProblemRecord<'a> {
             #[serde(flatten)]
             paths: &'a Paths,
-            #[serde(flatten)]
-            texts: &'a Texts,
+            domain_text: &'a str,
+            problem_text: &'a str,
         }
-        planning::tagged(Self::NAME, ProblemRecord { paths: &self.paths, texts: &self.texts })
+        let [domain_text, problem_text] = self.sources.each_ref().map(|source| &*source.text);
+        planning::tagged(
+            Self::NAME,
+            ProblemRecord { paths: &self.paths, domain_text, problem_text },
+        )
     }
 
     fn task(&self, budget: &Budget) -> Result<Task, Stop> {
-        match ground(&self.model, budget).map_err(|halt| halt.stop)? {
-            Grounded::Task(task) => Ok(*task),
-            Grounded::Unreachable(why) => {
-                let mut task = Task::builder(&self.model.name);
-                let goal = task.fact(why.goal(), false);
-                task.goal([goal]);
-                let mut task = task.build().expect("it has nothing that could be wrong");
-                task.knowledge.most_actions = Some(0);
-                Ok(task)
-            }
-        }
+        self.ground_task(budget).map(|(task, _)| task)
     }
 
     fn stated_cost(&self, plan: &planning::Plan) -> f64 {
@@ -144,7 +200,7 @@ impl Instance for Problem {
 }
 
 impl Domain for Problem {
-    const NAME: &str = "pddl";
+    const NAME: &str = DOMAIN;
     type Engine = Engine;
     type Answer = Answer;
 
@@ -163,7 +219,11 @@ impl Domain for Problem {
         _: &CnfFile,
         budget: &Budget,
     ) -> Result<Answer, Error> {
-        self.replayed(&self.task(budget)?, found, budget)
+        let (task, missing) = self.ground_task(budget)?;
+        if found.outcome.plan().is_some_and(|plan| plan.is_optimal && plan.cost > 0) {
+            self.refuse_optimum(&missing)?;
+        }
+        self.replayed(&task, &missing, found, budget)
     }
 
     fn ending(answer: &Answer) -> Ending {

@@ -1,35 +1,68 @@
-//! How a message points at its place in a file.
+//! The text of a file, and how a message points at its place there.
 
 use std::fmt::Display;
+use std::ops::Range;
+use std::path::Path;
 
-use pegplan_base::text::{printable, quoted};
+use pegplan_base::limits::format_size;
+use pegplan_base::text::printable;
+use pegplan_base::{Error, input, storage};
 
+/// The most bytes in a domain, a problem or a plan.
+const LARGEST_FILE: u64 = 256 << 20;
 /// The characters of a long line that are shown on each side of the place.
 const CONTEXT: usize = 60;
 
 /// A text, and what messages call it.
+#[derive(Clone, Debug)]
 pub(crate) struct Source {
     pub(super) name: String,
     pub(super) text: String,
+    /// A request or a saved answer can name any file, so messages repeat only the text of one
+    /// that has been recognised.
+    pub(super) is_quotable: bool,
 }
 
 impl Source {
-    /// `message` as compilers write it, about the bytes from `start` to `end`.
-    pub(super) fn point_at(&self, start: usize, end: usize, message: impl Display) -> String {
-        let (before, after) = self.text.split_at(start);
-        let line = self.line_of(start);
+    /// Comments may be in any encoding, as those of old competition files are.
+    pub(crate) fn read(path: &Path) -> Result<Self, Error> {
+        let name = storage::source_name(path);
+        if !storage::is_standard_stream(path) {
+            refuse_if_large(&name, path.metadata().map_or(0, |file| file.len()))?;
+        }
+        let bytes = input::read_bytes(storage::open(path).map_err(Error::Input)?, LARGEST_FILE)
+            .map_err(|cause| Error::Input(storage::unreadable(path, cause)))?;
+        let text = String::from_utf8(bytes)
+            .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
+        Ok(Self { name, is_quotable: begins_as_pddl(&text), text })
+    }
+
+    pub(crate) fn of_text(name: &str, text: &str) -> Result<Self, Error> {
+        refuse_if_large(name, text.len() as u64)?;
+        let text = input::read_text(text.as_bytes(), LARGEST_FILE);
+        let text = text.map_err(|cause| Error::Input(format!("cannot read {name}: {cause}")))?;
+        Ok(Self { name: name.to_owned(), text, is_quotable: true })
+    }
+
+    /// `message` as compilers write it, about the bytes of `span`.
+    pub(super) fn point_at(&self, span: Range<usize>, message: impl Display) -> String {
+        let (before, after) = self.text.split_at(span.start);
+        let line = self.line_of(span.start);
         let before = before.rsplit('\n').next().unwrap_or_default();
         let after = after.split('\n').next().unwrap_or_default();
         let column = before.chars().count() + 1;
+        let heading = format!("{}:{line}:{column}: {message}", self.name);
+        if !self.is_quotable {
+            return heading;
+        }
         let shown = |text: String| printable(&text.replace('\t', "    "));
         let skipped = column.saturating_sub(CONTEXT + 1);
         let dots = |is_cut| if is_cut { "..." } else { "" };
         let left = dots(skipped > 0).to_owned() + &shown(before.chars().skip(skipped).collect());
         let right = shown(after.chars().take(CONTEXT).collect());
-        let width = after[..after.len().min(end - start)].chars().count().clamp(1, CONTEXT);
+        let width = after[..after.len().min(span.len())].chars().count().clamp(1, CONTEXT);
         format!(
-            "{}:{line}:{column}: {message}\n {line} | {left}{right}{}\n {} | {}{}",
-            self.name,
+            "{heading}\n {line} | {left}{right}{}\n {} | {}{}",
             dots(after.chars().nth(CONTEXT).is_some()),
             " ".repeat(line.to_string().len()),
             " ".repeat(left.chars().count()),
@@ -42,34 +75,20 @@ impl Source {
     }
 }
 
-/// Says that there is no `kind` called `name`, and offers the nearest of `known`.
-pub(super) fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {
-    let most = (name.len() / 3).clamp(1, 3);
-    let alike = known.filter(|other| name.len() <= 100 && other.len().abs_diff(name.len()) <= most);
-    let nearest =
-        alike.map(|other| (edit_distance(name.as_bytes(), other.as_bytes()), other)).min();
-    match nearest.filter(|&(distance, _)| distance <= most) {
-        Some((_, near)) => {
-            format!("unknown {kind} {}; did you mean {}?", quoted(name), quoted(near))
-        }
-        None => format!("unknown {kind} {}", quoted(name)),
+fn refuse_if_large(name: &str, bytes: u64) -> Result<(), Error> {
+    if bytes <= LARGEST_FILE {
+        return Ok(());
     }
+    let limit = format_size(LARGEST_FILE);
+    Err(Error::Input(format!("cannot read {name}: it is larger than the limit of {limit}")))
 }
 
-/// The fewest insertions, deletions, replacements and swaps of neighbours.
-fn edit_distance(one: &[u8], other: &[u8]) -> usize {
-    let mut rows = vec![(0..=other.len()).collect::<Vec<_>>()];
-    for (i, &letter) in one.iter().enumerate() {
-        let mut row = vec![i + 1];
-        for (j, &other_letter) in other.iter().enumerate() {
-            let replaced = rows[i][j] + usize::from(letter != other_letter);
-            let mut least = replaced.min(rows[i][j + 1] + 1).min(row[j] + 1);
-            if i > 0 && j > 0 && letter == other[j - 1] && other_letter == one[i - 1] {
-                least = least.min(rows[i - 1][j - 1] + 1);
-            }
-            row.push(least);
-        }
-        rows.push(row);
-    }
-    rows[one.len()][other.len()]
+/// Whether the text begins `(define (domain` or `(define (problem`, comments and a package aside.
+fn begins_as_pddl(text: &str) -> bool {
+    let code = text.lines().flat_map(|line| line.chars().take_while(|&it| it != ';'));
+    let head: String = code.filter(|&it| it.is_ascii_graphic()).take(200).collect();
+    let head = head.to_ascii_lowercase();
+    let package = head.strip_prefix("(in-package").and_then(|rest| rest.split_once(')'));
+    let head = package.map_or(&*head, |(_, rest)| rest);
+    head.starts_with("(define(domain") || head.starts_with("(define(problem")
 }

@@ -1,11 +1,12 @@
 //! Text as words and bracketed lists, each of which knows its place.
 
 use std::fmt::Display;
+use std::ops::Range;
 
 use pegplan_base::Error;
 use pegplan_base::limits::Budget;
 
-use super::error::Source;
+use super::source::Source;
 
 /// Brackets nest at most so deep, which bounds every recursion over a formula.
 pub(super) const DEEPEST_NESTING: usize = 200;
@@ -18,6 +19,10 @@ pub(super) struct Tree<'a> {
     /// The text in small letters, with every byte in its place.
     folded: String,
     spans: Vec<Span>,
+    /// The place of the first ')' that closes nothing.
+    pub(super) stray: Option<usize>,
+    /// The innermost list that is never closed.
+    unclosed: Option<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -43,9 +48,10 @@ pub(super) struct Items<'a> {
 }
 
 impl<'a> Tree<'a> {
+    /// Its brackets need not balance.
     pub(super) fn new(source: &'a Source, budget: &Budget) -> Result<Self, Error> {
         let folded = source.text.to_ascii_lowercase();
-        let fault = |at, text: &str| Error::Input(source.point_at(at, at, text));
+        let fault = |at, text: &str| Error::Input(source.point_at(at..at, text));
         let whole = Span { start: 0, end: folded.len() as u32, after: 0 };
         let (mut spans, mut open, mut stray) = (vec![whole], Vec::new(), None);
         let mut at = 0;
@@ -88,13 +94,11 @@ impl<'a> Tree<'a> {
         for &list in open.iter().chain(&[0]) {
             (spans[list].end, spans[list].after) = (whole.end, spans.len() as u32);
         }
-        let tree = Self { source, folded, spans };
-        let fault = match (stray, open.last()) {
-            (None, None) => return Ok(tree),
-            (Some(at), _) => fault(at, "this ')' closes nothing"),
-            (None, Some(&list)) => super::brackets::unclosed(tree.node(list as u32), "the end"),
-        };
-        Err(super::brackets::misplaced(&tree).unwrap_or(fault))
+        Ok(Self { source, folded, spans, stray, unclosed: open.pop() })
+    }
+
+    pub(super) fn unclosed(&'a self) -> Option<Node<'a>> {
+        self.unclosed.map(|list| self.node(list as u32))
     }
 
     fn node(&'a self, index: u32) -> Node<'a> {
@@ -108,7 +112,7 @@ impl<'a> Tree<'a> {
 }
 
 /// Also what editors leave unseen: marks of no width, and the end-of-file mark of DOS.
-fn is_blank(character: char) -> bool {
+pub(super) fn is_blank(character: char) -> bool {
     character.is_whitespace() || matches!(character, '\u{1a}' | '\u{200b}' | '\u{feff}')
 }
 
@@ -125,9 +129,14 @@ impl<'a> Node<'a> {
         self.tree.spans[self.index as usize]
     }
 
+    /// Its bytes in the source.
+    pub(super) fn range(self) -> Range<usize> {
+        self.span().start as usize..self.span().end as usize
+    }
+
     /// All of it, in small letters.
     pub(super) fn text(self) -> &'a str {
-        &self.tree.folded[self.span().start as usize..self.span().end as usize]
+        &self.tree.folded[self.range()]
     }
 
     pub(super) fn word(self) -> Option<&'a str> {
@@ -155,7 +164,7 @@ impl<'a> Node<'a> {
 
     /// `message`, with this place and its line.
     pub(super) fn remark(self, message: impl Display) -> String {
-        self.tree.source.point_at(self.span().start as usize, self.span().end as usize, message)
+        self.tree.source.point_at(self.range(), message)
     }
 
     pub(super) fn fault(self, message: impl Display) -> Error {
@@ -165,7 +174,7 @@ impl<'a> Node<'a> {
     /// A fault at the bracket that ends a list.
     pub(super) fn fault_at_end(self, message: impl Display) -> Error {
         let end = self.span().end as usize - usize::from(self.text().ends_with(')'));
-        Error::Input(self.tree.source.point_at(end, end, message))
+        Error::Input(self.tree.source.point_at(end..end, message))
     }
 
     pub(super) fn expect_word(self, what: &str) -> Result<&'a str, Error> {

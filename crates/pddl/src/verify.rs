@@ -6,11 +6,15 @@ use std::path::PathBuf;
 use pegplan_base::limits::Budget;
 use pegplan_base::text::shown;
 use pegplan_base::verify::{Rejection, SavedAnswer, Verifiable, keys, require};
-use pegplan_base::{Error, Limits, Outcome, Status};
+use pegplan_base::{Limits, Outcome, Status};
+use pegplan_planning::{Engine, Options};
 use serde::Deserialize;
+use serde_json::value::RawValue;
 
 use super::answer::FORMAT;
-use super::{Engine, Options, Problem};
+use super::cost::Cost;
+use super::problem::Problem;
+use super::validate::{Step, validate};
 
 #[derive(Deserialize)]
 struct Saved {
@@ -19,10 +23,11 @@ struct Saved {
     problem_file: Option<PathBuf>,
     plan: Option<Vec<String>>,
     length: Option<usize>,
-    cost: Option<f64>,
+    /// As text, since a float cannot tell all costs apart.
+    cost: Option<Box<RawValue>>,
     #[serde(default)]
     optimal: bool,
-    lower_bound: Option<f64>,
+    lower_bound: Option<Box<RawValue>>,
 }
 
 impl Verifiable for Problem {
@@ -47,6 +52,9 @@ impl SavedAnswer for Saved {
     fn confirm(&self, limits: &Limits) -> Result<String, Rejection> {
         let budget = limits.start();
         let mut confirmed = Vec::new();
+        require(self.plan.is_some() || self.cost.is_none() && self.length.is_none(), || {
+            "it has a cost or a length, but no plan".into()
+        })?;
         match (self.status, &self.plan) {
             (Status::Impossible, Some(_)) => {
                 return Err("it denies any plan, but has one".to_owned().into());
@@ -60,7 +68,7 @@ impl SavedAnswer for Saved {
             }
             (_, Some(steps)) => {
                 let problem = self.problem(&budget)?;
-                let cost = self.replay(&problem, steps, limits)?;
+                let cost = self.replay(&problem, steps, &budget)?;
                 confirmed.push("the plan is valid");
                 if self.optimal {
                     let least = cost_of_new_plan(&problem, Engine::Exact, &budget)?.unwrap_or(cost);
@@ -69,7 +77,7 @@ impl SavedAnswer for Saved {
                 }
             }
         }
-        if self.lower_bound.is_some_and(|bound| bound > 0.0) && !self.optimal {
+        if self.lower_bound.as_ref().is_some_and(|bound| bound.get() != "0") && !self.optimal {
             confirmed.push("its lower bound was not checked");
         }
         Ok(confirmed.join("; "))
@@ -77,6 +85,10 @@ impl SavedAnswer for Saved {
 
     fn subject(&self) -> String {
         self.problem_file.as_deref().map_or("a PDDL problem".into(), shown)
+    }
+
+    fn instance(&self) -> String {
+        format!("{:?}", [&self.domain_file, &self.problem_file])
     }
 
     fn is_untimed(&self) -> bool {
@@ -96,23 +108,22 @@ impl Saved {
         &self,
         problem: &Problem,
         steps: &[String],
-        limits: &Limits,
-    ) -> Result<f64, Rejection> {
-        let validation = problem.check(&steps.join("\n"), limits).map_err(|error| match error {
-            Error::Input(fault) => Rejection::False(fault),
-            other => other.into(),
-        })?;
+        budget: &Budget,
+    ) -> Result<Cost, Rejection> {
+        let validation = validate(&problem.model, &Step::list(steps)?, budget)?;
         let invalid =
             || format!("the plan is not valid. {}", validation.message().trim_end_matches('.'));
-        let cost = validation.cost().ok_or_else(invalid)?;
-        // Reading a decimal from JSON may be off in its last bit.
-        let is_cost = |claimed: f64| (claimed - cost).abs() <= 2.0 * f64::EPSILON * cost;
-        require(self.cost.is_none_or(is_cost), || format!("by the plan, cost is {cost}"))?;
+        let cost = validation.cost.ok_or_else(invalid)?;
+        let [claimed, bound] =
+            [&self.cost, &self.lower_bound].map(|it| it.as_ref().map(|it| cost.as_saved(it.get())));
+        require(claimed.is_none_or(|it| it == Some(cost)), || {
+            format!("by the plan, cost is {cost}")
+        })?;
         require(self.length.is_none_or(|length| length == validation.length), || {
             format!("by the plan, length is {}", validation.length)
         })?;
-        require(self.lower_bound.is_none_or(|bound| bound <= cost || is_cost(bound)), || {
-            "the plan costs less than lower_bound".into()
+        require(bound.is_none_or(|bound| bound.is_some_and(|bound| bound <= cost)), || {
+            format!("lower_bound is not from 0 to the plan's own cost of {cost}")
         })?;
         Ok(cost)
     }
@@ -123,9 +134,9 @@ fn cost_of_new_plan(
     problem: &Problem,
     engine: Engine,
     budget: &Budget,
-) -> Result<Option<f64>, Rejection> {
+) -> Result<Option<Cost>, Rejection> {
     match problem.solve_within(&Options::default().engine(engine), budget)?.outcome {
-        Outcome::Solved(plan) => Ok(Some(plan.cost())),
+        Outcome::Solved(plan) => Ok(Some(plan.cost)),
         Outcome::Impossible(_) => Ok(None),
         Outcome::Unknown { stop, .. } => Err(stop.into()),
     }

@@ -4,6 +4,7 @@ use itertools::Itertools;
 use pegplan_base::text::counted;
 use pegplan_base::verify::{Rejection, SavedAnswer, Verifiable, keys, require};
 use pegplan_base::{Limits, Status};
+use pegplan_planning::Instance;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
@@ -41,7 +42,7 @@ impl Verifiable for Problem {
 
 impl SavedAnswer for Saved {
     fn confirm(&self, limits: &Limits) -> Result<String, Rejection> {
-        let Claims { status, columns, placements, count, at_least, .. } = &self.claims;
+        let Claims { status, columns, placements, count, distinct, at_least, .. } = &self.claims;
         let shown = columns.iter().chain(placements.iter().flatten()).collect_vec();
         for &columns in &shown {
             let checked = Placement::new(columns.clone()).and_then(|it| self.problem.check(&it));
@@ -50,6 +51,12 @@ impl SavedAnswer for Saved {
             }
         }
         require(shown.iter().all_unique(), || "a placement is listed twice".into())?;
+        let has_count = *status == Status::Solved && count.is_some();
+        let is_zero =
+            |number: &Option<u64>| number.is_none_or(|it| it == 0 && *status == Status::Impossible);
+        require(has_count || is_zero(count) && is_zero(distinct), || {
+            "its count or distinct does not go with its status".into()
+        })?;
         let options = Options::default().limits(limits.clone());
         match (status, count) {
             (Status::Unknown, _) if at_least.is_some_and(|bound| bound > shown.len() as u64) => {
@@ -75,6 +82,10 @@ impl SavedAnswer for Saved {
     fn subject(&self) -> String {
         let board = if self.problem.is_plain() { "an empty" } else { "a partly fixed" };
         format!("{} on {board} board", counted(self.problem.size() as u64, "queen"))
+    }
+
+    fn instance(&self) -> String {
+        Instance::to_json(&self.problem)
     }
 
     fn is_untimed(&self) -> bool {

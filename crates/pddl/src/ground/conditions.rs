@@ -5,11 +5,11 @@
 
 use itertools::{Itertools, iproduct};
 use pegplan_base::Stop;
+use pegplan_base::meter::{Meter, Reservation};
 use pegplan_planning::Condition;
 use rustc_hash::FxHashMap;
 
 use super::database::Database;
-use super::effort::Effort;
 use super::join::{Cursor, Join};
 use super::operators::{Operators, Origin};
 use crate::model::{Atom, Formula, Object, Variable};
@@ -115,7 +115,8 @@ pub(super) fn tidy(conditions: &mut Vec<Condition>) -> bool {
 /// What is needed to ground formulas, and where the results go.
 pub(super) struct Grounder<'a, 'b> {
     pub(super) database: &'b mut Database<'a>,
-    pub(super) effort: &'b mut Effort<'a>,
+    pub(super) meter: &'b mut Meter<'a>,
+    pub(super) memory: &'b Reservation,
     pub(super) operators: Operators,
     pub(super) binding: Vec<Object>,
     /// The derived fact of each disjunction that has one.
@@ -124,7 +125,7 @@ pub(super) struct Grounder<'a, 'b> {
 
 impl Grounder<'_, '_> {
     pub(super) fn advance(&mut self, join: &Join, cursor: &mut Cursor) -> Result<bool, Stop> {
-        join.advance(cursor, &self.database.relations, &mut self.binding, self.effort)
+        join.advance(cursor, &self.database.relations, &mut self.binding, self.meter)
     }
 
     /// The condition that `atom` has `value`, or whether it has if that never changes.
@@ -138,6 +139,7 @@ impl Grounder<'_, '_> {
 
     /// Adds `test` to `all`. False if it can never hold.
     pub(super) fn conjoin(&mut self, test: &Test, all: &mut Conjunction) -> Result<bool, Stop> {
+        self.meter.add(1);
         match test {
             Test::Literal(atom, value) => match self.literal(atom, *value) {
                 Ok(condition) => all.conditions.push(condition),
@@ -156,7 +158,7 @@ impl Grounder<'_, '_> {
                     if !self.conjoin(body, all)? {
                         return Ok(false);
                     }
-                    self.effort.hold(size_of::<Condition>());
+                    self.memory.charge(size_of::<Condition>())?;
                 }
             }
             Test::Any(_) | Test::Some(..) => {
@@ -198,7 +200,7 @@ impl Grounder<'_, '_> {
             _ => {
                 let mut all = Conjunction::default();
                 if self.conjoin(test, &mut all)? && tidy(&mut all.conditions) {
-                    self.effort.hold(size_of::<Conjunction>());
+                    self.memory.charge(size_of::<Conjunction>())?;
                     match (&all.conditions[..], &mut all.choices[..]) {
                         ([], []) => return Ok(true),
                         ([], [only]) => any.append(only),

@@ -8,6 +8,9 @@ use crate::model::{Atom, EQUALITY, Formula, Model, Object, Role, Term, Variable}
 
 /// A formula is split into at most so many queries. Past that, a disjunction is taken to be true.
 const MOST_QUERIES: usize = 32;
+/// A query of more atoms is narrowed by no further disjunction or quantifier, as copying it and
+/// ordering its join take quadratic time.
+const WIDEST_NARROWED: usize = 256;
 
 /// A relation for each predicate, and then for each type, function and schema.
 pub(super) struct Database<'a> {
@@ -21,7 +24,7 @@ impl<'a> Database<'a> {
     pub(super) fn new(model: &'a Model) -> Self {
         let arities = (model.predicates.iter().map(|predicate| predicate.types.len()))
             .chain(model.types.iter().map(|_| 1))
-            .chain(model.functions.iter().map(|function| function.arity))
+            .chain(model.functions.iter().map(|function| function.types.len()))
             .chain(model.schemas.iter().map(|schema| schema.arity));
         let relations = arities.map(Relation::new).collect();
         let mut database = Self { model, relations, at_start: Vec::new() };
@@ -50,8 +53,13 @@ impl<'a> Database<'a> {
         self.model.predicates.len() + number
     }
 
+    /// That the function of `atom` has a value for its arguments.
+    pub(super) fn has_value(&self, atom: &Atom) -> Atom {
+        Atom { symbol: self.of_function(atom.symbol), terms: atom.terms.clone() }
+    }
+
     /// The arguments for which a function has a value.
-    pub(super) fn of_function(&self, number: usize) -> usize {
+    fn of_function(&self, number: usize) -> usize {
         self.of_type(self.model.types.len()) + number
     }
 
@@ -105,6 +113,9 @@ impl<'a> Database<'a> {
             (Formula::And(parts), true) | (Formula::Or(parts), false) => {
                 parts.iter().for_each(|part| self.narrow(part, value, variables, queries));
             }
+            _ if queries
+                .iter()
+                .any(|query| query.present.len() + query.absent.len() > WIDEST_NARROWED) => {}
             (Formula::And(parts) | Formula::Or(parts), _) => {
                 let mut ways = Vec::new();
                 for part in parts {

@@ -2,14 +2,11 @@
 //!
 //! The proof is the fixpoint. This only follows one way to the goal back to where it breaks.
 
-use std::time::Duration;
-
 use itertools::Itertools;
-use pegplan_base::limits::Budget;
+use pegplan_base::meter::Meter;
 use pegplan_planning::Condition;
 
 use super::database::Database;
-use super::effort::Effort;
 use super::join::{Cursor, Join, Query};
 use super::operators::{Operators, Origin};
 use super::prune::Reach;
@@ -17,8 +14,6 @@ use super::unreachable::{Blocker, Unreachable};
 use crate::model::{Atom, Formula, Object, Term, Variable};
 
 const LONGEST_CHAIN: usize = 6;
-/// The answer is already proved, so its explanation may not hold it up for long.
-const PATIENCE: Duration = Duration::from_secs(1);
 
 /// A literal, in which `None` stands for any object.
 #[derive(Clone, PartialEq)]
@@ -40,17 +35,17 @@ struct Explainer<'a, 'b> {
     database: &'b mut Database<'a>,
     operators: &'b Operators,
     reach: &'b Reach,
-    effort: Effort<'b>,
+    meter: Meter<'b>,
 }
 
 pub(super) fn explain(
     database: &mut Database,
     operators: &Operators,
     reach: &Reach,
-    budget: &Budget,
+    meter: Meter,
 ) -> Unreachable {
-    let (goal, budget) = (&database.model.goal, budget.for_at_most(PATIENCE));
-    let mut explainer = Explainer { database, operators, reach, effort: Effort::new(&budget) };
+    let goal = &database.model.goal;
+    let mut explainer = Explainer { database, operators, reach, meter };
     let mut binding = vec![None; explainer.database.model.goal_variables.len()];
     let mut chain = Vec::from_iter(explainer.missing_part(goal, true, &mut binding));
     let fact = chain.first().map(|wanted| explainer.describe(wanted));
@@ -80,7 +75,7 @@ impl<'a> Explainer<'a, '_> {
         value: bool,
         binding: &mut Binding,
     ) -> Option<Wanted> {
-        self.effort.tick().ok()?;
+        self.meter.spend(1).ok()?;
         match (formula, value) {
             (Formula::Atom(atom), _) => {
                 let objects = atom.terms.iter().map(|&term| object_of(term, binding)).collect();
@@ -99,7 +94,7 @@ impl<'a> Explainer<'a, '_> {
                 let model = self.database.model;
                 let members = |&it: &usize| &model.types[model.goal_variables[it].of_type].members;
                 for objects in bound.iter().map(members).multi_cartesian_product() {
-                    self.effort.tick().ok()?;
+                    self.meter.spend(1).ok()?;
                     bound.iter().zip(objects).for_each(|(&it, &object)| binding[it] = Some(object));
                     if let Some(missing) = self.missing_part(body, value, binding) {
                         return Some(missing);
@@ -225,9 +220,9 @@ impl<'a> Explainer<'a, '_> {
         let relations = &mut self.database.relations;
         let join = Join::new(&query, given.iter().map(Option::is_some).collect(), relations);
         let mut binding = given.iter().map(|object| object.unwrap_or(0)).collect_vec();
-        self.effort.check()?;
+        self.meter.budget().check()?;
         let is_found =
-            join.advance(&mut Cursor::default(), relations, &mut binding, &mut self.effort)?;
+            join.advance(&mut Cursor::default(), relations, &mut binding, &mut self.meter)?;
         let value = |it: usize| given[it].or(is_used(it).then_some(binding[it]));
         Ok(is_found.then(|| (0..given.len()).map(value).collect()))
     }

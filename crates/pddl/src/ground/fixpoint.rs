@@ -6,32 +6,41 @@
 use std::collections::VecDeque;
 
 use pegplan_base::Stop;
+use pegplan_base::meter::{Meter, Reservation};
 use rustc_hash::FxHashMap;
 
 use super::database::Database;
-use super::effort::Effort;
+use super::halt::{Halt, Subject};
 use super::join::{Cursor, Join, Query};
 use super::relation::Relation;
-use super::{Halt, Subject};
-use crate::model::{Amount, Atom, Effect, Object, Schema, Term};
+use crate::model::{Atom, Effect, Object, Schema, Term};
 
 /// What a row will take in the relations, the ground actions and the task, beside its objects.
 const BYTES_PER_ROW: usize = 120;
+/// A pass takes time for each atom of the rule. So where more atoms than this have new rows, one
+/// pass over all rows replaces a pass for each.
+const MOST_PASSES: usize = 64;
 
 struct Rule {
     body: Query,
     heads: Vec<Atom>,
     variables: usize,
-    /// No two matches give one row of the first head, and no other rule gives any.
+    /// No row of the first head is found twice, and no other rule gives any.
     is_only_source: bool,
+    /// So many of the first atoms are known to match some row.
+    matched: usize,
     /// For each atom that must be present, the end of the rows that have been joined.
     seen: Option<Vec<u32>>,
     subject: Subject,
 }
 
 /// Fills the relations of the predicates and the schemas.
-pub(super) fn saturate(database: &mut Database, effort: &mut Effort) -> Result<(), Halt> {
-    let mut rules = rules(database, effort).map_err(|stop| Halt::overall(stop, database))?;
+pub(super) fn saturate(
+    database: &mut Database,
+    meter: &mut Meter,
+    memory: &Reservation,
+) -> Result<(), Halt> {
+    let mut rules = rules(database, meter).map_err(|stop| Halt::overall(stop, database))?;
     let mut readers = Readers::new(&rules, &database.relations);
     let mut queue: VecDeque<usize> = (0..rules.len()).collect();
     let mut is_queued = vec![true; rules.len()];
@@ -45,7 +54,7 @@ pub(super) fn saturate(database: &mut Database, effort: &mut Effort) -> Result<(
                 grown.push(relation);
             }
         };
-        let fired = rule.fire(&mut database.relations, &mut note, effort);
+        let fired = rule.fire(&mut database.relations, &mut note, meter, memory);
         fired.map_err(|stop| Halt::within(stop, rule.subject, database))?;
         if queue.is_empty() {
             for relation in grown.drain(..) {
@@ -97,14 +106,14 @@ impl Readers {
     }
 }
 
-fn rules(database: &Database, effort: &mut Effort) -> Result<Vec<Rule>, Stop> {
+fn rules(database: &Database, meter: &mut Meter) -> Result<Vec<Rule>, Stop> {
     let mut rules = Vec::new();
     for (number, schema) in database.model.schemas.iter().enumerate() {
-        effort.tick()?;
+        meter.spend(1)?;
         add_rules_of_schema(number, schema, database, &mut rules);
     }
     for (number, derivation) in database.model.derivations.iter().enumerate() {
-        effort.tick()?;
+        meter.spend(1)?;
         let (head, variables) = (&derivation.head, &derivation.variables);
         let mut bodies = vec![database.typed(0..head.terms.len(), variables)];
         database.narrow(&derivation.body, true, variables, &mut bodies);
@@ -124,11 +133,7 @@ fn add_rules_of_schema(number: usize, schema: &Schema, database: &Database, rule
     };
 
     let mut body = database.typed(0..schema.arity, variables);
-    for charge in &schema.charges {
-        if let Amount::Function(Atom { symbol, terms }) = &charge.amount {
-            body.present.push(Atom { symbol: database.of_function(*symbol), terms: terms.clone() });
-        }
-    }
+    body.present.extend(schema.cost_functions().map(|atom| database.has_value(atom)));
     let mut bodies = vec![body];
     database.narrow(&schema.precondition, true, variables, &mut bodies);
     let is_alone = bodies.len() == 1;
@@ -136,8 +141,8 @@ fn add_rules_of_schema(number: usize, schema: &Schema, database: &Database, rule
         let mut terms = body.present.iter().flat_map(|atom| &atom.terms);
         let is_quantified = terms.any(|&it| matches!(it, Term::Variable(it) if it >= schema.arity));
         let heads = [action.clone()].into_iter().chain(added(&schema.effects[0])).collect();
-        let rule = Rule::new(body, heads, variables.len(), subject);
-        rules.push(Rule { is_only_source: is_alone && !is_quantified, ..rule });
+        let is_only_source = is_alone && !is_quantified && body.present.len() <= MOST_PASSES;
+        rules.push(Rule { is_only_source, ..Rule::new(body, heads, variables.len(), subject) });
     }
 
     for effect in schema.effects[1..].iter().filter(|it| it.changes.iter().any(|it| it.1)) {
@@ -151,7 +156,7 @@ fn add_rules_of_schema(number: usize, schema: &Schema, database: &Database, rule
 
 impl Rule {
     fn new(body: Query, heads: Vec<Atom>, variables: usize, subject: Subject) -> Self {
-        Self { body, heads, variables, is_only_source: false, seen: None, subject }
+        Self { body, heads, variables, is_only_source: false, matched: 0, seen: None, subject }
     }
 
     /// Adds the heads of all new matches, and tells `grown` of each relation that gains a row.
@@ -159,25 +164,28 @@ impl Rule {
         &mut self,
         relations: &mut [Relation],
         grown: &mut impl FnMut(usize),
-        effort: &mut Effort,
+        meter: &mut Meter,
+        memory: &Reservation,
     ) -> Result<(), Stop> {
-        let mut ends = Vec::new();
-        for atom in &self.body.present {
-            effort.tick()?;
-            match newest_match(atom, &mut relations[atom.symbol]) {
-                0 => return Ok(()),
-                end => ends.push(end),
-            }
+        let atoms = &self.body.present;
+        let mut end_of = |atom: &Atom| newest_match(atom, &mut relations[atom.symbol]);
+        self.matched += atoms[self.matched..].iter().take_while(|&atom| end_of(atom) > 0).count();
+        if self.matched < atoms.len() {
+            return meter.spend(1);
         }
+        meter.spend(1 + atoms.len())?;
+        let ends: Vec<u32> = atoms.iter().map(end_of).collect();
         let mut rows: Vec<_> = ends.iter().map(|&end| 0..end).collect();
-        let Some(seen) = self.seen.replace(ends) else {
-            return self.add_matches(&rows, relations, grown, effort);
+        let passes =
+            |seen: &[u32]| seen.iter().zip(&rows).filter(|(seen, all)| **seen < all.end).count();
+        let Some(seen) = self.seen.replace(ends).filter(|seen| passes(seen) <= MOST_PASSES) else {
+            return self.add_matches(&rows, relations, grown, meter, memory);
         };
         // A match is found in the pass of the first of its rows that is new.
         for (atom, seen) in seen.into_iter().enumerate() {
             if seen < rows[atom].end {
                 rows[atom].start = seen;
-                self.add_matches(&rows, relations, grown, effort)?;
+                self.add_matches(&rows, relations, grown, meter, memory)?;
                 rows[atom] = 0..seen;
             }
         }
@@ -189,13 +197,22 @@ impl Rule {
         rows: &[std::ops::Range<u32>],
         relations: &mut [Relation],
         grown: &mut impl FnMut(usize),
-        effort: &mut Effort,
+        meter: &mut Meter,
+        memory: &Reservation,
     ) -> Result<(), Stop> {
-        let is_wanted = |it| self.heads.iter().any(|head| head.terms.contains(&Term::Variable(it)));
+        meter.add(rows.len() + self.heads.len() + self.variables);
+        let mut is_in_head = vec![false; self.variables];
+        for &term in self.heads.iter().flat_map(|head| &head.terms) {
+            if let Term::Variable(variable) = term {
+                is_in_head[variable] = true;
+            }
+        }
+        let is_wanted = |variable: usize| is_in_head[variable];
         let join =
             Join::within(&self.body, rows, vec![false; self.variables], is_wanted, relations);
         let (mut cursor, mut binding) = (Cursor::default(), vec![0; self.variables]);
-        while join.advance(&mut cursor, relations, &mut binding, effort)? {
+        while join.advance(&mut cursor, relations, &mut binding, meter)? {
+            meter.add(self.heads.len());
             for (place, head) in self.heads.iter().enumerate() {
                 let relation = &mut relations[head.symbol];
                 if place == 0 && self.is_only_source {
@@ -203,7 +220,7 @@ impl Rule {
                 } else if !relation.insert(head.objects(&binding)) {
                     continue;
                 }
-                effort.hold(BYTES_PER_ROW + 16 * head.terms.len());
+                memory.charge(BYTES_PER_ROW + 16 * head.terms.len())?;
                 grown(head.symbol);
             }
         }

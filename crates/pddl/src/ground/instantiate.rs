@@ -34,7 +34,7 @@ impl<'a> Grounder<'a, '_> {
         self.binding.resize(schema.variables.len(), 0);
         let (mut needs, mut changes) = (Conjunction::default(), Vec::new());
         for row in self.database.relations[relation].sorted() {
-            self.effort.tick()?;
+            self.meter.spend(1)?;
             self.binding[..schema.arity]
                 .copy_from_slice(self.database.relations[relation].row(row));
             needs.conditions.clear();
@@ -45,6 +45,7 @@ impl<'a> Grounder<'a, '_> {
             changes.clear();
             self.add_changes(&schema.effects[0].changes, &mut changes);
             let conditional = self.ground_effects(&effects, &mut changes)?;
+            self.meter.add(changes.len());
             changes.sort_unstable();
             // Where a fact is both deleted and added, the deletion comes first and is overruled.
             changes.dedup_by(|later, earlier| {
@@ -98,7 +99,7 @@ impl<'a> Grounder<'a, '_> {
                 if changes.is_empty() || !self.conjoin(&effect.condition, &mut when)? {
                     continue;
                 }
-                self.effort.hold(BYTES_PER_MENTION * changes.len());
+                self.memory.charge(BYTES_PER_MENTION * changes.len())?;
                 for way in self.flatten(when, MOST_CONJUNCTIONS) {
                     if way.is_empty() {
                         always.extend(&changes);
@@ -150,10 +151,10 @@ impl<'a> Grounder<'a, '_> {
         conditions: &[Condition],
         changes: &[Condition],
     ) -> Result<(), Stop> {
-        self.effort
-            .hold(size_of::<Origin>() + BYTES_PER_MENTION * (conditions.len() + changes.len()));
+        let mentions = conditions.len() + changes.len();
+        self.memory.charge(size_of::<Origin>() + BYTES_PER_MENTION * mentions)?;
         self.operators.push(origin, conditions, changes);
-        self.effort.tick()
+        self.meter.spend(1 + mentions)
     }
 
     pub(super) fn add_rules(&mut self, derivation: &Derivation) -> Result<(), Stop> {
@@ -162,7 +163,7 @@ impl<'a> Grounder<'a, '_> {
         let types = &self.database.model.types;
         self.binding.resize(variables.len(), 0);
         for row in self.database.relations[head.symbol].sorted() {
-            self.effort.tick()?;
+            self.meter.spend(1)?;
             let objects = self.database.relations[head.symbol].row(row);
             self.binding[..objects.len()].copy_from_slice(objects);
             // Another rule for the predicate may have other types.

@@ -10,17 +10,19 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use pegplan_base::Stop;
 use pegplan_base::lists::Lists;
+use pegplan_base::meter::Meter;
 use pegplan_planning::{FactId, Task};
 use rustc_hash::FxHashSet;
 
 use super::database::Database;
-use super::effort::Effort;
 use super::join::Query;
 use crate::model::{Atom, Object, Role, Term};
 
 /// The additions that may be looked at from one first member, and from all together.
 const WORK_PER_SEED: usize = 5_000;
 const WORK_IN_ALL: usize = 200_000;
+/// An action with more conditions and effects is passed over, as comparing them takes quadratic time.
+const WIDEST_ACTION: usize = 1_000;
 /// On average a fact is put up for proof in at most so many groups.
 const GROUPS_PER_FACT: usize = 32;
 
@@ -38,18 +40,18 @@ pub(super) fn add_groups(
     task: &mut Task,
     atoms: &[Option<(usize, &[Object])>],
     database: &Database,
-    effort: &mut Effort,
+    meter: &mut Meter,
 ) -> Result<(), Stop> {
     let predicates = &database.model.predicates;
     let facts = task.facts().zip(atoms).filter_map(|(fact, atom)| Some((atom.as_ref()?.0, fact)));
     let facts_of = Lists::grouped(predicates.len(), facts);
-    let mut search = Search::new(database);
+    let mut search = Search::new(database, meter)?;
     for (number, predicate) in predicates.iter().enumerate() {
         if predicate.role == Role::Fluent && !facts_of[number].is_empty() {
             let arity = predicate.types.len();
             for counted in 0..=arity {
                 let columns = (0..arity).filter(|&column| column != counted).collect();
-                search.extend(Candidate::from([(number, columns)]), effort)?;
+                search.extend(Candidate::from([(number, columns)]), meter)?;
             }
         }
     }
@@ -62,7 +64,7 @@ pub(super) fn add_groups(
         let mut members = Vec::new();
         for (&predicate, columns) in candidate {
             for &fact in &facts_of[predicate] {
-                effort.tick()?;
+                meter.spend(1)?;
                 let objects = atoms[fact.index()].map_or(&[][..], |atom| atom.1);
                 members.push((columns.iter().map(|&column| objects[column]).collect_vec(), fact));
             }
@@ -71,7 +73,7 @@ pub(super) fn add_groups(
         let runs = members.chunk_by(|one, other| one.0 == other.0).filter(|run| run.len() > 1);
         groups.extend(runs.map(|run| run.iter().map(|member| member.1).collect()));
     }
-    task.add_provable_groups(groups, || effort.check())
+    task.add_provable_groups(groups, || meter.budget().check())
 }
 
 struct Search<'a> {
@@ -83,17 +85,26 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn new(database: &Database<'a>) -> Self {
+    fn new(database: &Database<'a>, meter: &mut Meter) -> Result<Self, Stop> {
         let model = database.model;
         let mut additions: Vec<Vec<_>> = model.predicates.iter().map(|_| Vec::new()).collect();
         for (number, schema) in model.schemas.iter().enumerate() {
             if database.relations[database.of_schema(number)].len() == 0 {
                 continue;
             }
+            let mut needs = Query::default();
+            database.require(&schema.precondition, true, &mut needs);
+            let (always_needed, changes) =
+                (needs.present.len(), schema.effects.iter().map(|it| it.changes.len()));
+            if always_needed + changes.sum::<usize>() > WIDEST_ACTION {
+                continue;
+            }
             for (place, effect) in schema.effects.iter().enumerate() {
-                let mut needs = Query::default();
-                database.require(&schema.precondition, true, &mut needs);
+                needs.present.truncate(always_needed);
                 database.require(&effect.condition, true, &mut needs);
+                meter.spend(
+                    needs.present.len() * (effect.changes.len() + schema.effects[0].changes.len()),
+                )?;
                 let always = schema.effects[0].changes.iter().filter(|_| place > 0);
                 let deleted = effect.changes.iter().chain(always).filter(|change| !change.1);
                 let consumed = deleted.map(|it| &it.0).filter(|it| needs.present.contains(it));
@@ -105,15 +116,15 @@ impl<'a> Search<'a> {
                 }
             }
         }
-        Self { additions, tried: FxHashSet::default(), balanced: Vec::new(), work: 0 }
+        Ok(Self { additions, tried: FxHashSet::default(), balanced: Vec::new(), work: 0 })
     }
 
     /// Finds the balanced candidates that `seed` grows into.
-    fn extend(&mut self, seed: Candidate, effort: &mut Effort) -> Result<(), Stop> {
+    fn extend(&mut self, seed: Candidate, meter: &mut Meter) -> Result<(), Stop> {
         let limit = (self.work + WORK_PER_SEED).min(WORK_IN_ALL);
         let mut open = vec![seed];
         while let Some(candidate) = open.pop().filter(|_| self.work < limit) {
-            effort.tick()?;
+            meter.spend(1)?;
             if !self.tried.insert(in_standard_order(&candidate)) {
                 continue;
             }
@@ -121,6 +132,7 @@ impl<'a> Search<'a> {
             let mut work = candidate.len();
             let unbalanced = additions.find(|Addition { atom, consumed }| {
                 work += 1;
+                meter.add(consumed.len());
                 let group = parameters(&candidate, atom);
                 !consumed.iter().any(|other| parameters(&candidate, other) == group)
             });

@@ -7,8 +7,8 @@
 use std::ops::Range;
 
 use pegplan_base::Stop;
+use pegplan_base::meter::Meter;
 
-use super::effort::Effort;
 use super::relation::Relation;
 use crate::model::{Atom, Object, Term};
 
@@ -107,7 +107,7 @@ impl Join {
         cursor: &mut Cursor,
         relations: &[Relation],
         binding: &mut [Object],
-        effort: &mut Effort,
+        meter: &mut Meter,
     ) -> Result<bool, Stop> {
         let is_first = !std::mem::replace(&mut cursor.has_begun, true);
         let mut is_entering = is_first;
@@ -115,7 +115,11 @@ impl Join {
         let mut next = if is_entering { Some(0) } else { self.deciding.checked_sub(1) };
         while let Some(depth) = next {
             let Some(step) = self.steps.get(depth) else { return Ok(true) };
-            effort.tick()?;
+            meter.add(1);
+            if meter.is_due() {
+                meter.budget().progress("grounding", 0, 0);
+                meter.spend(0)?;
+            }
             let (relation, end) = (&relations[step.relation], &mut cursor.ends[depth]);
             if is_entering {
                 *end = relation.newest(step.index, step.key.iter().map(|term| term.value(binding)));

@@ -5,29 +5,41 @@
 
 mod conditions;
 mod database;
-mod effort;
 mod explain;
 mod fixpoint;
+mod halt;
 mod instantiate;
 mod invariants;
 mod join;
+mod missing_costs;
 mod operators;
 mod prune;
 mod relation;
 mod unreachable;
 
-use pegplan_base::Stop;
+use std::time::Duration;
+
 use pegplan_base::limits::Budget;
-use pegplan_base::text::{counted, quoted};
+use pegplan_base::meter::{Meter, Reservation};
+use pegplan_base::{Limits, Stop};
 use pegplan_planning::{Condition, FactId, Task};
 
 use self::conditions::Grounder;
 use self::database::Database;
-use self::effort::Effort;
+pub(super) use self::halt::Halt;
+use self::halt::Subject;
+pub(super) use self::missing_costs::MissingCost;
 use self::operators::{Operators, Origin};
 use self::prune::{Reach, Relevance};
 pub(super) use self::unreachable::Unreachable;
 use super::model::{Model, Role};
+
+/// Rows and conditions between two looks at the limits.
+const STRIDE: u64 = 1 << 13;
+/// More would overflow the numbers by which rows, facts and conditions are known.
+const MOST_BYTES: u64 = 16 << 30;
+/// That a goal is out of reach is already proved, so explaining it may not take long.
+const PATIENCE: Duration = Duration::from_secs(1);
 
 /// What grounding comes to.
 pub(super) enum Grounded {
@@ -36,65 +48,26 @@ pub(super) enum Grounded {
     Unreachable(Unreachable),
 }
 
-/// A limit that stopped the grounder.
-#[derive(Debug)]
-pub(super) struct Halt {
-    pub(super) stop: Stop,
-    /// What it was doing, as in "grounding the action 'move'".
-    pub(super) during: String,
-}
-
-/// The part of the domain that is being grounded.
-#[derive(Clone, Copy)]
-enum Subject {
-    Schema(usize),
-    Derivation(usize),
-}
-
-impl Halt {
-    /// Where no one part is to blame, it names the action with the most instances.
-    fn overall(stop: Stop, database: &Database) -> Self {
-        let instances = |&schema: &usize| database.relations[database.of_schema(schema)].len();
-        match (0..database.model.schemas.len()).max_by_key(instances).filter(|it| instances(it) > 0)
-        {
-            Some(largest) => Self::within(stop, Subject::Schema(largest), database),
-            None => Self { stop, during: "grounding".into() },
-        }
-    }
-
-    fn within(stop: Stop, subject: Subject, database: &Database) -> Self {
-        let model = database.model;
-        let (kind, name, relation) = match subject {
-            Subject::Schema(it) => ("action", &model.schemas[it].name, database.of_schema(it)),
-            Subject::Derivation(number) => {
-                let predicate = model.derivations[number].head.symbol;
-                ("derived predicate", &model.predicates[predicate].name, predicate)
-            }
-        };
-        let found = counted(database.relations[relation].len().into(), "instance");
-        Self { stop, during: format!("grounding the {kind} {}, with {found} found", quoted(name)) }
-    }
-}
-
-pub(super) fn ground(model: &Model, budget: &Budget) -> Result<Grounded, Halt> {
-    let (mut database, mut effort) = (Database::new(model), Effort::new(budget));
-    effort.check().map_err(|stop| Halt::overall(stop, &database))?;
-    fixpoint::saturate(&mut database, &mut effort)?;
+/// Also gives the first few costs that have no value and that bar an action.
+pub(super) fn ground(model: &Model, budget: &Budget) -> Result<(Grounded, Vec<MissingCost>), Halt> {
+    let (database, meter) = (&mut Database::new(model), &mut Meter::new(budget, STRIDE));
+    // An estimate of what the task will take, from what has been found so far.
+    let memory =
+        &Reservation::new(&Limits::default().memory(budget.memory().min(MOST_BYTES)).start());
+    meter.spend(0).map_err(|stop| Halt::overall(stop, database))?;
+    fixpoint::saturate(database, meter, memory)?;
     tracing::debug!(elapsed = ?budget.elapsed(), "reached the fixpoint");
-    let (operators, goal) = instantiate(&mut database, &mut effort)?;
-    tracing::debug!(elapsed = ?budget.elapsed(), operators = operators.len(), "instantiated");
-    let grounded = reduce(&mut database, operators, goal, &mut effort, budget);
-    grounded.map_err(|stop| Halt::overall(stop, &database))
+    let (operators, binding, disjunctions) =
+        (Operators::new(database), Vec::new(), Default::default());
+    let mut grounder = Grounder { database, meter, memory, operators, binding, disjunctions };
+    let goal = instantiate(&mut grounder)?;
+    tracing::debug!(elapsed = ?budget.elapsed(), operators = grounder.operators.len(), "instantiated");
+    reduce(grounder, goal).map_err(|stop| Halt::overall(stop, database))
 }
 
-/// The operators, and the goal unless it can never hold.
-fn instantiate<'a>(
-    database: &mut Database<'a>,
-    effort: &mut Effort<'a>,
-) -> Result<(Operators, Option<Vec<Condition>>), Halt> {
-    let (model, operators) = (database.model, Operators::new(database));
-    let (binding, disjunctions) = Default::default();
-    let mut grounder = Grounder { database, effort, operators, binding, disjunctions };
+/// Makes the operators, and gives the goal unless it can never hold.
+fn instantiate(grounder: &mut Grounder) -> Result<Option<Vec<Condition>>, Halt> {
+    let model = grounder.database.model;
     for (number, schema) in model.schemas.iter().enumerate() {
         let added = grounder.add_actions(number, schema);
         added.map_err(|stop| Halt::within(stop, Subject::Schema(number), grounder.database))?;
@@ -103,31 +76,36 @@ fn instantiate<'a>(
         let added = grounder.add_rules(derivation);
         added.map_err(|stop| Halt::within(stop, Subject::Derivation(number), grounder.database))?;
     }
-    let goal =
-        grounder.goal().map_err(|stop| Halt { stop, during: "grounding the goal".into() })?;
-    Ok((grounder.operators, goal))
+    grounder.goal().map_err(|stop| Halt { stop, during: "grounding the goal".into() })
 }
 
 /// Prunes the operators, and makes of them a task with its groups.
 fn reduce(
-    database: &mut Database,
-    operators: Operators,
+    mut grounder: Grounder,
     goal: Option<Vec<Condition>>,
-    effort: &mut Effort,
-    budget: &Budget,
-) -> Result<Grounded, Stop> {
-    let start = operators.start(database);
-    let reach = Reach::new(&operators, &start, effort)?;
+) -> Result<(Grounded, Vec<MissingCost>), Stop> {
+    grounder.disjunctions = Default::default();
+    let start = grounder.operators.start(grounder.database);
+    let reach = Reach::new(&grounder.operators, &start, grounder.meter)?;
+    let missing_costs = grounder.missing_costs(&reach)?;
+    let Grounder { database, meter, operators, .. } = grounder;
+    let budget = meter.budget();
     let Some(goal) = goal.filter(|goal| goal.iter().all(|&condition| reach.has(condition))) else {
-        return Ok(Grounded::Unreachable(explain::explain(database, &operators, &reach, budget)));
+        let why = explain::explain(
+            database,
+            &operators,
+            &reach,
+            Meter::new(&budget.for_at_most(PATIENCE), STRIDE),
+        );
+        return Ok((Grounded::Unreachable(why), missing_costs));
     };
-    let relevance = Relevance::new(&operators, &reach, &goal, effort)?;
+    let relevance = Relevance::new(&operators, &reach, &goal, meter)?;
     tracing::debug!(elapsed = ?budget.elapsed(), "pruned");
-    let (mut task, facts) = build(database, &operators, &relevance, &start, &goal, effort)?;
+    let (mut task, facts) = build(database, &operators, &relevance, &start, &goal, meter)?;
     tracing::debug!(elapsed = ?budget.elapsed(), "built the task");
     let atoms: Vec<_> = facts.iter().map(|&fact| operators.atom(fact, database)).collect();
     drop(operators);
-    invariants::add_groups(&mut task, &atoms, database, effort)?;
+    invariants::add_groups(&mut task, &atoms, database, meter)?;
     tracing::info!(
         elapsed = ?budget.elapsed(),
         facts = task.fact_count(),
@@ -135,7 +113,7 @@ fn reduce(
         groups = task.groups.len(),
         "grounded"
     );
-    Ok(Grounded::Task(task.into()))
+    Ok((Grounded::Task(task.into()), missing_costs))
 }
 
 /// The task of what is relevant, and for each of its facts the one that it stands for.
@@ -145,7 +123,7 @@ fn build(
     relevance: &Relevance,
     start: &[Option<bool>],
     goal: &[Condition],
-    effort: &mut Effort,
+    meter: &mut Meter,
 ) -> Result<(Task, Vec<FactId>), Stop> {
     let model = database.model;
     let mut task = Task::builder(&model.name);
@@ -159,7 +137,7 @@ fn build(
         atoms.chain(operators.disjunctions()).filter(|&it| relevance.keeps(it)).collect();
     let mut renamed = vec![None; operators.fact_count];
     for (number, &fact) in facts.iter().enumerate() {
-        effort.tick()?;
+        meter.spend(1)?;
         renamed[fact.index()] = Some(match operators.atom(fact, database) {
             None => task.derived_fact(format_args!("(or #{number})")),
             Some((predicate, objects)) => {
@@ -176,7 +154,7 @@ fn build(
     let conditions = |operator: usize| operators.conditions[operator].iter().filter_map(kept);
     let changes = |operator: usize| operators.changes[operator].iter().filter_map(kept);
     for operator in (0..operators.len()).filter(|&operator| relevance.operators[operator]) {
-        effort.tick()?;
+        meter.spend(1)?;
         match operators.origins[operator] {
             Origin::Action { schema, row, cost } => {
                 let objects = database.relations[database.of_schema(schema as usize)].row(row);
@@ -193,5 +171,8 @@ fn build(
         }
     }
     task.goal(goal.iter().filter_map(kept));
-    Ok((task.build().expect("the parser and the effort have checked what a task asks"), facts))
+    Ok((
+        task.build().expect("the parser and the limit on memory have checked what a task asks"),
+        facts,
+    ))
 }

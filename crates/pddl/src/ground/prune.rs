@@ -5,9 +5,9 @@
 
 use pegplan_base::Stop;
 use pegplan_base::lists::Lists;
+use pegplan_base::meter::Meter;
 use pegplan_planning::{Condition, FactId};
 
-use super::effort::Effort;
 use super::operators::{Operators, Origin};
 
 /// Each round can show more derived facts to be constant. Stopping early only prunes less.
@@ -23,23 +23,23 @@ impl Reach {
     pub(super) fn new(
         operators: &Operators,
         start: &[Option<bool>],
-        effort: &mut Effort,
+        meter: &mut Meter,
     ) -> Result<Self, Stop> {
         let readers = by_condition(&operators.conditions, operators.fact_count);
         let facts = || (0..operators.fact_count).map(FactId::new);
         // A derived fact is taken to be false somewhere, unless it follows from constants.
         let mut given: Vec<_> = facts().map(|it| it.is(start[it.index()] == Some(true))).collect();
-        let mut reach = Self::spread(operators, &readers, given.clone(), false, effort)?;
+        let mut reach = Self::spread(operators, &readers, given.clone(), false, meter)?;
         for _ in (0..MOST_ROUNDS).take_while(|_| start.contains(&None)) {
             let all = facts().flat_map(|fact| [!fact, fact.into()]);
             let constants = all.filter(|&condition| reach.is_certain(condition)).collect();
-            let certain = Self::spread(operators, &readers, constants, true, effort)?;
+            let certain = Self::spread(operators, &readers, constants, true, meter)?;
             let before = given.len();
             given.retain(|&condition| !certain.has(!condition));
             if given.len() == before {
                 break;
             }
-            reach = Self::spread(operators, &readers, given.clone(), false, effort)?;
+            reach = Self::spread(operators, &readers, given.clone(), false, meter)?;
         }
         Ok(reach)
     }
@@ -49,7 +49,7 @@ impl Reach {
         readers: &Lists<u32>,
         mut news: Vec<Condition>,
         only_rules: bool,
-        effort: &mut Effort,
+        meter: &mut Meter,
     ) -> Result<Self, Stop> {
         let lacks = |(conditions, origin): (&[Condition], &Origin)| match origin {
             Origin::Rule => conditions.len() as u32,
@@ -62,7 +62,7 @@ impl Reach {
         let mut conditions = vec![false; readers.len()];
         news.iter().for_each(|condition| conditions[condition.index()] = true);
         loop {
-            effort.tick()?;
+            meter.spend(1)?;
             let fired = ready.pop();
             let mut supply = |operator: usize| {
                 missing[operator] -= 1;
@@ -105,7 +105,7 @@ impl Relevance {
         operators: &Operators,
         reach: &Reach,
         goal: &[Condition],
-        effort: &mut Effort,
+        meter: &mut Meter,
     ) -> Result<Self, Stop> {
         let makers = by_condition(&operators.changes, operators.fact_count);
         let live = |condition: Condition| {
@@ -119,7 +119,7 @@ impl Relevance {
         let mut conditions = vec![false; makers.len()];
         let mut wanted = goal.to_vec();
         while let Some(condition) = wanted.pop() {
-            effort.tick()?;
+            meter.spend(1)?;
             let is_constant = reach.is_certain(condition) || reach.is_certain(!condition);
             if is_constant || std::mem::replace(&mut conditions[condition.index()], true) {
                 continue;

@@ -4,6 +4,12 @@
 //! newest row, and from each row to the one before it. Both give the row's *end*, its number plus
 //! one, so that 0 is none.
 
+use std::hash::Hasher;
+
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
+use rustc_hash::FxHasher;
+
 use crate::model::Object;
 
 pub(super) struct Relation {
@@ -21,9 +27,8 @@ struct Rows {
 #[derive(Default)]
 struct Index {
     columns: Vec<usize>,
-    /// Open addressing, at most half full.
-    slots: Vec<u32>,
-    keys: usize,
+    /// For each key, the end of its newest row.
+    newest: HashTable<u32>,
     /// One for each row that the index has seen.
     older: Vec<u32>,
 }
@@ -79,19 +84,17 @@ impl Relation {
     /// How many different objects a column holds.
     pub(super) fn variety(&mut self, column: usize) -> usize {
         let index = self.index([column].into_iter());
-        self.indexes[index].keys
+        self.indexes[index].newest.len()
     }
 
     /// The end of the newest row with this key.
     pub(super) fn newest(&self, index: usize, key: impl Iterator<Item = Object> + Clone) -> u32 {
         let index = &self.indexes[index];
         if index.columns.is_empty() {
-            self.len()
-        } else if index.slots.is_empty() {
-            0
-        } else {
-            index.slots[index.slot(&self.rows, key)]
+            return self.len();
         }
+        let has_key = |&end: &u32| self.rows.key(end, &index.columns).eq(key.clone());
+        index.newest.find(hash(key.clone()), has_key).copied().unwrap_or(0)
     }
 
     /// The end of the row before `row` that has the same key.
@@ -119,49 +122,35 @@ impl Rows {
     fn get(&self, row: u32) -> &[Object] {
         &self.cells[row as usize * self.arity..][..self.arity]
     }
+
+    /// What the row that has this `end` holds in `columns`.
+    fn key(&self, end: u32, columns: &[usize]) -> impl Iterator<Item = Object> {
+        let row = self.get(end - 1);
+        columns.iter().map(|&column| row[column])
+    }
+}
+
+fn hash(key: impl Iterator<Item = Object>) -> u64 {
+    let mut hasher = FxHasher::default();
+    key.for_each(|object| hasher.write_u32(object));
+    hasher.finish()
 }
 
 impl Index {
-    /// The slot that holds `key`, or the free one that would.
-    fn slot(&self, rows: &Rows, key: impl Iterator<Item = Object> + Clone) -> usize {
-        let mix = |hash: u64, object| {
-            (hash.rotate_left(26) ^ u64::from(object)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-        };
-        let hash = key.clone().fold(0, mix);
-        let mut slot = (hash >> (u64::BITS - self.slots.len().trailing_zeros())) as usize;
-        while let Some(row) = self.slots[slot].checked_sub(1) {
-            let row = rows.get(row);
-            if self.columns.iter().zip(key.clone()).all(|(&column, object)| row[column] == object) {
-                break;
-            }
-            slot = (slot + 1) & (self.slots.len() - 1);
-        }
-        slot
-    }
-
-    fn slot_of_row(&self, rows: &Rows, row: u32) -> usize {
-        let row = rows.get(row);
-        self.slot(rows, self.columns.iter().map(|&column| row[column]))
-    }
-
     fn catch_up(&mut self, rows: &Rows) {
         if self.columns.is_empty() {
             return;
         }
-        for row in self.older.len() as u32..rows.count {
-            if 2 * self.keys >= self.slots.len() {
-                let larger = vec![0; (4 * self.slots.len()).max(16)];
-                for end in std::mem::replace(&mut self.slots, larger) {
-                    if end > 0 {
-                        let slot = self.slot_of_row(rows, end - 1);
-                        self.slots[slot] = end;
-                    }
+        let key = |end| rows.key(end, &self.columns);
+        for end in self.older.len() as u32 + 1..=rows.count {
+            let is_same = |&other: &u32| key(other).eq(key(end));
+            match self.newest.entry(hash(key(end)), is_same, |&other| hash(key(other))) {
+                Entry::Occupied(entry) => self.older.push(std::mem::replace(entry.into_mut(), end)),
+                Entry::Vacant(entry) => {
+                    entry.insert(end);
+                    self.older.push(0);
                 }
             }
-            let slot = self.slot_of_row(rows, row);
-            let older = std::mem::replace(&mut self.slots[slot], row + 1);
-            self.keys += usize::from(older == 0);
-            self.older.push(older);
         }
     }
 }

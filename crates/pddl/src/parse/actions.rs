@@ -1,5 +1,6 @@
 //! Actions, with their effects and costs.
 
+use itertools::Itertools;
 use pegplan_base::text::quoted;
 use pegplan_planning::LARGEST_COST;
 
@@ -7,8 +8,8 @@ use super::declarations::name;
 use super::formulas::Scope;
 use super::{Parsed, Parser, unsupported};
 use crate::cost::Cost;
-use crate::error::unknown;
 use crate::model::{Amount, Atom, Charge, EQUALITY, Effect, Formula, Role, Schema};
+use crate::spelling::unknown;
 use crate::syntax::{Items, Node};
 
 const PARTS: [&str; 3] = [":parameters", ":precondition", ":effect"];
@@ -25,6 +26,7 @@ struct Effects<'a, 'b> {
 struct FunctionUses<'a> {
     counters: Vec<usize>,
     amounts: Vec<(usize, Node<'a>)>,
+    first_increase: Option<Node<'a>>,
 }
 
 impl<'a> Parser<'a> {
@@ -35,6 +37,15 @@ impl<'a> Parser<'a> {
             self.budget.progress("reading actions", done as u64, sections.len() as u64);
             let schema = self.action(section.clone(), &mut uses)?;
             self.model.schemas.push(schema);
+        }
+        let is_measured = self.metric.is_some_and(|metric| uses.counters.contains(&metric));
+        if let Some(place) = uses.first_increase.filter(|_| !is_measured) {
+            let counter = place.items().nth(1).map_or("", Node::text);
+            self.slips.warnings.push(place.remark(format_args!(
+                "no metric uses the costs, so they are ignored; the problem may need \
+                 (:metric minimize {})",
+                counter.split_whitespace().format(" ")
+            )));
         }
         match uses.amounts.iter().find(|amount| uses.counters.contains(&amount.0)) {
             Some(&(_, place)) => Err(unsupported(place, "numeric fluents")),
@@ -151,6 +162,7 @@ impl<'a> Parser<'a> {
         scope: &Scope,
     ) -> Parsed<()> {
         let counter = self.function(items.expect("(total-cost)")?, scope)?.symbol;
+        all.uses.first_increase.get_or_insert(items.list);
         if !all.uses.counters.contains(&counter) {
             all.uses.counters.push(counter);
         }

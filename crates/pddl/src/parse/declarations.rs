@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use pegplan_base::text::{counted, quoted};
+use unicode_ident::is_xid_continue;
 
 use super::{Parsed, Parser, unsupported};
 use crate::model::{ANY_TYPE, Function, Object, Predicate, Role, Type};
@@ -20,7 +21,7 @@ pub(super) fn typed_list(mut items: Items<'_>) -> Parsed<Vec<(Vec<Node<'_>>, Typ
                 continue;
             }
             Some("") => type_names(items.expect("a type after '-'")?)?,
-            Some(joined) => vec![(joined, item)],
+            Some(joined) => vec![(spelt(joined, item)?, item)],
         };
         runs.push((std::mem::take(&mut run), names));
     }
@@ -44,14 +45,33 @@ pub(super) fn name<'a>(node: Node<'a>, what: &str) -> Parsed<&'a str> {
         word if word.starts_with(['?', ':']) || word == "-" => {
             Err(node.fault(format_args!("expected {what}, not {}", quoted(word))))
         }
-        word => Ok(word),
+        word => spelt(word, node),
     }
+}
+
+/// Refuses a stray character in a name that is being declared. It would otherwise pass for one more
+/// name, or join two.
+fn spelt<'a>(word: &'a str, place: Node) -> Parsed<&'a str> {
+    let has_letter = word.chars().any(char::is_alphanumeric);
+    let fits = |&(at, character): &(usize, char)| {
+        has_letter && is_xid_continue(character) || at > 0 && "-.+*/'@".contains(character)
+    };
+    let Some((_, stray)) = word.char_indices().find(|it| !fits(it)) else { return Ok(word) };
+    let mend = match stray {
+        '-' | '\u{2010}'..='\u{2015}' | '\u{2212}' => "a type has one plain '-' before it",
+        ',' => "names are separated by spaces alone",
+        '#' | '/' | '%' => "a comment begins with ';'",
+        _ => "a name is made of letters, digits, '-' and '_'",
+    };
+    Err(place.fault(format_args!("stray character '{}'; {mend}", stray.escape_debug())))
 }
 
 pub(super) fn variable_name(node: Node<'_>) -> Parsed<&str> {
     match node.expect_word("a variable")? {
         "?" => Err(node.fault("expected a variable's name right after '?'")),
-        word if word.starts_with('?') => Ok(word),
+        word @ "?_" => Ok(word),
+        word if word.starts_with('?') => spelt(&word[1..], node).and(Ok(word)),
+        word if !word.starts_with(is_xid_continue) => spelt(word, node),
         word => Err(node.fault(format_args!(
             "expected a variable, such as {}; a type needs ' - ' before it",
             quoted(&format!("?{word}"))
@@ -77,7 +97,10 @@ impl<'a> Parser<'a> {
             }
         }
         let mut parents = vec![vec![ANY_TYPE]; self.model.types.len()];
-        subtypes.into_iter().for_each(|(child, parent)| parents[child].push(parent));
+        for (child, parent) in subtypes {
+            parents[child].push(parent);
+            self.model.types[parent].subtypes.push(child);
+        }
         let mut memberships = 0;
         for section in objects {
             for (names, types) in typed_list(section)? {
@@ -105,7 +128,7 @@ impl<'a> Parser<'a> {
     fn declare_type(&mut self, name: &'a str) -> usize {
         let number = self.types.declare(name);
         if number == self.model.types.len() {
-            self.model.types.push(Type { name: name.to_owned(), members: Vec::new() });
+            self.model.types.push(Type { name: name.to_owned(), ..Type::default() });
         }
         number
     }
@@ -134,7 +157,7 @@ impl<'a> Parser<'a> {
         Ok(types.iter().position(|known| known.name == name).unwrap_or_else(|| {
             let members = parts.iter().map(|&part| &types[part].members).kmerge().dedup();
             let members = members.copied().collect();
-            types.push(Type { name, members });
+            types.push(Type { name, members, subtypes: parts });
             types.len() - 1
         }))
     }
@@ -156,10 +179,14 @@ impl<'a> Parser<'a> {
         all.into_iter().try_for_each(|declaration| self.declare_predicate(declaration).map(drop))
     }
 
-    /// Declaring it again with as many arguments changes nothing.
+    /// It may be declared again with as many arguments, which then take either's types.
     pub(super) fn declare_predicate(&mut self, declaration: Node<'a>) -> Parsed<usize> {
         let mut items = declaration.expect_list("a predicate")?;
-        let name = name(items.expect("a predicate's name")?, "a predicate's name")?;
+        let title = items.expect("a predicate's name")?;
+        let name = match title.text() {
+            sign @ ("=" | "<" | "<=" | ">" | ">=") => sign,
+            _ => name(title, "a predicate's name")?,
+        };
         let types = self.argument_types(items)?;
         let number = self.predicates.declare(name);
         match self.model.predicates.get(number) {
@@ -168,7 +195,14 @@ impl<'a> Parser<'a> {
                 let fault = format!("{} is already declared with {arguments}", quoted(name));
                 return Err(declaration.fault(fault));
             }
-            Some(_) => {}
+            Some(known) => {
+                for (argument, (old, new)) in known.types.clone().into_iter().zip(types).enumerate()
+                {
+                    if !self.overlap(old, new) {
+                        self.model.predicates[number].types[argument] = ANY_TYPE;
+                    }
+                }
+            }
             None => self.model.predicates.push(Predicate {
                 name: name.into(),
                 types,
@@ -187,16 +221,16 @@ impl<'a> Parser<'a> {
             for declaration in declarations {
                 let mut items = declaration.expect_list("a function")?;
                 let name = name(items.expect("a function's name")?, "a function's name")?;
-                let arity = self.argument_types(items)?.len();
-                self.declare_function(name, arity);
+                let types = self.argument_types(items)?;
+                self.declare_function(name, types);
             }
         }
         Ok(())
     }
 
-    pub(super) fn declare_function(&mut self, name: &'a str, arity: usize) {
+    pub(super) fn declare_function(&mut self, name: &'a str, types: Vec<usize>) {
         if self.functions.declare(name) == self.model.functions.len() {
-            let function = Function { name: name.to_owned(), arity, values: Default::default() };
+            let function = Function { name: name.to_owned(), types, values: Default::default() };
             self.model.functions.push(function);
         }
     }

@@ -4,8 +4,8 @@ use pegplan_base::text::{counted, quoted};
 
 use super::declarations::{typed_list, variable_name};
 use super::{Parsed, Parser, unsupported};
-use crate::error::unknown;
 use crate::model::{Atom, Formula, Object, Term, Variable};
+use crate::spelling::unknown;
 use crate::syntax::{Items, Node};
 
 /// At most so many variables are in scope at once, which bounds every recursion over them.
@@ -77,7 +77,7 @@ impl<'a> Parser<'a> {
         })
     }
 
-    pub(super) fn atom(&self, node: Node<'a>, scope: &Scope) -> Parsed<Atom> {
+    pub(super) fn atom(&mut self, node: Node<'a>, scope: &Scope) -> Parsed<Atom> {
         let mut items = node.expect_list("a fact")?;
         let head = items.expect("a predicate")?;
         let name = head.expect_word("a predicate")?;
@@ -98,9 +98,13 @@ impl<'a> Parser<'a> {
                 _ => {}
             }
         }
+        // The only predicate that needs no declaration is '='.
+        if self.model.predicates.len() == 1 && name != "=" {
+            let mend = "declare it in the domain's (:predicates ...)";
+            return Err(head.fault(format_args!("unknown predicate {}; {mend}", quoted(name))));
+        }
         let symbol = self.predicates.look_up(name, head)?;
-        let terms = self.terms(items, self.model.predicates[symbol].types.len(), scope)?;
-        Ok(Atom { symbol, terms })
+        self.applied(symbol, &self.model.predicates[symbol].types.clone(), items, scope)
     }
 
     /// A function with its arguments. One that has none may stand without brackets.
@@ -109,19 +113,28 @@ impl<'a> Parser<'a> {
         let head = if node.word().is_some() { node } else { items.expect("a function")? };
         let name = head.expect_word("a function")?;
         match name {
-            "total-cost" => self.declare_function(name, 0),
+            "total-cost" => self.declare_function(name, Vec::new()),
             "+" | "-" | "*" | "/" => return Err(unsupported(head, "numeric expressions")),
             _ => {}
         }
         let symbol = self.functions.look_up(name, head)?;
-        Ok(Atom { symbol, terms: self.terms(items, self.model.functions[symbol].arity, scope)? })
+        self.applied(symbol, &self.model.functions[symbol].types.clone(), items, scope)
     }
 
-    fn terms(&self, items: Items<'a>, arity: usize, scope: &Scope) -> Parsed<Vec<Term>> {
-        let list = items.list;
+    /// A predicate or a function that takes arguments of these `types`, applied to `items`.
+    fn applied(
+        &mut self,
+        symbol: usize,
+        types: &[usize],
+        items: Items<'a>,
+        scope: &Scope,
+    ) -> Parsed<Atom> {
+        let (list, arity) = (items.list, types.len());
         let terms: Vec<Term> = items.map(|item| self.term(item, scope)).collect::<Parsed<_>>()?;
         if terms.len() == arity {
-            return Ok(terms);
+            let atom = Atom { symbol, terms };
+            self.check_types(&atom, types, &scope.variables, list);
+            return Ok(atom);
         }
         let (name, wanted) =
             (list.head().unwrap_or(list.text()), counted(arity as u64, "argument"));

@@ -4,8 +4,9 @@ mod actions;
 mod declarations;
 mod derived;
 mod formulas;
+mod problem;
 mod sections;
-mod start;
+mod typing;
 
 use pegplan_base::Error;
 use pegplan_base::limits::Budget;
@@ -14,30 +15,33 @@ use rustc_hash::FxHashMap;
 
 use self::sections::Sections;
 pub(super) use self::sections::{Kind, definition};
-use super::brackets;
-use super::error::{Source, unknown};
+use self::typing::Misfit;
+use super::brackets::{balanced, misplaced};
 use super::model::Model;
+use super::source::Source;
+use super::spelling::unknown;
 use super::syntax::{Node, Tree};
 
 type Parsed<T> = Result<T, Error>;
 
-/// After so many doubts, more would only bury them.
-const MOST_DOUBTS: usize = 5;
+/// After so many warnings, more would only bury them.
+const MOST_WARNINGS: usize = 5;
 
-/// The model, and the doubts about how it was read.
-pub(super) fn parse(
-    domain: &Source,
-    problem: &Source,
-    budget: &Budget,
-) -> Parsed<(Model, Vec<String>)> {
-    let trees = [Tree::new(domain, budget)?, Tree::new(problem, budget)?];
+/// What has a meaning, but is more often a mistake. Each message has its place.
+#[derive(Debug, Default)]
+pub(super) struct Slips {
+    pub(super) warnings: Vec<String>,
+    /// The error that takes the place of "no plan", if a type is broken.
+    pub(super) type_error: Option<String>,
+}
+
+pub(super) fn parse(domain: &Source, problem: &Source, budget: &Budget) -> Parsed<(Model, Slips)> {
+    let trees = [balanced(domain, budget)?, balanced(problem, budget)?];
     let mut parser = Parser::new(budget);
     match parser.read(&trees[0], &trees[1]) {
-        Ok(()) => Ok((parser.model, parser.doubts)),
+        Ok(()) => Ok((parser.model, parser.slips)),
         // Two faulty brackets can balance each other, and then they are the cause.
-        Err(fault @ Error::Input(_)) => {
-            Err(trees.iter().find_map(brackets::misplaced).unwrap_or(fault))
-        }
+        Err(fault @ Error::Input(_)) => Err(trees.iter().find_map(misplaced).unwrap_or(fault)),
         Err(fault) => Err(fault),
     }
 }
@@ -51,7 +55,10 @@ struct Parser<'a> {
     actions: Namespace<'a>,
     /// The function that the metric names.
     metric: Option<usize>,
-    doubts: Vec<String>,
+    /// For two types, whether one object could have both.
+    overlaps: FxHashMap<(usize, usize), bool>,
+    misfits: Vec<Misfit<'a>>,
+    slips: Slips,
     budget: &'a Budget,
 }
 
@@ -92,7 +99,9 @@ impl<'a> Parser<'a> {
             functions: Namespace::new("function"),
             actions: Namespace::new("action"),
             metric: None,
-            doubts: Vec::new(),
+            overlaps: FxHashMap::default(),
+            misfits: Vec::new(),
+            slips: Slips::default(),
             budget,
         }
     }
@@ -118,16 +127,16 @@ impl<'a> Parser<'a> {
         self.read_derivations(domain.all(":derived").collect())?;
         problem.single(":metric")?.map(|section| self.read_metric(section)).transpose()?;
         self.read_actions(domain.all(":action").collect())?;
+        self.model.init_span =
+            problem.all(":init").next().map_or(problem.whole, |it| it.list).range();
         self.read_start(problem.all(":init").flatten())?;
         self.choose_cost_unit(domain.all(":action"))?;
         let goal = problem.single(":goal")?;
-        self.read_goal(goal.ok_or_else(|| problem.whole.fault_at_end("the problem has no :goal"))?)
-    }
-
-    fn doubt(&mut self, place: Node, message: impl FnOnce(&Model) -> String) {
-        if self.doubts.len() < MOST_DOUBTS {
-            self.doubts.push(place.remark(message(&self.model)));
-        }
+        self.read_goal(
+            goal.ok_or_else(|| problem.whole.fault_at_end("the problem has no :goal"))?,
+        )?;
+        self.warn_of_misfits();
+        Ok(())
     }
 }
 

@@ -1,11 +1,9 @@
 //! What a problem states: its start, its goal and its metric.
 
-use pegplan_base::text::{nth, quoted};
-
 use super::formulas::Scope;
 use super::{Parsed, Parser, unsupported};
 use crate::cost::Cost;
-use crate::model::{Atom, Term};
+use crate::model::Atom;
 use crate::syntax::{Items, Node};
 
 /// Facts between two looks at the limits.
@@ -79,40 +77,17 @@ impl<'a> Parser<'a> {
             _ => {
                 let atom = self.atom(node, &scope)?;
                 self.refuse_computed(&atom, node, "the :init cannot state it")?;
-                self.doubt_types(&atom, node);
                 self.model.start.push(numbers(&atom));
             }
         }
         Ok(())
     }
 
-    /// A fact that breaks its declaration has a meaning, but is more often a slip.
-    fn doubt_types(&mut self, atom: &Atom, place: Node) {
-        let types = &self.model.predicates[atom.symbol].types;
-        let mut arguments = atom.terms.iter().zip(types).enumerate();
-        let misfit = arguments.find_map(|(index, (&term, &wanted))| match term {
-            Term::Object(object) if !self.model.types[wanted].has(object) => {
-                Some((index, object, wanted))
-            }
-            _ => None,
-        });
-        let Some((index, object, wanted)) = misfit else { return };
-        self.doubt(place, |model| {
-            format!(
-                "the {} argument of {} is declared as {}, which {} is not",
-                nth(index),
-                quoted(&model.predicates[atom.symbol].name),
-                quoted(&model.types[wanted].name),
-                quoted(&model.objects[object as usize]),
-            )
-        });
-    }
-
     pub(super) fn read_goal(&mut self, section: Items<'a>) -> Parsed<()> {
-        let mut scope = Scope::default();
+        let (mut scope, earlier_misfits) = (Scope::default(), self.misfits.len());
         self.model.goal = self.formula(section.expect_last("the goal")?, &mut scope)?;
         self.model.goal_variables = scope.variables;
-        Ok(())
+        self.refuse_unmatched_goals(earlier_misfits)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Finds a file's `(define ...)`, and sorts out its sections.
 
 use super::{Parsed, unsupported};
-use crate::error::unknown;
+use crate::spelling::unknown;
 use crate::syntax::{Items, Node, Tree};
 
 #[derive(Clone, Copy, PartialEq)]

@@ -1,6 +1,7 @@
 //! Replays a plan on the problem as it was written. It shares no code with the grounder, so that it
 //! catches the grounder's faults.
 
+mod interference;
 mod state;
 mod steps;
 
@@ -11,11 +12,12 @@ use pegplan_base::text::{counted, quoted};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
+use self::interference::{Conflict, Footprint, find_conflict};
 use self::state::{Scope, State, UNBOUND};
 pub(super) use self::steps::{Step, read_steps};
 use super::cost::Cost;
-use super::error::unknown;
-use super::model::{Amount, Atom, Formula, Model, Object, Schema, Term};
+use super::model::{Amount, Atom, Effect, Formula, Model, Object, Schema, Term};
+use super::spelling::unknown;
 
 /// A condition that fails is cut short after so many characters.
 const LONGEST_CONDITION: usize = 300;
@@ -76,14 +78,14 @@ pub(super) fn validate(model: &Model, steps: &[Step], budget: &Budget) -> Result
         objects: model.objects.iter().map(String::as_str).zip(0..).collect(),
         cost: model.initial_cost.unwrap_or_default(),
     };
-    for (number, step) in (1..).zip(steps) {
-        match replay.take(step) {
-            Ok(()) => {}
-            Err(Interruption::Stopped(stop)) => return Err(stop),
-            Err(Interruption::Invalid(why)) => {
-                return Ok(invalid(Some(number), format!("Step {number}, {step}, fails: {why}.")));
-            }
+    let mut done = 0;
+    for happening in steps.chunk_by(|one, next| one.time.is_some() && one.time == next.time) {
+        if let Some((place, why)) = replay.take_together(happening)? {
+            let (number, step) = (done + place + 1, &happening[place]);
+            let stop = if why.ends_with('?') { "" } else { "." };
+            return Ok(invalid(Some(number), format!("Step {number}, {step}, fails: {why}{stop}")));
         }
+        done += happening.len();
     }
     let steps = counted(length as u64, "step");
     if let Some(unmet) = replay.unmet(&model.goal, &mut Scope::new(&model.goal_variables, &[]))? {
@@ -105,30 +107,51 @@ struct Replay<'a> {
 }
 
 impl<'a> Replay<'a> {
-    fn take(&mut self, step: &Step) -> Result<(), Interruption> {
+    /// Takes the steps of one time, all from the same state. Gives the place of one that fails, and why.
+    fn take_together(&mut self, steps: &[Step]) -> Result<Option<(usize, String)>, Stop> {
+        let mut footprints = Vec::new();
+        for (place, step) in steps.iter().enumerate() {
+            match self.prepare(step, steps.len() > 1) {
+                Ok(footprint) => footprints.push(footprint),
+                Err(Interruption::Stopped(stop)) => return Err(stop),
+                Err(Interruption::Invalid(why)) => return Ok(Some((place, why))),
+            }
+        }
+        if steps.len() > 1
+            && let Some(Conflict { place, other, fact, value }) =
+                find_conflict(self.model, &footprints, &mut self.state.meter)?
+        {
+            let fact =
+                self.model.applied(&self.model.predicates[fact[0] as usize].name, &fact[1..]);
+            let (other, verb) = (&steps[other], if value { "adds" } else { "deletes" });
+            return Ok(Some((
+                place,
+                format!("it conflicts with {other}, which {verb} {fact} at the same time"),
+            )));
+        }
+        self.state.change(footprints.into_iter().flat_map(|step| step.changes).collect());
+        Ok(None)
+    }
+
+    /// Checks and pays for a step, but leaves the state as it is.
+    fn prepare(&mut self, step: &Step, has_company: bool) -> Result<Footprint<'a>, Interruption> {
         let (schema, arguments) = self.resolve(step)?;
         let mut scope = Scope::new(&schema.variables, &arguments);
         if let Some(unmet) = self.unmet(&schema.precondition, &mut scope)? {
-            return Err(format!("it needs {unmet}").into());
+            let when = if has_company { " before any step of the same time" } else { "" };
+            return Err(format!("it needs {unmet}{when}").into());
         }
         self.pay(schema, &scope)?;
-        let mut changes = Vec::new();
-        for effect in &schema.effects {
-            self.state.find(
-                &effect.variables,
-                &effect.condition,
-                true,
-                &mut scope,
-                &mut |scope| {
-                    changes.extend(
-                        effect.changes.iter().map(|(atom, value)| (scope.fact(atom), *value)),
-                    );
-                    false
-                },
-            )?;
+        let (mut conditions, mut changes) = (Vec::new(), Vec::new());
+        conditions.extend(has_company.then(|| (&schema.precondition, scope.clone())));
+        for Effect { variables, condition, changes: own } in &schema.effects {
+            self.state.find(variables, condition, true, &mut scope, &mut |scope| {
+                conditions.extend(has_company.then(|| (condition, scope.clone())));
+                changes.extend(own.iter().map(|(atom, value)| (scope.fact(atom), *value)));
+                false
+            })?;
         }
-        self.state.change(changes);
-        Ok(())
+        Ok(Footprint { conditions, changes })
     }
 
     fn resolve(&self, step: &Step) -> Result<(&'a Schema, Vec<Object>), String> {

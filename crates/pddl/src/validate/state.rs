@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 
 use pegplan_base::Stop;
 use pegplan_base::limits::Budget;
+use pegplan_base::meter::Meter;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::{Atom, Derivation, EQUALITY, Formula, Model, Object, Role, Term, Variable};
@@ -14,7 +15,7 @@ use crate::model::{Atom, Derivation, EQUALITY, Formula, Model, Object, Role, Ter
 /// The value of a variable that has none yet.
 pub(super) const UNBOUND: Object = Object::MAX;
 /// Formulas between two looks at the limits.
-const STRIDE: u32 = 1 << 12;
+const STRIDE: u64 = 1 << 12;
 /// A type with fewer members is tried in full.
 const WORTH_NARROWING: usize = 8;
 
@@ -22,6 +23,7 @@ const WORTH_NARROWING: usize = 8;
 pub(super) type Fact = Vec<u32>;
 
 /// The variables of a schema, a derivation or the goal, with their values.
+#[derive(Clone)]
 pub(super) struct Scope<'a> {
     pub(super) variables: &'a [Variable],
     pub(super) values: Vec<Object>,
@@ -48,8 +50,7 @@ pub(super) struct State<'a> {
     statics: FxHashMap<(usize, usize), FactsByObject<'a>>,
     derivations: Vec<Vec<&'a Derivation>>,
     derived: Derived,
-    ticks: u32,
-    budget: &'a Budget,
+    pub(super) meter: Meter<'a>,
 }
 
 /// The derived facts that have been asked for in this state.
@@ -77,7 +78,7 @@ impl<'a> State<'a> {
         model.derivations.iter().for_each(|rule| derivations[rule.head.symbol].push(rule));
         let facts = model.start.iter().map(<[u32]>::to_vec).collect();
         let (statics, derived) = Default::default();
-        Self { model, facts, statics, derivations, derived, ticks: 0, budget }
+        Self { model, facts, statics, derivations, derived, meter: Meter::new(budget, STRIDE) }
     }
 
     /// Deletes, and then adds.
@@ -94,10 +95,7 @@ impl<'a> State<'a> {
     }
 
     pub(super) fn holds(&mut self, formula: &Formula, scope: &mut Scope) -> Result<bool, Stop> {
-        self.ticks = self.ticks.wrapping_add(1);
-        if self.ticks.is_multiple_of(STRIDE) {
-            self.budget.check()?;
-        }
+        self.meter.spend(1)?;
         match formula {
             Formula::Atom(atom) => {
                 let fact = scope.fact(atom);
@@ -125,13 +123,13 @@ impl<'a> State<'a> {
     }
 
     /// Shows `accept` the values of `bound` that give `formula` `value`, until it accepts some.
-    pub(super) fn find(
+    pub(super) fn find<'s>(
         &mut self,
         bound: &[usize],
         formula: &Formula,
         value: bool,
-        scope: &mut Scope,
-        accept: &mut dyn FnMut(&Scope) -> bool,
+        scope: &mut Scope<'s>,
+        accept: &mut dyn FnMut(&Scope<'s>) -> bool,
     ) -> Result<bool, Stop> {
         let Some((&variable, others)) = bound.split_first() else {
             return Ok(self.holds(formula, scope)? == value && accept(scope));

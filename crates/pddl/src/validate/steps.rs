@@ -1,25 +1,52 @@
 //! Reads a plan as planners write it.
+//!
+//! A step is `(move a b)`, `move(a, b)` or, up to the end of its line, `move a b`. A time such as
+//! `3:` may come before it, and a duration such as `[1]` or a cost such as `(1)` after it. The plan
+//! may stand in the log of FF or Fast Downward, in what unified-planning prints, or in our JSON.
 
 use std::fmt;
+use std::ops::Range;
 
+use itertools::Itertools;
 use pegplan_base::Error;
 use pegplan_base::limits::Budget;
-use pegplan_base::text::printable;
+use pegplan_base::meter::Meter;
+use pegplan_base::text::{nth, printable};
+use rustc_hash::FxHashSet;
+use serde::Deserialize;
 
-use crate::error::Source;
-use crate::syntax::{Node, Tree};
+use crate::model::Model;
+use crate::source::Source;
+use crate::syntax::is_blank;
+
+/// Steps between two looks at the limits.
+const STRIDE: u64 = 1 << 12;
+const EXPECTED_STEP: &str = "expected a step, such as (move a b)";
 
 /// An action with its arguments, by name.
 pub(crate) struct Step {
     pub(super) name: String,
     pub(super) arguments: Vec<String>,
+    pub(super) time: Option<f64>,
 }
 
 impl Step {
-    /// From the name of a ground action: `(stack b a)`.
-    pub(crate) fn named(name: &str) -> Self {
-        let mut words = name.trim_matches(['(', ')']).split(' ').map(str::to_owned);
-        Self { name: words.next().unwrap_or_default(), arguments: words.collect() }
+    /// From an item of an answer's `plan`, which is one step in brackets and nothing else.
+    pub(crate) fn listed(item: &str) -> Option<Self> {
+        let inside = item.trim().strip_prefix('(')?.strip_suffix(')')?.to_ascii_lowercase();
+        Self::of_words(inside.split_whitespace()).filter(|_| !inside.contains(['(', ')', ';']))
+    }
+
+    /// From an answer's `plan`, in the order of the list.
+    pub(crate) fn list(items: &[String]) -> Result<Vec<Self>, String> {
+        let fault =
+            |at| format!("the {} item of plan is not one step, such as (move a b)", nth(at));
+        items.iter().enumerate().map(|(at, it)| Self::listed(it).ok_or_else(|| fault(at))).collect()
+    }
+
+    fn of_words<'a>(words: impl IntoIterator<Item = &'a str>) -> Option<Self> {
+        let mut words = words.into_iter().map(str::to_owned);
+        Some(Self { name: words.next()?, arguments: words.collect(), time: None })
     }
 }
 
@@ -31,30 +58,231 @@ impl fmt::Display for Step {
     }
 }
 
-/// Each step is `(name argument ...)`, perhaps with a time `3:` before it and a length `[1]` after.
-/// Steps are taken in the order of their times, and those with equal times as they are written.
-pub(crate) fn read_steps(source: &Source, budget: &Budget) -> Result<Vec<Step>, Error> {
-    let tree = Tree::new(source, budget)?;
-    let (mut steps, mut time) = (Vec::new(), 0.0);
-    for node in tree.top() {
-        let Some(word) = node.word() else {
-            steps.push((time, step(node)?));
-            continue;
-        };
-        let is_length = word.starts_with('[') || word.ends_with(']');
-        match word.strip_suffix(':').unwrap_or(word).parse::<f64>() {
-            Ok(stated) if stated.is_finite() => time = stated,
-            _ if is_length || matches!(word, ":" | "step") => {}
-            _ => return Err(node.fault("expected a step in brackets, such as (move a b)")),
-        }
+/// The steps in the order of their times, or as they are written if they have none.
+pub(crate) fn read_steps(
+    source: Source,
+    model: &Model,
+    budget: &Budget,
+) -> Result<Vec<Step>, Error> {
+    if source.text.trim_start().starts_with('{') {
+        return steps_of_answer(&source.text).map_err(|it| Error::Input(it).within(&source.name));
     }
-    steps.sort_by(|one, other| f64::total_cmp(&one.0, &other.0));
-    Ok(steps.into_iter().map(|timed| timed.1).collect())
+    let text = &source.text.to_ascii_lowercase();
+    let Range { start, end } = plan_within(text);
+    let actions = model.schemas.iter().map(|schema| &*schema.name).collect();
+    let mut reader = Reader { source, text: &text[..end], at: start, actions, is_plan: false };
+    let mut steps = reader.steps(&mut Meter::new(budget, STRIDE))?;
+    steps.sort_by(|one, other| one.time.unwrap_or(0.0).total_cmp(&other.time.unwrap_or(0.0)));
+    Ok(steps)
 }
 
-fn step(node: Node) -> Result<Step, Error> {
-    let mut items = node.items();
-    let name = items.expect("an action")?.expect_word("an action")?.to_owned();
-    let arguments = items.map(|item| item.expect_word("an object").map(str::to_owned));
-    Ok(Step { name, arguments: arguments.collect::<Result<_, _>>()? })
+fn steps_of_answer(json: &str) -> Result<Vec<Step>, String> {
+    #[derive(Deserialize)]
+    struct Answer {
+        plan: Vec<String>,
+    }
+    // The parser's own message would repeat text from a file that may be anything.
+    let answer: Answer = serde_json::from_str(json).map_err(|error| {
+        let (line, column) = (error.line(), error.column());
+        format!("line {line}, column {column}: expected one JSON answer, with a list of steps as its plan")
+    })?;
+    Step::list(&answer.plan)
+}
+
+/// The bytes that hold the steps, which are all unless a planner has printed more around them.
+fn plan_within(text: &str) -> Range<usize> {
+    let is_code = |at: usize| !text[..at].rsplit('\n').next().is_some_and(|it| it.contains(';'));
+    let last = |mark: &str| text.rfind(mark).filter(|&at| is_code(at));
+    let after = |mark: &str| last(mark).map(|at| at + mark.len());
+    if let Some(start) = after("ff: found legal plan as follows") {
+        let ends = ["plan cost:", "time spent:"].map(|mark| text[start..].find(mark));
+        return start..ends.into_iter().flatten().min().map_or(text.len(), |end| start + end);
+    }
+    // Fast Downward lists each step with its cost, and then says how many there are.
+    if let Some(mark) = last("plan length: ") {
+        let end = text[..mark].rfind('\n').map_or(0, |at| at + 1);
+        let lines = text[..end].split_inclusive('\n').rev();
+        let steps =
+            lines.take_while(|line| line.trim_end().ends_with(')') && !line.starts_with('['));
+        let length: usize = steps.map(str::len).sum();
+        return end - length..end;
+    }
+    let whole = text.len() - text.trim_start().len()..text.trim_end().len();
+    let is_list = text.trim_start().starts_with('[') && text.trim_end().ends_with(']');
+    match (after("sequentialplan:"), after("sequentialplan([")) {
+        (Some(start), _) => start..text.len(),
+        (_, Some(start)) => start..text[start..].find(']').map_or(text.len(), |end| start + end),
+        _ if is_list => whole.start + 1..whole.end - 1,
+        _ => 0..text.len(),
+    }
+}
+
+struct Reader<'a> {
+    source: Source,
+    /// In small letters, and up to the end of the plan.
+    text: &'a str,
+    at: usize,
+    actions: FxHashSet<&'a str>,
+    /// A step has named an action of the domain.
+    is_plan: bool,
+}
+
+impl<'a> Reader<'a> {
+    fn steps(&mut self, meter: &mut Meter) -> Result<Vec<Step>, Error> {
+        let (mut steps, mut first_bare) = (Vec::<Step>::new(), None);
+        while self.skip_lines() {
+            let time = self.time();
+            if time.is_some() {
+                self.skip_lines();
+            }
+            // The steps of one line share its time.
+            while let Some(first) = self.peek().filter(|&it| it != '\n' && it != ';') {
+                meter.spend(1)?;
+                let start = self.at;
+                let step = if first == '(' { self.bracketed() } else { self.bare() }?;
+                let Some(step) = step else { continue };
+                first_bare = first_bare.or((first != '(').then_some(start));
+                self.is_plan |= self.actions.contains(&*step.name);
+                if steps.last().is_some_and(|last| last.time.is_some() != time.is_some()) {
+                    return Err(self.fault(start, "give every step a time, or none"));
+                }
+                steps.push(Step { time, ..step });
+                self.duration()?;
+                if self.has_time() {
+                    break;
+                }
+            }
+        }
+        // Any words would pass for steps without brackets.
+        match first_bare.filter(|_| !self.is_plan) {
+            Some(start) => {
+                Err(self
+                    .fault(start, "expected a step of the domain's actions, such as (move a b)"))
+            }
+            None => Ok(steps),
+        }
+    }
+
+    fn fault(&mut self, at: usize, message: &str) -> Error {
+        self.source.is_quotable |= self.is_plan;
+        Error::Input(self.source.point_at(at..at, message))
+    }
+
+    fn take_while(&mut self, fits: impl Fn(char) -> bool) -> &'a str {
+        let rest = &self.text[self.at..];
+        let taken = &rest[..rest.len() - rest.trim_start_matches(fits).len()];
+        self.at += taken.len();
+        taken
+    }
+
+    /// The next character of the line that is neither a blank nor a comma.
+    fn peek(&mut self) -> Option<char> {
+        self.take_while(|it| it != '\n' && (is_blank(it) || it == ','));
+        self.text[self.at..].chars().next()
+    }
+
+    fn eat(&mut self, wanted: char) -> bool {
+        let is_next = self.peek() == Some(wanted);
+        self.at += usize::from(is_next);
+        is_next
+    }
+
+    /// Passes over line ends and comments. False at the end of the plan.
+    fn skip_lines(&mut self) -> bool {
+        while self.eat('\n')
+            || self.peek() == Some(';') && !self.take_while(|it| it != '\n').is_empty()
+        {}
+        self.peek().is_some()
+    }
+
+    fn word(&mut self) -> Option<&'a str> {
+        self.peek();
+        let word =
+            self.take_while(|it| !is_blank(it) && !it.is_control() && !"()[];:,".contains(it));
+        Some(word).filter(|word| !word.is_empty())
+    }
+
+    /// `3:`, `step 3:`, or a bare number before a step in brackets.
+    fn time(&mut self) -> Option<f64> {
+        let start = self.at;
+        let time =
+            self.word().and_then(|word| if word == "step" { self.word() } else { Some(word) });
+        let time = time.and_then(number).filter(|_| self.eat(':') || self.peek() == Some('('));
+        self.at = if time.is_some() { self.at } else { start };
+        time
+    }
+
+    fn has_time(&mut self) -> bool {
+        let start = self.at;
+        let has_time = self.time().is_some();
+        self.at = start;
+        has_time
+    }
+
+    /// The words from a '(' to its ')'.
+    fn list(&mut self) -> Result<Vec<&'a str>, Error> {
+        let (start, mut words) = (self.at, Vec::new());
+        self.eat('(');
+        while self.skip_lines()
+            && let Some(word) = self.word()
+        {
+            words.push(word);
+        }
+        if self.eat(')') {
+            Ok(words)
+        } else {
+            Err(self.fault(start, "a ')' is missing: a step holds only names"))
+        }
+    }
+
+    fn bracketed(&mut self) -> Result<Option<Step>, Error> {
+        let start = self.at;
+        Step::of_words(self.list()?).map(Some).ok_or_else(|| self.fault(start, EXPECTED_STEP))
+    }
+
+    /// `None` for what planners print among their steps.
+    fn bare(&mut self) -> Result<Option<Step>, Error> {
+        let start = self.at;
+        let mut words = Vec::from_iter(self.word().filter(|word| number(word).is_none()));
+        if words.is_empty() {
+            return Err(self.fault(start, EXPECTED_STEP));
+        }
+        // In a list of calls, a comma ends one that has no arguments.
+        while !self.text[self.at..].starts_with(',')
+            && let Some(word) = self.word()
+        {
+            words.push(word);
+        }
+        if self.text[self.at..].starts_with('(') {
+            let is_spaced = self.text[..self.at].ends_with(is_blank);
+            match &self.list()?[..] {
+                [cost] if is_spaced && number(cost).is_some() => {}
+                arguments if words.len() == 1 => words.extend(arguments),
+                _ => return Err(self.fault(start, EXPECTED_STEP)),
+            }
+        }
+        // The first is the time that planning took, and the second is FF's own step to a goal with 'or'.
+        let is_remark =
+            matches!(words[..], ["time", it] if number(it).is_some()) || words == ["reach-goal"];
+        Ok(Step::of_words(words).filter(|it| !is_remark || self.actions.contains(&*it.name)))
+    }
+
+    /// `[1]`, or LPG's `[D:1; C:1]`. Actions here take no time, so its value does not matter.
+    fn duration(&mut self) -> Result<(), Error> {
+        if self.eat('[') {
+            let start = self.at - 1;
+            let inside = self.take_while(|it| it != ']' && it != '\n');
+            let mut values = inside
+                .split(';')
+                .map(|part| part.rsplit(':').next().and_then(|it| number(it.trim())));
+            if values.contains(&None) || !self.eat(']') {
+                return Err(self.fault(start, "expected a duration, such as [1]"));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn number(word: &str) -> Option<f64> {
+    word.parse().ok().filter(|number: &f64| number.is_finite())
 }

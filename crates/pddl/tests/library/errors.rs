@@ -2,7 +2,7 @@
 
 use crate::parse;
 
-const DOMAIN: &str = "\
+pub const DOMAIN: &str = "\
 (define (domain post)
   (:types parcel town)
   (:predicates (at ?p - parcel ?t - town) (road ?a ?b - town))
@@ -12,7 +12,7 @@ const DOMAIN: &str = "\
                        (road ?from ?to))
     :effect (and (not (at ?p ?from)) (at ?p ?to)))
   (:action wait :parameters () :effect (and)))";
-const PROBLEM: &str = "\
+pub const PROBLEM: &str = "\
 (define (problem one)
   (:domain post)
   (:objects gift - parcel leeds york - town)
@@ -76,6 +76,16 @@ fn each_fault_has_its_place_and_cause() {
         ("(:action wait", "(:action carry", "domain:9:12: this is the second action 'carry'"),
         ("(:init", "(:init (not (at gift leeds))", "problem:4:10: the :init also says"),
         ("(:goal (at gift york))", "", "problem:6:3: the problem has no :goal"),
+        ("parcel town", "parcel – town", "domain:2:18: stray character '–'; a type has one plain"),
+        ("parcel town", "parcel -- town", "domain:2:18: stray character '-'"),
+        ("parcel town", "parcel = town", "domain:2:18: stray character '='"),
+        ("?p - parcel ?t", "?p − parcel ?t", "domain:3:23: stray character '−'"),
+        ("?from ?to -", "?from, ?to -", "domain:5:30: stray character ','"),
+        ("leeds york -", "leeds,hull york -", "problem:3:27: stray character ','"),
+        ("york - town", "york - town # north", "problem:3:45: stray character '#'; a comment"),
+        ("york - town", "“york” - town", "problem:3:33: stray character '“'"),
+        ("(road ?from ?to)", "(k ?from)", "domain:7:25: unknown predicate 'k'\n"),
+        ("(:predicates", "(:requirements", "domain:6:25: unknown predicate 'at'; declare it in"),
         ("(at gift york)", &too_deep, "problem:6:1000: brackets nest deeper than the limit of 200"),
     ] {
         let fault = fault(old, new);
@@ -93,13 +103,6 @@ fn the_deepest_nesting_is_solved() {
 }
 
 #[test]
-fn a_fact_that_breaks_its_declaration_is_a_warning() {
-    let problem = parse(DOMAIN, &PROBLEM.replace("(at gift leeds)", "(at leeds gift)")).unwrap();
-    let expected = "problem:4:10: the 1st argument of 'at' is declared as 'parcel'";
-    assert!(problem.warnings()[0].starts_with(expected), "{:?}", problem.warnings());
-}
-
-#[test]
 fn an_unreachable_goal_is_traced_to_the_missing_fact() {
     let problem = parse(DOMAIN, &PROBLEM.replace("leeds york))", "york leeds))")).unwrap();
     assert_eq!(
@@ -108,24 +111,4 @@ fn an_unreachable_goal_is_traced_to_the_missing_fact() {
          deleted. (carry gift ? york) would give (at gift york), but needs (road ? york). \
          (road ? york) does not hold at the start, and no action gives it."
     );
-}
-
-#[test]
-fn a_check_names_the_step_and_the_condition() {
-    let problem = parse(DOMAIN, PROBLEM).unwrap();
-    for (plan, words) in [
-        ("0.0: (CARRY gift leeds york) [1.0]\r\n; cost = 1", "valid: 1 step, cost 1"),
-        (
-            "(wait) (carry gift york leeds)",
-            "Step 2, (carry gift york leeds), fails: it needs (at gift york)",
-        ),
-        ("(cary gift leeds york)", "did you mean 'carry'?"),
-        ("(carry leeds gift york)", "'leeds' is not of the type 'parcel'"),
-        ("(carry gift)", "takes 3 arguments, not 1"),
-        ("", "the goal is not reached: it needs (at gift york)"),
-    ] {
-        let found = problem.check(plan, &Default::default()).unwrap();
-        assert!(found.message().contains(words), "{}", found.message());
-        assert_eq!(found.is_valid(), words.starts_with("valid"));
-    }
 }

@@ -14,9 +14,19 @@ fn loose_declarations_are_read() {
     let domain = "(:action at :parameters (?x - (either number b) ?y -c) :precondition (in?x?y) :effect (at ?x))
         (:predicates (in ?obj ?obj) (at ?x) (b ?x - b)) (:constants k - a)
         (:requirements :unheard-of) (:types a - b a - c object number - late - board)";
-    let problem = "(:goal (and (at k) (at b) (not (b b)) (and)))
+    let problem = "(:goal (and (at k) (at b) (not (b k)) (and)))
         (:init (in k k) (in k k) (in b k) (not (at k))) (:objects k - a b - number - board)";
     assert_eq!(least(domain, problem), Some(2.0));
+}
+
+#[test]
+fn names_may_be_in_any_script() {
+    let domain =
+        "(:predicates (größer ?é) (< ?a ?_)) (:action r' :parameters (?é) :effect (größer ?é))";
+    assert_eq!(
+        least(domain, "(:objects 東京 cafe\u{301} 1.5 _x) (:goal (größer 東京))"),
+        Some(1.0)
+    );
 }
 
 #[test]
@@ -28,20 +38,28 @@ fn adding_wins_over_deleting() {
 
 #[test]
 fn costs_follow_the_metric() {
-    let domain = "(:predicates (at ?x) (done)) (:functions (toll ?x ?y) (total-cost) - number)
-        (:action go :parameters (?x ?y) :precondition (at ?x)
+    let domain = "(:predicates (at ?x) (road ?x ?y) (done))
+        (:functions (toll ?x ?y) (total-cost) - number)
+        (:action go :parameters (?x ?y) :precondition (and (at ?x) (road ?x ?y))
           :effect (and (not (at ?x)) (at ?y) (increase (total-cost) (toll ?x ?y))))
         (:action finish :effect (done))";
     let problem = |start: &str, metric: &str| {
         format!(
             "(:objects a b c d) (:goal (and (at d) (done))) {metric} (:init (at a) {start}
+             (road a b) (road b c) (road c d) (road b d)
              (= (toll a b) 0.1) (= (toll b c) 0.2) (= (toll c d) 1) (= (toll b d) 1.25))"
         )
     };
     let metric = "(:metric minimize (total-cost))";
     assert_eq!(least(domain, &problem("", metric)), Some(1.3));
     assert_eq!(least(domain, &problem("(= (total-cost) 5)", metric)), Some(6.3));
-    assert_eq!(least(domain, &problem("", "")), Some(3.0), "a toll with no value bars the road");
+    assert_eq!(least(domain, &problem("", "")), Some(3.0));
+    let domain = format!("(define (domain d) {domain})");
+    let long = problem("(= (total-cost) 123456789.123456789)", metric);
+    let long = parse(&domain, &format!("(define (problem p) {long})")).unwrap();
+    assert!(
+        cheapest(&long).outcome().plan().unwrap().to_string().contains("= 123456790.423456789")
+    );
 }
 
 #[test]

@@ -3,8 +3,11 @@
 mod errors;
 mod language;
 mod plain;
+mod plans;
 mod random;
+mod slips;
 mod stops;
+mod wide;
 
 use pegplan_base::{Error, Limits};
 use pegplan_pddl::{Answer, Engine, Options, Problem};

@@ -3,13 +3,14 @@
 use itertools::Itertools;
 use pegplan_base::{Limits, Status, Stop};
 use pegplan_pddl::{Engine, Options};
+use pegplan_planning::{CnfFile, Domain, EngineChoice, Export, Instance};
 
 use crate::parse;
 use crate::plain::World;
 
 #[test]
 fn every_engine_agrees_with_plain_search() {
-    let (mut long_plans, mut denials) = (0, 0);
+    let (mut long_plans, mut long_by_sat, mut denials) = (0, 0, 0);
     for seed in 0..200 {
         let world = World::new(seed);
         let Some(least) = world.least_cost() else { continue };
@@ -27,6 +28,8 @@ fn every_engine_agrees_with_plain_search() {
             }
             let truth = if least.is_some() { Status::Solved } else { Status::Impossible };
             assert_eq!(outcome.status(), truth, "{engine:?}, {context}");
+            let is_long = outcome.plan().is_some_and(|plan| plan.steps().len() > 1);
+            long_by_sat += usize::from(engine == Engine::Sat && is_long);
             if let Some(plan) =
                 outcome.plan().filter(|it| it.is_optimal() || engine == Engine::Exact)
             {
@@ -37,6 +40,48 @@ fn every_engine_agrees_with_plain_search() {
         denials += usize::from(least.is_none());
     }
     assert!(long_plans > 50 && denials > 15, "{long_plans} long plans, {denials} denials");
+    assert!(long_by_sat > 50, "{long_by_sat} long plans by SAT");
+}
+
+/// What a solver prints for `cnf`, if it has a model.
+fn model_of(cnf: &[u8]) -> Option<String> {
+    let mut solver = varisat::Solver::new();
+    solver.add_dimacs_cnf(cnf).unwrap();
+    solver.solve().unwrap();
+    let literals = solver.model()?.into_iter().map(|lit| lit.to_dimacs());
+    Some(format!("s SATISFIABLE\nv {} 0\n", literals.format(" ")))
+}
+
+#[test]
+fn an_exported_formula_has_a_model_that_decodes_to_a_plan() {
+    let (budget, mut split) = (Limits::default().start(), 0);
+    let encodings = ["sequential", "classical", "parallel", "chained", "exists"];
+    for (seed, encoding) in (0..200).zip(encodings.iter().cycle()) {
+        let [domain, text] = World::new(seed).texts();
+        let context = format!("seed {seed}, {encoding}\n{domain}\n{text}");
+        let problem = parse(&domain, &text).unwrap();
+        let found = problem.solve(&Options::default().engine(Engine::Greedy)).unwrap();
+        let Some(horizon) = found.outcome().plan().map(|plan| plan.steps().len()) else { continue };
+        let (task, mut cnf) = (problem.task(&budget).unwrap(), Vec::new());
+        let recipe = Engine::sat_options(Some(encoding), None).unwrap().recipe;
+        match Export::new(&task, &recipe, horizon, &budget) {
+            Err(Stop::Incomplete) => continue,
+            export => export.unwrap().write(&problem, &mut cnf).unwrap(),
+        }
+        let output = model_of(&cnf).unwrap_or_else(|| panic!("no model: {context}"));
+        let cnf = str::from_utf8(&cnf).unwrap();
+        let file = CnfFile::read(cnf).unwrap();
+        let found = file.decode(&problem, &output, drop, &budget);
+        let found = found.unwrap_or_else(|fault| panic!("{fault}\n{context}"));
+        let answer = problem.decoded(found, &file, &budget).unwrap();
+        let plan = answer.outcome().plan().unwrap_or_else(|| panic!("no plan: {context}"));
+        assert!(problem.check(&plan.to_string(), &Limits::default()).unwrap().is_valid());
+        let actions =
+            cnf.lines().filter_map(|line| line.strip_prefix("c action ")?.split_once(' '));
+        let mut copies = actions.map(|(_, step_and_name)| step_and_name).duplicates();
+        split += usize::from(copies.any(|copy| plan.steps().iter().any(|it| copy.ends_with(it))));
+    }
+    assert!(split > 10, "{split} plans with a split action");
 }
 
 #[test]
@@ -91,9 +136,8 @@ fn mangled_files_are_read_or_refused_with_a_place() {
             Ok(problem) => {
                 read += 1;
                 let options = Options::default().limits(Limits::default().memory(1 << 22));
-                problem
-                    .solve(&options.engine(Engine::Greedy))
-                    .unwrap_or_else(|it| panic!("{it}\n{texts:?}"));
+                let answer = problem.solve(&options.engine(Engine::Greedy));
+                assert!(answer.is_ok() || !problem.warnings().is_empty(), "{answer:?}\n{texts:?}");
             }
             Err(fault) => {
                 refused += 1;

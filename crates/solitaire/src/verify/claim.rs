@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use super::exits::ExitKeys;
-use crate::json::{FORMAT, ProblemKeys};
+use crate::json::{FORMAT, ProblemKeys, ProblemRecord};
 use crate::task::Question;
 use crate::{Maximize, Problem, Status};
 
@@ -95,6 +95,10 @@ impl SavedAnswer for Claim {
 
     fn subject(&self) -> String {
         self.problem.board.described().to_string()
+    }
+
+    fn instance(&self) -> String {
+        serde_json::to_string(&ProblemRecord::new(&self.problem)).expect("a record is plain data")
     }
 
     fn is_untimed(&self) -> bool {

@@ -38,7 +38,6 @@ impl Claim {
         let keys = &self.keys;
         let mut confirmed = vec![match (keys.status, self.problem.goal) {
             (Status::Unknown, _) => {
-                require(keys.optimal != Some(true), || "an unknown answer is not optimal".into())?;
                 "the jumps are legal, and the answer claims no result".to_owned()
             }
             (Status::Impossible, Some(goal)) => {

@@ -1,0 +1,94 @@
+//! Finds the actions that could be taken, but that their cost has no value.
+//!
+//! The fixpoint leaves them out. If none is found here, taking them in would have changed nothing.
+
+use pegplan_base::Stop;
+
+use super::conditions::{Conjunction, Grounder, Test, tidy};
+use super::join::{Cursor, Join};
+use super::prune::Reach;
+use crate::model::{Atom, Schema};
+
+/// More would only bury the first.
+const MOST_MISSING: usize = 5;
+
+/// Both are as PDDL writes them.
+pub(crate) struct MissingCost {
+    pub(crate) action: String,
+    pub(crate) cost: String,
+}
+
+impl Grounder<'_, '_> {
+    pub(super) fn missing_costs(&mut self, reach: &Reach) -> Result<Vec<MissingCost>, Stop> {
+        let mut found = Vec::new();
+        for schema in &self.database.model.schemas {
+            for function in schema.cost_functions() {
+                self.add_missing_values(schema, function, reach, &mut found)?;
+            }
+        }
+        Ok(found)
+    }
+
+    fn add_missing_values(
+        &mut self,
+        schema: &Schema,
+        function: &Atom,
+        reach: &Reach,
+        found: &mut Vec<MissingCost>,
+    ) -> Result<(), Stop> {
+        let (model, Schema { variables, arity, .. }) = (self.database.model, schema);
+        let mut queries = vec![self.database.typed(0..*arity, variables)];
+        queries[0].absent.push(self.database.has_value(function));
+        self.database.narrow(&schema.precondition, true, variables, &mut queries);
+        let precondition = Test::new(&schema.precondition, true, variables, self.database);
+        for query in queries {
+            let relations = &mut self.database.relations;
+            let rows: Vec<_> =
+                query.present.iter().map(|it| 0..relations[it.symbol].len()).collect();
+            let is_bound = vec![false; variables.len()];
+            let join = Join::within(&query, &rows, is_bound, |it| it < *arity, relations);
+            // The precondition's quantifiers have their own values, and must not change the join's.
+            let (mut cursor, mut binding) = (Cursor::default(), vec![0; variables.len()]);
+            while found.len() < MOST_MISSING
+                && join.advance(&mut cursor, &self.database.relations, &mut binding, self.meter)?
+            {
+                self.binding.clone_from(&binding);
+                let mut needs = Conjunction::default();
+                let can_hold =
+                    self.conjoin(&precondition, &mut needs)? && tidy(&mut needs.conditions);
+                if !can_hold || !is_reached(&needs, reach) || self.changes_nothing(schema, &needs) {
+                    continue;
+                }
+                let objects: Vec<_> = function.objects(&binding).collect();
+                let cost =
+                    model.applied(&model.functions[function.symbol].name, &objects).to_string();
+                if found.iter().all(|known| known.cost != cost) {
+                    let action = model.applied(&schema.name, &binding[..*arity]).to_string();
+                    found.push(MissingCost { action, cost });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// As a journey from a place to itself, whose cost few problems state and no answer depends on.
+    fn changes_nothing(&self, schema: &Schema, needs: &Conjunction) -> bool {
+        let [only] = &schema.effects[..] else { return false };
+        let (mut added, mut deleted) = (Vec::new(), Vec::new());
+        for (atom, value) in &only.changes {
+            match self.literal(atom, true) {
+                Ok(fact) if !value => deleted.push(fact),
+                Ok(fact) if needs.conditions.binary_search(&fact).is_ok() => added.push(fact),
+                _ if *value => return false,
+                _ => {}
+            }
+        }
+        added.sort_unstable();
+        deleted.iter().all(|fact| added.binary_search(fact).is_ok())
+    }
+}
+
+fn is_reached(all: &Conjunction, reach: &Reach) -> bool {
+    all.conditions.iter().all(|&condition| reach.has(condition))
+        && all.choices.iter().all(|choice| choice.iter().any(|way| is_reached(way, reach)))
+}

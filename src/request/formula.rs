@@ -47,7 +47,8 @@ impl Decodable for pegplan_hanoi::solve::Problem {
 }
 
 impl Decodable for pddl::Problem {
-    fn reply(&self, answer: &Self::Answer, _: &Job) -> Result<String, Error> {
+    fn reply(&self, answer: &Self::Answer, job: &Job) -> Result<String, Error> {
+        answer.warnings().iter().for_each(|doubt| (job.warn)(format!("warning: {doubt}")));
         Ok(json(&answer.record()))
     }
 }

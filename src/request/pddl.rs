@@ -48,6 +48,7 @@ fn solve(mut request: Request) -> Result<String, Error> {
         Err(Error::Stopped(stop)) => Answer::unread(stop, options.engine, job.budget.elapsed()),
         read => read?.solve_within(&job.bind(options), &job.budget)?,
     };
+    answer.warnings().iter().for_each(|doubt| (job.warn)(format!("warning: {doubt}")));
     Ok(json(&answer.record()))
 }
 

@@ -54,6 +54,7 @@ impl PuzzleCommand for Problem {
         file: &Self::Style,
         session: &mut Session,
     ) -> Result<(), Failure> {
+        answer.warnings().iter().for_each(|doubt| remark(format_args!("warning: {doubt}")));
         let file = file.as_ref().filter(|path| !pegplan_base::storage::is_standard_output(path));
         let written = file.zip(answer.outcome().plan()).map_or(Ok(()), |(path, plan)| {
             files::write(path, &mut session.out, |out| write!(out, "{plan}"))

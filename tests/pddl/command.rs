@@ -125,6 +125,57 @@ fn saved_and_fresh_answers_of_every_puzzle_verify() {
         let run = plan_with_input("verify -", plan(&format!("{command} --json")).out);
         assert_eq!(run.code, 0, "{command}: {}{}", run.out, run.err);
     }
+    for mut answer in samples() {
+        answer["warnings"] = json!(["a doubt"]);
+        assert_eq!(plan_with_input("verify -", answer.to_string()).code, 0, "{answer}");
+    }
+}
+
+/// The way round costs 0.02 and the direct way `direct`, beside which a float loses both.
+fn roads(folder: &std::path::Path, direct: &str) -> std::path::PathBuf {
+    let path = folder.join("roads.pddl");
+    let text = format!(
+        "(define (domain d) (:predicates (at ?x) (road ?x ?y)) (:functions (toll ?x ?y))
+           (:action go :parameters (?x ?y) :precondition (and (at ?x) (road ?x ?y))
+             :effect (and (not (at ?x)) (at ?y) (increase (total-cost) (toll ?x ?y)))))
+         (define (problem p) (:objects a b c) (:goal (at c)) (:metric minimize (total-cost))
+           (:init (at a) (road a b) (road b c) (road a c) (= (total-cost) 1000000000000000)
+             (= (toll a b) 0.01) (= (toll b c) 0.01) {direct}))"
+    );
+    fs::write(&path, text).unwrap();
+    path
+}
+
+#[test]
+fn costs_are_verified_exactly() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = roads(folder.path(), "(= (toll a c) 0.03)");
+    let own = plan(&format!("pddl {} --minimize cost --json", quoted(&path))).out;
+    assert_eq!(plan_with_input("verify -", own).code, 0);
+    for (claim, words) in [
+        (r#""optimal":true"#, "cost 1000000000000000.02 is cheaper"),
+        (r#""cost":1000000000000000.02"#, "cost is 1000000000000000.03"),
+    ] {
+        let keys =
+            format!(r#""status":"solved","plan":["(go a c)"],"problem_file":{}"#, json!(path));
+        let run = plan_with_input("verify -", format!("{{{keys},{claim}}}"));
+        assert!(run.code == 1 && run.out.contains(words), "{}{}", run.out, run.err);
+    }
+}
+
+#[test]
+fn a_missing_cost_is_told_by_the_command_and_by_a_request() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = roads(folder.path(), "");
+    let request = json!({"domain": "pddl", "problem_file": path}).to_string();
+    for (run, code) in [
+        (plan(&format!("pddl {}", quoted(&path))), 0),
+        (plan(&format!("pddl {} --minimize cost", quoted(&path))), 2),
+        (plan_with_input("batch", request), 0),
+    ] {
+        let said = run.out + &run.err;
+        assert!(run.code == code && said.contains("(toll a c) has no value"), "{said}");
+    }
 }
 
 #[test]
@@ -138,6 +189,17 @@ fn false_answers_of_every_puzzle_fail() {
         ("old-hanoi", "moves", json!([[0, 9]]), 1, "1st move"),
         ("old-detour", "optimal", json!(true), 1, "has 3 moves"),
         ("old-distance", "length", json!("4"), 1, "has 5 moves"),
+        ("old-distance", "path", json!(["AAA", "DDD"]), 1, "a path, but no moves"),
+        ("queens-cornered", "count", json!(4), 1, "does not go with its status"),
+        ("queens-count", "status", json!("unknown"), 1, "does not go with its status"),
+        ("old-hanoi", "status", json!("unknown"), 1, "only a solved answer can be optimal"),
+        ("pddl", "status", json!("unknown"), 1, "only a solved answer can be optimal"),
+        ("pddl-denied", "optimal", json!(true), 1, "only a solved answer can be optimal"),
+        ("pddl-denied", "cost", json!(0), 1, "but no plan"),
+        ("pddl", "plan", json!(["1: (row west east)"]), 1, "1st item of plan is not one step"),
+        ("pddl", "plan", json!(["(row west east) (row east west)"]), 1, "is not one step"),
+        ("pddl", "lower_bound", json!(8), 1, "lower_bound is not"),
+        ("pddl", "cost", json!(7.000000000000001), 1, "cost is 7"),
         ("pddl", "cost", json!(6), 1, "cost is 7"),
         ("pddl", "plan", json!(["(row east west)"]), 1, "needs (boat-at east)"),
         (

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use pegplan_base::limits::Budget;
 use pegplan_base::text::shown;
-use pegplan_base::{Error, storage};
+use pegplan_base::{Error, Limits, storage};
 
 use super::brackets::balanced;
 use super::parse::{Kind, definition};
@@ -20,8 +20,9 @@ pub fn holds_pddl(path: &Path) -> bool {
         let line = line.trim_start().strip_prefix('(').unwrap_or_default();
         line.split(['(', ' ', '\t']).find(|word| !word.is_empty()) == Some("define")
     };
-    path.is_file()
-        && Source::read(path).is_ok_and(|file| file.text.to_lowercase().lines().any(is_definition))
+    let is_pddl =
+        |file: Source| file.is_quotable || file.text.to_lowercase().lines().any(is_definition);
+    path.is_file() && Source::read(path, &Limits::default().start()).is_ok_and(is_pddl)
 }
 
 /// The domain's file by the names that competitions use, or the problem's own if it holds both.

@@ -37,7 +37,7 @@ impl ProblemKeys {
         }
         let source = |part: &str, text: Option<String>, path: &Option<PathBuf>| match (text, path) {
             (Some(text), _) => Source::of_text(part, &text),
-            (None, Some(path)) => Source::read(path),
+            (None, Some(path)) => Source::read(path, budget),
             (None, None) => Err(Error::Input(format!(
                 "give the {part}'s path as {part}_file, or its text as {part}_text"
             ))),
@@ -45,6 +45,11 @@ impl ProblemKeys {
         let before = budget.elapsed();
         let problem = source("problem", problem_text, &problem_file)?;
         let domain = source("domain", domain_text, &domain_file)?;
-        Problem::new(&domain, &problem, Paths { domain_file, problem_file }, before, budget)
+        Problem::new(
+            [domain, problem].map(Into::into),
+            Paths { domain_file, problem_file },
+            before,
+            budget,
+        )
     }
 }

@@ -152,6 +152,10 @@ pub(super) struct Derivation {
 }
 
 impl Term {
+    pub(super) fn variable(&self) -> Option<usize> {
+        if let Self::Variable(variable) = *self { Some(variable) } else { None }
+    }
+
     pub(super) fn value(self, binding: &[Object]) -> Object {
         match self {
             Self::Variable(variable) => binding[variable],

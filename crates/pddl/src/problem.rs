@@ -22,7 +22,7 @@ pub struct Problem {
     /// Empty for a problem that was given as text.
     pub paths: Paths,
     /// The domain and the problem.
-    pub(super) sources: Arc<[Source; 2]>,
+    pub(super) sources: [Arc<Source>; 2],
     pub(super) reading_time: Duration,
 }
 
@@ -46,7 +46,7 @@ impl Problem {
         let budget = limits.start();
         let (domain, problem) =
             (Source::of_text("domain", domain)?, Source::of_text("problem", problem)?);
-        Self::new(&domain, &problem, Paths::default(), Duration::ZERO, &budget)
+        Self::new([domain, problem].map(Arc::new), Paths::default(), Duration::ZERO, &budget)
     }
 
     /// Reads the files of a domain and a problem.
@@ -61,28 +61,31 @@ impl Problem {
     /// With no `domain`, that is found beside the problem.
     pub fn load(domain: Option<&Path>, path: &Path, budget: &Budget) -> Result<Self, Error> {
         let before = budget.elapsed();
-        let problem = Source::read(path)?;
+        let problem = Arc::new(Source::read(path, budget)?);
         let beside = || files::domain_beside(path, &problem, budget);
         let domain_file = domain.map_or_else(beside, |given| Ok(given.to_owned()))?;
-        let domain = (domain_file != path).then(|| Source::read(&domain_file)).transpose()?;
+        let domain = if domain_file == path {
+            problem.clone()
+        } else {
+            Source::read(&domain_file, budget)?.into()
+        };
         let paths = Paths { domain_file: Some(domain_file), problem_file: Some(path.to_owned()) };
-        Self::new(domain.as_ref().unwrap_or(&problem), &problem, paths, before, budget)
+        Self::new([domain, problem], paths, before, budget)
     }
 
     /// Reading began when `budget` had run for `before`.
     pub(super) fn new(
-        domain: &Source,
-        problem: &Source,
+        sources: [Arc<Source>; 2],
         paths: Paths,
         before: Duration,
         budget: &Budget,
     ) -> Result<Self, Error> {
-        let (model, slips) = parse(domain, problem, budget)?;
+        let (model, slips) = parse(&sources[0], &sources[1], budget)?;
         Ok(Self {
             model: model.into(),
             slips: slips.into(),
             paths,
-            sources: Arc::new([domain.clone(), problem.clone()]),
+            sources,
             reading_time: budget.elapsed() - before,
         })
     }
@@ -103,7 +106,7 @@ impl Problem {
     }
 
     pub fn check_file(&self, plan: &Path, budget: &Budget) -> Result<Validation, Error> {
-        self.check_source(Source::read(plan)?, budget)
+        self.check_source(Source::read(plan, budget)?, budget)
     }
 
     fn check_source(&self, plan: Source, budget: &Budget) -> Result<Validation, Error> {

@@ -5,7 +5,7 @@ use pegplan_base::limits::{Budget, Stop};
 use pegplan_base::outcome::Ending;
 use pegplan_base::{Error, Limits, Outcome};
 use pegplan_planning as planning;
-use pegplan_planning::{CnfFile, Domain, Instance, Task};
+use pegplan_planning::{CnfFile, Domain, Export, Instance, Task};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -47,7 +47,14 @@ impl Problem {
                 if options.least_cost || options.engine == Engine::Exact {
                     self.refuse_optimum(&missing)?;
                 }
-                self.replayed(&task, &missing, task.solve_within(options, budget)?, budget)?
+                let found = task.solve_within(options, budget)?;
+                let is_inexpressible = options.engine == Engine::Sat
+                    && found.outcome.stop() == Some(Stop::Incomplete)
+                    && Export::new(&task, &options.sat_options().recipe, 0, budget)
+                        .is_err_and(|stop| stop == Stop::Incomplete);
+                let during = "encoding recursive derived predicates, which SAT cannot express";
+                let detail = is_inexpressible.then(|| during.into());
+                Answer { detail, ..self.replayed(&task, &missing, found, budget)? }
             }
         };
         Ok(Answer { paths: self.paths.clone(), grounding_time, elapsed: clock(), ..answer })

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::ops::Range;
 use std::path::Path;
 
-use pegplan_base::limits::format_size;
+use pegplan_base::limits::{Budget, format_size};
 use pegplan_base::text::printable;
 use pegplan_base::{Error, input, storage};
 
@@ -14,7 +14,7 @@ const LARGEST_FILE: u64 = 256 << 20;
 const CONTEXT: usize = 60;
 
 /// A text, and what messages call it.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Source {
     pub(super) name: String,
     pub(super) text: String,
@@ -25,10 +25,13 @@ pub(crate) struct Source {
 
 impl Source {
     /// Comments may be in any encoding, as those of old competition files are.
-    pub(crate) fn read(path: &Path) -> Result<Self, Error> {
+    pub(crate) fn read(path: &Path, budget: &Budget) -> Result<Self, Error> {
         let name = storage::source_name(path);
         if !storage::is_standard_stream(path) {
-            refuse_if_large(&name, path.metadata().map_or(0, |file| file.len()))?;
+            let bytes = path.metadata().map_or(0, |file| file.len());
+            refuse_if_large(&name, bytes)?;
+            // Every reader makes a copy in small letters.
+            budget.fits(2 * bytes)?;
         }
         let bytes = input::read_bytes(storage::open(path).map_err(Error::Input)?, LARGEST_FILE)
             .map_err(|cause| Error::Input(storage::unreadable(path, cause)))?;

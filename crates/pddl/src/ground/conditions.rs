@@ -78,9 +78,7 @@ pub(super) fn candidates(
 ) -> Join {
     let mut query = database.typed(bound.iter().copied(), variables);
     database.require(formula, value, &mut query);
-    let mut is_bound = vec![true; variables.len()];
-    bound.iter().for_each(|&variable| is_bound[variable] = false);
-    Join::new(&query, is_bound, &mut database.relations)
+    Join::new(&query, |it| !bound.contains(&it), |_| true, &mut database.relations)
 }
 
 /// All of the conditions, and one alternative of each choice.

@@ -218,7 +218,7 @@ impl<'a> Explainer<'a, '_> {
             if value { &mut query.present } else { &mut query.absent }.push(atom.clone());
         }
         let relations = &mut self.database.relations;
-        let join = Join::new(&query, given.iter().map(Option::is_some).collect(), relations);
+        let join = Join::new(&query, |it| given[it].is_some(), |_| true, relations);
         let mut binding = given.iter().map(|object| object.unwrap_or(0)).collect_vec();
         self.meter.budget().check()?;
         let is_found =

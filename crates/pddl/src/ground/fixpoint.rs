@@ -202,14 +202,10 @@ impl Rule {
     ) -> Result<(), Stop> {
         meter.add(rows.len() + self.heads.len() + self.variables);
         let mut is_in_head = vec![false; self.variables];
-        for &term in self.heads.iter().flat_map(|head| &head.terms) {
-            if let Term::Variable(variable) = term {
-                is_in_head[variable] = true;
-            }
-        }
+        let terms = self.heads.iter().flat_map(|head| &head.terms);
+        terms.filter_map(Term::variable).for_each(|variable| is_in_head[variable] = true);
         let is_wanted = |variable: usize| is_in_head[variable];
-        let join =
-            Join::within(&self.body, rows, vec![false; self.variables], is_wanted, relations);
+        let join = Join::within(&self.body, rows, |_| false, is_wanted, relations);
         let (mut cursor, mut binding) = (Cursor::default(), vec![0; self.variables]);
         while join.advance(&mut cursor, relations, &mut binding, meter)? {
             meter.add(self.heads.len());

@@ -21,7 +21,8 @@ use crate::model::{Atom, Object, Role, Term};
 /// The additions that may be looked at from one first member, and from all together.
 const WORK_PER_SEED: usize = 5_000;
 const WORK_IN_ALL: usize = 200_000;
-/// An action with more conditions and effects is passed over, as comparing them takes quadratic time.
+/// An action with more conditions and effects is taken to consume nothing, as comparing them
+/// takes quadratic time.
 const WIDEST_ACTION: usize = 1_000;
 /// On average a fact is put up for proof in at most so many groups.
 const GROUPS_PER_FACT: usize = 32;
@@ -97,6 +98,10 @@ impl<'a> Search<'a> {
             let (always_needed, changes) =
                 (needs.present.len(), schema.effects.iter().map(|it| it.changes.len()));
             if always_needed + changes.sum::<usize>() > WIDEST_ACTION {
+                let changes = schema.effects.iter().flat_map(|effect| &effect.changes);
+                for (atom, _) in changes.filter(|change| change.1) {
+                    additions[atom.symbol].push(Addition { atom, consumed: Vec::new() });
+                }
                 continue;
             }
             for (place, effect) in schema.effects.iter().enumerate() {

@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use pegplan_base::Stop;
 use pegplan_base::meter::Meter;
+use rustc_hash::FxHashSet;
 
 use super::relation::Relation;
 use crate::model::{Atom, Object, Term};
@@ -55,48 +56,60 @@ pub(super) struct Cursor {
     has_begun: bool,
 }
 
+/// A set, as a query may have few of the thousands that its action has.
+type Variables = FxHashSet<usize>;
+
 /// An atom that is yet to get its place.
 type Waiting<'a> = (&'a Atom, Option<Range<u32>>);
 
 impl Join {
-    /// Over all rows, for all variables.
-    pub(super) fn new(query: &Query, is_bound: Vec<bool>, relations: &mut [Relation]) -> Self {
+    /// Over all rows. The variables that `is_given` have their values beforehand, and one match is
+    /// found for each way to bind those that `is_wanted`.
+    pub(super) fn new(
+        query: &Query,
+        is_given: impl Fn(usize) -> bool,
+        is_wanted: impl Fn(usize) -> bool,
+        relations: &mut [Relation],
+    ) -> Self {
         let rows: Vec<_> = query.present.iter().map(|it| 0..relations[it.symbol].len()).collect();
-        Self::within(query, &rows, is_bound, |_| true, relations)
+        Self::within(query, &rows, is_given, is_wanted, relations)
     }
 
     /// With a range of `rows` for each atom that must be present.
     pub(super) fn within(
         query: &Query,
         rows: &[Range<u32>],
-        mut is_bound: Vec<bool>,
+        is_given: impl Fn(usize) -> bool,
         is_wanted: impl Fn(usize) -> bool,
         relations: &mut [Relation],
     ) -> Self {
+        let terms = query.present.iter().chain(&query.absent).flat_map(|atom| &atom.terms);
+        let mut free: Variables =
+            terms.filter_map(Term::variable).filter(|&it| !is_given(it)).collect();
         let present = query.present.iter().zip(rows.iter().cloned().map(Some));
         let mut waiting: Vec<Waiting> =
             query.absent.iter().map(|atom| (atom, None)).chain(present).collect();
         let mut steps = Vec::with_capacity(waiting.len());
         loop {
             waiting.retain(|(atom, rows)| {
-                let is_test = atom.terms.iter().all(|&term| is_known(term, &is_bound));
+                let is_test = atom.terms.iter().all(|&term| is_known(term, &free));
                 if is_test {
-                    steps.push(Step::new(atom, rows.clone(), &mut is_bound, relations));
+                    steps.push(Step::new(atom, rows.clone(), &mut free, relations));
                 }
                 !is_test
             });
             let ranks = waiting.iter().enumerate().filter_map(|(place, (atom, rows))| {
-                let (is_unrelated, matches) = rank(atom, rows.as_ref()?, &is_bound, relations);
-                let is_output = |&it: &Term| matches!(it, Term::Variable(it) if is_wanted(it));
+                let (is_unrelated, matches) = rank(atom, rows.as_ref()?, &free, relations);
+                let is_output = |it: &Term| it.variable().is_some_and(&is_wanted);
                 // Put last, what only has to exist is matched once and not in every way.
                 let can_wait = is_unrelated && !atom.terms.iter().any(is_output);
                 Some(((is_unrelated, can_wait, matches), place))
             });
             let Some((_, best)) = ranks.min() else { break };
             let (atom, rows) = waiting.remove(best);
-            steps.push(Step::new(atom, rows, &mut is_bound, relations));
+            steps.push(Step::new(atom, rows, &mut free, relations));
         }
-        mark_independent(&mut steps, is_bound.len());
+        mark_independent(&mut steps, is_given);
         let decides = |step: &Step| step.binds.iter().any(|&(_, variable)| is_wanted(variable));
         Self { deciding: steps.iter().rposition(decides).map_or(0, |last| last + 1), steps }
     }
@@ -138,39 +151,30 @@ impl Join {
     }
 }
 
-fn mark_independent(steps: &mut [Step], variables: usize) {
+fn mark_independent(steps: &mut [Step], is_given: impl Fn(usize) -> bool) {
     // The variables that the steps from here on read and do not bind.
-    let mut is_read = vec![false; variables];
-    let mut is_given = vec![true; variables];
-    steps.iter().flat_map(|step| &step.binds).for_each(|bind| is_given[bind.1] = false);
+    let mut read = Variables::default();
     for step in steps.iter_mut().rev() {
-        for &term in &step.key {
-            if let Term::Variable(variable) = term {
-                is_read[variable] = !is_given[variable];
-            }
-        }
-        step.binds.iter().for_each(|bind| is_read[bind.1] = false);
-        step.is_independent = !is_read.contains(&true);
+        read.extend(step.key.iter().filter_map(Term::variable).filter(|&it| !is_given(it)));
+        step.binds.iter().for_each(|bind| _ = read.remove(&bind.1));
+        step.is_independent = read.is_empty();
     }
 }
 
-fn is_known(term: Term, is_bound: &[bool]) -> bool {
-    match term {
-        Term::Variable(variable) => is_bound[variable],
-        Term::Object(_) => true,
-    }
+fn is_known(term: Term, free: &Variables) -> bool {
+    term.variable().is_none_or(|variable| !free.contains(&variable))
 }
 
 /// Lower is better: whether it starts a product of unrelated atoms, and its expected matches.
 fn rank(
     atom: &Atom,
     rows: &Range<u32>,
-    is_bound: &[bool],
+    free: &Variables,
     relations: &mut [Relation],
 ) -> (bool, u64) {
     let (mut matches, mut is_linked) = (rows.len() as f64, false);
     for (column, &term) in atom.terms.iter().enumerate() {
-        if is_known(term, is_bound) {
+        if is_known(term, free) {
             matches /= relations[atom.symbol].variety(column).max(1) as f64;
             is_linked |= matches!(term, Term::Variable(_));
         }
@@ -183,23 +187,23 @@ impl Step {
     fn new(
         atom: &Atom,
         rows: Option<Range<u32>>,
-        is_bound: &mut [bool],
+        free: &mut Variables,
         relations: &mut [Relation],
     ) -> Self {
-        let known = (0..atom.terms.len()).filter(|&column| is_known(atom.terms[column], is_bound));
+        let known = (0..atom.terms.len()).filter(|&column| is_known(atom.terms[column], free));
         let index = relations[atom.symbol].index(known.clone());
         let key = known.map(|column| atom.terms[column]).collect();
         let (mut binds, mut repeats) = (Vec::<(usize, usize)>::new(), Vec::new());
         for (column, &term) in atom.terms.iter().enumerate() {
             match term {
-                Term::Variable(variable) if !is_bound[variable] => {
+                Term::Variable(variable) if free.contains(&variable) => {
                     let is_repeat = binds.iter().any(|bind| bind.1 == variable);
                     if is_repeat { &mut repeats } else { &mut binds }.push((column, variable));
                 }
                 _ => {}
             }
         }
-        binds.iter().for_each(|&(_, variable)| is_bound[variable] = true);
+        binds.iter().for_each(|(_, variable)| _ = free.remove(variable));
         Self { relation: atom.symbol, index, key, binds, repeats, rows, is_independent: false }
     }
 

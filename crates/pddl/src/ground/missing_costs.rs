@@ -42,11 +42,7 @@ impl Grounder<'_, '_> {
         self.database.narrow(&schema.precondition, true, variables, &mut queries);
         let precondition = Test::new(&schema.precondition, true, variables, self.database);
         for query in queries {
-            let relations = &mut self.database.relations;
-            let rows: Vec<_> =
-                query.present.iter().map(|it| 0..relations[it.symbol].len()).collect();
-            let is_bound = vec![false; variables.len()];
-            let join = Join::within(&query, &rows, is_bound, |it| it < *arity, relations);
+            let join = Join::new(&query, |_| false, |it| it < *arity, &mut self.database.relations);
             // The precondition's quantifiers have their own values, and must not change the join's.
             let (mut cursor, mut binding) = (Cursor::default(), vec![0; variables.len()]);
             while found.len() < MOST_MISSING

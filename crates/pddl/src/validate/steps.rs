@@ -99,7 +99,7 @@ fn plan_within(text: &str) -> Range<usize> {
         return start..ends.into_iter().flatten().min().map_or(text.len(), |end| start + end);
     }
     // Fast Downward lists each step with its cost, and then says how many there are.
-    if let Some(mark) = last("plan length: ") {
+    if let Some(mark) = last(" step(s).") {
         let end = text[..mark].rfind('\n').map_or(0, |at| at + 1);
         let lines = text[..end].split_inclusive('\n').rev();
         let steps =

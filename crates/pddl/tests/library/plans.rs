@@ -23,7 +23,7 @@ fn check(plan: &str) -> Result<Validation, Error> {
 #[test]
 fn every_planners_form_is_read() {
     for plan in [
-        "(make a) (rest) ; so far\n(use\n a b)\nTime 0.01\n; Plan length: 9",
+        "(make a) (rest) ; so far\n(use\n a b)\nTime 0.01\n; 9 step(s).",
         "(make a) [ 5 ]\n(rest) [ 1 ]\n(use a b) [ 1 ]",
         "2.5: (use a b) [D:1.00; C:0.10] 0 : (MAKE A)\n1 (rest)",
         "STEP 0: make(a) rest()\nSTEP 1: use(a,b)",
@@ -62,7 +62,7 @@ fn what_is_no_step_is_refused_at_its_place() {
 fn mangled_plans_are_read_or_refused() {
     let pieces =
         ["(", ")", "[", "]", ":", ";", ",", "\n", " ", "1", "make", "a", "é", "step", "\0"];
-    let pieces = [&pieces[..], &["time", "SequentialPlan([", "Plan length: ", "(rest)"]].concat();
+    let pieces = [&pieces[..], &["time", "SequentialPlan([", " step(s).", "(rest)"]].concat();
     let (problem, mut rng) = (parse(DOMAIN, PROBLEM).unwrap(), fastrand::Rng::with_seed(0));
     let read = (0..5000).filter(|_| {
         let plan: String = (0..rng.u8(..9)).map(|_| pieces[rng.usize(..pieces.len())]).collect();
@@ -118,6 +118,14 @@ fn a_file_is_quoted_only_once_it_is_recognised() {
     }
     assert!(faults("; mine\n(DEFINE (domain hunter2)")[0].contains("| (DEFINE (domain hunter2)"));
     assert!(faults("(wait) [hunter2]")[2].contains("| (wait) [hunter2]"));
+}
+
+#[test]
+fn a_file_that_outgrows_memory_is_not_read() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    file.as_file().set_len(1 << 20).unwrap();
+    let read = Problem::read(file.path(), file.path(), &Limits::default().memory(1 << 20));
+    assert!(matches!(read, Err(Error::Stopped(pegplan_base::Stop::Memory { .. }))));
 }
 
 #[test]

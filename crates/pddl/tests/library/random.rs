@@ -24,6 +24,7 @@ fn every_engine_agrees_with_plain_search() {
             let answer = answer.unwrap_or_else(|fault| panic!("{engine:?}: {fault}\n{context}"));
             let outcome = answer.outcome();
             if engine == Engine::Sat && outcome.stop() == Some(Stop::Incomplete) {
+                assert!(answer.message().unwrap().contains("recursive"), "{context}");
                 continue;
             }
             let truth = if least.is_some() { Status::Solved } else { Status::Impossible };

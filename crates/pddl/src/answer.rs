@@ -136,7 +136,8 @@ impl Answer {
         self.is_unconfirmed
     }
 
-    /// The slips that only grounding shows, beyond [`Problem::warnings`](crate::Problem::warnings): costs that have no value.
+    /// The slips that only grounding shows: costs that have no value. The others are in
+    /// [`Problem::warnings`](crate::Problem::warnings).
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }

@@ -23,7 +23,7 @@ impl Cost {
         if !(0.0..=LARGEST).contains(&number) {
             return Err(format!("a cost must be from 0 to {LARGEST:e}"));
         }
-        // A float's text has no exponent, and is the shortest that gives it: 0.1 for 0.10000000000000001.
+        // A float prints with no exponent, and in the fewest digits: 0.1 for 0.10000000000000001.
         let cost = Self::exactly(word).or_else(|| Self::exactly(&number.abs().to_string()));
         cost.ok_or_else(|| format!("a cost has at most {DECIMALS} decimals"))
     }

@@ -23,9 +23,9 @@ pub(super) struct Model {
     pub(super) predicates: Vec<Predicate>,
     pub(super) functions: Vec<Function>,
     pub(super) schemas: Vec<Schema>,
-    pub(super) derivations: Vec<Derivation>,
+    pub(super) axioms: Vec<Axiom>,
     /// Each fact that is true at the start, as its predicate and then its objects.
-    pub(super) start: Lists<u32>,
+    pub(super) init: Lists<u32>,
     /// The place of the `:init` in the problem's text.
     pub(super) init_span: Range<usize>,
     pub(super) goal: Formula,
@@ -77,14 +77,14 @@ pub(super) struct Variable {
     pub(super) of_type: usize,
 }
 
-/// A variable is known by its place among all those of its schema, derivation or goal.
+/// A variable is known by its place among all those of its schema, axiom or goal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Term {
     Variable(usize),
     Object(Object),
 }
 
-/// A predicate, or in a [`Charge`] a function, with its arguments.
+/// A predicate, or in a [`CostEffect`] a function, with its arguments.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Atom {
     pub(super) symbol: usize,
@@ -117,7 +117,7 @@ pub(super) struct Schema {
     pub(super) precondition: Formula,
     /// The first has no variables and no condition.
     pub(super) effects: Vec<Effect>,
-    pub(super) charges: Vec<Charge>,
+    pub(super) cost_effects: Vec<CostEffect>,
 }
 
 /// For all values of `variables` that meet `condition`, each atom gets its value.
@@ -130,7 +130,7 @@ pub(super) struct Effect {
 
 /// What an action adds to a counter. It cannot be taken where the amount has no value.
 #[derive(Debug)]
-pub(super) struct Charge {
+pub(super) struct CostEffect {
     pub(super) amount: Amount,
     /// The counter is the one that the metric names.
     pub(super) counts: bool,
@@ -144,7 +144,7 @@ pub(super) enum Amount {
 
 /// A rule for a derived predicate.
 #[derive(Debug)]
-pub(super) struct Derivation {
+pub(super) struct Axiom {
     /// Its terms are the first variables, in order.
     pub(super) head: Atom,
     pub(super) variables: Vec<Variable>,
@@ -173,7 +173,7 @@ impl Atom {
 impl Schema {
     /// The functions whose values its cost needs.
     pub(super) fn cost_functions(&self) -> impl Iterator<Item = &Atom> {
-        self.charges.iter().filter_map(|charge| match &charge.amount {
+        self.cost_effects.iter().filter_map(|effect| match &effect.amount {
             Amount::Number(_) => None,
             Amount::Function(atom) => Some(atom),
         })

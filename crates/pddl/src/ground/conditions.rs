@@ -17,19 +17,19 @@ use crate::model::{Atom, Formula, Object, Variable};
 /// The most conjunctions into which one formula is multiplied out.
 pub(super) const MOST_CONJUNCTIONS: usize = 16;
 
-/// A formula with its negations at the atoms, and a join for each quantifier.
-pub(super) enum Test<'a> {
+/// A formula in negation normal form, with a join for each quantifier.
+pub(super) enum Nnf<'a> {
     Literal(&'a Atom, bool),
-    All(Vec<Test<'a>>),
-    Any(Vec<Test<'a>>),
+    All(Vec<Nnf<'a>>),
+    Any(Vec<Nnf<'a>>),
     /// The join leaves out only values for which the body is sure to be true.
-    Every(Join, Box<Test<'a>>),
+    Every(Join, Box<Nnf<'a>>),
     /// The join leaves out only values for which the body is sure to be false.
-    Some(Join, Box<Test<'a>>),
+    Some(Join, Box<Nnf<'a>>),
 }
 
-impl<'a> Test<'a> {
-    /// The test that `formula` has `value`.
+impl<'a> Nnf<'a> {
+    /// That `formula` has `value`.
     pub(super) fn new(
         formula: &'a Formula,
         value: bool,
@@ -136,21 +136,21 @@ impl Grounder<'_, '_> {
     }
 
     /// Adds `test` to `all`. False if it can never hold.
-    pub(super) fn conjoin(&mut self, test: &Test, all: &mut Conjunction) -> Result<bool, Stop> {
+    pub(super) fn conjoin(&mut self, test: &Nnf, all: &mut Conjunction) -> Result<bool, Stop> {
         self.meter.add(1);
         match test {
-            Test::Literal(atom, value) => match self.literal(atom, *value) {
+            Nnf::Literal(atom, value) => match self.literal(atom, *value) {
                 Ok(condition) => all.conditions.push(condition),
                 Err(holds) => return Ok(holds),
             },
-            Test::All(parts) => {
+            Nnf::All(parts) => {
                 for part in parts {
                     if !self.conjoin(part, all)? {
                         return Ok(false);
                     }
                 }
             }
-            Test::Every(join, body) => {
+            Nnf::Every(join, body) => {
                 let mut cursor = Cursor::default();
                 while self.advance(join, &mut cursor)? {
                     if !self.conjoin(body, all)? {
@@ -159,7 +159,7 @@ impl Grounder<'_, '_> {
                     self.memory.charge(size_of::<Condition>())?;
                 }
             }
-            Test::Any(_) | Test::Some(..) => {
+            Nnf::Any(_) | Nnf::Some(..) => {
                 let mut choice = Vec::new();
                 if self.disjoin(test, &mut choice)? {
                     return Ok(true);
@@ -178,16 +178,16 @@ impl Grounder<'_, '_> {
     }
 
     /// Adds the ways in which `test` can hold to `any`. True if it always holds.
-    fn disjoin(&mut self, test: &Test, any: &mut Vec<Conjunction>) -> Result<bool, Stop> {
+    fn disjoin(&mut self, test: &Nnf, any: &mut Vec<Conjunction>) -> Result<bool, Stop> {
         match test {
-            Test::Any(parts) => {
+            Nnf::Any(parts) => {
                 for part in parts {
                     if self.disjoin(part, any)? {
                         return Ok(true);
                     }
                 }
             }
-            Test::Some(join, body) => {
+            Nnf::Some(join, body) => {
                 let mut cursor = Cursor::default();
                 while self.advance(join, &mut cursor)? {
                     if self.disjoin(body, any)? {

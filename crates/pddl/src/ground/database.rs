@@ -17,7 +17,7 @@ pub(super) struct Database<'a> {
     pub(super) model: &'a Model,
     pub(super) relations: Vec<Relation>,
     /// How many rows of each predicate are true at the start. They come first.
-    pub(super) at_start: Vec<u32>,
+    pub(super) in_init: Vec<u32>,
 }
 
 impl<'a> Database<'a> {
@@ -27,8 +27,8 @@ impl<'a> Database<'a> {
             .chain(model.functions.iter().map(|function| function.types.len()))
             .chain(model.schemas.iter().map(|schema| schema.arity));
         let relations = arities.map(Relation::new).collect();
-        let mut database = Self { model, relations, at_start: Vec::new() };
-        for fact in model.start.iter() {
+        let mut database = Self { model, relations, in_init: Vec::new() };
+        for fact in model.init.iter() {
             database.relations[fact[0] as usize].insert(fact[1..].iter().copied());
         }
         for object in 0..model.objects.len() as Object {
@@ -45,7 +45,7 @@ impl<'a> Database<'a> {
             keys.for_each(|key| database.relations[relation].push(key.iter().copied()));
         }
         let predicates = &database.relations[..model.predicates.len()];
-        database.at_start = predicates.iter().map(Relation::len).collect();
+        database.in_init = predicates.iter().map(Relation::len).collect();
         database
     }
 

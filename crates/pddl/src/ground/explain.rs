@@ -9,7 +9,7 @@ use pegplan_planning::Condition;
 use super::database::Database;
 use super::join::{Cursor, Join, Query};
 use super::operators::{Operators, Origin};
-use super::prune::Reach;
+use super::prune::Reachability;
 use super::unreachable::{Blocker, Unreachable};
 use crate::model::{Atom, Formula, Object, Term, Variable};
 
@@ -24,7 +24,7 @@ struct Wanted {
 }
 
 /// An effect or a rule that gives an atom a value.
-struct Maker<'a> {
+struct Achiever<'a> {
     action: Option<(&'a str, usize)>,
     atom: &'a Atom,
     variables: &'a [Variable],
@@ -34,14 +34,14 @@ struct Maker<'a> {
 struct Explainer<'a, 'b> {
     database: &'b mut Database<'a>,
     operators: &'b Operators,
-    reach: &'b Reach,
+    reach: &'b Reachability,
     meter: Meter<'b>,
 }
 
 pub(super) fn explain(
     database: &mut Database,
     operators: &Operators,
-    reach: &Reach,
+    reach: &Reachability,
     meter: Meter,
 ) -> Unreachable {
     let goal = &database.model.goal;
@@ -51,11 +51,12 @@ pub(super) fn explain(
     let fact = chain.first().map(|wanted| explainer.describe(wanted));
     let mut found = Unreachable { fact, blocked_by: Vec::new(), is_traced: false };
     while let Some(wanted) = chain.last().filter(|_| chain.len() <= LONGEST_CHAIN) {
-        let makers = explainer.makers(wanted);
-        found.is_traced = makers.is_empty();
+        let achievers = explainer.achievers(wanted);
+        found.is_traced = achievers.is_empty();
         let blocker = explainer.ground_blocker(wanted, &chain).or_else(|| {
-            let all =
-                makers.into_iter().filter_map(|(maker, given)| explainer.blocker(&maker, given));
+            let all = achievers
+                .into_iter()
+                .filter_map(|(achiever, given)| explainer.blocker(&achiever, given));
             all.into_iter().find(|(_, missing)| !chain.contains(missing))
         });
         let Some((action, missing)) = blocker else { break };
@@ -124,14 +125,14 @@ impl<'a> Explainer<'a, '_> {
         chain: &[Wanted],
     ) -> Option<(Option<String>, Wanted)> {
         let (condition, operators) = (self.condition(wanted)?, self.operators);
-        let mut makers =
+        let mut achievers =
             (0..operators.len()).filter(|&it| operators.changes[it].contains(&condition));
-        makers.find_map(|maker| {
-            let owner = match operators.origins[maker] {
+        achievers.find_map(|achiever| {
+            let owner = match operators.origins[achiever] {
                 Origin::Effect { action } => action as usize,
-                _ => maker,
+                _ => achiever,
             };
-            let needs = operators.conditions[owner].iter().chain(&operators.conditions[maker]);
+            let needs = operators.conditions[owner].iter().chain(&operators.conditions[achiever]);
             let mut missing = needs.filter(|&&need| !self.reach.has(need)).filter_map(|need| {
                 let (predicate, objects) = operators.atom(need.fact(), self.database)?;
                 let objects = objects.iter().copied().map(Some).collect();
@@ -148,44 +149,46 @@ impl<'a> Explainer<'a, '_> {
     }
 
     /// All that could give `wanted`, each with the values that its variables would need.
-    fn makers(&self, wanted: &Wanted) -> Vec<(Maker<'a>, Binding)> {
+    fn achievers(&self, wanted: &Wanted) -> Vec<(Achiever<'a>, Binding)> {
         let model = self.database.model;
         let effects = model.schemas.iter().flat_map(|schema| {
             let changes =
                 schema.effects.iter().flat_map(|it| it.changes.iter().map(move |c| (it, c)));
-            changes.filter(|(_, change)| change.1 == wanted.value).map(|(effect, change)| Maker {
-                action: Some((&schema.name, schema.arity)),
-                atom: &change.0,
-                variables: &schema.variables,
-                conditions: vec![&schema.precondition, &effect.condition],
+            changes.filter(|(_, change)| change.1 == wanted.value).map(|(effect, change)| {
+                Achiever {
+                    action: Some((&schema.name, schema.arity)),
+                    atom: &change.0,
+                    variables: &schema.variables,
+                    conditions: vec![&schema.precondition, &effect.condition],
+                }
             })
         });
-        let rules = model.derivations.iter().map(|rule| Maker {
+        let rules = model.axioms.iter().map(|rule| Achiever {
             action: None,
             atom: &rule.head,
             variables: &rule.variables,
             conditions: if wanted.value { vec![&rule.body] } else { Vec::new() },
         });
-        let unified = |maker: Maker<'a>| {
-            let mut binding = vec![None; maker.variables.len()];
-            let fits = maker.atom.terms.iter().zip(&wanted.objects).all(|pair| match pair {
+        let unified = |achiever: Achiever<'a>| {
+            let mut binding = vec![None; achiever.variables.len()];
+            let fits = achiever.atom.terms.iter().zip(&wanted.objects).all(|pair| match pair {
                 (_, None) => true,
                 (&Term::Object(named), &Some(object)) => named == object,
                 (&Term::Variable(variable), &Some(object)) => {
                     *binding[variable].get_or_insert(object) == object
-                        && model.types[maker.variables[variable].of_type].has(object)
+                        && model.types[achiever.variables[variable].of_type].has(object)
                 }
             });
-            fits.then_some((maker, binding))
+            fits.then_some((achiever, binding))
         };
-        let all = effects.chain(rules).filter(|maker| maker.atom.symbol == wanted.predicate);
+        let all = effects.chain(rules).filter(|achiever| achiever.atom.symbol == wanted.predicate);
         all.filter_map(unified).collect()
     }
 
-    /// The first need of `maker` that nothing meets: alone or, failing that, with those before it.
-    fn blocker(&mut self, maker: &Maker, given: Binding) -> Option<(Option<String>, Wanted)> {
+    /// The first need of `achiever` that nothing meets: alone, or else with those before it.
+    fn blocker(&mut self, achiever: &Achiever, given: Binding) -> Option<(Option<String>, Wanted)> {
         let mut all = Query::default();
-        maker.conditions.iter().for_each(|it| self.database.require(it, true, &mut all));
+        achiever.conditions.iter().for_each(|it| self.database.require(it, true, &mut all));
         let needs =
             all.present.iter().map(|it| (it, true)).chain(all.absent.iter().map(|it| (it, false)));
         let needs = needs.sorted_by_key(|need| !self.database.is_static(need.0)).collect_vec();
@@ -194,13 +197,13 @@ impl<'a> Explainer<'a, '_> {
         for range in alone.chain((0..needs.len()).map(|last| 0..=last)) {
             let (atom, value) = needs[*range.end()];
             let is_alone = range.start() == range.end();
-            if let Some(found) = self.first_match(&needs[range], maker.variables, &given).ok()? {
+            if let Some(found) = self.first_match(&needs[range], achiever.variables, &given).ok()? {
                 witness = found;
                 continue;
             }
             let binding = if is_alone { &given } else { &witness };
             let objects = atom.terms.iter().map(|&term| object_of(term, binding)).collect();
-            let action = maker.action.map(|(name, arity)| self.applied(name, &binding[..arity]));
+            let action = achiever.action.map(|(name, arity)| self.applied(name, &binding[..arity]));
             return Some((action, Wanted { predicate: atom.symbol, objects, value }));
         }
         None

@@ -112,12 +112,12 @@ fn rules(database: &Database, meter: &mut Meter) -> Result<Vec<Rule>, Stop> {
         meter.spend(1)?;
         add_rules_of_schema(number, schema, database, &mut rules);
     }
-    for (number, derivation) in database.model.derivations.iter().enumerate() {
+    for (number, axiom) in database.model.axioms.iter().enumerate() {
         meter.spend(1)?;
-        let (head, variables) = (&derivation.head, &derivation.variables);
+        let (head, variables) = (&axiom.head, &axiom.variables);
         let mut bodies = vec![database.typed(0..head.terms.len(), variables)];
-        database.narrow(&derivation.body, true, variables, &mut bodies);
-        let subject = Subject::Derivation(number);
+        database.narrow(&axiom.body, true, variables, &mut bodies);
+        let subject = Subject::Axiom(number);
         let rule = |body| Rule::new(body, vec![head.clone()], variables.len(), subject);
         rules.extend(bodies.into_iter().map(rule));
     }

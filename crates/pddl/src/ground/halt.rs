@@ -17,7 +17,7 @@ pub(crate) struct Halt {
 #[derive(Clone, Copy)]
 pub(super) enum Subject {
     Schema(usize),
-    Derivation(usize),
+    Axiom(usize),
 }
 
 impl Halt {
@@ -35,8 +35,8 @@ impl Halt {
         let model = database.model;
         let (kind, name, relation) = match subject {
             Subject::Schema(it) => ("action", &model.schemas[it].name, database.of_schema(it)),
-            Subject::Derivation(number) => {
-                let predicate = model.derivations[number].head.symbol;
+            Subject::Axiom(number) => {
+                let predicate = model.axioms[number].head.symbol;
                 ("derived predicate", &model.predicates[predicate].name, predicate)
             }
         };

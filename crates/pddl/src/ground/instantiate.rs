@@ -3,11 +3,11 @@
 use pegplan_base::Stop;
 use pegplan_planning::Condition;
 
-use super::conditions::{Conjunction, Grounder, MOST_CONJUNCTIONS, Test, candidates, tidy};
+use super::conditions::{Conjunction, Grounder, MOST_CONJUNCTIONS, Nnf, candidates, tidy};
 use super::join::{Cursor, Join};
 use super::operators::Origin;
 use crate::cost::Cost;
-use crate::model::{Amount, Atom, Derivation, Schema};
+use crate::model::{Amount, Atom, Axiom, Schema};
 
 /// What a condition or a change takes, here and in the task with its indexes.
 const BYTES_PER_MENTION: usize = 20;
@@ -15,7 +15,7 @@ const BYTES_PER_MENTION: usize = 20;
 /// An effect with variables or a condition.
 struct PreparedEffect<'a> {
     join: Join,
-    condition: Test<'a>,
+    condition: Nnf<'a>,
     changes: &'a [(Atom, bool)],
 }
 
@@ -28,7 +28,7 @@ impl<'a> Grounder<'a, '_> {
         if self.database.relations[relation].len() == 0 {
             return Ok(());
         }
-        let precondition = Test::new(&schema.precondition, true, &schema.variables, self.database)
+        let precondition = Nnf::new(&schema.precondition, true, &schema.variables, self.database)
             .without_required_statics(self.database);
         let effects = self.prepare_effects(schema);
         self.binding.resize(schema.variables.len(), 0);
@@ -72,7 +72,7 @@ impl<'a> Grounder<'a, '_> {
         let effects = schema.effects[1..].iter().filter(|effect| !effect.changes.is_empty());
         let prepared = effects.map(|effect| PreparedEffect {
             join: candidates(&effect.variables, &effect.condition, true, variables, database),
-            condition: Test::new(&effect.condition, true, variables, database)
+            condition: Nnf::new(&effect.condition, true, variables, database)
                 .without_required_statics(database),
             changes: &effect.changes,
         });
@@ -117,8 +117,8 @@ impl<'a> Grounder<'a, '_> {
         if model.initial_cost.is_none() {
             return 1;
         }
-        let counted = schema.charges.iter().filter(|charge| charge.counts);
-        let amounts = counted.map(|charge| match &charge.amount {
+        let counted = schema.cost_effects.iter().filter(|effect| effect.counts);
+        let amounts = counted.map(|effect| match &effect.amount {
             Amount::Number(number) => *number,
             Amount::Function(atom) => {
                 model.functions[atom.symbol].values
@@ -157,9 +157,9 @@ impl<'a> Grounder<'a, '_> {
         self.meter.spend(1 + mentions)
     }
 
-    pub(super) fn add_rules(&mut self, derivation: &Derivation) -> Result<(), Stop> {
-        let Derivation { head, variables, body } = derivation;
-        let test = Test::new(body, true, variables, self.database);
+    pub(super) fn add_rules(&mut self, axiom: &Axiom) -> Result<(), Stop> {
+        let Axiom { head, variables, body } = axiom;
+        let test = Nnf::new(body, true, variables, self.database);
         let types = &self.database.model.types;
         self.binding.resize(variables.len(), 0);
         for row in self.database.relations[head.symbol].sorted() {
@@ -182,7 +182,7 @@ impl<'a> Grounder<'a, '_> {
     /// The goal as one conjunction, unless it can never hold.
     pub(super) fn goal(&mut self) -> Result<Option<Vec<Condition>>, Stop> {
         let model = self.database.model;
-        let test = Test::new(&model.goal, true, &model.goal_variables, self.database);
+        let test = Nnf::new(&model.goal, true, &model.goal_variables, self.database);
         self.binding.resize(model.goal_variables.len(), 0);
         let mut all = Conjunction::default();
         Ok(if self.conjoin(&test, &mut all)? { self.flatten(all, 1).pop() } else { None })

@@ -18,7 +18,7 @@ use super::database::Database;
 use super::join::Query;
 use crate::model::{Atom, Object, Role, Term};
 
-/// The additions that may be looked at from one first member, and from all together.
+/// The add effects that may be looked at from one first member, and from all together.
 const WORK_PER_SEED: usize = 5_000;
 const WORK_IN_ALL: usize = 200_000;
 /// An action with more conditions and effects is taken to consume nothing, as comparing them
@@ -31,7 +31,7 @@ const GROUPS_PER_FACT: usize = 32;
 type Candidate = BTreeMap<usize, Vec<usize>>;
 
 /// An atom that an action adds, and those that it then needs and deletes.
-struct Addition<'a> {
+struct AddEffect<'a> {
     atom: &'a Atom,
     consumed: Vec<&'a Atom>,
 }
@@ -79,7 +79,7 @@ pub(super) fn add_groups(
 
 struct Search<'a> {
     /// By predicate.
-    additions: Vec<Vec<Addition<'a>>>,
+    add_effects: Vec<Vec<AddEffect<'a>>>,
     tried: FxHashSet<Candidate>,
     balanced: Vec<Candidate>,
     work: usize,
@@ -88,7 +88,7 @@ struct Search<'a> {
 impl<'a> Search<'a> {
     fn new(database: &Database<'a>, meter: &mut Meter) -> Result<Self, Stop> {
         let model = database.model;
-        let mut additions: Vec<Vec<_>> = model.predicates.iter().map(|_| Vec::new()).collect();
+        let mut add_effects: Vec<Vec<_>> = model.predicates.iter().map(|_| Vec::new()).collect();
         for (number, schema) in model.schemas.iter().enumerate() {
             if database.relations[database.of_schema(number)].len() == 0 {
                 continue;
@@ -100,7 +100,7 @@ impl<'a> Search<'a> {
             if always_needed + changes.sum::<usize>() > WIDEST_ACTION {
                 let changes = schema.effects.iter().flat_map(|effect| &effect.changes);
                 for (atom, _) in changes.filter(|change| change.1) {
-                    additions[atom.symbol].push(Addition { atom, consumed: Vec::new() });
+                    add_effects[atom.symbol].push(AddEffect { atom, consumed: Vec::new() });
                 }
                 continue;
             }
@@ -116,12 +116,13 @@ impl<'a> Search<'a> {
                 let consumed = consumed.collect_vec();
                 for (atom, value) in &effect.changes {
                     if *value && !needs.present.contains(atom) {
-                        additions[atom.symbol].push(Addition { atom, consumed: consumed.clone() });
+                        add_effects[atom.symbol]
+                            .push(AddEffect { atom, consumed: consumed.clone() });
                     }
                 }
             }
         }
-        Ok(Self { additions, tried: FxHashSet::default(), balanced: Vec::new(), work: 0 })
+        Ok(Self { add_effects, tried: FxHashSet::default(), balanced: Vec::new(), work: 0 })
     }
 
     /// Finds the balanced candidates that `seed` grows into.
@@ -133,16 +134,16 @@ impl<'a> Search<'a> {
             if !self.tried.insert(in_standard_order(&candidate)) {
                 continue;
             }
-            let mut additions = candidate.keys().flat_map(|&member| &self.additions[member]);
+            let mut add_effects = candidate.keys().flat_map(|&member| &self.add_effects[member]);
             let mut work = candidate.len();
-            let unbalanced = additions.find(|Addition { atom, consumed }| {
+            let unbalanced = add_effects.find(|AddEffect { atom, consumed }| {
                 work += 1;
                 meter.add(consumed.len());
                 let group = parameters(&candidate, atom);
                 !consumed.iter().any(|other| parameters(&candidate, other) == group)
             });
             self.work += work;
-            let Some(Addition { atom, consumed }) = unbalanced else {
+            let Some(AddEffect { atom, consumed }) = unbalanced else {
                 self.balanced.push(candidate);
                 continue;
             };

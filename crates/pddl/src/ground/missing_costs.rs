@@ -4,9 +4,9 @@
 
 use pegplan_base::Stop;
 
-use super::conditions::{Conjunction, Grounder, Test, tidy};
+use super::conditions::{Conjunction, Grounder, Nnf, tidy};
 use super::join::{Cursor, Join};
-use super::prune::Reach;
+use super::prune::Reachability;
 use crate::model::{Atom, Schema};
 
 /// More would only bury the first.
@@ -19,7 +19,7 @@ pub(crate) struct MissingCost {
 }
 
 impl Grounder<'_, '_> {
-    pub(super) fn missing_costs(&mut self, reach: &Reach) -> Result<Vec<MissingCost>, Stop> {
+    pub(super) fn missing_costs(&mut self, reach: &Reachability) -> Result<Vec<MissingCost>, Stop> {
         let mut found = Vec::new();
         for schema in &self.database.model.schemas {
             for function in schema.cost_functions() {
@@ -33,14 +33,14 @@ impl Grounder<'_, '_> {
         &mut self,
         schema: &Schema,
         function: &Atom,
-        reach: &Reach,
+        reach: &Reachability,
         found: &mut Vec<MissingCost>,
     ) -> Result<(), Stop> {
         let (model, Schema { variables, arity, .. }) = (self.database.model, schema);
         let mut queries = vec![self.database.typed(0..*arity, variables)];
         queries[0].absent.push(self.database.has_value(function));
         self.database.narrow(&schema.precondition, true, variables, &mut queries);
-        let precondition = Test::new(&schema.precondition, true, variables, self.database);
+        let precondition = Nnf::new(&schema.precondition, true, variables, self.database);
         for query in queries {
             let join = Join::new(&query, |_| false, |it| it < *arity, &mut self.database.relations);
             // The precondition's quantifiers have their own values, and must not change the join's.
@@ -84,7 +84,7 @@ impl Grounder<'_, '_> {
     }
 }
 
-fn is_reached(all: &Conjunction, reach: &Reach) -> bool {
+fn is_reached(all: &Conjunction, reach: &Reachability) -> bool {
     all.conditions.iter().all(|&condition| reach.has(condition))
         && all.choices.iter().all(|choice| choice.iter().any(|way| is_reached(way, reach)))
 }

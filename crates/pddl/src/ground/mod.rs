@@ -30,7 +30,7 @@ pub(super) use self::halt::Halt;
 use self::halt::Subject;
 pub(super) use self::missing_costs::MissingCost;
 use self::operators::{Operators, Origin};
-use self::prune::{Reach, Relevance};
+use self::prune::{Reachability, Relevance};
 pub(super) use self::unreachable::Unreachable;
 use super::model::{Model, Role};
 
@@ -72,9 +72,9 @@ fn instantiate(grounder: &mut Grounder) -> Result<Option<Vec<Condition>>, Halt> 
         let added = grounder.add_actions(number, schema);
         added.map_err(|stop| Halt::within(stop, Subject::Schema(number), grounder.database))?;
     }
-    for (number, derivation) in model.derivations.iter().enumerate() {
-        let added = grounder.add_rules(derivation);
-        added.map_err(|stop| Halt::within(stop, Subject::Derivation(number), grounder.database))?;
+    for (number, axiom) in model.axioms.iter().enumerate() {
+        let added = grounder.add_rules(axiom);
+        added.map_err(|stop| Halt::within(stop, Subject::Axiom(number), grounder.database))?;
     }
     grounder.goal().map_err(|stop| Halt { stop, during: "grounding the goal".into() })
 }
@@ -86,7 +86,7 @@ fn reduce(
 ) -> Result<(Grounded, Vec<MissingCost>), Stop> {
     grounder.disjunctions = Default::default();
     let start = grounder.operators.start(grounder.database);
-    let reach = Reach::new(&grounder.operators, &start, grounder.meter)?;
+    let reach = Reachability::new(&grounder.operators, &start, grounder.meter)?;
     let missing_costs = grounder.missing_costs(&reach)?;
     let Grounder { database, meter, operators, .. } = grounder;
     let budget = meter.budget();

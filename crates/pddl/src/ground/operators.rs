@@ -86,7 +86,7 @@ impl Operators {
         for (number, predicate) in database.model.predicates.iter().enumerate() {
             let rows = 0..(self.first_facts[number + 1] - self.first_facts[number]) as u32;
             let is_fluent = predicate.role == Role::Fluent;
-            start.extend(rows.map(|row| is_fluent.then_some(row < database.at_start[number])));
+            start.extend(rows.map(|row| is_fluent.then_some(row < database.in_init[number])));
         }
         start.resize(self.fact_count, None);
         start

@@ -14,12 +14,12 @@ use super::operators::{Operators, Origin};
 const MOST_ROUNDS: usize = 4;
 
 /// What can come about if no condition, once met, is ever lost.
-pub(super) struct Reach {
+pub(super) struct Reachability {
     conditions: Vec<bool>,
     pub(super) operators: Vec<bool>,
 }
 
-impl Reach {
+impl Reachability {
     pub(super) fn new(
         operators: &Operators,
         start: &[Option<bool>],
@@ -103,20 +103,20 @@ pub(super) struct Relevance {
 impl Relevance {
     pub(super) fn new(
         operators: &Operators,
-        reach: &Reach,
+        reach: &Reachability,
         goal: &[Condition],
         meter: &mut Meter,
     ) -> Result<Self, Stop> {
-        let makers = by_condition(&operators.changes, operators.fact_count);
+        let achievers = by_condition(&operators.changes, operators.fact_count);
         let live = |condition: Condition| {
-            makers[condition.index()]
+            achievers[condition.index()]
                 .iter()
                 .map(|&it| it as usize)
                 .filter(|&it| reach.operators[it])
         };
         let mut helps = vec![false; operators.len()];
         let mut harms = vec![false; operators.len()];
-        let mut conditions = vec![false; makers.len()];
+        let mut conditions = vec![false; achievers.len()];
         let mut wanted = goal.to_vec();
         while let Some(condition) = wanted.pop() {
             meter.spend(1)?;
@@ -125,12 +125,12 @@ impl Relevance {
                 continue;
             }
             let is_new = |condition: &Condition| !conditions[condition.index()];
-            for maker in live(condition) {
-                let action = match operators.origins[maker] {
+            for achiever in live(condition) {
+                let action = match operators.origins[achiever] {
                     Origin::Effect { action } => action as usize,
-                    _ => maker,
+                    _ => achiever,
                 };
-                for operator in [maker, action] {
+                for operator in [achiever, action] {
                     if !std::mem::replace(&mut helps[operator], true) {
                         wanted
                             .extend(operators.conditions[operator].iter().copied().filter(is_new));
@@ -138,11 +138,11 @@ impl Relevance {
                 }
             }
             // An action can be left out, but an effect or a rule is only avoided by its conditions.
-            for spoiler in live(!condition) {
-                let is_action = matches!(operators.origins[spoiler], Origin::Action { .. });
-                if !is_action && !std::mem::replace(&mut harms[spoiler], true) {
+            for threat in live(!condition) {
+                let is_action = matches!(operators.origins[threat], Origin::Action { .. });
+                if !is_action && !std::mem::replace(&mut harms[threat], true) {
                     wanted
-                        .extend(operators.conditions[spoiler].iter().map(|&it| !it).filter(is_new));
+                        .extend(operators.conditions[threat].iter().map(|&it| !it).filter(is_new));
                 }
             }
         }

@@ -44,8 +44,8 @@ impl fmt::Display for Unreachable {
             "The goal needs {fact}, which cannot be reached even if nothing is ever deleted."
         )?;
         for Blocker { action, needs } in &self.blocked_by {
-            let maker = action.as_deref().unwrap_or("A rule");
-            write!(f, " {maker} would give {fact}, but needs {needs}.")?;
+            let achiever = action.as_deref().unwrap_or("A rule");
+            write!(f, " {achiever} would give {fact}, but needs {needs}.")?;
             fact = needs;
         }
         if self.is_traced {

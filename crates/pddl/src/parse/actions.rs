@@ -8,7 +8,7 @@ use super::declarations::name;
 use super::formulas::Scope;
 use super::{Parsed, Parser, unsupported};
 use crate::cost::Cost;
-use crate::model::{Amount, Atom, Charge, EQUALITY, Effect, Formula, Role, Schema};
+use crate::model::{Amount, Atom, CostEffect, EQUALITY, Effect, Formula, Role, Schema};
 use crate::spelling::unknown;
 use crate::syntax::{Items, Node};
 
@@ -17,7 +17,7 @@ const PARTS: [&str; 3] = [":parameters", ":precondition", ":effect"];
 /// What the effects of one action come to.
 struct Effects<'a, 'b> {
     effects: Vec<Effect>,
-    charges: Vec<Charge>,
+    cost_effects: Vec<CostEffect>,
     uses: &'b mut FunctionUses<'a>,
 }
 
@@ -81,7 +81,7 @@ impl<'a> Parser<'a> {
         }
         let arity = scope.variables.len();
         let precondition = precondition.map(|node| self.formula(node, &mut scope)).transpose()?;
-        let mut all = Effects { effects: vec![Effect::default()], charges: Vec::new(), uses };
+        let mut all = Effects { effects: vec![Effect::default()], cost_effects: Vec::new(), uses };
         effect.map(|node| self.effect(node, 0, &mut all, &mut scope)).transpose()?;
         Ok(Schema {
             name: name.to_owned(),
@@ -89,7 +89,7 @@ impl<'a> Parser<'a> {
             arity,
             precondition: precondition.unwrap_or_default(),
             effects: all.effects,
-            charges: all.charges,
+            cost_effects: all.cost_effects,
         })
     }
 
@@ -182,7 +182,7 @@ impl<'a> Parser<'a> {
                     Amount::Function(function)
                 }
             };
-            all.charges.push(Charge { amount, counts: self.metric == Some(counter) });
+            all.cost_effects.push(CostEffect { amount, counts: self.metric == Some(counter) });
         }
         Ok(())
     }
@@ -200,22 +200,22 @@ impl<'a> Parser<'a> {
         let tables: Vec<_> =
             functions.map(|it| extremes(&mut it.values.values().copied())).collect();
         let mut unit = Cost::ONE;
-        let mut dearest = (Cost::default(), None);
+        let mut costliest = (Cost::default(), None);
         for (schema, place) in self.model.schemas.iter().zip(places) {
             let mut total = Cost::default();
-            for charge in schema.charges.iter().filter(|charge| charge.counts) {
-                let (own_unit, most) = match &charge.amount {
+            for effect in schema.cost_effects.iter().filter(|effect| effect.counts) {
+                let (own_unit, most) = match &effect.amount {
                     Amount::Number(number) => (number.unit(), *number),
                     Amount::Function(function) => tables[function.symbol],
                 };
                 (unit, total) = (unit.min(own_unit), total.plus(most));
             }
-            if total > dearest.0 {
-                dearest = (total, Some(place.list));
+            if total > costliest.0 {
+                costliest = (total, Some(place.list));
             }
         }
         self.model.cost_unit = unit;
-        match dearest {
+        match costliest {
             (cost, Some(place)) if cost.in_units(unit) > LARGEST_COST => Err(place.fault(format!(
                 "this action can cost {cost}, but with costs in steps of {unit} the limit is {}",
                 unit.times(LARGEST_COST)

@@ -6,11 +6,11 @@ use pegplan_planning::components;
 
 use super::formulas::Scope;
 use super::{Parsed, Parser};
-use crate::model::{Atom, Derivation, EQUALITY, Formula, Role, Term};
+use crate::model::{Atom, Axiom, EQUALITY, Formula, Role, Term};
 use crate::syntax::{Items, Node};
 
 impl<'a> Parser<'a> {
-    pub(super) fn read_derivations(&mut self, sections: Vec<Items<'a>>) -> Parsed<()> {
+    pub(super) fn read_axioms(&mut self, sections: Vec<Items<'a>>) -> Parsed<()> {
         // A body may name a predicate that only a later head declares.
         let mut heads = Vec::new();
         for mut section in sections {
@@ -29,22 +29,20 @@ impl<'a> Parser<'a> {
                 self.bind(parameters, &mut scope)?.into_iter().map(Term::Variable).collect();
             let body = self.formula(body, &mut scope)?;
             let head = Atom { symbol, terms };
-            self.model.derivations.push(Derivation { head, variables: scope.variables, body });
+            self.model.axioms.push(Axiom { head, variables: scope.variables, body });
         }
         self.stratify(heads.iter().map(|head| head.0).collect())
     }
 
     fn stratify(&mut self, places: Vec<Node>) -> Parsed<()> {
-        let (derivations, predicates) = (&self.model.derivations, &mut self.model.predicates);
-        if derivations.is_empty() {
+        let (axioms, predicates) = (&self.model.axioms, &mut self.model.predicates);
+        if axioms.is_empty() {
             return Ok(());
         }
         let mut reads = Vec::new();
-        for (derivation, &place) in derivations.iter().zip(&places) {
-            let head = derivation.head.symbol;
-            visit(&derivation.body, true, &mut |read, value| {
-                reads.push((head, read, value, place))
-            });
+        for (axiom, &place) in axioms.iter().zip(&places) {
+            let head = axiom.head.symbol;
+            visit(&axiom.body, true, &mut |read, value| reads.push((head, read, value, place)));
         }
         let edges = reads.iter().map(|&(head, read, ..)| (head, read as u32));
         let mut strata = vec![0; predicates.len()];
@@ -53,7 +51,7 @@ impl<'a> Parser<'a> {
         {
             members.iter().for_each(|&member| strata[member as usize] = stratum);
         }
-        for Derivation { head, .. } in derivations {
+        for Axiom { head, .. } in axioms {
             predicates[head.symbol].role = Role::Derived { stratum: strata[head.symbol] };
         }
         match reads.iter().find(|&&(head, read, value, _)| !value && strata[head] == strata[read]) {

@@ -11,7 +11,7 @@ use crate::syntax::{Items, Node};
 /// At most so many variables are in scope at once, which bounds every recursion over them.
 const MOST_VARIABLES: usize = 500;
 
-/// The variables of one action, derivation or goal.
+/// The variables of one action, axiom or goal.
 #[derive(Default)]
 pub(super) struct Scope {
     pub(super) variables: Vec<Variable>,

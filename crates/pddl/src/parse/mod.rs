@@ -124,12 +124,12 @@ impl<'a> Parser<'a> {
         self.declare_types_and_objects(domain.all(":types"), objects)?;
         self.declare_predicates(domain.all(":predicates").flatten())?;
         domain.all(":functions").try_for_each(|section| self.declare_functions(section))?;
-        self.read_derivations(domain.all(":derived").collect())?;
+        self.read_axioms(domain.all(":derived").collect())?;
         problem.single(":metric")?.map(|section| self.read_metric(section)).transpose()?;
         self.read_actions(domain.all(":action").collect())?;
         self.model.init_span =
             problem.all(":init").next().map_or(problem.whole, |it| it.list).range();
-        self.read_start(problem.all(":init").flatten())?;
+        self.read_init(problem.all(":init").flatten())?;
         self.choose_cost_unit(domain.all(":action"))?;
         let goal = problem.single(":goal")?;
         self.read_goal(

@@ -31,7 +31,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    pub(super) fn read_start(&mut self, facts: impl Iterator<Item = Node<'a>>) -> Parsed<()> {
+    pub(super) fn read_init(&mut self, facts: impl Iterator<Item = Node<'a>>) -> Parsed<()> {
         let mut denied = Vec::new();
         for (count, fact) in facts.enumerate() {
             if count % STRIDE == 0 {
@@ -40,7 +40,7 @@ impl<'a> Parser<'a> {
             self.initial_fact(fact, &mut denied)?;
         }
         if !denied.is_empty() {
-            let stated: rustc_hash::FxHashSet<_> = self.model.start.iter().collect();
+            let stated: rustc_hash::FxHashSet<_> = self.model.init.iter().collect();
             if let Some((_, place)) = denied.iter().find(|it| stated.contains(&it.0[..])) {
                 return Err(place.fault("the :init also says that this fact is true"));
             }
@@ -77,7 +77,7 @@ impl<'a> Parser<'a> {
             _ => {
                 let atom = self.atom(node, &scope)?;
                 self.refuse_computed(&atom, node, "the :init cannot state it")?;
-                self.model.start.push(numbers(&atom));
+                self.model.init.push(numbers(&atom));
             }
         }
         Ok(())

@@ -109,9 +109,9 @@ impl<'a> Parser<'a> {
             let changes = schema.effects.iter().flat_map(|effect| &effect.changes);
             changes.filter(|change| change.1).map(|change| (&change.0, &schema.variables))
         });
-        let heads = model.derivations.iter().map(|rule| (&rule.head, &rule.variables));
+        let heads = model.axioms.iter().map(|rule| (&rule.head, &rule.variables));
         let mut made = effects.chain(heads).filter(|(atom, _)| atom.symbol == goal.symbol);
-        let mut stated = model.start.iter().filter(|fact| fact[0] as usize == goal.symbol);
+        let mut stated = model.init.iter().filter(|fact| fact[0] as usize == goal.symbol);
         made.any(|(atom, variables)| {
             goal.terms.iter().zip(atom.terms.iter().map(|&it| values(it, variables))).all(meet)
         }) || stated.any(|fact| {

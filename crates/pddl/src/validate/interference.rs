@@ -16,7 +16,8 @@ pub(super) struct Footprint<'a> {
     pub(super) changes: Vec<(Fact, bool)>,
 }
 
-/// The step at `place` reads `fact`, or gives it one value, and the one at `other` gives it `value`.
+/// The step at `place` reads `fact` or gives it the opposite of `value`, which is what the step at
+/// `other` gives it.
 pub(super) struct Conflict {
     pub(super) place: usize,
     pub(super) other: usize,
@@ -59,7 +60,7 @@ fn facts_read(model: &Model, step: &Footprint, meter: &mut Meter) -> Result<Vec<
     let mut next = 0;
     while let Some(fact) = read.get(next).cloned() {
         next += 1;
-        for rule in model.derivations.iter().filter(|rule| rule.head.symbol == fact[0] as usize) {
+        for rule in model.axioms.iter().filter(|rule| rule.head.symbol == fact[0] as usize) {
             let scope = &mut Scope::new(&rule.variables, &fact[1..]);
             mention(model, &rule.body, scope, &mut |fact| note(fact, &mut read), meter)?;
         }

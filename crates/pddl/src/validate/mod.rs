@@ -107,7 +107,8 @@ struct Replay<'a> {
 }
 
 impl<'a> Replay<'a> {
-    /// Takes the steps of one time, all from the same state. Gives the place of one that fails, and why.
+    /// Takes the steps of one time, all from the same state. If one fails, it gives its place
+    /// and the cause.
     fn take_together(&mut self, steps: &[Step]) -> Result<Option<(usize, String)>, Stop> {
         let mut footprints = Vec::new();
         for (place, step) in steps.iter().enumerate() {
@@ -175,8 +176,8 @@ impl<'a> Replay<'a> {
         if self.model.initial_cost.is_none() {
             self.cost = self.cost.plus(Cost::ONE);
         }
-        for charge in &schema.charges {
-            let amount = match &charge.amount {
+        for effect in &schema.cost_effects {
+            let amount = match &effect.amount {
                 Amount::Number(number) => *number,
                 Amount::Function(atom) => {
                     let function = &self.model.functions[atom.symbol];
@@ -189,7 +190,7 @@ impl<'a> Replay<'a> {
                     })?
                 }
             };
-            if charge.counts {
+            if effect.counts {
                 self.cost = self.cost.plus(amount);
             }
         }

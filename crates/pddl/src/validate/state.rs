@@ -10,7 +10,7 @@ use pegplan_base::limits::Budget;
 use pegplan_base::meter::Meter;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::model::{Atom, Derivation, EQUALITY, Formula, Model, Object, Role, Term, Variable};
+use crate::model::{Atom, Axiom, EQUALITY, Formula, Model, Object, Role, Term, Variable};
 
 /// The value of a variable that has none yet.
 pub(super) const UNBOUND: Object = Object::MAX;
@@ -22,7 +22,7 @@ const WORTH_NARROWING: usize = 8;
 /// A predicate, and then its objects.
 pub(super) type Fact = Vec<u32>;
 
-/// The variables of a schema, a derivation or the goal, with their values.
+/// The variables of a schema, an axiom or the goal, with their values.
 #[derive(Clone)]
 pub(super) struct Scope<'a> {
     pub(super) variables: &'a [Variable],
@@ -48,7 +48,7 @@ pub(super) struct State<'a> {
     facts: FxHashSet<Fact>,
     /// For a static predicate and a column, its facts by the object there. Made when first needed.
     statics: FxHashMap<(usize, usize), FactsByObject<'a>>,
-    derivations: Vec<Vec<&'a Derivation>>,
+    axioms: Vec<Vec<&'a Axiom>>,
     derived: Derived,
     pub(super) meter: Meter<'a>,
 }
@@ -74,11 +74,11 @@ struct Entry {
 
 impl<'a> State<'a> {
     pub(super) fn start(model: &'a Model, budget: &'a Budget) -> Self {
-        let mut derivations = vec![Vec::new(); model.predicates.len()];
-        model.derivations.iter().for_each(|rule| derivations[rule.head.symbol].push(rule));
-        let facts = model.start.iter().map(<[u32]>::to_vec).collect();
+        let mut axioms = vec![Vec::new(); model.predicates.len()];
+        model.axioms.iter().for_each(|rule| axioms[rule.head.symbol].push(rule));
+        let facts = model.init.iter().map(<[u32]>::to_vec).collect();
         let (statics, derived) = Default::default();
-        Self { model, facts, statics, derivations, derived, meter: Meter::new(budget, STRIDE) }
+        Self { model, facts, statics, axioms, derived, meter: Meter::new(budget, STRIDE) }
     }
 
     /// Deletes, and then adds.
@@ -197,7 +197,7 @@ impl<'a> State<'a> {
             known.min_by_key(|it| matches!(atom.terms[it.0], Term::Object(_)))?;
         let by_object = self.statics.entry((atom.symbol, column)).or_insert_with(|| {
             let mut by_object = FactsByObject::default();
-            for fact in model.start.iter().filter(|fact| fact[0] as usize == atom.symbol) {
+            for fact in model.init.iter().filter(|fact| fact[0] as usize == atom.symbol) {
                 by_object.entry(fact[1 + column]).or_default().push(&fact[1..]);
             }
             by_object
@@ -241,7 +241,7 @@ impl<'a> State<'a> {
 
     fn follows(&mut self, fact: &[u32]) -> Result<bool, Stop> {
         let (objects, types) = (&fact[1..], &self.model.types);
-        for rule in self.derivations[fact[0] as usize].clone() {
+        for rule in self.axioms[fact[0] as usize].clone() {
             let fits =
                 objects.iter().zip(&rule.variables).all(|(&it, of)| types[of.of_type].has(it));
             if fits && self.holds(&rule.body, &mut Scope::new(&rule.variables, objects))? {

@@ -84,7 +84,7 @@ fn steps_of_answer(json: &str) -> Result<Vec<Step>, String> {
     // The parser's own message would repeat text from a file that may be anything.
     let answer: Answer = serde_json::from_str(json).map_err(|error| {
         let (line, column) = (error.line(), error.column());
-        format!("line {line}, column {column}: expected one JSON answer, with a list of steps as its plan")
+        format!("line {line}, column {column}: expected one JSON answer that has a plan")
     })?;
     Step::list(&answer.plan)
 }
@@ -261,7 +261,7 @@ impl<'a> Reader<'a> {
                 _ => return Err(self.fault(start, EXPECTED_STEP)),
             }
         }
-        // The first is the time that planning took, and the second is FF's own step to a goal with 'or'.
+        // These are the time that planning took, and FF's own last step to a goal with 'or'.
         let is_remark =
             matches!(words[..], ["time", it] if number(it).is_some()) || words == ["reach-goal"];
         Ok(Step::of_words(words).filter(|it| !is_remark || self.actions.contains(&*it.name)))

@@ -5,7 +5,7 @@ use pegplan_planning::Instance;
 
 use crate::parse;
 
-/// The actions of each shape, with `width` facts. `#` stands for the number of one, and `%` for the next.
+/// A domain of each shape, with `width` facts. `#` is the number of one, and `%` of the next.
 fn shapes(width: usize) -> [String; 5] {
     let each = |text: &str| -> String {
         (0..width)

@@ -84,6 +84,7 @@ fn decode<P: PuzzleCommand>(
             &budget,
         )?)
     })?;
+    P::warnings_of(&answer).into_iter().for_each(|doubt| session.warn(doubt));
     puzzle.print(&answer, &style, session)?;
     Ok(Exit::of(P::ending(&answer)))
 }

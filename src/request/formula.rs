@@ -110,5 +110,6 @@ fn decoded<P: Puzzle>(
         _ => Error::solver(format!("the solver's answer is refused: {fault}")),
     })?;
     let answer = puzzle.decoded(found.confirmed_unless(question.trust_solver), file, &budget)?;
+    P::warnings_of(&answer).into_iter().for_each(asker.warn);
     puzzle.answer_to_json(answer, asker)
 }

@@ -5,7 +5,6 @@
 mod answer;
 mod brackets;
 mod cost;
-mod error;
 pub mod files;
 mod ground;
 mod keys;
@@ -14,8 +13,8 @@ mod parse;
 mod problem;
 pub mod question;
 mod solve;
-#[cfg(test)]
-mod stop_tests;
+mod source;
+mod spelling;
 mod syntax;
 mod validate;
 mod verify;

@@ -1,6 +1,7 @@
 //! A domain and a problem as they were written, with every name resolved to a number.
 
 use std::fmt::{self, Display};
+use std::ops::Range;
 
 use pegplan_base::lists::Lists;
 use rustc_hash::FxHashMap;
@@ -22,9 +23,11 @@ pub(super) struct Model {
     pub(super) predicates: Vec<Predicate>,
     pub(super) functions: Vec<Function>,
     pub(super) schemas: Vec<Schema>,
-    pub(super) derivations: Vec<Derivation>,
+    pub(super) axioms: Vec<Axiom>,
     /// Each fact that is true at the start, as its predicate and then its objects.
-    pub(super) start: Lists<u32>,
+    pub(super) init: Lists<u32>,
+    /// The place of the `:init` in the problem's text.
+    pub(super) init_span: Range<usize>,
     pub(super) goal: Formula,
     pub(super) goal_variables: Vec<Variable>,
     /// The cost before the first action, if there is a metric. Without one, every action costs 1.
@@ -34,11 +37,13 @@ pub(super) struct Model {
 }
 
 /// Each `(either ...)` is a type of its own.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Type {
     pub(super) name: String,
     /// Sorted, and with those of its subtypes.
     pub(super) members: Vec<Object>,
+    /// Those directly below it.
+    pub(super) subtypes: Vec<usize>,
 }
 
 #[derive(Debug)]
@@ -62,7 +67,7 @@ pub(super) enum Role {
 #[derive(Debug)]
 pub(super) struct Function {
     pub(super) name: String,
-    pub(super) arity: usize,
+    pub(super) types: Vec<usize>,
     pub(super) values: FxHashMap<Vec<Object>, Cost>,
 }
 
@@ -72,14 +77,14 @@ pub(super) struct Variable {
     pub(super) of_type: usize,
 }
 
-/// A variable is known by its place among all those of its schema, derivation or goal.
+/// A variable is known by its place among all those of its schema, axiom or goal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Term {
     Variable(usize),
     Object(Object),
 }
 
-/// A predicate, or in a [`Charge`] a function, with its arguments.
+/// A predicate, or in a [`CostEffect`] a function, with its arguments.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Atom {
     pub(super) symbol: usize,
@@ -112,7 +117,7 @@ pub(super) struct Schema {
     pub(super) precondition: Formula,
     /// The first has no variables and no condition.
     pub(super) effects: Vec<Effect>,
-    pub(super) charges: Vec<Charge>,
+    pub(super) cost_effects: Vec<CostEffect>,
 }
 
 /// For all values of `variables` that meet `condition`, each atom gets its value.
@@ -125,7 +130,7 @@ pub(super) struct Effect {
 
 /// What an action adds to a counter. It cannot be taken where the amount has no value.
 #[derive(Debug)]
-pub(super) struct Charge {
+pub(super) struct CostEffect {
     pub(super) amount: Amount,
     /// The counter is the one that the metric names.
     pub(super) counts: bool,
@@ -139,7 +144,7 @@ pub(super) enum Amount {
 
 /// A rule for a derived predicate.
 #[derive(Debug)]
-pub(super) struct Derivation {
+pub(super) struct Axiom {
     /// Its terms are the first variables, in order.
     pub(super) head: Atom,
     pub(super) variables: Vec<Variable>,
@@ -147,6 +152,10 @@ pub(super) struct Derivation {
 }
 
 impl Term {
+    pub(super) fn variable(&self) -> Option<usize> {
+        if let Self::Variable(variable) = *self { Some(variable) } else { None }
+    }
+
     pub(super) fn value(self, binding: &[Object]) -> Object {
         match self {
             Self::Variable(variable) => binding[variable],
@@ -158,6 +167,16 @@ impl Term {
 impl Atom {
     pub(super) fn objects(&self, binding: &[Object]) -> impl Iterator<Item = Object> + Clone {
         self.terms.iter().map(|term| term.value(binding))
+    }
+}
+
+impl Schema {
+    /// The functions whose values its cost needs.
+    pub(super) fn cost_functions(&self) -> impl Iterator<Item = &Atom> {
+        self.cost_effects.iter().filter_map(|effect| match &effect.amount {
+            Amount::Number(_) => None,
+            Amount::Function(atom) => Some(atom),
+        })
     }
 }
 

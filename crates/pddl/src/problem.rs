@@ -8,27 +8,22 @@ use pegplan_base::limits::Budget;
 use pegplan_base::{Error, Limits};
 use serde::{Deserialize, Serialize};
 
-use super::error::Source;
+use super::files;
 use super::model::Model;
+use super::parse::{Slips, parse};
+use super::source::Source;
 use super::validate::{Validation, read_steps, validate};
-use super::{files, parse};
 
 /// A PDDL problem with its domain. Cloning it is cheap.
 #[derive(Clone, Debug)]
 pub struct Problem {
     pub(super) model: Arc<Model>,
-    pub(super) doubts: Arc<[String]>,
+    pub(super) slips: Arc<Slips>,
     /// Empty for a problem that was given as text.
     pub paths: Paths,
-    pub(super) texts: Arc<Texts>,
+    /// The domain and the problem.
+    pub(super) sources: [Arc<Source>; 2],
     pub(super) reading_time: Duration,
-}
-
-/// The keys by which a formula holds its problem, so that it decodes without the files.
-#[derive(Debug, Serialize)]
-pub(super) struct Texts {
-    pub(super) domain_text: String,
-    pub(super) problem_text: String,
 }
 
 /// The keys by which answers, suites and formulas name a problem.
@@ -51,7 +46,7 @@ impl Problem {
         let budget = limits.start();
         let (domain, problem) =
             (Source::of_text("domain", domain)?, Source::of_text("problem", problem)?);
-        Self::new(&domain, &problem, Paths::default(), Duration::ZERO, &budget)
+        Self::new([domain, problem].map(Arc::new), Paths::default(), Duration::ZERO, &budget)
     }
 
     /// Reads the files of a domain and a problem.
@@ -66,38 +61,39 @@ impl Problem {
     /// With no `domain`, that is found beside the problem.
     pub fn load(domain: Option<&Path>, path: &Path, budget: &Budget) -> Result<Self, Error> {
         let before = budget.elapsed();
-        let problem = Source::read(path)?;
+        let problem = Arc::new(Source::read(path, budget)?);
         let beside = || files::domain_beside(path, &problem, budget);
         let domain_file = domain.map_or_else(beside, |given| Ok(given.to_owned()))?;
-        let domain = (domain_file != path).then(|| Source::read(&domain_file)).transpose()?;
+        let domain = if domain_file == path {
+            problem.clone()
+        } else {
+            Source::read(&domain_file, budget)?.into()
+        };
         let paths = Paths { domain_file: Some(domain_file), problem_file: Some(path.to_owned()) };
-        Self::new(domain.as_ref().unwrap_or(&problem), &problem, paths, before, budget)
+        Self::new([domain, problem], paths, before, budget)
     }
 
     /// Reading began when `budget` had run for `before`.
     pub(super) fn new(
-        domain: &Source,
-        problem: &Source,
+        sources: [Arc<Source>; 2],
         paths: Paths,
         before: Duration,
         budget: &Budget,
     ) -> Result<Self, Error> {
-        let (model, doubts) = parse::parse(domain, problem, budget)?;
+        let (model, slips) = parse(&sources[0], &sources[1], budget)?;
         Ok(Self {
             model: model.into(),
-            doubts: doubts.into(),
+            slips: slips.into(),
             paths,
-            texts: Arc::new(Texts {
-                domain_text: domain.text.clone(),
-                problem_text: problem.text.clone(),
-            }),
+            sources,
             reading_time: budget.elapsed() - before,
         })
     }
 
-    /// What was accepted but may be a slip, each with its place.
+    /// What was accepted but may be a slip, each with its place. What only grounding shows is in
+    /// [`Answer::warnings`](crate::Answer::warnings).
     pub fn warnings(&self) -> &[String] {
-        &self.doubts
+        &self.slips.warnings
     }
 
     /// Validates the text of a plan file from any planner.
@@ -106,14 +102,14 @@ impl Problem {
     }
 
     pub fn check_text(&self, plan: &str, budget: &Budget) -> Result<Validation, Error> {
-        self.check_source(&Source::of_text("plan", plan)?, budget)
+        self.check_source(Source::of_text("plan", plan)?, budget)
     }
 
     pub fn check_file(&self, plan: &Path, budget: &Budget) -> Result<Validation, Error> {
-        self.check_source(&Source::read(plan)?, budget)
+        self.check_source(Source::read(plan, budget)?, budget)
     }
 
-    fn check_source(&self, plan: &Source, budget: &Budget) -> Result<Validation, Error> {
-        Ok(validate(&self.model, &read_steps(plan, budget)?, budget)?)
+    fn check_source(&self, plan: Source, budget: &Budget) -> Result<Validation, Error> {
+        Ok(validate(&self.model, &read_steps(plan, &self.model, budget)?, budget)?)
     }
 }

@@ -141,10 +141,12 @@ impl Question for Solve {
         let options = self.options(asker)?;
         let limits = asker.limits(Problem::usual_timeout(&options));
         let budget = limits.start();
-        Ok(SolveReply::Planned(match self.statement.problem(asker, &budget) {
+        let answer = match self.statement.problem(asker, &budget) {
             Err(Error::Stopped(stop)) => Answer::unread(stop, options.engine, budget.elapsed()),
             read => read?.solve_within(&options.limits(limits), &budget)?,
-        }))
+        };
+        Problem::warnings_of(&answer).into_iter().for_each(asker.warn);
+        Ok(SolveReply::Planned(answer))
     }
 }
 

@@ -28,6 +28,11 @@ pub trait Instance: Debug + Send + Sync {
     /// `None`. False must be proved; an engine that cannot tell gives [`Stop::Incomplete`].
     fn can_beat(&self, plan: Option<&Plan>, budget: &Budget) -> Result<bool, Stop>;
 
+    /// For whoever is about to say that its task has no plan: fails if a slip in the input may be why.
+    fn check_denial(&self, _budget: &Budget) -> Result<(), Error> {
+        Ok(())
+    }
+
     /// What a plan of its task costs in the problem's own terms.
     fn stated_cost(&self, plan: &Plan) -> f64 {
         plan.cost as f64
@@ -75,6 +80,11 @@ pub trait Domain: Instance + Clone + 'static {
     ) -> Result<Self::Answer, Error>;
 
     fn ending(answer: &Self::Answer) -> Ending;
+
+    /// The doubts about the input that came up on the way to `answer`.
+    fn warnings_of(_answer: &Self::Answer) -> Vec<String> {
+        Vec::new()
+    }
 
     /// How long to look for an answer where users have not said.
     fn usual_timeout(_options: &Options<Self::Engine>) -> Duration {

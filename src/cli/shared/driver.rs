@@ -88,6 +88,7 @@ pub(crate) fn drive<P: PuzzleCommand>(
         unwritten_proof.take_if(|_| solved.is_some());
     }
     let answer = solved.map_or_else(|| solve(&puzzle, session), Ok)?;
+    P::warnings_of(&answer).into_iter().for_each(|doubt| session.warn(doubt));
     if !export.takes_standard_output() {
         puzzle.print(&answer, style, session)?;
     }

@@ -5,11 +5,11 @@
 
 use itertools::{Itertools, iproduct};
 use pegplan_base::Stop;
+use pegplan_base::meter::{Meter, Reservation};
 use pegplan_planning::Condition;
 use rustc_hash::FxHashMap;
 
 use super::database::Database;
-use super::effort::Effort;
 use super::join::{Cursor, Join};
 use super::operators::{Operators, Origin};
 use crate::model::{Atom, Formula, Object, Variable};
@@ -17,19 +17,19 @@ use crate::model::{Atom, Formula, Object, Variable};
 /// The most conjunctions into which one formula is multiplied out.
 pub(super) const MOST_CONJUNCTIONS: usize = 16;
 
-/// A formula with its negations at the atoms, and a join for each quantifier.
-pub(super) enum Test<'a> {
+/// A formula in negation normal form, with a join for each quantifier.
+pub(super) enum Nnf<'a> {
     Literal(&'a Atom, bool),
-    All(Vec<Test<'a>>),
-    Any(Vec<Test<'a>>),
+    All(Vec<Nnf<'a>>),
+    Any(Vec<Nnf<'a>>),
     /// The join leaves out only values for which the body is sure to be true.
-    Every(Join, Box<Test<'a>>),
+    Every(Join, Box<Nnf<'a>>),
     /// The join leaves out only values for which the body is sure to be false.
-    Some(Join, Box<Test<'a>>),
+    Some(Join, Box<Nnf<'a>>),
 }
 
-impl<'a> Test<'a> {
-    /// The test that `formula` has `value`.
+impl<'a> Nnf<'a> {
+    /// That `formula` has `value`.
     pub(super) fn new(
         formula: &'a Formula,
         value: bool,
@@ -78,9 +78,7 @@ pub(super) fn candidates(
 ) -> Join {
     let mut query = database.typed(bound.iter().copied(), variables);
     database.require(formula, value, &mut query);
-    let mut is_bound = vec![true; variables.len()];
-    bound.iter().for_each(|&variable| is_bound[variable] = false);
-    Join::new(&query, is_bound, &mut database.relations)
+    Join::new(&query, |it| !bound.contains(&it), |_| true, &mut database.relations)
 }
 
 /// All of the conditions, and one alternative of each choice.
@@ -115,7 +113,8 @@ pub(super) fn tidy(conditions: &mut Vec<Condition>) -> bool {
 /// What is needed to ground formulas, and where the results go.
 pub(super) struct Grounder<'a, 'b> {
     pub(super) database: &'b mut Database<'a>,
-    pub(super) effort: &'b mut Effort<'a>,
+    pub(super) meter: &'b mut Meter<'a>,
+    pub(super) memory: &'b Reservation,
     pub(super) operators: Operators,
     pub(super) binding: Vec<Object>,
     /// The derived fact of each disjunction that has one.
@@ -124,7 +123,7 @@ pub(super) struct Grounder<'a, 'b> {
 
 impl Grounder<'_, '_> {
     pub(super) fn advance(&mut self, join: &Join, cursor: &mut Cursor) -> Result<bool, Stop> {
-        join.advance(cursor, &self.database.relations, &mut self.binding, self.effort)
+        join.advance(cursor, &self.database.relations, &mut self.binding, self.meter)
     }
 
     /// The condition that `atom` has `value`, or whether it has if that never changes.
@@ -137,29 +136,30 @@ impl Grounder<'_, '_> {
     }
 
     /// Adds `test` to `all`. False if it can never hold.
-    pub(super) fn conjoin(&mut self, test: &Test, all: &mut Conjunction) -> Result<bool, Stop> {
+    pub(super) fn conjoin(&mut self, test: &Nnf, all: &mut Conjunction) -> Result<bool, Stop> {
+        self.meter.add(1);
         match test {
-            Test::Literal(atom, value) => match self.literal(atom, *value) {
+            Nnf::Literal(atom, value) => match self.literal(atom, *value) {
                 Ok(condition) => all.conditions.push(condition),
                 Err(holds) => return Ok(holds),
             },
-            Test::All(parts) => {
+            Nnf::All(parts) => {
                 for part in parts {
                     if !self.conjoin(part, all)? {
                         return Ok(false);
                     }
                 }
             }
-            Test::Every(join, body) => {
+            Nnf::Every(join, body) => {
                 let mut cursor = Cursor::default();
                 while self.advance(join, &mut cursor)? {
                     if !self.conjoin(body, all)? {
                         return Ok(false);
                     }
-                    self.effort.hold(size_of::<Condition>());
+                    self.memory.charge(size_of::<Condition>())?;
                 }
             }
-            Test::Any(_) | Test::Some(..) => {
+            Nnf::Any(_) | Nnf::Some(..) => {
                 let mut choice = Vec::new();
                 if self.disjoin(test, &mut choice)? {
                     return Ok(true);
@@ -178,16 +178,16 @@ impl Grounder<'_, '_> {
     }
 
     /// Adds the ways in which `test` can hold to `any`. True if it always holds.
-    fn disjoin(&mut self, test: &Test, any: &mut Vec<Conjunction>) -> Result<bool, Stop> {
+    fn disjoin(&mut self, test: &Nnf, any: &mut Vec<Conjunction>) -> Result<bool, Stop> {
         match test {
-            Test::Any(parts) => {
+            Nnf::Any(parts) => {
                 for part in parts {
                     if self.disjoin(part, any)? {
                         return Ok(true);
                     }
                 }
             }
-            Test::Some(join, body) => {
+            Nnf::Some(join, body) => {
                 let mut cursor = Cursor::default();
                 while self.advance(join, &mut cursor)? {
                     if self.disjoin(body, any)? {
@@ -198,7 +198,7 @@ impl Grounder<'_, '_> {
             _ => {
                 let mut all = Conjunction::default();
                 if self.conjoin(test, &mut all)? && tidy(&mut all.conditions) {
-                    self.effort.hold(size_of::<Conjunction>());
+                    self.memory.charge(size_of::<Conjunction>())?;
                     match (&all.conditions[..], &mut all.choices[..]) {
                         ([], []) => return Ok(true),
                         ([], [only]) => any.append(only),

@@ -5,41 +5,41 @@
 
 use pegplan_base::Stop;
 use pegplan_base::lists::Lists;
+use pegplan_base::meter::Meter;
 use pegplan_planning::{Condition, FactId};
 
-use super::effort::Effort;
 use super::operators::{Operators, Origin};
 
 /// Each round can show more derived facts to be constant. Stopping early only prunes less.
 const MOST_ROUNDS: usize = 4;
 
 /// What can come about if no condition, once met, is ever lost.
-pub(super) struct Reach {
+pub(super) struct Reachability {
     conditions: Vec<bool>,
     pub(super) operators: Vec<bool>,
 }
 
-impl Reach {
+impl Reachability {
     pub(super) fn new(
         operators: &Operators,
         start: &[Option<bool>],
-        effort: &mut Effort,
+        meter: &mut Meter,
     ) -> Result<Self, Stop> {
         let readers = by_condition(&operators.conditions, operators.fact_count);
         let facts = || (0..operators.fact_count).map(FactId::new);
         // A derived fact is taken to be false somewhere, unless it follows from constants.
         let mut given: Vec<_> = facts().map(|it| it.is(start[it.index()] == Some(true))).collect();
-        let mut reach = Self::spread(operators, &readers, given.clone(), false, effort)?;
+        let mut reach = Self::spread(operators, &readers, given.clone(), false, meter)?;
         for _ in (0..MOST_ROUNDS).take_while(|_| start.contains(&None)) {
             let all = facts().flat_map(|fact| [!fact, fact.into()]);
             let constants = all.filter(|&condition| reach.is_certain(condition)).collect();
-            let certain = Self::spread(operators, &readers, constants, true, effort)?;
+            let certain = Self::spread(operators, &readers, constants, true, meter)?;
             let before = given.len();
             given.retain(|&condition| !certain.has(!condition));
             if given.len() == before {
                 break;
             }
-            reach = Self::spread(operators, &readers, given.clone(), false, effort)?;
+            reach = Self::spread(operators, &readers, given.clone(), false, meter)?;
         }
         Ok(reach)
     }
@@ -49,7 +49,7 @@ impl Reach {
         readers: &Lists<u32>,
         mut news: Vec<Condition>,
         only_rules: bool,
-        effort: &mut Effort,
+        meter: &mut Meter,
     ) -> Result<Self, Stop> {
         let lacks = |(conditions, origin): (&[Condition], &Origin)| match origin {
             Origin::Rule => conditions.len() as u32,
@@ -62,7 +62,7 @@ impl Reach {
         let mut conditions = vec![false; readers.len()];
         news.iter().for_each(|condition| conditions[condition.index()] = true);
         loop {
-            effort.tick()?;
+            meter.spend(1)?;
             let fired = ready.pop();
             let mut supply = |operator: usize| {
                 missing[operator] -= 1;
@@ -103,34 +103,34 @@ pub(super) struct Relevance {
 impl Relevance {
     pub(super) fn new(
         operators: &Operators,
-        reach: &Reach,
+        reach: &Reachability,
         goal: &[Condition],
-        effort: &mut Effort,
+        meter: &mut Meter,
     ) -> Result<Self, Stop> {
-        let makers = by_condition(&operators.changes, operators.fact_count);
+        let achievers = by_condition(&operators.changes, operators.fact_count);
         let live = |condition: Condition| {
-            makers[condition.index()]
+            achievers[condition.index()]
                 .iter()
                 .map(|&it| it as usize)
                 .filter(|&it| reach.operators[it])
         };
         let mut helps = vec![false; operators.len()];
         let mut harms = vec![false; operators.len()];
-        let mut conditions = vec![false; makers.len()];
+        let mut conditions = vec![false; achievers.len()];
         let mut wanted = goal.to_vec();
         while let Some(condition) = wanted.pop() {
-            effort.tick()?;
+            meter.spend(1)?;
             let is_constant = reach.is_certain(condition) || reach.is_certain(!condition);
             if is_constant || std::mem::replace(&mut conditions[condition.index()], true) {
                 continue;
             }
             let is_new = |condition: &Condition| !conditions[condition.index()];
-            for maker in live(condition) {
-                let action = match operators.origins[maker] {
+            for achiever in live(condition) {
+                let action = match operators.origins[achiever] {
                     Origin::Effect { action } => action as usize,
-                    _ => maker,
+                    _ => achiever,
                 };
-                for operator in [maker, action] {
+                for operator in [achiever, action] {
                     if !std::mem::replace(&mut helps[operator], true) {
                         wanted
                             .extend(operators.conditions[operator].iter().copied().filter(is_new));
@@ -138,11 +138,11 @@ impl Relevance {
                 }
             }
             // An action can be left out, but an effect or a rule is only avoided by its conditions.
-            for spoiler in live(!condition) {
-                let is_action = matches!(operators.origins[spoiler], Origin::Action { .. });
-                if !is_action && !std::mem::replace(&mut harms[spoiler], true) {
+            for threat in live(!condition) {
+                let is_action = matches!(operators.origins[threat], Origin::Action { .. });
+                if !is_action && !std::mem::replace(&mut harms[threat], true) {
                     wanted
-                        .extend(operators.conditions[spoiler].iter().map(|&it| !it).filter(is_new));
+                        .extend(operators.conditions[threat].iter().map(|&it| !it).filter(is_new));
                 }
             }
         }

@@ -7,21 +7,23 @@ use std::collections::BTreeSet;
 
 use pegplan_base::Stop;
 use pegplan_base::limits::Budget;
+use pegplan_base::meter::Meter;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::model::{Atom, Derivation, EQUALITY, Formula, Model, Object, Role, Term, Variable};
+use crate::model::{Atom, Axiom, EQUALITY, Formula, Model, Object, Role, Term, Variable};
 
 /// The value of a variable that has none yet.
 pub(super) const UNBOUND: Object = Object::MAX;
 /// Formulas between two looks at the limits.
-const STRIDE: u32 = 1 << 12;
+const STRIDE: u64 = 1 << 12;
 /// A type with fewer members is tried in full.
 const WORTH_NARROWING: usize = 8;
 
 /// A predicate, and then its objects.
 pub(super) type Fact = Vec<u32>;
 
-/// The variables of a schema, a derivation or the goal, with their values.
+/// The variables of a schema, an axiom or the goal, with their values.
+#[derive(Clone)]
 pub(super) struct Scope<'a> {
     pub(super) variables: &'a [Variable],
     pub(super) values: Vec<Object>,
@@ -46,10 +48,9 @@ pub(super) struct State<'a> {
     facts: FxHashSet<Fact>,
     /// For a static predicate and a column, its facts by the object there. Made when first needed.
     statics: FxHashMap<(usize, usize), FactsByObject<'a>>,
-    derivations: Vec<Vec<&'a Derivation>>,
+    axioms: Vec<Vec<&'a Axiom>>,
     derived: Derived,
-    ticks: u32,
-    budget: &'a Budget,
+    pub(super) meter: Meter<'a>,
 }
 
 /// The derived facts that have been asked for in this state.
@@ -73,11 +74,11 @@ struct Entry {
 
 impl<'a> State<'a> {
     pub(super) fn start(model: &'a Model, budget: &'a Budget) -> Self {
-        let mut derivations = vec![Vec::new(); model.predicates.len()];
-        model.derivations.iter().for_each(|rule| derivations[rule.head.symbol].push(rule));
-        let facts = model.start.iter().map(<[u32]>::to_vec).collect();
+        let mut axioms = vec![Vec::new(); model.predicates.len()];
+        model.axioms.iter().for_each(|rule| axioms[rule.head.symbol].push(rule));
+        let facts = model.init.iter().map(<[u32]>::to_vec).collect();
         let (statics, derived) = Default::default();
-        Self { model, facts, statics, derivations, derived, ticks: 0, budget }
+        Self { model, facts, statics, axioms, derived, meter: Meter::new(budget, STRIDE) }
     }
 
     /// Deletes, and then adds.
@@ -94,10 +95,7 @@ impl<'a> State<'a> {
     }
 
     pub(super) fn holds(&mut self, formula: &Formula, scope: &mut Scope) -> Result<bool, Stop> {
-        self.ticks = self.ticks.wrapping_add(1);
-        if self.ticks.is_multiple_of(STRIDE) {
-            self.budget.check()?;
-        }
+        self.meter.spend(1)?;
         match formula {
             Formula::Atom(atom) => {
                 let fact = scope.fact(atom);
@@ -125,13 +123,13 @@ impl<'a> State<'a> {
     }
 
     /// Shows `accept` the values of `bound` that give `formula` `value`, until it accepts some.
-    pub(super) fn find(
+    pub(super) fn find<'s>(
         &mut self,
         bound: &[usize],
         formula: &Formula,
         value: bool,
-        scope: &mut Scope,
-        accept: &mut dyn FnMut(&Scope) -> bool,
+        scope: &mut Scope<'s>,
+        accept: &mut dyn FnMut(&Scope<'s>) -> bool,
     ) -> Result<bool, Stop> {
         let Some((&variable, others)) = bound.split_first() else {
             return Ok(self.holds(formula, scope)? == value && accept(scope));
@@ -199,7 +197,7 @@ impl<'a> State<'a> {
             known.min_by_key(|it| matches!(atom.terms[it.0], Term::Object(_)))?;
         let by_object = self.statics.entry((atom.symbol, column)).or_insert_with(|| {
             let mut by_object = FactsByObject::default();
-            for fact in model.start.iter().filter(|fact| fact[0] as usize == atom.symbol) {
+            for fact in model.init.iter().filter(|fact| fact[0] as usize == atom.symbol) {
                 by_object.entry(fact[1 + column]).or_default().push(&fact[1..]);
             }
             by_object
@@ -243,7 +241,7 @@ impl<'a> State<'a> {
 
     fn follows(&mut self, fact: &[u32]) -> Result<bool, Stop> {
         let (objects, types) = (&fact[1..], &self.model.types);
-        for rule in self.derivations[fact[0] as usize].clone() {
+        for rule in self.axioms[fact[0] as usize].clone() {
             let fits =
                 objects.iter().zip(&rule.variables).all(|(&it, of)| types[of.of_type].has(it));
             if fits && self.holds(&rule.body, &mut Scope::new(&rule.variables, objects))? {

@@ -27,7 +27,9 @@ Examples:
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-#[command(override_usage = "plan pddl [OPTIONS] <DOMAIN> <PROBLEM> [PLANFILE]\n       plan pddl [OPTIONS] <PROBLEM>")]
+#[command(
+    override_usage = "plan pddl [OPTIONS] <DOMAIN> <PROBLEM> [PLANFILE]\n       plan pddl [OPTIONS] <PROBLEM>"
+)]
 #[command(mut_arg("check", |flag| flag.conflicts_with_all(["planfile", "ExportArgs"])))]
 #[command(mut_arg("engine", |flag| flag.help("auto mixes heuristic search (greedy) and SAT; exact is --minimize cost [default: auto]")))]
 pub(crate) struct PddlArgs {

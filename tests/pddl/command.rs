@@ -216,3 +216,27 @@ fn false_answers_of_every_puzzle_fail() {
         assert!(run.code == code && run.out.contains(words), "{id} {key}: {}{}", run.out, run.err);
     }
 }
+
+#[test]
+fn no_command_calls_a_model_with_a_slip_impossible() {
+    let folder = tempfile::tempdir().unwrap();
+    let [domain, problem] = ["domain.pddl", "p.pddl"].map(|name| folder.path().join(name));
+    let actions = "(:action go :effect (and (there) (increase (total-cost) (far))))";
+    let text = format!(
+        "(define (domain d) (:predicates (there)) (:functions (total-cost) (far)) {actions})"
+    );
+    std::fs::write(domain, text).unwrap();
+    let text =
+        "(define (problem p) (:domain d) (:init) (:goal (there)) (:metric minimize (total-cost)))";
+    std::fs::write(&problem, text).unwrap();
+    for command in ["pddl", "pddl --explain --steps 2", "compare --encodings exists"] {
+        let run = plan(&format!("{command} '{}' --json", problem.display()));
+        assert!(
+            (run.out.clone() + &run.err).contains("has no value"),
+            "{command}: {}{}",
+            run.out,
+            run.err
+        );
+        assert!(run.code > 1 && !run.out.contains(r#""status":"impossible""#), "{command}");
+    }
+}

@@ -105,7 +105,13 @@ impl Run {
             Ok(Outcome::Solved(PlanSize { actions, cost, is_best })) => {
                 Row { status: RunStatus::Solved, actions, cost, optimal: is_best, ..row }
             }
-            Ok(Outcome::Impossible(())) => Row { status: RunStatus::Impossible, ..row },
+            Ok(Outcome::Impossible(())) => {
+                let untimed = Limits::default().memory(budget.memory()).start();
+                match self.case.instance.check_denial(&untimed) {
+                    Ok(()) => Row { status: RunStatus::Impossible, ..row },
+                    Err(slip) => row.failed(slip.to_string()),
+                }
+            }
             Ok(Outcome::Unknown { stop, .. }) => row.stopped_by(match stop {
                 Stop::Cancelled if ran_out => Measure::CpuSeconds.cause(),
                 Stop::Cancelled => return None,

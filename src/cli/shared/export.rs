@@ -146,7 +146,10 @@ impl ExportArgs {
             let budget = limits.start();
             Explanation::find(&instance.task(&budget)?, recipe, horizon, &budget)
         });
-        if found.as_ref().is_ok_and(|found| found.as_ref().is_some_and(|it| it.ending().stop().is_none())) {
+        if found
+            .as_ref()
+            .is_ok_and(|found| found.as_ref().is_some_and(|it| it.ending().stop().is_none()))
+        {
             session.search(NO_TIMEOUT, |limits| instance.check_denial(&limits.start()))?;
         }
         match &found {

@@ -2,6 +2,7 @@
 
 use pegplan_base::{Error, Limits, Status};
 use pegplan_pddl::{Answer, Engine, Options, Problem};
+use pegplan_planning::Instance;
 
 use crate::parse;
 

@@ -49,7 +49,7 @@ impl Identity {
     }
 
     #[cfg(not(unix))]
-    pub(crate) fn of_stream<S>(_: S) -> Option<Self> {
+    pub fn of_stream<S>(_: S) -> Option<Self> {
         None
     }
 

@@ -46,7 +46,7 @@ pub fn processor_time() -> Option<Duration> {
 }
 
 #[cfg(not(unix))]
-pub(crate) fn processor_time() -> Option<Duration> {
+pub fn processor_time() -> Option<Duration> {
     None
 }
 
@@ -111,6 +111,6 @@ pub fn peak_memory() -> Option<u64> {
 }
 
 #[cfg(not(unix))]
-pub(crate) fn peak_memory() -> Option<u64> {
+pub fn peak_memory() -> Option<u64> {
     None
 }

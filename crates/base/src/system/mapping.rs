@@ -13,7 +13,7 @@ pub struct MmapMut {
 }
 
 impl MmapMut {
-    pub(crate) fn map_anon(length: usize) -> Result<Self, TryReserveError> {
+    pub fn map_anon(length: usize) -> Result<Self, TryReserveError> {
         let mut bytes = Vec::<u8>::new();
         bytes.try_reserve_exact(length + ALIGNMENT)?;
         let start = bytes.as_ptr().addr().wrapping_neg() % ALIGNMENT;

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use pegplan_base::storage;
+use pegplan_base::{Error, storage};
 use pegplan_planning::{CnfFile, DecodeError};
 
 use super::shared::drawings::DrawingArgs;
 use super::shared::driver::PuzzleCommand;
-use super::shared::exit::{Exit, Failure};
+use super::shared::exit::{Exit, Failure, refuse_if};
 use super::shared::files;
 use super::shared::session::{PLAN_TIMEOUT, Session};
 use crate::domains::{Keys, each_puzzle, look_up};
@@ -33,9 +33,11 @@ pub(crate) struct DecodeArgs {
 type Decode = fn(&DecodeArgs, &CnfFile, Keys, &mut Session) -> Result<Exit, Failure>;
 
 pub(crate) fn run(args: &DecodeArgs, session: &mut Session) -> Result<Exit, Failure> {
-    if files::is_standard_stream(&args.formula) && files::is_standard_stream(&args.answer) {
-        return Err(Failure::bad_input("only one of the two files can be standard input"));
-    }
+    let fault = "only one of the two files can be standard input";
+    refuse_if(
+        files::is_standard_stream(&args.formula) && files::is_standard_stream(&args.answer),
+        fault,
+    )?;
     let text = read(&args.formula, session)?;
     let file = CnfFile::read(&text).map_err(|fault| files::unreadable(&args.formula, fault))?;
     let mut keys: Keys =
@@ -69,20 +71,15 @@ fn decode<P: PuzzleCommand>(
     // The solver at the other end of a pipe may have taken any time, so the default starts here.
     let answer = session.search(PLAN_TIMEOUT, |limits| {
         let budget = limits.start();
-        let found = file.decode(&puzzle, &output, |doubt| session.warn(doubt), &budget).map_err(
-            |fault| match fault {
-                DecodeError::Formula(fault) => files::unreadable(&args.formula, fault),
-                _ => {
-                    let source = files::source_name(&args.answer);
-                    Failure::new(Exit::Broken, format!("bad answer in {source}: {fault}"))
-                }
-            },
-        )?;
-        Ok::<_, Failure>(puzzle.decoded(
-            found.confirmed_unless(args.trust_solver),
-            file,
-            &budget,
-        )?)
+        let found = match file.decode(&puzzle, &output, |doubt| session.warn(doubt), &budget) {
+            Ok(found) => found.confirmed_unless(args.trust_solver),
+            Err(DecodeError::Formula(fault)) => Err(storage::unreadable(&args.formula, fault))?,
+            Err(fault) => {
+                let source = files::source_name(&args.answer);
+                return Err(Error::solver(format!("bad answer in {source}: {fault}")));
+            }
+        };
+        puzzle.decoded(found, file, &budget)
     })?;
     P::warnings_of(&answer).into_iter().for_each(|doubt| session.warn(doubt));
     puzzle.print(&answer, &style, session)?;

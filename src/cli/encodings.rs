@@ -23,7 +23,7 @@ pub(crate) struct EncodingsArgs {
 }
 
 pub(crate) fn run(args: &EncodingsArgs, session: &mut Session) -> Result<Exit, Failure> {
-    let one = args.encoding.as_deref().map(Recipe::load).transpose().map_err(Failure::bad_input)?;
+    let one = args.encoding.as_deref().map(Recipe::load).transpose()?;
     let recipes = one.as_ref().map_or(Recipe::built_in(), std::slice::from_ref);
     if session.json {
         let records: Vec<_> = recipes.iter().map(Recipe::record).collect();

@@ -33,7 +33,7 @@ pub(crate) fn run() -> ExitCode {
         }
     };
     logging::start(cli.global.verbose);
-    let mut session = Session::new(&cli.global);
+    let mut session = Session::new(&cli.global, interrupt::cut_short);
     let result = cli.run(&mut session);
     // What was printed before a failure still stands.
     let flushed = exit::unless_closed(session.out.flush());

@@ -54,7 +54,7 @@ fn export(args: &PddlArgs, session: &mut Session) -> Result<Exit, Failure> {
     for (flag, output) in [("--dimacs", dimacs), ("--pddl", pddl), ("--proof", proof)] {
         output.iter().for_each(|output| usage.writes(flag, output, output.format));
     }
-    usage.check([None, None, None]).map_err(Failure::bad_input)?;
+    usage.check([None, None, None])?;
     drive(problem, options, export, planfile, session)
 }
 

@@ -4,11 +4,10 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
-use pegplan_base::Stop;
 use pegplan_base::verify::Checked;
+use pegplan_base::{Stop, storage};
 
 use crate::cli::shared::exit::{Exit, Failure, stop_advice, unless_closed};
-use crate::cli::shared::files;
 use crate::cli::shared::session::{NO_TIMEOUT, PLAN_TIMEOUT, Session};
 use crate::domains;
 
@@ -29,10 +28,9 @@ pub(crate) struct VerifyArgs {
 }
 
 pub(crate) fn run(args: &VerifyArgs, session: &mut Session) -> Result<Exit, Failure> {
-    let text = files::read_text(&args.file, MAX_FILE_BYTES)?;
-    let claims = domains::saved_answers(&text).map_err(|fault| {
-        Failure::bad_input(format!("{}: {fault}", files::source_name(&args.file)))
-    })?;
+    let text = storage::read_text(&args.file, MAX_FILE_BYTES)?;
+    let in_file = |fault| format!("{}: {fault}", storage::source_name(&args.file));
+    let claims = domains::saved_answers(&text).map_err(in_file)?;
     session.limit_each_search();
     let mut exit = Exit::Answered;
     for numbered @ (line, claim) in &claims {

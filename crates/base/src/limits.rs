@@ -1,5 +1,8 @@
 //! Deadline, memory, threads, cancellation and progress, handed to every long computation.
 
+#[cfg(feature = "command")]
+pub mod watchdog;
+
 use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -34,6 +37,7 @@ pub struct Limits {
     threads: Option<usize>,
     cancel: Option<Arc<AtomicBool>>,
     progress: Option<Watcher>,
+    /// Stops each computation then, if its timeout has not stopped it before.
     deadline: Option<Instant>,
     alarm: Option<Arc<Alarm>>,
     countdown: Option<(Arc<std::sync::atomic::AtomicI64>, Stop)>,
@@ -85,20 +89,18 @@ impl Limits {
     }
 
     /// Gives `stop` from every check of a budget but the first `checks`, for tests.
+    #[doc(hidden)]
     pub fn stop_after_checks(self, checks: i64, stop: Stop) -> Self {
         Self { countdown: Some((Arc::new(checks.into()), stop)), ..self }
     }
 
-    /// Stops each computation at `deadline`, if its timeout has not stopped it before.
-    pub(crate) fn until(self, deadline: Option<Instant>) -> Self {
-        Self { deadline, ..self }
-    }
-
+    #[doc(hidden)]
     pub fn has_timeout(&self) -> bool {
         self.timeout.is_some()
     }
 
     /// Takes each of these limits, unless a tighter one has been set.
+    #[doc(hidden)]
     pub fn at_most(
         self,
         timeout: Option<Duration>,
@@ -113,11 +115,8 @@ impl Limits {
         }
     }
 
-    pub(crate) fn heeding(self, alarm: Arc<Alarm>) -> Self {
-        Self { alarm: Some(alarm), ..self }
-    }
-
     /// Starts the clock.
+    #[doc(hidden)]
     pub fn start(&self) -> Budget {
         let started = Instant::now();
         let deadline = self.timeout.and_then(|timeout| started.checked_add(timeout));
@@ -217,31 +216,19 @@ impl Budget {
 /// What passes between budgets and a watchdog over the whole process: that memory or processor
 /// time has run over, and that a stop has been noticed.
 #[derive(Default)]
-pub(crate) struct Alarm {
+struct Alarm {
     /// The most memory that the process may hold.
     ceiling: u64,
     is_over: AtomicBool,
+    /// Once it is set, every budget is out of time.
     has_expired: AtomicBool,
     heeded_time: AtomicBool,
     heeded_cancel: AtomicBool,
 }
 
 impl Alarm {
-    pub(crate) fn new(ceiling: u64) -> Self {
-        Self { ceiling, ..Self::default() }
-    }
-
-    pub(crate) fn ceiling(&self) -> u64 {
-        self.ceiling
-    }
-
-    /// From now on every budget is out of time.
-    pub(crate) fn expire(&self) {
-        self.has_expired.store(true, Ordering::Relaxed);
-    }
-
     /// The memory that the process holds. While that is over the ceiling, budgets fail their checks.
-    pub(crate) fn measure(&self) -> u64 {
+    fn measure(&self) -> u64 {
         let mut held = memory::held();
         if held > self.ceiling {
             memory::release_freed();
@@ -252,10 +239,6 @@ impl Alarm {
     }
 
     /// Whether a budget has told its computation of `stop`.
-    pub(crate) fn was_heeded(&self, stop: Stop) -> bool {
-        self.heeded(stop).load(Ordering::Relaxed)
-    }
-
     fn heeded(&self, stop: Stop) -> &AtomicBool {
         if stop == Stop::Cancelled { &self.heeded_cancel } else { &self.heeded_time }
     }

@@ -59,6 +59,12 @@ impl<P, R> Outcome<P, R> {
         if let Self::Unknown { stop, .. } = *self { Some(stop) } else { None }
     }
 
+    #[doc(hidden)]
+    pub fn reason(&self) -> Option<&R> {
+        if let Self::Impossible(reason) = self { Some(reason) } else { None }
+    }
+
+    #[doc(hidden)]
     pub fn ending(&self) -> Ending {
         match *self {
             Self::Solved(_) => Outcome::Solved(()),
@@ -68,6 +74,7 @@ impl<P, R> Outcome<P, R> {
     }
 
     /// The same result in other terms.
+    #[doc(hidden)]
     pub fn map<Q, S>(
         self,
         plan: impl FnOnce(P) -> Q,

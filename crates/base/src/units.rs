@@ -2,43 +2,29 @@
 
 use std::time::Duration;
 
+/// Zero stays zero, and nothing else becomes it.
 pub fn seconds(text: &str) -> Result<Duration, String> {
-    text.trim()
-        .parse()
-        .ok()
-        .and_then(duration)
-        .ok_or_else(|| "give a number of seconds, such as 2.5, or 0 for no limit".into())
-}
-
-/// `None` unless `seconds` is a number from zero up. Zero stays zero and nothing else becomes it.
-fn duration(seconds: f64) -> Option<Duration> {
+    let seconds = text.trim().parse().ok().filter(|number| (0.0..f64::INFINITY).contains(number));
+    let seconds: f64 = seconds.ok_or("give a number of seconds, such as 2.5, or 0 for no limit")?;
     let least = if seconds > 0.0 { Duration::from_nanos(1) } else { Duration::ZERO };
-    (seconds.is_finite() && seconds >= 0.0)
-        .then(|| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX).max(least))
+    Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX).max(least))
 }
 
 /// Bytes, or K, M, G or T in powers of 1024, with `B` or `iB` after them or not.
 pub fn size(text: &str) -> Result<u64, String> {
     let text = text.trim().to_ascii_lowercase();
     let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let refusal = "give a size above zero, such as 512M or 8G";
     let power = match unit {
-        "" | "b" => Some(0),
-        "k" | "kb" | "kib" => Some(1),
-        "m" | "mb" | "mib" => Some(2),
-        "g" | "gb" | "gib" => Some(3),
-        "t" | "tb" | "tib" => Some(4),
-        _ => None,
+        "" | "b" => 0,
+        "k" | "kb" | "kib" => 1,
+        "m" | "mb" | "mib" => 2,
+        "g" | "gb" | "gib" => 3,
+        "t" | "tb" | "tib" => 4,
+        _ => return Err(refusal.into()),
     };
-    let bytes = number
-        .trim()
-        .parse::<f64>()
-        .ok()
-        .zip(power)
-        .map(|(number, power)| number * 1024f64.powi(power));
-    bytes
-        .filter(|&bytes| bytes >= 1.0)
-        .map(|bytes| bytes as u64)
-        .ok_or_else(|| "give a size above zero, such as 512M or 8G".into())
+    let bytes = number.trim().parse::<f64>().or(Err(refusal))? * 1024f64.powi(power);
+    if bytes >= 1.0 { Ok(bytes as u64) } else { Err(refusal.into()) }
 }
 
 /// A count of one or more.

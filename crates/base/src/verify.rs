@@ -94,7 +94,7 @@ pub fn keys<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, String> {
 }
 
 /// An answer, with the line on which it begins.
-pub type NumberedAnswer = (usize, Box<dyn SavedAnswer>);
+pub type NumberedAnswer = (usize, Envelope);
 
 /// Every answer in `text`.
 pub fn read_all(text: &str, readers: &[AnswerReader]) -> Result<Vec<NumberedAnswer>, String> {
@@ -108,7 +108,7 @@ pub fn read_all(text: &str, readers: &[AnswerReader]) -> Result<Vec<NumberedAnsw
         counted_to = begins;
         let answer = read(value.get(), readers);
         let answer = answer.map_err(|fault| format!("the answer at line {line}: {fault}"))?;
-        answers.extend(answer.map(|answer| (line, Box::new(answer) as _)));
+        answers.extend(answer.map(|answer| (line, answer)));
     }
     if answers.is_empty() {
         return Err("it is empty of answers; save one with `plan --json`".into());
@@ -161,7 +161,7 @@ fn in_list(place: usize, fault: &str) -> String {
 }
 
 /// A puzzle's answer, with the keys that mean the same for every puzzle.
-struct Envelope {
+pub struct Envelope {
     status: Status,
     optimal: Option<bool>,
     /// Its values, less those that tell how it was found.
@@ -171,7 +171,7 @@ struct Envelope {
     listed: Vec<Envelope>,
 }
 
-impl SavedAnswer for Envelope {
+impl Envelope {
     fn confirm(&self, limits: &Limits) -> Result<String, Rejection> {
         let budget = limits.start();
         let how = self.own.confirm(limits)?;
@@ -181,11 +181,11 @@ impl SavedAnswer for Envelope {
         if self.listed.is_empty() {
             return Ok(how);
         }
-        let instance = self.instance();
+        let instance = self.own.instance();
         for (place, answer) in self.listed.iter().enumerate() {
             budget.check()?;
             let is_solution = answer.status == Status::Solved && answer.optimal != Some(false);
-            require(answer.instance() == instance, || "the problem is another".into())
+            require(answer.own.instance() == instance, || "the problem is another".into())
                 .and(require(is_solution, || "the problem is not solved".into()))
                 .and_then(|()| answer.confirm(limits))
                 .map_err(|rejection| match rejection {
@@ -195,21 +195,12 @@ impl SavedAnswer for Envelope {
         }
         let is_unique = self.listed.iter().map(|answer| &answer.content).all_unique();
         require(is_unique, || "one of its answers is listed twice".into())?;
-        Ok(format!(
-            "{how}; its list of {} was checked too",
-            counted(self.listed.len() as u64, "answer")
-        ))
+        let answers = counted(self.listed.len() as u64, "answer");
+        Ok(format!("{how}; its list of {answers} was checked too"))
     }
 
-    fn subject(&self) -> String {
-        self.own.subject()
-    }
-
-    fn instance(&self) -> String {
-        self.own.instance()
-    }
-
-    fn is_untimed(&self) -> bool {
+    /// Whether checking it repeats a search that has no timeout by default.
+    pub fn is_untimed(&self) -> bool {
         self.own.is_untimed()
     }
 }
@@ -244,7 +235,7 @@ impl Checked {
             Err(Rejection::Undecidable(why)) => unknown(why, Stop::Incomplete),
             Err(Rejection::Failed(fault)) => return Err(fault),
         };
-        let text = format!("{message} The answer is about {}.", answer.subject());
+        let text = format!("{message} The answer is about {}.", answer.own.subject());
         Ok(Self { status, valid, line: *line, message, stopped, text })
     }
 }

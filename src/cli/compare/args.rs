@@ -13,7 +13,7 @@ use pegplan_solitaire::setup::Start;
 use pegplan_solitaire::task::Question;
 
 use super::puzzles::PUZZLES;
-use crate::cli::shared::exit::Failure;
+use crate::cli::shared::exit::{Failure, refuse_if};
 use crate::cli::shared::files::{Output, is_standard_stream};
 use crate::cli::shared::session::{NO_TIMEOUT, PLAN_TIMEOUT, Session};
 use pegplan_lab::listing::RowFormat;
@@ -109,11 +109,8 @@ pub(crate) struct CompareArgs {
 impl CompareArgs {
     /// What standard output shows of each run.
     pub(super) fn row_format(&self, json: bool) -> Result<RowFormat, Failure> {
-        if self.export.as_deref().is_some_and(is_standard_stream) {
-            return Err(Failure::bad_input(
-                "--export writes many files, so it needs a folder and not -",
-            ));
-        }
+        let fault = "--export writes many files, so it needs a folder and not -";
+        refuse_if(self.export.as_deref().is_some_and(is_standard_stream), fault)?;
         let printed = |path: &Option<Output>| path.as_deref().is_some_and(is_standard_output);
         let uses = [
             ("--csv", printed(&self.csv)),
@@ -127,9 +124,9 @@ impl CompareArgs {
             [] => Ok(RowFormat::Aligned),
             ["--csv"] => Ok(RowFormat::Csv),
             [_] => Ok(RowFormat::Nothing),
-            [one, other, ..] => Err(Failure::bad_input(format!(
-                "{one} and {other} each need a destination of their own"
-            ))),
+            [one, other, ..] => {
+                Err(format!("{one} and {other} each need a destination of their own"))?
+            }
         }
     }
 
@@ -150,14 +147,13 @@ impl CompareArgs {
         let (runs, timeout) = match &self.job {
             Some(text) => (job::runs(text, &self.solvers, PUZZLES), PLAN_TIMEOUT),
             None => {
-                let methods = design::methods(&self.encodings, &self.solvers, &self.engines);
-                let methods = methods.map_err(Failure::bad_input)?;
+                let methods = design::methods(&self.encodings, &self.solvers, &self.engines)?;
                 let (cases, timeout) = self.cases()?;
                 (design::runs(cases, methods, self.repeats, session.seed), timeout)
             }
         };
-        let (runs, limits) = (runs.map_err(Failure::bad_input)?, self.limits(timeout, session));
-        design::check(&runs, limits, PUZZLES).map_err(Failure::bad_input)?;
+        let (runs, limits) = (runs?, self.limits(timeout, session));
+        design::check(&runs, limits, PUZZLES)?;
         Ok((runs, limits))
     }
 
@@ -171,13 +167,11 @@ impl CompareArgs {
     fn cases(&self) -> Result<(Vec<Case>, Duration), Failure> {
         let setup = self.position.setup("", &crate::cli::shared::session::remark)?;
         if setup.board.is_none() && setup.start.is_none() && setup.goal.is_none() {
-            return suite::load(&self.suite, PLAN_TIMEOUT, PUZZLES).map_err(Failure::bad_input);
+            return Ok(suite::load(&self.suite, PLAN_TIMEOUT, PUZZLES)?);
         }
         if let Some(suite) = self.suite.first() {
-            return Err(Failure::bad_input(format!(
-                "give the suite {} or the flags of one problem, not both",
-                quoted(suite)
-            )));
+            let suite = quoted(suite);
+            Err(format!("give the suite {suite} or the flags of one problem, not both"))?;
         }
         let puzzle = match &setup.start {
             Some(Start::Puzzle(name)) => Some(name.trim().to_lowercase()),

@@ -9,12 +9,12 @@ use std::io::{self, BufRead, Write};
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
-use pegplan_base::storage::{is_standard_output, unless_reader_left};
+use pegplan_base::storage::{self, is_standard_output, unless_reader_left};
 use pegplan_base::text::{counted, printable, shown};
 
 pub(crate) use self::args::CompareArgs;
 use self::puzzles::PUZZLES;
-use crate::cli::shared::exit::{Exit, Failure, unless_closed};
+use crate::cli::shared::exit::{Exit, Failure, refuse_if, unless_closed};
 use crate::cli::shared::session::{NO_TIMEOUT, Session, remark};
 use crate::cli::shared::{files, interrupt};
 use pegplan_lab::listing::{Listing, RowFormat};
@@ -130,7 +130,7 @@ fn work(args: &CompareArgs, session: &mut Session) -> Result<Exit, Failure> {
     let mut text = String::new();
     io::stdin().lock().read_line(&mut text).map_err(Failure::bad_input)?;
     Pool::stop_at_end_of(io::stdin());
-    let runs = job::runs(&text, &args.solvers, PUZZLES).map_err(Failure::bad_input)?;
+    let runs = job::runs(&text, &args.solvers, PUZZLES)?;
     let limits = args.limits(NO_TIMEOUT, session);
     let row = interrupt::deferred(|flag| {
         runs[0].execute(limits, session.limits(NO_TIMEOUT).cancel_on(flag), PUZZLES)
@@ -147,16 +147,14 @@ fn merge(
 ) -> Result<Findings, Failure> {
     let mut all = Vec::new();
     for path in &args.merge {
-        let text = files::read_text(path, results::LARGEST_FILE)?;
+        let text = storage::read_text(path, results::LARGEST_FILE)?;
         let rows = results::read(&text).map_err(|fault| files::unreadable(path, fault))?;
         if rows.is_empty() {
             remark(format!("warning: {} holds no run", files::source_name(path)));
         }
         all.extend(rows);
     }
-    if all.is_empty() {
-        return Err(Failure::bad_input("there is nothing to merge"));
-    }
+    refuse_if(all.is_empty(), "there is nothing to merge")?;
     scattered_lines(&all, args)?;
     let (rows, superseded) = journal(args)?.merge(all)?;
     let listing = Listing::new(format, &rows);
@@ -169,7 +167,7 @@ fn merge(
 /// The two lines of the scatter plot, if one is asked for.
 fn scattered_lines(rows: &[Row], args: &CompareArgs) -> Result<Option<[usize; 2]>, Failure> {
     let pair = args.scatter.as_ref().map(|_| Lines::of(rows).pair(&args.versus));
-    pair.transpose().map_err(Failure::bad_input)
+    Ok(pair.transpose()?)
 }
 
 fn report(

@@ -7,7 +7,7 @@ use pegplan_base::input::Lines;
 use pegplan_hanoi::Position;
 use pegplan_hanoi::dialogue::{Dialogue, Response};
 
-use crate::cli::shared::exit::{Exit, Failure, stop_advice};
+use crate::cli::shared::exit::{Exit, Failure, refuse_if, stop_advice};
 use crate::cli::shared::files;
 use crate::cli::shared::session::{PLAN_TIMEOUT, Session, remark};
 
@@ -15,9 +15,7 @@ use crate::cli::shared::session::{PLAN_TIMEOUT, Session, remark};
 const LONGEST_LINE: usize = 1 << 20;
 
 pub(super) fn run(start: Position, session: &mut Session) -> Result<Exit, Failure> {
-    if session.json {
-        return Err(Failure::bad_input("--play is a dialogue and has no JSON; leave out --json"));
-    }
+    refuse_if(session.json, "--play is a dialogue and has no JSON; leave out --json")?;
     session.limit_each_search();
     let input = Path::new("-");
     let mut lines = Lines::new(files::open(input)?, LONGEST_LINE);

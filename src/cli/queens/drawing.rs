@@ -5,9 +5,8 @@ use pegplan_base::storage::Format;
 use pegplan_queens::render::board::{MOST_ROWS, MOST_TEXT_ROWS, sheet, write_text};
 use pegplan_queens::{Placement, Problem};
 
-use crate::cli::shared::exit::Failure;
-use crate::cli::shared::files;
-use crate::cli::shared::files::Output;
+use crate::cli::shared::exit::{Failure, refuse_if};
+use crate::cli::shared::files::{self, Output};
 use crate::cli::shared::session::{Session, remark};
 
 #[derive(Args, Default)]
@@ -28,17 +27,10 @@ impl ChessboardArgs {
     /// Refuses a sheet that cannot be drawn.
     pub(super) fn check(&self, problem: &Problem, session: &Session) -> Result<(), Failure> {
         let size = problem.size();
-        if self.svg.is_some() && size > MOST_ROWS {
-            return Err(Failure::bad_input(format!(
-                "--svg draws boards of up to {MOST_ROWS} rows, not {size}"
-            )));
-        }
-        if self.takes_standard_output() && session.json {
-            return Err(Failure::bad_input(
-                "only one of --svg and --json can go to standard output; name a file",
-            ));
-        }
-        Ok(())
+        let too_large = format!("--svg draws boards of up to {MOST_ROWS} rows, not {size}");
+        refuse_if(self.svg.is_some() && size > MOST_ROWS, too_large)?;
+        let clash = "only one of --svg and --json can go to standard output; name a file";
+        refuse_if(self.takes_standard_output() && session.json, clash)
     }
 
     /// If so, nothing else may be printed.

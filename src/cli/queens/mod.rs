@@ -7,11 +7,10 @@ mod report;
 use clap::{ArgGroup, Args};
 use drawing::ChessboardArgs;
 use pegplan_planning::Domain;
+use pegplan_queens::Problem;
 use pegplan_queens::question::{Found, Solve, SolveReply};
-use pegplan_queens::{Answer, Problem};
 
 use super::shared::ask::for_export;
-use super::shared::drawings::DrawingArgs;
 use super::shared::driver::{PuzzleCommand, drive};
 use super::shared::exit::{Exit, Failure};
 use super::shared::export::ExportArgs;
@@ -56,30 +55,11 @@ pub(crate) fn run(args: &QueensArgs, session: &mut Session) -> Result<Exit, Fail
         &session.asking(|asker| question.answer_posed(posed, asker))?;
     match found {
         Found::One(answer) => {
-            report::print(problem, answer, drawing, session)?;
+            problem.print(answer, drawing, session)?;
             Ok(Exit::of(Problem::ending(answer)))
         }
         Found::All(listing) => listing::list(problem, listing, drawing, session),
         Found::Count(counts) => listing::count(reply, counts, session),
         Found::Checked(checked) => report::print_check(reply, checked, drawing, session),
-    }
-}
-
-impl PuzzleCommand for Problem {
-    type Style = ChessboardArgs;
-
-    fn style(drawings: &DrawingArgs) -> Result<ChessboardArgs, Failure> {
-        drawings.refuse(&["--html"], "for queens; use --svg")?;
-        let DrawingArgs { show, unicode, svg, .. } = drawings.clone();
-        Ok(ChessboardArgs { show, unicode, svg })
-    }
-
-    fn print(
-        &self,
-        answer: &Answer,
-        style: &ChessboardArgs,
-        session: &mut Session,
-    ) -> Result<(), Failure> {
-        report::print(self, answer, style, session)
     }
 }

@@ -8,7 +8,7 @@ use pegplan_solitaire::drawing::Glyphs;
 use pegplan_solitaire::render::{Story, text};
 use pegplan_solitaire::{Board, Jump, Position, Problem, render};
 
-use super::exit::Failure;
+use super::exit::{Failure, refuse_if};
 use super::files::{self, Output};
 use super::session::Session;
 
@@ -35,17 +35,10 @@ pub(crate) struct DrawingArgs {
 impl DrawingArgs {
     /// Whether a drawing goes to standard output, where nothing else may then be printed.
     pub(crate) fn takes_standard_output(&self, session: &Session) -> Result<bool, Failure> {
-        let streams = self
-            .svg
-            .iter()
-            .chain(&self.html)
-            .filter(|path| files::is_standard_stream(path))
-            .count();
-        if streams + usize::from(session.json) > 1 {
-            return Err(Failure::bad_input(
-                "only one of --svg, --html and --json can go to standard output; name a file",
-            ));
-        }
+        let drawings = self.svg.iter().chain(&self.html);
+        let streams = drawings.filter(|path| files::is_standard_stream(path)).count();
+        let fault = "only one of --svg, --html and --json can go to standard output; name a file";
+        refuse_if(streams + usize::from(session.json) > 1, fault)?;
         Ok(streams > 0)
     }
 
@@ -53,23 +46,17 @@ impl DrawingArgs {
     pub(crate) fn refuse(&self, flags: &[&str], when: &str) -> Result<(), Failure> {
         let given =
             [("--show", self.show), ("--svg", self.svg.is_some()), ("--html", self.html.is_some())];
-        match given.iter().find(|(flag, is_given)| *is_given && flags.contains(flag)) {
-            Some((flag, _)) => {
-                Err(Failure::bad_input(format!("{flag} has nothing to draw {when}")))
-            }
-            None => Ok(()),
-        }
+        given.iter().filter(|(flag, _)| flags.contains(flag)).try_for_each(|&(flag, is_given)| {
+            refuse_if(is_given, format_args!("{flag} has nothing to draw {when}"))
+        })
     }
 
     /// Writes the files that were asked for.
     pub(crate) fn draw(&self, story: Story, session: &mut Session) -> Result<(), Failure> {
         let story = &Story { title: self.title.clone().unwrap_or(story.title), ..story };
         let mut write = |path: &Option<Output>, render: fn(&Story) -> String| {
-            path.iter().try_for_each(|path| {
-                files::write(path, &mut session.out, |file| {
-                    file.write_all(render(story).as_bytes())
-                })
-            })
+            let Some(path) = path else { return Ok(()) };
+            files::write(path, &mut session.out, |file| file.write_all(render(story).as_bytes()))
         };
         write(&self.svg, render::sheet).and(write(&self.html, render::page))
     }

@@ -9,7 +9,7 @@ use pegplan_planning::options::Options;
 use pegplan_planning::{CnfFile, Domain, EngineChoice, FormulaKind};
 
 use super::drawings::DrawingArgs;
-use super::exit::{Exit, Failure};
+use super::exit::{Exit, Failure, refuse_if};
 use super::export::ExportArgs;
 use super::session::{Session, remark};
 use super::stream::time_left;
@@ -42,27 +42,23 @@ pub(crate) fn drive<P: PuzzleCommand>(
     session: &mut Session,
 ) -> Result<Exit, Failure> {
     let started = Instant::now();
-    let options = match export.steps {
-        Some(_) if export.pddl.is_some() && export.dimacs.is_none() && export.proof.is_none() => {
-            return Err(Failure::bad_input("--pddl has no horizon; --steps needs --dimacs here"));
-        }
-        Some(steps) => options.within_steps(steps).map_err(Failure::bad_input)?,
-        None => options,
-    };
+    let is_pddl_alone = export.pddl.is_some() && export.dimacs.is_none() && export.proof.is_none();
+    let fault = "--pddl has no horizon; --steps needs --dimacs here";
+    refuse_if(is_pddl_alone && export.steps.is_some(), fault)?;
+    let options = export.steps.into_iter().try_fold(options, Options::within_steps)?;
     let timeout = session.timeout_or(P::usual_timeout(&options));
     let time = || time_left(timeout, started.elapsed());
     let solve = |puzzle: &P, session: &Session| {
         session.search_for(time(), |limits| puzzle.answer(&options.clone().limits(limits)))
     };
     let (mut puzzle, mut solved) = (puzzle, None);
-    if export.proof.is_some() && export.kind() != FormulaKind::Plain {
-        let fault = "--proof is for one plain formula, so end the name of --dimacs in .cnf";
-        return Err(Failure::bad_input(fault));
-    }
-    if options.least_cost && export.dimacs.is_some() && export.kind() != FormulaKind::Weighted {
-        let fault = "only a MaxSAT formula can ask for the least cost; end its name in .wcnf";
-        return Err(Failure::bad_input(fault));
-    }
+    let fault = "--proof is for one plain formula, so end the name of --dimacs in .cnf";
+    refuse_if(export.proof.is_some() && export.kind() != FormulaKind::Plain, fault)?;
+    let fault = "only a MaxSAT formula can ask for the least cost; end its name in .wcnf";
+    refuse_if(
+        options.least_cost && export.dimacs.is_some() && export.kind() != FormulaKind::Weighted,
+        fault,
+    )?;
     // A weighted formula asks for the least itself, and needs no bound.
     if export.explain || export.dimacs.is_some() && export.kind() != FormulaKind::Weighted {
         // The formula that a proof is for may depend on the answer.
@@ -125,7 +121,7 @@ fn answer_by_refuting<P: Domain>(
     }
     // A no that needs no formula must not wait on the proof, and a plan is far easier to find at
     // short horizons than at the complete one.
-    let without_formula = puzzle.answer(&options.clone().within_steps(0).map_err(Error::Input)?)?;
+    let without_formula = puzzle.answer(&options.clone().within_steps(0)?)?;
     let has_plan = || puzzle.can_beat(None, &budget.for_at_most(LOOK_FOR_PLAN)) == Ok(true);
     if P::ending(&without_formula).stop().is_none() || export.steps.is_none() && has_plan() {
         return Ok(None);

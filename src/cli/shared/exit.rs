@@ -59,6 +59,11 @@ impl Failure {
     }
 }
 
+/// Refuses the command line if it `is_so`.
+pub(crate) fn refuse_if(is_so: bool, fault: impl Display) -> Result<(), Failure> {
+    if is_so { Err(Failure::bad_input(fault)) } else { Ok(()) }
+}
+
 /// For output that the work does not depend on: a reader that has left changes no verdict.
 pub(crate) fn unless_closed(written: io::Result<()>) -> io::Result<()> {
     written.or_else(
@@ -73,6 +78,13 @@ impl From<io::Error> for Failure {
             io::ErrorKind::BrokenPipe => Self { exit: Exit::Answered, message: None },
             _ => Self::new(Exit::Broken, format!("cannot write to standard output: {error}")),
         }
+    }
+}
+
+/// A bare message is about the input.
+impl From<String> for Failure {
+    fn from(message: String) -> Self {
+        Self::bad_input(message)
     }
 }
 

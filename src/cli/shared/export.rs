@@ -15,7 +15,7 @@ use pegplan_planning::{
 };
 use serde::Serialize;
 
-use super::exit::{Exit, Failure, stop_advice, unless_closed};
+use super::exit::{Exit, Failure, refuse_if, stop_advice, unless_closed};
 use super::files::{self, Output};
 use super::session::{NO_TIMEOUT, PLAN_TIMEOUT, Session, StandardOutput, remark};
 
@@ -67,15 +67,6 @@ impl ExportArgs {
         self.is_asked() || self.proof.is_some() || self.steps.is_some()
     }
 
-    /// Fails if any of these flags was given. `other` is the flag that rules them out, with its reason.
-    pub(crate) fn refuse(&self, other: &str) -> Result<(), Failure> {
-        if self.is_given() {
-            let fault = format!("{other} does not go with --dimacs, --pddl, --proof or --steps");
-            return Err(Failure::bad_input(fault));
-        }
-        Ok(())
-    }
-
     pub(crate) fn kind(&self) -> FormulaKind {
         let ending = self.dimacs.as_deref().map(storage::inner_ending);
         FormulaKind::of_ending(&ending.unwrap_or_default())
@@ -105,9 +96,9 @@ impl ExportArgs {
             })?;
             sentences.extend(self.pddl.as_ref().map(|to| write_pddl(&task, to)).transpose()?);
             let Some(path) = &self.dimacs else { return Ok(None) };
-            let horizon = self.horizon(&task, recipe).map_err(Failure::bad_input)?;
+            let horizon = self.horizon(&task, recipe).map_err(String::from)?;
             let export = Export::with(self.options(session), &task, recipe, horizon, &budget)
-                .map_err(|stop| unbuilt(stop, horizon))?;
+                .map_err(|stop| unbuilt("the formula was not built", stop, horizon))?;
             let content = |out: &mut dyn Write| {
                 storage::compressed(path, out, |out| export.write(instance, out))?;
                 // Before the formula takes its place, so that the two are never seen together.
@@ -146,10 +137,7 @@ impl ExportArgs {
             let budget = limits.start();
             Explanation::find(&instance.task(&budget)?, recipe, horizon, &budget)
         });
-        if found
-            .as_ref()
-            .is_ok_and(|found| found.as_ref().is_some_and(|it| it.ending().stop().is_none()))
-        {
+        if matches!(&found, Ok(Some(explanation)) if explanation.ending().stop().is_none()) {
             session.search(NO_TIMEOUT, |limits| instance.check_denial(&limits.start()))?;
         }
         match &found {
@@ -163,12 +151,7 @@ impl ExportArgs {
             }
             Err(_) => {}
         }
-        let found = found.map_err(|stop| {
-            Failure::new(
-                stop.into(),
-                format!("no core was found: {}", formula_advice(stop, horizon)),
-            )
-        })?;
+        let found = found.map_err(|stop| unbuilt("no core was found", stop, horizon))?;
         Ok(found.map(|explanation| Exit::of(explanation.ending())))
     }
 
@@ -241,15 +224,8 @@ fn remove_old_proof(path: &Path) -> io::Result<()> {
     Ok(())
 }
 
-fn unbuilt(stop: Stop, horizon: usize) -> Failure {
-    Failure::new(
-        stop.into(),
-        format!("the formula was not built: {}", formula_advice(stop, horizon)),
-    )
-}
-
-fn formula_advice(stop: Stop, horizon: usize) -> String {
-    match stop {
+fn unbuilt(what: &str, stop: Stop, horizon: usize) -> Failure {
+    let advice = match stop {
         Stop::Memory { needed } => format!(
             "there is not enough memory for {}; give fewer with --steps, or raise --memory{}",
             counted(horizon as u64, "step"),
@@ -260,15 +236,16 @@ fn formula_advice(stop: Stop, horizon: usize) -> String {
         ),
         Stop::Incomplete => "no encoding can state derived predicates that are recursive".into(),
         _ => stop_advice(stop),
-    }
+    };
+    Failure::new(stop.into(), format!("{what}: {advice}"))
 }
 
 fn write_pddl(task: &Task, folder: &Path) -> Result<String, Failure> {
-    if files::is_standard_stream(folder) {
-        return Err(Failure::bad_input("--pddl writes two files, so it needs a folder and not -"));
-    }
-    let pddl =
-        StripsExport::new(task).ok_or_else(|| Failure::bad_input("--pddl writes STRIPS, which cannot state this goal, conditional effects or derived facts"))?;
+    let fault = "--pddl writes two files, so it needs a folder and not -";
+    refuse_if(files::is_standard_stream(folder), fault)?;
+    let fault =
+        "--pddl writes STRIPS, which cannot state this goal, conditional effects or derived facts";
+    let pddl = StripsExport::new(task).ok_or_else(|| Failure::bad_input(fault))?;
     std::fs::create_dir_all(folder).map_err(|error| {
         Failure::new(Exit::Broken, format!("cannot make the folder {}: {error}", shown(folder)))
     })?;

@@ -51,11 +51,6 @@ pub(crate) fn open(path: &Path) -> Result<impl BufRead + use<>, Failure> {
     storage::open(path).map(input::decoded).map_err(Failure::bad_input)
 }
 
-/// Reads a whole text file of at most `limit` bytes.
-pub(crate) fn read_text(path: &Path, limit: u64) -> Result<String, Failure> {
-    storage::read_text(path, limit).map_err(Failure::bad_input)
-}
-
 /// Writes a file, or to `out` if it is `-`. A reader that leaves changes no verdict.
 pub(crate) fn write(
     path: &Path,

@@ -8,15 +8,10 @@ use tracing_subscriber::fmt;
 use tracing_subscriber::prelude::*;
 
 pub(crate) fn start(verbosity: u8) {
+    let filter = std::env::var("RUST_LOG").ok().filter(|filter| !filter.is_empty());
+    let warn = |error: &_| drop(writeln!(io::stderr(), "warning: RUST_LOG is ignored: {error}"));
     let from_environment =
-        std::env::var("RUST_LOG").ok().filter(|filter| !filter.is_empty()).and_then(|filter| {
-            filter
-                .parse()
-                .inspect_err(|error| {
-                    drop(writeln!(io::stderr(), "warning: RUST_LOG is ignored: {error}"))
-                })
-                .ok()
-        });
+        filter.and_then(|filter| filter.parse::<Targets>().inspect_err(warn).ok());
     let level =
         [Level::WARN, Level::INFO, Level::DEBUG, Level::TRACE][usize::from(verbosity.min(3))];
     let targets: Targets = from_environment.unwrap_or_else(|| Targets::new().with_default(level));

@@ -12,8 +12,7 @@ use crossterm::queue;
 use crossterm::style::Print;
 use crossterm::terminal::{self, Clear, ClearType};
 use pegplan_base::Progress;
-use pegplan_base::system::cleanup;
-use pegplan_base::system::cleanup::{Leftover, Listed};
+use pegplan_base::system::cleanup::{self, Leftover, Listed};
 
 /// Work that ends sooner than this shows nothing.
 const PATIENCE: Duration = Duration::from_millis(250);

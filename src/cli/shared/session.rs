@@ -5,13 +5,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use pegplan_base::Limits;
+use pegplan_base::limits::watchdog::Watchdog;
 pub(crate) use pegplan_base::limits::{NO_TIMEOUT, PLAN_TIMEOUT};
-use pegplan_base::system::watchdog::Watchdog;
+use pegplan_base::system::signals;
+use pegplan_base::{Limits, Stop};
 use serde::Serialize;
 
 use super::global::GlobalArgs;
-use super::interrupt;
 use super::progress::ProgressBar;
 
 pub(crate) struct Session {
@@ -25,10 +25,10 @@ pub(crate) struct Session {
 
 impl Session {
     /// Starts the clock: `--timeout` covers all that the command does, reading and printing too.
-    pub(crate) fn new(args: &GlobalArgs) -> Self {
+    pub(crate) fn new(args: &GlobalArgs, cut_short: fn(Stop, bool)) -> Self {
         let (json, timeout) = (args.json, args.limits.timeout);
         let limits = args.limits.tighten(Limits::default());
-        let quit = move |stop| interrupt::cut_short(stop, json);
+        let quit = move |stop| cut_short(stop, json);
         let watchdog = Watchdog::start(limits, timeout.filter(|&time| time != NO_TIMEOUT), quit);
         let out = BufWriter::with_capacity(1 << 16, StandardOutput);
         Self { out, json, seed: args.limits.seed.unwrap_or(0), timeout, watchdog }
@@ -67,11 +67,9 @@ impl Session {
     /// As [`Session::search`], for this long in place of the default.
     pub(crate) fn search_for<R>(&self, timeout: Duration, work: impl FnOnce(Limits) -> R) -> R {
         let progress = ProgressBar::on_terminal();
-        let limits = progress
-            .iter()
-            .map(ProgressBar::watcher)
-            .fold(self.limits(timeout), Limits::on_progress);
-        interrupt::deferred(|flag| work(limits.cancel_on(flag)))
+        let watcher = progress.iter().map(ProgressBar::watcher);
+        let limits = watcher.fold(self.limits(timeout), Limits::on_progress);
+        signals::deferred(|flag| work(limits.cancel_on(flag)))
     }
 
     /// Tells the user of a doubt. Under `--json`, the first object that is printed holds it too.

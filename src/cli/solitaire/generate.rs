@@ -9,9 +9,8 @@ use pegplan_base::text::counted;
 use pegplan_solitaire::question::Generate;
 use pegplan_solitaire::render;
 
-use crate::cli::shared::exit::{Exit, Failure, stop_advice, unless_closed};
-use crate::cli::shared::files;
-use crate::cli::shared::files::Output;
+use crate::cli::shared::exit::{Exit, Failure, refuse_if, stop_advice, unless_closed};
+use crate::cli::shared::files::{self, Output};
 use crate::cli::shared::session::{Session, StandardOutput, remark};
 
 /// More would be too small to read on any paper.
@@ -47,14 +46,11 @@ pub(crate) struct GenerateArgs {
 pub(crate) fn run(args: &GenerateArgs, session: &mut Session) -> Result<Exit, Failure> {
     let reply = session.ask(&args.question)?;
     let is_drawing_only = args.svg.as_deref().is_some_and(is_standard_output);
-    if session.json && is_drawing_only {
-        let fault = "--svg and --json cannot both go to standard output; name a file";
-        return Err(Failure::bad_input(fault));
-    }
-    if args.svg.is_some() && reply.wanted() > MOST_PER_SHEET {
-        let most = counted(MOST_PER_SHEET as u64, "puzzle");
-        return Err(Failure::bad_input(format!("a sheet holds at most {most}; lower --count")));
-    }
+    let fault = "--svg and --json cannot both go to standard output; name a file";
+    refuse_if(session.json && is_drawing_only, fault)?;
+    let most = counted(MOST_PER_SHEET as u64, "puzzle");
+    let is_crowded = args.svg.is_some() && reply.wanted() > MOST_PER_SHEET;
+    refuse_if(is_crowded, format!("a sheet holds at most {most}; lower --count"))?;
 
     let (mut found, mut drawn) = (0, Vec::new());
     let stop = session.listing(|asker| -> io::Result<Option<Stop>> {
@@ -81,10 +77,8 @@ pub(crate) fn run(args: &GenerateArgs, session: &mut Session) -> Result<Exit, Fa
     })?;
 
     if let (Some(path), Some(first)) = (&args.svg, drawn.first()) {
-        let title = args
-            .title
-            .clone()
-            .unwrap_or_else(|| format!("Puzzles on {}", first.problem().board().described()));
+        let usual = || format!("Puzzles on {}", first.problem().board().described());
+        let title = args.title.clone().unwrap_or_else(usual);
         let sheet = render::worksheet(&title, &drawn);
         files::write(path, &mut session.out, |file| file.write_all(sheet.as_bytes()))?;
     }

@@ -10,9 +10,8 @@ use pegplan_solitaire::render;
 use pegplan_solitaire::render::text;
 
 use crate::cli::shared::drawings::bare;
-use crate::cli::shared::exit::{Exit, Failure};
-use crate::cli::shared::files;
-use crate::cli::shared::files::Output;
+use crate::cli::shared::exit::{Exit, Failure, refuse_if};
+use crate::cli::shared::files::{self, Output};
 use crate::cli::shared::session::{Session, remark};
 
 #[derive(Args)]
@@ -42,11 +41,9 @@ pub(crate) fn run(args: &ShowArgs, session: &mut Session) -> Result<Exit, Failur
     // The note and the heading go to standard error, so that the output can be saved as a picture.
     stated.note.iter().for_each(remark);
     let is_drawing_only = args.svg.as_deref().is_some_and(is_standard_output);
-    if session.json && is_drawing_only {
-        return Err(Failure::bad_input(
-            "--svg and --json cannot both go to standard output; name a file",
-        ));
-    } else if session.json {
+    let fault = "--svg and --json cannot both go to standard output; name a file";
+    refuse_if(session.json && is_drawing_only, fault)?;
+    if session.json {
         session.print_reply(&stated)?;
     } else if !is_drawing_only {
         remark(problem.heading());

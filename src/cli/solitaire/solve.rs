@@ -18,7 +18,7 @@ use super::all;
 use crate::cli::shared::ask::for_export;
 use crate::cli::shared::drawings::DrawingArgs;
 use crate::cli::shared::driver::{PuzzleCommand, drive};
-use crate::cli::shared::exit::{Exit, Failure, stop_advice};
+use crate::cli::shared::exit::{Exit, Failure, refuse_if, stop_advice};
 use crate::cli::shared::export::ExportArgs;
 use crate::cli::shared::session::{Session, remark};
 
@@ -39,26 +39,19 @@ pub(crate) struct SolveArgs {
 /// Writes, explains or proves a formula, or solves within a horizon.
 fn export(args: &SolveArgs, session: &mut Session) -> Result<Exit, Failure> {
     let SolveArgs { question, drawings, export, pegs } = args;
-    if question.all {
-        export.refuse("all the solutions are listed by exact search, so --all")?;
-    } else if question.maximize.is_some() {
-        export.refuse("no formula or PDDL asks for a maximum, so --maximize")?;
-    }
+    let clash = |other| format!("{other} does not go with --dimacs, --pddl, --proof or --steps");
+    refuse_if(question.all, clash("all the solutions are listed by exact search, so --all"))?;
+    let maximum = "no formula or PDDL asks for a maximum, so --maximize";
+    refuse_if(question.maximize.is_some(), clash(maximum))?;
     let Stated { problem, note } = session.asking(|asker| question.position.resolve(asker))?;
     let options = for_export(session.asking(|asker| question.options(asker))?, export)?;
     pegplan_solitaire::options::check(&options)?;
-    if problem.goal().is_none() && export.pddl.is_some() {
-        let fault = "--pddl needs a --goal: PDDL cannot ask for the fewest pegs";
-        return Err(Failure::bad_input(fault));
-    }
-    if problem.goal().is_some() && pegs.is_some() {
-        let fault = "--pegs bounds the fewest pegs, so it does not go with a goal";
-        return Err(Failure::bad_input(fault));
-    }
-    if export.kind() == FormulaKind::Weighted && pegs.is_some() {
-        let fault = "a .wcnf asks for the fewest pegs itself; leave out --pegs, or write a .cnf";
-        return Err(Failure::bad_input(fault));
-    }
+    let fault = "--pddl needs a --goal: PDDL cannot ask for the fewest pegs";
+    refuse_if(problem.goal().is_none() && export.pddl.is_some(), fault)?;
+    let fault = "--pegs bounds the fewest pegs, so it does not go with a goal";
+    refuse_if(problem.goal().is_some() && pegs.is_some(), fault)?;
+    let fault = "a .wcnf asks for the fewest pegs itself; leave out --pegs, or write a .cnf";
+    refuse_if(export.kind() == FormulaKind::Weighted && pegs.is_some(), fault)?;
     if export.is_asked() && export.proof.is_none() && !export.explain {
         let when = "when a formula is written and not solved; give it to `plan decode`";
         drawings.refuse(&["--show", "--svg", "--html"], when)?;

@@ -11,9 +11,8 @@ use pegplan_solitaire::notation::written_moves;
 use pegplan_solitaire::question::Tabulate;
 use pegplan_solitaire::table::{Game, Table};
 
-use crate::cli::shared::exit::{Exit, Failure, stop_advice};
-use crate::cli::shared::files;
-use crate::cli::shared::files::Output;
+use crate::cli::shared::exit::{Exit, Failure, refuse_if, stop_advice};
+use crate::cli::shared::files::{self, Output};
 use crate::cli::shared::session::{Session, remark};
 
 /// The flags of a problem that a table refuses, and so does not list.
@@ -41,10 +40,8 @@ pub(crate) struct TableArgs {
 
 pub(crate) fn run(args: &TableArgs, session: &mut Session) -> Result<Exit, Failure> {
     let is_csv_only = args.csv.as_deref().is_some_and(storage::is_standard_output);
-    if is_csv_only && session.json {
-        let fault = "--json and --csv cannot both go to standard output; give --csv a file";
-        return Err(Failure::bad_input(fault));
-    }
+    let fault = "--json and --csv cannot both go to standard output; give --csv a file";
+    refuse_if(is_csv_only && session.json, fault)?;
     let table = session.ask(&args.question)?;
     let advice = table.stop().map(|stop| format!("Unknown: {}.", stop_advice(stop)));
     if is_csv_only {

@@ -7,7 +7,7 @@ use flate2::bufread::MultiGzDecoder;
 use flate2::write::GzEncoder;
 use lzma_rust2::{XzOptions, XzReader, XzWriter};
 
-use super::format::Compression;
+use super::format::ending;
 use super::read::{open, unreadable};
 use crate::input;
 
@@ -34,14 +34,14 @@ pub fn compressed(
         content(&mut buffered)?;
         buffered.into_inner().map_err(io::IntoInnerError::into_error)
     }
-    match Compression::of(path) {
-        None => content(out),
-        Some(Compression::Gzip) => {
+    match &*ending(path) {
+        "gz" => {
             fill(GzEncoder::new(out, flate2::Compression::default()), content)?.finish().map(drop)
         }
-        Some(Compression::Xz) => {
+        "xz" => {
             fill(XzWriter::new(out, XzOptions::with_preset(XZ_LEVEL))?, content)?.finish().map(drop)
         }
+        _ => content(out),
     }
 }
 

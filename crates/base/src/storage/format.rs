@@ -29,7 +29,7 @@ pub enum Format {
 }
 
 /// A language of files, and its endings with the usual one first.
-type Language = (&'static str, &'static [&'static str]);
+pub(super) type Language = (&'static str, &'static [&'static str]);
 
 const TEXT: Language = ("plain text", &["txt"]);
 const SVG: Language = ("SVG", &["svg"]);
@@ -55,35 +55,19 @@ const PROMISES: &[Language] = &[
     ("another kind of proof", &["lrat", "frat"]),
 ];
 
-/// The ways in which a formula may be compressed.
-#[derive(Clone, Copy)]
-pub(super) enum Compression {
-    Gzip,
-    Xz,
-}
-
-impl Compression {
-    pub(super) fn of(path: &Path) -> Option<Self> {
-        match &*ending(path) {
-            "gz" => Some(Self::Gzip),
-            "xz" => Some(Self::Xz),
-            _ => None,
-        }
-    }
-}
-
-fn ending(path: &Path) -> String {
+pub(super) fn ending(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// The ending in lower case, or the one before it if it is that of a [`Compression`].
+/// The ending in lower case, or the one before it if it is that of a compressed formula.
 pub fn inner_ending(path: &Path) -> String {
-    Compression::of(path).map_or_else(|| ending(path), |_| ending(&path.with_extension("")))
+    let is_compressed = matches!(&*ending(path), "gz" | "xz");
+    if is_compressed { ending(&path.with_extension("")) } else { ending(path) }
 }
 
 impl Format {
     /// What a message calls such a file, and its language.
-    fn described(self) -> (&'static str, Language) {
+    pub(super) fn described(self) -> (&'static str, Language) {
         match self {
             Self::Plan => ("a plan", TEXT),
             Self::Svg => ("a drawing by this program", SVG),
@@ -98,10 +82,6 @@ impl Format {
             Self::Pddl => ("PDDL marked as this program's", TEXT),
             Self::PddlFolder | Self::FormulaFolder => ("a folder", TEXT),
         }
-    }
-
-    pub(super) fn name(self) -> &'static str {
-        self.described().0
     }
 
     /// Whether a file that begins with these whole lines is of this kind.

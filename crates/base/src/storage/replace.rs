@@ -1,12 +1,12 @@
 //! Writing that loses nothing: a file is replaced whole or not at all.
 
 use std::fs::{self, File};
+use std::io::ErrorKind::BrokenPipe;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::identity::{destination, is_standard_stream};
-use crate::system::cleanup;
-use crate::system::cleanup::Temporary;
+use crate::system::cleanup::{self, Temporary};
 
 /// Whether `path` names one of this process's open streams.
 pub(super) fn is_open_stream(path: &Path) -> bool {
@@ -68,18 +68,12 @@ struct Pipe<'a> {
     closed: bool,
 }
 
-impl Pipe<'_> {
-    fn note(&mut self, error: &io::Error) {
-        self.closed |= error.kind() == io::ErrorKind::BrokenPipe;
-    }
-}
-
 impl Write for Pipe<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.stream.write(bytes).inspect_err(|error| self.note(error))
+        self.stream.write(bytes).inspect_err(|error| self.closed |= error.kind() == BrokenPipe)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.stream.flush().inspect_err(|error| self.note(error))
+        self.stream.flush().inspect_err(|error| self.closed |= error.kind() == BrokenPipe)
     }
 }

@@ -80,7 +80,7 @@ impl Usage {
                 && !super::compression::head(&old)
                     .is_ok_and(|head| head.is_none_or(|lines| format.recognises(&lines)))
             {
-                let (path, kind) = (shown(path), format.name());
+                let (path, kind) = (shown(path), format.described().0);
                 return Err(format!(
                     "{flag} would replace {path}, which is not {kind}; name another, or give --force"
                 ));

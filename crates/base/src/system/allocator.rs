@@ -46,7 +46,7 @@ pub(super) fn hold_abort_if_refused() {
 }
 
 /// The size of the allocation that a thread is being held for, if one is.
-pub(super) fn fatal_refusal() -> Option<u64> {
+pub(crate) fn fatal_refusal() -> Option<u64> {
     IS_FATAL.load(SeqCst).then(|| REFUSED.load(SeqCst) as u64)
 }
 

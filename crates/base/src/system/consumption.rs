@@ -62,37 +62,28 @@ fn time_of_living_descendants() -> Duration {
         return Duration::ZERO;
     }
     let entries = std::fs::read_dir("/proc").into_iter().flatten().flatten();
-    let processes: Vec<ProcessTime> = entries
-        .filter_map(|entry| ProcessTime::read(entry.file_name().to_str()?.parse().ok()?))
-        .collect();
+    let ids = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+    let children = itertools::Itertools::into_group_map(ids.filter_map(parent_and_ticks));
     let (mut parents, mut ticks) = (vec![std::process::id()], 0);
     while let Some(parent) = parents.pop() {
-        for child in processes.iter().filter(|process| process.parent == parent) {
-            ticks += child.ticks;
-            parents.push(child.id);
+        for &(child, own) in children.get(&parent).into_iter().flatten() {
+            ticks += own;
+            parents.push(child);
         }
     }
     Duration::from_secs(ticks) / ticks_a_second.max(1) as u32
 }
 
+/// The parent of a process, and the process with its ticks and those of the children that it has
+/// waited for.
 #[cfg(unix)]
-struct ProcessTime {
-    id: u32,
-    parent: u32,
-    /// Its own, and those of the children that it has waited for.
-    ticks: u64,
-}
-
-#[cfg(unix)]
-impl ProcessTime {
-    fn read(id: u32) -> Option<Self> {
-        let stat = std::fs::read(format!("/proc/{id}/stat")).ok()?;
-        let stat = String::from_utf8_lossy(&stat);
-        // The fields follow the program's name, which may hold anything.
-        let fields: Vec<&str> = stat.rsplit_once(") ")?.1.split(' ').collect();
-        let ticks = fields.get(11..15)?.iter().filter_map(|ticks| ticks.parse::<u64>().ok()).sum();
-        Some(Self { id, parent: fields[1].parse().ok()?, ticks })
-    }
+fn parent_and_ticks(id: u32) -> Option<(u32, (u32, u64))> {
+    let stat = std::fs::read(format!("/proc/{id}/stat")).ok()?;
+    let stat = String::from_utf8_lossy(&stat);
+    // The fields follow the program's name, which may hold anything.
+    let fields: Vec<&str> = stat.rsplit_once(") ")?.1.split(' ').collect();
+    let ticks = fields.get(11..15)?.iter().filter_map(|ticks| ticks.parse::<u64>().ok()).sum();
+    Some((fields[1].parse().ok()?, (id, ticks)))
 }
 
 /// The most resident memory, in bytes, of this process or of any one descendant that has ended.

@@ -1,7 +1,7 @@
 //! What is asked of the operating system: memory, child processes, signals and cleaning up.
 //!
-//! `memory`, `child` and `cleanup` serve every user of the library. `allocator`, `signals` and
-//! `watchdog` take charge of the whole process, so they are idle until the command starts them.
+//! `memory`, `child` and `cleanup` serve every user of the library. `allocator` and `signals`
+//! take charge of the whole process, so they are idle until the command starts its watchdog.
 
 #[cfg(feature = "command")]
 pub mod allocator;
@@ -14,5 +14,3 @@ pub mod mapping;
 pub mod memory;
 #[cfg(feature = "command")]
 pub mod signals;
-#[cfg(feature = "command")]
-pub mod watchdog;

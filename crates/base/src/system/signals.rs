@@ -36,20 +36,20 @@ pub fn is_urgent() -> bool {
     URGENT.load(SeqCst)
 }
 
-pub(super) fn is_deferred() -> bool {
+pub(crate) fn is_deferred() -> bool {
     DEFERRED.load(SeqCst)
 }
 
-pub(super) fn requests() -> u32 {
+pub(crate) fn requests() -> u32 {
     REQUESTS.load(SeqCst)
 }
 
-pub(super) fn is_out_of_time() -> bool {
+pub(crate) fn is_out_of_time() -> bool {
     OUT_OF_TIME.load(SeqCst) != 0
 }
 
 /// For a command of many searches, which would only go on to the next at a time limit.
-pub(super) fn interrupt_if_out_of_time() {
+pub(crate) fn interrupt_if_out_of_time() {
     if is_out_of_time() && !was_requested() {
         FATAL.store(OUT_OF_TIME.load(SeqCst), SeqCst);
         request_stop();
@@ -77,7 +77,7 @@ pub fn raise_again() {
 }
 
 #[cfg(not(unix))]
-pub(super) fn install() {
+pub(crate) fn install() {
     LazyLock::force(&REQUESTED);
     for signal in [libc::SIGINT, libc::SIGTERM] {
         // SAFETY: the handler touches only atomics. If it cannot be set, the default stays: to exit.
@@ -86,7 +86,7 @@ pub(super) fn install() {
 }
 
 #[cfg(unix)]
-pub(super) use unix::{install, suspend_if_asked};
+pub(crate) use unix::{install, suspend_if_asked};
 
 #[cfg(unix)]
 mod unix {
@@ -99,7 +99,7 @@ mod unix {
 
     static SUSPEND: AtomicBool = AtomicBool::new(false);
 
-    pub(in crate::system) fn install() {
+    pub(crate) fn install() {
         LazyLock::force(&REQUESTED);
         allocator::set_reserve_aside();
         // These stay ignored if the parent, such as `nohup`, has asked for that.
@@ -154,7 +154,7 @@ mod unix {
     }
 
     /// After Ctrl-Z, suspends the process with its children, and returns when it is continued.
-    pub(in crate::system) fn suspend_if_asked() {
+    pub(crate) fn suspend_if_asked() {
         if SUSPEND.swap(false, SeqCst) {
             let handler = action(SIGTSTP);
             // SAFETY: the action that is put back is the one that was just read.

@@ -13,7 +13,7 @@ use pegplan_solitaire::play::{Console, Play};
 use pegplan_solitaire::question::StatedProblem;
 use pegplan_solitaire::setup::{Holes, Start};
 
-use crate::cli::shared::exit::{Exit, Failure};
+use crate::cli::shared::exit::{Exit, Failure, refuse_if};
 use crate::cli::shared::interrupt;
 use crate::cli::shared::session::{PLAN_TIMEOUT, Session, remark};
 
@@ -39,11 +39,8 @@ pub(crate) struct PlayArgs {
 }
 
 pub(crate) fn run(args: &PlayArgs, session: &mut Session) -> Result<Exit, Failure> {
-    if args.position.standard_input_uses() > 0 {
-        return Err(Failure::bad_input(
-            "standard input carries the player's commands; save the picture to a file",
-        ));
-    }
+    let fault = "standard input carries the player's commands; save the picture to a file";
+    refuse_if(args.position.standard_input_uses() > 0, fault)?;
     let mut setup = args.position.setup("", &|doubt| session.warn(doubt))?;
     let is_french_default =
         setup.start.is_none() && setup.board.as_ref().is_none_or(|board| board.name() == "french");

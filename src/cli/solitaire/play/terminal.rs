@@ -11,8 +11,7 @@ use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifier
 use crossterm::style::{Attribute, Color, Print, SetAttribute, SetForegroundColor};
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute, queue};
-use pegplan_base::system::cleanup;
-use pegplan_base::system::cleanup::{Leftover, Listed};
+use pegplan_base::system::cleanup::{self, Leftover, Listed};
 use pegplan_solitaire::play::{Console, Key, Screen, Style};
 
 use crate::cli::shared::exit::{Exit, Failure};
@@ -73,15 +72,11 @@ impl FullScreen {
             for run in row.chunk_by(|left, right| left.1 == right.1) {
                 let (colour, attribute) = look(run[0].1);
                 let text: String = run.iter().map(|&(character, _)| character).collect();
-                colour
-                    .into_iter()
-                    .try_for_each(|colour| queue!(frame, SetForegroundColor(colour)))?;
-                queue!(
-                    frame,
-                    SetAttribute(attribute),
-                    Print(text),
-                    SetAttribute(Attribute::Reset)
-                )?;
+                if let Some(colour) = colour {
+                    queue!(frame, SetForegroundColor(colour))?;
+                }
+                queue!(frame, SetAttribute(attribute), Print(text))?;
+                queue!(frame, SetAttribute(Attribute::Reset))?;
             }
         }
         taken()

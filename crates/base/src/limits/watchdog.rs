@@ -10,8 +10,8 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::{allocator, memory, signals};
-use crate::limits::{Alarm, Limits, Stop};
+use super::{Alarm, Limits, Stop};
+use crate::system::{allocator, memory, signals};
 
 /// How long after the deadline, and after a signal, the command may go on without having noticed.
 const DEADLINE_GRACE: Duration = Duration::from_millis(120);
@@ -27,8 +27,10 @@ const THREAD_BYTES: u64 = 256 << 10;
 /// Below this, stopping a command saves nothing worth having.
 const LEAST_CEILING: u64 = 8 << 20;
 
+#[derive(Clone)]
 pub struct Watchdog {
     limits: Limits,
+    alarm: Arc<Alarm>,
     deadline: Option<Instant>,
     binds_command: Arc<AtomicBool>,
 }
@@ -46,40 +48,32 @@ impl Watchdog {
         memory::economise(memory);
         let uncounted = (PROGRAM_BYTES + THREAD_BYTES * budget.threads() as u64).max(memory / 16);
         let ceiling = memory.saturating_add(uncounted).max(LEAST_CEILING);
-        let alarm = Arc::new(Alarm::new(ceiling));
+        let alarm = Arc::new(Alarm { ceiling, ..Alarm::default() });
         let deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
-        let binds_command = Arc::new(AtomicBool::new(true));
-        let patrol =
-            Patrol { alarm: alarm.clone(), deadline, binds_command: binds_command.clone() };
+        let watchdog = Self { limits, alarm, deadline, binds_command: Arc::new(true.into()) };
+        let own = watchdog.clone();
         // With no thread to act on them, signals are better left to their defaults.
-        if thread::Builder::new().stack_size(256 << 10).spawn(move || quit(patrol.run())).is_ok() {
+        if thread::Builder::new().stack_size(256 << 10).spawn(move || quit(own.patrol())).is_ok() {
             signals::install();
         }
-        Self { limits: limits.heeding(alarm), deadline, binds_command }
+        watchdog
     }
 
     /// Limits whose budgets stop when the command as a whole must.
     pub fn limits(&self) -> Limits {
-        self.limits.clone().until(self.deadline.filter(|_| self.binds_command.load(SeqCst)))
+        let deadline = self.deadline.filter(|_| self.binds_command.load(SeqCst));
+        Limits { deadline, alarm: Some(self.alarm.clone()), ..self.limits.clone() }
     }
 
     /// From now on a limit ends only the search that reaches it, and the command goes on.
     pub fn limit_each_search(&self) {
         self.binds_command.store(false, SeqCst);
     }
-}
 
-struct Patrol {
-    alarm: Arc<Alarm>,
-    deadline: Option<Instant>,
-    binds_command: Arc<AtomicBool>,
-}
-
-impl Patrol {
     /// Returns when the process has to end.
-    fn run(self) -> Stop {
+    fn patrol(self) -> Stop {
         let (mut late, mut signalled) = (Overdue::default(), Overdue::default());
-        let (mut echoes, mut pause) = (0, memory::time_to_fill(self.alarm.ceiling()));
+        let (mut echoes, mut pause) = (0, memory::time_to_fill(self.alarm.ceiling));
         loop {
             thread::sleep(pause);
             #[cfg(unix)]
@@ -94,7 +88,7 @@ impl Patrol {
                 if signalled.total < ECHO {
                     echoes = requests;
                 }
-                let is_heeded = self.alarm.was_heeded(Stop::Cancelled);
+                let is_heeded = self.alarm.heeded(Stop::Cancelled).load(SeqCst);
                 if requests > echoes || signalled.is_past(SIGNAL_GRACE, pause, is_heeded) {
                     return Stop::Cancelled;
                 }
@@ -102,23 +96,27 @@ impl Patrol {
             let held = self.alarm.measure();
             if self.binds_command.load(SeqCst) {
                 if signals::is_out_of_time() {
-                    self.alarm.expire();
+                    self.alarm.has_expired.store(true, SeqCst);
                 }
                 let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
                 if (is_late || signals::is_out_of_time())
-                    && late.is_past(DEADLINE_GRACE, pause, self.alarm.was_heeded(Stop::Time))
+                    && late.is_past(
+                        DEADLINE_GRACE,
+                        pause,
+                        self.alarm.heeded(Stop::Time).load(SeqCst),
+                    )
                 {
                     return Stop::Time;
                 }
                 // A search is left some room in which to come to its next check.
-                let room = if signals::is_deferred() { self.alarm.ceiling() / 16 } else { 0 };
-                if held.saturating_sub(room) > self.alarm.ceiling() {
+                let room = if signals::is_deferred() { self.alarm.ceiling / 16 } else { 0 };
+                if held.saturating_sub(room) > self.alarm.ceiling {
                     return Stop::Memory { needed: held };
                 }
             } else {
                 signals::interrupt_if_out_of_time();
             }
-            pause = memory::time_to_fill(self.alarm.ceiling().saturating_sub(held));
+            pause = memory::time_to_fill(self.alarm.ceiling.saturating_sub(held));
         }
     }
 }

@@ -21,6 +21,8 @@ pub(super) enum SolverFault {
     Inconsistent(i32),
     #[error("printed far more than any answer needs")]
     Flood,
+    #[error(transparent)]
+    Stopped(#[from] Stop),
     #[error("{0}")]
     Lied(String),
 }
@@ -37,16 +39,11 @@ impl SolverFault {
 }
 
 /// Why a solver ended without a verdict.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
 pub enum Halt {
-    Stopped(Stop),
+    Stopped(#[from] Stop),
     Failed(SolverError),
-}
-
-impl From<Stop> for Halt {
-    fn from(stop: Stop) -> Self {
-        Self::Stopped(stop)
-    }
 }
 
 /// How a solver's turn at a question ended.

@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use pegplan_base::limits::Budget;
+
 use super::answer::{excerpt, tagged};
 use super::{Formula, Lit};
 
@@ -153,11 +155,17 @@ impl Body {
 }
 
 /// Writes the header and the clauses of `formula`, then `unit` as a clause of its own.
-pub(crate) fn write(formula: &Formula, unit: Option<Lit>, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn write(
+    formula: &Formula,
+    unit: Option<Lit>,
+    budget: &Budget,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let clauses = formula.clause_count() + usize::from(unit.is_some());
     writeln!(out, "p cnf {} {clauses}", formula.variables())?;
     let clauses = formula.clauses().chain(unit.as_ref().map(std::slice::from_ref));
-    write_clauses(clauses, "", |_, _| Ok(()), out)
+    let check = |index: usize| if index.is_multiple_of(4096) { budget.check() } else { Ok(()) };
+    write_clauses(clauses, "", |index, _| check(index).map_err(io::Error::other), out)
 }
 
 /// Writes `formula` in the format that `demand` needs. `comment` may write above each clause, whose

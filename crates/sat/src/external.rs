@@ -1,7 +1,7 @@
 //! Any solver that reads a DIMACS file, run as a child process.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 use std::process::{ExitStatus, Stdio};
 use std::thread;
@@ -30,18 +30,11 @@ pub(super) struct External {
 
 impl External {
     pub(super) fn new(command: SolverCommand, budget: &Budget) -> Self {
-        let monitor = ResourceMonitor::new(budget);
-        Self {
-            command,
-            budget: budget.clone(),
-            monitor,
-            formula: Formula::default(),
-            counts: Counts::default(),
-        }
+        let (monitor, (formula, counts)) = (ResourceMonitor::new(budget), Default::default());
+        Self { command, budget: budget.clone(), monitor, formula, counts }
     }
 
-    /// The outer error is the solver's fault, the inner one the budget's.
-    fn run(&mut self, assumed: Option<Lit>) -> Result<Result<SolverOutput, Stop>, SolverFault> {
+    fn run(&mut self, assumed: Option<Lit>) -> Result<SolverOutput, SolverFault> {
         // Declared before the child, so that it is removed after the child is dead.
         let folder = cleanup::create(
             || tempfile::Builder::new().prefix("pegplan-").tempdir(),
@@ -49,33 +42,28 @@ impl External {
         )?;
         let [cnf, result, stdout, stderr] =
             ["formula.cnf", "result", "stdout", "stderr"].map(|name| folder.0.path().join(name));
-        let mut file = Timed { file: File::create(&cnf)?, budget: &self.budget };
-        let written = dimacs::write(&self.formula, assumed, &mut file);
-        if let Err(stop) = self.budget.check() {
-            return Ok(Err(stop));
-        }
+        let written = dimacs::write(&self.formula, assumed, &self.budget, &mut File::create(&cnf)?);
+        self.budget.check()?;
         written?;
 
-        let mut child =
-            self.spawn(&cnf, &result, [File::create(&stdout)?, File::create(&stderr)?])?;
-        let status = match self.wait(&mut child, [&result, &stdout, &stderr])? {
-            Ok(status) => status,
-            Err(stop) => {
-                self.counts.is_partial = true;
-                return Ok(Err(stop));
-            }
-        };
+        let mut process = self.command.process(&cnf, &result);
+        process.stdin(Stdio::null()).stdout(File::create(&stdout)?).stderr(File::create(&stderr)?);
+        let mut child = ProcessTree::spawn(&mut process).map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => SolverFault::Missing(error),
+            _ => SolverFault::Io(error),
+        })?;
+        let status = self.wait(&mut child, [&result, &stdout, &stderr]);
+        self.counts.is_partial |= matches!(status, Err(SolverFault::Stopped(_)));
+        let status = status?;
         let read = |path| String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into_owned();
         let output = read(&stdout);
         // 10 and 20 are the verdicts; cryptominisat gives up with 15, the others with 0.
         if !matches!(status.code(), Some(0 | 10 | 15 | 20)) {
             let errors = read(&stderr);
             let last = output.lines().chain(errors.lines()).rfind(|line| !line.trim().is_empty());
-            let last_words = last.map(|line| format!(", saying {:?}", answer::excerpt(line)));
-            return Err(SolverFault::Crashed {
-                status,
-                last_words: last_words.unwrap_or_default(),
-            });
+            let saying = |line| format!(", saying {:?}", answer::excerpt(line));
+            let last_words = last.map(saying).unwrap_or_default();
+            return Err(SolverFault::Crashed { status, last_words });
         }
         self.counts.add(answer::counts(&output));
         let text = if self.command.writes_result() { read(&result) } else { output };
@@ -84,39 +72,19 @@ impl External {
             | (SolverOutput::Satisfiable(_), Some(code @ 20)) => {
                 Err(SolverFault::Inconsistent(code))
             }
-            (answer, _) => Ok(Ok(answer)),
+            (answer, _) => Ok(answer),
         }
     }
 
-    fn spawn(
-        &self,
-        cnf: &Path,
-        result: &Path,
-        [out, err]: [File; 2],
-    ) -> Result<ProcessTree, SolverFault> {
-        let mut process = self.command.process(cnf, result);
-        process.stdin(Stdio::null()).stdout(out).stderr(err);
-        ProcessTree::spawn(&mut process).map_err(|error| match error.kind() {
-            io::ErrorKind::NotFound => SolverFault::Missing(error),
-            _ => SolverFault::Io(error),
-        })
-    }
-
-    fn wait(
-        &self,
-        child: &mut ProcessTree,
-        files: [&Path; 3],
-    ) -> Result<Result<ExitStatus, Stop>, SolverFault> {
+    fn wait(&self, child: &mut ProcessTree, files: [&Path; 3]) -> Result<ExitStatus, SolverFault> {
         let most_output = (256 << 20) + 16 * self.formula.variables() as u64;
         let started = Instant::now();
         let longest_pause = memory::time_to_fill(self.budget.memory() / 8);
         loop {
             if let Some(status) = child.status()? {
-                return Ok(Ok(status));
+                return Ok(status);
             }
-            if let Err(stop) = self.monitor.check_with(|| child.memory()) {
-                return Ok(Err(stop));
-            }
+            self.monitor.check_with(|| child.memory())?;
             if files.iter().flat_map(fs::metadata).any(|file| file.len() > most_output) {
                 return Err(SolverFault::Flood);
             }
@@ -137,32 +105,16 @@ impl Backend for External {
     }
 
     fn solve(&mut self, query: Query) -> Result<TurnEnd<Model>, Halt> {
-        let (solver, assumed) = (self.command.to_string(), query.assumed);
-        match self.run(assumed).map_err(|fault| Halt::Failed(fault.of(solver)))?? {
-            SolverOutput::Satisfiable(model) => Ok(TurnEnd::Found(model)),
-            SolverOutput::Unsatisfiable => Ok(TurnEnd::Refuted),
-            SolverOutput::Unknown => Err(Stop::Incomplete.into()),
+        match self.run(query.assumed) {
+            Ok(SolverOutput::Satisfiable(model)) => Ok(TurnEnd::Found(model)),
+            Ok(SolverOutput::Unsatisfiable) => Ok(TurnEnd::Refuted),
+            Ok(SolverOutput::Unknown) => Err(Stop::Incomplete.into()),
+            Err(SolverFault::Stopped(stop)) => Err(stop.into()),
+            Err(fault) => Err(Halt::Failed(fault.of(&self.command))),
         }
     }
 
     fn counts(&self) -> Counts {
         self.counts
-    }
-}
-
-/// A file that takes no more once the time is up.
-struct Timed<'a> {
-    file: File,
-    budget: &'a Budget,
-}
-
-impl Write for Timed<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.budget.check().map_err(io::Error::other)?;
-        self.file.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.file.flush()
     }
 }

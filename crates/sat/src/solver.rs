@@ -35,9 +35,8 @@ impl SolverKind {
             "libcadical" => Ok(Self::Cadical),
             #[cfg(not(feature = "cadical"))]
             "libcadical" => {
-                Err("this build has no libcadical: build it with `--features cadical`, \
-                                 or name the command, `cadical`"
-                    .into())
+                let mend = "build it with `--features cadical`, or name the command, `cadical`";
+                Err(format!("this build has no libcadical: {mend}"))
             }
             _ => SolverCommand::parse(text).map(Self::External),
         }

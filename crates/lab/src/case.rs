@@ -5,23 +5,15 @@ use std::sync::Arc;
 use pegplan_planning::Instance;
 
 use crate::row::puzzle_of;
-use crate::{Keys, RunStatus, pddl_files};
+use crate::{Keys, Row, pddl_files};
 
 #[derive(Clone, Debug)]
 pub struct Case {
-    pub(crate) id: String,
+    /// The cells that all of its rows have.
+    pub(crate) row: Row,
     /// The name that rows of format 1 have for it, if that is another.
     pub(crate) former_id: Option<String>,
     pub(crate) instance: Arc<dyn Instance>,
-    /// The instance as JSON.
-    pub(crate) problem: String,
-    /// The puzzle, or the PDDL domain.
-    pub(crate) domain: String,
-    pub(crate) tag: String,
-    /// Of its files, if it has any.
-    pub(crate) checksum: String,
-    /// The answer, where the suite knows it.
-    pub(crate) expected: Option<RunStatus>,
 }
 
 impl Case {
@@ -29,16 +21,8 @@ impl Case {
         let problem = instance.to_json();
         let (domain, checksum) = pddl_files::describe(&problem).unwrap_or_default();
         let domain = domain.unwrap_or_else(|| puzzle_of(&problem).to_owned());
-        Self {
-            id,
-            former_id: None,
-            instance,
-            problem,
-            domain,
-            checksum,
-            tag: String::new(),
-            expected: None,
-        }
+        let row = Row { instance: id, problem, domain, checksum, ..Row::default() };
+        Self { row, former_id: None, instance }
     }
 
     pub fn formerly(self, id: String) -> Self {
@@ -46,6 +30,6 @@ impl Case {
     }
 
     pub(crate) fn keys(&self) -> Keys {
-        serde_json::from_str(&self.problem).expect("an instance is a JSON object")
+        serde_json::from_str(&self.row.problem).expect("an instance is a JSON object")
     }
 }

@@ -12,10 +12,9 @@ use std::path::Path;
 use std::time::Duration;
 
 use itertools::Itertools;
-use pegplan_base::limits::Budget;
 use pegplan_base::storage::{Format, MANIFEST};
 use pegplan_base::text::{quoted, seconds, shown};
-use pegplan_base::{Limits, Stop, input, storage, workers};
+use pegplan_base::{Error, Limits, Stop, storage, workers};
 use pegplan_planning::{Export, Instance, SatOptions, Task};
 use pegplan_sat::{Halt, Lit, Solver, dimacs};
 use serde::{Deserialize, Serialize};
@@ -65,18 +64,6 @@ pub struct Family {
     pub faults: Vec<String>,
 }
 
-/// Why an instance and an encoding have no formula.
-enum Gap {
-    Stopped(Stop),
-    Fault(String),
-}
-
-impl From<Stop> for Gap {
-    fn from(stop: Stop) -> Self {
-        Self::Stopped(stop)
-    }
-}
-
 /// Makes the folder and reads its manifest, so that a failure shows before the runs.
 pub fn prepare(folder: &Path) -> Result<(), String> {
     let made = fs::create_dir_all(folder);
@@ -87,11 +74,10 @@ pub fn prepare(folder: &Path) -> Result<(), String> {
 /// A file of another kind has no entries. The command has refused to replace it, unless forced.
 fn read_manifest(folder: &Path) -> Result<Vec<Entry>, String> {
     let path = folder.join(MANIFEST);
-    let read = storage::replaced_file(&path)
-        .map(|old| input::read_bytes(fs::File::open(old)?, results::LARGEST_FILE));
-    let bytes = read.transpose().map_err(|error| storage::unreadable(&path, error))?;
-    let bytes = bytes.filter(|bytes| Format::Manifest.recognises(&String::from_utf8_lossy(bytes)));
-    let entries = csv::Reader::from_reader(bytes.as_deref().unwrap_or_default()).into_deserialize();
+    let bytes = results::old_bytes(&path).map_err(|error| storage::unreadable(&path, error))?;
+    let is_manifest = Format::Manifest.recognises(&String::from_utf8_lossy(&bytes));
+    let entries =
+        csv::Reader::from_reader(if is_manifest { &bytes[..] } else { &[] }).into_deserialize();
     entries.try_collect().map_err(|error| storage::unreadable(&path, error))
 }
 
@@ -137,7 +123,7 @@ pub fn write(
     let written =
         workers::map(&mut vec![(); resources.side_by_side()], &members, |(), (run, row, stem)| {
             match write_member(run, row, &folder.join(stem), &listed, &machine, puzzles) {
-                Err(Gap::Stopped(Stop::Cancelled)) => Err(Stop::Cancelled),
+                Err(Error::Stopped(Stop::Cancelled)) => Err(Stop::Cancelled),
                 written => Ok(written),
             }
         })?;
@@ -146,12 +132,12 @@ pub fn write(
     for ((_, row, _), written) in members.iter().zip(written) {
         match written {
             Ok(written) => entries.extend(written),
-            Err(Gap::Fault(fault)) => faults.push(fault),
-            Err(Gap::Stopped(stop)) => gaps.push(format!(
+            Err(Error::Stopped(stop)) => gaps.push(format!(
                 "there is no formula of {} under {}: {stop}",
                 quoted(&row.instance),
                 row.encoding
             )),
+            Err(fault) => faults.push(fault.to_string()),
         }
     }
     let formulas = entries.len();
@@ -188,11 +174,10 @@ fn write_member(
     listed: &HashSet<String>,
     machine: &Limits,
     puzzles: &Puzzles,
-) -> Result<Vec<Entry>, Gap> {
+) -> Result<Vec<Entry>, Error> {
     let options = run.sat_options().expect("only runs by SAT are members");
     let bounded = row.actions.and_then(|actions| (puzzles.bounded)(run.case.keys(), actions));
-    let instance =
-        bounded.map_or(Ok(run.case.instance.clone()), puzzles.read).map_err(Gap::Fault)?;
+    let instance = bounded.map_or(Ok(run.case.instance.clone()), puzzles.read)?;
     let task = instance.task(&machine.start())?;
     let probe = |horizon| probe(&*instance, &task, options, row, horizon, machine);
 
@@ -224,7 +209,7 @@ fn write_member(
         };
         let mut files = numbered(format!("{name}_h{}", entry.horizon)).map(|name| name + ".cnf");
         let file = files.find(is_free).expect("the names never end");
-        save(&stem.with_file_name(&file), |out| out.write_all(&text)).map_err(Gap::Fault)?;
+        save(&stem.with_file_name(&file), |out| out.write_all(&text))?;
         Ok(Entry { file, ..entry })
     };
     probes.map(write).collect()
@@ -237,15 +222,13 @@ fn probe(
     row: &Row,
     horizon: usize,
     machine: &Limits,
-) -> Result<Probe, Gap> {
+) -> Result<Probe, Error> {
     let mut text = Vec::new();
-    let export = |budget: &Budget, text: &mut Vec<u8>| {
-        let export = Export::new(task, &options.recipe, horizon, budget)?;
-        export.write(instance, text).map_err(|error| Gap::Fault(error.to_string()))
-    };
-    export(&machine.start(), &mut text)?;
-    let (formula, _) =
-        dimacs::read(&String::from_utf8_lossy(&text), |_| Ok(())).map_err(Gap::Fault)?;
+    let encoding = machine.start();
+    let export = Export::new(task, &options.recipe, horizon, &encoding)?;
+    export.write(instance, &mut text).map_err(Error::solver)?;
+    drop(export);
+    let (formula, _) = dimacs::read(&String::from_utf8_lossy(&text), |_| Ok(()))?;
 
     let budget = machine.start();
     let mut solver = Solver::new(&options.solver, None, None, &budget);
@@ -253,7 +236,7 @@ fn probe(
         Ok(model) => Some(model.is_some()),
         Err(Halt::Stopped(Stop::Cancelled)) => return Err(Stop::Cancelled.into()),
         Err(Halt::Stopped(_)) => None,
-        Err(Halt::Failed(error)) => return Err(Gap::Fault(error.to_string())),
+        Err(Halt::Failed(error)) => return Err(error.into()),
     };
     let entry = Entry {
         file: String::new(),

@@ -44,8 +44,9 @@ pub fn runs(text: &str, solvers: &[String], puzzles: &Puzzles) -> Result<Vec<Run
 fn read(text: &str, solvers: &[SatOptions], puzzles: &Puzzles) -> Result<Vec<Run>, String> {
     let job: Job = serde_json::from_str(text).map_err(|error| error.to_string())?;
     check_format(job.format)?;
-    let case = Case::new(job.instance, (puzzles.read)(job.problem)?);
-    let case = Arc::new(Case { expected: job.expected, tag: job.tag, ..case });
+    let mut case = Case::new(job.instance, (puzzles.read)(job.problem)?);
+    (case.row.expected, case.row.tag) = (job.expected, job.tag);
+    let case = Arc::new(case);
     let methods = if job.engine == SAT {
         let mut recipe = Recipe::load(&job.recipe)?;
         recipe.name = job.encoding;

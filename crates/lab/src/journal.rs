@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use itertools::Itertools;
-use pegplan_base::storage::Format;
+use pegplan_base::storage::{self, Format};
 use pegplan_base::text::{quoted, shown};
-use pegplan_base::{input, storage};
 use rustc_hash::FxHashMap;
 
 use crate::{Case, Row, Run, results};
@@ -44,9 +43,9 @@ impl Journal {
     /// Leaves an instance its former name if the file holds it under that, so that it resumes.
     pub fn keep_names(&self, runs: &mut [Run]) {
         for run in runs {
-            let Case { former_id: Some(id), problem, .. } = &*run.case else { continue };
-            if self.earlier.iter().any(|row| row.instance == *id && row.problem == *problem) {
-                run.case = Arc::new(Case { id: id.clone(), ..Case::clone(&run.case) });
+            let Case { former_id: Some(id), row: own, .. } = &*run.case else { continue };
+            if self.earlier.iter().any(|row| row.instance == *id && row.problem == own.problem) {
+                Arc::make_mut(&mut run.case).row.instance = id.clone();
             }
         }
     }
@@ -127,10 +126,7 @@ fn tidy(
     change: impl FnOnce(&mut Vec<Row>),
 ) -> Result<Vec<Row>, JournalError> {
     let foreign = |fault: String| JournalError::Foreign { path: path.to_owned(), fault };
-    let read = storage::replaced_file(path)
-        .map(|old| input::read_bytes(File::open(old)?, results::LARGEST_FILE));
-    let mut bytes =
-        read.transpose().map_err(|error| foreign(error.to_string()))?.unwrap_or_default();
+    let mut bytes = results::old_bytes(path).map_err(|error| foreign(error.to_string()))?;
     if is_forced && !Format::Runs.recognises(&String::from_utf8_lossy(&bytes)) {
         bytes.clear();
     }

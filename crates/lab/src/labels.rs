@@ -21,13 +21,8 @@ pub struct Lines<'a> {
 
 impl<'a> Lines<'a> {
     pub fn of(rows: &'a [Row]) -> Self {
-        let (mut samples, mut places) = (Vec::new(), FxHashMap::default());
-        for row in rows {
-            places.entry(row.line()).or_insert_with(|| {
-                samples.push(row);
-                samples.len() - 1
-            });
-        }
+        let samples = rows.iter().unique_by(|row| row.line()).collect_vec();
+        let places = samples.iter().map(|row| row.line()).zip(0..).collect();
         let (labels, shared) = shortened(&samples);
         Self { samples, labels, shared, places }
     }
@@ -51,17 +46,10 @@ impl<'a> Lines<'a> {
         let labelled = self.labels.iter().position(|label| label == name);
         let numbered = name.parse::<usize>().ok().filter(|number| (1..=count).contains(number));
         let described = self.samples.iter().positions(|row| row.line().contains(&name));
-        labelled.or(numbered.map(|number| number - 1)).or(described.exactly_one().ok()).ok_or_else(
-            || {
-                let listed =
-                    (1..).zip(&self.labels).map(|(number, label)| format!("{number} '{label}'"));
-                format!(
-                    "--versus {} names no one line; they are {}",
-                    quoted(name),
-                    listed.take(30).join(", ")
-                )
-            },
-        )
+        let found = labelled.or(numbered.map(|number| number - 1)).or(described.exactly_one().ok());
+        let listed = (1..).zip(&self.labels).map(|(number, label)| format!("{number} '{label}'"));
+        let listed = listed.take(30).join(", ");
+        found.ok_or(format!("--versus {} names no one line; they are {listed}", quoted(name)))
     }
 }
 

@@ -76,18 +76,16 @@ fn case(domain: Option<&Path>, problem: &Path, puzzles: &Puzzles) -> Result<Case
     for (key, path) in FILE_KEYS.into_iter().zip([domain, Some(problem)]) {
         keys.extend(path.map(|path| (key.to_owned(), path.to_string_lossy().into())));
     }
-    let case = Case::new(String::new(), (puzzles.read)(with_full_paths(keys))?);
+    let mut case = Case::new(String::new(), (puzzles.read)(with_full_paths(keys))?);
     let [domain, problem] =
-        files_of(&case.problem).expect("it was read from files").map(in_real_folder);
+        files_of(&case.row.problem).expect("it was read from files").map(in_real_folder);
     let folder = problem.ancestors().skip(1).find(|folder| domain.starts_with(folder));
     let folder = folder.filter(|folder| folder.parent().is_some()).or(problem.parent());
     let below = folder.and_then(Path::parent).and_then(|top| problem.strip_prefix(top).ok());
     let id = below.unwrap_or(&problem).with_extension("");
-    Ok(Case {
-        id: id.iter().map(|part| part.to_string_lossy()).join("/"),
-        tag: folder.and_then(Path::file_name).unwrap_or_default().to_string_lossy().into(),
-        ..case
-    })
+    case.row.instance = id.iter().map(|part| part.to_string_lossy()).join("/");
+    case.row.tag = folder.and_then(Path::file_name).unwrap_or_default().to_string_lossy().into();
+    Ok(case)
 }
 
 /// The file itself may be a link, whose name is the one that its user knows.

@@ -27,7 +27,7 @@ impl Puzzles {
         let Some(own) = (self.own_search)(case.keys(), engine, seed) else {
             return on_task(case, engine, seed);
         };
-        let puzzle = puzzle_of(&case.problem);
+        let puzzle = puzzle_of(&case.row.problem);
         own.or_else(|fault| on_task(case, engine, seed).or(Err(format!("for {puzzle}, {fault}"))))
     }
 }

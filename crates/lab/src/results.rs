@@ -2,8 +2,10 @@
 
 use std::borrow::Cow;
 use std::io::{self, Write};
+use std::path::Path;
 
 use csv::StringRecord;
+use pegplan_base::{input, storage};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
@@ -30,6 +32,12 @@ const FALSEHOODS: [&str; 8] =
 /// `text` as a cell that no spreadsheet takes for a formula.
 pub(crate) fn as_text(text: &str) -> String {
     if text.starts_with(NEEDS_APOSTROPHE) { format!("'{text}") } else { text.to_owned() }
+}
+
+/// What the table at `path` holds before it is replaced, which is nothing if it is new or a stream.
+pub(crate) fn old_bytes(path: &Path) -> io::Result<Vec<u8>> {
+    let Some(old) = storage::replaced_file(path) else { return Ok(Vec::new()) };
+    input::read_bytes(std::fs::File::open(old)?, LARGEST_FILE)
 }
 
 pub(crate) fn write_csv(rows: &[Row], out: &mut dyn Write) -> io::Result<()> {

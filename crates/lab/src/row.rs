@@ -69,11 +69,14 @@ pub struct Row {
     pub(crate) timeout: f64,
     /// 0 for a formula that was not shuffled.
     pub(crate) seed: u64,
+    /// The answer, where the suite knows it.
     pub(crate) expected: Option<RunStatus>,
     pub(crate) recipe: String,
+    /// The instance as JSON.
     pub(crate) problem: String,
     #[serde(default = "sat_engine")]
     pub(crate) engine: String,
+    /// The puzzle, or the PDDL domain.
     #[serde(default)]
     pub(crate) domain: String,
     #[serde(default)]

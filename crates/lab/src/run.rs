@@ -45,19 +45,13 @@ impl Run {
     /// The row of this run before it has a result.
     pub fn blank_row(&self, limits: RunLimits) -> Row {
         let row = Row {
-            instance: self.case.id.clone(),
-            problem: self.case.problem.clone(),
-            domain: self.case.domain.clone(),
-            checksum: self.case.checksum.clone(),
-            tag: self.case.tag.clone(),
-            expected: self.case.expected,
             repeat: self.repeat,
             seed: self.seed,
             timeout: limits.timeout.unwrap_or(0.0),
             cpu_timeout: limits.cpu_timeout,
             max_conflicts: limits.max_conflicts,
             format: FORMAT,
-            ..Row::default()
+            ..self.case.row.clone()
         };
         match &*self.method {
             Method::Search(engine) => Row { engine: engine.clone(), ..row },

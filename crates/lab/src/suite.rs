@@ -53,15 +53,13 @@ pub fn load(
             None => read(Path::new(name), puzzles)?,
         };
         // Among several suites, the one that an instance came from is worth telling.
-        for case in own.iter_mut().filter(|case| names.len() > 1 && case.tag.is_empty()) {
-            case.tag.clone_from(name);
+        for case in own.iter_mut().filter(|case| names.len() > 1 && case.row.tag.is_empty()) {
+            case.row.tag.clone_from(name);
         }
         cases.extend(own);
     }
-    let cases = cases.into_iter().unique_by(|case| {
-        let subject = if case.checksum.is_empty() { &case.problem } else { &case.checksum };
-        (case.id.clone(), subject.clone())
-    });
+    let identity = |Case { row, .. }: &Case| (row.instance.clone(), row.subject().to_owned());
+    let cases = cases.into_iter().unique_by(identity);
     Ok((cases.collect(), names.iter().map(timeout).max().unwrap_or(usual)))
 }
 
@@ -86,8 +84,11 @@ pub fn parse(text: &str, puzzles: &Puzzles) -> Result<Vec<Case>, String> {
         }
         let case =
             parse_line(line, number, puzzles).map_err(|fault| format!("line {number}: {fault}"))?;
-        if !ids.insert(case.id.clone()) {
-            return Err(format!("line {number}: the id {} is used twice", quoted(&case.id)));
+        if !ids.insert(case.row.instance.clone()) {
+            return Err(format!(
+                "line {number}: the id {} is used twice",
+                quoted(&case.row.instance)
+            ));
         }
         cases.push(case);
     }
@@ -114,18 +115,15 @@ fn parse_line(line: &str, number: usize, puzzles: &Puzzles) -> Result<Case, Stri
             }
         }
     });
-    for (key, flag) in [
-        ("encoding", "encodings"),
-        ("solver", "solvers"),
-        ("engine", "engines"),
-        ("timeout", "timeout"),
-    ] {
+    for flag in ["encodings", "solvers", "engines", "timeout"] {
+        let key = flag.trim_end_matches('s');
         if keys.contains_key(key) {
             return Err(format!("a suite holds only instances; give the {key} with --{flag}"));
         }
     }
-    let instance = (puzzles.read)(pddl_files::with_full_paths(keys))?;
-    Ok(Case { tag, expected: expected.transpose()?, ..Case::new(id, instance) })
+    let mut case = Case::new(id, (puzzles.read)(pddl_files::with_full_paths(keys))?);
+    (case.row.tag, case.row.expected) = (tag, expected.transpose()?);
+    Ok(case)
 }
 
 fn name(value: Value) -> Option<String> {

@@ -9,7 +9,7 @@ use crate::disagreement::{Disagreement, disagreements};
 use crate::{Lines, Measure, Row, RunLimits, RunStatus};
 
 /// A way to split a summary.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, clap::ValueEnum)]
 pub enum Grouping {
     Tag,
     Domain,
@@ -102,14 +102,12 @@ impl Findings {
             names: names(&trials[0]),
             summary: summarise(trials, &lines, &comparison),
         };
+        let is_unsolvable = |trial| verdict(trial) == Some(RunStatus::Impossible);
         let trials = comparison.trials.iter().collect_vec();
         Self {
             summary: summarise(&trials, &lines, &comparison),
             groups: parts.iter().map(group).collect(),
-            is_unsolvable: trials
-                .iter()
-                .map(|it| verdict(it) == Some(RunStatus::Impossible))
-                .collect(),
+            is_unsolvable: comparison.trials.iter().map(is_unsolvable).collect(),
             measure: comparison.limits.measure(),
             limits: comparison.limits,
             left_out: comparison.left_out,
@@ -130,15 +128,6 @@ impl Findings {
 }
 
 impl Grouping {
-    pub(crate) fn heading(self) -> &'static str {
-        match self {
-            Self::Tag => "tag",
-            Self::Domain => "domain",
-            Self::Solvability => "solvability",
-            Self::Instance => "instance",
-        }
-    }
-
     fn name_of<'a>(self, trial: &Trial<'a>, verdict: Option<RunStatus>) -> &'a str {
         match (self, verdict) {
             // Rows of format 1 have no tag, but another line's row may.

@@ -80,13 +80,12 @@ impl Table {
         let groups = findings.groups.iter().map(|group| block(&group.names, &group.summary));
         let all = block(&vec!["all".into(); findings.groupings.len()], &findings.summary);
 
-        let mut headings =
-            findings.groupings.iter().map(|grouping| grouping.heading()).collect_vec();
-        headings.extend(["line", "solved", "median", "worst", "PAR-2"]);
-        headings.extend(["solved by seed", "PAR-2 by seed"].iter().filter(|_| has_seeds));
-        headings.push("MiB");
+        let mut figures = vec!["line", "solved", "median", "worst", "PAR-2"];
+        figures.extend(["solved by seed", "PAR-2 by seed"].iter().filter(|_| has_seeds));
+        figures.push("MiB");
+        let groupings = findings.groupings.iter().map(|it| format!("{it:?}").to_lowercase());
         Self {
-            headings: headings.into_iter().map(String::from).collect(),
+            headings: groupings.chain(figures.into_iter().map(String::from)).collect(),
             names: findings.groupings.len() + 1,
             blocks: groups.chain([all]).collect(),
             notes: notes(findings),
@@ -130,10 +129,7 @@ impl Table {
         self.notes.iter().try_for_each(|note| writeln!(out, "% {note}"))?;
         let figures = self.headings.len() - self.names;
         writeln!(out, r"\begin{{tabular}}{{{}{}}}", "l".repeat(self.names), "r".repeat(figures))?;
-        for block in [std::slice::from_ref(&self.headings)]
-            .into_iter()
-            .chain(self.blocks.iter().map(Vec::as_slice))
-        {
+        for block in [&vec![self.headings.clone()]].into_iter().chain(&self.blocks) {
             writeln!(out, r"\hline")?;
             for row in block {
                 writeln!(out, r"{} \\", row.iter().map(|cell| latex(cell)).join(" & "))?;
@@ -162,14 +158,8 @@ fn notes(findings: &Findings) -> Vec<String> {
 }
 
 fn markdown(text: &str) -> String {
-    let mut escaped = String::new();
-    for character in text.chars() {
-        if r"\`*_[]<>|&~$".contains(character) {
-            escaped.push('\\');
-        }
-        escaped.push(character);
-    }
-    escaped
+    let escape = |character| r"\`*_[]<>|&~$".contains(character).then_some('\\');
+    text.chars().flat_map(|character| escape(character).into_iter().chain([character])).collect()
 }
 
 fn latex(text: &str) -> String {

@@ -67,12 +67,8 @@ fn draw_chart(findings: &Findings, area: &Page) -> Drawn {
         .label_style(FONT)
         .draw()?;
     if findings.limits.on(findings.measure).is_some() {
-        chart.draw_series(DashedLineSeries::new(
-            [(0, scale.top), (runs, scale.top)],
-            5,
-            4,
-            BLACK.into(),
-        ))?;
+        let limit = [(0, scale.top), (runs, scale.top)];
+        chart.draw_series(DashedLineSeries::new(limit, 5, 4, BLACK.into()))?;
     }
     for (series, summary) in findings.summary.iter().enumerate() {
         let rising = summary.scores.iter().flatten().copied().sorted_by(f64::total_cmp);
@@ -80,11 +76,9 @@ fn draw_chart(findings: &Findings, area: &Page) -> Drawn {
         let pixels = points.map(|point| chart.backend_coord(&point)).dedup().collect_vec();
         area.draw(&PathElement::new(pixels.clone(), stroke(series)))?;
         let stride = runs.min(WIDTH as usize).div_ceil(MOST_MARKS);
-        pixels
-            .iter()
-            .rev()
-            .step_by(stride)
-            .try_for_each(|&pixel| mark(area, pixel, series, 1.0))?;
+        for &pixel in pixels.iter().rev().step_by(stride) {
+            mark(area, pixel, series, 1.0)?;
+        }
     }
     Ok(())
 }

@@ -84,11 +84,8 @@ fn abridged(text: &str, most: usize) -> String {
     if length <= most {
         return text.to_owned();
     }
-    text.chars()
-        .take(most / 2)
-        .chain(['…'])
-        .chain(text.chars().skip(length + 1 - most / 2))
-        .collect()
+    let end = text.chars().skip(length + 1 - most / 2);
+    text.chars().take(most / 2).chain(['…']).chain(end).collect()
 }
 
 /// Shapes keep the series apart in black and white, and when the colours run out.

@@ -9,7 +9,7 @@ use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 
 use super::search;
-use crate::request;
+use crate::request::{self, formula::Written};
 
 create_exception!(
     pegplan,
@@ -53,16 +53,8 @@ pub(super) fn reply(py: Python<'_>, request: &str, posed: bool) -> Doubted<Strin
 
 /// The DIMACS text of a request's problem, its steps and variables, and whether it is complete.
 #[pyfunction]
-pub(super) fn formula(
-    py: Python<'_>,
-    request: &str,
-    posed: bool,
-) -> Doubted<(String, usize, usize, bool)> {
-    call(py, |asker| {
-        let formula = request::formula::formula(asker, request, posed)?;
-        let summary = formula.summary;
-        Ok((formula.dimacs, summary.horizon, summary.variables, summary.complete))
-    })
+pub(super) fn formula(py: Python<'_>, request: &str, posed: bool) -> Doubted<Written> {
+    call(py, |asker| request::formula::formula(asker, request, posed))
 }
 
 /// The reply that a solver's output for a formula comes to, within the limits in a request.

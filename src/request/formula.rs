@@ -11,11 +11,8 @@ use super::posed::PosedTask;
 use super::settled;
 use crate::domains::{self, each_puzzle, look_up};
 
-/// A formula as `--dimacs` writes it.
-pub(crate) struct WrittenFormula {
-    pub(crate) dimacs: String,
-    pub(crate) summary: FormulaSummary,
-}
+/// A formula as `--dimacs` writes it, its steps and variables, and whether it is complete.
+pub(crate) type Written = (String, usize, usize, bool);
 
 #[derive(Deserialize)]
 #[serde(bound = "")]
@@ -31,12 +28,8 @@ struct Decode {
 }
 
 /// The formula of the problem in `request`, which `is_posed` if it holds a task of its own.
-pub(crate) fn formula(
-    asker: &Asker,
-    request: &str,
-    is_posed: bool,
-) -> Result<WrittenFormula, Error> {
-    type Write = fn(Keys, &Asker) -> Result<WrittenFormula, Error>;
+pub(crate) fn formula(asker: &Asker, request: &str, is_posed: bool) -> Result<Written, Error> {
+    type Write = fn(Keys, &Asker) -> Result<Written, Error>;
     let mut keys = Keys::parse(request)?;
     let write: Write = if is_posed {
         write::<PosedTask>
@@ -46,7 +39,7 @@ pub(crate) fn formula(
     write(keys, asker)
 }
 
-fn write<P: Puzzle>(mut keys: Keys, asker: &Asker) -> Result<WrittenFormula, Error> {
+fn write<P: Puzzle>(mut keys: Keys, asker: &Asker) -> Result<Written, Error> {
     keys.subject = format!("formula for {}", P::NAME);
     asker.with_keys(keys, |Formula::<P> { statement, method, annotate }, asker| {
         let [engine, _, solver, _] = method.flags();
@@ -68,7 +61,8 @@ fn write<P: Puzzle>(mut keys: Keys, asker: &Asker) -> Result<WrittenFormula, Err
         export.write(&instance, &mut text).expect("memory takes every write");
         asker.can_hold(text.len())?;
         let dimacs = String::from_utf8(text).expect("only text was written");
-        Ok(WrittenFormula { dimacs, summary: export.summary() })
+        let FormulaSummary { horizon, variables, complete, .. } = export.summary();
+        Ok((dimacs, horizon, variables, complete))
     })
 }
 

@@ -12,7 +12,7 @@ use std::cell::RefCell;
 use itertools::Itertools;
 use pegplan_base::text::quoted;
 use pegplan_base::{Error, Limits};
-use pegplan_question::{Ask, Asker, Keys, Puzzle, json, object_in};
+use pegplan_question::{Asker, Keys, Puzzle, json, object_in};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -67,11 +67,8 @@ fn reply_among(
 }
 
 /// Hands `keys` to the question of `P` that their `ask` names.
-fn asks<P: Puzzle>(keys: Keys, asker: &Asker) -> Result<String, Error> {
-    dispatch(P::NAME, P::ASKS, keys, asker)
-}
-
-fn dispatch(domain: &str, asks: &[Ask], mut keys: Keys, asker: &Asker) -> Result<String, Error> {
+fn asks<P: Puzzle>(mut keys: Keys, asker: &Asker) -> Result<String, Error> {
+    let (domain, asks) = (P::NAME, P::ASKS);
     let asked = keys.take("ask").map(String::deserialize).transpose();
     let asked = asked.map_err(|error| format!("ask: {error}"))?.unwrap_or(asks[0].name.into());
     let ask =

@@ -5,14 +5,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use itertools::Itertools;
+use pegplan_base::Error;
 use pegplan_base::limits::{Budget, PLAN_TIMEOUT, Stop};
 use pegplan_base::outcome::Ending;
 use pegplan_base::text::seconds;
-use pegplan_base::{Error, Outcome, Status};
+use pegplan_pddl::PlanRecord;
 use pegplan_pddl::question::Cost;
 use pegplan_planning as planning;
 use pegplan_planning::{
-    Answer, CnfFile, Condition, Domain, Engine, EngineChoice, Instance, Options, Plan, Reason, Task,
+    Answer, CnfFile, Condition, Domain, Engine, EngineChoice, Instance, Options, Plan, Task,
 };
 use pegplan_question::{Ask, Asker, Method, Puzzle, Question, Reply, json, values};
 use serde::{Deserialize, Serialize};
@@ -99,29 +100,15 @@ impl Reply for SolveReply {
     fn to_json(&self, _: &Asker) -> Result<String, Error> {
         #[derive(Serialize)]
         struct TaskRecord<'a> {
-            status: Status,
-            plan: Option<Vec<&'a str>>,
-            length: Option<usize>,
-            cost: Option<u64>,
-            optimal: bool,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            lower_bound: Option<u64>,
-            reason: Option<&'a Reason>,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            stopped: Option<Stop>,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            message: Option<String>,
-            #[serde(skip_serializing_if = "std::ops::Not::not")]
-            unconfirmed: bool,
-            engine: &'static str,
+            #[serde(flatten)]
+            found: PlanRecord<'a, u64>,
             seconds: f64,
         }
         let answer = &self.answer;
         let (plan, stopped) = (answer.outcome().plan(), answer.outcome().stop());
-        let reason =
-            if let Outcome::Impossible(reason) = answer.outcome() { Some(reason) } else { None };
+        let reason = answer.outcome().reason();
         let name = |&action| self.task.built().action_name(action);
-        Ok(json(&TaskRecord {
+        let found = PlanRecord {
             status: answer.outcome().status(),
             plan: plan.map(|plan| plan.actions().iter().map(name).collect()),
             length: plan.map(|plan| plan.actions().len()),
@@ -134,8 +121,8 @@ impl Reply for SolveReply {
                 .or(stopped.map(|stop| format!("Gave up: {stop}."))),
             unconfirmed: answer.is_unconfirmed(),
             engine: answer.engine().name(),
-            seconds: seconds(self.elapsed),
-        }))
+        };
+        Ok(json(&TaskRecord { found, seconds: seconds(self.elapsed) }))
     }
 }
 

@@ -20,9 +20,9 @@ pub(super) const FORMAT: u64 = 1;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Plan {
     pub(super) steps: Vec<String>,
-    pub cost: Cost,
+    pub(super) cost: Cost,
     pub(super) has_metric: bool,
-    pub is_optimal: bool,
+    pub(super) is_optimal: bool,
 }
 
 impl Plan {
@@ -45,22 +45,18 @@ impl Plan {
 impl fmt::Display for Plan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.steps.iter().try_for_each(|step| writeln!(f, "{step}"))?;
-        writeln!(
-            f,
-            "; cost = {} ({} cost)",
-            self.cost,
-            if self.has_metric { "general" } else { "unit" }
-        )
+        let kind = if self.has_metric { "general" } else { "unit" };
+        writeln!(f, "; cost = {} ({kind} cost)", self.cost)
     }
 }
 
 /// What [`Problem::solve`](crate::Problem::solve) found.
 #[derive(Clone, Debug)]
 pub struct Answer {
-    pub outcome: Outcome<Plan, Reason>,
-    pub engine: Engine,
-    pub lower_bound: Option<Cost>,
-    pub is_unconfirmed: bool,
+    pub(super) outcome: Outcome<Plan, Reason>,
+    pub(super) engine: Engine,
+    pub(super) lower_bound: Option<Cost>,
+    pub(super) is_unconfirmed: bool,
     /// What the grounder has to say of an unreachable goal, or of where a limit stopped it.
     pub(super) detail: Option<String>,
     pub(super) warnings: Vec<String>,
@@ -72,23 +68,30 @@ pub struct Answer {
     pub(super) elapsed: Duration,
 }
 
+/// The keys that an answer shares with one about any other task, where a cost is a `C`.
+#[derive(Serialize)]
+pub struct PlanRecord<'a, C> {
+    pub status: Status,
+    pub plan: Option<Vec<&'a str>>,
+    pub length: Option<usize>,
+    pub cost: Option<C>,
+    pub optimal: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lower_bound: Option<C>,
+    pub reason: Option<&'a Reason>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stopped: Option<Stop>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub unconfirmed: bool,
+    pub engine: &'static str,
+}
+
 #[derive(Serialize)]
 struct Record<'a> {
-    status: Status,
-    plan: Option<&'a [String]>,
-    length: Option<usize>,
-    cost: Option<Cost>,
-    optimal: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    lower_bound: Option<Cost>,
-    reason: Option<&'a Reason>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    stopped: Option<Stop>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    message: Option<String>,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    unconfirmed: bool,
-    engine: &'static str,
+    #[serde(flatten)]
+    found: PlanRecord<'a, Cost>,
     facts: Option<usize>,
     actions: Option<usize>,
     ground_seconds: f64,
@@ -117,7 +120,7 @@ impl Answer {
     }
 
     /// For files that could not be read within the limits.
-    pub fn unread(stop: Stop, engine: Engine, elapsed: Duration) -> Self {
+    pub(super) fn unread(stop: Stop, engine: Engine, elapsed: Duration) -> Self {
         Self { detail: Some("reading".into()), ..Self::new(stop.into(), engine, elapsed) }
     }
 
@@ -148,6 +151,7 @@ impl Answer {
     }
 
     /// The same, with `advice` as the words for a limit.
+    #[doc(hidden)]
     pub fn message_with(&self, advice: fn(Stop) -> String) -> Option<String> {
         Some(match (&self.outcome, &self.detail) {
             (Outcome::Solved(_), _) => return None,
@@ -163,24 +167,24 @@ impl Answer {
     }
 
     /// What `--json` prints.
+    #[doc(hidden)]
     pub fn record(&self) -> impl Serialize {
         let plan = self.outcome.plan();
-        Record {
+        let found = PlanRecord {
             status: self.outcome.status(),
-            plan: plan.map(Plan::steps),
+            plan: plan.map(|plan| plan.steps.iter().map(String::as_str).collect()),
             length: plan.map(|plan| plan.steps.len()),
             cost: plan.map(|plan| plan.cost),
             optimal: matches!(&self.outcome, Outcome::Solved(plan) if plan.is_optimal),
             lower_bound: self.lower_bound,
-            reason: if let Outcome::Impossible(reason) = &self.outcome {
-                Some(reason)
-            } else {
-                None
-            },
+            reason: self.outcome.reason(),
             stopped: self.outcome.stop(),
             message: self.message(),
             unconfirmed: self.is_unconfirmed,
             engine: self.engine.name(),
+        };
+        Record {
+            found,
             facts: self.size.map(|size| size.0),
             actions: self.size.map(|size| size.1),
             ground_seconds: seconds(self.grounding_time),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use pegplan_base::limits::Budget;
 use pegplan_base::text::shown;
-use pegplan_base::{Error, Limits, storage};
+use pegplan_base::{Error, storage};
 
 use super::brackets::balanced;
 use super::parse::{Kind, definition};

@@ -12,7 +12,7 @@ use super::source::Source;
 /// Where a part has both a text and a path, the path only names it in the answer.
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct ProblemKeys {
+pub(crate) struct ProblemKeys {
     domain_file: Option<PathBuf>,
     problem_file: Option<PathBuf>,
     domain_text: Option<String>,
@@ -21,7 +21,7 @@ pub struct ProblemKeys {
 
 impl ProblemKeys {
     /// The files that would be opened, each with its key.
-    pub fn files(&self) -> impl Iterator<Item = (&'static str, &PathBuf)> {
+    pub(crate) fn files(&self) -> impl Iterator<Item = (&'static str, &PathBuf)> {
         let parts = [
             ("domain_file", &self.domain_file, &self.domain_text),
             ("problem_file", &self.problem_file, &self.problem_text),
@@ -30,7 +30,7 @@ impl ProblemKeys {
         unread.filter_map(|(key, path, _)| Some((key, path.as_ref()?)))
     }
 
-    pub fn resolve(self, budget: &Budget) -> Result<Problem, Error> {
+    pub(crate) fn resolve(self, budget: &Budget) -> Result<Problem, Error> {
         let Self { domain_file, problem_file, domain_text, problem_text } = self;
         if let (None, None, Some(path)) = (&domain_text, &problem_text, &problem_file) {
             return Problem::load(domain_file.as_deref(), path, budget);
@@ -45,11 +45,7 @@ impl ProblemKeys {
         let before = budget.elapsed();
         let problem = source("problem", problem_text, &problem_file)?;
         let domain = source("domain", domain_text, &domain_file)?;
-        Problem::new(
-            [domain, problem].map(Into::into),
-            Paths { domain_file, problem_file },
-            before,
-            budget,
-        )
+        let paths = Paths { domain_file, problem_file };
+        Problem::new([domain, problem].map(Into::into), paths, before, budget)
     }
 }

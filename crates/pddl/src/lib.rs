@@ -5,7 +5,7 @@
 mod answer;
 mod brackets;
 mod cost;
-pub mod files;
+mod files;
 mod ground;
 mod keys;
 mod model;
@@ -19,8 +19,7 @@ mod syntax;
 mod validate;
 mod verify;
 
-pub use answer::{Answer, Plan};
-pub use keys::ProblemKeys;
+pub use answer::{Answer, Plan, PlanRecord};
 pub use pegplan_planning::{Engine, Options, Reason};
 pub use problem::Problem;
 pub use validate::Validation;

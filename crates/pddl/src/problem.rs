@@ -20,6 +20,7 @@ pub struct Problem {
     pub(super) model: Arc<Model>,
     pub(super) slips: Arc<Slips>,
     /// Empty for a problem that was given as text.
+    #[doc(hidden)]
     pub paths: Paths,
     /// The domain and the problem.
     pub(super) sources: [Arc<Source>; 2],
@@ -59,6 +60,7 @@ impl Problem {
     }
 
     /// With no `domain`, that is found beside the problem.
+    #[doc(hidden)]
     pub fn load(domain: Option<&Path>, path: &Path, budget: &Budget) -> Result<Self, Error> {
         let before = budget.elapsed();
         let problem = Arc::new(Source::read(path, budget)?);
@@ -81,13 +83,8 @@ impl Problem {
         budget: &Budget,
     ) -> Result<Self, Error> {
         let (model, slips) = parse(&sources[0], &sources[1], budget)?;
-        Ok(Self {
-            model: model.into(),
-            slips: slips.into(),
-            paths,
-            sources,
-            reading_time: budget.elapsed() - before,
-        })
+        let reading_time = budget.elapsed() - before;
+        Ok(Self { model: model.into(), slips: slips.into(), paths, sources, reading_time })
     }
 
     /// What was accepted but may be a slip, each with its place. What only grounding shows is in
@@ -98,18 +95,15 @@ impl Problem {
 
     /// Validates the text of a plan file from any planner.
     pub fn check(&self, plan: &str, limits: &Limits) -> Result<Validation, Error> {
-        self.check_text(plan, &limits.start())
+        self.check_source(Source::of_text("plan", plan)?, &limits.start())
     }
 
-    pub fn check_text(&self, plan: &str, budget: &Budget) -> Result<Validation, Error> {
-        self.check_source(Source::of_text("plan", plan)?, budget)
-    }
-
+    #[doc(hidden)]
     pub fn check_file(&self, plan: &Path, budget: &Budget) -> Result<Validation, Error> {
         self.check_source(Source::read(plan, budget)?, budget)
     }
 
-    fn check_source(&self, plan: Source, budget: &Budget) -> Result<Validation, Error> {
+    pub(crate) fn check_source(&self, plan: Source, budget: &Budget) -> Result<Validation, Error> {
         Ok(validate(&self.model, &read_steps(plan, &self.model, budget)?, budget)?)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use itertools::Itertools;
 use pegplan_base::Error;
 use pegplan_base::limits::{Budget, NO_TIMEOUT};
 use pegplan_base::storage::is_standard_stream;
@@ -10,7 +11,9 @@ use pegplan_question::values::{self, Choice};
 use pegplan_question::{Ask, Asker, Method, Puzzle, Question, Reply, excludes, json};
 use serde::{Deserialize, Deserializer};
 
-use crate::{Answer, Engine, Options, Problem, ProblemKeys, Validation};
+use crate::keys::ProblemKeys;
+use crate::source::Source;
+use crate::{Answer, Engine, Options, Problem, Validation};
 
 /// The two files, as a command line names them, or the keys of a request.
 #[cfg_attr(feature = "cli", derive(clap::Args))]
@@ -122,12 +125,11 @@ impl Solve {
         }
         let budget = asker.budget(NO_TIMEOUT);
         let problem = self.statement.problem(asker, &budget)?;
-        match (&self.check.file, &self.check.lines) {
-            (Some(path), _) => problem.check_file(path, &budget),
-            (None, lines) => {
-                problem.check_text(&lines.as_deref().unwrap_or_default().join("\n"), &budget)
-            }
+        if let Some(path) = &self.check.file {
+            return problem.check_file(path, &budget);
         }
+        let text = self.check.lines.iter().flatten().join("\n");
+        problem.check_source(Source::of_text("plan", &text)?, &budget)
     }
 }
 

@@ -12,9 +12,10 @@ use serde_json::{Map, Value};
 use super::answer::DOMAIN;
 use super::cost::Cost;
 use super::ground::{Grounded, Halt, MissingCost, ground};
+use super::keys::ProblemKeys;
 use super::problem::Paths;
 use super::validate::{Step, validate};
-use super::{Answer, Engine, Options, Plan, Problem, ProblemKeys};
+use super::{Answer, Engine, Options, Plan, Problem};
 
 /// How long a plan that was found at the limit may take to be replayed.
 const GRACE: std::time::Duration = std::time::Duration::from_millis(100);
@@ -28,7 +29,7 @@ impl Problem {
         self.solve_within(options, &options.limits.start())
     }
 
-    pub fn solve_within(&self, options: &Options, budget: &Budget) -> Result<Answer, Error> {
+    pub(crate) fn solve_within(&self, options: &Options, budget: &Budget) -> Result<Answer, Error> {
         let before = budget.elapsed();
         let clock = || self.reading_time + (budget.elapsed() - before);
         let grounded = ground(&self.model, budget);

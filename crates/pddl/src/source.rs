@@ -33,8 +33,8 @@ impl Source {
             // Every reader makes a copy in small letters.
             budget.fits(2 * bytes)?;
         }
-        let bytes = input::read_bytes(storage::open(path).map_err(Error::Input)?, LARGEST_FILE)
-            .map_err(|cause| Error::Input(storage::unreadable(path, cause)))?;
+        let bytes = input::read_bytes(storage::open(path)?, LARGEST_FILE)
+            .map_err(|cause| storage::unreadable(path, cause))?;
         let text = String::from_utf8(bytes)
             .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
         Ok(Self { name, is_quotable: begins_as_pddl(&text), text })

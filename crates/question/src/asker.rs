@@ -8,7 +8,7 @@ use pegplan_base::{Error, Limits, Stop};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::{Defaults, Keys, values};
+use crate::{Keys, values};
 
 /// The fields that every question may have.
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -36,6 +36,26 @@ impl StatedLimits {
     pub fn tighten(&self, limits: Limits) -> Limits {
         limits.at_most(None, self.memory, self.threads)
     }
+}
+
+/// A batch's flags, for requests that leave their keys out. Only this can name a command. A puzzle
+/// that has no such engine or measure passes it over.
+pub struct Defaults {
+    pub(crate) engine: Option<&'static str>,
+    pub(crate) encoding: Option<String>,
+    pub(crate) solver: Option<String>,
+    pub(crate) trust_solver: bool,
+    pub fewest_moves: bool,
+}
+
+impl Defaults {
+    pub const NONE: &Self = &Self {
+        engine: None,
+        encoding: None,
+        solver: None,
+        trust_solver: false,
+        fewest_moves: false,
+    };
 }
 
 pub struct Asker<'a> {

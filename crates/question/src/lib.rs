@@ -10,9 +10,9 @@ mod keys;
 mod method;
 pub mod values;
 
-pub use asker::{Asker, StatedLimits};
+pub use asker::{Asker, Defaults, StatedLimits};
 pub use keys::{Keys, object_in};
-pub use method::{Defaults, Method};
+pub use method::Method;
 use pegplan_base::Error;
 use pegplan_planning::Domain;
 use serde::Serialize;

@@ -9,7 +9,7 @@ use pegplan_sat::SolverKind;
 use serde::{Deserialize, Deserializer};
 
 use crate::values::{self, HAS_FILES, Read};
-use crate::{Asker, Flag};
+use crate::{Asker, Defaults, Flag};
 
 #[derive(Deserialize)]
 #[serde(bound = "")]
@@ -33,26 +33,6 @@ pub struct Method<E: EngineChoice> {
     /// The longest horizon to try. The command has this flag among those that write formulas.
     #[cfg_attr(feature = "cli", arg(skip))]
     pub steps: Option<usize>,
-}
-
-/// A batch's flags, for requests that leave their keys out. Only this can name a command. A puzzle
-/// that has no such engine or measure passes it over.
-pub struct Defaults {
-    engine: Option<&'static str>,
-    encoding: Option<String>,
-    solver: Option<String>,
-    trust_solver: bool,
-    pub fewest_moves: bool,
-}
-
-impl Defaults {
-    pub const NONE: &Self = &Self {
-        engine: None,
-        encoding: None,
-        solver: None,
-        trust_solver: false,
-        fewest_moves: false,
-    };
 }
 
 impl<E: EngineChoice> Method<E> {

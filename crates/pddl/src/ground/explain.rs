@@ -54,10 +54,8 @@ pub(super) fn explain(
         let achievers = explainer.achievers(wanted);
         found.is_traced = achievers.is_empty();
         let blocker = explainer.ground_blocker(wanted, &chain).or_else(|| {
-            let all = achievers
-                .into_iter()
-                .filter_map(|(achiever, given)| explainer.blocker(&achiever, given));
-            all.into_iter().find(|(_, missing)| !chain.contains(missing))
+            let blocker = |(achiever, given)| explainer.blocker(&achiever, given);
+            achievers.into_iter().filter_map(blocker).find(|(_, missing)| !chain.contains(missing))
         });
         let Some((action, missing)) = blocker else { break };
         found.blocked_by.push(Blocker { action, needs: explainer.describe(&missing) });

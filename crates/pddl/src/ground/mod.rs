@@ -91,12 +91,8 @@ fn reduce(
     let Grounder { database, meter, operators, .. } = grounder;
     let budget = meter.budget();
     let Some(goal) = goal.filter(|goal| goal.iter().all(|&condition| reach.has(condition))) else {
-        let why = explain::explain(
-            database,
-            &operators,
-            &reach,
-            Meter::new(&budget.for_at_most(PATIENCE), STRIDE),
-        );
+        let patience = budget.for_at_most(PATIENCE);
+        let why = explain::explain(database, &operators, &reach, Meter::new(&patience, STRIDE));
         return Ok((Grounded::Unreachable(why), missing_costs));
     };
     let relevance = Relevance::new(&operators, &reach, &goal, meter)?;
@@ -171,8 +167,6 @@ fn build(
         }
     }
     task.goal(goal.iter().filter_map(kept));
-    Ok((
-        task.build().expect("the parser and the limit on memory have checked what a task asks"),
-        facts,
-    ))
+    let checked = "the parser and the limit on memory have checked what a task asks";
+    Ok((task.build().expect(checked), facts))
 }

@@ -59,16 +59,11 @@ impl Operators {
         FactId::new(self.first_facts[predicate] + row as usize)
     }
 
-    /// The predicate and row of a fact, unless it stands for a disjunction.
-    pub(super) fn place(&self, fact: FactId) -> Option<(usize, u32)> {
-        let next = self.first_facts.partition_point(|&first| first <= fact.index());
-        let row = fact.index() - self.first_facts[next - 1];
-        (next < self.first_facts.len()).then_some((next - 1, row as u32))
-    }
-
     /// The predicate and objects of a fact, unless it stands for a disjunction.
     pub(super) fn atom<'a>(&self, fact: FactId, of: &'a Database) -> Option<(usize, &'a [Object])> {
-        self.place(fact).map(|(predicate, row)| (predicate, of.relations[predicate].row(row)))
+        let next = self.first_facts.partition_point(|&first| first <= fact.index());
+        let row = (fact.index() - self.first_facts[next - 1]) as u32;
+        (next < self.first_facts.len()).then(|| (next - 1, of.relations[next - 1].row(row)))
     }
 
     pub(super) fn disjunctions(&self) -> impl Iterator<Item = FactId> + use<> {

@@ -70,13 +70,8 @@ impl<'a> Parser<'a> {
                 Values::OfType(given) if !self.overlap(given, declared) => Some(given),
                 _ => continue,
             };
-            return self.misfits.push(Misfit {
-                place,
-                argument,
-                declared,
-                given,
-                atom: atom.clone(),
-            });
+            let misfit = Misfit { place, argument, declared, given, atom: atom.clone() };
+            return self.misfits.push(misfit);
         }
     }
 

@@ -6,9 +6,9 @@ mod state;
 mod steps;
 
 use itertools::Itertools;
-use pegplan_base::Stop;
 use pegplan_base::limits::Budget;
 use pegplan_base::text::{counted, quoted};
+use pegplan_base::{Error, Stop};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
@@ -50,24 +50,6 @@ impl Validation {
     }
 }
 
-/// Why a replay ended early.
-enum Interruption {
-    Invalid(String),
-    Stopped(Stop),
-}
-
-impl From<Stop> for Interruption {
-    fn from(stop: Stop) -> Self {
-        Self::Stopped(stop)
-    }
-}
-
-impl From<String> for Interruption {
-    fn from(why: String) -> Self {
-        Self::Invalid(why)
-    }
-}
-
 pub(super) fn validate(model: &Model, steps: &[Step], budget: &Budget) -> Result<Validation, Stop> {
     let length = steps.len();
     let invalid = |step, message| Validation { valid: false, cost: None, length, step, message };
@@ -89,10 +71,8 @@ pub(super) fn validate(model: &Model, steps: &[Step], budget: &Budget) -> Result
     }
     let steps = counted(length as u64, "step");
     if let Some(unmet) = replay.unmet(&model.goal, &mut Scope::new(&model.goal_variables, &[]))? {
-        return Ok(invalid(
-            None,
-            format!("After {steps} the goal is not reached: it needs {unmet}."),
-        ));
+        let message = format!("After {steps} the goal is not reached: it needs {unmet}.");
+        return Ok(invalid(None, message));
     }
     let message = format!("The plan is valid: {steps}, cost {}.", replay.cost);
     Ok(Validation { valid: true, cost: Some(replay.cost), length, step: None, message })
@@ -114,8 +94,8 @@ impl<'a> Replay<'a> {
         for (place, step) in steps.iter().enumerate() {
             match self.prepare(step, steps.len() > 1) {
                 Ok(footprint) => footprints.push(footprint),
-                Err(Interruption::Stopped(stop)) => return Err(stop),
-                Err(Interruption::Invalid(why)) => return Ok(Some((place, why))),
+                Err(Error::Stopped(stop)) => return Err(stop),
+                Err(why) => return Ok(Some((place, why.to_string()))),
             }
         }
         if steps.len() > 1
@@ -125,17 +105,15 @@ impl<'a> Replay<'a> {
             let fact =
                 self.model.applied(&self.model.predicates[fact[0] as usize].name, &fact[1..]);
             let (other, verb) = (&steps[other], if value { "adds" } else { "deletes" });
-            return Ok(Some((
-                place,
-                format!("it conflicts with {other}, which {verb} {fact} at the same time"),
-            )));
+            let why = format!("it conflicts with {other}, which {verb} {fact} at the same time");
+            return Ok(Some((place, why)));
         }
         self.state.change(footprints.into_iter().flat_map(|step| step.changes).collect());
         Ok(None)
     }
 
     /// Checks and pays for a step, but leaves the state as it is.
-    fn prepare(&mut self, step: &Step, has_company: bool) -> Result<Footprint<'a>, Interruption> {
+    fn prepare(&mut self, step: &Step, has_company: bool) -> Result<Footprint<'a>, Error> {
         let (schema, arguments) = self.resolve(step)?;
         let mut scope = Scope::new(&schema.variables, &arguments);
         if let Some(unmet) = self.unmet(&schema.precondition, &mut scope)? {
@@ -182,12 +160,9 @@ impl<'a> Replay<'a> {
                 Amount::Function(atom) => {
                     let function = &self.model.functions[atom.symbol];
                     let objects = atom.objects(&scope.values).collect_vec();
-                    *function.values.get(&objects).ok_or_else(|| {
-                        format!(
-                            "its cost {} has no value",
-                            self.model.applied(&function.name, &objects)
-                        )
-                    })?
+                    let cost = self.model.applied(&function.name, &objects);
+                    let missing = || format!("its cost {cost} has no value");
+                    *function.values.get(&objects).ok_or_else(missing)?
                 }
             };
             if effect.counts {

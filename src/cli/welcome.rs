@@ -114,13 +114,10 @@ fn answer_all(
         })
     };
     let unreadable = |error| Failure::bad_input(format!("{name}, {error}"));
-    let mut splitter = Splitter::new();
+    let mut splitter = Splitter::default();
     stream::answer_pieces(&args.file, budget, session, |piece, session| {
-        if let Some(mut text) = piece {
-            while let Some(value) = splitter.next(&mut text).map_err(unreadable)? {
-                answer(value, session)?;
-            }
-        } else if let Some(value) = splitter.finish().map_err(unreadable)? {
+        splitter.feed(piece);
+        while let Some(value) = splitter.next_value().map_err(unreadable)? {
             answer(value, session)?;
         }
         Ok(())

@@ -92,7 +92,7 @@ fn files_read_alike_however_they_were_saved() {
 #[test]
 fn unreadable_input_exits_2_with_its_place_and_earlier_answers_stand() {
     for (bad, words) in [
-        (b"[1,\n 2 3]".to_vec(), "line 3, column 4: broken JSON: expected `,` or `]`"),
+        (b"[1,\n 2 3]".to_vec(), "line 3, column 4: broken JSON: expected `,` or `]`, at '3]'"),
         (
             b"[{\"a\": 1}\n".to_vec(),
             "line 2, column 10: broken JSON: the value from line 2 is not finished",
@@ -100,8 +100,8 @@ fn unreadable_input_exits_2_with_its_place_and_earlier_answers_stand() {
         (b"  hello".to_vec(), "line 2, column 3: broken JSON"),
         (b"[\"\xff\"]".to_vec(), "line 2, column 3: this is not UTF-8"),
         (
-            vec![b'['; 100_000],
-            "line 2, column 101: the JSON is nested deeper than the limit of 100",
+            [[b'['; 100_000], [b']'; 100_000]].concat(),
+            "line 2, column 1: the JSON here is nested deeper than the limit of 100",
         ),
         ([b"[\"", &*vec![b'x'; 2 << 20]].concat(), "larger than the limit of 1M"),
         (b"[1\n".repeat(1000), "line 3, column 1: broken JSON"),

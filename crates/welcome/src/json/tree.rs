@@ -13,6 +13,9 @@ use std::fmt;
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
+/// A move is seven levels deep.
+pub(super) const MOST_DEPTH: usize = 100;
+
 #[derive(Debug)]
 pub struct ParsedJson<'a>(pub(super) Vec<Node<'a>>);
 
@@ -45,26 +48,24 @@ pub(super) fn children<'a>(nodes: &'a [Node<'a>]) -> impl Iterator<Item = &'a [N
 }
 
 impl<'a> ParsedJson<'a> {
-    /// The caller limits the nesting of `text`.
-    pub(super) fn parse(text: &'a str) -> serde_json::Result<Self> {
+    /// Reads any JSON, and so fails only past [`MOST_DEPTH`].
+    pub(super) fn carefully(text: &'a str) -> serde_json::Result<Self> {
+        Self::read(&mut serde_json::Deserializer::from_str(text), true)
+    }
+
+    fn read<D: Deserializer<'a>>(source: D, is_careful: bool) -> Result<Self, D::Error> {
         // A move has about 450 nodes.
         let mut nodes = Vec::with_capacity(512);
-        if append(text, &mut nodes, false).is_err() {
-            nodes.clear();
-            append(text, &mut nodes, true)?;
-        }
+        Appender { nodes: &mut nodes, is_careful, depth: 0 }.deserialize(source)?;
         Ok(Self(nodes))
     }
 }
 
-fn append<'a>(
-    text: &'a str,
-    nodes: &mut Vec<Node<'a>>,
-    is_careful: bool,
-) -> serde_json::Result<()> {
-    let mut source = serde_json::Deserializer::from_str(text);
-    Appender { nodes, is_careful }.deserialize(&mut source)?;
-    source.end()
+/// The fast way, which fails at any number that is not a `u64`.
+impl<'a> de::Deserialize<'a> for ParsedJson<'a> {
+    fn deserialize<D: Deserializer<'a>>(source: D) -> Result<Self, D::Error> {
+        Self::read(source, false)
+    }
 }
 
 /// Adds one value's nodes.
@@ -73,11 +74,20 @@ struct Appender<'n, 'a> {
     /// Takes each value as raw text first, and so sees how numbers are written, at the price of
     /// reading the text again at each level. Otherwise a number that is not a `u64` is an error.
     is_careful: bool,
+    /// The containers around the value.
+    depth: usize,
 }
 
 impl<'a> Appender<'_, 'a> {
     fn inner(&mut self) -> Appender<'_, 'a> {
-        Appender { nodes: self.nodes, is_careful: self.is_careful }
+        Appender { nodes: self.nodes, is_careful: self.is_careful, depth: self.depth }
+    }
+
+    /// Keeps a place for a container's own node.
+    fn open<E: de::Error>(&mut self) -> Result<usize, E> {
+        self.depth += 1;
+        self.nodes.push(Node::Null);
+        if self.depth > MOST_DEPTH { Err(E::custom("too deep")) } else { Ok(self.nodes.len() - 1) }
     }
 
     #[inline]
@@ -141,8 +151,7 @@ impl<'a> Visitor<'a> for Appender<'_, 'a> {
     }
 
     fn visit_seq<S: SeqAccess<'a>>(mut self, mut source: S) -> Result<(), S::Error> {
-        let (head, mut length) = (self.nodes.len(), 0);
-        self.nodes.push(Node::Null);
+        let (head, mut length) = (self.open()?, 0);
         while source.next_element_seed(self.inner())?.is_some() {
             length += 1;
         }
@@ -151,8 +160,7 @@ impl<'a> Visitor<'a> for Appender<'_, 'a> {
     }
 
     fn visit_map<M: MapAccess<'a>>(mut self, mut source: M) -> Result<(), M::Error> {
-        let head = self.nodes.len();
-        self.nodes.push(Node::Null);
+        let head = self.open()?;
         while source.next_key_seed(self.inner())?.is_some() {
             source.next_value_seed(self.inner())?;
         }

@@ -4,14 +4,17 @@ use fastrand::Rng;
 
 use super::*;
 
-fn split(text: &[u8], piece: usize) -> Result<Vec<(u64, String)>, InputError> {
-    let (mut splitter, mut values) = (Splitter::new(), Vec::new());
-    for mut piece in text.chunks(piece) {
-        while let Some((line, tree)) = splitter.next(&mut piece)? {
+fn split(text: &[u8], piece: usize) -> Result<Vec<(u64, String)>, String> {
+    let (mut splitter, mut values) = (Splitter::default(), Vec::new());
+    for piece in text.chunks(piece).map(Some).chain([None]) {
+        splitter.feed(piece);
+        // How much text an error shows depends on how much has arrived.
+        let placed =
+            |error: InputError| error.to_string().split(", at '").next().unwrap().to_owned();
+        while let Some((line, tree)) = splitter.next_value().map_err(placed)? {
             values.push((line, format!("{tree:?}")));
         }
     }
-    values.extend(splitter.finish()?.map(|(line, tree)| (line, format!("{tree:?}"))));
     Ok(values)
 }
 
@@ -72,8 +75,8 @@ fn arbitrary_bytes_do_not_panic() {
 fn places_count_characters_and_any_line_end() {
     for line_end in ["\n", "\r\n", "\r"] {
         let text = "[]\n\n  [\"é\",\n \"é\" x]".replace('\n', line_end);
-        let error = split(text.as_bytes(), 1).unwrap_err().to_string();
-        assert_eq!(error, "line 4, column 6: broken JSON: expected `,` or `]`, at 'x]'");
+        let error = split(text.as_bytes(), 1).unwrap_err();
+        assert_eq!(error, "line 4, column 6: broken JSON: expected `,` or `]`");
     }
 }
 
@@ -84,7 +87,7 @@ fn the_limits_are_exact() {
     for (at_limit, past) in
         [(nested(MOST_DEPTH), nested(MOST_DEPTH + 1)), (wide(MOST_BYTES), wide(MOST_BYTES + 1))]
     {
-        assert_eq!(split(at_limit.as_bytes(), 1000).unwrap().len(), 1);
-        assert!(split(past.as_bytes(), 1000).unwrap_err().to_string().contains("limit"));
+        assert_eq!(split(at_limit.as_bytes(), 1 << 16).unwrap().len(), 1);
+        assert!(split(past.as_bytes(), 1 << 16).unwrap_err().contains("limit"));
     }
 }

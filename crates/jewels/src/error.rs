@@ -4,7 +4,7 @@ use std::fmt;
 
 use pegplan_base::text::{counted, nth, quoted};
 
-use super::board::{ExistingLine, SIDE};
+use super::board::{CELLS, ExistingLine, SIDE};
 use super::notation::letter;
 
 /// Text that is not a board. The message names the line, the board, the row and the cause.
@@ -18,6 +18,12 @@ pub struct InputError {
     /// From 0, as in a tip.
     pub(super) row: usize,
     pub(super) fault: BoardFault,
+}
+
+/// An error in the board and row of the letter that has `letters` before it.
+pub(super) fn error_at(letters: u64, line: u64, fault: BoardFault) -> InputError {
+    let row = (letters % CELLS as u64) as usize / SIDE;
+    InputError { line, board: letters / CELLS as u64 + 1, row, fault }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,17 +10,15 @@ mod layout;
 
 use std::str::FromStr;
 
-use layout::LineGaps;
+use layout::{LINES_THAT_SHOW_ROWS, LineGaps};
 
 use super::board::{CELLS, SIDE};
-use super::error::BoardFault;
+use super::error::{BoardFault, error_at};
 use super::notation::COLOUR_OF_BYTE;
 use super::{Board, Colour, InputError};
 
 /// The most boards that wait for a later break.
 const MOST_HELD: usize = 1024;
-/// A board with this many lines of exactly one row's length is written in rows.
-const LINES_THAT_SHOW_ROWS: usize = SIDE / 2;
 
 /// Letters that may become a board.
 #[derive(Clone, Copy)]
@@ -276,12 +274,6 @@ impl BoardReader {
             BoardFault::ShortBoard { jewels: self.filled() },
         )
     }
-}
-
-/// An error in the board and row of the letter that has `letters` before it.
-fn error_at(letters: u64, line: u64, fault: BoardFault) -> InputError {
-    let row = (letters % CELLS as u64) as usize / SIDE;
-    InputError { line, board: letters / CELLS as u64 + 1, row, fault }
 }
 
 /// The fast path: a sound board at the start of `text` as eight bare lines, and the text after it.

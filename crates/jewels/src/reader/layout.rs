@@ -11,8 +11,7 @@ use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 
-use super::error_at;
-use crate::error::BoardFault;
+use crate::error::{BoardFault, error_at};
 use crate::{InputError, board};
 
 const SIDE: u64 = board::SIDE as u64;
@@ -20,6 +19,8 @@ const CELLS: u64 = board::CELLS as u64;
 /// Lines of these lengths were meant as rows, and as whole boards.
 const ABOUT_A_ROW: RangeInclusive<u64> = SIDE - 3..=SIDE + 4;
 const ABOUT_A_BOARD: RangeInclusive<u64> = CELLS - SIDE..=CELLS + SIDE;
+/// A board with this many lines of exactly one row's length is written in rows.
+pub(super) const LINES_THAT_SHOW_ROWS: usize = board::SIDE / 2;
 /// Wider gaps count as this wide.
 const WIDEST: u8 = 8;
 
@@ -97,7 +98,7 @@ impl LineGaps {
         let rows =
             starts.zip(&self.gaps).map(|(start, gap)| (start, gap.letters - start, gap.line));
         let rows = rows.take(board::SIDE).collect_vec();
-        let is_in_rows = rows.len() >= super::LINES_THAT_SHOW_ROWS
+        let is_in_rows = rows.len() >= LINES_THAT_SHOW_ROWS
             && rows.iter().all(|(_, jewels, _)| ABOUT_A_ROW.contains(jewels));
         let &(start, jewels, line) = rows.iter().find(|row| is_in_rows && row.1 != SIDE)?;
         Some(error_at(start, line, BoardFault::RowLength { jewels }))

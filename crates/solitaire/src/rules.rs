@@ -1,7 +1,5 @@
 //! The plain rules, by which every plan is replayed before anyone sees it.
 
-use std::ops::Deref;
-
 use super::{Board, Hole, Jump, Position};
 
 /// The first jump of a list that the rules do not allow.
@@ -56,21 +54,21 @@ impl Board {
     /// assert_eq!(end, board.position("23")?);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn play<Form>(
+    pub fn play(
         &self,
         start: Position,
-        jumps: &(impl JumpList<Form> + ?Sized),
+        jumps: &[impl Copy + Into<(Hole, Hole)>],
     ) -> Result<Position, IllegalJump> {
-        Ok(self.trace(start, &jumps.ends())?.last().map_or(start, |&(_, end)| end))
+        Ok(self.trace(start, &ends(jumps))?.last().map_or(start, |&(_, end)| end))
     }
 
     /// The position before the jumps, which are listed as they were played and undone last first.
-    pub fn take_back<Form>(
+    pub fn take_back(
         &self,
         end: Position,
-        jumps: &(impl JumpList<Form> + ?Sized),
+        jumps: &[impl Copy + Into<(Hole, Hole)>],
     ) -> Result<Position, IllegalJump> {
-        Ok(self.trace_back(end, &jumps.ends())?.last().map_or(end, |&(_, start)| start))
+        Ok(self.trace_back(end, &ends(jumps))?.last().map_or(end, |&(_, start)| start))
     }
 
     /// Each jump with the position after it.
@@ -126,50 +124,13 @@ impl Board {
     }
 }
 
-/// What [`Board::play`] takes: a slice of jumps, or whatever coerces to a slice of pairs.
-///
-/// A slice of any `Into<(Hole, Hole)>` would be simpler, but would leave the type of `&[]` unknown.
-/// `Form` only keeps the implementations apart, and is always inferred.
-pub trait JumpList<Form> {
-    fn ends(&self) -> Vec<(Hole, Hole)>;
-}
-
-impl JumpList<()> for [Jump] {
-    fn ends(&self) -> Vec<(Hole, Hole)> {
-        ends(self)
-    }
-}
-
-impl<Form, List: PairList<Form> + ?Sized> JumpList<(Form,)> for List {
-    fn ends(&self) -> Vec<(Hole, Hole)> {
-        self.pairs().to_vec()
-    }
-}
-
-/// The coercions to a slice of pairs, which the compiler does not make for a generic argument.
-pub trait PairList<Form> {
-    fn pairs(&self) -> &[(Hole, Hole)];
-}
-
-impl PairList<()> for [(Hole, Hole)] {
-    fn pairs(&self) -> &[(Hole, Hole)] {
-        self
-    }
-}
-
-impl<const LENGTH: usize> PairList<()> for [(Hole, Hole); LENGTH] {
-    fn pairs(&self) -> &[(Hole, Hole)] {
-        self
-    }
-}
-
-impl<Form, Pointer: Deref<Target: PairList<Form>>> PairList<(Form,)> for Pointer {
-    fn pairs(&self) -> &[(Hole, Hole)] {
-        (**self).pairs()
+impl From<Jump> for (Hole, Hole) {
+    fn from(jump: Jump) -> Self {
+        (jump.from, jump.to)
     }
 }
 
 /// The (from, to) pairs of `jumps`.
-pub(crate) fn ends(jumps: &[Jump]) -> Vec<(Hole, Hole)> {
-    jumps.iter().map(|jump| (jump.from, jump.to)).collect()
+pub(crate) fn ends(jumps: &[impl Copy + Into<(Hole, Hole)>]) -> Vec<(Hole, Hole)> {
+    jumps.iter().map(|&jump| jump.into()).collect()
 }

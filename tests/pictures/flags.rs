@@ -58,7 +58,7 @@ fn a_flat_list_fills_the_board_that_is_given() {
         let list = english(symbols, separator).replace('\n', separator);
         assert_eq!(plan_with_input("show --board english --start-file -", list).out, central);
     }
-    let triangle = "show --json --board triangle4 --start-file -";
+    let triangle = "show --json --board triangle4 --glyphs 10 --start-file -";
     assert_eq!(
         plan_with_input(triangle, "[0,1,1,0,0,0,0,0,0,1]").json()["start"],
         json!([2, 3, 10])
@@ -73,7 +73,7 @@ fn whatever_show_prints_reads_back() {
         "OOO\nOXO",
         "OOO",
         "XXX\nX~X\nXXX",
-        "XXXXXXXOXXXXXXX",
+        "X X X X X X X O X X X X X X X ",
         "XO~~\n~~~~\n~~OX",
         "X~~~\nXO~~\nXXX~\nXXXX",
         "~~~X\nXXOX\n~X~X",
@@ -86,9 +86,10 @@ fn whatever_show_prints_reads_back() {
             board.draw(pegs)
         });
     for picture in custom.into_iter().chain(built_in.iter().map(String::as_str)) {
-        let meant = plan_with_input("show --json --start-file -", picture).json();
+        let meant = plan_with_input("show --json --glyphs XO --start-file -", picture).json();
         for flags in ["", "--unicode", "--numbers", "--numbers --unicode"] {
-            let shown = plan_with_input(&format!("show --start-file - {flags}"), picture).out;
+            let shown =
+                plan_with_input(&format!("show --glyphs XO --start-file - {flags}"), picture).out;
             let again = plan_with_input("show --json --start-file -", &*shown);
             assert_eq!((&again.json(), &*again.err), (&meant, ""), "\n{shown}");
         }

@@ -34,7 +34,6 @@ fn built_in_boards_read_alike_however_they_are_typed() {
                 each_line(&clean, |line| line.trim().into()),
                 each_line(&clean, |line| format!("\t{line}")),
                 each_line(&clean, |line| format!("| {line}")),
-                each_line(&clean, |line| line.replace("    ", "\t")),
                 each_line(&clean, |line| format!("[{}],", line.split_whitespace().join(", "))),
                 format!(
                     "   a b c d e\n{}",
@@ -69,6 +68,11 @@ fn built_in_boards_read_alike_however_they_are_typed() {
                 typed.extend(["/", " / ", "; ", "\\n"].map(|mark| tight.lines().join(mark)));
                 typed.push(tight);
             }
+            let tabbed = clean.replace("    ", "\t");
+            if tabbed != clean {
+                let refusal = Board::from_picture(&tabbed, None).unwrap_err().to_string();
+                assert!(refusal.contains("tabs"), "{refusal}");
+            }
             for picture in typed {
                 assert_eq!(
                     Board::from_picture(&picture, None),
@@ -82,7 +86,7 @@ fn built_in_boards_read_alike_however_they_are_typed() {
 
 #[test]
 fn small_pictures_read_like_their_plain_form() {
-    let table: [(&str, &[&str]); 5] = [
+    let table: [(&str, &[&str]); 6] = [
         (
             "XXO\nXOX\nXXX",
             &[
@@ -120,11 +124,9 @@ fn small_pictures_read_like_their_plain_form() {
                 "Jumps: [[4,1],[6,1]]\nXXO\nXOX\nGoal: [[4,4]]",
             ],
         ),
-        (
-            "XXO",
-            &["[[1,1,0]]", r#"["X","X","O"]"#, "X/X/O", "X,X,O", "|X|X|O|", "  a b c\n1 X X O"],
-        ),
-        ("X\nX\nO", &["[[1],[1],[0]]"]),
+        ("XXO", &["[[1,1,0]]", r#"["X","X","O"]"#, "X,X,O", "|X|X|O|", "  a b c\n1 X X O"]),
+        ("X\nX\nO", &["1\n1\n0"]),
+        ("XXO\nXXX", &["110\n111"]),
         ("OX\nXX", &["0 1\n1 1", "0 X\nX X", "  a b\n1 O X\n2 X X"]),
     ];
     for (plain, typed) in table {
@@ -150,6 +152,11 @@ fn posted_boards_read_like_their_plain_form() {
     for posted in include_str!("posted.txt").split("\n@@ ").skip(1) {
         let (heading, picture) = posted.split_once('\n').unwrap();
         let plain = heading.split_once(": ").unwrap().1.trim().replace("english", english);
+        if let Some(words) = plain.strip_prefix("refused, ") {
+            let refusal = Board::from_picture(picture, None).unwrap_err().to_string();
+            assert!(refusal.contains(words), "{heading}: {refusal}");
+            continue;
+        }
         let meant = Board::from_picture(&plain.replace('/', "\n"), None).unwrap();
         assert_eq!(Board::from_picture(picture, None), Ok(meant), "{heading}");
     }

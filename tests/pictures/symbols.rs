@@ -17,7 +17,7 @@ fn the_suggested_glyphs_give_the_board_that_was_drawn() {
         ("o.o#\noooo\n#oo#", "o.#", "custom", 8),
     ] {
         let refusal = Board::from_picture(picture, None).unwrap_err().to_string();
-        assert!(refusal.contains(&format!("as in --glyphs '{glyphs}' ({name}, ")), "{refusal}");
+        assert!(refusal.contains(&format!("give --glyphs '{glyphs}' ({name}, ")), "{refusal}");
         let (board, read) = Board::from_picture(picture, Some(glyphs)).unwrap();
         assert_eq!((board.name(), read.len()), (name, pegs));
     }
@@ -75,19 +75,35 @@ fn a_goal_is_read_in_the_glyphs_guessed_for_its_start() {
 }
 
 #[test]
-fn a_start_that_may_mean_another_says_so() {
-    for (picture, words) in [
-        (english(["o", "x", " "], ""), "no legal jump; you may mean --glyphs 'ox' (english"),
-        (english(["0", "1", "-1"], ","), "no legal jump; you may mean --glyphs '01' (english"),
-        ("ooooo".into(), "no peg; you may mean --glyphs 'o.'"),
-        ("[1, 1, None, 1]".into(), "no empty hole; you may mean --glyphs '1,None'"),
-        (english(["X", " ", " "], " "), "a blank is off the board"),
-        (english(["1", "0", "0"], " "), "you may mean --board english"),
-        ("XXO\nX?X\nXXX".into(), "'?' is read as off the board"),
-        ("[1,1,1,0,1,1,1,1,1,1,1,1,1,1,1]".into(), "you may mean --board triangle5"),
+fn a_start_that_may_mean_another_is_refused_with_the_flag_that_settles_it() {
+    let staircase = "0 0 0 0 0\n1 1 0 0 0\n1 1 1 0 0\n1 1 1 1 0\n1 1 1 1 1";
+    for (picture, flag, pegs) in [
+        ("o o o o\no x o o\no o o o\no o o o".into(), "--glyphs 'ox'", 15),
+        ("o o o o\no x o o\no o o o\no o o o".into(), "--glyphs 'xo'", 1),
+        (english(["o", "x", " "], ""), "--glyphs 'ox'", 32),
+        (english(["0", "1", "-1"], ","), "--glyphs '01'", 32),
+        ("ooooo".into(), "--glyphs 'o.'", 5),
+        ("[1, 1, None, 1]".into(), "--glyphs '1,None'", 3),
+        (english(["1", "0", "0"], " "), "--board english", 32),
+        (english(["1", "0", "0"], " "), "--board rect7x7", 32),
+        ("[1,1,1,0,1,1,1,1,1,1,1,1,1,1,1]".into(), "--board triangle5", 14),
+        ("[1,1,1,0,1,1,1,1,1,1,1,1,1,1,1]".into(), "--board rect15x1", 14),
+        (staircase.into(), "--board triangle5", 14),
+        ("1,1,1,-1,-1/1,1,1,1,-1/1,1,0,1,1/-1,1,1,1,1/-1,-1,1,1,1".into(), "--lattice square", 18),
     ] {
         let run = plan_with_input("show --json --start-file -", &*picture);
-        assert!(run.code == 0 && run.err.contains(words), "{picture}\n{}", run.err);
+        assert!(run.code == 2 && run.err.contains(flag), "{picture}\n{}", run.err);
+        let told = plan_with_input(&format!("show --json --start-file - {flag}"), &*picture);
+        assert_eq!(told.err, "", "{picture}");
+        assert_eq!(told.json()["start"].as_array().unwrap().len(), pegs, "{picture}");
+    }
+    for (picture, words) in [
+        (english(["X", " ", " "], " "), "a blank is off the board"),
+        ("XXO\nX?X\nXXX".into(), "'?' is neither"),
+        ("2,1,0\n1,1,1\n0,1,2".into(), "--glyphs"),
+    ] {
+        let run = plan_with_input("show --json --start-file -", &*picture);
+        assert!(run.code == 2 && run.err.contains(words), "{picture}\n{}", run.err);
     }
 }
 
@@ -103,7 +119,11 @@ fn the_board_settles_holes_that_look_like_the_cells_off_it() {
 #[test]
 fn a_mask_is_the_board_that_it_outlines() {
     let run = plan_with_input("show --json --board -", english(["1", "1", "0"], " "));
-    assert!(run.json()["board"] == "english" && run.err.contains("--glyphs '10' (rect7x7"));
+    assert!(run.json()["board"] == "english" && run.err.contains("--glyphs '1.0' (english"));
     let run = plan_with_input("show --json --board - --vacant b1", "0 1 1 0\n1 1 1 1");
-    assert!(run.json()["board"] == "rect4x2" && run.err.contains("mask, give --glyphs '1.0'"));
+    assert!(
+        run.code == 2
+            && run.err.contains("--glyphs '1.0' (custom")
+            && run.err.contains("'10' (rect4x2")
+    );
 }

@@ -114,12 +114,12 @@ fn bad_input_is_named() {
         ("--check 'a2 a2'", "", "a2 is given twice"),
         ("4 --place e1", "", "e1 is off a board of size 4"),
         ("4 --distinct", "", "needs --all or --count"),
-        ("--check -", ".Q..\n...Q\nQ...\n", "3 rows of 4 squares"),
+        ("--check -", ".Q..\n...Q\nQ...\n", "4 squares, but the picture has 3 rows"),
         ("--check -", ".Q..\n...Q\nQ..\n..Q.\n", "line 3: the row has 3 squares"),
         ("--check -", ".Q..\n...Q\n....\n..Q.\n", "row 3 of 4 has no queen"),
-        ("--check -", "3 1 4 2\n.Q..\n...Q\nQ...\n..Q.\n", "other queens than the picture"),
+        ("--check -", "3 1 4 2\n.Q..\n...Q\nQ...\n..Q.\n", "neither its size nor its queens"),
         ("5 --check -", ".Q..\n...Q\nQ...\n..Q.\n", "4 rows, but the board has size 5"),
-        ("--file -", "....\n. oops .\n....\n....\n", "line 2: 'oops' is not a square"),
+        ("--file -", "....\n. oops .\n....\n....\n", "line 2: 'oops' is a word"),
         ("--file - --diagonals 1", "..\n..\n", "lists no diagonals"),
         ("--check '1 2.5 3'", "", "'2.5' is not a whole number"),
         ("--check '()'", "", "there are no columns"),
@@ -218,6 +218,7 @@ fn a_placement_is_read_however_it_is_drawn_or_named() {
         "[[0,1,0,0],[0,0,0,1],[1,0,0,0],[0,0,1,0]]",
         "0100\n0001\n1000\n0010",
         "0,1,0,0\r\n0,0,0,1\r\n1,0,0,0\r\n0,0,1,0\r\n",
+        "My queens,,,\n,,,\n0,1,0,0\n0,0,0,1\n1,0,0,0\n0,0,1,0\n,,,",
         ",Q,,\n,,,Q\nQ,,,\n,,Q,",
         "array([[0., 1., 0., 0.],\n [0., 0., 0., 1.],\n [1., 0., 0., 0.],\n [0., 0., 1., 0.]])",
         "int b[4][4] = {\n{0,1,0,0}, // top\n{0,0,0,1},\n{1,0,0,0},\n{0,0,1,0}\n};",
@@ -268,8 +269,17 @@ fn a_picture_or_chess_names_state_a_board() {
         assert_eq!(plan_with_input("queens --all --file -", picture).out, "3 1 4 2\n", "{picture}");
     }
     assert_eq!(plan("queens 8 --all --place d5 b4").out, NAUCK_PLACEMENTS);
-    let doubtful = plan_with_input("queens --file -", ".X..\n...X\nX...\n..X.");
-    assert!(doubtful.err.contains("'X' is read as a blocked square"));
+    for (question, picture, words) in [
+        ("--file", ".X..\n...X\nX...\n..X.", "'X' may be a blocked square or a queen, as --check"),
+        ("--file", "xQxx\nxxxx\nxxxx\nxxxx", "'x' may be a blocked square or an open square"),
+        ("--file", "1100\n0000\n0001\n0000", "'1' may or may not be a queen"),
+        ("--file", "3 1 4 2\n.Q..\n....\n....\n....", "neither its size nor its queens"),
+        ("--check", "1011\n1110\n0111\n1101", "'1' may or may not be a queen"),
+        ("--check", "#*#.\n...*\n*...\n..*.", "'#' may or may not be a queen"),
+    ] {
+        let run = plan_with_input(&format!("queens {question} -"), picture);
+        assert!(run.code == 2 && run.err.contains(words), "{picture}\n{}", run.err);
+    }
 }
 
 #[test]

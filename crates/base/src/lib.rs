@@ -2,6 +2,7 @@
 
 pub mod cpu;
 mod error;
+pub mod grid;
 pub mod input;
 pub mod limits;
 pub mod lists;

@@ -34,7 +34,7 @@ impl Candidate {
         let list = notation::columns(text);
         // Only zeros and ones can be a picture as well as a list, and a long list is slow to try.
         let is_only_a_list = list.is_ok() && text.contains(|digit| matches!(digit, '2'..='9'));
-        let picture = if is_only_a_list { None } else { QueensPicture::find(text) };
+        let picture = if is_only_a_list { None } else { QueensPicture::find(text).transpose() };
         match picture {
             Some(Ok(mut picture)) if picture.size() > 1 || list.is_err() => {
                 let queens =

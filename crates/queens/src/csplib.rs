@@ -34,17 +34,19 @@ impl Problem {
     /// ```
     pub fn from_csplib(text: &str, diagonals: Option<usize>) -> Result<Self, Error> {
         let file = ParameterReader { words: words(text).peekable(), line: 1 }.parameters()?;
-        let n = file.n.ok_or_else(|| input("n is missing; begin with a line such as `n = 8`"))?;
+        let n = file
+            .n
+            .ok_or_else(|| Error::input("n is missing; begin with a line such as `n = 8`"))?;
         // A file cut off after its first line must not pass for an empty board.
         if file.init.is_none() && file.blocks.is_none() && file.diags.is_none() {
-            return Err(input("there is no list named init, blocks or diags"));
+            return Err(Error::input("there is no list named init, blocks or diags"));
         }
         let listed = file.diags.as_ref().map_or(0, Vec::len);
         if let Some(stated) = file.numdiags.filter(|&stated| stated as usize != listed) {
-            return Err(input(format!("numdiags is {stated}, but diags lists {listed}")));
+            return Err(Error::input(format!("numdiags is {stated}, but diags lists {listed}")));
         }
         if let Some(asked) = diagonals.filter(|&asked| asked > listed) {
-            return Err(input(format!(
+            return Err(Error::input(format!(
                 "it lists {listed} diagonals, fewer than the {asked} asked for"
             )));
         }
@@ -53,7 +55,7 @@ impl Problem {
         for (line, [row, column]) in file.init.unwrap_or_default() {
             if row.max(column) >= n {
                 let fault = format!("is off the board: init counts from 0 to {}", n - 1);
-                return Err(input(format!("line {line}: [{row}, {column}] {fault}")));
+                return Err(Error::input(format!("line {line}: [{row}, {column}] {fault}")));
             }
             problem = problem.place(row + 1, column + 1)?;
         }
@@ -66,10 +68,6 @@ impl Problem {
         }
         Ok(problem)
     }
-}
-
-fn input(message: impl Into<String>) -> Error {
-    Error::Input(message.into())
 }
 
 /// The words and signs with their lines, without commas, comments and Essence's `language` line.
@@ -100,8 +98,15 @@ struct ParameterReader<'a, W: Iterator<Item = (usize, &'a str)>> {
 impl<'a, W: Iterator<Item = (usize, &'a str)>> ParameterReader<'a, W> {
     fn parameters(mut self) -> Result<Parameters, Error> {
         let mut file = Parameters::default();
+        let mut is_recognised = false;
         while self.words.peek().is_some() {
-            self.statement(&mut file).map_err(|e| e.within(format!("line {}", self.line)))?;
+            // A request may name any file, so none of it is quoted before one statement has been read.
+            let foreign = "this is neither a picture of a board nor a statement such as `n = 8`";
+            let read = self
+                .statement(&mut file)
+                .map_err(|error| if is_recognised { error } else { Error::input(foreign) });
+            read.map_err(|error| error.within(format!("line {}", self.line)))?;
+            is_recognised = true;
         }
         Ok(file)
     }
@@ -117,10 +122,13 @@ impl<'a, W: Iterator<Item = (usize, &'a str)>> ParameterReader<'a, W> {
             "diags" => file.diags.replace(self.assigned(Self::pairs)?).is_some(),
             _ => {
                 let names = "n, init, blocks, numdiags or diags";
-                return Err(input(format!("found {} where {names} should be", quoted(name))));
+                return Err(Error::input(format!(
+                    "found {} where {names} should be",
+                    quoted(name)
+                )));
             }
         };
-        if repeated { Err(input(format!("{name} is given twice"))) } else { Ok(()) }
+        if repeated { Err(Error::input(format!("{name} is given twice"))) } else { Ok(()) }
     }
 
     fn assigned<T>(&mut self, value: fn(&mut Self) -> Result<T, Error>) -> Result<T, Error> {
@@ -147,7 +155,7 @@ impl<'a, W: Iterator<Item = (usize, &'a str)>> ParameterReader<'a, W> {
     fn take(&mut self, wanted: &str) -> Result<&'a str, Error> {
         let next = self.words.next();
         let (line, word) =
-            next.ok_or_else(|| input(format!("it ends where {wanted} should be")))?;
+            next.ok_or_else(|| Error::input(format!("it ends where {wanted} should be")))?;
         self.line = line;
         Ok(word)
     }
@@ -162,6 +170,6 @@ impl<'a, W: Iterator<Item = (usize, &'a str)>> ParameterReader<'a, W> {
             return Ok(());
         }
         let found = self.take(&quoted(sign))?;
-        Err(input(format!("found {} where '{sign}' should be", quoted(found))))
+        Err(Error::input(format!("found {} where '{sign}' should be", quoted(found))))
     }
 }

@@ -1,4 +1,4 @@
-//! Reads lists of columns and of squares, and the text of a board.
+//! Reads lists of columns and of squares.
 
 use std::fmt;
 
@@ -8,10 +8,9 @@ use pegplan_base::text::quoted;
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
-use super::picture::QueensPicture;
 use super::{Problem, Square};
 
-pub(super) fn is_separator(character: char) -> bool {
+fn is_separator(character: char) -> bool {
     character.is_whitespace() || ",;()[]{}\"'\u{feff}".contains(character)
 }
 
@@ -38,8 +37,8 @@ pub(super) fn is_mostly_numbers(text: &str) -> bool {
     2 * signs().filter(|sign| matches!(sign, '2'..='9')).count() >= signs().count()
 }
 
-/// `text` without a start such as `int board[4][4] =` or `np.array(`.
-pub(super) fn without_declaration(text: &str) -> &str {
+/// `text` without a start such as `queens =` or `np.array(`.
+fn without_declaration(text: &str) -> &str {
     let is_named = |start: &str| {
         start.trim_start().starts_with(char::is_alphabetic) && !start.contains(['\n', '#'])
     };
@@ -104,24 +103,6 @@ pub(super) fn chess_names(text: &str) -> Option<Result<Vec<ChessName>, Error>> {
         None => Err(Error::Input(format!("{} is not a chess name such as d4", quoted(word)))),
     };
     Some(words.map(name).collect())
-}
-
-/// Reads a board from a picture or a CSPLib file, with notes on what was assumed.
-pub fn board(text: &str, diagonals: Option<usize>) -> Result<(Problem, Vec<String>), Error> {
-    let names_parameter =
-        |word: &str| ["init", "blocks", "diags"].iter().any(|name| word.eq_ignore_ascii_case(name));
-    let is_csplib = text
-        .lines()
-        .filter_map(|line| line.split(['#', '$']).next())
-        .any(|code| code.split(|sign: char| !sign.is_alphabetic()).any(names_parameter));
-    let picture = if is_csplib { None } else { QueensPicture::find(text) };
-    match picture.transpose()? {
-        None => Ok((Problem::from_csplib(text, diagonals)?, Vec::new())),
-        Some(_) if diagonals.is_some() => {
-            Err(Error::Input("a picture lists no diagonals to choose from".into()))
-        }
-        Some(mut picture) => Ok((picture.problem()?, picture.notes)),
-    }
 }
 
 impl Problem {

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use pegplan_base::{Error, storage};
 
+use super::Problem;
 use super::candidate::Candidate;
-use super::{Problem, notation};
+use super::picture::QueensPicture;
 
 /// Enough for the list of the largest board.
 const LARGEST_FILE: u64 = 1 << 30;
@@ -40,8 +41,7 @@ impl StatedBoard {
 
     fn read_file(&self, path: &Path, warn: Warn) -> Result<Problem, Error> {
         let (text, name) = (read_text(path)?, storage::source_name(path));
-        let (problem, notes) =
-            notation::board(&text, self.diagonals).map_err(|e| e.within(&name))?;
+        let (problem, notes) = board(&text, self.diagonals).map_err(|e| e.within(&name))?;
         notes.iter().for_each(|note| warn(format!("note: {name}: {note}")));
         match self.size {
             Some(size) if size != problem.size() => Err(Error::Input(format!(
@@ -63,6 +63,19 @@ impl Candidate {
 
     pub fn in_file(path: &Path, warn: Warn) -> Result<Self, Error> {
         Self::stated(&read_text(path)?, &storage::source_name(path), warn)
+    }
+}
+
+/// Reads a board from a CSPLib file or a picture, with notes on what was assumed.
+fn board(text: &str, diagonals: Option<usize>) -> Result<(Problem, Vec<String>), Error> {
+    let code = text.lines().filter_map(|line| line.split(['#', '$']).next());
+    let mut words = code.flat_map(|code| code.split(|sign: char| !sign.is_alphabetic()));
+    let is_csplib = words
+        .any(|word| ["init", "blocks", "diags"].iter().any(|it| it.eq_ignore_ascii_case(word)));
+    match if is_csplib { None } else { QueensPicture::find(text)? } {
+        None => Ok((Problem::from_csplib(text, diagonals)?, Vec::new())),
+        Some(_) if diagonals.is_some() => Err("a picture lists no diagonals to choose from".into()),
+        Some(mut picture) => Ok((picture.problem()?, picture.notes)),
     }
 }
 

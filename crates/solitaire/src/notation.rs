@@ -92,7 +92,8 @@ impl Board {
                 continue;
             }
             match first.kind {
-                Kind::Comma | Kind::Semicolon | Kind::LineEnd | Kind::Close => {}
+                Kind::Comma | Kind::LineEnd | Kind::Close => {}
+                _ if first.text == ";" => {}
                 Kind::Open if lists == 0 => lists += 1,
                 Kind::Open => return Err(malformed(holes, "give one flat list, as in [35, 45]")),
                 _ if first.text.starts_with(char::is_alphabetic) => {

@@ -14,7 +14,7 @@ use super::{Board, Lattice, Position, Problem};
 
 const MAX_PICTURE_BYTES: u64 = 1 << 16;
 
-/// Is told of each doubt about how a picture was read.
+/// Is told what was assumed in reading a picture.
 type Warn<'a> = &'a dyn Fn(String);
 
 /// The flags that state a problem, as they were typed.
@@ -34,7 +34,7 @@ pub struct SetupFlags<'a> {
 impl SetupFlags<'_> {
     /// Reads the pictures. `holes` were typed elsewhere, and have a say in the notation.
     pub fn read(self, holes: &str, warn: Warn) -> Result<Setup, Error> {
-        let legend = self.glyphs.as_deref().map_or(Ok(Legend::default()), Legend::parse);
+        let legend = self.glyphs.as_deref().map(Legend::parse).transpose();
         let legend = legend.map_err(|error| error.within("--glyphs"))?;
         let lattice = self.lattice;
         let reader = Reader { legend, lattice, expected: None };
@@ -92,7 +92,7 @@ fn read_file(
     let picture = storage::read_text(path, MAX_PICTURE_BYTES)?;
     let name = storage::source_name(path);
     let reading = read(&picture).map_err(|error| error.within(&name))?;
-    reading.doubt.iter().for_each(|doubt| warn(format!("warning: {name}: {doubt}")));
+    reading.warning.iter().for_each(|warning| warn(format!("warning: {name}: {warning}")));
     Ok(reading)
 }
 
@@ -135,9 +135,9 @@ fn position(
 ) -> Result<(Board, Position), Error> {
     let reader = Reader { expected: chosen.as_ref().map(|chosen| &chosen.board), ..reader };
     let guess = chosen.as_ref().and_then(|chosen| Legend::parse(chosen.guess.as_ref()?).ok());
-    let Reading { board, pegs, guess, .. } = read_file(path, warn, |picture| {
+    let Reading { board, pegs, glyphs, warning } = read_file(path, warn, |picture| {
         let alike =
-            guess.and_then(|legend| Reader { legend, ..reader }.read(picture, purpose).ok());
+            guess.and_then(|_| Reader { legend: guess, ..reader }.read(picture, purpose).ok());
         let reading = alike.map_or_else(|| reader.read(picture, purpose), Ok)?;
         match &chosen {
             Some(chosen) if chosen.board != reading.board => {
@@ -147,7 +147,7 @@ fn position(
         }
     })
     .map_err(|error| error.within(flag))?;
-    chosen.get_or_insert(Chosen::new(board.clone(), flag)).guess = guess;
+    chosen.get_or_insert(Chosen::new(board.clone(), flag)).guess = warning.and(Some(glyphs));
     Ok((board, pegs))
 }
 
@@ -163,23 +163,21 @@ fn different_shapes(board: &Board, chosen: &Chosen) -> Error {
     let describe = |board: &Board| {
         format!("{} ({})", board.name(), counted(board.holes().len() as u64, "hole"))
     };
-    let row_of = |board: &Board, row| -> Vec<usize> {
+    let rows = |board: &Board| {
         board
             .holes()
             .iter()
-            .filter(|hole| hole.row == row)
-            .map(|&hole| board.half_columns(hole))
-            .collect()
+            .dedup_by_with_count(|a, b| a.row == b.row)
+            .map(|row| row.0)
+            .collect_vec()
     };
-    // One hole too many can shift every row, so a row of another length is the better lead.
-    let row = (0..=u8::MAX)
-        .find(|&row| row_of(board, row).len() != row_of(&chosen.board, row).len())
-        .or_else(|| (0..=u8::MAX).find(|&row| row_of(board, row) != row_of(&chosen.board, row)));
+    let row =
+        rows(board).into_iter().zip(rows(&chosen.board)).position(|(one, other)| one != other);
     Error::input(format!(
-        "its board, {}, has a different shape from that of {}, {}; look at row {} from the top",
+        "its board, {}, has a different shape from that of {}, {}{}",
         describe(board),
         chosen.flag,
         describe(&chosen.board),
-        usize::from(row.unwrap_or(0)) + 1
+        row.map_or_else(String::new, |row| format!("; look at row {} from the top", row + 1))
     ))
 }

@@ -11,12 +11,11 @@ pub(super) enum Kind {
     To,
     /// The next hole is jumped over.
     Over,
-    /// A word that begins a move.
-    Then,
     /// A word that can be left out.
     Filler,
     Comma,
-    Semicolon,
+    /// A semicolon, or a word that begins a move.
+    Then,
     /// A full stop, a colon, or the lone bracket of `1)`.
     Stop,
     /// Outside brackets only.
@@ -35,16 +34,6 @@ pub(super) struct Token<'a> {
 impl Token<'_> {
     pub(super) fn number(&self) -> Option<u32> {
         self.text.parse().ok().filter(|_| !self.text.starts_with('+'))
-    }
-
-    /// Whether a bracket after it can be that of `1)` or `1.)`.
-    fn can_end_a_number(&self) -> bool {
-        self.number().is_some() || self.text == "."
-    }
-
-    /// Whether it is a name that the next token touches.
-    pub(super) fn is_glued_name(&self) -> bool {
-        self.kind == Kind::Name && !self.is_before_space
     }
 }
 
@@ -71,7 +60,7 @@ fn is_dash(character: char) -> bool {
 fn punctuation(character: char) -> Option<Kind> {
     Some(match character {
         ',' => Kind::Comma,
-        ';' => Kind::Semicolon,
+        ';' => Kind::Then,
         '.' | ':' | '!' => Kind::Stop,
         '[' | '(' | '{' => Kind::Open,
         ']' | ')' | '}' => Kind::Close,
@@ -93,7 +82,7 @@ pub(super) fn tokens(text: &str) -> Result<Vec<Token<'_>>, Error> {
         let (mut kind, length) = match punctuation(first) {
             Some(Kind::To) => (Kind::To, rest.find(|next| !is_dash(next)).unwrap_or(rest.len())),
             Some(kind) => (kind, first.len_utf8()),
-            None => word(rest, last.is_some_and(Token::is_glued_name)),
+            None => word(rest, last.is_some_and(|it| it.kind == Kind::Name && !it.is_before_space)),
         };
         let (written, after) = rest.split_at(length);
         match kind {
@@ -103,15 +92,11 @@ pub(super) fn tokens(text: &str) -> Result<Vec<Token<'_>>, Error> {
                 _ => '}',
             }),
             Kind::Close if closers.last() == Some(&first) => drop(closers.pop()),
-            Kind::Close if first == ')' && last.is_some_and(Token::can_end_a_number) => {
+            Kind::Close if first == ')' && last.and_then(Token::number).is_some() => {
                 kind = Kind::Stop;
             }
             Kind::Close => return Err(malformed(text, "its brackets do not match")),
-            Kind::Comma | Kind::Semicolon
-                if last.is_none_or(|last| {
-                    matches!(last.kind, Kind::Comma | Kind::Semicolon | Kind::Open)
-                }) =>
-            {
+            Kind::Comma if last.is_none_or(|it| matches!(it.kind, Kind::Comma | Kind::Open)) => {
                 return Err(malformed(text, "nothing stands before a comma"));
             }
             _ => {}
@@ -119,10 +104,7 @@ pub(super) fn tokens(text: &str) -> Result<Vec<Token<'_>>, Error> {
         let after = if kind == Kind::Name { without_zero_fraction(after) } else { after };
         rest = after.trim_start_matches(is_space);
         let space = &after[..after.len() - rest.len()];
-        // Markdown's bold is no link, though `*` is one.
-        if written != "**" {
-            tokens.push(Token { kind, text: written, is_before_space: !space.is_empty() });
-        }
+        tokens.push(Token { kind, text: written, is_before_space: !space.is_empty() });
         if space.contains('\n') && closers.is_empty() && !rest.is_empty() {
             tokens.push(Token { kind: Kind::LineEnd, text: "\n", is_before_space: true });
         }
@@ -130,22 +112,15 @@ pub(super) fn tokens(text: &str) -> Result<Vec<Token<'_>>, Error> {
     if closers.is_empty() { Ok(tokens) } else { Err(malformed(text, "a bracket is not closed")) }
 }
 
-/// The kind and length of the word that `text` begins with. `d2d4` is two words, and `d2xd4` three.
+/// The kind and length of the word that `text` begins with. `d2xd4` is three words.
 fn word(text: &str, follows_name: bool) -> (Kind, usize) {
     let end = text.find(|next| is_space(next) || punctuation(next).is_some());
     let word = &text[..end.unwrap_or(text.len())];
-    let is_digit = |character: char| character.is_ascii_digit();
-    let is_name = |text: &str| text.chars().take(2).any(is_digit);
-    let glue = |text: &str| {
-        ["x", "to"].into_iter().find(|link| text.starts_with(link)).map_or(0, str::len)
-    };
-    if follows_name && glue(word) > 0 {
-        return (Kind::To, glue(word));
-    }
-    let rest = word.trim_start_matches(|next| !is_digit(next)).trim_start_matches(is_digit);
-    if is_name(word) {
-        let next = &rest[glue(rest)..];
-        return (Kind::Name, word.len() - if is_name(next) { rest.len() } else { 0 });
+    let link = word.match_indices('x').find(|&(at, _)| word[..at].ends_with(char::is_numeric));
+    if follows_name && word.starts_with('x') {
+        return (Kind::To, 1);
+    } else if let Some((at, _)) = link {
+        return (Kind::Name, at);
     }
     let has_word = |words: &str| words.split(' ').any(|known| known.eq_ignore_ascii_case(word));
     let kind = WORDS.iter().find(|(_, words)| has_word(words)).map(|&(kind, _)| kind);

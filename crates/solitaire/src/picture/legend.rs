@@ -1,10 +1,9 @@
 //! What symbols mean: by custom, or by the legend of one picture.
 
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 use pegplan_base::Error;
+use pegplan_base::grid::{characters, is_gap};
 use pegplan_base::text::quoted;
-
-use super::grid::{characters, is_gap, value};
 
 /// The one character that is always off the board, and makes a picture read exactly as it is drawn.
 pub(crate) const FILLER: char = '~';
@@ -36,7 +35,18 @@ pub(super) fn is_off(symbol: &str) -> bool {
     custom(symbol) == Some(Role::Off)
 }
 
-/// The symbols of a picture. Those that it lacks, or that are not yet known, are empty.
+/// Every legend that accounts for all the `symbols`.
+pub(super) fn legends<'a>(symbols: &[&'a str]) -> Vec<Legend<'a>> {
+    let choices = || symbols.iter().copied().take(4).chain([""]);
+    let legend = |(peg, hole): (&'a str, &'a str)| {
+        let rest = symbols.iter().copied().filter(|&it| it != peg && it != hole && !is_off(it));
+        let off = rest.at_most_one().ok()?.unwrap_or_default();
+        (peg != hole && !is_off(peg)).then_some(Legend { peg, hole, off })
+    };
+    iproduct!(choices(), choices()).filter_map(legend).collect()
+}
+
+/// The symbols of a picture. Those that it lacks are empty.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Legend<'a> {
     pub(super) peg: &'a str,
@@ -50,7 +60,7 @@ impl<'a> Legend<'a> {
         let words = text.split([' ', ',']).filter(|word| !word.is_empty()).collect_vec();
         let mut symbols = words.iter().flat_map(|word| characters(word)).collect_vec();
         if words.len() > 1 && (symbols.len() > 3 || words.contains(&"-1")) {
-            symbols = words.iter().map(|word| value(word).unwrap_or(word)).collect();
+            symbols = words.iter().map(|word| word.strip_suffix(".0").unwrap_or(word)).collect();
         }
         let usable = symbols.iter().all_unique() && !symbols.concat().contains(is_gap);
         match symbols[..] {
@@ -78,7 +88,7 @@ impl<'a> Legend<'a> {
     /// The role that the legend gives to `symbol`, whose case counts only where it must.
     pub(super) fn named(self, symbol: &str) -> Option<Role> {
         let roles = [(self.peg, Role::Peg), (self.hole, Role::Hole), (self.off, Role::Off)];
-        let alike = || roles.iter().find(|role| role.0.to_lowercase() == symbol.to_lowercase());
+        let alike = || roles.iter().find(|role| role.0.eq_ignore_ascii_case(symbol));
         roles.iter().find(|role| role.0 == symbol).or_else(alike).map(|role| role.1)
     }
 
@@ -87,8 +97,34 @@ impl<'a> Legend<'a> {
         self.named(symbol).filter(|&role| role != Role::Off).map(|role| role == Role::Peg)
     }
 
-    /// Whether the legend or custom makes `symbol` a cell.
-    pub(super) fn knows(self, symbol: &str) -> bool {
-        self.named(symbol).or(custom(symbol)).is_some()
+    /// What the peg and the hole stand for by custom.
+    pub(super) fn roles(self) -> [Option<Role>; 2] {
+        [self.peg, self.hole].map(custom)
+    }
+
+    /// With pegs alone or holes alone, another symbol may be the missing one, so only `#` is off
+    /// the board. An `outline` has no need of the missing one.
+    pub(super) fn is_customary(self, outline: bool) -> bool {
+        let is_plain =
+            ["", "#"].contains(&self.off) || (outline && custom(self.off) == Some(Role::Faint));
+        match self.roles() {
+            [Some(Role::Peg), Some(Role::Hole)] => true,
+            [Some(Role::Peg), _] => self.hole.is_empty() && is_plain,
+            [_, Some(Role::Hole)] => self.peg.is_empty() && is_plain,
+            [role, _] => outline && role != Some(Role::Hole) && [self.hole, self.off] == [""; 2],
+        }
+    }
+
+    /// Greater for a legend that is closer to custom: `1` goes with `0`, and a circle with a circle.
+    pub(super) fn closeness(self) -> impl Ord {
+        let kind = |symbol: &str| (symbol.is_ascii(), symbol.parse::<u8>().is_ok());
+        let looks_empty = custom(self.peg) == Some(Role::Faint) || ["", "0"].contains(&self.peg);
+        let is_pair = self.roles() == [Role::Peg, Role::Hole].map(Some);
+        (
+            !looks_empty,
+            custom(self.peg) == Some(Role::Peg),
+            is_pair,
+            is_pair && kind(self.peg) == kind(self.hole),
+        )
     }
 }

@@ -1,12 +1,9 @@
 //! Puts rows on the triangular lattice, on which each lies half a hole aside from the one above.
 //!
 //! A drawing shows those shifts, and so does an array that uses every second column. Any other array
-//! leaves them to custom, of which there are several; the most symmetric board tells which was meant.
-
-use std::cmp::Reverse;
+//! leaves them to custom, of which there are several; only a known board tells which was meant.
 
 use itertools::Itertools;
-use pegplan_base::Error;
 
 use crate::Lattice;
 use crate::lattice::Vector;
@@ -25,7 +22,7 @@ pub(super) fn is_regular(shape: &Shape) -> bool {
 
 /// The cells of rows that are drawn half of `pitch` aside from each other, if they are. An odd pitch
 /// may have its half rounded either way.
-pub(super) fn staggered(rows: &[&[usize]], pitch: usize) -> Option<Vec<Vector>> {
+pub(super) fn staggered(rows: &[Vec<usize>], pitch: usize) -> Option<Vec<Vector>> {
     let (pitch, mut cells) = (pitch as isize, Vec::new());
     // The first hole of the last row that had one: its row, its place in the text and its column.
     let mut above: Option<(isize, isize, isize)> = None;
@@ -58,57 +55,48 @@ pub(super) fn is_on_its_side(cells: &[Vector]) -> bool {
     !is_regular(cells) && is_regular(&cells.iter().map(turned).sorted().collect_vec())
 }
 
-/// The cells of unbroken rows of these lengths, centred, if that staggers them.
-pub(super) fn centred(lengths: &[usize]) -> Option<Vec<Vector>> {
+/// The shape of unbroken rows of these lengths, centred, if that staggers them.
+pub(super) fn centred(lengths: &[usize]) -> Option<Shape> {
     let longest = *lengths.iter().max()?;
     let row = |&length: &usize| (0..length).map(|at| longest - length + 2 * at).collect_vec();
-    let rows = lengths.iter().map(row).collect_vec();
-    staggered(&rows.iter().map(Vec::as_slice).collect_vec(), 2)
+    Shape::of_cells(Lattice::Triangular, &staggered(&lengths.iter().map(row).collect_vec(), 2)?)
+        .ok()
 }
 
-/// The boards that an array may stand for, the likeliest first.
+/// The boards that an array may stand for: its columns slant to the left, as the lattice's own do,
+/// or to the right, or they zigzag, or the rows have lost their places.
 pub(super) fn readings(array: &Shape) -> Vec<Shape> {
-    let shifted = |shift: fn(isize) -> isize| {
-        Some(array.cells().iter().map(|&(row, column)| (row, column + shift(row))).collect_vec())
-    };
-    let shape = |cells: Option<Vec<Vector>>| Shape::of_cells(Lattice::Triangular, &cells?).ok();
-    let centred = || unbroken_lengths(array).and_then(|lengths| centred(&lengths));
-    // Columns slant to the left, as the lattice's own do, or to the right.
-    let usual = [shifted(|_| 0), shifted(|row| row), centred().filter(|_| is_flush_left(array))];
-    // Or they zigzag, or the rows have lost their places.
-    let rare = [shifted(|row| row / 2), shifted(|row| (row + 1) / 2), centred()];
-    let rare = rare.into_iter().filter_map(shape).filter(is_regular);
-    let all = usual.into_iter().filter_map(shape).chain(rare).unique();
-    all.sorted_by_cached_key(|shape| Reverse(shape.symmetries().len())).collect()
+    let shifts: [fn(isize) -> isize; 4] = [|_| 0, |row| row, |row| row / 2, |row| (row + 1) / 2];
+    let shifted = shifts.into_iter().filter_map(|shift| {
+        let cells = array.cells().iter().map(|&(row, column)| (row, column + shift(row)));
+        Shape::of_cells(Lattice::Triangular, &cells.collect_vec()).ok()
+    });
+    shifted.chain(unbroken_lengths(array).and_then(|lengths| centred(&lengths))).collect()
 }
 
 /// Whether a board that was read on the square lattice is how people write a triangular one.
 pub(super) fn looks_triangular(array: &Shape) -> bool {
-    let has_jumps = |shape: &Shape| {
-        shape.lattice.axes().iter().any(|&axis| shape.runs::<3>(axis).next().is_some())
-    };
-    let is_doubled = doubled(array).is_some_and(|shape| shape.is_ok_and(|it| has_jumps(&it)));
-    let is_stepped = array.height > 2
-        && array.cells().len() >= LEAST_REGULAR_HOLES
-        && is_flush_left(array)
+    let is_doubled = array.cells().iter().map(|(row, column)| (row + column) % 2).all_equal();
+    let is_stepped = rows(array).all(|row| row[0].1 == 0)
         && unbroken_lengths(array)
-            .is_some_and(|lengths| lengths.windows(2).all(|pair| pair[0].abs_diff(pair[1]) == 1));
-    is_doubled || is_stepped || readings(array).iter().any(is_regular)
+            .is_some_and(|it| it.windows(2).all(|pair| pair[0].abs_diff(pair[1]) == 1));
+    array.lattice == Lattice::Square
+        && ((is_doubled && array.height > 1 && array.width > 4)
+            || (is_stepped && array.height > 2 && array.cells().len() >= LEAST_REGULAR_HOLES)
+            || readings(array).iter().any(is_regular))
 }
 
-/// The board of an array that uses every second column.
-fn doubled(array: &Shape) -> Option<Result<Shape, Error>> {
-    let is_chequered = array.cells().iter().map(|(row, column)| (row + column) % 2).all_equal();
-    let halved = array.cells().iter().map(|&(row, column)| (row, (row + column) / 2));
-    is_chequered.then(|| Shape::of_cells(Lattice::Triangular, &halved.collect_vec()))
+/// Whether the rows are flush left, with 1, 2, 3... holes.
+pub(super) fn is_staircase(array: &Shape) -> bool {
+    array
+        .cells()
+        .iter()
+        .copied()
+        .eq((0..array.height as isize).flat_map(|row| (0..=row).map(move |at| (row, at))))
 }
 
 fn rows(array: &Shape) -> impl Iterator<Item = &[Vector]> {
     array.cells().chunk_by(|left, right| left.0 == right.0)
-}
-
-fn is_flush_left(array: &Shape) -> bool {
-    rows(array).all(|row| row[0].1 == 0)
 }
 
 /// The length of each row, unless one is empty or has a gap.

@@ -64,7 +64,7 @@ fn answer(
     budget: &Budget,
     session: &mut Session,
 ) -> Result<Exit, Failure> {
-    let (mut reader, mut boards, mut printed) = (BoardReader::new(), Vec::new(), 0u64);
+    let (mut reader, mut boards, mut printed) = (BoardReader::default(), Vec::new(), 0u64);
     let result = stream::answer_pieces(&args.file, budget, session, |piece, session| {
         let read = match piece {
             Some(text) => reader.feed(text, &mut boards),

@@ -49,8 +49,8 @@ pub struct BoardReader {
     partial: Vec<u8>,
 }
 
-impl BoardReader {
-    pub fn new() -> Self {
+impl Default for BoardReader {
+    fn default() -> Self {
         Self {
             draft: UncheckedBoard { jewels: [Colour::Red; CELLS], lines: [0; SIDE] },
             held: Vec::new(),
@@ -66,7 +66,9 @@ impl BoardReader {
             partial: Vec::new(),
         }
     }
+}
 
+impl BoardReader {
     /// Reads the next piece and adds its boards to `boards`, also those before an error.
     pub fn feed(&mut self, mut text: &[u8], boards: &mut Vec<Board>) -> Result<(), InputError> {
         while let Some((&byte, rest)) = text.split_first() {
@@ -296,7 +298,7 @@ impl FromStr for Board {
     /// Reads 64 of the letters `ROYGBPW`, in either case, top row first. White space is ignored,
     /// but an empty line is an error unless one follows every row.
     fn from_str(text: &str) -> Result<Self, InputError> {
-        let (mut reader, mut boards) = (BoardReader::new(), Vec::new());
+        let (mut reader, mut boards) = (BoardReader::default(), Vec::new());
         reader.feed(text.as_bytes(), &mut boards)?;
         reader.finish(&mut boards)?;
         match boards[..] {

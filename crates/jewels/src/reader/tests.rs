@@ -8,7 +8,7 @@ use super::*;
 const BOARDS: &str = include_str!("../../../../tests/data/jewels/generated.in");
 
 fn read(text: &[u8], piece: usize) -> (Vec<Board>, Result<(), InputError>) {
-    let (mut reader, mut boards) = (BoardReader::new(), Vec::new());
+    let (mut reader, mut boards) = (BoardReader::default(), Vec::new());
     let fed = text.chunks(piece).try_for_each(|piece| reader.feed(piece, &mut boards));
     let result = fed.and_then(|()| reader.finish(&mut boards));
     (boards, result)
@@ -88,11 +88,11 @@ fn waiting_for_a_break_takes_bounded_memory() {
 
     let stray =
         format!("{}\n{}{}", &board[..30], &board[30..], board.replace('\n', "").repeat(many));
-    let (mut reader, mut boards) = (BoardReader::new(), Vec::new());
+    let (mut reader, mut boards) = (BoardReader::default(), Vec::new());
     assert_eq!((reader.feed(stray.as_bytes(), &mut boards), boards.len()), (Ok(()), many + 1));
 
     let short = format!("{top}\n{}", format!("{board}\n").repeat(many));
-    let error = BoardReader::new().feed(short.as_bytes(), &mut boards).unwrap_err();
+    let error = BoardReader::default().feed(short.as_bytes(), &mut boards).unwrap_err();
     assert_eq!((error.board, error.fault), (1, BoardFault::ShortBoard { jewels: 24 }));
 
     let one_line = board.replace('\n', "").repeat(many);

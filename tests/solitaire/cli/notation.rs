@@ -68,6 +68,7 @@ fn published_lists_read_alike() {
 fn a_move_is_told_from_a_triple_and_from_a_number() {
     for (text, jumps) in [
         ("1-4-6", "1-4 4-6"),
+        ("1 6-1", "6-1"),
         ("1 4 6", "1-4 4-6"),
         ("1-2-4-5-6", "1-4 4-6"),
         ("1-4-6\n2-7-9", "1-4 4-6 2-7 7-9"),

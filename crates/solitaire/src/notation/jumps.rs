@@ -181,5 +181,7 @@ fn without_first_column<'a>(tokens: &[Token<'a>]) -> Option<Vec<Token<'a>>> {
     let has_dash =
         |line: &[Token]| line.get(1).is_some_and(|it| it.text == "-" && it.is_before_space);
     let rest = lines.iter().flat_map(|line| &line[1 + usize::from(has_dash(line))..]);
-    (counts && lines.len() > 1).then(|| rest.copied().collect())
+    let is_table = lines.len() > 1
+        || tokens.get(3).is_some_and(|it| it.kind == Kind::Name && tokens[2].kind == Kind::To);
+    (counts && is_table).then(|| rest.copied().collect())
 }

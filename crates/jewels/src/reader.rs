@@ -10,17 +10,15 @@ mod layout;
 
 use std::str::FromStr;
 
-use layout::LineGaps;
+use layout::{LINES_THAT_SHOW_ROWS, LineGaps};
 
 use super::board::{CELLS, SIDE};
-use super::error::BoardFault;
+use super::error::{BoardFault, error_at};
 use super::notation::COLOUR_OF_BYTE;
 use super::{Board, Colour, InputError};
 
 /// The most boards that wait for a later break.
 const MOST_HELD: usize = 1024;
-/// A board with this many lines of exactly one row's length is written in rows.
-const LINES_THAT_SHOW_ROWS: usize = SIDE / 2;
 
 /// Letters that may become a board.
 #[derive(Clone, Copy)]
@@ -51,8 +49,8 @@ pub struct BoardReader {
     partial: Vec<u8>,
 }
 
-impl BoardReader {
-    pub fn new() -> Self {
+impl Default for BoardReader {
+    fn default() -> Self {
         Self {
             draft: UncheckedBoard { jewels: [Colour::Red; CELLS], lines: [0; SIDE] },
             held: Vec::new(),
@@ -68,7 +66,9 @@ impl BoardReader {
             partial: Vec::new(),
         }
     }
+}
 
+impl BoardReader {
     /// Reads the next piece and adds its boards to `boards`, also those before an error.
     pub fn feed(&mut self, mut text: &[u8], boards: &mut Vec<Board>) -> Result<(), InputError> {
         while let Some((&byte, rest)) = text.split_first() {
@@ -278,12 +278,6 @@ impl BoardReader {
     }
 }
 
-/// An error in the board and row of the letter that has `letters` before it.
-fn error_at(letters: u64, line: u64, fault: BoardFault) -> InputError {
-    let row = (letters % CELLS as u64) as usize / SIDE;
-    InputError { line, board: letters / CELLS as u64 + 1, row, fault }
-}
-
 /// The fast path: a sound board at the start of `text` as eight bare lines, and the text after it.
 #[inline]
 fn clean_board(mut text: &[u8]) -> Option<(Board, &[u8])> {
@@ -304,7 +298,7 @@ impl FromStr for Board {
     /// Reads 64 of the letters `ROYGBPW`, in either case, top row first. White space is ignored,
     /// but an empty line is an error unless one follows every row.
     fn from_str(text: &str) -> Result<Self, InputError> {
-        let (mut reader, mut boards) = (BoardReader::new(), Vec::new());
+        let (mut reader, mut boards) = (BoardReader::default(), Vec::new());
         reader.feed(text.as_bytes(), &mut boards)?;
         reader.finish(&mut boards)?;
         match boards[..] {

@@ -175,7 +175,7 @@ impl Clauses {
 
     /// Drops the clauses that are satisfied, and the worse half of the learnt ones that have been
     /// idle. The trail must be at level 0 and fully propagated.
-    pub(super) fn forget(&mut self, trail: &Trail) {
+    pub(super) fn reduce(&mut self, trail: &Trail) {
         let is_idle = |clause: &Clause| clause.glue > LASTING_GLUE && !clause.is_used;
         let badness = |clause: &Clause| (clause.glue, clause.len);
         let mut idle: Vec<_> = self.long.iter().filter(|c| is_idle(c)).map(badness).collect();

@@ -2,9 +2,9 @@
 //! that the others imply (Sörensson and Biere).
 
 use super::ASSUMPTION_LEVEL;
-use super::activity::Activity;
 use super::clauses::{Clauses, Conflict};
 use super::trail::{Cause, Code, Trail};
+use super::vsids::Vsids;
 
 /// How far back a literal's causes are followed to show it needless.
 const DEEPEST: u32 = 64;
@@ -44,11 +44,11 @@ impl Learner {
         assumed: Code,
         trail: &Trail,
         clauses: &mut Clauses,
-        activity: &mut Activity,
+        vsids: &mut Vsids,
     ) -> u32 {
         self.resolve(conflict, trail, clauses);
-        self.marked.iter().for_each(|&variable| activity.bump(variable));
-        activity.decay();
+        self.marked.iter().for_each(|&variable| vsids.bump(variable));
+        vsids.decay();
         self.levels.clear();
         self.levels.extend(self.clause.iter().map(|&lit| trail.level_of(lit)));
         self.levels.sort_unstable();

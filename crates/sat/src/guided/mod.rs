@@ -8,19 +8,19 @@
 //! Stretches between restarts in which the [`Guide`] decides take turns with stretches in which the
 //! most active variable gets the value that it last had. Both learn into the same clauses.
 
-mod activity;
 mod clauses;
 mod learn;
 mod rows;
 #[cfg(test)]
 mod tests;
 mod trail;
+mod vsids;
 
-use activity::Activity;
 use clauses::{Clauses, Conflict};
 use learn::Learner;
 use pegplan_base::limits::{Budget, Stop};
 use trail::{Cause, Code, Trail};
+use vsids::Vsids;
 
 use super::monitor::ResourceMonitor;
 use super::solver::{Backend, Query, TurnEnd};
@@ -34,7 +34,7 @@ const STRETCH: u64 = 60;
 const OWN_PERCENT: u64 = 30;
 const TICKS_PER_CHECK: u64 = 1 << 16;
 /// Clauses are first forgotten after so many conflicts, and each later wait is a tenth of it longer.
-const FIRST_FORGETTING: u64 = 2000;
+const FIRST_REDUCTION: u64 = 2000;
 
 /// What knows the meaning of a formula's variables, and so which to decide.
 pub trait Guide {
@@ -73,10 +73,10 @@ pub(super) struct Guided {
     trail: Trail,
     clauses: Clauses,
     learner: Learner,
-    activity: Activity,
-    /// The value that each variable last had.
+    vsids: Vsids,
+    /// Phase saving: the value that each variable last had.
     phases: Vec<bool>,
-    /// Variables taken off `activity` because they are beyond the question.
+    /// Variables taken off `vsids` because they are beyond the question.
     set_aside: Vec<usize>,
     is_refuted: bool,
     conflicts: u64,
@@ -85,8 +85,8 @@ pub(super) struct Guided {
     own_stretches: u64,
     /// The ticks of the stretches in which a guide decided.
     guided_ticks: u64,
-    forgettings: u64,
-    next_forgetting: u64,
+    reductions: u64,
+    next_reduction: u64,
     next_check: u64,
     monitor: ResourceMonitor,
     clause: Vec<Code>,
@@ -98,7 +98,7 @@ impl Guided {
             trail: Trail::new(),
             clauses: Clauses::default(),
             learner: Learner::default(),
-            activity: Activity::new(),
+            vsids: Vsids::new(),
             phases: Vec::new(),
             set_aside: Vec::new(),
             is_refuted: false,
@@ -107,8 +107,8 @@ impl Guided {
             effort: effort.unwrap_or(u64::MAX),
             own_stretches: 0,
             guided_ticks: 0,
-            forgettings: 0,
-            next_forgetting: FIRST_FORGETTING,
+            reductions: 0,
+            next_reduction: FIRST_REDUCTION,
             next_check: 0,
             monitor: ResourceMonitor::new(budget),
             clause: Vec::new(),
@@ -118,7 +118,7 @@ impl Guided {
     fn backtrack(&mut self, level: u32) {
         self.trail.backtrack(level, |lit| {
             self.phases[lit.variable()] = lit.is_positive();
-            self.activity.insert(lit.variable());
+            self.vsids.insert(lit.variable());
         });
     }
 
@@ -142,8 +142,8 @@ impl Guided {
             if !matches!(ending, TurnEnd::Paused) {
                 return Ok(ending);
             }
-            let forgets = self.conflicts >= self.next_forgetting;
-            self.backtrack(if forgets { 0 } else { ASSUMPTION_LEVEL });
+            let reduces = self.conflicts >= self.next_reduction;
+            self.backtrack(if reduces { 0 } else { ASSUMPTION_LEVEL });
         }
         Ok(TurnEnd::Paused)
     }
@@ -169,7 +169,7 @@ impl Guided {
                 self.learn(conflict, assumed);
                 is_continued = false;
             } else if self.trail.level() == 0 {
-                self.forget_if_due();
+                self.reduce_if_due();
                 self.trail.open_level();
                 match self.trail.value(assumed) {
                     None => self.trail.assign(assumed, Cause::Decision),
@@ -203,8 +203,8 @@ impl Guided {
     }
 
     fn learn(&mut self, conflict: Conflict, assumed: Code) {
-        let Self { learner, trail, clauses, activity, .. } = self;
-        let glue = learner.learn(conflict, assumed, trail, clauses, activity);
+        let Self { learner, trail, clauses, vsids, .. } = self;
+        let glue = learner.learn(conflict, assumed, trail, clauses, vsids);
         let level = learner.clause.get(1).map_or(0, |&lit| trail.level_of(lit));
         self.backtrack(level);
         let clause = &self.learner.clause;
@@ -212,16 +212,16 @@ impl Guided {
         self.trail.assign(clause[0], cause);
     }
 
-    fn forget_if_due(&mut self) {
-        if self.conflicts >= self.next_forgetting {
-            self.clauses.forget(&self.trail);
-            self.forgettings += 1;
-            self.next_forgetting = self.conflicts + FIRST_FORGETTING * (10 + self.forgettings) / 10;
+    fn reduce_if_due(&mut self) {
+        if self.conflicts >= self.next_reduction {
+            self.clauses.reduce(&self.trail);
+            self.reductions += 1;
+            self.next_reduction = self.conflicts + FIRST_REDUCTION * (10 + self.reductions) / 10;
         }
     }
 
     fn ask_guide(&mut self, query: &mut Query, is_continued: bool) -> Option<Code> {
-        let (trail, scores) = (&self.trail, &self.activity.scores[..]);
+        let (trail, scores) = (&self.trail, &self.vsids.scores[..]);
         let assignment = Assignment { trail, scores, renamed: query.renamed };
         let guide = query.guide.as_mut()?;
         let lit = guide.decide(&assignment, is_continued);
@@ -231,7 +231,7 @@ impl Guided {
 
     fn most_active(&mut self, last: usize) -> Option<Code> {
         loop {
-            let variable = self.activity.pop()?;
+            let variable = self.vsids.pop()?;
             let lit = Code::new(variable, self.phases[variable]);
             self.clauses.ticks += 8;
             if variable > last {
@@ -249,7 +249,7 @@ impl Guided {
 }
 
 /// Term `n`, from 1, of Luby's sequence 1 1 2 1 1 2 4 1 ...
-fn luby(n: u64) -> u64 {
+pub fn luby(n: u64) -> u64 {
     let half = 1 << n.ilog2();
     if n == 2 * half - 1 { half } else { luby(n - half + 1) }
 }
@@ -260,7 +260,7 @@ impl Backend for Guided {
             self.trail.grow(variables);
             self.clauses.grow(variables);
             self.learner.grow(variables);
-            self.activity.grow(variables);
+            self.vsids.grow(variables);
             self.phases.resize(variables + 1, false);
         }
     }
@@ -293,7 +293,7 @@ impl Backend for Guided {
         }
         let ending = self.search(&mut query);
         self.backtrack(0);
-        self.set_aside.drain(..).for_each(|variable| self.activity.insert(variable));
+        self.set_aside.drain(..).for_each(|variable| self.vsids.insert(variable));
         Ok(ending?)
     }
 

@@ -1,12 +1,12 @@
-//! The variables by how much they took part in recent conflicts (Chaff's VSIDS, as in MiniSat).
+//! VSIDS (Chaff, as in MiniSat): the variables by how much they took part in recent conflicts.
 
 const ABSENT: u32 = u32::MAX;
 /// Each conflict counts for this much more than the one before.
-const GROWTH: f64 = 1.0 / 0.95;
+const INVERSE_DECAY: f64 = 1.0 / 0.95;
 const LARGEST: f64 = 1e200;
 
 /// A binary heap with the most active variable on top.
-pub(super) struct Activity {
+pub(super) struct Vsids {
     pub(super) scores: Vec<f64>,
     increment: f64,
     heap: Vec<u32>,
@@ -14,7 +14,7 @@ pub(super) struct Activity {
     places: Vec<u32>,
 }
 
-impl Activity {
+impl Vsids {
     /// Variable 0 stands for the constants, and is never offered.
     pub(super) fn new() -> Self {
         Self { scores: vec![0.0], increment: 1.0, heap: Vec::new(), places: vec![ABSENT] }
@@ -43,7 +43,7 @@ impl Activity {
     }
 
     pub(super) fn decay(&mut self) {
-        self.increment *= GROWTH;
+        self.increment *= INVERSE_DECAY;
         if self.increment > LARGEST {
             self.scores.iter_mut().for_each(|score| *score /= LARGEST);
             self.increment /= LARGEST;

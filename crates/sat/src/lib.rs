@@ -23,7 +23,7 @@ pub use cardinality::{AtMostOne, Counter};
 pub use counts::Counts;
 pub use feed::Feed;
 pub use formula::{Formula, Lit, Model, Size};
-pub use guided::{Assignment, Guide};
+pub use guided::{Assignment, Guide, luby};
 pub use notes::{Axiom, Notes};
 pub use precedence::Precedence;
 pub use solver::{Halt, Solver, SolverKind, TurnEnd};

@@ -38,12 +38,17 @@ impl<T> Lists<T> {
         (0..self.len()).map(|list| &self[list])
     }
 
+    pub fn get(&self, list: usize) -> Option<&[T]> {
+        (list < self.len()).then(|| &self[list])
+    }
+
     /// The items of all the lists.
     pub fn items(&self) -> &[T] {
         &self.items
     }
 
     /// Where a list lies in [`Self::items`].
+    #[inline]
     pub fn range(&self, list: usize) -> Range<usize> {
         self.starts[list] as usize..self.starts[list + 1] as usize
     }
@@ -66,9 +71,19 @@ impl<T: Copy + Default> Lists<T> {
     }
 }
 
+impl Lists<u32> {
+    /// For each number below `count`, the lists that have it.
+    pub fn inverted(&self, count: usize) -> Self {
+        let numbered = self.iter().zip(0..);
+        let pairs = numbered.flat_map(|(list, at)| list.iter().map(move |&it| (it as usize, at)));
+        Self::grouped(count, pairs)
+    }
+}
+
 impl<T> Index<usize> for Lists<T> {
     type Output = [T];
 
+    #[inline]
     fn index(&self, list: usize) -> &[T] {
         &self.items[self.range(list)]
     }

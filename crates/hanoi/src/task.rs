@@ -6,7 +6,7 @@ use pegplan_base::outcome::Ending;
 use pegplan_base::{Error, Outcome};
 use pegplan_planning as planning;
 use pegplan_planning::options::Options;
-use pegplan_planning::{CnfFile, Domain, FactId, Instance, Plan, SatOptions, Task};
+use pegplan_planning::{CnfFile, Domain, FactId, Instance, Plan, SatOptions, Task, Trusted};
 use serde_json::{Map, Value};
 
 use super::json::{self, ProblemRecord};
@@ -47,7 +47,7 @@ impl Instance for Problem {
         }
         let mut task = builder.build().expect("a disk leaves one rod as it comes to another");
         // No lower bound is given, so that "shortest" is the solver's own proof.
-        task.knowledge.most_actions = enough_moves(self);
+        task.knowledge_mut().most_actions = enough_moves(self);
         Ok(task)
     }
 

@@ -10,10 +10,14 @@ use super::{ActionId, Engine, Reason, Task};
 /// Actions that have been replayed from the task's start.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Plan {
+    #[doc(hidden)]
     pub actions: Vec<ActionId>,
+    #[doc(hidden)]
     pub cost: u64,
     /// No plan is better: shorter or, under a goal that counts facts, with fewer of them.
+    #[doc(hidden)]
     pub is_best: bool,
+    #[doc(hidden)]
     pub is_optimal: bool,
 }
 
@@ -43,10 +47,15 @@ impl Plan {
 /// What [`Task::solve`] found.
 #[derive(Clone, Debug)]
 pub struct Answer {
+    #[doc(hidden)]
     pub outcome: Outcome<Plan, Reason>,
+    #[doc(hidden)]
     pub is_unconfirmed: bool,
+    #[doc(hidden)]
     pub statistics: Statistics,
+    #[doc(hidden)]
     pub engine: Engine,
+    #[doc(hidden)]
     pub lower_bound: Option<u64>,
 }
 

@@ -15,8 +15,9 @@ pub(super) use schedule::in_order;
 use schedule::{Agenda, LastHorizon};
 use unrolling::Unrolling;
 
-use super::search::turns::{Finding, Resumable, Work};
+use super::search::turns::{Finding, Resumable};
 use super::task::{ActionId, Goal, State, Task};
+use super::work::Work;
 use super::{Answer, Plan, Reason, SatOptions, Statistics};
 
 /// Finds a plan, or proves that there is none.

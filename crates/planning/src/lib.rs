@@ -6,6 +6,7 @@ mod answer;
 mod cnf;
 mod cross_check;
 mod encode;
+mod engine;
 mod graph;
 mod horizons;
 mod instance;
@@ -22,12 +23,14 @@ pub mod testing;
 #[cfg(test)]
 mod tests;
 mod validate;
+mod work;
 
 pub use answer::{Answer, Plan, Statistics};
 pub use cnf::{
     CnfFile, DecodeError, Explanation, Export, ExportOptions, FormulaKind, FormulaSummary,
 };
 pub use cross_check::{UNCONFIRMED, confirm_denial};
+pub use engine::Engine;
 pub use graph::components;
 pub use horizons::{find_plan, for_each_final_state, minimize};
 pub use instance::{Domain, Instance, tagged};
@@ -35,10 +38,10 @@ pub use options::EngineChoice;
 pub use reason::Reason;
 pub use recipe::Recipe;
 pub use sat_options::SatOptions;
-pub use solve::{Engine, Options};
+pub use solve::Options;
 pub use strips::StripsExport;
 pub use task::{
-    ActionBuilder, ActionId, Condition, FactId, Goal, Knowledge, LARGEST_COST, Landmark, State,
-    Task, TaskBuilder, TaskError,
+    Action, ActionBuilder, ActionId, Condition, FactId, Goal, Knowledge, LARGEST_COST, Landmark,
+    State, Task, TaskBuilder, TaskError, Trusted, variables,
 };
 pub use validate::InvalidPlan;

@@ -7,43 +7,16 @@ use pegplan_base::limits::{Budget, Stop};
 use pegplan_base::{Outcome, SolverError, Status};
 
 use super::horizons::SatRun;
-use super::search::turns::{Member, Work};
+use super::search::turns::Member;
 use super::search::{self, Aim};
-use super::{Answer, Plan, SatOptions, Task, find_plan};
-use crate::options::EngineChoice;
+use super::work::{MILLISECOND, Work};
+use super::{Answer, Engine, Plan, SatOptions, Task, find_plan};
 
 /// SAT's part in `auto`, on the scale of the searches' shares. Its units are slower than theirs on
 /// large formulas, so this comes to about half of the time. It joins after the first few
 /// milliseconds, in which a search solves most small tasks.
 const SAT_SHARE: Work = 130;
-const SAT_JOINS_AT: Work = 5_000_000;
-
-/// A method of solving a task.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Engine {
-    /// Whatever gives a plan or a proof soonest.
-    #[default]
-    Auto,
-    /// Heuristic search alone. It finds a plan or a proof, but seldom the cheapest plan.
-    Greedy,
-    /// The cheapest plan, proved.
-    Exact,
-    /// Bounded planning with a SAT solver.
-    Sat,
-}
-
-impl EngineChoice for Engine {
-    const NAMED: &[(Self, &str)] = &[
-        (Self::Auto, "auto"),
-        (Self::Greedy, "greedy"),
-        (Self::Exact, "exact"),
-        (Self::Sat, "sat"),
-    ];
-    const SAT: Self = Self::Sat;
-    const ENCODING: Option<&str> = Some("exists");
-    const SOLVER: Option<&str> = Some("guided");
-}
+const SAT_JOINS_AT: Work = 5 * MILLISECOND;
 
 /// The engine and limits for [`Task::solve`].
 pub type Options = crate::options::Options<Engine>;
@@ -63,6 +36,7 @@ impl Task {
     }
 
     /// The same, on a clock that is already running.
+    #[doc(hidden)]
     pub fn solve_within(&self, options: &Options, budget: &Budget) -> Result<Answer, SolverError> {
         let least_cost = options.least_cost || options.engine == Engine::Exact;
         let (first_plan, others) = match options.engine {
@@ -86,7 +60,8 @@ impl Task {
         Ok(answer)
     }
 
-    /// The methods that take turns with the heuristic searches in `auto`.
+    /// The methods that take turns with the heuristic searches in `auto`. Unlike those, a SAT
+    /// solver cannot be sent to another thread.
     fn members_beside_search<'a>(&'a self, budget: &'a Budget) -> Vec<Member<'a>> {
         static USUAL: LazyLock<SatOptions> =
             LazyLock::new(|| Options::default().sat_options().into_owned());

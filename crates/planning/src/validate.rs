@@ -1,6 +1,6 @@
 //! Replays a plan by the task's rules. It shares no code with the engines that it checks.
 
-use super::task::{ActionId, State, Task};
+use super::task::{Action, ActionId, State, Task};
 
 /// Why some actions are no plan. The message names the step and the condition.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -31,10 +31,7 @@ impl Task {
                     need.value()
                 )));
             }
-            let fired: Vec<_> =
-                action.all_effects().filter(|(when, _)| state.holds_all(when)).collect();
-            fired.into_iter().for_each(|(_, effect)| state.set(effect));
-            self.rules.derive(&mut state);
+            state = action.successor(&state);
         }
         // The facts of a constraint never become false, so the last state shows any clash.
         for facts in self.constraints.iter() {
@@ -45,6 +42,17 @@ impl Task {
             }
         }
         Ok(state)
+    }
+}
+
+impl Action<'_> {
+    /// The state after it, whether or not its preconditions hold.
+    pub(crate) fn successor(self, before: &State) -> State {
+        let mut state = before.clone();
+        let fired = self.all_effects().filter(|(when, _)| before.holds_all(when));
+        fired.for_each(|(_, effect)| state.set(effect));
+        self.task.rules.derive(&mut state);
+        state
     }
 }
 

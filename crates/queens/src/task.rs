@@ -13,7 +13,7 @@ use pegplan_base::outcome::Ending;
 use pegplan_base::{Error, Outcome, SolverError};
 use pegplan_planning as planning;
 use pegplan_planning::{
-    ActionId, CnfFile, Domain, FactId, Goal, Instance, Knowledge, Plan, SatOptions, Task,
+    ActionId, CnfFile, Domain, FactId, Goal, Instance, Knowledge, Plan, SatOptions, Task, Trusted,
 };
 use serde_json::{Map, Value};
 
@@ -55,8 +55,8 @@ impl Instance for Problem {
         let crossing = diagonals.values().map(Vec::as_slice).filter(|facts| facts.len() > 1);
         filled.iter().chain(crossing).for_each(|line| builder.constrain(line.iter().copied()));
         let mut task = builder.build().expect("no queen is ever taken away");
-        task.goal = Goal::OneOfEach(filled);
-        task.knowledge = Knowledge {
+        task.set_goal(Goal::OneOfEach(filled));
+        *task.knowledge_mut() = Knowledge {
             least_actions: remainder.len(),
             most_actions: Some(remainder.len()),
             order_is_irrelevant: true,
@@ -111,7 +111,7 @@ fn hopeless() -> Task {
     let legal = builder.fact("given-queens-are-legal", false);
     builder.goal([legal]);
     let mut task = builder.build().expect("the fact is the task's own");
-    task.knowledge.most_actions = Some(0);
+    task.knowledge_mut().most_actions = Some(0);
     task
 }
 

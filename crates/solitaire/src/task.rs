@@ -9,7 +9,9 @@ use pegplan_base::SolverError;
 use pegplan_base::limits::Budget;
 use pegplan_base::lists::Lists;
 use pegplan_planning as planning;
-use pegplan_planning::{ActionId, FactId, Goal, Instance, Knowledge, Plan, SatOptions, Task};
+use pegplan_planning::{
+    ActionId, FactId, Goal, Instance, Knowledge, Plan, SatOptions, Task, Trusted,
+};
 pub use question::Question;
 
 use super::{Hole, Jump, Outcome, Position, Problem, Reason};
@@ -88,13 +90,13 @@ fn task(problem: &Problem, pegs: usize) -> Task {
     }
     let mut task = builder.build().expect("the facts are the task's own");
     let holes = board.holes().iter();
-    task.goal = match problem.goal {
+    task.set_goal(match problem.goal {
         Some(goal) => Goal::All(holes.map(|&hole| peg(hole).is(goal.contains(hole))).collect()),
         None => Goal::AtMost { facts: task.facts().collect(), count: pegs },
-    };
+    });
     let length = length(problem, pegs);
     let parities = board.classes().parities().iter();
-    task.knowledge = Knowledge {
+    *task.knowledge_mut() = Knowledge {
         order: order::jump_order(problem).into_iter().map(ActionId::new).collect(),
         least_actions: length,
         most_actions: Some(length),

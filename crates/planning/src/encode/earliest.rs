@@ -10,7 +10,6 @@ use pegplan_base::limits::Stop;
 use pegplan_sat::Lit;
 
 use super::{Encoder, axioms};
-use crate::recipe::Steps;
 use crate::task::{Action, ActionId, Condition, FactId};
 
 /// An action that may have more excuses gets no clause. One so long would hardly ever prune, and
@@ -52,10 +51,9 @@ impl Encoder<'_> {
             excuses.sort_unstable();
             excuses.dedup();
             let excuses = excuses.into_iter().map(ActionId::index).flat_map(|other| {
-                match (self.recipe.steps, rank[other] < rank[this]) {
-                    (Steps::Chained, true) => [now[other], Lit::FALSE],
-                    (Steps::Exists, true) => [now[other], before[other]],
-                    _ => [before[other], Lit::FALSE],
+                match rank[other] < rank[this] {
+                    true => self.encoding.excuses(now[other], before[other]),
+                    false => [before[other], Lit::FALSE],
                 }
             });
             self.formula.add_as(axioms::EARLIEST, excuses.chain([!now[this]]));

@@ -7,7 +7,6 @@ use itertools::Itertools;
 use pegplan_sat::{Axiom, Lit};
 
 use super::{Encoder, axioms};
-use crate::recipe::Steps;
 use crate::task::{Action, Condition};
 
 impl Encoder<'_> {
@@ -46,7 +45,7 @@ impl Encoder<'_> {
     /// count that among their disablings.
     pub(super) fn guard_derived_facts(&mut self, action: Action, taken: Lit) {
         let rules = &self.task.rules;
-        if rules.is_empty() || !matches!(self.recipe.steps, Steps::Parallel | Steps::Chained) {
+        if rules.is_empty() || !self.encoding.guards_derived_facts() {
             return;
         }
         if action.reads().any(|read| rules.is_derived(read.fact())) {

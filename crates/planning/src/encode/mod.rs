@@ -6,22 +6,22 @@
 
 mod allowance;
 pub(super) mod axioms;
-mod chained;
 mod earliest;
 mod effects;
-mod exists;
 mod goal;
 mod landmarks;
-mod layered;
 mod size;
+mod steps;
+
+use std::sync::Arc;
 
 use allowance::Allowance;
-use exists::Disablings;
 use pegplan_base::limits::{Budget, Stop};
 use pegplan_sat::{Axiom, Counter, Formula, Lit, Model, Size};
+use steps::StepEncoding;
 
 use super::pagoda;
-use super::recipe::{Order, Recipe, Steps};
+use super::recipe::{Order, Recipe};
 use super::task::{Action, ActionId, Condition, FactId, Task};
 
 pub(super) struct Encoder<'a> {
@@ -31,7 +31,7 @@ pub(super) struct Encoder<'a> {
     pub(super) formula: Formula,
     /// The actions in the order in which a step plays them.
     order: Vec<ActionId>,
-    disablings: Disablings,
+    encoding: Arc<dyn StepEncoding>,
     /// The literal of each fact after the last step.
     state: Vec<Lit>,
     /// An action of the step under way has changed a fact that a rule reads.
@@ -70,13 +70,15 @@ impl<'a> Encoder<'a> {
         if task.rules.is_recursive() {
             return Err(Stop::Incomplete);
         }
+        let mut order = action_order(task, recipe.order);
+        let encoding = steps::encoding(recipe.steps, task, &mut order, budget)?;
         let mut encoder = Self {
             task,
             recipe,
             budget,
             formula,
-            order: action_order(task, recipe.order),
-            disablings: Disablings::default(),
+            order,
+            encoding,
             state: task.facts().map(|fact| Lit::constant(task.start.holds(fact))).collect(),
             rules_outdated: Lit::FALSE,
             steps: Vec::new(),
@@ -93,9 +95,6 @@ impl<'a> Encoder<'a> {
             encoder.refuted |= pagodas.iter().any(|pagoda| pagoda.margin < 0);
             encoder.allowances = pagodas.into_iter().filter_map(Allowance::new).collect();
         }
-        if recipe.steps == Steps::Exists {
-            encoder.disablings = Disablings::new(task, &mut encoder.order, budget)?;
-        }
         encoder.step_size = encoder.foresee_step();
         if !recipe.reachability {
             for (lit, fact) in encoder.state.iter_mut().zip(task.facts()) {
@@ -111,6 +110,11 @@ impl<'a> Encoder<'a> {
 
     pub(super) fn horizon(&self) -> usize {
         self.steps.len()
+    }
+
+    /// Whether all actions read the state before their step.
+    pub(super) fn is_layered(&self) -> bool {
+        self.encoding.is_layered()
     }
 
     /// Adds steps up to `horizon`, or none if they would not all fit in memory.
@@ -166,10 +170,7 @@ impl<'a> Encoder<'a> {
         self.budget.check()?;
         self.counter = None;
         self.history.push(self.state.clone());
-        let actions = match self.recipe.steps {
-            Steps::Chained => self.chained_step()?,
-            _ => self.layered_step()?,
-        };
+        let actions = self.encoding.clone().add_step(self)?;
         self.derive();
         for facts in self.task.constraints.iter() {
             self.at_most_one_fact(axioms::CONSTRAINT, facts)?;

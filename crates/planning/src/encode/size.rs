@@ -1,10 +1,9 @@
 //! Foresees a formula's size, so that one that will not fit is refused before it is built.
 
-use pegplan_sat::{Counter, Size};
+use pegplan_sat::{Counter, Lit, Size};
 
 use super::Encoder;
 use super::earliest::MOST_EXCUSES;
-use crate::recipe::Steps;
 use crate::task::{Action, Goal};
 
 impl Encoder<'_> {
@@ -17,29 +16,9 @@ impl Encoder<'_> {
     /// An upper bound on what one step adds.
     pub(super) fn foresee_step(&self) -> Size {
         let (task, at_most_one) = (self.task, self.recipe.at_most_one);
-        let (facts, actions) = (task.fact_count(), task.action_count());
-        let needs: usize = task.actions().map(|action| action.reads().count()).sum();
-        let effects: usize = task.actions().map(|action| action.all_effects().count()).sum();
-        let binary = Size::new(0, 1, 2);
-        let layer = Size::new(facts, 0, 0) + binary * effects;
-        let explanatory = binary * 2 * facts + Size::new(0, 0, effects);
-
-        let mut size = Size::new(actions + 1, 0, 0) + binary * needs;
-        size = size
-            + match self.recipe.steps {
-                Steps::Chained => Size::new(1, 3, 7) * effects,
-                Steps::Sequential => layer + explanatory + at_most_one.size(actions),
-                Steps::Exists => layer + explanatory + self.disablings.size(),
-                Steps::Classical => {
-                    let each_action = Size::new(0, 2, 6) * facts + Size::new(0, 1, 1);
-                    layer + each_action * (actions + 1) + at_most_one.size(actions + 1)
-                }
-                Steps::Parallel => {
-                    let changers = task.facts().map(|fact| task.index().changers(fact).count());
-                    let clashes = changers.map(|changers| at_most_one.size(changers));
-                    layer + explanatory + binary * needs + clashes.sum()
-                }
-            };
+        let (actions, binary) = (task.action_count(), Size::new(0, 1, 2));
+        let mut size = Size::new(actions + 1, 0, 0) + binary * task.read_count();
+        size = size + self.encoding.size(self);
         size = size + task.constraints.iter().map(|facts| at_most_one.size(facts.len())).sum();
         for group in task.groups.iter().filter(|_| self.recipe.invariants) {
             size = size + at_most_one.size(group.facts.len()) + Size::new(0, 1, group.facts.len());
@@ -62,7 +41,7 @@ impl Encoder<'_> {
         let of_effects = of_effects.map(|(when, _)| {
             conjunction(when.len()) + kept_by_parallel * when.len() + conjunction(2) * 3
         });
-        let of_rules = self.task.rules.strata().flatten();
+        let of_rules = self.task.rules();
         let of_rules = of_rules.map(|(_, body)| conjunction(body.len()) + conjunction(1));
         of_effects.chain(of_rules).sum::<Size>() + conjunction(3) * self.task.action_count()
     }
@@ -77,7 +56,8 @@ impl Encoder<'_> {
         }
         let excuses = self.task.actions().map(|action| self.most_neighbours(action));
         let excuses: usize = excuses.filter(|&excuses| excuses <= MOST_EXCUSES).sum();
-        let steps_looked_at = if self.recipe.steps == Steps::Exists { 2 } else { 1 };
+        let both = self.encoding.excuses(Lit::TRUE, Lit::TRUE);
+        let steps_looked_at = both.iter().filter(|&&lit| lit != Lit::FALSE).count();
         Size::new(0, 1, 1) * actions + Size::new(0, 0, excuses) * steps_looked_at
     }
 

@@ -66,7 +66,7 @@ impl<'a> Subgoals<'a> {
         let achievers = task.actions().flat_map(|action| {
             action.all_effects().map(move |(when, effect)| (effect.index(), (action.id, when)))
         });
-        let rules: Vec<_> = task.rules.strata().flatten().collect();
+        let rules: Vec<_> = task.rules().collect();
         let rules = rules.iter().map(|&(head, body)| (head.index(), body));
         Self {
             task,
@@ -122,7 +122,7 @@ impl<'g, 'a> GoalGuide<'g, 'a> {
     fn want(&mut self, conditions: &[Condition], moment: usize, values: &Assignment) {
         self.shared.unvisited.extend(conditions.iter().map(|&condition| (condition, moment)));
         while let Some((condition, moment)) = self.shared.unvisited.pop() {
-            if !self.shared.task.rules.is_derived(condition.fact()) {
+            if !self.shared.task.is_derived(condition.fact()) {
                 let change = self.change_for(condition, moment, values);
                 self.shared.changes.extend(change);
             } else if self.visit(condition, moment) {

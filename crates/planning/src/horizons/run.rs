@@ -5,13 +5,9 @@ use pegplan_sat::Halt;
 
 use super::schedule::{Agenda, LastHorizon, Standing};
 use super::unrolling::Unrolling;
-use crate::search::turns::{Finding, Resumable, Work};
+use crate::search::turns::{Finding, Resumable};
+use crate::work::{self, Work};
 use crate::{Reason, SatOptions, Statistics, Task};
-
-/// The work of preparing for one action, of making and loading one clause, and of a solver's tick.
-const WORK_PER_ACTION: Work = 1500;
-const WORK_PER_CLAUSE: Work = 80;
-const WORK_PER_TICK: Work = 8;
 
 /// It pauses only between the turns of its schedule, so pauses never change what it finds. That
 /// calls for the `interleaved` schedule, and for the guided solver, which counts its work.
@@ -52,7 +48,7 @@ impl<'a> SatRun<'a> {
 
 impl Resumable for SatRun<'_> {
     fn advance(&mut self, until: Work) -> Result<Option<Finding>, Halt> {
-        let preparing = WORK_PER_ACTION * self.task.action_count() as Work;
+        let preparing = work::SAT_PER_ACTION * self.task.action_count() as Work;
         let unrolling = match &mut self.unrolling {
             Some(unrolling) => unrolling,
             None if until < preparing => return Ok(None),
@@ -68,8 +64,8 @@ impl Resumable for SatRun<'_> {
                 Some(horizon) => unrolling.encoder.foresee(horizon).clauses as Work,
                 None => unrolling.encoder.formula.clause_count() as Work,
             };
-            let solving = preparing + WORK_PER_TICK * unrolling.ticks;
-            if solving.saturating_add(clauses.saturating_mul(WORK_PER_CLAUSE)) > until {
+            let solving = preparing + work::SAT_PER_TICK * unrolling.ticks;
+            if solving.saturating_add(clauses.saturating_mul(work::SAT_PER_CLAUSE)) > until {
                 return Ok(None);
             }
             match self.agenda.take_turn(unrolling)? {

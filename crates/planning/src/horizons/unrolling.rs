@@ -10,7 +10,6 @@ use web_time::Instant;
 use super::guide::{GoalGuide, Subgoals};
 use crate::answer::HorizonFigures;
 use crate::encode::Encoder;
-use crate::recipe::Steps;
 use crate::task::{ActionId, Goal, State, Task};
 use crate::{InvalidPlan, SatOptions, Statistics};
 
@@ -53,8 +52,7 @@ impl<'a> Unrolling<'a> {
         let started = Instant::now();
         let solver = Solver::new(&options.solver, options.shuffle, options.effort, budget);
         let encoder = Encoder::new(task, &options.recipe, budget)?;
-        let is_guided =
-            options.solver == SolverKind::Guided && options.recipe.steps != Steps::Chained;
+        let is_guided = options.solver == SolverKind::Guided && encoder.is_layered();
         Ok(Self {
             task,
             options,

@@ -1,4 +1,7 @@
 //! Sets of small numbers, as slices of words.
+//!
+//! States, and the rows of tables that are combined with them word by word, lie end to end in one
+//! allocation, which a `FixedBitSet` cannot. A set that stands alone is a `FixedBitSet`.
 
 pub(super) fn empty(size: usize) -> Vec<u64> {
     vec![0; size.div_ceil(64).max(1)]

@@ -1,100 +1,149 @@
 //! Planning by search over states, and the proofs that need no search. `docs/planner.md` has the
 //! methods.
 
-mod alternation;
-mod atoms;
+mod algorithms;
+mod analysis;
 mod bits;
-mod cheapest;
-mod dead_ends;
-mod derivation;
-mod goal_costs;
-mod labels;
-mod landmark_cut;
-mod landmarks;
-mod lookahead;
-mod novelty;
-mod packing;
-mod pairs;
+mod h2;
+mod heuristics;
 mod portfolio;
-mod queues;
-mod relaxation;
-mod relaxed_plan;
-mod restarts;
-mod shorten;
+mod shared;
 mod space;
-mod spending;
 mod state_equation;
-mod store;
 #[cfg(test)]
 mod tests;
 pub(super) mod turns;
 mod unreachable;
-mod width;
 
-use landmarks::Landmarks;
-use pegplan_base::limits::Stop;
-use pegplan_base::lists::Lists;
-pub(super) use portfolio::{Aim, solve};
-use relaxation::Relaxation;
-use relaxed_plan::RelaxedPlanner;
-use space::StateSpace;
-use spending::{SharedBudget, Spending};
-use store::StateStore;
-use turns::Finding;
+use algorithms::shortening::Shortening;
+use analysis::Analysis;
+use h2::H2Mutexes;
+use heuristics::goal_costs::GoalCosts;
+use heuristics::lm_cut::LmCut;
+use heuristics::{Heuristic, INFINITE};
+use pegplan_base::limits::{Budget, Stop};
+use pegplan_base::{Outcome, SolverError};
+use pegplan_sat::Halt;
+use portfolio::{OPTIMAL, SATISFICING};
+use space::SearchSpace;
+use tracing::debug;
+use turns::{Finding, Member, Resumable, take_turns};
 
-use super::{ActionId, FactId, Reason, Task};
+use crate::answer::{Answer, Plan};
+use crate::engine::Engine;
+use crate::reason::Reason;
+use crate::task::Task;
+use crate::work::{MILLISECOND, Work};
 
-/// What is worked out once about a task, for all the methods.
-struct Analysis<'a> {
-    space: StateSpace<'a>,
-    relaxation: Relaxation,
-    landmarks: Landmarks,
-    shared: &'a SharedBudget<'a>,
-    /// Keeps these tables, and those that each method has of the same size, on the budget.
-    _spending: Spending<'a>,
+/// Exact search takes so long that it pays to spend this much on finding dead ends first.
+const BEFORE_EXACT_SEARCH: Work = 300 * MILLISECOND;
+
+/// What is asked of the search.
+pub(crate) struct Aim {
+    /// A plan to start from, if the caller has one.
+    pub(crate) first_plan: Option<Plan>,
+    pub(crate) least_cost: bool,
+    pub(crate) seed: u64,
 }
 
-impl<'a> Analysis<'a> {
-    /// The analysis, unless it shows that there is no plan.
-    fn new(task: &'a Task, shared: &'a SharedBudget<'a>) -> Result<Result<Self, Reason>, Stop> {
-        let mut spending = shared.spending();
-        let mentions =
-            task.actions().map(|action| action.reads().count() + action.all_effects().count());
-        spending.hold(
-            160 * task.fact_count() + 96 * task.action_count() + 24 * mentions.sum::<usize>(),
-        )?;
-        let space = StateSpace::new(task, &mut spending)?;
-        let relaxation = Relaxation::new(&space, &mut spending)?;
-        let mut planner = RelaxedPlanner::new(&space, &relaxation, || 1);
-        if planner.evaluate(&space.start, &mut spending).is_none() {
-            return Ok(Err(unreachable::explain(&space, &relaxation, &planner)));
+/// Solves `task` by the methods of this module, with `others` taking turns among them.
+pub(crate) fn solve(
+    task: &Task,
+    aim: Aim,
+    others: Vec<Member>,
+    budget: &Budget,
+) -> Result<Answer, SolverError> {
+    let mut answer = Answer { engine: Engine::Auto, ..Stop::Incomplete.into() };
+    answer.lower_bound = aim.least_cost.then_some(0);
+    let ended = match Analysis::new(task, aim.seed, budget) {
+        Ok(Ok(analysis)) => search(&analysis, aim, others, &mut answer),
+        Ok(Err(reason)) => {
+            answer.engine = Engine::Greedy;
+            Ok(Outcome::Impossible(reason))
         }
-        let landmarks = Landmarks::new(&space, &relaxation, &planner.subgoals, &mut spending)?;
-        Ok(Ok(Self { space, relaxation, landmarks, shared, _spending: spending }))
+        Err(stop) => Err(stop.into()),
+    };
+    answer.outcome = match ended {
+        Ok(outcome) => outcome,
+        Err(Halt::Stopped(stop)) => stop.into(),
+        Err(Halt::Failed(error)) => return Err(error),
+    };
+    if let Outcome::Impossible(_) = answer.outcome {
+        answer.lower_bound = None;
     }
+    Ok(answer)
 }
 
-/// For each number below `count`, the lists that have it.
-fn inverted(lists: &Lists<u32>, count: usize) -> Lists<u32> {
-    let numbered = lists.iter().zip(0..);
-    Lists::grouped(
-        count,
-        numbered.flat_map(|(list, at)| list.iter().map(move |&item| (item as usize, at))),
-    )
+/// Notes the engine and the lower bound in `answer` as they become known.
+fn search(
+    analysis: &Analysis,
+    aim: Aim,
+    others: Vec<Member>,
+    answer: &mut Answer,
+) -> Result<Outcome<Plan, Reason>, Halt> {
+    let Analysis { space, relaxation, shared, landmarks, .. } = analysis;
+    let seconds = || shared.budget.elapsed().as_secs_f64();
+    debug!(atoms = space.atoms.len(), landmarks = landmarks.len(), seconds = seconds());
+    let mut members = Vec::from(SATISFICING.map(|method| method.member(analysis)));
+    members.extend(others);
+    let least =
+        GoalCosts::new(space, relaxation).evaluate(&space.start, INFINITE, &mut shared.meter())?;
+    answer.lower_bound = aim.least_cost.then_some(least);
+    let (finding, engine, clock) = match aim.first_plan {
+        Some(plan) => (Finding::Plan(plan.actions), Engine::Sat, 0),
+        None => take_turns(members, || analysis.publish())?,
+    };
+    answer.engine = engine;
+    let plan = match finding {
+        Finding::NoPlan(reason) => return Ok(Outcome::Impossible(reason)),
+        Finding::Plan(plan) => plan,
+    };
+    shared.tighten(|bounds| {
+        bounds.offer(space.cost_of(&plan), &plan);
+        bounds.lower = least;
+        Ok(())
+    })?;
+    analysis.publish();
+    debug!(cost = shared.bounds().upper(), clock, seconds = seconds());
+    // A limit that ends this leaves a plan all the same.
+    let _ = Shortening::new(space, shared).advance(MILLISECOND + clock / 4);
+    analysis.publish();
+    let mut stop = None;
+    if aim.least_cost {
+        match prove_cheapest(analysis) {
+            Ok(()) => {}
+            Err(Halt::Stopped(limit)) => stop = Some(limit),
+            Err(failure) => return Err(failure),
+        }
+        answer.lower_bound = Some(shared.bounds().lower);
+    }
+    let bounds = shared.bounds();
+    let actions = bounds.plan().to_vec();
+    space.task.validate(&actions).expect("the search takes only legal actions, and ends at a goal");
+    let plan = Plan { is_optimal: bounds.are_tight(), ..Plan::new(space.task, actions, false) };
+    Ok(match stop {
+        Some(stop) if !plan.is_optimal => Outcome::Unknown { stop, best: Some(plan) },
+        _ => Outcome::Solved(plan),
+    })
 }
 
-fn count_true(state: &[u64], facts: &[FactId]) -> usize {
-    facts.iter().filter(|fact| bits::has(state, fact.index() as u32)).count()
-}
-
-fn action_ids(plan: &[u32]) -> Vec<ActionId> {
-    plan.iter().map(|&action| ActionId::new(action as usize)).collect()
-}
-
-fn plan_found(plan: Vec<u32>) -> Option<Finding> {
-    Some(Finding::Plan(action_ids(&plan)))
-}
-
-fn exhausted(store: &StateStore) -> Option<Finding> {
-    Some(Finding::NoPlan(Reason::Exhausted { states: store.len() as u64 }))
+/// Improves on the best plan until it is proved cheapest.
+fn prove_cheapest(analysis: &Analysis) -> Result<(), Halt> {
+    let Analysis { space, relaxation, shared, .. } = analysis;
+    if shared.bounds().are_tight() {
+        return Ok(());
+    }
+    // It can only give up, since there is a plan, and a limit will stop what follows as well.
+    let _ = H2Mutexes::new(analysis).map(|mut h2| h2.advance(BEFORE_EXACT_SEARCH));
+    analysis.publish();
+    let ended = shared.tighten(|bounds| {
+        let mut lm_cut = LmCut::new(space, relaxation);
+        let ended = lm_cut.evaluate(&space.start, bounds.upper(), &mut shared.meter());
+        bounds.lower = bounds.lower.max(lm_cut.sum_of_cuts());
+        ended.map(drop)
+    });
+    analysis.publish();
+    ended?;
+    take_turns(OPTIMAL.map(|method| method.member(analysis)).into(), || analysis.publish())
+        .map(drop)
 }

@@ -52,6 +52,7 @@ impl TaskBuilder {
             constraints: Lists::default(),
             knowledge: Knowledge::default(),
             index: OnceLock::new(),
+            variables: OnceLock::new(),
         };
         Self {
             task,
@@ -113,6 +114,7 @@ impl TaskBuilder {
     }
 
     /// Adds one of [`Task::constraints`].
+    #[doc(hidden)]
     pub fn constrain(&mut self, facts: impl IntoIterator<Item = FactId>) {
         self.task.constraints.push(facts);
     }

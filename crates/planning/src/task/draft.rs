@@ -31,6 +31,7 @@ impl ActionBuilder<'_> {
     }
 
     /// It makes each of these conditions hold.
+    #[doc(hidden)]
     pub fn brings_about(self, effects: impl IntoIterator<Item = Condition>) -> Self {
         self.draft.effects.extend(effects);
         self

@@ -2,12 +2,13 @@
 
 use itertools::Itertools;
 use pegplan_base::Stop;
+use rustc_hash::FxHashSet;
 
 use super::{Action, ActionId, Condition, FactId, Task};
 
 /// In every state that can be reached, at most one of the facts is true.
 #[derive(Clone, Debug)]
-pub struct Group {
+pub(crate) struct Group {
     pub(crate) facts: Vec<FactId>,
     /// One of them always is.
     pub(crate) is_exact: bool,
@@ -39,8 +40,9 @@ impl Group {
                 return Err(Breach::Action(action.id));
             }
         }
-        let is_replaced = |&fact: &FactId| setters(!fact).all(|it| members.stay_present(it, fact));
-        let is_exact = held == 1 && facts.iter().all(is_replaced);
+        let deleters = facts.iter().flat_map(|&fact| task.index().setters(!fact));
+        let is_exact = held == 1
+            && deleters.sorted_unstable().dedup().all(|&it| members.stay_present(task.action(it)));
         Ok(Self { facts, is_exact })
     }
 }
@@ -48,11 +50,13 @@ impl Group {
 impl Task {
     /// Adds those of `candidates` that can be proved and are not within another, largest first.
     /// `check` is asked often whether to go on.
+    #[doc(hidden)]
     pub fn add_provable_groups(
         &mut self,
         mut candidates: Vec<Vec<FactId>>,
         mut check: impl FnMut() -> Result<(), Stop>,
     ) -> Result<(), Stop> {
+        self.variables.take();
         candidates.sort_by_key(|facts| std::cmp::Reverse(facts.len()));
         let mut groups_of = vec![Vec::new(); self.fact_count()];
         for facts in candidates {
@@ -82,7 +86,7 @@ impl Members {
     /// Whether no state with at most one member meets `known`.
     fn rule_out<'a>(&self, known: impl Iterator<Item = &'a Condition> + Clone) -> bool {
         !known.clone().filter(|&&is| self.has(is)).all_equal()
-            || known.clone().any(|&is| known.clone().contains(&!is))
+            || known.sorted_unstable().tuple_windows().any(|(&first, &second)| first == !second)
     }
 
     /// Whether `fact` is the only true member wherever `action` has added it.
@@ -96,7 +100,15 @@ impl Members {
             };
             let makes_room = match known.clone().find(|&&is| self.has(is)) {
                 Some(held) => goes(held.fact()),
-                None => self.0.iter().all(|&other| goes(other) || is_known(&!other)),
+                None => {
+                    let known: FxHashSet<Condition> = known.clone().copied().collect();
+                    let sure = action
+                        .all_effects()
+                        .filter(|(when, _)| when.iter().all(|is| known.contains(is)));
+                    let sure: FxHashSet<Condition> = sure.map(|(_, effect)| effect).collect();
+                    let is_gone = |other: FactId| sure.contains(&!other) || known.contains(&!other);
+                    self.0.iter().all(|&other| other == fact || is_gone(other))
+                }
             };
             let is_harmless = |(also, other): (&[Condition], Condition)| {
                 other.fact() == fact || !self.has(other) || self.rule_out(known.clone().chain(also))
@@ -105,11 +117,11 @@ impl Members {
         })
     }
 
-    /// Whether `action` adds a member wherever it deletes `fact`.
-    fn stay_present(&self, action: Action, fact: FactId) -> bool {
-        conditions_for(action, !fact).all(|when| {
-            let follows = |needs: &[Condition]| needs.iter().all(|need| when.contains(need));
-            action.all_effects().any(|(needs, effect)| self.has(effect) && follows(needs))
+    /// Whether `action` adds a member wherever it deletes one.
+    fn stay_present(&self, action: Action) -> bool {
+        let adds = action.all_effects().filter(|&(_, effect)| self.has(effect)).collect_vec();
+        action.all_effects().filter(|&(_, effect)| self.has(!effect)).all(|(when, _)| {
+            adds.iter().any(|(needs, _)| needs.iter().all(|need| when.contains(need)))
         })
     }
 }

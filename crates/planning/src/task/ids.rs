@@ -18,6 +18,7 @@ pub struct ActionId(u32);
 pub struct Condition(u32);
 
 impl FactId {
+    #[doc(hidden)]
     pub fn new(index: usize) -> Self {
         Self(index as u32)
     }
@@ -34,6 +35,10 @@ impl FactId {
 }
 
 impl ActionId {
+    /// Stands for no action, in tables where an `Option` would double the size.
+    pub(crate) const NONE: Self = Self(u32::MAX);
+
+    #[doc(hidden)]
     pub fn new(index: usize) -> Self {
         Self(index as u32)
     }
@@ -45,15 +50,18 @@ impl ActionId {
 }
 
 impl Condition {
+    /// The fact that it speaks of.
     pub fn fact(self) -> FactId {
         FactId(self.0 >> 1)
     }
 
+    /// The value that it gives the fact.
     pub fn value(self) -> bool {
         self.0 & 1 == 1
     }
 
     /// Its place in a table with two entries for each fact.
+    #[doc(hidden)]
     pub fn index(self) -> usize {
         self.0 as usize
     }

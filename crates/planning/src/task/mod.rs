@@ -7,6 +7,8 @@ mod ids;
 mod index;
 mod rules;
 mod state;
+mod trusted;
+pub mod variables;
 
 use std::sync::OnceLock;
 
@@ -19,6 +21,8 @@ use pegplan_base::limits::{Budget, Stop};
 use pegplan_base::lists::{Lists, Names};
 pub(crate) use rules::Rules;
 pub use state::State;
+pub use trusted::{Knowledge, Landmark, Trusted};
+use variables::Variables;
 
 /// A problem for the planner: true-or-false facts, actions that change them, a start and a goal.
 ///
@@ -40,60 +44,41 @@ pub struct Task {
     pub(crate) rules: Rules,
     /// With its derived facts.
     pub(crate) start: State,
-    pub goal: Goal,
+    pub(crate) goal: Goal,
     /// Proved to hold in every state that can be reached, so they rule no plan out.
-    pub groups: Vec<Group>,
+    pub(crate) groups: Vec<Group>,
     /// Part of the puzzle's rules: a plan may make at most one fact of each list true. No action
     /// makes such a fact false, so a state that obeys them vouches for all those before it.
     pub(crate) constraints: Lists<FactId>,
-    pub knowledge: Knowledge,
+    pub(crate) knowledge: Knowledge,
     index: OnceLock<Index>,
+    variables: OnceLock<Variables>,
 }
 
-/// Every action reads the state before it. Where it makes a fact both false and true, true wins.
+/// One of a task's actions, to be read.
+///
+/// It reads the state before it. Where it makes a fact both false and true, true wins.
 #[derive(Clone, Copy)]
 pub struct Action<'a> {
-    task: &'a Task,
+    pub(crate) task: &'a Task,
     pub(crate) id: ActionId,
 }
 
+/// What must hold at the end of a plan. A [`TaskBuilder`] makes only the first kind.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Goal {
     /// Every one of these conditions.
     All(Vec<Condition>),
     /// At least one fact of each list.
     OneOfEach(Lists<FactId>),
     /// At most `count` of `facts`.
-    AtMost { facts: Vec<FactId>, count: usize },
-}
-
-/// What follows from a task's rules but is hard for a solver to find. All of it is optional, and
-/// all of it is trusted: a false claim here can turn into a false "impossible", so it is not public.
-#[derive(Clone, Debug, Default)]
-pub struct Knowledge {
-    /// All the actions, in the order in which plans tend to use them; empty for no opinion.
-    pub order: Vec<ActionId>,
-    /// No plan has fewer actions.
-    pub least_actions: usize,
-    /// If there is a plan, there is one of at most so many actions. Without this or
-    /// `order_is_irrelevant`, SAT searches a task with no plan until a limit stops it.
-    pub most_actions: Option<usize>,
-    /// Every goal state that can be reached at all is reached by actions of which none changes a
-    /// fact that another reads or changes. They fit in one `parallel` or `chained` step.
-    pub order_is_irrelevant: bool,
-    /// Lists of which an odd number of facts holds if and only if it does at the start.
-    pub parities: Lists<FactId>,
-    /// A group of permutations of the actions, each of which turns every plan into a plan.
-    pub symmetries: Lists<ActionId>,
-    pub landmarks: Vec<Landmark>,
-}
-
-/// Different actions, of which every plan takes at least one.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Landmark {
-    pub actions: Vec<ActionId>,
-    /// It takes at least two of them, or one twice.
-    pub is_twice: bool,
+    AtMost {
+        /// The facts that are counted.
+        facts: Vec<FactId>,
+        /// The most that may be true.
+        count: usize,
+    },
 }
 
 impl Task {
@@ -123,24 +108,76 @@ impl Task {
         &self.action_names[action.index()]
     }
 
+    /// The number of its facts, derived ones included.
     pub fn fact_count(&self) -> usize {
         self.fact_names.len()
     }
 
+    /// The number of its actions.
     pub fn action_count(&self) -> usize {
         self.costs.len()
     }
 
+    /// Its facts, in the order in which they were made.
     pub fn facts(&self) -> impl ExactSizeIterator<Item = FactId> + Clone + use<> {
         (0..self.fact_count()).map(FactId::new)
     }
 
-    pub(crate) fn action(&self, id: ActionId) -> Action<'_> {
+    /// One of its actions. Reading one that the task does not have panics.
+    pub fn action(&self, id: ActionId) -> Action<'_> {
         Action { task: self, id }
     }
 
+    /// Its actions, in the order in which they were made.
     pub fn actions(&self) -> impl ExactSizeIterator<Item = Action<'_>> + Clone {
         (0..self.action_count()).map(|index| self.action(ActionId::new(index)))
+    }
+
+    /// The state at the start, with its derived facts.
+    pub fn start(&self) -> &State {
+        &self.start
+    }
+
+    /// What must hold at the end.
+    pub fn goal(&self) -> &Goal {
+        &self.goal
+    }
+
+    /// Whether `fact` gets its value from the [rules](Self::rules).
+    pub fn is_derived(&self, fact: FactId) -> bool {
+        self.rules.is_derived(fact)
+    }
+
+    /// Each rule, as its derived fact and its conditions. It comes after the rules that it depends
+    /// on, unless they depend on it too.
+    pub fn rules(&self) -> impl Iterator<Item = (FactId, &[Condition])> {
+        self.rules.strata().flatten()
+    }
+
+    /// Lists of facts of which it is proved that no state that can be reached has two.
+    pub fn groups(&self) -> impl ExactSizeIterator<Item = &[FactId]> {
+        self.groups.iter().map(|group| &group.facts[..])
+    }
+
+    /// Lists of facts of which a plan may make at most one true. Only built-in puzzles have any.
+    pub fn constraints(&self) -> impl ExactSizeIterator<Item = &[FactId]> {
+        self.constraints.iter()
+    }
+
+    /// Its finite-domain variables. They are made when first asked for.
+    #[doc(hidden)]
+    pub fn variables(&self) -> &Variables {
+        self.variables.get_or_init(|| Variables::new(self))
+    }
+
+    /// The preconditions of all actions, and the conditions of their effects.
+    pub(crate) fn read_count(&self) -> usize {
+        self.preconditions.items().len() + self.effect_conditions.items().len()
+    }
+
+    /// The effects of all actions.
+    pub(crate) fn effect_count(&self) -> usize {
+        self.effects.items().len() + self.conditional_effects.items().len()
     }
 
     /// Whether it has neither conditional effects nor derived facts.
@@ -155,6 +192,7 @@ impl Task {
 
     /// Refuses, before it is built, a task of so many facts and actions, which mention facts
     /// `conditions` times in all.
+    #[doc(hidden)]
     pub fn fits(facts: u64, actions: u64, conditions: u64, budget: &Budget) -> Result<(), Stop> {
         let parts = [(facts, 96), (actions, 128), (conditions, 16)];
         let bytes = parts.map(|(count, each)| count.saturating_mul(each));
@@ -167,27 +205,34 @@ impl Task {
 }
 
 impl<'a> Action<'a> {
-    pub(crate) fn name(self) -> &'a str {
+    /// How plans name it.
+    pub fn id(self) -> ActionId {
+        self.id
+    }
+
+    /// The name that it was given.
+    pub fn name(self) -> &'a str {
         self.task.action_name(self.id)
     }
 
+    /// What it adds to the cost of a plan.
     pub fn cost(self) -> u64 {
         self.task.costs[self.id.index()]
     }
 
-    /// They contradict each other only in an action that has no effects.
-    pub(crate) fn preconditions(self) -> &'a [Condition] {
+    /// What it needs. These contradict each other only in an action that has no effects.
+    pub fn preconditions(self) -> &'a [Condition] {
         &self.task.preconditions[self.id.index()]
     }
 
     /// What it always brings about: each fact at most once.
-    pub(crate) fn effects(self) -> &'a [Condition] {
+    pub fn effects(self) -> &'a [Condition] {
         &self.task.effects[self.id.index()]
     }
 
     /// What it brings about under conditions, as those and the effect. They are sorted by fact,
     /// false first, so that applying them in order lets true win.
-    pub(crate) fn conditional_effects(
+    pub fn conditional_effects(
         self,
     ) -> impl ExactSizeIterator<Item = (&'a [Condition], Condition)> + Clone {
         let Task { conditional_effects, effect_conditions, .. } = self.task;
@@ -213,12 +258,14 @@ impl<'a> Action<'a> {
 
     /// Whether it has an effect on `fact`, if only under conditions.
     pub(crate) fn changes(self, fact: FactId) -> bool {
-        self.all_effects().any(|(_, effect)| effect.fact() == fact)
+        let sets = |effect| self.task.index().setters(effect).binary_search(&self.id).is_ok();
+        sets(fact.into()) || sets(!fact)
     }
 }
 
 impl Goal {
-    pub(crate) fn holds(&self, state: &State) -> bool {
+    /// Whether `state` meets it.
+    pub fn holds(&self, state: &State) -> bool {
         match self {
             Self::All(conditions) => state.holds_all(conditions),
             Self::OneOfEach(lists) => lists.iter().all(|list| state.count(list) > 0),

@@ -22,7 +22,8 @@ fn a_task_means_what_its_actions_were_stated_to_mean() {
             let reading =
                 task.actions().filter(|action| action.reads().any(|is| is.fact() == fact));
             assert!(reading.map(|action| action.id).eq(task.index().readers(fact).iter().copied()));
-            let changing = task.actions().filter(|action| action.changes(fact));
+            let changing =
+                task.actions().filter(|action| action.all_effects().any(|is| is.1.fact() == fact));
             assert!(changing.map(|action| action.id).eq(task.index().changers(fact)));
         }
         groups += task.groups.iter().filter(|group| group.facts.len() > 1).count();

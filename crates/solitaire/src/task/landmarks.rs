@@ -30,8 +30,8 @@ fn landmark(ends: Ends, region: Region) -> Landmark {
 #[cfg(test)]
 mod tests {
     use pegplan_base::{Limits, Status};
-    use pegplan_planning::find_plan;
     use pegplan_planning::sat_options::SatOptions;
+    use pegplan_planning::{Trusted, find_plan};
 
     use super::*;
     use crate::{Board, Position};
@@ -56,7 +56,7 @@ mod tests {
                 let holes = Position(random.u128(..1 << 16));
                 // One jump changes three holes at most.
                 if Position(holes.0 & (start.0 ^ goal.0)).len() > 3 {
-                    task.knowledge.landmarks.push(landmark(ends, Region { holes, exits }));
+                    task.knowledge_mut().landmarks.push(landmark(ends, Region { holes, exits }));
                 }
             }
             let steps = ["chained", "parallel", "sequential"][round % 3];
@@ -67,7 +67,7 @@ mod tests {
         let [start, goal] = ["11 21", "31"].map(|pegs| board.position(pegs).unwrap());
         let mut task = super::super::task(&Problem::new(&board, start, Some(goal)).unwrap(), 0);
         let actions = (0..board.jumps().len()).map(ActionId::new).collect();
-        task.knowledge.landmarks.push(Landmark { actions, is_twice: true });
+        task.knowledge_mut().landmarks.push(Landmark { actions, is_twice: true });
         assert_eq!(status(&task, "chained+pagoda=false"), Status::Impossible);
         assert_eq!(status(&task, "chained+landmarks=false"), Status::Solved);
     }

@@ -1,0 +1,187 @@
+//! The FF heuristic (Hoffmann and Nebel 2001): a plan that ignores deletions, found by taking for
+//! each atom the operator that reaches it most cheaply when the costs of preconditions add up,
+//! as in the additive heuristic.
+
+use fixedbitset::FixedBitSet;
+use pegplan_base::limits::Stop;
+use pegplan_base::meter::Meter;
+
+use super::bucket_queue::BucketQueue;
+use super::relaxation::{Operator, Relaxation};
+use super::{Heuristic, INFINITE, RelaxedPlanning};
+use crate::search::space::atoms::{Atom, NONE};
+use crate::search::space::classical::{AtomSet, ClassicalSpace};
+use crate::task::ActionId;
+use crate::work;
+
+const UNREACHED: u32 = u32::MAX;
+/// Sums of costs can grow exponentially, and are cut off here.
+const LARGEST_COST: u32 = 1 << 26;
+
+pub(crate) struct FfHeuristic<'a> {
+    relaxation: &'a Relaxation,
+    /// For each operator, its cost so far in the high half and the atoms that it lacks in the low.
+    tallies: Vec<u64>,
+    fresh_tallies: Vec<u64>,
+    costs: Vec<u32>,
+    /// For each atom, its best supporter.
+    supporters: Vec<Operator>,
+    queue: BucketQueue,
+    /// The operators of the last relaxed plan, each with an atom that it is there for.
+    plan: Vec<(Operator, Atom)>,
+    subgoals: Vec<Atom>,
+    is_subgoal: FixedBitSet,
+    is_planned: FixedBitSet,
+    is_counted: FixedBitSet,
+    is_helpful: FixedBitSet,
+}
+
+impl<'a> FfHeuristic<'a> {
+    /// It gives each operator of an action a `weight`, which must be small.
+    pub(crate) fn new(
+        space: &ClassicalSpace,
+        relaxation: &'a Relaxation,
+        mut weight: impl FnMut() -> u64,
+    ) -> Self {
+        let tally = |(needs, &action): (&[Atom], &ActionId)| {
+            // The operator of a useless action always lacks one atom more.
+            let of_action = (action != ActionId::NONE)
+                .then(|| weight() << 32 | u64::from(!space.is_useful(action)));
+            of_action.unwrap_or(0) + needs.len() as u64
+        };
+        let fresh_tallies: Vec<_> =
+            relaxation.preconditions.iter().zip(&relaxation.actions).map(tally).collect();
+        Self {
+            relaxation,
+            tallies: fresh_tallies.clone(),
+            costs: vec![UNREACHED; relaxation.atom_count],
+            supporters: vec![NONE; relaxation.atom_count],
+            queue: BucketQueue::default(),
+            plan: Vec::new(),
+            subgoals: Vec::new(),
+            is_subgoal: FixedBitSet::with_capacity(relaxation.atom_count),
+            is_planned: FixedBitSet::with_capacity(fresh_tallies.len()),
+            is_counted: FixedBitSet::with_capacity(space.needs.len()),
+            is_helpful: FixedBitSet::with_capacity(space.needs.len()),
+            fresh_tallies,
+        }
+    }
+
+    /// After an evaluation that failed, whether an atom can be reached at all.
+    pub(crate) fn is_reached(&self, atom: Atom) -> bool {
+        self.costs[atom as usize] != UNREACHED
+    }
+
+    /// How far into the relaxed plan an operator of it comes.
+    fn depth(&self, operator: Operator) -> u64 {
+        self.tallies[operator as usize] >> 32
+    }
+
+    fn explore(&mut self, state: &[u64]) -> usize {
+        let Self { relaxation, queue, .. } = self;
+        let (tallies, costs) = (&mut self.tallies[..], &mut self.costs[..]);
+        let supporters = &mut self.supporters[..];
+        tallies.copy_from_slice(&self.fresh_tallies);
+        costs.fill(UNREACHED);
+        queue.clear();
+        for atom in relaxation.given(state) {
+            (costs[atom as usize], supporters[atom as usize]) = (0, NONE);
+            queue.push(0, atom);
+        }
+        let mut work = work::ff_reset(tallies.len(), costs.len());
+        while let Some((cost, atom)) = queue.pop() {
+            if u64::from(costs[atom as usize]) < cost {
+                continue;
+            }
+            let readers = &relaxation.precondition_of[atom as usize];
+            work += work::ff_settle_atom(readers.len());
+            for &operator in readers {
+                let tally = tallies[operator as usize].wrapping_add(cost << 32) - 1;
+                tallies[operator as usize] = tally;
+                if tally as u32 != 0 {
+                    continue;
+                }
+                let total = ((tally >> 32) as u32).min(LARGEST_COST).max(cost as u32);
+                work += work::ff_fire_operator();
+                for &added in &relaxation.effects[operator as usize] {
+                    if total < costs[added as usize] {
+                        (costs[added as usize], supporters[added as usize]) = (total, operator);
+                        queue.push(total.into(), added);
+                    }
+                }
+            }
+            if costs[relaxation.goal as usize] != UNREACHED {
+                break;
+            }
+        }
+        work
+    }
+
+    fn extract(&mut self) -> u64 {
+        let Relaxation { goal, preconditions, actions, .. } = self.relaxation;
+        for set in
+            [&mut self.is_subgoal, &mut self.is_planned, &mut self.is_counted, &mut self.is_helpful]
+        {
+            set.clear();
+        }
+        self.plan.clear();
+        self.subgoals.clear();
+        self.subgoals.push(*goal);
+        let (mut length, mut done) = (0, 0);
+        while let Some(&atom) = self.subgoals.get(done) {
+            done += 1;
+            let operator = self.supporters[atom as usize];
+            if operator == NONE || self.is_planned.put(operator as usize) {
+                continue;
+            }
+            for &need in &preconditions[operator as usize] {
+                if !self.is_subgoal.put(need as usize) {
+                    self.subgoals.push(need);
+                }
+            }
+            let action = actions[operator as usize];
+            if action == ActionId::NONE {
+                continue;
+            }
+            self.plan.push((operator, atom));
+            if self.depth(operator) == self.fresh_tallies[operator as usize] >> 32 {
+                self.is_helpful.insert(action.index());
+            }
+            length += u64::from(!self.is_counted.put(action.index()));
+        }
+        length
+    }
+}
+
+impl Heuristic<AtomSet> for FfHeuristic<'_> {
+    /// The length of a relaxed plan, whatever its actions cost.
+    fn evaluate(&mut self, state: &AtomSet, _: u64, meter: &mut Meter) -> Result<u64, Stop> {
+        meter.add(self.explore(state));
+        if !self.is_reached(self.relaxation.goal) {
+            return Ok(INFINITE);
+        }
+        let length = self.extract();
+        meter.add(work::ff_extract(self.subgoals.len()));
+        Ok(length)
+    }
+
+    /// Whether it is a helpful action: the relaxed plan has an effect of it that needs nothing more.
+    fn is_preferred(&self, _: &AtomSet, action: ActionId) -> bool {
+        self.is_helpful[action.index()]
+    }
+}
+
+impl RelaxedPlanning<AtomSet> for FfHeuristic<'_> {
+    fn relaxation(&self) -> &Relaxation {
+        self.relaxation
+    }
+
+    fn relaxed_plan(&self, plan: &mut Vec<(Operator, Atom)>) {
+        plan.clone_from(&self.plan);
+        plan.sort_by_key(|&(operator, _)| self.depth(operator));
+    }
+
+    fn subgoals(&self) -> &[Atom] {
+        &self.subgoals
+    }
+}

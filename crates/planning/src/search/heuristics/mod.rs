@@ -1,0 +1,74 @@
+//! Heuristics: estimates of the cost from a state to the goal.
+
+mod bucket_queue;
+pub(super) mod ff;
+pub(super) mod goal_costs;
+mod labels;
+pub(super) mod landmark_count;
+pub(super) mod landmarks;
+pub(super) mod lm_cut;
+pub(super) mod novelty;
+pub(super) mod relaxation;
+
+use pegplan_base::limits::Stop;
+use pegplan_base::meter::Meter;
+use relaxation::{Operator, Relaxation};
+
+use super::space::atoms::Atom;
+use crate::task::ActionId;
+
+/// The cost of what cannot be reached. As an estimate, it is a proof that a state is a dead end.
+pub(crate) const INFINITE: u64 = u64::MAX;
+
+/// An estimate for the states of some search space. Each search has its own.
+pub(crate) trait Heuristic<State>: Send {
+    /// If not, a search spares itself deriving a successor's atoms.
+    const READS_DERIVED_ATOMS: bool = true;
+
+    /// The estimate for `state`. It may stop counting at `enough`.
+    fn evaluate(&mut self, state: &State, enough: u64, meter: &mut Meter) -> Result<u64, Stop>;
+
+    /// The same for the successor by `action` of the state that `evaluate` had last. An
+    /// incremental heuristic starts from what it found there.
+    fn evaluate_successor(
+        &mut self,
+        state: &State,
+        _action: ActionId,
+        enough: u64,
+        meter: &mut Meter,
+    ) -> Result<u64, Stop> {
+        self.evaluate(state, enough, meter)
+    }
+
+    /// Whether `action` is a preferred operator in `state`, which `evaluate` had last.
+    fn is_preferred(&self, _state: &State, _action: ActionId) -> bool {
+        false
+    }
+}
+
+/// A heuristic that never exceeds the cost of a state's cheapest plan. Proofs rest on that.
+pub(crate) trait Admissible<State>: Heuristic<State> {}
+
+/// A heuristic that finds a relaxed plan for each state that it evaluates.
+pub(crate) trait RelaxedPlanning<State>: Heuristic<State> {
+    fn relaxation(&self) -> &Relaxation;
+
+    /// Fills `plan` with its operators, earliest first, each with an atom that it is there for.
+    fn relaxed_plan(&self, plan: &mut Vec<(Operator, Atom)>);
+
+    /// The atoms that the relaxed plan needs, whether they hold or not.
+    fn subgoals(&self) -> &[Atom];
+}
+
+/// The heuristic that knows nothing.
+pub(crate) struct Blind;
+
+impl<State> Heuristic<State> for Blind {
+    const READS_DERIVED_ATOMS: bool = false;
+
+    fn evaluate(&mut self, _: &State, _: u64, _: &mut Meter) -> Result<u64, Stop> {
+        Ok(0)
+    }
+}
+
+impl<State> Admissible<State> for Blind {}

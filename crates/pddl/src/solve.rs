@@ -120,7 +120,7 @@ impl Instance for Problem {
                 let goal = task.fact(why.goal(), false);
                 task.goal([goal]);
                 let mut task = task.build().expect("it has nothing that could be wrong");
-                task.knowledge.most_actions = Some(0);
+                planning::Trusted::knowledge_mut(&mut task).most_actions = Some(0);
                 Ok(task)
             }
         }

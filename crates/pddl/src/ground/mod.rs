@@ -132,7 +132,7 @@ fn reduce(
         elapsed = ?budget.elapsed(),
         facts = task.fact_count(),
         actions = task.action_count(),
-        groups = task.groups.len(),
+        groups = task.groups().len(),
         "grounded"
     );
     Ok(Grounded::Task(task.into()))

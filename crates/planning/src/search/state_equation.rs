@@ -12,11 +12,13 @@ use microlp::{ComparisonOp, OptimizationDirection, Problem};
 use pegplan_base::limits::{Budget, Stop};
 use pegplan_sat::Halt;
 
-use super::atoms::Atom;
-use super::space::StateSpace;
-use super::turns::{Finding, Resumable, Work};
-use super::{Analysis, bits};
-use crate::Reason;
+use super::analysis::Analysis;
+use super::bits;
+use super::space::atoms::Atom;
+use super::space::classical::ClassicalSpace;
+use super::turns::{Finding, Resumable};
+use crate::work::Work;
+use crate::{ActionId, Reason};
 
 const MOST_ACTIONS: usize = 20_000;
 /// The programme pauses this often for a look at the limits.
@@ -36,9 +38,9 @@ fn collected(terms: impl Iterator<Item = (Atom, i64)>) -> Terms {
 }
 
 /// The most that an action can gain.
-fn gain(space: &StateSpace, action: usize) -> Terms {
+fn gain(space: &ClassicalSpace, action: usize) -> Terms {
     let needs = &space.needs[action];
-    let conditional = space.conditional_effects(action as u32);
+    let conditional = space.conditional_effects(ActionId::new(action));
     let conditional = conditional.filter_map(|(_, effect)| space.atoms.find(effect)).dedup();
     let added = space.adds[action].iter().copied().chain(conditional);
     let spent = space.deletes[action].iter().filter(|atom| needs.contains(atom));
@@ -46,7 +48,7 @@ fn gain(space: &StateSpace, action: usize) -> Terms {
 }
 
 /// The least that a plan has to gain. Derived atoms have no weight.
-fn shortfall(space: &StateSpace) -> Terms {
+fn shortfall(space: &ClassicalSpace) -> Terms {
     let goals = space.goal_atoms().sorted().dedup().map(|atom| (atom, 1));
     let all = goals.chain(bits::members(&space.start).map(|atom| (atom, -1)));
     collected(all.filter(|term| bits::has(&space.derivation.basic, term.0)))

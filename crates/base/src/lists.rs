@@ -114,6 +114,10 @@ impl Names {
     pub fn len(&self) -> usize {
         self.ends.len()
     }
+
+    pub fn is_empty(&self) -> bool {
+        self.ends.is_empty()
+    }
 }
 
 impl Index<usize> for Names {

@@ -67,7 +67,7 @@ fn it_agrees_with_varisat_however_it_is_paused_guided_and_shuffled() {
         most_conflicts = most_conflicts.max(ours.counts().conflicts.unwrap());
     }
     assert!(verdicts.iter().all(|&count| count > 300), "{verdicts:?}");
-    assert!(most_conflicts > super::FIRST_FORGETTING, "{most_conflicts}");
+    assert!(most_conflicts > super::FIRST_REDUCTION, "{most_conflicts}");
 }
 
 #[test]

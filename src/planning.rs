@@ -18,6 +18,6 @@
 //! ```
 
 pub use pegplan_planning::{
-    ActionBuilder, ActionId, Answer, Condition, Engine, FactId, InvalidPlan, Options, Plan, Reason,
+    Action, ActionBuilder, Goal, ActionId, Answer, Condition, Engine, FactId, InvalidPlan, Options, Plan, Reason,
     State, Task, TaskBuilder, TaskError,
 };

@@ -3,7 +3,7 @@
 use crate::process::Plan;
 
 fn shown(script: &str) -> String {
-    let (mut plan, mut terminal) = Plan::on_terminal(script, false);
+    let (mut plan, mut terminal) = Plan::on_terminal(&format!("exec >&2; {script}"), false);
     plan.end();
     terminal.shown().replace('\r', "")
 }

@@ -26,7 +26,7 @@ pub use cardinality::{AtMostOne, Counter};
 pub use counts::Counts;
 pub use feed::Feed;
 pub use formula::{Formula, Model, Size};
-pub use guided::{Assignment, Guide};
+pub use guided::{Assignment, Guide, luby};
 pub use lit::Lit;
 pub use notes::{Axiom, Notes};
 pub use precedence::Precedence;

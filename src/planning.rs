@@ -18,6 +18,6 @@
 //! ```
 
 pub use pegplan_planning::{
-    Action, ActionBuilder, Goal, ActionId, Answer, Condition, Engine, FactId, InvalidPlan, Options, Plan, Reason,
-    State, Task, TaskBuilder, TaskError,
+    Action, ActionBuilder, ActionId, Answer, Condition, Engine, FactId, Goal, InvalidPlan, Options,
+    Plan, Reason, State, Task, TaskBuilder, TaskError,
 };

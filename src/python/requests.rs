@@ -9,7 +9,8 @@ use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 
 use super::search;
-use crate::request::{self, formula::Written};
+use crate::request::formula::Written;
+use crate::request::{self};
 
 create_exception!(
     pegplan,

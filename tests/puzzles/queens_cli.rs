@@ -103,7 +103,7 @@ fn bad_input_is_named() {
         ("100000001", "", "limit of 100,000,000"),
         ("8 --place 9,1", "", "--place: row 9, column 1 is off the board"),
         ("8 --block 0,1", "", "--block: row 0, column 1 is off the board"),
-        ("--place 4,4 8", "", "give the board's size first"),
+        ("--place 4,4 8", "", "give the size first"),
         ("8 --place 4", "", "write each as row,column"),
         ("8 --count --engine shuffle", "", "cannot list or count"),
         ("8 --engine repair --solver batsat", "", "needs the sat engine"),

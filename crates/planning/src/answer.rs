@@ -5,6 +5,7 @@ use std::time::Duration;
 use pegplan_base::{Outcome, Stop};
 use pegplan_sat::Counts;
 
+use super::recipe::Steps;
 use super::{ActionId, Engine, Reason, Task};
 
 /// Actions that have been replayed from the task's start.
@@ -130,5 +131,15 @@ impl Statistics {
         self.solving += later.solving;
         self.counts.add(later.counts);
         self.horizons.extend(later.horizons);
+    }
+}
+
+impl Steps {
+    /// What it shows that the formula of `horizon` such steps is unsatisfiable.
+    pub fn refuted(self, task: &Task, horizon: usize) -> Outcome<Plan, Reason> {
+        match self.complete_horizon(task) {
+            Some(least) if least <= horizon => Outcome::Impossible(Reason::Unsat { horizon }),
+            _ => Stop::Incomplete.into(),
+        }
     }
 }

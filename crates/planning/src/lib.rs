@@ -5,6 +5,7 @@
 mod answer;
 mod cnf;
 mod cross_check;
+mod domain;
 mod encode;
 mod engine;
 mod graph;
@@ -31,10 +32,11 @@ pub use cnf::{
     CnfFile, DecodeError, Explanation, Export, ExportOptions, FormulaKind, FormulaSummary,
 };
 pub use cross_check::{UNCONFIRMED, confirm_denial};
+pub use domain::{Domain, tagged};
 pub use engine::Engine;
 pub use graph::components;
 pub use horizons::{find_plan, for_each_final_state, minimize};
-pub use instance::{Domain, Instance, tagged};
+pub use instance::Instance;
 pub use options::EngineChoice;
 pub use reason::Reason;
 pub use recipe::Recipe;

@@ -4,11 +4,11 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use itertools::Itertools;
-use pegplan_base::{Outcome, Stop, input};
+use pegplan_base::input;
 use pegplan_sat::AtMostOne;
 use serde::{Deserialize, Serialize};
 
-use super::{Plan, Reason, Task};
+use super::Task;
 
 /// The files of `encodings/`. The first is the default.
 const FILES: [(&str, &str); 5] = [
@@ -119,14 +119,6 @@ impl Steps {
         let most = task.knowledge.most_actions;
         let one_step = task.knowledge.order_is_irrelevant && !self.hold_one_action();
         if one_step { Some(1) } else { most }
-    }
-
-    /// What it shows that the formula of `horizon` such steps is unsatisfiable.
-    pub fn refuted(self, task: &Task, horizon: usize) -> Outcome<Plan, Reason> {
-        match self.complete_horizon(task) {
-            Some(least) if least <= horizon => Outcome::Impossible(Reason::Unsat { horizon }),
-            _ => Stop::Incomplete.into(),
-        }
     }
 }
 

@@ -1,11 +1,10 @@
 //! Any solver that reads a DIMACS file, run as a child process.
 
 use std::fs::{self, File};
-use std::io;
 use std::path::Path;
 use std::process::{ExitStatus, Stdio};
-use std::thread;
 use std::time::Duration;
+use std::{io, thread};
 
 use pegplan_base::limits::{Budget, Stop};
 use pegplan_base::system::child::ProcessTree;

@@ -8,6 +8,9 @@ use clap::{Args, value_parser};
 use pegplan_base::storage::{Format, is_standard_output};
 use pegplan_base::text::quoted;
 use pegplan_base::units;
+use pegplan_lab::listing::RowFormat;
+use pegplan_lab::table::TableFormat;
+use pegplan_lab::{Case, Grouping, Resources, Run, RunLimits, design, job, suite};
 use pegplan_solitaire::question::StatedProblem;
 use pegplan_solitaire::setup::Start;
 use pegplan_solitaire::task::Question;
@@ -16,9 +19,6 @@ use super::puzzles::PUZZLES;
 use crate::cli::shared::exit::{Failure, refuse_if};
 use crate::cli::shared::files::{Output, is_standard_stream};
 use crate::cli::shared::session::{NO_TIMEOUT, PLAN_TIMEOUT, Session};
-use pegplan_lab::listing::RowFormat;
-use pegplan_lab::table::TableFormat;
-use pegplan_lab::{Case, Grouping, Resources, Run, RunLimits, design, job, suite};
 
 #[derive(Args)]
 #[command(after_help = "\

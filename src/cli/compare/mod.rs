@@ -11,18 +11,18 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use pegplan_base::storage::{self, is_standard_output, unless_reader_left};
 use pegplan_base::text::{counted, printable, shown};
-
-pub(crate) use self::args::CompareArgs;
-use self::puzzles::PUZZLES;
-use crate::cli::shared::exit::{Exit, Failure, refuse_if, unless_closed};
-use crate::cli::shared::session::{NO_TIMEOUT, Session, remark};
-use crate::cli::shared::{files, interrupt};
 use pegplan_lab::listing::{Listing, RowFormat};
 use pegplan_lab::table::TableFormat;
 use pegplan_lab::{
     Findings, Journal, JournalError, Lines, Pool, Row, Run, RunLimits, family, horizons, job, plot,
     results, table,
 };
+
+pub(crate) use self::args::CompareArgs;
+use self::puzzles::PUZZLES;
+use crate::cli::shared::exit::{Exit, Failure, refuse_if, unless_closed};
+use crate::cli::shared::session::{NO_TIMEOUT, Session, remark};
+use crate::cli::shared::{files, interrupt};
 
 impl From<JournalError> for Failure {
     fn from(error: JournalError) -> Self {

@@ -11,7 +11,7 @@ use pegplan_sat as sat;
 use pegplan_sat::Axiom;
 use serde::Serialize;
 
-use super::legend::Legend;
+use super::export::Legend;
 use super::{Export, ExportOptions, FormulaSummary};
 use crate::encode::axioms;
 use crate::{Recipe, Task};

@@ -1,13 +1,15 @@
 //! Builds the formula of one horizon, and writes it with its comments.
 
+mod legend;
+
 use std::io::{self, Write};
 
+pub(super) use legend::Legend;
 use pegplan_base::limits::{Budget, Stop};
 use pegplan_sat as sat;
 use pegplan_sat::dimacs::Demand;
 use pegplan_sat::{Feed, Formula, Lit, dimacs};
 
-use super::legend::Legend;
 use super::{FORMAT, FormulaKind, VERSION, digest, unlike_header};
 use crate::encode::{Encoder, axioms};
 use crate::{Goal, Instance, Recipe, Task, horizons};

@@ -4,7 +4,6 @@ mod decode;
 mod explain;
 mod export;
 mod file;
-mod legend;
 mod summary;
 
 use std::borrow::Cow;

@@ -14,9 +14,9 @@ use super::bits;
 use super::space::atoms::Atom;
 use super::space::classical::ClassicalSpace;
 use super::turns::{Finding, Resumable};
+use crate::lp::{PagodaProgramme, Scale, Terms, common_denominator, roundings};
 use crate::work::Work;
 use crate::{ActionId, Reason};
-use crate::lp::{PagodaProgramme, Scale, Terms, common_denominator, roundings};
 
 const MOST_ACTIONS: usize = 20_000;
 const TOLERANCE: f64 = 1e-5;

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::rows::Rows;
-use super::trail::{Cause, Code, Trail};
+use crate::trail::{Cause, Code, Trail};
 
 /// Clauses of two wait until there are so many, to be filed together.
 const BATCH: usize = 1 << 19;

@@ -3,8 +3,8 @@
 
 use super::ASSUMPTION_LEVEL;
 use super::clauses::{Clauses, Conflict};
-use super::trail::{Cause, Code, Trail};
 use super::vsids::Vsids;
+use crate::trail::{Cause, Code, Trail};
 
 /// How far back a literal's causes are followed to show it needless.
 const DEEPEST: u32 = 64;

@@ -13,18 +13,18 @@ mod learn;
 mod rows;
 #[cfg(test)]
 mod tests;
-mod trail;
 mod vsids;
 
 use clauses::{Clauses, Conflict};
 use learn::Learner;
 use pegplan_base::limits::{Budget, Stop};
-use trail::{Cause, Code, Trail};
 use vsids::Vsids;
 
 use super::backend::{Backend, Query, TurnEnd};
 use super::monitor::ResourceMonitor;
 use super::{Counts, Halt, Lit, Model};
+use crate::guide::Assignment;
+use crate::trail::{Cause, Code, Trail};
 
 /// The level of the assumed literal. It is empty if nothing is assumed.
 const ASSUMPTION_LEVEL: u32 = 1;
@@ -35,39 +35,6 @@ const OWN_PERCENT: u64 = 30;
 const TICKS_PER_CHECK: u64 = 1 << 16;
 /// Clauses are first forgotten after so many conflicts, and each later wait is a tenth of it longer.
 const FIRST_REDUCTION: u64 = 2000;
-
-/// What knows the meaning of a formula's variables, and so which to decide.
-pub trait Guide {
-    /// A literal without a value to make true, or `None` to leave the choice to the solver.
-    /// `is_continued` says that no value has been taken back since the last call.
-    fn decide(&mut self, assignment: &Assignment, is_continued: bool) -> Option<Lit>;
-
-    /// The work done since this was last asked, in the solver's ticks.
-    fn take_ticks(&mut self) -> u64;
-}
-
-/// The solver's present values, as a [`Guide`] sees them.
-pub struct Assignment<'a> {
-    trail: &'a Trail,
-    scores: &'a [f64],
-    renamed: Option<&'a [usize]>,
-}
-
-impl Assignment<'_> {
-    pub fn value(&self, lit: Lit) -> Option<bool> {
-        self.trail.value(self.code(lit))
-    }
-
-    /// How much the variable took part in recent conflicts.
-    pub fn activity(&self, lit: Lit) -> f64 {
-        self.scores[self.code(lit).variable()]
-    }
-
-    fn code(&self, lit: Lit) -> Code {
-        let code = Code::from(lit);
-        self.renamed.map_or(code, |names| Code::new(names[code.variable()], code.is_positive()))
-    }
-}
 
 pub(super) struct Guided {
     trail: Trail,

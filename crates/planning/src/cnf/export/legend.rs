@@ -6,10 +6,11 @@ use std::io::{self, Write};
 use itertools::Itertools;
 use pegplan_sat::{Axiom, Lit, Notes};
 
-use super::{Export, unlike_header};
+use super::Export;
+use crate::cnf::unlike_header;
 use crate::encode::axioms;
 
-pub(super) struct Legend<'a> {
+pub(crate) struct Legend<'a> {
     export: &'a Export<'a>,
     notes: &'a Notes,
     /// For each variable from 1, the one of its literals that has a name, and that name.
@@ -18,7 +19,7 @@ pub(super) struct Legend<'a> {
 
 impl<'a> Legend<'a> {
     /// `export` must have been made to be annotated.
-    pub(super) fn new(export: &'a Export<'a>) -> Self {
+    pub(crate) fn new(export: &'a Export<'a>) -> Self {
         let formula = &export.encoder.formula;
         let notes = formula.notes.as_deref().expect("an annotated formula keeps notes");
         let mut of_task = names_from_task(export);
@@ -45,19 +46,19 @@ impl<'a> Legend<'a> {
         (name, lit == *named)
     }
 
-    pub(super) fn literal(&self, lit: Lit) -> String {
+    pub(crate) fn literal(&self, lit: Lit) -> String {
         let (name, is_affirmed) = self.atom(lit);
         format!("{}{name}", if is_affirmed { "" } else { "not " })
     }
 
     /// The axiom of a clause. Soft clauses are counted after the others.
-    pub(super) fn axiom(&self, index: usize) -> &'static Axiom {
+    pub(crate) fn axiom(&self, index: usize) -> &'static Axiom {
         let is_soft = index >= self.export.encoder.formula.clause_count();
         if is_soft { axioms::COST } else { self.notes.axiom(index).unwrap_or(axioms::OTHER) }
     }
 
     /// A clause as its axiom and an implication: what it denies implies what it affirms.
-    pub(super) fn clause(&self, index: usize) -> String {
+    pub(crate) fn clause(&self, index: usize) -> String {
         let (formula, axiom) = (&self.export.encoder.formula, self.axiom(index).name);
         if let Some(soft) = index.checked_sub(formula.clause_count()) {
             let (lit, cost) = self.export.costs[soft];
@@ -77,7 +78,7 @@ impl<'a> Legend<'a> {
 
     /// Writes the comment above each clause that it is given, and a heading where the axiom
     /// changes. The clauses keep their order, as a solver's time depends on it.
-    pub(super) fn annotator(&self) -> impl FnMut(usize, &mut dyn Write) -> io::Result<()> {
+    pub(crate) fn annotator(&self) -> impl FnMut(usize, &mut dyn Write) -> io::Result<()> {
         let (mut last, mut seen) = (None, HashSet::new());
         move |index, out| {
             let axiom @ Axiom { name, meaning } = self.axiom(index);

@@ -14,7 +14,7 @@ pub struct Answer {
     problem: Problem,
     pub outcome: Outcome,
     end: Position,
-    least_moves: Option<usize>,
+    pub(crate) least_moves: Option<usize>,
     /// The bound, if the question was for at most so many pegs and its answer is not the fewest.
     pub(crate) most_pegs: Option<usize>,
     pub(crate) maximized: Option<Maximize>,
@@ -56,10 +56,6 @@ impl Answer {
             )));
         }
         Ok(answer)
-    }
-
-    pub(super) fn with_least_moves(self, least_moves: Option<usize>) -> Self {
-        Self { least_moves, ..self }
     }
 
     pub(super) fn maximizing(self, what: Maximize, upper_bound: Option<usize>) -> Self {

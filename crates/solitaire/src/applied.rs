@@ -11,10 +11,6 @@ use super::position::Label;
 use super::search::{Review, review};
 use super::{Board, Hole, Jump, Position, Problem};
 
-/// Why the two cannot be asked for together.
-pub const NO_REVIEW_IN_REVERSE: &str =
-    "a review judges jumps as they are played, so it does not go with taking them back";
-
 /// What came of them. It serialises as `plan apply --json` prints it.
 #[derive(Serialize)]
 pub struct Applied {

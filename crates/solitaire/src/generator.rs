@@ -9,7 +9,6 @@ use pegplan_base::text::counted;
 use pegplan_base::{Error, Limits, Stop};
 
 use super::search::{Growth, Miss};
-use super::setup::{Holes, Setup, Start};
 use super::{Board, Grade, Jump, Position, Problem};
 
 /// The kind of puzzle to make.
@@ -71,18 +70,6 @@ impl Generator {
         Err(Error::input(fault))
     }
 
-    /// On the board and to the goal that a user has stated.
-    pub fn stated(setup: Setup, pegs: usize) -> Result<Self, Error> {
-        if setup.start.is_some() {
-            let fault =
-                "generate makes the starts itself; give only a board and, if wanted, a goal";
-            return Err(Error::input(fault));
-        }
-        let start = Some(Start::Pegs(Holes { place: "start", text: String::new() }));
-        let Problem { board, goal, .. } = Setup { start, ..setup }.resolve()?.problem;
-        Self::new(&board, pegs, goal)
-    }
-
     /// Asks that all the solutions of a puzzle be the same jumps, in one order or another.
     pub fn unique(self, unique: bool) -> Self {
         Self { unique, ..self }
@@ -101,10 +88,7 @@ impl Generator {
     /// The puzzles, made as they are asked for, no two of them mirror images. If they end, there
     /// are no others, unless the last item is the limit that was reached. The clock starts now.
     pub fn puzzles(&self, limits: &Limits) -> Puzzles {
-        self.puzzles_within(limits.start())
-    }
-
-    pub fn puzzles_within(&self, budget: Budget) -> Puzzles {
+        let budget = limits.start();
         let growth = Growth::new(&self.board, self.pegs, self.goal, self.unique, self.seed);
         Puzzles { growth: Some(growth), grade: self.grade, budget }
     }

@@ -1,13 +1,10 @@
 //! The questions that ask for the most of something.
 
 use pegplan_base::Error;
-use pegplan_base::limits::Budget;
 use pegplan_planning::EngineChoice;
 
-use super::search::{longest_sweep, most_stranded};
 use super::setup::{Setup, Stated};
-use super::{Answer, Engine, Line, Options, Outcome, Problem};
-use crate::outcome;
+use super::{Engine, Options, Problem};
 
 /// What [`Problem::maximize`] is to make greatest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,58 +56,5 @@ impl Maximize {
             return Err("a goal fixes the pegs left, so leave it out to maximize them".into());
         }
         Ok(())
-    }
-}
-
-impl Problem {
-    /// Finds the line with the most of `what`, and proves it so. If a limit stops that, the status
-    /// is unknown and the jumps are the best line so far.
-    ///
-    /// The options may not ask for the fewest moves, nor for the greedy or the SAT engine.
-    ///
-    /// ```
-    /// # mod pegplan { pub mod solitaire { pub use pegplan_solitaire::*; pub use pegplan_base::Error as InputError; } }
-    /// use pegplan::solitaire::{Board, Maximize, Options, Problem};
-    ///
-    /// let board = Board::named("triangle5")?;
-    /// let problem = Problem::new(&board, board.complement(board.position("5")?), None)?;
-    /// let answer = problem.maximize(Maximize::Pegs, &Options::default())?;
-    /// assert_eq!(answer.final_position().len(), 10);
-    /// assert!(board.legal_jumps(answer.final_position()).is_empty());
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn maximize(&self, what: Maximize, options: &Options) -> Result<Answer, Error> {
-        self.maximize_within(what, options, &options.limits.start())
-    }
-
-    /// As [`Problem::maximize`], but on a clock that is already running.
-    pub(crate) fn maximize_within(
-        &self,
-        what: Maximize,
-        options: &Options,
-        budget: &Budget,
-    ) -> Result<Answer, Error> {
-        what.check(self, options).map_err(Error::Input)?;
-        let ((best, stop), reason) = match what {
-            Maximize::Pegs => (most_stranded(self, budget), None),
-            Maximize::Sweep => {
-                let answer = self.solve_within(options, budget)?;
-                let Outcome::Solved(Line { jumps, reason }) = answer.outcome else {
-                    return Ok(answer.maximizing(what, None));
-                };
-                (longest_sweep(self, jumps, budget), reason)
-            }
-        };
-        let outcome = match stop {
-            None => Outcome::Solved(Line { jumps: best.jumps, reason }),
-            Some(stop) => outcome::stopped(stop, best.jumps),
-        };
-        let answer = Answer::new(self, outcome, Engine::Exact, budget.elapsed())?;
-        let left = self.board.legal_jumps(answer.final_position());
-        if let (Maximize::Pegs, Some(jump)) = (what, left.first()) {
-            let fault = format!("it leaves the jump {jump}");
-            return Err(Error::solver(format!("the exact engine's plan is wrong: {fault}")));
-        }
-        Ok(answer.maximizing(what, Some(best.upper_bound)))
     }
 }

@@ -5,12 +5,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use itertools::{Itertools, iproduct};
-use pegplan_base::limits::{Budget, NO_TIMEOUT, PLAN_TIMEOUT};
+use pegplan_base::limits::Budget;
 use pegplan_base::{Error, Stop};
 
 use super::position::moves;
 use super::search::{brief_answer, fewest_moves, full_answer, parallel};
-use super::setup::Setup;
 use super::symmetry::Symmetry;
 use super::{Answer, Board, Engine, Hole, Jump, Outcome, Position, Problem};
 use crate::outcome;
@@ -52,22 +51,6 @@ impl Table {
         }
         table.replay()?;
         Ok(Self { elapsed: budget.elapsed(), ..table })
-    }
-
-    /// The board of `setup`, which may state nothing else.
-    pub fn board_of(setup: Setup) -> Result<Board, Error> {
-        if setup.start.is_some() || setup.goal.is_some() {
-            return Err(Error::input(
-                "a table has every vacancy and every goal, so it takes a board and no start or goal",
-            ));
-        }
-        let board = setup.board.unwrap_or_else(Board::french);
-        Ok(board.with_lattice(setup.lattice.unwrap_or(board.lattice())))
-    }
-
-    /// The default for the whole table, which is that for one game.
-    pub fn usual_timeout(has_fewest_moves: bool) -> Duration {
-        if has_fewest_moves { NO_TIMEOUT } else { PLAN_TIMEOUT }
     }
 
     /// The number of games for which a solution was found.

@@ -5,10 +5,10 @@ use pegplan_base::text::seconds;
 use pegplan_planning::EngineChoice;
 use serde::Serialize;
 
+use super::reason::ReasonRecord;
 use super::{ProblemRecord, labels, pairs};
-use crate::certificate::{Exits, ProofNode, Refuted};
 use crate::position::Label;
-use crate::{Answer, Board, Maximize, Position, Reason, Status};
+use crate::{Answer, Maximize, Status};
 
 /// The version of the saved answer's layout. Keys may be added without raising it.
 pub(crate) const FORMAT: u64 = 1;
@@ -76,108 +76,9 @@ impl AnswerRecord {
     }
 }
 
-#[derive(Serialize)]
-#[serde(tag = "kind", rename_all = "kebab-case")]
-enum ReasonRecord {
-    PegCount,
-    Class {
-        parities: Vec<Vec<Label>>,
-    },
-    Pagoda {
-        weights: Vec<i64>,
-    },
-    Exits {
-        proof: Vec<NodeRecord>,
-    },
-    #[serde(rename = "exits")]
-    ExitsOfFinishes {
-        pegs: usize,
-        parities: Vec<Vec<Label>>,
-        pagodas: Vec<Vec<i64>>,
-        finishes: Vec<FinishRecord>,
-    },
-    Exhausted {
-        positions: u64,
-    },
-    Unsat {
-        horizon: usize,
-        #[serde(skip_serializing_if = "std::ops::Not::not")]
-        unconfirmed: bool,
-    },
-}
-
-impl ReasonRecord {
-    fn new(board: &Board, reason: &Reason) -> Self {
-        let sets =
-            |sets: Vec<Position>| sets.into_iter().map(|holes| labels(board, holes)).collect();
-        let proof =
-            |tree: Vec<_>| tree.into_iter().map(|node| NodeRecord::new(board, node)).collect();
-        match reason.clone() {
-            Reason::PegCount => Self::PegCount,
-            Reason::Class { parities } => Self::Class { parities: sets(parities) },
-            Reason::Pagoda { weights } => Self::Pagoda { weights },
-            Reason::Exits { certificate } => match certificate.0 {
-                Refuted::Goal(tree) => Self::Exits { proof: proof(tree) },
-                Refuted::Finishes(finishes) => Self::ExitsOfFinishes {
-                    pegs: finishes.pegs,
-                    parities: sets(finishes.parities),
-                    pagodas: finishes.pagodas,
-                    finishes: (finishes.goals.into_iter())
-                        .map(|(goal, tree)| FinishRecord {
-                            goal: labels(board, goal),
-                            proof: proof(tree),
-                        })
-                        .collect(),
-                },
-            },
-            Reason::Exhausted { positions } => Self::Exhausted { positions },
-            Reason::Unsat { horizon, unconfirmed } => Self::Unsat { horizon, unconfirmed },
-        }
-    }
-}
-
-#[derive(Serialize)]
-struct FinishRecord {
-    goal: Vec<Label>,
-    proof: Vec<NodeRecord>,
-}
-
-#[derive(Serialize)]
-#[serde(untagged)]
-enum NodeRecord {
-    Split { jump: [Label; 2], at_most: u16 },
-    Leaf { weights: Vec<i64>, regions: Vec<RegionRecord> },
-}
-
-#[derive(Serialize)]
-struct RegionRecord {
-    holes: Vec<Label>,
-    exits: Exits,
-    price: i64,
-}
-
-impl NodeRecord {
-    fn new(board: &Board, node: ProofNode) -> Self {
-        match node {
-            ProofNode::Split { jump, at_most } => {
-                Self::Split { jump: [Label(jump.from), Label(jump.to)], at_most }
-            }
-            ProofNode::Leaf(leaf) => {
-                let regions = leaf.regions.into_iter().map(|(region, price)| RegionRecord {
-                    holes: labels(board, region.holes),
-                    exits: region.exits,
-                    price,
-                });
-                Self::Leaf { weights: leaf.weights, regions: regions.collect() }
-            }
-        }
-    }
-}
-
 impl Answer {
     /// The line that `plan --json` prints.
     pub fn to_json(&self) -> String {
-        serde_json::to_string(&AnswerRecord::new(self, None))
-            .expect("the record has only text keys")
+        pegplan_question::json(&AnswerRecord::new(self, None))
     }
 }

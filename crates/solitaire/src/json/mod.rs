@@ -1,7 +1,6 @@
 //! Problems and answers as JSON.
 
 mod answer;
-mod jumps;
 mod problem;
 mod puzzle;
 pub(crate) mod reason;
@@ -10,7 +9,6 @@ mod table;
 
 pub use answer::AnswerRecord;
 pub(crate) use answer::FORMAT;
-pub use jumps::JumpsRecord;
 pub(crate) use problem::board_of_shape;
 pub use problem::{ProblemKeys, ProblemRecord};
 pub use puzzle::{PuzzleRecord, ShortfallRecord};

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::StatedProblem;
 use crate::Problem;
-use crate::applied::{Applied, NO_REVIEW_IN_REVERSE};
+use crate::applied::Applied;
 use crate::setup::Stated;
 
 const MAX_JUMPS_BYTES: u64 = 1 << 16;
@@ -53,7 +53,9 @@ impl Question for Apply {
 
     fn answer(&self, asker: &Asker) -> Result<ApplyReply, Error> {
         if self.review && self.reverse {
-            return Err(format!("{NO_REVIEW_IN_REVERSE}; leave out --reverse").into());
+            let why =
+                "a review judges jumps as they are played, so it does not go with taking them back";
+            return Err(format!("{why}; leave out --reverse").into());
         }
         let text = self.text()?;
         let setup = self.position.setup(&text, asker.warn)?;

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::StatedProblem;
 use crate::json::{PuzzleRecord, ShortfallRecord};
+use crate::setup::{Holes, Start};
 use crate::{Generator, Grade, Puzzle};
 
 #[derive(Deserialize)]
@@ -45,7 +46,15 @@ impl Question for Generate {
     fn answer(&self, asker: &Asker) -> Result<GenerateReply, Error> {
         let pegs =
             self.pegs.ok_or("generate needs the key pegs, for how many each puzzle starts with")?;
-        let generator = Generator::stated(self.position.setup("", asker.warn)?, pegs)?;
+        let mut setup = self.position.setup("", asker.warn)?;
+        let no_pegs = Start::Pegs(Holes { place: "start", text: String::new() });
+        if setup.start.replace(no_pegs).is_some() {
+            let fault =
+                "generate makes the starts itself; give only a board and, if wanted, a goal";
+            return Err(fault.into());
+        }
+        let problem = setup.resolve()?.problem;
+        let generator = Generator::new(&problem.board, pegs, problem.goal)?;
         let generator = self.grade.into_iter().fold(generator, Generator::grade);
         Ok(GenerateReply {
             generator: generator.unique(self.unique).seed(asker.seed),

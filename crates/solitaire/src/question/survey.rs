@@ -1,14 +1,16 @@
 //! Questions about a problem or a board as a whole: its start, jumps, counts and games.
 
-use pegplan_base::Error;
 use pegplan_base::limits::{NO_TIMEOUT, PLAN_TIMEOUT};
+use pegplan_base::{Error, Status, Stop};
 #[cfg(feature = "cli")]
 use pegplan_question::values::Choice;
 use pegplan_question::{Asker, Question, Reply, json, values};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Minimize, StatedProblem};
-use crate::json::{CountRecord, JumpsRecord, ProblemRecord, TableRecord};
+use crate::Board;
+use crate::json::{CountRecord, ProblemRecord, TableRecord, pairs};
+use crate::position::Label;
 use crate::search::{Hints, winning_jumps};
 use crate::setup::Stated;
 use crate::table::Table;
@@ -63,12 +65,27 @@ impl Question for Jumps {
 }
 
 impl Reply for JumpsReply {
+    /// It has only `jumps`, unless a limit left some of them open.
     fn to_json(&self, _: &Asker) -> Result<String, Error> {
+        #[derive(Serialize)]
+        struct Open {
+            jumps: Vec<[Label; 2]>,
+            status: Status,
+            stopped: Stop,
+            undecided: Vec<[Label; 2]>,
+        }
         let problem = &self.stated.problem;
-        Ok(json(&match &self.hints {
-            Some(hints) => JumpsRecord::of_hints(hints),
-            None => JumpsRecord::new(&problem.board().legal_jumps(problem.start())),
-        }))
+        let jumps = match &self.hints {
+            Some(hints) => pairs(&hints.winning),
+            None => pairs(&problem.board().legal_jumps(problem.start())),
+        };
+        Ok(match &self.hints {
+            Some(Hints { stop: Some(stopped), undecided, .. }) => {
+                let undecided = pairs(undecided);
+                json(&Open { jumps, status: Status::Unknown, stopped: *stopped, undecided })
+            }
+            _ => json(&serde_json::json!({ "jumps": jumps })),
+        })
     }
 }
 
@@ -128,9 +145,18 @@ impl Question for Tabulate {
     type Reply = Table;
 
     fn answer(&self, asker: &Asker) -> Result<Table, Error> {
-        let board = Table::board_of(self.position.setup("", asker.warn)?)?;
+        let setup = self.position.setup("", asker.warn)?;
+        if setup.start.is_some() || setup.goal.is_some() {
+            return Err(Error::input(
+                "a table has every vacancy and every goal, so it takes a board and no start or goal",
+            ));
+        }
+        let board = setup.board.unwrap_or_else(Board::french);
+        let board = board.with_lattice(setup.lattice.unwrap_or(board.lattice()));
         let fewest_moves = Minimize::is_moves(self.minimize, asker);
-        Table::new(&board, fewest_moves, &asker.budget(Table::usual_timeout(fewest_moves)))
+        // The default for the whole table is that for one game.
+        let timeout = if fewest_moves { NO_TIMEOUT } else { PLAN_TIMEOUT };
+        Table::new(&board, fewest_moves, &asker.budget(timeout))
     }
 }
 

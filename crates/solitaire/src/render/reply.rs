@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::{Story, prose};
 use crate::json::ProblemKeys;
-use crate::json::reason::{ReasonKeys, ends};
+use crate::json::reason::{ReasonRecord, ends};
 use crate::{Answer, Engine, Outcome, render};
 
 #[derive(Deserialize)]
@@ -26,7 +26,7 @@ pub fn sheet_of_reply(reply: &str) -> Result<String, Box<dyn std::error::Error>>
     let DrawnKeys { status, jumps, reason, stopped } = serde_json::from_str(reply)?;
     let board = problem.board();
     if let (Some(Status::Impossible), Some(reason)) = (status, reason) {
-        let outcome = Outcome::Impossible(ReasonKeys::deserialize(reason)?.on(board)?);
+        let outcome = Outcome::Impossible(ReasonRecord::deserialize(reason)?.on(board)?);
         let answer = Answer::new(&problem, outcome, Engine::Auto, Duration::ZERO)?;
         return Ok(render::sheet(&Story::answered(&answer, prose::summary(&answer))));
     }

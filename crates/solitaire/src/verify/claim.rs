@@ -6,7 +6,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
-use super::exits::ExitKeys;
+use crate::json::reason::ReasonRecord;
 use crate::json::{FORMAT, ProblemKeys, ProblemRecord};
 use crate::task::Question;
 use crate::{Maximize, Problem, Status};
@@ -15,18 +15,6 @@ use crate::{Maximize, Problem, Status};
 #[serde(rename_all = "lowercase")]
 pub(super) enum Minimized {
     Moves,
-}
-
-/// Holes stay as they were written: a hole that is not on the board makes the claim false.
-#[derive(Deserialize)]
-#[serde(tag = "kind", rename_all = "kebab-case")]
-pub(super) enum Proof {
-    PegCount,
-    Class { parities: Option<Vec<Value>> },
-    Pagoda { weights: Vec<i64> },
-    Exits(ExitKeys),
-    Exhausted,
-    Unsat,
 }
 
 #[derive(Deserialize)]
@@ -45,7 +33,7 @@ pub(super) struct ClaimKeys {
     /// From a formula that bounded the pegs left.
     pub(super) most_pegs: Option<usize>,
     pub(super) optimal: Option<bool>,
-    pub(super) reason: Option<Proof>,
+    pub(super) reason: Option<ReasonRecord>,
 }
 
 fn maximized<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Maximize>, D::Error> {

@@ -6,58 +6,14 @@ use std::collections::HashMap;
 use itertools::Itertools;
 use pegplan_base::limits::Budget;
 use pegplan_base::text::counted;
-use serde::Deserialize;
-use serde_json::Value;
 
 use super::proofs::{self, Weights};
-use super::{Rejection, hole, holes, require};
-use crate::certificate::MOST_FINISHES;
+use super::{Rejection, require};
+use crate::certificate::{Exits, MOST_FINISHES};
+use crate::json::reason::{ExitsRecord, FinishRecord, NodeRecord, RegionRecord, ends, holes};
 use crate::{Board, Hole, Jump, Position};
 
-/// `proof` is for a goal, and the other keys are for the fewest pegs.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct ExitKeys {
-    proof: Vec<NodeKeys>,
-    pegs: Option<usize>,
-    parities: Vec<Value>,
-    pagodas: Vec<Vec<i64>>,
-    finishes: Vec<FinishKeys>,
-}
-
-#[derive(Deserialize)]
-struct FinishKeys {
-    goal: Value,
-    proof: Vec<NodeKeys>,
-}
-
-/// The sizes of the integers keep every sum far within 128 bits.
-#[derive(Deserialize)]
-#[serde(
-    untagged,
-    expecting = "each entry of a proof is a split, with jump and a whole at_most from 0 to 65535, or a case, with whole weights and with regions that have holes, exits (first, last or both) and a whole price"
-)]
-enum NodeKeys {
-    Split { jump: [Value; 2], at_most: u16 },
-    Leaf { weights: Vec<i64>, regions: Vec<RegionKeys> },
-}
-
-#[derive(Deserialize)]
-struct RegionKeys {
-    holes: Value,
-    exits: ExitKind,
-    price: i64,
-}
-
-#[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum ExitKind {
-    First,
-    Last,
-    Both,
-}
-
-impl ExitKeys {
+impl ExitsRecord {
     pub(super) fn refute_goal(
         &self,
         board: &Board,
@@ -87,15 +43,17 @@ impl ExitKeys {
             )
         })?;
         let sets: Vec<Position> =
-            self.parities.iter().map(|set| holes(board, set)).try_collect()?;
+            self.parities.iter().flatten().map(|set| holes(board, set)).try_collect()?;
         proofs::every_jump_keeps(board, &sets)?;
-        let pagodas: Vec<Weights> =
-            self.pagodas.iter().map(|weights| Weights::pagoda(board, weights)).try_collect()?;
-        let listed = self
-            .finishes
+        let pagodas: Vec<Weights> = self
+            .pagodas
             .iter()
-            .map(|finish| holes(board, &finish.goal).map(|goal| (goal, finish)));
-        let listed: HashMap<Position, &FinishKeys> = listed.try_collect()?;
+            .flatten()
+            .map(|weights| Weights::pagoda(board, weights))
+            .try_collect()?;
+        let listed = self.finishes.iter().flatten();
+        let listed: HashMap<Position, &FinishRecord> =
+            listed.map(|it| holes(board, &it.goal).map(|goal| (goal, it))).try_collect()?;
 
         let class = proofs::parities(&sets, &board.pegs(start));
         let at_start = pagodas.iter().map(|pagoda| pagoda.total(&board.pegs(start))).collect_vec();
@@ -139,19 +97,19 @@ struct TreeCheck<'a> {
 }
 
 impl TreeCheck<'_> {
-    fn tree(&self, nodes: &[NodeKeys]) -> Result<(), Rejection> {
+    fn tree(&self, nodes: &[NodeRecord]) -> Result<(), Rejection> {
         let (mut assumed, mut cases) = (Vec::new(), 0);
         for (index, node) in nodes.iter().enumerate() {
             match node {
-                NodeKeys::Split { jump: [from, to], at_most } => {
-                    let (from, to) = (hole(self.board, from)?, hole(self.board, to)?);
+                NodeRecord::Split { jump, at_most } => {
+                    let (from, to) = ends(self.board, jump)?;
                     let jump = self.board.jump_between(from, to);
                     let jump = jump.ok_or_else(|| {
                         format!("the proof splits on {from}-{to}, which is no jump")
                     })?;
                     assumed.push(Assumption { jump, count: (*at_most).into(), is_more: false });
                 }
-                NodeKeys::Leaf { weights, regions } => {
+                NodeRecord::Leaf { weights, regions } => {
                     cases += 1;
                     let checked = self.leaf(weights, regions, &assumed);
                     checked.map_err(|rejection| within(&format!("case {cases}"), rejection))?;
@@ -174,7 +132,7 @@ impl TreeCheck<'_> {
     fn leaf(
         &self,
         weights: &[i64],
-        regions: &[RegionKeys],
+        regions: &[RegionRecord],
         assumed: &[Assumption],
     ) -> Result<(), Rejection> {
         self.budget.check().map_err(Rejection::Stopped)?;
@@ -217,7 +175,7 @@ impl TreeCheck<'_> {
     fn exits(
         &self,
         region: Position,
-        kind: ExitKind,
+        kind: Exits,
         assumed: &[Assumption],
     ) -> Result<(Vec<usize>, i128), Rejection> {
         let (start, goal) = (self.start, self.goal);
@@ -237,9 +195,9 @@ impl TreeCheck<'_> {
         require(!changed.is_empty() || is_played_in, || format!("no jump need touch {}", name()))?;
         let jumps = self.board.jumps().iter();
         Ok(match kind {
-            ExitKind::First => (jumps.positions(can_be_first).collect(), 1),
-            ExitKind::Last => (jumps.positions(can_be_last).collect(), 1),
-            ExitKind::Both => {
+            Exits::First => (jumps.positions(can_be_first).collect(), 1),
+            Exits::Last => (jumps.positions(can_be_last).collect(), 1),
+            Exits::Both => {
                 let is_enough = |jump: &&Jump| {
                     can_be_first(jump)
                         && can_be_last(jump)

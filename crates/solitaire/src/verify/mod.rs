@@ -13,16 +13,8 @@ use pegplan_base::verify::{Rejection, require};
 use serde_json::Value;
 
 pub(crate) use self::claim::Claim;
-use self::claim::Proof;
-use super::{Answer, Board, Hole, Maximize, Options, Position, Problem, Status};
-
-fn hole(board: &Board, name: &Value) -> Result<Hole, String> {
-    board.hole(name.to_string().trim_matches('"')).map_err(|error| error.to_string())
-}
-
-fn holes(board: &Board, list: &Value) -> Result<Position, String> {
-    board.position(&list.to_string()).map_err(|error| error.to_string())
-}
+use super::json::reason::{ReasonRecord, ends, holes};
+use super::{Answer, Maximize, Options, Position, Problem, Status};
 
 /// The answer of a new search, if that came to its end.
 fn finished(answer: Result<Answer, Error>) -> Result<Answer, Rejection> {
@@ -96,13 +88,9 @@ impl Claim {
     /// and the jumps of the last move.
     fn replay(&self) -> Result<(Position, usize, usize), Rejection> {
         let (Problem { board, start, .. }, keys) = (&self.problem, &self.keys);
-        let hole = |name| hole(board, name).map_err(|error| format!("in the jumps, {error}"));
-        let jumps: Vec<(Hole, Hole)> = keys
-            .jumps
-            .iter()
-            .flatten()
-            .map(|[from, to]| Ok::<_, String>((hole(from)?, hole(to)?)))
-            .try_collect()?;
+        let jumps = keys.jumps.iter().flatten().map(|jump| ends(board, jump));
+        let jumps: Vec<_> =
+            jumps.try_collect().map_err(|error| format!("in the jumps, {error}"))?;
         let end = board.play(*start, &jumps).map_err(|illegal| illegal.to_string())?;
         let moves = jumps.len() - jumps.windows(2).filter(|pair| pair[0].1 == pair[1].0).count();
         let sweep = jumps.chunk_by(|one, next| one.1 == next.0).last().map_or(0, <[_]>::len);
@@ -128,53 +116,47 @@ impl Claim {
 
     fn check_impossible(&self, goal: Position, budget: &Budget) -> Result<&'static str, Rejection> {
         let Problem { ref board, start, .. } = self.problem;
-        Ok(
-            match self
-                .keys
-                .reason
-                .as_ref()
-                .ok_or_else(|| "it says impossible and gives no reason".to_owned())?
-            {
-                Proof::PegCount => {
-                    proofs::peg_count(start, goal).map(|()| "the peg counts rule the goal out")?
-                }
-                Proof::Class { parities } => {
-                    proofs::class_separates(board, &self.sets(parities.as_deref())?, start, goal)
-                        .map(
-                            |()| "every jump keeps a parity in which the start and the goal differ",
-                        )?
-                }
-                Proof::Pagoda { weights } => proofs::pagoda(board, weights, start, goal).map(
-                    |()| "no jump raises the total weight, and the goal outweighs the start",
-                )?,
-                Proof::Exits(keys) => {
-                    keys.refute_goal(board, start, goal, budget)?;
-                    "in every case, the exits that must be played lose more weight than there is to lose"
-                }
-                Proof::Exhausted | Proof::Unsat => {
-                    let answer = self.search_again(&Options::default(), budget)?;
-                    require(answer.reason().is_some(), || {
-                        format!("the goal can be reached, by [{}]", answer.jumps().iter().join(" "))
-                    })?;
-                    "a new search confirms that the goal is impossible"
-                }
-            },
-        )
+        let reason = self.keys.reason.as_ref();
+        Ok(match reason.ok_or_else(|| "it says impossible and gives no reason".to_owned())? {
+            ReasonRecord::PegCount => {
+                proofs::peg_count(start, goal)?;
+                "the peg counts rule the goal out"
+            }
+            ReasonRecord::Class { parities } => {
+                proofs::class_separates(board, &self.sets(parities.as_deref())?, start, goal)?;
+                "every jump keeps a parity in which the start and the goal differ"
+            }
+            ReasonRecord::Pagoda { weights } => {
+                proofs::pagoda(board, weights, start, goal)?;
+                "no jump raises the total weight, and the goal outweighs the start"
+            }
+            ReasonRecord::Exits(keys) => {
+                keys.refute_goal(board, start, goal, budget)?;
+                "in every case, the exits that must be played lose more weight than there is to lose"
+            }
+            ReasonRecord::Exhausted { .. } | ReasonRecord::Unsat { .. } => {
+                let answer = self.search_again(&Options::default(), budget)?;
+                require(answer.reason().is_some(), || {
+                    format!("the goal can be reached, by [{}]", answer.jumps().iter().join(" "))
+                })?;
+                "a new search confirms that the goal is impossible"
+            }
+        })
     }
 
     fn check_no_fewer_than(&self, pegs: usize, budget: &Budget) -> Result<String, Rejection> {
         let Problem { ref board, start, .. } = self.problem;
         let fewer = format!("no line ends on fewer than {}", counted(pegs as u64, "peg"));
         match self.keys.reason.as_ref().ok_or_else(|| format!("it gives no reason why {fewer}"))? {
-            Proof::Class { parities } if self.keys.status == Status::Solved => {
+            ReasonRecord::Class { parities } if self.keys.status == Status::Solved => {
                 proofs::class_bounds(board, &self.sets(parities.as_deref())?, start, pegs)?;
                 Ok(format!("by the start's class, {fewer}"))
             }
-            Proof::Exits(keys) => {
+            ReasonRecord::Exits(keys) => {
                 keys.refute_fewer_than(board, start, pegs, budget)?;
                 Ok(format!("by class, weights and exits, {fewer}"))
             }
-            Proof::Exhausted | Proof::Unsat => {
+            ReasonRecord::Exhausted { .. } | ReasonRecord::Unsat { .. } => {
                 let answer = self.search_again(&Options::default(), budget)?;
                 let fewest = answer.final_position().len();
                 require(fewest >= pegs, || {

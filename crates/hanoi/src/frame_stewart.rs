@@ -7,7 +7,7 @@
 
 use num_bigint::BigUint;
 
-use super::moves::Leg;
+use super::leg::Leg;
 
 /// The three legs that move a tower of at least one disk.
 pub(super) fn split(disks: usize, from: u8, to: u8) -> [Leg; 3] {

@@ -7,8 +7,7 @@ use num_bigint::BigUint;
 use pegplan_base::Error;
 use pegplan_base::limits::{Budget, Stop};
 
-use super::Position;
-use super::text_size::check_text_size;
+use super::{Length, Position};
 
 /// The limits are checked after so many positions.
 const BATCH: usize = 1 << 12;
@@ -25,7 +24,7 @@ impl Graph {
         let name = start.disks() + if weights { "(1000.0)".len() } else { 0 };
         let bytes_each = 2 * name + r#"""--""   [label="1.0"] "#.len();
         let whole = format!("graph of {}^{} positions", start.rods().count(), start.disks());
-        check_text_size(&whole, &edges(start), "edges", bytes_each)?;
+        Length(edges(start)).text_size(&whole, "edges", bytes_each)?;
         let mut graph = Self { start: start.clone(), weights: None };
         graph.weights = weights.then(|| graph.distances(budget)).transpose()?;
         Ok(graph)

@@ -3,8 +3,8 @@
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::question::Statement;
 use super::solve::Problem;
+use super::statement::Statement;
 
 #[derive(Serialize)]
 pub(crate) struct ProblemRecord<'a> {

@@ -7,7 +7,9 @@ pub mod dialogue;
 mod frame_stewart;
 mod game;
 pub mod graph;
-pub mod json;
+mod json;
+mod leg;
+mod length;
 mod moves;
 mod notation;
 mod position;
@@ -15,14 +17,15 @@ pub mod question;
 mod route;
 mod search;
 pub mod solve;
+mod statement;
 #[cfg(test)]
 mod stop_tests;
 pub(crate) mod task;
-mod text_size;
 mod three_rods;
 mod verify;
 pub mod writing;
 
 pub use game::Hanoi;
+pub use length::Length;
 pub use position::{Move, Position, Rods};
-pub use route::{Length, Route};
+pub use route::Route;

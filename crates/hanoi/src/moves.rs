@@ -7,49 +7,14 @@
 
 use std::ops::Range;
 
-use super::{Move, Position, Route, frame_stewart};
+use super::leg::Leg;
+use super::{Move, Position, frame_stewart};
 
 /// Taller towers are split, so that a move's number fits in 32 bits.
 const TALLEST_COUNTED_TOWER: usize = 31;
 
 /// Stands for the floor under a rod, on which any disk may lie.
 const FLOOR: u32 = u32::MAX;
-
-/// A part of a route. Rods are counted from 0.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Leg {
-    Single(Move),
-    /// A tower changes rods with the help of a third.
-    Tower {
-        disks: usize,
-        from: u8,
-        to: u8,
-        via: u8,
-    },
-    /// The smallest disks change rods with the help of both other rods.
-    FourRodTower {
-        disks: usize,
-        from: u8,
-        to: u8,
-    },
-}
-
-impl Leg {
-    pub(super) fn single(from: u8, to: u8) -> Self {
-        Self::Single(Move::between(from, to))
-    }
-
-    /// The leg that takes this one back.
-    pub(super) fn reversed(self) -> Self {
-        match self {
-            Self::Single(Move { from, to }) => Self::Single(Move { from: to, to: from }),
-            Self::Tower { disks, from, to, via } => Self::Tower { disks, from: to, to: from, via },
-            Self::FourRodTower { disks, from, to } => {
-                Self::FourRodTower { disks, from: to, to: from }
-            }
-        }
-    }
-}
 
 pub(super) struct Moves {
     /// The legs still to come, the next one last.
@@ -65,19 +30,19 @@ pub(super) struct Moves {
 }
 
 impl Moves {
-    pub(super) fn along(route: &Route) -> Self {
-        let (mut top, mut under) = ([FLOOR; 4], vec![FLOOR; route.start.disks()]);
-        for (disk, rod) in (0..under.len()).rev().zip(route.start.rod_of_each()) {
+    pub(super) fn along(legs: &[Leg], start: &Position, target: &Position) -> Self {
+        let (mut top, mut under) = ([FLOOR; 4], vec![FLOOR; start.disks()]);
+        for (disk, rod) in (0..under.len()).rev().zip(start.rod_of_each()) {
             under[disk] = std::mem::replace(&mut top[usize::from(rod)], disk as u32);
         }
         Self {
-            pending: route.legs.iter().rev().copied().collect(),
+            pending: legs.iter().rev().copied().collect(),
             numbers: 0..0,
             roles: [0; 3],
             top,
             under,
-            position: route.start.clone(),
-            target: route.target.clone(),
+            position: start.clone(),
+            target: target.clone(),
         }
     }
 

@@ -30,15 +30,10 @@ impl Position {
             _ if text.contains(['|', '/']) => {
                 text.split(['|', '/']).map(|disks| ("", disks)).collect()
             }
-            _ => {
-                return Self::parse(&letters_of_rods(text, rods).map_err(Error::Input)?, rods);
-            }
+            _ => return Self::parse(&letters_of_rods(text, rods)?, rods),
         };
         let letters = letters_of_stacks(&stacks, rods);
-        Self::parse(
-            &letters.map_err(|fault| Error::Input(format!("{}: {fault}", quoted(text))))?,
-            rods,
-        )
+        Self::parse(&letters.map_err(|fault| format!("{}: {fault}", quoted(text)))?, rods)
     }
 }
 

@@ -1,39 +1,10 @@
 //! A route, held as a short description from which its moves are streamed.
 
-use std::fmt;
-
-use num_bigint::BigUint;
 use pegplan_base::Error;
-use pegplan_base::text::grouped;
 
-use super::moves::{Leg, Moves};
-use super::text_size::check_text_size;
-use super::{Move, Position};
-
-/// An exact number of moves, however large. It prints in decimal.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Length(pub(super) BigUint);
-
-impl Length {
-    /// The number, if it fits.
-    pub fn to_u64(&self) -> Option<u64> {
-        u64::try_from(&self.0).ok()
-    }
-
-    /// For messages: `1,023`, or `over 1.071e301` where the digits would fill lines.
-    pub(crate) fn abridged(&self) -> String {
-        u128::try_from(&self.0).map(grouped).unwrap_or_else(|_| {
-            let digits = self.to_string();
-            format!("over {}.{}e{}", &digits[..1], &digits[1..4], digits.len() - 1)
-        })
-    }
-}
-
-impl fmt::Display for Length {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
+use super::leg::Leg;
+use super::moves::Moves;
+use super::{Length, Move, Position};
 
 /// A way from one position to another. Its memory grows with the disks, not with the moves.
 ///
@@ -85,12 +56,12 @@ impl Route {
 
     /// The moves, each checked against the rules before it is returned.
     pub fn moves(&self) -> impl Iterator<Item = Move> + use<> {
-        Moves::along(self)
+        Moves::along(&self.legs, &self.start, &self.target)
     }
 
     /// The positions from the start to the target, both included.
     pub fn path(&self) -> impl Iterator<Item = Position> + use<> {
-        let mut moves = Moves::along(self);
+        let mut moves = Moves::along(&self.legs, &self.start, &self.target);
         let later = std::iter::from_fn(move || moves.next().map(|_| moves.position().clone()));
         std::iter::once(self.start.clone()).chain(later)
     }
@@ -98,6 +69,6 @@ impl Route {
     /// The bytes that it takes to write it out with all its positions, unless that is too many.
     pub fn text_size(&self) -> Result<usize, Error> {
         let bytes_each = self.start.disks() + r#""",[1,3],"#.len();
-        check_text_size("route", &self.length.0, "moves", bytes_each)
+        self.length.text_size("route", "moves", bytes_each)
     }
 }

@@ -10,7 +10,7 @@ use pegplan_base::{Error, Outcome};
 use pegplan_planning::EngineChoice;
 use pegplan_planning::options::Options;
 
-use super::moves::Leg;
+use super::leg::Leg;
 use super::{Length, Position, Rods, Route, frame_stewart, search, three_rods};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -75,9 +75,7 @@ impl Problem {
         let start = from.map(|text| read("start", text)).transpose()?;
         let target = to.map(|text| read("target", text)).transpose()?;
         let disks = disks.or(start.as_ref().or(target.as_ref()).map(Position::disks));
-        let disks = disks.ok_or_else(|| {
-            Error::Input("give a number of disks, or a position to go from or to".into())
-        })?;
+        let disks = disks.ok_or("give a number of disks, or a position to go from or to")?;
         let or_tower = |position: Option<Position>, rod| {
             position.map_or_else(|| Position::tower(disks, rod, rods), Ok)
         };

@@ -8,7 +8,7 @@
 
 use num_bigint::BigUint;
 
-use super::moves::Leg;
+use super::leg::Leg;
 
 /// The legs and their length. `start` and `target` give the rods of the same disks, largest first,
 /// and differ in the first.

@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 use pegplan_base::text::{counted, nth};
 use pegplan_base::verify::{Rejection, SavedAnswer, Verifiable, keys, require};
-use pegplan_base::{Error, Limits, Status};
+use pegplan_base::{Limits, Status};
 use pegplan_planning::Instance;
 use serde::Deserialize;
 
@@ -68,10 +68,7 @@ impl SavedAnswer for Saved {
             confirmed.push("the moves are legal and reach the target");
         }
         if *optimal || moves.is_none() {
-            let route = self.problem.shortest(&limits.start()).map_err(|error| match error {
-                Error::Stopped(stop) => Rejection::Stopped(stop),
-                other => Rejection::Undecidable(other.to_string()),
-            })?;
+            let route = self.problem.shortest(&limits.start())?;
             let least = route.length();
             require(length == least.0 || length > least.0 && !optimal, || {
                 format!("a shortest route has {} moves", least.abridged())
@@ -114,8 +111,7 @@ impl Saved {
         };
         is_on_path(0, position.as_str())?;
         for (place, &[from, to]) in moves.iter().enumerate() {
-            let are_rods = [from, to].iter().all(|rod| (1..=self.claims.rods).contains(rod));
-            require(are_rods && from != to && position.play(Move { from, to }), || {
+            require(position.play(Move { from, to }), || {
                 format!("the {} move, {from},{to}, is not legal", nth(place))
             })?;
             is_on_path(place + 1, position.as_str())?;

@@ -33,11 +33,11 @@ impl Problem {
     /// # Ok::<(), pegplan::queens::Error>(())
     /// ```
     pub fn count(&self, options: &Options) -> Result<Tally, Error> {
-        let budget = options.limits.start();
         if !matches!(options.engine, Engine::Auto | Engine::Search) || self.given_fault().is_some()
         {
-            return self.list(options, &budget, |_| ControlFlow::Continue(()));
+            return self.for_each(options, |_| ControlFlow::Continue(()));
         }
+        let budget = options.limits.start();
         let mut found = 0;
         let ended = match SmallBoard::new(self) {
             Some(board) if self.is_roomy(&budget) => {
@@ -71,17 +71,9 @@ impl Problem {
     pub fn for_each(
         &self,
         options: &Options,
-        visit: impl FnMut(&Placement) -> ControlFlow<()>,
-    ) -> Result<Tally, Error> {
-        self.list(options, &options.limits.start(), visit)
-    }
-
-    fn list(
-        &self,
-        options: &Options,
-        budget: &Budget,
         mut visit: impl FnMut(&Placement) -> ControlFlow<()>,
     ) -> Result<Tally, Error> {
+        let budget = &options.limits.start();
         let engine = match options.engine {
             Engine::Auto => Engine::Search,
             engine @ (Engine::Shuffle | Engine::Repair) => {

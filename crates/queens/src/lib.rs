@@ -23,6 +23,7 @@ mod repair;
 mod search;
 pub(crate) mod shuffle;
 mod solve;
+mod square;
 pub mod stated;
 #[cfg(test)]
 mod stop_tests;
@@ -32,8 +33,9 @@ mod verify;
 
 pub use answer::{Answer, Outcome, Reason, Tally};
 pub use options::{Engine, Options};
-pub use placement::{Fault, Placement, Square};
+pub use placement::{Fault, Placement};
 pub use problem::Problem;
+pub use square::Square;
 
 /// Steps of a few nanoseconds between two looks at the clock.
 const STEPS_PER_CHECK: u64 = 1 << 16;

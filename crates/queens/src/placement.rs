@@ -1,52 +1,25 @@
-//! Squares, placements, and the plain rule that every answer is checked by.
+//! Placements, and the plain rule that every answer is checked by.
 
 use std::fmt;
 
 use pegplan_base::Error;
-use serde::{Deserialize, Serialize};
+use pegplan_base::text::grouped;
 
+use super::Square;
 use super::bits::{Bits, Diagonals};
-use super::problem::checked_size;
 
-/// A square of the board. In JSON it is `[row, column]`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(from = "[u32; 2]", into = "[u32; 2]")]
-pub struct Square {
-    /// From 1 at the top.
-    pub row: u32,
-    /// From 1 at the left.
-    pub column: u32,
-}
+/// The most rows that a board may have.
+const LARGEST_SIZE: usize = 100_000_000;
 
-impl Square {
-    /// Its falling diagonal, in `0..2n - 1` from the top right, and its rising one, in
-    /// `2n..4n - 1` from the top left.
-    #[inline]
-    pub(super) fn diagonals(self, n: u32) -> [usize; 2] {
-        [self.row + n - 1 - self.column, 2 * n + self.row + self.column - 2].map(|d| d as usize)
-    }
-
-    pub(super) fn attacks(self, other: Self) -> bool {
-        let (down, across) = (self.row.abs_diff(other.row), self.column.abs_diff(other.column));
-        down == 0 || across == 0 || down == across
-    }
-}
-
-impl From<[u32; 2]> for Square {
-    fn from([row, column]: [u32; 2]) -> Self {
-        Self { row, column }
-    }
-}
-
-impl From<Square> for [u32; 2] {
-    fn from(square: Square) -> Self {
-        [square.row, square.column]
-    }
-}
-
-impl fmt::Display for Square {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "row {}, column {}", self.row, self.column)
+pub(super) fn checked_size(n: usize) -> Result<u32, Error> {
+    match n {
+        0 => Err(Error::Input("a board of 0 rows has no queens to place; give 1 or more".into())),
+        1..=LARGEST_SIZE => Ok(n as u32),
+        _ => Err(Error::Input(format!(
+            "a board of {} rows is past the limit of {}",
+            grouped(n as u128),
+            grouped(LARGEST_SIZE as u128)
+        ))),
     }
 }
 

@@ -3,15 +3,11 @@
 use std::collections::BTreeSet;
 
 use pegplan_base::Error;
-use pegplan_base::text::grouped;
 use rustc_hash::FxHashSet;
 
 use super::bits::Diagonals;
-use super::placement::first_attack;
+use super::placement::{checked_size, first_attack};
 use super::{Fault, Placement, Square};
-
-/// The most rows that a board may have.
-const LARGEST_SIZE: usize = 100_000_000;
 
 /// An n by n board on which n queens are to stand, no two in a row, column or diagonal.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,18 +17,6 @@ pub struct Problem {
     pub(super) blocked: FxHashSet<Square>,
     /// Numbered as by [`Square::diagonals`].
     pub(super) excluded: BTreeSet<usize>,
-}
-
-pub(super) fn checked_size(n: usize) -> Result<u32, Error> {
-    match n {
-        0 => Err(Error::Input("a board of 0 rows has no queens to place; give 1 or more".into())),
-        1..=LARGEST_SIZE => Ok(n as u32),
-        _ => Err(Error::Input(format!(
-            "a board of {} rows is past the limit of {}",
-            grouped(n as u128),
-            grouped(LARGEST_SIZE as u128)
-        ))),
-    }
 }
 
 impl Problem {

@@ -102,12 +102,6 @@ impl PlacementCountRecord {
             format: FORMAT,
         }
     }
-
-    /// An empty list is a proven no.
-    fn of_list(problem: &Problem, counts: &Tally) -> Self {
-        let record = Self::of_count(problem, counts);
-        if record.count == Some(0) { Self { status: "impossible", ..record } } else { record }
-    }
 }
 
 /// Writes placements as they are found, as one JSON object.
@@ -130,7 +124,12 @@ impl PlacementList {
 
     /// The list need not be held in memory, so the other keys can only follow it.
     pub fn close(self, problem: &Problem, counts: &Tally, out: &mut impl Write) -> io::Result<()> {
-        let keys = serde_json::to_string(&PlacementCountRecord::of_list(problem, counts))?;
+        let mut record = PlacementCountRecord::of_count(problem, counts);
+        // An empty list is a proven no.
+        if record.count == Some(0) {
+            record.status = "impossible";
+        }
+        let keys = serde_json::to_string(&record)?;
         writeln!(out, "{}],{}", self.opening.unwrap_or_default(), &keys[1..])
     }
 }

@@ -1,13 +1,15 @@
 //! Completes a board of any size by exhaustive search, guided and pruned by weights on its lines.
 
+mod lines;
 mod parts;
 mod tree;
 mod weights;
 
 use std::ops::ControlFlow;
 
+use lines::LineLists;
 use pegplan_base::limits::{Budget, Stop};
-use tree::{LineLists, Tree};
+use tree::Tree;
 
 use super::Placement;
 use super::remainder::Remainder;

@@ -1,21 +1,12 @@
 //! The search tree: at each position, a queen stands on the chosen square or the square is closed.
 
-use std::ops::Range;
-
 use pegplan_base::limits::{Budget, Stop};
 use pegplan_base::meter::Meter;
-use rustc_hash::FxHashMap;
 
+use super::lines::{BYTES_PER_SQUARE, Crossing, LineLists};
 use super::weights::Weights;
 use crate::count::{MOST_ROWS, Quota, RowScan};
-use crate::remainder::Remainder;
-use crate::{Placement, STEPS_PER_CHECK, Square};
-
-/// With more open squares than this, a single dive would take many minutes.
-const MOST_SQUARES: usize = 1 << 22;
-
-/// The bytes of a square here and in the weights, with room for a growing list.
-const BYTES_PER_SQUARE: u64 = 40;
+use crate::{Placement, STEPS_PER_CHECK};
 
 /// On a small board, a position with at most this many rows left is handed to the vector scan,
 /// which goes through ten thousand positions in the time that it takes to weigh one. To tell
@@ -24,65 +15,6 @@ const TO_DECIDE: (usize, Quota) = (20, Quota { batches: 20_000, placements: 1 })
 
 /// A count that runs out of its quota is lost, so it starts later and gets longer.
 const TO_COUNT: (usize, Quota) = (18, Quota { batches: 500_000, placements: u64::MAX });
-
-/// A square as the numbers of its row, column, falling diagonal and rising diagonal.
-pub(super) type Crossing = [u32; 4];
-
-/// The lines that have open squares, numbered without gaps and one direction after another.
-pub(super) struct LineLists<'a> {
-    remainder: &'a Remainder<'a>,
-    /// The numbers of each direction's lines, in the order of a [`Crossing`].
-    pub(super) directions: [Range<usize>; 4],
-}
-
-impl<'a> LineLists<'a> {
-    /// The lines of a board, and its open squares.
-    pub(super) fn new(
-        remainder: &'a Remainder,
-        budget: &Budget,
-    ) -> Result<(Self, Vec<Crossing>), Stop> {
-        let mut squares: Vec<Crossing> = Vec::new();
-        let mut numbers: [FxHashMap<usize, u32>; 2] = Default::default();
-        let size = remainder.len();
-        remainder.for_each_open_square(budget, |square| {
-            if squares.len() == MOST_SQUARES {
-                return Err(Stop::Incomplete);
-            }
-            let index = |lines: &[u32], line| lines.partition_point(|&other| other < line) as u32;
-            let diagonals = square.diagonals(remainder.problem.n);
-            let [falling, rising] = [0, 1].map(|direction| {
-                let next = numbers[direction].len() as u32;
-                *numbers[direction].entry(diagonals[direction]).or_insert(next)
-            });
-            let (row, column) =
-                (index(&remainder.rows, square.row), index(&remainder.columns, square.column));
-            squares.push([row, column, falling, rising]);
-            budget.fits(BYTES_PER_SQUARE * squares.len() as u64)
-        })?;
-        let mut end = 0;
-        let directions = [size, size, numbers[0].len(), numbers[1].len()].map(|count| {
-            end += count;
-            end - count..end
-        });
-        for square in &mut squares {
-            *square = std::array::from_fn(|way| square[way] + directions[way].start as u32);
-        }
-        Ok((Self { remainder, directions }, squares))
-    }
-
-    pub(super) fn len(&self) -> usize {
-        self.directions[3].end
-    }
-
-    fn square(&self, &[row, column, ..]: &Crossing) -> Square {
-        let Remainder { rows, columns, .. } = self.remainder;
-        Square { row: rows[row as usize], column: columns[column as usize - rows.len()] }
-    }
-
-    fn placement(&self, queens: &[Crossing]) -> Placement {
-        self.remainder.problem.completed_by(queens.iter().map(|queen| self.square(queen)))
-    }
-}
 
 /// What visiting a position came to.
 pub(super) enum TreeStep {

@@ -15,7 +15,7 @@
 use pegplan_base::limits::Stop;
 use pegplan_base::meter::Meter;
 
-use super::tree::{Crossing, LineLists};
+use super::lines::{Crossing, LineLists};
 
 /// Rounds of scaling between two looks at the bound, and the most looks at one position.
 const ROUNDS_PER_LOOK: usize = 4;

@@ -8,8 +8,8 @@ use pegplan_base::Error;
 
 use super::notation::{self, ChessName};
 use super::picture::QueensPicture;
+use super::placement::checked_size;
 use super::placement::first_attack;
-use super::problem::checked_size;
 use super::{Fault, Placement, Problem, Square};
 
 /// Queens as they were written. A picture or chess names may put two in one row.

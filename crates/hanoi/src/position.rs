@@ -31,7 +31,7 @@ impl Rods {
         }
     }
 
-    pub fn counting(count: u8) -> Option<Self> {
+    pub(crate) fn counting(count: u8) -> Option<Self> {
         [Self::Three, Self::Four].into_iter().find(|rods| rods.count() == count)
     }
 

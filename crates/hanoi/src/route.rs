@@ -67,6 +67,7 @@ impl Route {
     }
 
     /// The bytes that it takes to write it out with all its positions, unless that is too many.
+    #[doc(hidden)]
     pub fn text_size(&self) -> Result<usize, Error> {
         let bytes_each = self.start.disks() + r#""",[1,3],"#.len();
         self.length.text_size("route", "moves", bytes_each)

@@ -128,7 +128,7 @@ pub(super) fn vouch(problem: &Problem, placement: &Placement, engine: Engine) ->
 pub struct Tally {
     pub(super) found: u64,
     pub(super) distinct: Option<u64>,
-    pub stop: Option<Stop>,
+    pub(crate) stop: Option<Stop>,
     pub(super) is_unconfirmed: bool,
     pub(super) engine: Engine,
     pub(super) elapsed: Duration,

@@ -45,7 +45,7 @@ pub(crate) fn read(keys: Map<String, Value>) -> Result<Problem, Error> {
 
 impl Problem {
     /// Excludes diagonals as a [`ProblemRecord`] lists them.
-    pub fn exclude_all(self, diagonals: &[[u32; 2]]) -> Result<Self, Error> {
+    pub(crate) fn exclude_all(self, diagonals: &[[u32; 2]]) -> Result<Self, Error> {
         diagonals.iter().try_fold(self, |problem, &[index, rising]| problem.exclude(index, rising))
     }
 }

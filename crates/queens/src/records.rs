@@ -88,7 +88,7 @@ pub struct PlacementCountRecord {
 
 impl PlacementCountRecord {
     /// Zero answers a count like any other number.
-    pub fn of_count(problem: &Problem, counts: &Tally) -> Self {
+    pub(crate) fn of_count(problem: &Problem, counts: &Tally) -> Self {
         Self {
             status: if counts.stop().is_some() { "unknown" } else { "solved" },
             problem: ProblemRecord::new(problem),
@@ -134,7 +134,7 @@ impl PlacementList {
     }
 }
 
-pub fn check_record(problem: &Problem, fault: Option<Fault>) -> Value {
+pub(crate) fn check_record(problem: &Problem, fault: Option<Fault>) -> Value {
     json!({ "legal": fault.is_none(), "n": problem.size(), "reason": fault.map(fault_record) })
 }
 

@@ -26,7 +26,7 @@ impl Placement {
 impl Problem {
     /// As [`Problem::for_each`], but of the solutions that are images of each other it visits only
     /// the least. No placement is remembered.
-    pub fn for_each_distinct(
+    pub(crate) fn for_each_distinct(
         &self,
         options: &Options,
         mut visit: impl FnMut(&Placement) -> ControlFlow<()>,
@@ -46,7 +46,7 @@ impl Problem {
     }
 
     /// As [`Problem::count`], but up to symmetry on a board that is not empty too.
-    pub fn count_distinct(&self, options: &Options) -> Result<Tally, Error> {
+    pub(crate) fn count_distinct(&self, options: &Options) -> Result<Tally, Error> {
         match self.is_plain() {
             true => self.count(options),
             false => self.for_each_distinct(options, |_| ControlFlow::Continue(())),

@@ -12,7 +12,7 @@ use super::{Engine, Jump, Maximize, Outcome, Position, Problem, Reason};
 #[derive(Clone, Debug)]
 pub struct Answer {
     problem: Problem,
-    pub outcome: Outcome,
+    pub(crate) outcome: Outcome,
     end: Position,
     pub(crate) least_moves: Option<usize>,
     /// The bound, if the question was for at most so many pegs and its answer is not the fewest.
@@ -25,7 +25,7 @@ pub struct Answer {
 
 impl Answer {
     /// The only way to an answer, so that no plan escapes the replay.
-    pub fn new(
+    pub(crate) fn new(
         problem: &Problem,
         outcome: Outcome,
         engine: Engine,

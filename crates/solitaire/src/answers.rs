@@ -35,7 +35,7 @@ impl Problem {
         self.answers(true, limits.start())
     }
 
-    pub fn answers(&self, distinct: bool, budget: Budget) -> Answers {
+    pub(crate) fn answers(&self, distinct: bool, budget: Budget) -> Answers {
         Answers { problem: self.clone(), distinct, budget, stage: Stage::Unsolved }
     }
 }

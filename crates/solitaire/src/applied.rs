@@ -95,7 +95,7 @@ impl Applied {
     }
 
     /// Also finds where the game was lost, if its jumps were played and are legal.
-    pub fn reviewed(self, problem: &Problem, budget: &Budget) -> Self {
+    pub(crate) fn reviewed(self, problem: &Problem, budget: &Budget) -> Self {
         let Some(jumps) = &self.jumps else { return self };
         match review(problem, jumps, budget) {
             Ok((review, pegs)) => {

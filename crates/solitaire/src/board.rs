@@ -41,16 +41,13 @@ struct Derived {
 }
 
 impl Board {
-    pub(crate) fn new(name: &str, shape: Shape) -> Self {
-        Self::derive(name, shape, Notation::default())
-    }
-
     /// The same board, with its holes read and printed in `notation`.
+    #[doc(hidden)]
     pub fn in_notation(&self, notation: Notation) -> Self {
         if notation == self.notation() {
             self.clone()
         } else {
-            Self::derive(self.name(), self.shape().clone(), notation)
+            Self::new(self.name(), self.shape().clone(), notation)
         }
     }
 
@@ -58,7 +55,7 @@ impl Board {
         self.holes()[0].notation
     }
 
-    fn derive(name: &str, shape: Shape, notation: Notation) -> Self {
+    pub(crate) fn new(name: &str, shape: Shape, notation: Notation) -> Self {
         let holes = (0..shape.cells().len()).map(|rank| hole(&shape, rank, notation)).collect_vec();
         let mut jumps = Vec::new();
         for &axis in shape.lattice.axes() {
@@ -121,6 +118,7 @@ impl Board {
     }
 
     /// Where `hole` is drawn: how far right and how far down, where the holes of a row are 1 apart.
+    #[doc(hidden)]
     pub fn point(&self, hole: Hole) -> [f64; 2] {
         [self.half_columns(hole) as f64 / 2.0, f64::from(hole.row) * self.lattice().row_height()]
     }
@@ -142,6 +140,7 @@ impl Board {
     }
 
     /// The place of `hole` in canonical order.
+    #[doc(hidden)]
     pub fn rank(&self, hole: Hole) -> usize {
         self.holes().partition_point(|&other| other < hole)
     }

@@ -10,7 +10,7 @@ use itertools::Itertools;
 use pegplan_base::Error;
 use pegplan_base::text::counted;
 
-use super::notation::pegs_on;
+use super::notation::{Notation, pegs_on};
 use super::shape::Shape;
 use super::{Board, Hole, Lattice, Position, Problem};
 
@@ -92,7 +92,7 @@ pub(crate) fn built_in_shapes() -> impl Iterator<Item = Shape> {
 impl Board {
     /// The French board of 37 holes.
     pub fn french() -> Self {
-        Self::new(BOARDS[0].name, BOARDS[0].shape())
+        Self::new(BOARDS[0].name, BOARDS[0].shape(), Notation::default())
     }
 
     /// A built-in board: `french` (or `european`), `english`, `wiegleb` (or `german`), `diamond41`,
@@ -112,6 +112,7 @@ impl Board {
     }
 
     /// `None` if `name` does not have the form of a built-in board's name.
+    #[doc(hidden)]
     pub fn built_in(name: &str) -> Option<Result<Self, Error>> {
         let name = name.trim().to_ascii_lowercase();
         let name = ALIASES.iter().find(|alias| alias.0 == name).map_or(&*name, |alias| alias.1);
@@ -135,7 +136,7 @@ impl Board {
         let name = (FAMILIES.iter().find_map(|family| family.name_of(&shape)))
             .or_else(|| BOARDS.iter().find(is_it).map(|it| it.name.into()))
             .or_else(|| shape.is_full().then(|| format!("rect{}x{}", shape.width, shape.height)));
-        Self::new(name.as_deref().unwrap_or(CUSTOM), shape)
+        Self::new(name.as_deref().unwrap_or(CUSTOM), shape, Notation::default())
     }
 
     /// The same rows and columns of holes, with the jumps of `lattice`. The holes are numbered as
@@ -173,6 +174,7 @@ impl Board {
     }
 
     /// The full board less its customary vacancy. Rectangles and custom boards have none.
+    #[doc(hidden)]
     pub fn customary_start(&self) -> Option<Position> {
         let vacancy = match BoardFamily::of(self.name()) {
             Some((family, _)) if family.starts_at_centre => self.centre()?,
@@ -214,6 +216,7 @@ impl Board {
     }
 
     /// `the French board of 37 holes`, by which a reader sees which board was understood.
+    #[doc(hidden)]
     pub fn described(&self) -> String {
         let name = if self.name() == CUSTOM { "a custom board".into() } else { self.called() };
         format!("{name} of {}{}", counted(self.holes().len() as u64, "hole"), self.lattice_suffix())
@@ -297,6 +300,7 @@ impl Problem {
     }
 
     /// A heading: the board, and the built-in puzzle if this is one.
+    #[doc(hidden)]
     pub fn title(&self) -> String {
         let board = self.board.called() + &self.board.lattice_suffix();
         let plain = &self.board.in_notation(Default::default());
@@ -311,6 +315,7 @@ impl Problem {
     }
 
     /// The line above a text answer: the board, and the start in brief.
+    #[doc(hidden)]
     pub fn heading(&self) -> String {
         let (board, vacant) = (&self.board, self.board.complement(self.start));
         let pegs = counted(self.start.len() as u64, "peg");

@@ -43,11 +43,13 @@ impl Board {
         self.draw_in(position, Glyphs::LETTERS)
     }
 
+    #[doc(hidden)]
     pub fn draw_in(&self, position: Position, glyphs: Glyphs) -> String {
         self.draw_legibly(1, |hole| glyphs.of(position, hole))
     }
 
     /// As [`Board::draw_in`], with the rows lined up on a terminal even in wide glyphs.
+    #[doc(hidden)]
     pub fn draw_for_terminal(&self, position: Position, glyphs: Glyphs) -> String {
         self.draw_legibly(if is_wide(glyphs.peg) { 2 } else { 1 }, |hole| glyphs.of(position, hole))
     }
@@ -76,6 +78,7 @@ impl Board {
     }
 
     /// The line that names the lattice below a picture, if the board's name does not imply it.
+    #[doc(hidden)]
     pub fn lattice_line(&self) -> String {
         self.stated_lattice().map_or_else(String::new, |it| format!("{LATTICE_KEY}: {it}\n"))
     }

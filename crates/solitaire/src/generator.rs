@@ -94,6 +94,7 @@ impl Generator {
     }
 
     /// The sentence for puzzles that ended after only `found`.
+    #[doc(hidden)]
     pub fn shortfall(&self, found: usize) -> String {
         let kind = [self.grade.map(Grade::name), self.unique.then_some("uniquely solved")];
         let kind: String = kind.into_iter().flatten().map(|word| format!("{word} ")).collect();

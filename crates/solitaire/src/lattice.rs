@@ -25,8 +25,9 @@ pub enum Lattice {
 }
 
 impl Lattice {
-    pub const ALL: [Self; 3] = [Self::Square, Self::Diagonal, Self::Triangular];
+    pub(crate) const ALL: [Self; 3] = [Self::Square, Self::Diagonal, Self::Triangular];
 
+    #[doc(hidden)]
     pub fn name(self) -> &'static str {
         match self {
             Self::Square => "square",

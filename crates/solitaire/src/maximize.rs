@@ -1,9 +1,7 @@
 //! The questions that ask for the most of something.
 
-use pegplan_base::Error;
 use pegplan_planning::EngineChoice;
 
-use super::setup::{Setup, Stated};
 use super::{Engine, Options, Problem};
 
 /// What [`Problem::maximize`] is to make greatest.
@@ -17,13 +15,14 @@ pub enum Maximize {
 }
 
 impl Maximize {
-    pub const ALL: [Self; 2] = [Self::Pegs, Self::Sweep];
+    pub(crate) const ALL: [Self; 2] = [Self::Pegs, Self::Sweep];
 
     /// Why it does not go with any `minimize`.
-    pub const ONE_MEASURE: &str = "a line is chosen by one measure: maximize or minimize, not both";
+    pub(crate) const ONE_MEASURE: &str =
+        "a line is chosen by one measure: maximize or minimize, not both";
 
     /// Its name in flags and JSON.
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Pegs => "pegs",
             Self::Sweep => "sweep",
@@ -31,17 +30,9 @@ impl Maximize {
     }
 
     /// The one of this name, or the mend.
-    pub fn named(name: &str) -> Result<Self, String> {
+    pub(crate) fn named(name: &str) -> Result<Self, String> {
         let found = Self::ALL.into_iter().find(|it| it.name().eq_ignore_ascii_case(name.trim()));
         found.ok_or_else(|| "use pegs or sweep".into())
-    }
-
-    /// The problem to ask it of. To strand pegs, a named puzzle's own goal is set aside.
-    pub fn stated(self, setup: Setup) -> Result<Stated, Error> {
-        let heeds_goal = self != Self::Pegs || setup.goal.is_some();
-        let mut stated = setup.resolve()?;
-        stated.problem.goal = stated.problem.goal.filter(|_| heeds_goal);
-        Ok(stated)
     }
 
     pub(super) fn check(self, problem: &Problem, options: &Options) -> Result<(), String> {

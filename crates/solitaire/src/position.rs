@@ -125,6 +125,7 @@ impl Position {
     }
 
     /// Plays a jump known to be legal, or takes back one known to have been played.
+    #[doc(hidden)]
     pub fn toggled(self, jump: Jump) -> Self {
         Self(self.0 ^ jump.bits())
     }

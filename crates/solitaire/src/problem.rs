@@ -9,7 +9,7 @@ use super::{Board, Position};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
     pub(crate) board: Board,
-    pub start: Position,
+    pub(crate) start: Position,
     pub(crate) goal: Option<Position>,
 }
 
@@ -41,6 +41,7 @@ impl Problem {
     }
 
     /// The same aim from another position.
+    #[doc(hidden)]
     pub fn starting_at(&self, start: Position) -> Self {
         Self { start, ..self.clone() }
     }

@@ -9,17 +9,13 @@ pub struct IllegalJump {
     index: usize,
     from: Hole,
     to: Hole,
-    cause: Cause,
+    pub(crate) cause: Cause,
 }
 
 impl IllegalJump {
     /// Its place in the list, from 0.
     pub fn index(&self) -> usize {
         self.index
-    }
-
-    pub(crate) fn cause(&self) -> Cause {
-        self.cause
     }
 }
 
@@ -72,7 +68,7 @@ impl Board {
     }
 
     /// Each jump with the position after it.
-    pub fn trace(
+    pub(crate) fn trace(
         &self,
         start: Position,
         jumps: &[(Hole, Hole)],

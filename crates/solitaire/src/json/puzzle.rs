@@ -55,6 +55,6 @@ impl ShortfallRecord {
 impl Puzzle {
     /// The line that `plan generate` prints.
     pub fn to_json(&self) -> String {
-        serde_json::to_string(&PuzzleRecord::new(self)).expect("the record has only text keys")
+        pegplan_question::json(&PuzzleRecord::new(self))
     }
 }

@@ -1,20 +1,13 @@
 //! What the adviser makes of a game, and how it says so.
 
-use pegplan_base::Stop;
 use pegplan_base::text::counted;
 
 use super::analyst::{Analyst, Prospect};
-use super::{AdviceRequest, Game, Reply};
+use super::{AdviceRequest, Game, Play, Reply};
 use crate::Jump;
 
-pub(super) enum Advice {
-    Winnable(Vec<Jump>),
-    Lost(Blame),
-    Unknown(Stop, Vec<Jump>),
-}
-
 /// Where a game was lost. Jumps count from 1.
-pub(super) enum Blame {
+enum Blame {
     Start,
     Jump {
         number: usize,
@@ -25,25 +18,19 @@ pub(super) enum Blame {
     StillSought,
 }
 
-impl Advice {
-    /// `None` while the analyst is at work on the present position.
-    pub(super) fn on(game: &Game, analyst: &mut Analyst) -> Option<Self> {
-        if game.is_plainly_won() {
-            return Some(Self::Winnable(Vec::new()));
-        }
-        Some(match analyst.verdict(game.position())? {
-            Prospect::Winnable(line) => Self::Winnable(line),
-            Prospect::Lost => Self::Lost(Blame::in_lost(game, analyst)),
-            Prospect::Unknown(stop, line) => Self::Unknown(stop, line),
-        })
-    }
-
-    pub(super) fn reply(self, question: AdviceRequest, game: &Game) -> Reply {
+impl Play {
+    /// The answer, or `None` while the analysis runs. Ask again to learn whether it is done.
+    pub(crate) fn ask(&mut self, question: AdviceRequest) -> Option<Reply> {
+        let Self { game, analyst } = self;
+        let prospect = match game.is_plainly_won() {
+            true => Prospect::Winnable(Vec::new()),
+            false => analyst.verdict(game.position())?,
+        };
         let leaving = |line: &[Jump]| counted((game.position().len() - line.len()) as u64, "peg");
-        let is_partial = matches!(self, Self::Lost(Blame::StillSought));
-        let (text, line) = match self {
-            Self::Winnable(line) if line.is_empty() => (game.victory(), line),
-            Self::Winnable(line) => {
+        let mut is_partial = false;
+        let (text, line) = match prospect {
+            Prospect::Winnable(line) if line.is_empty() => (game.victory(), line),
+            Prospect::Winnable(line) => {
                 let jumps = counted(line.len() as u64, "more jump");
                 let text = match question {
                     AdviceRequest::Hint => format!("Hint: {} keeps the game winnable.", line[0]),
@@ -55,8 +42,12 @@ impl Advice {
                 };
                 (text, line)
             }
-            Self::Lost(blame) => (blame.sentence(game), Vec::new()),
-            Self::Unknown(stop, line) => {
+            Prospect::Lost => {
+                let blame = Blame::in_lost(game, analyst);
+                is_partial = matches!(blame, Blame::StillSought);
+                (blame.sentence(game), Vec::new())
+            }
+            Prospect::Unknown(stop, line) => {
                 let best = line.first().map_or(String::new(), |first| {
                     format!(
                         " The best line found starts with {first} and leaves {}.",
@@ -66,7 +57,7 @@ impl Advice {
                 (format!("It is unknown whether the game can be won: {stop}.{best}"), line)
             }
         };
-        Reply { text, is_partial, line }
+        Some(Reply { text, is_partial, line })
     }
 }
 

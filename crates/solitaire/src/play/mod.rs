@@ -12,7 +12,6 @@ mod screen;
 #[cfg(test)]
 mod tests;
 
-use advice::Advice;
 use analyst::Analyst;
 pub(crate) use command::AdviceRequest;
 pub use command::Command;
@@ -56,7 +55,7 @@ impl Play {
                     let (from, to) = pairs[illegal.index()];
                     format!(
                         "Nothing was played, because {from}-{to} is illegal: {}.",
-                        illegal.cause()
+                        illegal.cause
                     )
                 };
                 format!("Played {}.", game.play(pairs).map_err(refusal)?.iter().join(" "))
@@ -80,11 +79,6 @@ impl Play {
             _ => String::new(),
         };
         Ok([done].into_iter().chain(game.ending()).join(" ").trim().into())
-    }
-
-    /// The answer, or `None` while the analysis runs. Ask again to learn whether it is done.
-    pub(crate) fn ask(&mut self, question: AdviceRequest) -> Option<Reply> {
-        Advice::on(&self.game, &mut self.analyst).map(|advice| advice.reply(question, &self.game))
     }
 
     /// As [`Play::ask`], but only the whole answer, and never one that depends on which of two

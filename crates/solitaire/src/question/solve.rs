@@ -117,7 +117,10 @@ impl Question for Solve {
             let (limit, distinct) = (self.limit, self.distinct);
             return Ok(SolveReply::All(Listing { stated: setup.resolve()?, limit, distinct }));
         } else if let Some(what) = self.maximize {
-            let Stated { problem, note } = what.stated(setup)?;
+            // To strand pegs, a named puzzle's own goal is set aside.
+            let heeds_goal = what != Maximize::Pegs || setup.goal.is_some();
+            let Stated { mut problem, note } = setup.resolve()?;
+            problem.goal = problem.goal.filter(|_| heeds_goal);
             (problem.maximize(what, &options.limits(asker.limits(PLAN_TIMEOUT)))?, note)
         } else {
             let Stated { problem, note } = setup.resolve()?;

@@ -90,7 +90,7 @@ pub struct Hints {
 }
 
 /// The jumps that keep the goal, or the fewest pegs, in reach.
-pub fn winning_jumps(problem: &Problem, budget: &Budget) -> Hints {
+pub(crate) fn winning_jumps(problem: &Problem, budget: &Budget) -> Hints {
     let mut hints = Hints {
         winning: Vec::new(),
         undecided: problem.board.legal_jumps(problem.start),

@@ -112,7 +112,8 @@ impl<W: Word> Bitboard<W> {
                 pattern: W::from_bits(1 | 1 << second | 1 << third),
             });
         let pairs = by_offsets(board, &axes).into_iter();
-        let territories = largest_territories(board);
+        let mut territories = sorted_by_key(&board.territories(), |holes| !(holes.len() as u64));
+        territories.truncate(MAX_TERRITORIES);
         Self {
             triples: triples.collect(),
             pairs: pairs.map(|([_, shift], firsts)| (shift, W::from_bits(firsts))).collect(),
@@ -150,12 +151,6 @@ impl<W: Word> Bitboard<W> {
     pub(crate) fn can_supply(&self, pegs: W, goal: W) -> bool {
         self.territories.iter().all(|&holes| (pegs & holes).count() >= (goal & holes).count())
     }
-}
-
-fn largest_territories(board: &Board) -> Vec<Position> {
-    let mut territories = sorted_by_key(&board.territories(), |holes| !(holes.len() as u64));
-    territories.truncate(MAX_TERRITORIES);
-    territories
 }
 
 /// Groups the runs of `N` holes along `axes` by how far their bits are from the first's. Each group

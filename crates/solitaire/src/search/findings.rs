@@ -30,10 +30,6 @@ impl Solutions {
 pub(super) type MarkReachable<'a> = &'a (dyn Fn(&[Position]) -> Vec<bool> + Sync);
 
 impl Counts {
-    pub(super) fn new(by_pegs: Vec<u64>, finishes: Vec<Hole>) -> Self {
-        Self { by_pegs, finishes, solutions: None }
-    }
-
     /// The positions that the start leads to, itself included.
     pub fn reachable(&self) -> u64 {
         self.by_pegs.iter().sum()

@@ -22,13 +22,11 @@ mod review;
 mod tests;
 mod uniqueness;
 
-pub use adviser::winning_jumps;
-pub(crate) use adviser::{Adviser, Hints, brief_answer};
+pub(crate) use adviser::{Adviser, Hints, brief_answer, winning_jumps};
 pub(crate) use count::Counted;
 pub use findings::Counts;
 pub(crate) use growth::{Growth, Miss};
 pub(crate) use listing::{Listing, count_distinct};
 pub(crate) use optimize::{fewest_moves, longest_sweep, most_stranded};
-pub(crate) use portfolio::full_answer;
-pub use portfolio::search;
+pub(crate) use portfolio::{full_answer, search};
 pub(crate) use review::{Review, review};

@@ -28,7 +28,7 @@ const BRIEF_POSITIONS: u64 = 1 << 14;
 const TABLE_BYTES_PER_POSITION: u64 = 1 << 10;
 
 /// Decides a problem that has passed the peg count and class checks, and names the engine that did.
-pub fn search(problem: &Problem, engine: Engine, budget: &Budget) -> (Outcome, Engine) {
+pub(crate) fn search(problem: &Problem, engine: Engine, budget: &Budget) -> (Outcome, Engine) {
     let mut portfolio = Portfolio::new(problem, budget);
     let outcome = match engine {
         Engine::Greedy => portfolio.beam(usize::MAX).and_then(decided),
@@ -154,7 +154,7 @@ impl<'a> Portfolio<'a> {
 
     fn escalate(&mut self) -> Result<Outcome, Stop> {
         // Laying out the dense search costs more than the narrow beams do.
-        if let Some(outcome) = self.narrow_beams()? {
+        if let Some(outcome) = unless_out_of_memory(self.beam(NARROW_WIDTH))? {
             return Ok(outcome);
         }
         let table_bytes = dense::table_bytes(&self.problem.board).unwrap_or(u64::MAX);
@@ -180,17 +180,13 @@ impl<'a> Portfolio<'a> {
     }
 
     fn brief_steps(&mut self) -> Result<Option<Outcome>, Stop> {
-        if let Some(outcome) = self.narrow_beams()? {
+        if let Some(outcome) = unless_out_of_memory(self.beam(NARROW_WIDTH))? {
             return Ok(Some(outcome));
         }
         match self.quick_proofs(BRIEF_WIDTH)? {
             None => unless_out_of_memory(self.levels(BRIEF_POSITIONS)),
             decided => Ok(decided),
         }
-    }
-
-    fn narrow_beams(&mut self) -> Result<Option<Outcome>, Stop> {
-        unless_out_of_memory(self.beam(NARROW_WIDTH))
     }
 
     /// Pagoda weights, beams up to `widest`, and exits.

@@ -124,7 +124,8 @@ impl<'a> DenseSearch<'a> {
         let finishes = self.descend(&mut pass, 1)?.iter().fold(0, |all, end| all | end.0);
         let mut by_pegs = pass.by_pegs();
         by_pegs.truncate(start.len() + 1);
-        Ok((Counts::new(by_pegs, board.pegs(Position(finishes))), pass.table))
+        let finishes = board.pegs(Position(finishes));
+        Ok((Counts { by_pegs, finishes, solutions: None }, pass.table))
     }
 
     /// The positions on a line from the start to the goal, or to any position of the fewest pegs.
@@ -164,25 +165,6 @@ impl<'a> DenseSearch<'a> {
     pub(crate) fn most_bytes(&self, tables: u64) -> u64 {
         let indexes = 2 * self.layout.run_count() * (size_of::<usize>() + size_of::<bool>());
         ((tables * table::stored_bytes(1) as u64) << self.layout.split.inner.len()) + indexes as u64
-    }
-
-    fn pass(
-        &self,
-        direction: PassDirection,
-        seeds: &[Position],
-        forgets: bool,
-    ) -> Result<Pass, Stop> {
-        let mut pass = Pass::new(
-            &self.problem.board,
-            &self.layout,
-            self.kernel,
-            direction,
-            seeds,
-            self.memory.beside(),
-            self.budget,
-        )?;
-        pass.forgets = forgets;
-        Ok(pass)
     }
 
     /// Takes a forward pass to its end, and returns its sparsest positions of at most `pegs` pegs.

@@ -1,23 +1,22 @@
 //! One pass over the tiers, which fills a table with all that its seeds lead to.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use itertools::Itertools;
 use pegplan_base::Stop;
 use pegplan_base::cpu::{accelerated, prefetch};
 use pegplan_base::limits::Budget;
-use pegplan_base::meter::Reservation;
 
+use super::DenseSearch;
 use super::block::Block;
 use super::census::Census;
 use super::kernel::{Gather, Kernel, Upcoming};
-use super::layout::{BlockAddress, BlockRun, Layout};
+use super::layout::{BlockAddress, BlockRun};
 use super::links::{Links, PassDirection};
 use super::table::Table;
+use crate::Position;
 use crate::search::parallel;
-use crate::{Board, Position};
 
 /// A tier of fewer blocks is done before a thread would have started.
 pub(super) const BLOCKS_WORTH_THREADS: usize = if cfg!(test) { 8 } else { 1 << 14 };
@@ -48,17 +47,15 @@ pub(super) struct Pass {
     workers: Vec<Worker>,
 }
 
-impl Pass {
+impl DenseSearch<'_> {
     /// `seeds` must be of the layout's class.
-    pub(super) fn new(
-        board: &Board,
-        layout: &Arc<Layout>,
-        kernel: Kernel,
+    pub(super) fn pass(
+        &self,
         direction: PassDirection,
         seeds: &[Position],
-        memory: Reservation,
-        budget: &Budget,
-    ) -> Result<Self, Stop> {
+        forgets: bool,
+    ) -> Result<Pass, Stop> {
+        let (layout, memory) = (&self.layout, self.memory.beside());
         let mut wanted = memory.reserved(layout.run_count())?;
         wanted.resize_with(layout.run_count(), AtomicBool::default);
         let tiers = seeds.iter().map(|&seed| layout.weight(seed) as isize);
@@ -69,18 +66,16 @@ impl Pass {
             .map(|&seed| layout.address(seed).expect("seeds are of the class"))
             .into_group_map_by(|address| address.run);
         seeds.keys().for_each(|&run| *wanted[layout.number(run)].get_mut() = true);
-        let workers: Vec<Worker> = (0..budget.threads())
+        let workers: Vec<Worker> = (0..self.budget.threads())
             .map(|number| Worker { number, scratch: Vec::new(), census: None })
             .collect();
-        let (table, links) = (
-            Table::new(layout.clone(), workers.len(), memory)?,
-            Links::new(board, layout, direction),
-        );
-        Ok(Self {
+        let table = Table::new(layout.clone(), workers.len(), memory)?;
+        let (links, kernel) = (Links::new(&self.problem.board, layout, direction), self.kernel);
+        Ok(Pass {
             table,
             positions: 0,
             tier,
-            forgets: false,
+            forgets,
             direction,
             links,
             kernel,
@@ -89,7 +84,9 @@ impl Pass {
             workers,
         })
     }
+}
 
+impl Pass {
     /// Counts the positions by their pegs from now on.
     pub(super) fn take_census(&mut self) {
         let census = Census::new(&self.table.layout);

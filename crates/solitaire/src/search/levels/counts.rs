@@ -42,7 +42,7 @@ impl Levels<'_> {
         let holes = self.problem.board.holes().iter().copied();
         let finishes =
             holes.filter(|hole| last.positions.find(self.least(Position(hole.bit()))).is_some());
-        Ok(Some(Counts::new(by_pegs, finishes.collect())))
+        Ok(Some(Counts { by_pegs, finishes: finishes.collect(), solutions: None }))
     }
 
     /// Counts the solutions, which leave `pegs` pegs, unless that takes over `most` positions.

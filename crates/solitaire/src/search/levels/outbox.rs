@@ -16,7 +16,7 @@ pub(super) struct Entry<W: Copy, V: Copy> {
 
 pub(super) struct Outbox<W: Copy, V: Copy> {
     /// There are two to the power of this many shards.
-    bits: u32,
+    pub(super) bits: u32,
     /// The first of the shards that are open. Entries for the others are dropped.
     first: usize,
     /// Entries that are yet to be dealt, each with the index of its room. To make them and to deal
@@ -59,14 +59,11 @@ impl<W: Word, V: Copy + Default> Outbox<W, V> {
     /// Empties it, and opens the shards from `first` on.
     pub(super) fn open_at(&mut self, first: usize) {
         self.first = first;
-        self.free = rooms(self.spilled.len(), self.room);
+        self.free =
+            (0..self.spilled.len() + 1).map(|at| at * self.room..(at + 1) * self.room).collect();
         for spilled in &mut self.spilled {
             self.memory.refund(size_of_val(&std::mem::take(spilled)[..]));
         }
-    }
-
-    pub(super) fn bits(&self) -> u32 {
-        self.bits
     }
 
     #[inline(always)]
@@ -108,8 +105,4 @@ impl<W: Word, V: Copy + Default> Outbox<W, V> {
         let room = shard - self.first;
         [&self.slots[room * self.room..self.free[room].start], &self.spilled[room]]
     }
-}
-
-fn rooms(open: usize, size: usize) -> Vec<Range<usize>> {
-    (0..open + 1).map(|room| room * size..(room + 1) * size).collect()
 }

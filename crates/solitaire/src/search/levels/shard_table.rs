@@ -43,7 +43,7 @@ impl<W: Listed, V: LineSummary<W>> ShardTable<W, V> {
         }
         for outbox in outboxes {
             for part in &outbox.shard(shard) {
-                self.insert(part, outbox.bits(), slots);
+                self.insert(part, outbox.bits, slots);
             }
         }
         let distinct = self.drain(slots);

@@ -88,7 +88,7 @@ pub struct PlacementCountRecord {
 
 impl PlacementCountRecord {
     /// Zero answers a count like any other number.
-    pub fn of_count(problem: &Problem, counts: &Tally) -> Self {
+    pub(crate) fn of_count(problem: &Problem, counts: &Tally) -> Self {
         Self {
             status: if counts.stop().is_some() { "unknown" } else { "solved" },
             problem: ProblemRecord::new(problem),
@@ -101,12 +101,6 @@ impl PlacementCountRecord {
             seconds: seconds(counts.elapsed()),
             format: FORMAT,
         }
-    }
-
-    /// An empty list is a proven no.
-    fn of_list(problem: &Problem, counts: &Tally) -> Self {
-        let record = Self::of_count(problem, counts);
-        if record.count == Some(0) { Self { status: "impossible", ..record } } else { record }
     }
 }
 
@@ -130,12 +124,17 @@ impl PlacementList {
 
     /// The list need not be held in memory, so the other keys can only follow it.
     pub fn close(self, problem: &Problem, counts: &Tally, out: &mut impl Write) -> io::Result<()> {
-        let keys = serde_json::to_string(&PlacementCountRecord::of_list(problem, counts))?;
+        let mut record = PlacementCountRecord::of_count(problem, counts);
+        // An empty list is a proven no.
+        if record.count == Some(0) {
+            record.status = "impossible";
+        }
+        let keys = serde_json::to_string(&record)?;
         writeln!(out, "{}],{}", self.opening.unwrap_or_default(), &keys[1..])
     }
 }
 
-pub fn check_record(problem: &Problem, fault: Option<Fault>) -> Value {
+pub(crate) fn check_record(problem: &Problem, fault: Option<Fault>) -> Value {
     json!({ "legal": fault.is_none(), "n": problem.size(), "reason": fault.map(fault_record) })
 }
 

@@ -12,9 +12,9 @@ use super::{Engine, Jump, Maximize, Outcome, Position, Problem, Reason};
 #[derive(Clone, Debug)]
 pub struct Answer {
     problem: Problem,
-    pub outcome: Outcome,
+    pub(crate) outcome: Outcome,
     end: Position,
-    least_moves: Option<usize>,
+    pub(crate) least_moves: Option<usize>,
     /// The bound, if the question was for at most so many pegs and its answer is not the fewest.
     pub(crate) most_pegs: Option<usize>,
     pub(crate) maximized: Option<Maximize>,
@@ -25,7 +25,7 @@ pub struct Answer {
 
 impl Answer {
     /// The only way to an answer, so that no plan escapes the replay.
-    pub fn new(
+    pub(crate) fn new(
         problem: &Problem,
         outcome: Outcome,
         engine: Engine,
@@ -56,10 +56,6 @@ impl Answer {
             )));
         }
         Ok(answer)
-    }
-
-    pub(super) fn with_least_moves(self, least_moves: Option<usize>) -> Self {
-        Self { least_moves, ..self }
     }
 
     pub(super) fn maximizing(self, what: Maximize, upper_bound: Option<usize>) -> Self {

@@ -11,10 +11,6 @@ use super::position::Label;
 use super::search::{Review, review};
 use super::{Board, Hole, Jump, Position, Problem};
 
-/// Why the two cannot be asked for together.
-pub const NO_REVIEW_IN_REVERSE: &str =
-    "a review judges jumps as they are played, so it does not go with taking them back";
-
 /// What came of them. It serialises as `plan apply --json` prints it.
 #[derive(Serialize)]
 pub struct Applied {
@@ -99,7 +95,7 @@ impl Applied {
     }
 
     /// Also finds where the game was lost, if its jumps were played and are legal.
-    pub fn reviewed(self, problem: &Problem, budget: &Budget) -> Self {
+    pub(crate) fn reviewed(self, problem: &Problem, budget: &Budget) -> Self {
         let Some(jumps) = &self.jumps else { return self };
         match review(problem, jumps, budget) {
             Ok((review, pegs)) => {

@@ -23,7 +23,7 @@ fn exit_codes_and_what_they_say() {
         ("--goal 51", 1, "Impossible. "),
         ("--goal 51 --engine sat", 1, "Impossible. "),
         ("--vacant 44 --goal 44", 1, "different classes"),
-        ("--start 35 --goal 35,45", 1, "removes a peg"),
+        ("--start 35,45 --goal 35,45,55", 1, "removes a peg"),
         ("--goal ''", 1, "never becomes empty"),
         ("apply --jumps '35-33 35-55'", 1, "jump 2 (35-55) is illegal: there is no peg on 35"),
         ("apply --jumps 35-53", 1, "two holes along a line"),

@@ -5,6 +5,7 @@ mod cli;
 mod counts;
 mod drawings;
 mod engines;
+mod explanations;
 mod game;
 mod outputs;
 mod play;

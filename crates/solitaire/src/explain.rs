@@ -11,18 +11,48 @@ use super::class::is_odd;
 use super::{Position, Problem, Reason};
 
 impl Reason {
-    /// A few sentences. `pegs` is the number left by the best line, where the fewest were asked for.
+    /// One plain sentence, and then the proof. `pegs` is the number left by the best line, where
+    /// the fewest were asked for.
     pub(crate) fn sentence(&self, problem: &Problem, pegs: usize) -> String {
+        let gist = self.gist(problem, pegs);
+        [gist].into_iter().chain(self.proof(problem, pegs)).join(" ")
+    }
+
+    /// What the proof comes to, in no word that a player would have to look up.
+    fn gist(&self, problem: &Problem, pegs: usize) -> String {
+        let Some(goal) = problem.goal else {
+            return if is_stuck(problem) {
+                "No peg can jump, so none can be taken off.".into()
+            } else {
+                format!("Every way of playing leaves at least {}.", counted(pegs as u64, "peg"))
+            };
+        };
+        match self {
+            Self::PegCount if goal.is_empty() => "The board never becomes empty.",
+            _ if is_stuck(problem) => "No peg can jump, and this is not the goal.",
+            Self::PegCount => "There are too few pegs for the goal.",
+            Self::Class { .. } => "The pegs can never end on the goal's holes, in whatever order they jump.",
+            Self::Pagoda { .. } | Self::Exits { .. } => {
+                "The pegs are so placed that reaching the goal would use up more of them than can be spared."
+            }
+            Self::Exhausted { .. } | Self::Unsat { .. } => "Every way of playing misses the goal.",
+        }
+        .into()
+    }
+
+    /// None where the gist is the whole proof.
+    fn proof(&self, problem: &Problem, pegs: usize) -> Option<String> {
         let start = problem.start;
         let fewer = format!("ends on fewer than {}", counted(pegs as u64, "peg"));
         let aim = if problem.goal.is_some() { "reaches the goal" } else { &fewer };
-        match (self, problem.goal) {
+        Some(match (self, problem.goal) {
             (Self::PegCount, Some(goal)) if goal.is_empty() => {
-                "Every jump leaves the peg that jumped, so the board never becomes empty.".into()
+                "Every jump leaves the peg that jumped.".into()
             }
+            (Self::PegCount | Self::Exhausted { .. }, _) if is_stuck(problem) => return None,
             (Self::PegCount, goal) => format!(
-                "Every jump removes a peg, so {} cannot become a different position of {}.",
-                counted(start.len() as u64, "peg"),
+                "Every jump removes a peg, so the start needs more pegs than the goal. But the start has {} and the goal {}.",
+                start.len(),
                 goal.map_or(pegs, Position::len)
             ),
             (Self::Class { parities }, Some(goal)) => {
@@ -32,15 +62,15 @@ impl Reason {
                     format!("{} ({parity})", (position.0 & holes.0).count_ones())
                 };
                 format!(
-                    "The start and the goal are in different classes: every jump changes two of the marked holes or \
-                     none, so the number of pegs on them stays odd or stays even, but the start has {} and the goal {}.",
+                    "Count the pegs on the marked holes. Every jump changes two of those holes or none, so the count stays \
+                     odd or stays even. But the start has {} and the goal {}: they are in different classes.",
                     on(start),
                     on(goal)
                 )
             }
             (Self::Class { .. }, None) => format!(
-                "No jump changes a position's class (whether its pegs on certain sets of holes are odd or even in number), and the \
-                 start's class holds no position of fewer than {}.",
+                "On certain sets of holes, the number of pegs stays odd or stays even whatever is played. No position of \
+                 fewer than {} matches the start on all of those sets.",
                 counted(pegs as u64, "peg")
             ),
             (Self::Pagoda { weights }, goal) => {
@@ -53,31 +83,31 @@ impl Reason {
                 )
             }
             (Self::Exits { certificate }, _) => match &certificate.0 {
-                Refuted::Goal(_) => {
-                    self.shown_case(problem).map(|case| case.sentence()).unwrap_or_default()
-                }
+                Refuted::Goal(_) => self.shown_case(problem)?.sentence(),
                 Refuted::Finishes(finishes) => format!(
-                    "A line that {fewer} would pass through a position of {}. Each of those that the start's class allows \
-                     is ruled out by weights on the holes: {}.",
+                    "A game that left fewer would pass through a position of {}. Each of those is ruled out, by counting \
+                     the pegs on certain holes or by giving each hole a weight: {}.",
                     counted(finishes.pegs as u64, "peg"),
                     if finishes.goals.is_empty() {
-                        "no jump raises the total weight of the pegs, and it outweighs the start"
+                        "no jump raises the total weight of the pegs, and the position outweighs the start"
                     } else {
-                        "the jumps that no line to it can avoid, the exits of certain regions, lose more weight than there is to lose"
+                        "the jumps that are needed to get there lose more weight than the start can spare"
                     }
                 ),
             },
+            (Self::Exhausted { positions: ..=1 }, _) => {
+                format!("A complete search found no first jump after which any line {aim}.")
+            }
             (Self::Exhausted { positions }, _) => format!(
-                "An exhaustive search of {} {} shows that no line {aim}.",
-                grouped(u128::from(*positions)),
-                if *positions == 1 { "position" } else { "positions" }
+                "A complete search, through {} positions, found no line that {aim}.",
+                grouped(u128::from(*positions))
             ),
             (Self::Unsat { horizon, unconfirmed }, _) => format!(
                 "The formula for {}, enough for every plan, is unsatisfiable, so no line {aim}.{}",
                 counted(*horizon as u64, "step"),
                 if *unconfirmed { format!(" {UNCONFIRMED}") } else { String::new() }
             ),
-        }
+        })
     }
 
     /// The marks or weights that the sentences speak of, drawn on the board, and any regions.
@@ -99,4 +129,8 @@ impl Reason {
             _ => None,
         }
     }
+}
+
+fn is_stuck(problem: &Problem) -> bool {
+    problem.board.legal_jumps(problem.start).is_empty()
 }

@@ -76,21 +76,20 @@ impl Case<'_> {
         let opening = match self.cases {
             1 => String::new(),
             cases => format!(
-                "The proof has {cases} cases, by how often certain jumps are played, and this is the one in which {}. ",
+                "The proof has {cases} cases, by how often certain jumps are played. This is the case in which {}. ",
                 self.assumed.iter().map(|assumption| assumption.words()).join(" and ")
             ),
         };
         let exits = if self.leaf.regions.is_empty() {
             ""
         } else {
-            "The first jump to touch a region must find it as it is at the start, and the last must leave it as it is in the goal. \
-             The jumps that can do so are the region's exits. "
+            " To see which jumps cannot be avoided, take a region: a set of holes that has to change. The first jump to touch it \
+             must find it as it is at the start, and the last must leave it as it is in the goal. The jumps that can do so are its exits."
         };
         format!(
-            "{opening}{exits}Add up these weights over the holes that hold a peg: the start weighs {start} and the goal {goal}, \
-             so a solution would lose exactly {}. But the {} that it cannot avoid lose at least {}, and no other jump wins any back.",
+            "{opening}Add up these weights over the holes that hold a peg. The start weighs {start} and the goal {goal}, so a solution \
+             would lose exactly {}. But the jumps that it cannot avoid lose at least {}, and no other jump wins any back.{exits}",
             start - goal,
-            if self.assumed.is_empty() { "exits" } else { "jumps" },
             self.least_loss()
         )
     }

@@ -38,7 +38,7 @@ use serde_json::value::RawValue;
 use crate::domains::with_domains;
 
 /// Answers a request: one JSON object, as a line of `plan batch` is. The reply is the object that
-/// the command prints with `--json`. `docs/requests.md` lists the keys.
+/// the command prints with `--json`. `docs/reference/requests.md` lists the keys.
 ///
 /// The request's `timeout`, `memory` and `threads` can tighten `limits`, but not loosen them. Where
 /// neither has a timeout, it is the command's: 30 seconds to find a plan. Reaching a limit is no

@@ -55,7 +55,7 @@ def test_a_classic_problem_gets_its_answer(case, capsys):
 
 def test_the_examples_in_the_docs_run(monkeypatch):
     monkeypatch.chdir(ROOT)
-    manual = str(ROOT / "docs" / "python.md")
+    manual = str(ROOT / "docs/reference/python.md")
     loose = doctest.NORMALIZE_WHITESPACE | doctest.ELLIPSIS
     for result in (
         doctest.testmod(solitaire),

@@ -77,7 +77,7 @@ def test_the_types_and_the_manual_have_every_key():
         return str(raised.value).split(after)[1].split(", ")
 
     keys = {"expect", "tag", "rating"}
-    manual = set(re.findall(r"`(\w+)`", (ROOT / "docs" / "requests.md").read_text()))
+    manual = set(re.findall(r"`(\w+)`", (ROOT / "docs/reference/requests.md").read_text()))
     for domain in "solitaire", "queens", "hanoi", "pddl":
         for ask in listed("it has ", domain=domain, ask="?"):
             assert ask in manual

@@ -93,7 +93,7 @@ fn a_core_is_part_of_the_formula_and_needs_each_of_its_clauses() {
 
 #[test]
 fn an_explanation_says_what_is_proved_and_a_plan_needs_none() {
-    let manual = include_str!("../../docs/formulas.md");
+    let manual = include_str!("../../docs/tutorials/sat.md");
     let run = plan("hanoi 2 --steps 1 --explain");
     assert!(run.out.starts_with("No plan fits") && manual.contains(&run.out), "{}", run.out);
     let run = plan("hanoi 2 --steps 3 --explain --json");

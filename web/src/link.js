@@ -1,4 +1,5 @@
-// A game as text, which is both the end of a link and what is saved. docs/browser.md has the format.
+// A game as text, which is both the end of a link and what is saved.
+// docs/reference/browser.md has the format.
 
 import { Game } from "./game.js";
 import { Layout, pegCount } from "./layout.js";

@@ -1,4 +1,4 @@
-//! A proof by exits, as data. docs/proofs.md says why it is a proof.
+//! A proof by exits, as data. docs/how-it-works/proofs.md says why it is a proof.
 
 use super::{Board, Jump, Position};
 

@@ -1,5 +1,5 @@
-//! Planning by search over states, and the proofs that need no search. `docs/planner.md` has the
-//! methods.
+//! Planning by search over states, and the proofs that need no search.
+//! `docs/how-it-works/planner.md` has the methods.
 
 mod alternation;
 mod atoms;

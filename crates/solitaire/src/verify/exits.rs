@@ -1,5 +1,5 @@
 //! Checks a proof by exits, hole by hole, in integers and with none of the prover's code.
-//! docs/proofs.md gives the format and the argument.
+//! docs/how-it-works/proofs.md gives the format and the argument.
 
 use std::collections::HashMap;
 

@@ -5,7 +5,7 @@
 //! at the start, and the last leaves it as it is in the goal, which few jumps can do. A linear
 //! programme looks for counts that fit both rules, taking in the regions that its counts fall short
 //! on, and is split on a count that is not whole. Where no counts fit, its multipliers are weights
-//! for the holes and prices for the regions. docs/proofs.md has the argument in full.
+//! for the holes and prices for the regions. docs/how-it-works/proofs.md has the argument.
 
 mod counts;
 mod regions;

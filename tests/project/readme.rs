@@ -13,15 +13,21 @@ fn every_plan_command_runs() {
     assert!(commands.len() >= 10);
     let folder = tempfile::tempdir().unwrap();
     for command in commands {
-        let mut plan = assert_cmd::Command::new(env!("CARGO_BIN_EXE_plan"));
+        let mut plan = std::process::Command::new(env!("CARGO_BIN_EXE_plan"));
         let arguments =
             command.replace("examples/", concat!(env!("CARGO_MANIFEST_DIR"), "/examples/"));
         let code = if command.contains("exits 1") { 1 } else { 0 };
-        plan.args(shlex::split(&arguments).unwrap())
+        let run = plan
+            .args(shlex::split(&arguments).unwrap())
             .current_dir(folder.path())
-            .write_stdin("")
-            .assert()
-            .code(code);
+            .output()
+            .unwrap();
+        assert_eq!(
+            run.status.code(),
+            Some(code),
+            "{command}: {}",
+            String::from_utf8_lossy(&run.stderr)
+        );
     }
 }
 

@@ -4,6 +4,9 @@
 pub mod plain;
 pub mod random;
 
+use std::io::Write;
+use std::process::{Command, Stdio};
+
 use serde_json::Value;
 
 /// What one run of `plan` did.
@@ -31,9 +34,14 @@ pub fn plan(arguments: &str) -> Run {
 }
 
 pub fn plan_with_input(arguments: &str, input: impl Into<Vec<u8>>) -> Run {
-    let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_plan"));
+    let mut command = Command::new(env!("CARGO_BIN_EXE_plan"));
     command.args(shlex::split(arguments).unwrap()).env_remove("RUST_LOG");
-    let output = command.write_stdin(input).output().unwrap();
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    let (mut pipe, input) = (child.stdin.take().unwrap(), input.into());
+    // `plan` may print before it has read all, or end without reading.
+    std::thread::spawn(move || pipe.write_all(&input));
+    let output = child.wait_with_output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     Run { code: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
 }
@@ -42,8 +50,7 @@ pub fn plan_with_input(arguments: &str, input: impl Into<Vec<u8>>) -> Run {
 /// Ctrl-C is pressed once it has begun to print.
 #[cfg(unix)]
 pub fn plan_with_open_input(arguments: &str, input: &str, interrupt: bool) -> Run {
-    use std::io::{BufRead, BufReader, Write, read_to_string};
-    use std::process::{Command, Stdio};
+    use std::io::{BufRead, BufReader, read_to_string};
 
     let mut command = Command::new(env!("CARGO_BIN_EXE_plan"));
     command.args(shlex::split(arguments).unwrap());

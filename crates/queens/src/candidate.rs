@@ -8,8 +8,7 @@ use pegplan_base::Error;
 
 use super::notation::{self, ChessName};
 use super::picture::QueensPicture;
-use super::placement::checked_size;
-use super::placement::first_attack;
+use super::placement::{checked_size, first_attack};
 use super::{Fault, Placement, Problem, Square};
 
 /// Queens as they were written. A picture or chess names may put two in one row.

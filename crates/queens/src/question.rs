@@ -95,6 +95,10 @@ pub struct Solve {
     #[cfg_attr(feature = "cli", arg(long, value_name = "LIST|FILE", num_args = 1.., allow_negative_numbers = true, help_heading = "Question"))]
     #[serde(deserialize_with = "values::words")]
     check: Option<Vec<String>>,
+    /// Any file reads as a faulty list, whose error quotes it, so a request cannot name one.
+    #[cfg_attr(feature = "cli", arg(skip = true))]
+    #[serde(skip)]
+    may_check_file: bool,
     #[cfg_attr(feature = "cli", command(flatten))]
     method: Method<Engine>,
 }
@@ -137,7 +141,7 @@ impl Solve {
         // A horizon bounds the search for one placement, and would make a list or a count wrong.
         excludes(many, &[("--steps", self.method.steps.is_some())])?;
         let candidate = self.check.as_deref().map(|words| match words {
-            [name] if name == "-" || Candidate::names_a_file(name) => {
+            [name] if self.may_check_file && (name == "-" || Candidate::names_a_file(name)) => {
                 Candidate::in_file(name.as_ref(), asker.warn)
             }
             words => Candidate::stated(&words.join(" "), "--check", asker.warn),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::class::Classes;
-use super::notation::Notation;
+use super::position::Notation;
 use super::shape::{MAX_HOLES, Shape};
 use super::sorting::sorted_by_key;
 use super::{Hole, Jump, Lattice, Position};

@@ -11,36 +11,11 @@ use pegplan_base::Error;
 use pegplan_base::text::{counted, quoted};
 use tokens::{Kind, Token, malformed, tokens};
 
+pub use super::position::Notation;
 use super::position::moves;
 use super::{Board, Hole, Jump, Lattice, Position};
 
-/// A way to name holes. Algebraic names and `centre` are read in all of them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Notation {
-    /// The numbers of JSON, and algebraic names on a board that has no numbers.
-    #[default]
-    Digits,
-    /// Prints `d4`, and still reads the digits.
-    Algebraic,
-    FromOne,
-    FromZero,
-    RowColumn,
-}
-
 impl Notation {
-    pub const ALL: [Self; 5] =
-        [Self::Digits, Self::Algebraic, Self::FromOne, Self::FromZero, Self::RowColumn];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Digits => "digits",
-            Self::Algebraic => "algebraic",
-            Self::FromOne => "from-1",
-            Self::FromZero => "from-0",
-            Self::RowColumn => "row-column",
-        }
-    }
-
     /// The notation to answer in when none was asked for: that of most holes in `text`.
     pub fn typed_in(text: &str) -> Self {
         let tokens = tokens(text).unwrap_or_default();
@@ -50,24 +25,6 @@ impl Notation {
         let algebraic = tokens.iter().filter(is_algebraic).count();
         let numbers = tokens.iter().filter_map(Token::number).count();
         if algebraic >= numbers.max(1) { Self::Algebraic } else { Self::Digits }
-    }
-
-    pub(super) fn write(self, hole: Hole) -> String {
-        match (self, self.number(hole)) {
-            (Self::RowColumn, _) => format!("{},{}", hole.row, hole.column),
-            (Self::Algebraic, _) | (_, None) => hole.algebraic(),
-            (_, Some(number)) => number.to_string(),
-        }
-    }
-
-    /// The one number that is read as `hole`.
-    fn number(self, hole: Hole) -> Option<u32> {
-        match self {
-            Self::Digits | Self::Algebraic => hole.number(),
-            Self::FromOne => Some(u32::from(hole.rank) + 1),
-            Self::FromZero => Some(hole.rank.into()),
-            Self::RowColumn => None,
-        }
     }
 }
 

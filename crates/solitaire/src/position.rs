@@ -1,12 +1,13 @@
 //! Holes, positions and jumps: small values that mean something on one [`Board`](super::Board).
 
+mod notation;
+
 use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
+pub use notation::Notation;
 use serde::{Serialize, Serializer};
-
-use super::notation::Notation;
 
 /// A hole of a board. Holes sort in canonical order: top to bottom, then left to right.
 ///

@@ -168,6 +168,7 @@ fn bad_requests_are_refused_in_words_that_name_the_key() {
         (r#"{"board":7,"puzzle":"cross"}"#, "board: invalid type"),
         (r#"{"domain":"hanoi","disks":3,"rods":"four"}"#, "rods: invalid type"),
         (r#"{"domain":"queens","n":8.5}"#, "n: invalid type"),
+        (r#"{"domain":"queens","check":"Cargo.toml"}"#, "check: "),
         (r#"{"domain":"queens"}"#, "size as n"),
         (r#"{"domain":"queens","n":8,"distinct":true}"#, "needs all or count"),
         (r#"{"domain":"queens","n":8,"count":true,"steps":1}"#, "steps does not go"),
@@ -229,10 +230,10 @@ fn the_id_comes_first_and_doubts_come_last() {
     assert!(reply.contains(r#""legal":true"#) && reply.contains(r#","warnings":["note: check: "#));
 
     let run = plan_with_input("batch", request.replace('\n', ""));
-    assert!(run.err.contains("counting from 0") && run.json()["warnings"][0].is_string());
+    assert!(run.err.contains("counting from 0") && run.out.contains(r#""warnings":["note: "#));
     // The command's object holds them too, even where it is streamed.
-    for flags in ["--check 1,3,0,2", "4 --all --file -"] {
-        let run = plan_with_input(&format!("queens --json {flags}"), "[1, 3, 0, 2]");
+    for flags in ["--check 1,3,0,2", "--all --file -"] {
+        let run = plan_with_input(&format!("queens --json {flags}"), "1...\n....\n....\n....\n");
         assert_eq!(run.json()["warnings"][0], run.err.trim_end(), "{flags}");
     }
 }

@@ -49,7 +49,8 @@ export function showWhy(adviser, jumps) {
   // That no peg can jump is there for all to see.
   byId("why-proof").hidden = layout.legalJumps(position).length === 0;
   byId("why-from").textContent = last ? `Here, “the start” means the position after jump ${jumps}.` : "";
-  byId("why-text").textContent = explanation ?? "This position lies on a line that was proved to be the best from an earlier one.";
+  // The explanation opens with a plain sentence of its own, for which the gist stands here.
+  byId("why-text").textContent = explanation?.replace(/^[^.]+\. /, "") ?? "This position lies on a line that was proved to be the best from an earlier one.";
   byId("why-figures").innerHTML = proof?.figures ?? "";
   byId("why-key").textContent = proof?.key ?? "";
   byId("why", HTMLDialogElement).showModal();

@@ -32,6 +32,7 @@ class EncodingKeys(LimitKeys, total=False):
 class MethodKeys(EncodingKeys, total=False):
     engine: str | None
     solver: str | None
+    trust_solver: bool | None
     minimize: str | None
 
 

@@ -86,7 +86,8 @@ fn whatever_show_prints_reads_back() {
             board.draw(pegs)
         });
     for picture in custom.into_iter().chain(built_in.iter().map(String::as_str)) {
-        let meant = plan_with_input("show --json --glyphs XO --start-file -", picture).json();
+        let mut meant = plan_with_input("show --json --glyphs XO --start-file -", picture).json();
+        meant.as_object_mut().unwrap().remove("warnings");
         for flags in ["", "--unicode", "--numbers", "--numbers --unicode"] {
             let shown =
                 plan_with_input(&format!("show --glyphs XO --start-file - {flags}"), picture).out;

@@ -62,7 +62,10 @@ fn a_known_board_with_one_vacancy_is_guessed_at_aloud() {
         assert!(guessed.err.contains(&format!("--glyphs '{glyphs}' (english")), "{}", guessed.err);
         let told =
             plan_with_input(&format!("show --json --start-file - --glyphs {glyphs}"), picture);
-        assert_eq!((&told.out, &*told.err), (&guessed.out, ""));
+        let mut reading = guessed.json();
+        let warnings = reading.as_object_mut().unwrap().remove("warnings");
+        assert_eq!(warnings, Some(json!([guessed.err.trim_end()])));
+        assert_eq!((told.json(), &*told.err), (reading, ""));
         assert_eq!(told.json()["start"].as_array().unwrap().len(), 32);
     }
 }

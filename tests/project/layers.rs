@@ -35,7 +35,7 @@ fn only_the_command_line_prints_or_exits() {
 /// The standard clock panics in WebAssembly, and nothing but running there would show it.
 #[test]
 fn what_runs_in_a_browser_reads_the_portable_clock() {
-    let never_there = ["cli", "experiment", "lab", "play", "python", "system"];
+    let never_there = ["cli", "lab", "play", "python", "system", "watchdog.rs"];
     for (path, code) in sources() {
         let mut imports = code.split("std::time::").skip(1);
         let is_clock = |rest: &str| {

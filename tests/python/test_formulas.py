@@ -95,7 +95,7 @@ def test_what_cannot_be_built_raises():
         formula(domain="pddl", problem_file=EXAMPLES / "tiles" / "problem.pddl")
     with pytest.raises(InputError, match="not both"):
         formula(goal=[23], pegs=1)
-    with pytest.raises(InputError, match="no key 'solver'"):
+    with pytest.raises(InputError, match="solver does not go with a formula"):
         formula(goal=[23], solver="batsat")
     with pytest.raises(LimitReached) as raised:
         formula(domain="hanoi", disks=30, memory="1M")

@@ -46,6 +46,7 @@ interface Method {
   engine: string;
   encoding: string;
   solver: string;
+  trust_solver: boolean;
   steps: number;
 }
 

@@ -67,7 +67,7 @@ fn count_adds_the_multisets_and_the_chance() {
 
 #[test]
 fn batch_reads_what_generate_prints() {
-    let picture = "OOOO~\nOOOOO\nOOOOO\n~OOO~\n";
+    let picture = "  O O O O\n O O O O O\nO O O O O\n O O O\n";
     for board in ["english", "hexagon3", "rect12x3 --lattice diagonal", "- --lattice triangular"] {
         let run = plan_with_input(&format!("generate --pegs 6 --count 3 --board {board}"), picture);
         assert_eq!(run.code, 0, "{}", run.err);

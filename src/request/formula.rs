@@ -47,7 +47,7 @@ fn write<P: Puzzle>(mut keys: Keys, asker: &Asker) -> Result<Written, Error> {
         let (options, budget) = (method.options(asker)?, asker.budget(NO_TIMEOUT));
         let recipe = &options.sat_options().recipe;
         let instance = P::stated(&statement, asker)?.bounded(None, drop);
-        let task = instance.task(&budget)?;
+        let task = instance.exported_task(&budget, asker.warn)?;
         let horizon = method.steps.or(recipe.steps.complete_horizon(&task));
         let horizon =
             horizon.ok_or("no horizon is known to cover every plan here; give one as steps")?;

@@ -239,4 +239,24 @@ fn no_command_calls_a_model_with_a_slip_impossible() {
         );
         assert!(run.code > 1 && !run.out.contains(r#""status":"impossible""#), "{command}");
     }
+    for export in ["--pddl", "--steps 2 --dimacs"] {
+        let written = tempfile::tempdir().unwrap();
+        let out = written.path().join("out");
+        let run =
+            plan(&format!("pddl '{}' --json {export} '{}'", problem.display(), out.display()));
+        assert!(run.json()["warnings"].to_string().contains("has no value"), "{}", run.out);
+    }
+}
+
+#[test]
+fn words_in_brackets_that_name_no_action_are_not_quoted() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, "(hunter2 secret)\n").unwrap();
+    let run =
+        plan(&format!("pddl examples/pddl/river/problem.pddl --check '{}'", file.path().display()));
+    assert!(
+        run.code == 1 && run.out.contains("Step 1") && !run.out.contains("hunter2"),
+        "{}",
+        run.out
+    );
 }

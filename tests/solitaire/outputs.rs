@@ -306,3 +306,13 @@ fn a_proof_on_standard_output_stands_alone() {
         );
     }
 }
+
+#[test]
+fn a_table_whose_rows_end_in_zero_is_no_proof() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    for (old, code) in [("2019 5 0\n2020 7 0\n", 2), ("5 0\n0\n", 1)] {
+        std::fs::write(&file, old).unwrap();
+        let run = crate::support::plan(&format!("queens 3 --proof '{}'", file.path().display()));
+        assert_eq!((run.code, std::fs::read_to_string(&file).unwrap() == old), (code, code == 2));
+    }
+}

@@ -184,6 +184,13 @@ impl Instance for Problem {
         self.ground_task(budget).map(|(task, _)| task)
     }
 
+    fn exported_task(&self, budget: &Budget, warn: &dyn Fn(String)) -> Result<Task, Stop> {
+        let (task, missing) = self.ground_task(budget)?;
+        let doubt = self.tell_of(&missing, "so the export lacks that action and proves nothing");
+        doubt.into_iter().for_each(|doubt| warn(format!("warning: {doubt}")));
+        Ok(task)
+    }
+
     fn check_denial(&self, budget: &Budget) -> Result<(), Error> {
         self.refuse_denial(&self.ground_task(budget)?.1)
     }

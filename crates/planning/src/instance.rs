@@ -19,6 +19,11 @@ pub trait Instance: Debug + Send + Sync {
 
     fn task(&self, budget: &Budget) -> Result<Task, Stop>;
 
+    /// The task, for someone else to solve. `warn` is told of what it leaves out through a slip.
+    fn exported_task(&self, budget: &Budget, _warn: &dyn Fn(String)) -> Result<Task, Stop> {
+        self.task(budget)
+    }
+
     /// Whether the puzzle's own fastest engine finds a better plan than `plan`, or any if that is
     /// `None`. False must be proved; an engine that cannot tell gives [`Stop::Incomplete`].
     fn can_beat(&self, plan: Option<&Plan>, budget: &Budget) -> Result<bool, Stop>;

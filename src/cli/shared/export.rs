@@ -91,9 +91,10 @@ impl ExportArgs {
         // Ctrl-C is put off so that no draft of a file is left behind.
         let formula = session.search(NO_TIMEOUT, |limits| -> Result<_, Failure> {
             let budget = limits.start();
-            let task = instance.task(&budget).map_err(|stop| {
-                Failure::new(stop.into(), format!("nothing was written: {}", stop_advice(stop)))
-            })?;
+            let task =
+                instance.exported_task(&budget, &|doubt| session.warn(doubt)).map_err(|stop| {
+                    Failure::new(stop.into(), format!("nothing was written: {}", stop_advice(stop)))
+                })?;
             sentences.extend(self.pddl.as_ref().map(|to| write_pddl(&task, to)).transpose()?);
             let Some(path) = &self.dimacs else { return Ok(None) };
             let horizon = self.horizon(&task, recipe).map_err(String::from)?;

@@ -77,8 +77,12 @@ impl Usage {
     pub fn check_replaced(&self) -> Result<(), String> {
         for (flag, path, format) in &self.outputs {
             if let Some(old) = super::replace::replaced_file(path)
-                && !super::compression::head(&old)
-                    .is_ok_and(|head| head.is_none_or(|lines| format.recognises(&lines)))
+                && !super::compression::head(&old).is_ok_and(|head| {
+                    head.is_none_or(|lines| {
+                        format.recognises(&lines)
+                            && (*format != Format::Drat || is_refutation(&old))
+                    })
+                })
             {
                 let (path, kind) = (shown(path), format.described().0);
                 return Err(format!(
@@ -88,6 +92,17 @@ impl Usage {
         }
         Ok(())
     }
+}
+
+/// A table of numbers can begin as a proof does, but does not end with the empty clause.
+#[cfg(feature = "command")]
+fn is_refutation(path: &Path) -> bool {
+    use std::io::{Seek, SeekFrom, read_to_string};
+    let tail = std::fs::File::open(path).and_then(|mut file| {
+        file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(64)))?;
+        read_to_string(file)
+    });
+    tail.is_ok_and(|tail| tail.trim_end().lines().next_back() == Some("0"))
 }
 
 fn named(flag: &str, path: &Path) -> Option<Named> {

@@ -72,6 +72,10 @@ pub(crate) fn read_steps(
     let actions = model.schemas.iter().map(|schema| &*schema.name).collect();
     let mut reader = Reader { source, text: &text[..end], at: start, actions, is_plan: false };
     let mut steps = reader.steps(&mut Meter::new(budget, STRIDE))?;
+    if !reader.is_plan && !reader.source.is_quotable {
+        // Its first step will fail and be named, and the file may be anything in brackets.
+        steps.iter_mut().for_each(|step| (step.name, step.arguments) = ("...".into(), Vec::new()));
+    }
     steps.sort_by(|one, other| one.time.unwrap_or(0.0).total_cmp(&other.time.unwrap_or(0.0)));
     Ok(steps)
 }

@@ -11,6 +11,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#![warn(missing_docs)]
 // Without the command, some of what it alone calls has no caller.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 

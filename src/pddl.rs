@@ -23,4 +23,4 @@
 //! ```
 
 pub use pegplan_base::Error as PddlError;
-pub use pegplan_pddl::{Answer, Engine, Options, Plan, Problem, Reason, Validation};
+pub use pegplan_pddl::{Answer, Engine, Options, Plan, Problem, Quality, Reason, Validation};

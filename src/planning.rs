@@ -19,5 +19,5 @@
 
 pub use pegplan_planning::{
     Action, ActionBuilder, ActionId, Answer, Condition, Engine, FactId, Goal, InvalidPlan, Options,
-    Plan, Reason, State, Task, TaskBuilder, TaskError,
+    Plan, Quality, QualityOf, Reason, State, Task, TaskBuilder, TaskError,
 };

@@ -1,12 +1,15 @@
 //! `plan pddl`: plans for a PDDL problem, or checks a plan.
 
 use std::io::Write;
+use std::path::Path;
 
 use clap::Args;
-use pegplan_base::storage::{Usage, is_standard_output};
+use pegplan_base::storage::{self, Usage, is_standard_output};
+use pegplan_base::text::shown;
 use pegplan_pddl::question::{Solve, SolveReply};
 use pegplan_pddl::{Answer, Problem};
 use pegplan_planning::{Domain, UNCONFIRMED};
+use pegplan_question::{Asker, BetterPlan, Question, excludes};
 
 use super::shared::ask::for_export;
 use super::shared::drawings::DrawingArgs;
@@ -22,7 +25,8 @@ It reads STRIPS, types, ADL, derived predicates and action costs, and prints a c
 Examples:
   plan pddl domain.pddl problem.pddl             A plan, or a proof that there is none
   plan pddl problem.pddl --minimize cost         The cheapest; the domain is found beside the problem
-  plan pddl domain.pddl problem.pddl my.plan     Also write the plan to a file
+  plan pddl domain.pddl problem.pddl my.plan --improve --timeout 10
+                                                 Keep the best plan so far in a file
   plan pddl domain.pddl problem.pddl --check my.plan";
 
 #[derive(Args)]
@@ -44,6 +48,7 @@ pub(crate) struct PddlArgs {
 /// Writes, explains or proves a formula, or solves within a horizon.
 fn export(args: &PddlArgs, session: &mut Session) -> Result<Exit, Failure> {
     let PddlArgs { question, planfile, export } = args;
+    excludes(("a flag for formulas", true), &question.wishes.flags()[1..])?;
     let options = for_export(session.asking(|asker| question.options(asker))?, export)?;
     let problem =
         session.asking(|asker| question.statement.problem(asker, &asker.budget(NO_TIMEOUT)))?;
@@ -62,7 +67,17 @@ pub(crate) fn run(args: &PddlArgs, session: &mut Session) -> Result<Exit, Failur
     if args.export.is_given() {
         return export(args, session);
     }
-    match session.ask(&args.question)? {
+    let [minimizes, improves, ..] = args.question.wishes.flags().map(|flag| flag.1);
+    let file = args.planfile.as_ref().filter(|it| is_replaceable(it) && (minimizes || improves));
+    // A file that cannot be written is reported once, at the end.
+    let keep = |plan: BetterPlan| {
+        file.map(|path| storage::replace(path, |out| out.write_all(plan.text.as_bytes())));
+    };
+    let on_plan = file.and(Some(&keep as &dyn Fn(_)));
+    let reply = session.asking(|asker| {
+        args.question.answer(&Asker { limits: asker.limits.clone(), on_plan, ..*asker })
+    });
+    match reply? {
         SolveReply::Planned(answer) => {
             print(&answer, args.planfile.as_ref(), session)?;
             Ok(Exit::of(Problem::ending(&answer)))
@@ -95,26 +110,44 @@ impl PuzzleCommand for Problem {
     }
 }
 
+/// Whether it is a file, and not a stream to which each plan would be added.
+fn is_replaceable(path: &Path) -> bool {
+    !is_standard_output(path) && !storage::is_written_in_place(path)
+}
+
 fn print(answer: &Answer, file: Option<&Output>, session: &mut Session) -> Result<(), Failure> {
     let file = file.filter(|path| !is_standard_output(path));
-    let written = file.zip(answer.outcome().plan()).map_or(Ok(()), |(path, plan)| {
-        files::write(path, &mut session.out, |out| write!(out, "{plan}"))
-    });
+    let written = file.map_or(Ok(()), |file| write_plans(answer, file, session));
     // A file that cannot be written is no reason to lose the plan.
     unless_closed(report(answer, session))?;
     written
+}
+
+fn write_plans(answer: &Answer, file: &Output, session: &mut Session) -> Result<(), Failure> {
+    let listed = if is_replaceable(file) { answer.plans() } else { &[] };
+    let next = file.numbered(listed.len() + 1);
+    if !listed.is_empty() && next.exists() {
+        session.warn(format!("warning: {} is left from another run", shown(&next)));
+    }
+    let best = answer.outcome().plan().map(|plan| (file.to_path_buf(), plan));
+    let mut all = best.into_iter().chain((1..).map(|number| file.numbered(number)).zip(listed));
+    all.try_for_each(|(path, plan)| {
+        files::write(&path, &mut session.out, |out| write!(out, "{plan}"))
+    })
 }
 
 fn report(answer: &Answer, session: &mut Session) -> std::io::Result<()> {
     if session.json {
         return session.print_json(&answer.record());
     }
-    let plan = answer.outcome().plan();
-    let notes = [
-        answer.message_with(stop_advice),
-        answer.is_unconfirmed().then(|| UNCONFIRMED.into()),
-        plan.filter(|plan| plan.is_optimal()).map(|_| "No plan costs less.".into()),
-    ];
-    notes.iter().flatten().try_for_each(|note| writeln!(session.out, "; {note}"))?;
-    plan.map_or(Ok(()), |plan| write!(session.out, "{plan}"))
+    let doubts =
+        [answer.message_with(stop_advice), answer.is_unconfirmed().then(|| UNCONFIRMED.into())];
+    let mut notes = doubts.into_iter().flatten().chain(answer.assurances());
+    notes.try_for_each(|note| writeln!(session.out, "; {note}"))?;
+    match answer.plans() {
+        [] | [_] => answer.outcome().plan().map_or(Ok(()), |plan| write!(session.out, "{plan}")),
+        plans => (1..).zip(plans).try_for_each(|(number, plan)| {
+            write!(session.out, "; Plan {number} of {}\n{plan}", plans.len())
+        }),
+    }
 }

@@ -47,3 +47,23 @@ pub fn map<S: Send, T, R: Send>(
     finished.sort_by_key(|&(index, _)| index);
     finished.into_iter().map(|(_, result)| result).collect()
 }
+
+/// Applies `work` to every job, in order, on so many threads. The caller's thread first does
+/// `own_job`, which need not be one that can be sent.
+pub fn beside<T: Send>(
+    own_job: impl FnOnce(),
+    threads: usize,
+    jobs: Vec<T>,
+    work: impl Fn(T) + Sync,
+) {
+    let others = jobs.len().min(threads - 1);
+    let queue = Mutex::new(jobs.into_iter());
+    let serve = || std::iter::from_fn(|| queue.lock().ok()?.next()).for_each(&work);
+    std::thread::scope(|scope| {
+        for _ in 0..others {
+            let _ = std::thread::Builder::new().spawn_scoped(scope, serve);
+        }
+        own_job();
+        serve();
+    });
+}

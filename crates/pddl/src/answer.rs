@@ -40,6 +40,10 @@ impl Plan {
     pub fn is_optimal(&self) -> bool {
         self.is_optimal
     }
+
+    pub(super) fn listed(&self) -> Listed<'_, Cost> {
+        Listed { plan: self.steps.iter().map(String::as_str).collect(), cost: self.cost }
+    }
 }
 
 impl fmt::Display for Plan {
@@ -56,6 +60,9 @@ pub struct Answer {
     pub(super) outcome: Outcome<Plan, Reason>,
     pub(super) engine: Engine,
     pub(super) lower_bound: Option<Cost>,
+    pub(super) max_cost: Option<Cost>,
+    pub(super) plans: Vec<Plan>,
+    pub(super) has_every_plan: bool,
     pub(super) is_unconfirmed: bool,
     /// What the grounder has to say of an unreachable goal, or of where a limit stopped it.
     pub(super) detail: Option<String>,
@@ -78,6 +85,10 @@ pub struct PlanRecord<'a, C> {
     pub optimal: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lower_bound: Option<C>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_cost: Option<C>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub plans: Vec<Listed<'a, C>>,
     pub reason: Option<&'a Reason>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stopped: Option<Stop>,
@@ -86,6 +97,13 @@ pub struct PlanRecord<'a, C> {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub unconfirmed: bool,
     pub engine: &'static str,
+}
+
+/// One of several plans, or a better one that was found on the way.
+#[derive(Serialize)]
+pub struct Listed<'a, C> {
+    pub plan: Vec<&'a str>,
+    pub cost: C,
 }
 
 #[derive(Serialize)]
@@ -109,6 +127,9 @@ impl Answer {
             outcome,
             engine,
             lower_bound: None,
+            max_cost: None,
+            plans: Vec::new(),
+            has_every_plan: false,
             is_unconfirmed: false,
             detail: None,
             warnings: Vec::new(),
@@ -129,9 +150,30 @@ impl Answer {
         &self.outcome
     }
 
-    /// No plan costs less than this. It is given where the cheapest plan was asked for.
+    /// No plan costs less than this. It is given where a cheaper or the cheapest plan was asked for.
     pub fn lower_bound(&self) -> Option<f64> {
         self.lower_bound.map(Cost::to_f64)
+    }
+
+    /// The plans, cheapest first, if several were asked for.
+    pub fn plans(&self) -> &[Plan] {
+        &self.plans
+    }
+
+    /// What is proved about the plans of a solved answer, in words for people.
+    #[doc(hidden)]
+    pub fn assurances(&self) -> Vec<String> {
+        let Outcome::Solved(plan) = &self.outcome else { return Vec::new() };
+        let bound = self.lower_bound.filter(|&bound| bound > Cost::default());
+        let least = match (plan.is_optimal, self.plans.len()) {
+            (true, 0 | 1) => Some("No plan costs less.".into()),
+            (true, _) => Some("No plan costs less than the first.".into()),
+            _ => bound.map(|bound| format!("No plan costs less than {bound}.")),
+        };
+        let within = self.max_cost.map(|most| format!(" for at most {most}")).unwrap_or_default();
+        let all =
+            format!("Any other plan{within} only reorders one of these, or adds needless steps.");
+        least.into_iter().chain(self.has_every_plan.then_some(all)).collect()
     }
 
     /// Whether "impossible" rests on an outside SAT solver's word alone.
@@ -156,6 +198,9 @@ impl Answer {
         Some(match (&self.outcome, &self.detail) {
             (Outcome::Solved(_), _) => return None,
             (Outcome::Impossible(_), Some(detail)) => format!("No plan. {detail}"),
+            (Outcome::Impossible(Reason::MaxCost { .. }), _) => {
+                format!("No plan costs {} or less.", self.max_cost.unwrap_or_default())
+            }
             (Outcome::Impossible(reason), None) => format!("No plan. {reason}"),
             (Outcome::Unknown { stop, .. }, detail) => {
                 let during = detail.as_ref().map(|it| format!(" while {it}")).unwrap_or_default();
@@ -172,11 +217,13 @@ impl Answer {
         let plan = self.outcome.plan();
         let found = PlanRecord {
             status: self.outcome.status(),
-            plan: plan.map(|plan| plan.steps.iter().map(String::as_str).collect()),
+            plan: plan.map(|plan| plan.listed().plan),
             length: plan.map(|plan| plan.steps.len()),
             cost: plan.map(|plan| plan.cost),
             optimal: matches!(&self.outcome, Outcome::Solved(plan) if plan.is_optimal),
             lower_bound: self.lower_bound,
+            max_cost: self.max_cost,
+            plans: self.plans.iter().map(Plan::listed).collect(),
             reason: self.outcome.reason(),
             stopped: self.outcome.stop(),
             message: self.message(),

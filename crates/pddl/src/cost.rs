@@ -62,6 +62,10 @@ impl Cost {
         Self(self.0.saturating_add(other.0))
     }
 
+    pub(super) fn minus(self, other: Self) -> Option<Self> {
+        self.0.checked_sub(other.0).map(Self)
+    }
+
     pub(super) fn to_f64(self) -> f64 {
         self.to_string().parse().expect("it prints as a number")
     }

@@ -11,6 +11,7 @@ mod keys;
 mod model;
 mod parse;
 mod problem;
+mod quality;
 pub mod question;
 mod solve;
 mod source;
@@ -19,7 +20,8 @@ mod syntax;
 mod validate;
 mod verify;
 
-pub use answer::{Answer, Plan, PlanRecord};
+pub use answer::{Answer, Listed, Plan, PlanRecord};
 pub use pegplan_planning::{Engine, Options, Reason};
 pub use problem::Problem;
+pub use quality::Quality;
 pub use validate::Validation;

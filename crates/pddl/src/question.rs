@@ -2,18 +2,17 @@
 
 use std::path::PathBuf;
 
-use itertools::Itertools;
 use pegplan_base::Error;
 use pegplan_base::limits::{Budget, NO_TIMEOUT};
 use pegplan_base::storage::is_standard_stream;
-use pegplan_planning::Domain;
+use pegplan_planning::{Domain, QualityOf};
 use pegplan_question::values::{self, Choice};
-use pegplan_question::{Ask, Asker, Method, Puzzle, Question, Reply, excludes, json};
+use pegplan_question::{Ask, Asker, Flag, Method, Puzzle, Question, Reply, excludes, json, needs};
 use serde::{Deserialize, Deserializer};
 
 use crate::keys::ProblemKeys;
 use crate::source::Source;
-use crate::{Answer, Engine, Options, Problem, Validation};
+use crate::{Answer, Engine, Options, Plan, Problem, Validation, cost};
 
 /// The two files, as a command line names them, or the keys of a request.
 #[cfg_attr(feature = "cli", derive(clap::Args))]
@@ -49,29 +48,33 @@ impl Statement {
     }
 }
 
-/// A plan that is to be checked: a file, or in a request also a list of its lines.
-#[cfg_attr(feature = "cli", derive(clap::Args))]
-struct StatedPlan {
-    /// Validate this plan, from any planner, instead of solving
-    #[cfg_attr(feature = "cli", arg(id = "check", long, value_name = "PLANFILE"))]
-    file: Option<PathBuf>,
-    #[cfg_attr(feature = "cli", arg(skip))]
-    lines: Option<Vec<String>>,
+/// A plan that the user has: a file, or in a request also a list of its lines.
+#[derive(Clone, Deserialize)]
+#[serde(untagged, expecting = "give the path of a plan file, or a list of its lines")]
+pub enum GivenPlan {
+    File(PathBuf),
+    Lines(Vec<String>),
 }
 
-impl<'de> Deserialize<'de> for StatedPlan {
-    fn deserialize<D: Deserializer<'de>>(key: D) -> Result<Self, D::Error> {
-        #[derive(Deserialize)]
-        #[serde(untagged, expecting = "give the path of a plan file, or a list of its lines")]
-        enum Stated {
-            File(PathBuf),
-            Lines(Vec<String>),
+impl GivenPlan {
+    fn of_key<'de, D: Deserializer<'de>>(key: D) -> values::Read<'de, Self, D> {
+        values::checked(key, |given| match &given {
+            Self::File(path) => values::check_file(path).map(|()| given),
+            Self::Lines(_) => Ok(given),
+        })
+    }
+
+    fn source(&self, budget: &Budget) -> Result<Source, Error> {
+        match self {
+            Self::File(path) => Source::read(path, budget),
+            Self::Lines(lines) => Source::of_text("plan", &lines.join("\n")),
         }
-        let stated = values::checked(key, |stated| match stated {
-            Stated::File(path) => values::check_file(&path).map(|()| (Some(path), None)),
-            Stated::Lines(lines) => Ok((None, Some(lines))),
-        });
-        stated.map(Option::unwrap_or_default).map(|(file, lines)| Self { file, lines })
+    }
+}
+
+impl From<std::ffi::OsString> for GivenPlan {
+    fn from(path: std::ffi::OsString) -> Self {
+        Self::File(path.into())
     }
 }
 
@@ -84,19 +87,83 @@ impl Choice for Cost {
     const NAME: fn(Self) -> &'static str = |_| "cost";
 }
 
+/// The fields that ask for a better plan, or for more than one.
+#[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+pub struct Wishes {
+    /// Find the cheapest plan, and prove it so
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Better plans", ignore_case = true, value_name = "WHAT", value_parser = Cost::flag()))]
+    #[serde(deserialize_with = "values::choice")]
+    minimize: Option<Cost>,
+    /// Go on to cheaper plans, until the timeout or a proof
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Better plans"))]
+    improve: bool,
+    /// With --improve or --minimize cost, start from this plan
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Better plans", value_name = "PLANFILE"))]
+    #[serde(deserialize_with = "GivenPlan::of_key")]
+    pub from: Option<GivenPlan>,
+    /// Take only a plan that costs at most this, or prove that there is none
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Better plans", value_name = "COST", value_parser = cost::Cost::parse, allow_negative_numbers = true))]
+    #[serde(deserialize_with = "cost_of_key")]
+    max_cost: Option<cost::Cost>,
+    /// List up to so many plans, none a reordering of another; they go to PLANFILE.1, PLANFILE.2...
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Better plans", value_name = "K", value_parser = pegplan_base::units::positive, allow_negative_numbers = true))]
+    #[serde(deserialize_with = "values::positive")]
+    plans: Option<usize>,
+}
+
+fn cost_of_key<'de, D: Deserializer<'de>>(key: D) -> values::Read<'de, cost::Cost, D> {
+    values::parsed(key, cost::Cost::parse)
+}
+
+impl Wishes {
+    /// Its flags. All but the first rule out an export.
+    pub fn flags(&self) -> [Flag; 5] {
+        [
+            ("--minimize", self.minimize.is_some()),
+            ("--improve", self.improve),
+            ("--from", self.from.is_some()),
+            ("--max-cost", self.max_cost.is_some()),
+            ("--plans", self.plans.is_some()),
+        ]
+    }
+
+    pub fn options(&self, method: &Method<Engine>, asker: &Asker) -> Result<Options, Error> {
+        let options = method.options(asker)?;
+        let least_cost = self.minimize.is_some() || options.engine == Engine::Exact;
+        excludes(("--improve", self.improve), &[("--minimize cost", least_cost)])?;
+        let goes_on = ("--improve or --minimize cost", self.improve || least_cost);
+        needs(("--from", self.from.is_some()), goes_on)?;
+        self.quality::<(), ()>().check_count().map_err(|fault| format!("--plans: {fault}"))?;
+        Ok(options.least_cost(least_cost))
+    }
+
+    /// What it asks for, but for the plan to start from.
+    fn quality<'a, S, P>(&self) -> QualityOf<'a, cost::Cost, S, P> {
+        let Self { improve: improves, max_cost, plans, .. } = *self;
+        QualityOf { improves, max_cost, plans, ..QualityOf::default() }
+    }
+
+    /// The same for a task whose costs are whole numbers.
+    pub fn quality_of_task<'a>(&self) -> pegplan_planning::Quality<'a> {
+        let max_cost = self.max_cost.map(|most| most.in_units(cost::Cost::ONE));
+        self.quality::<(), ()>().in_other_terms(max_cost, None, None)
+    }
+}
+
 #[derive(Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct Solve {
     #[cfg_attr(feature = "cli", command(flatten))]
     pub statement: Statement,
-    #[cfg_attr(feature = "cli", command(flatten))]
-    check: StatedPlan,
+    /// Validate this plan, from any planner, instead of solving
+    #[cfg_attr(feature = "cli", arg(long, value_name = "PLANFILE"))]
+    #[serde(deserialize_with = "GivenPlan::of_key")]
+    check: Option<GivenPlan>,
     #[cfg_attr(feature = "cli", command(flatten))]
     method: Method<Engine>,
-    /// Find the cheapest plan, and prove it so
-    #[cfg_attr(feature = "cli", arg(long, help_heading = "Method", ignore_case = true, value_name = "WHAT", value_parser = Cost::flag()))]
-    #[serde(deserialize_with = "values::choice")]
-    minimize: Option<Cost>,
+    #[cfg_attr(feature = "cli", command(flatten))]
+    pub wishes: Wishes,
 }
 
 #[allow(clippy::large_enum_variant, reason = "there is one value for a question")]
@@ -107,29 +174,24 @@ pub enum SolveReply {
 
 impl Solve {
     pub fn options(&self, asker: &Asker) -> Result<Options, Error> {
-        let options = self.method.options(asker)?;
-        Ok(Options {
-            least_cost: self.minimize.is_some() || options.engine == Engine::Exact,
-            ..options
-        })
+        self.wishes.options(&self.method, asker)
     }
 
-    fn check(&self, asker: &Asker) -> Result<Validation, Error> {
+    fn check(&self, plan: &GivenPlan, asker: &Asker) -> Result<Validation, Error> {
         excludes(("--check", true), &self.method.flags())?;
-        excludes(("--check", true), &[("--minimize", self.minimize.is_some())])?;
-        let mut sources = self.statement.problem.iter().chain([&self.statement.domain]);
-        if self.check.file.as_deref().is_some_and(is_standard_stream)
-            && sources.any(|path| is_standard_stream(path))
-        {
-            return Err("only the plan or the PDDL can be standard input".into());
-        }
+        excludes(("--check", true), &self.wishes.flags())?;
         let budget = asker.budget(NO_TIMEOUT);
-        let problem = self.statement.problem(asker, &budget)?;
-        if let Some(path) = &self.check.file {
-            return problem.check_file(path, &budget);
-        }
-        let text = self.check.lines.iter().flatten().join("\n");
-        problem.check_source(Source::of_text("plan", &text)?, &budget)
+        self.statement.problem(asker, &budget)?.check_source(plan.source(&budget)?, &budget)
+    }
+
+    fn solve(&self, options: &Options, asker: &Asker, budget: &Budget) -> Result<Answer, Error> {
+        let problem = self.statement.problem(asker, budget)?;
+        let read = |plan: &GivenPlan| problem.plan_in(plan.source(budget)?, budget);
+        let first_plan = self.wishes.from.as_ref().map(read).transpose()?;
+        let tell = |plan: &Plan| asker.tell_of_plan(plan, &plan.listed());
+        let on_plan = asker.on_plan.and(Some(&tell as &dyn Fn(&_)));
+        let quality = QualityOf { first_plan, on_plan, ..self.wishes.quality() };
+        problem.solve_within(&quality, options, budget)
     }
 }
 
@@ -137,15 +199,22 @@ impl Question for Solve {
     type Reply = SolveReply;
 
     fn answer(&self, asker: &Asker) -> Result<SolveReply, Error> {
-        if self.check.file.is_some() || self.check.lines.is_some() {
-            return self.check(asker).map(SolveReply::Checked);
+        let plan = self.check.as_ref().or(self.wishes.from.as_ref());
+        let mut sources = self.statement.problem.iter().chain([&self.statement.domain]);
+        if matches!(plan, Some(GivenPlan::File(path)) if is_standard_stream(path))
+            && sources.any(|path| is_standard_stream(path))
+        {
+            return Err("only the plan or the PDDL can be standard input".into());
+        }
+        if let Some(plan) = &self.check {
+            return self.check(plan, asker).map(SolveReply::Checked);
         }
         let options = self.options(asker)?;
         let limits = asker.limits(Problem::usual_timeout(&options));
-        let budget = limits.start();
-        let answer = match self.statement.problem(asker, &budget) {
+        let (budget, options) = (limits.start(), options.limits(limits));
+        let answer = match self.solve(&options, asker, &budget) {
             Err(Error::Stopped(stop)) => Answer::unread(stop, options.engine, budget.elapsed()),
-            read => read?.solve_within(&options.limits(limits), &budget)?,
+            answer => answer?,
         };
         Problem::warnings_of(&answer).into_iter().for_each(asker.warn);
         Ok(SolveReply::Planned(answer))

@@ -11,14 +11,17 @@ use serde_json::{Map, Value};
 
 use super::answer::DOMAIN;
 use super::cost::Cost;
-use super::ground::{Grounded, Halt, MissingCost, ground};
+use super::ground::{Grounded, Halt, Kept, MissingCost, ground};
 use super::keys::ProblemKeys;
 use super::problem::Paths;
+use super::quality::{Checked, actions_for};
 use super::validate::{Step, validate};
-use super::{Answer, Engine, Options, Plan, Problem};
+use super::{Answer, Engine, Options, Plan, Problem, Quality, Reason};
 
-/// How long a plan that was found at the limit may take to be replayed.
-const GRACE: std::time::Duration = std::time::Duration::from_millis(100);
+/// The best plan so far is still to be replayed and shown when a limit has ended the search.
+fn grace() -> Budget {
+    Limits::default().timeout(std::time::Duration::from_millis(100)).start()
+}
 
 impl Problem {
     /// Finds a plan, proves that there is none, or says which limit stopped the search.
@@ -26,13 +29,35 @@ impl Problem {
     /// No proof rests on a slip. It is an [`Error::Input`] at the slip if there is no plan and a
     /// type is broken or a cost is missing, and if the least cost is asked for and one is missing.
     pub fn solve(&self, options: &Options) -> Result<Answer, Error> {
-        self.solve_within(options, &options.limits.start())
+        self.solve_for(&Quality::default(), options)
     }
 
-    pub(crate) fn solve_within(&self, options: &Options, budget: &Budget) -> Result<Answer, Error> {
+    /// The same, for plans of some `quality`. It is an [`Error::Input`] if the plan to start from
+    /// is not valid, or if the cost or the number of plans is out of range.
+    pub fn solve_for(&self, quality: &Quality, options: &Options) -> Result<Answer, Error> {
+        let budget = options.limits.start();
+        match self.checked(quality, &budget) {
+            Err(Error::Stopped(stop)) => Ok(Answer::unread(stop, options.engine, budget.elapsed())),
+            checked => self.solve_within(&checked?, options, &budget),
+        }
+    }
+
+    pub(crate) fn solve_within(
+        &self,
+        quality: &Checked,
+        options: &Options,
+        budget: &Budget,
+    ) -> Result<Answer, Error> {
+        quality.check_count()?;
         let before = budget.elapsed();
         let clock = || self.reading_time + (budget.elapsed() - before);
-        let grounded = ground(&self.model, budget);
+        let least_cost = options.least_cost || options.engine == Engine::Exact;
+        let kept = match (quality.plans, &quality.first_plan) {
+            (Some(_), _) if least_cost => Kept::All,
+            (None, None) => Kept::Needed,
+            _ => Kept::Relevant,
+        };
+        let grounded = ground(&self.model, kept, budget);
         let grounding_time = clock();
         let unplanned = |outcome, detail| Answer {
             detail: Some(detail),
@@ -45,10 +70,10 @@ impl Problem {
                 unplanned(Outcome::Impossible(why.reason()), why.to_string())
             }
             Ok((Grounded::Task(task), missing)) => {
-                if options.least_cost || options.engine == Engine::Exact {
+                if least_cost {
                     self.refuse_optimum(&missing)?;
                 }
-                let found = task.solve_within(options, budget)?;
+                let found = self.search(&task, &missing, quality, options, budget)?;
                 let is_inexpressible = options.engine == Engine::Sat
                     && found.outcome.stop() == Some(Stop::Incomplete)
                     && Export::new(&task, &options.sat_options().recipe, 0, budget)
@@ -58,12 +83,42 @@ impl Problem {
                 Answer { detail, ..self.replayed(&task, &missing, found, budget)? }
             }
         };
-        Ok(Answer { paths: self.paths.clone(), grounding_time, elapsed: clock(), ..answer })
+        let (paths, max_cost) = (self.paths.clone(), quality.max_cost);
+        Ok(Answer { paths, max_cost, grounding_time, elapsed: clock(), ..answer })
+    }
+
+    /// Puts `quality` in the terms of the ground task, and solves that.
+    fn search(
+        &self,
+        task: &Task,
+        missing: &[MissingCost],
+        quality: &Checked,
+        options: &Options,
+        budget: &Budget,
+    ) -> Result<planning::Answer, Error> {
+        let max_cost = match quality.max_cost.map(|most| self.units_within(most)) {
+            Some(None) => {
+                let denial = Outcome::Impossible(Reason::max_cost());
+                return Ok(planning::Answer { engine: options.engine, ..denial.into() });
+            }
+            units => units.flatten(),
+        };
+        let first_plan = quality.first_plan.as_ref().map(|it| actions_for(task, it)).transpose()?;
+        let tell = |plan: &planning::Plan| {
+            // A plan that fails here fails again at the end, unless it has been beaten.
+            let plan = self.validated(task, missing, plan, &[budget, &grace()]);
+            quality.on_plan.zip(plan.ok()).inspect(|(tell, plan)| tell(plan));
+        };
+        let show_cost = |units| self.cost_of(units).to_string();
+        let on_plan = quality.on_plan.and(Some(&tell as &dyn Fn(&_)));
+        let quality = quality.in_other_terms(max_cost, first_plan.as_deref(), on_plan);
+        let quality = planning::Quality { show_cost: Some(&show_cost), ..quality };
+        Ok(task.solve_for_within(&quality, options, budget)?)
     }
 
     /// An unreachable goal gives a task with no actions.
     fn ground_task(&self, budget: &Budget) -> Result<(Task, Vec<MissingCost>), Stop> {
-        match ground(&self.model, budget).map_err(|halt| halt.stop)? {
+        match ground(&self.model, Kept::Needed, budget).map_err(|halt| halt.stop)? {
             (Grounded::Task(task), missing) => Ok((*task, missing)),
             (Grounded::Unreachable(why), missing) => {
                 let mut task = Task::builder(&self.model.name);
@@ -111,18 +166,25 @@ impl Problem {
         if let Outcome::Impossible(_) = found.outcome {
             self.refuse_denial(missing)?;
         }
-        let validated = |plan: &planning::Plan| {
-            let is_optimal = plan.is_optimal && (missing.is_empty() || plan.cost == 0);
-            self.validated(task, plan, budget).map(|plan| Plan { is_optimal, ..plan })
-        };
-        let plan = found.outcome.plan().map(validated).transpose();
-        let outcome = match plan {
-            Ok(plan) => found.outcome.map(|_| plan.expect("there was a plan"), |reason| reason),
-            Err(Error::Stopped(stop)) => stop.into(),
+        let budgets = [budget, &grace()];
+        let mut plans = Vec::new();
+        let all = found.outcome.plan().into_iter().chain(found.plans.iter().skip(1));
+        let ended = all.into_iter().try_for_each(|plan| {
+            self.validated(task, missing, plan, &budgets).map(|plan| plans.push(plan))
+        });
+        let (best, is_whole) = (plans.first().cloned(), ended.is_ok());
+        plans.truncate(found.plans.len());
+        let outcome = match ended {
+            Ok(()) => found.outcome.map(|_| best.expect("there was a plan"), |reason| reason),
+            Err(Error::Stopped(stop)) => Outcome::Unknown { stop, best },
             Err(fault) => return Err(fault),
         };
+        // An action whose cost is missing could be part of other plans, and of cheaper ones.
+        let lower_bound = found.lower_bound.filter(|_| missing.is_empty());
         Ok(Answer {
-            lower_bound: found.lower_bound.map(|units| self.cost_of(units)),
+            plans,
+            has_every_plan: found.has_every_plan && is_whole && missing.is_empty(),
+            lower_bound: lower_bound.map(|units| self.cost_of(units)),
             is_unconfirmed: found.is_unconfirmed,
             warnings: Vec::from_iter(self.tell_of(missing, "so the action is not used")),
             size: Some((task.fact_count(), task.action_count())),
@@ -131,19 +193,19 @@ impl Problem {
         })
     }
 
+    /// Replays a plan within the first budget, or else the second.
     fn validated(
         &self,
         task: &Task,
+        missing: &[MissingCost],
         plan: &planning::Plan,
-        budget: &Budget,
+        [budget, grace]: &[&Budget; 2],
     ) -> Result<Plan, Error> {
         let names =
             plan.actions.iter().map(|&action| task.action_name(action).to_owned()).collect_vec();
         let steps = names.iter().filter_map(|name| Step::listed(name)).collect_vec();
-        // The best plan so far is still to be shown when a limit has ended the search.
-        let validation = validate(&self.model, &steps, budget).or_else(|stop| {
-            validate(&self.model, &steps, &Limits::default().timeout(GRACE).start()).or(Err(stop))
-        })?;
+        let validation = validate(&self.model, &steps, budget)
+            .or_else(|stop| validate(&self.model, &steps, grace).or(Err(stop)))?;
         let (cost, has_metric) = (self.cost_of(plan.cost), self.model.initial_cost.is_some());
         if validation.cost != Some(cost) {
             return Err(Error::solver(format!(
@@ -151,7 +213,8 @@ impl Problem {
                 validation.message()
             )));
         }
-        Ok(Plan { steps: names, cost, has_metric, is_optimal: plan.is_optimal })
+        let is_optimal = plan.is_optimal && (missing.is_empty() || plan.cost == 0);
+        Ok(Plan { steps: names, cost, has_metric, is_optimal })
     }
 
     /// What a cost of the ground task stands for.

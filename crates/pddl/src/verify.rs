@@ -1,10 +1,12 @@
 //! Rechecks a saved answer against the files that it names: a plan by the validator, and an optimum
 //! or a denial by searching again.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
+use itertools::Itertools;
 use pegplan_base::limits::Budget;
-use pegplan_base::text::shown;
+use pegplan_base::text::{nth, shown};
 use pegplan_base::verify::{Rejection, SavedAnswer, Verifiable, keys, require};
 use pegplan_base::{Limits, Outcome, Status};
 use pegplan_planning::{Engine, Options};
@@ -14,6 +16,7 @@ use serde_json::value::RawValue;
 use super::answer::FORMAT;
 use super::cost::Cost;
 use super::problem::Problem;
+use super::quality::Checked;
 use super::validate::{Step, validate};
 
 #[derive(Deserialize)]
@@ -28,6 +31,15 @@ struct Saved {
     #[serde(default)]
     optimal: bool,
     lower_bound: Option<Box<RawValue>>,
+    max_cost: Option<Box<RawValue>>,
+    #[serde(default)]
+    plans: Vec<SavedPlan>,
+}
+
+#[derive(Deserialize)]
+struct SavedPlan {
+    plan: Vec<String>,
+    cost: Box<RawValue>,
 }
 
 impl Verifiable for Problem {
@@ -55,6 +67,11 @@ impl SavedAnswer for Saved {
         require(self.plan.is_some() || self.cost.is_none() && self.length.is_none(), || {
             "it has a cost or a length, but no plan".into()
         })?;
+        require(self.plans.first().is_none_or(|it| Some(&it.plan) == self.plan.as_ref()), || {
+            "its plan is not the first of its plans".into()
+        })?;
+        let max_cost = self.max_cost.as_ref().map(|it| Cost::parse(it.get())).transpose();
+        let max_cost = max_cost.map_err(|fault| format!("max_cost: {fault}"))?;
         match (self.status, &self.plan) {
             (Status::Impossible, Some(_)) => {
                 return Err("it denies any plan, but has one".to_owned().into());
@@ -62,16 +79,28 @@ impl SavedAnswer for Saved {
             (Status::Solved, None) => return Err("a solved answer needs a plan".to_owned().into()),
             (Status::Unknown, None) => confirmed.push("the answer claims no result"),
             (Status::Impossible, None) => {
-                let least = cost_of_new_plan(&self.problem(&budget)?, Engine::Auto, &budget)?;
+                let least =
+                    cost_of_new_plan(&self.problem(&budget)?, Engine::Auto, max_cost, &budget)?;
                 require(least.is_none(), || "a new search finds a plan".into())?;
-                confirmed.push("a new search proves that there is no plan");
+                confirmed.push(match max_cost {
+                    Some(_) => "a new search proves that there is no plan within max_cost",
+                    None => "a new search proves that there is no plan",
+                });
             }
             (_, Some(steps)) => {
                 let problem = self.problem(&budget)?;
                 let cost = self.replay(&problem, steps, &budget)?;
-                confirmed.push("the plan is valid");
+                let dearest = self.replay_list(&problem, &budget)?.unwrap_or(cost);
+                require(max_cost.is_none_or(|most| dearest <= most), || {
+                    format!("a plan costs {dearest}, which is more than max_cost")
+                })?;
+                confirmed.push(match self.plans.len() {
+                    0 | 1 => "the plan is valid",
+                    _ => "the plans are valid, differ and are in order of cost, though cheaper ones may be missing",
+                });
                 if self.optimal {
-                    let least = cost_of_new_plan(&problem, Engine::Exact, &budget)?.unwrap_or(cost);
+                    let least =
+                        cost_of_new_plan(&problem, Engine::Exact, None, &budget)?.unwrap_or(cost);
                     require(least == cost, || format!("a plan of cost {least} is cheaper"))?;
                     confirmed.push("a new search confirms that no plan costs less");
                 }
@@ -88,7 +117,8 @@ impl SavedAnswer for Saved {
     }
 
     fn instance(&self) -> String {
-        format!("{:?}", [&self.domain_file, &self.problem_file])
+        let max_cost = self.max_cost.as_ref().map(|it| it.get());
+        format!("{:?} {max_cost:?}", [&self.domain_file, &self.problem_file])
     }
 
     fn is_untimed(&self) -> bool {
@@ -127,15 +157,35 @@ impl Saved {
         })?;
         Ok(cost)
     }
+
+    /// Validates each of `plans`, and gives the cost of the last.
+    fn replay_list(&self, problem: &Problem, budget: &Budget) -> Result<Option<Cost>, Rejection> {
+        let (mut last, mut multisets) = (None, HashSet::new());
+        for (place, SavedPlan { plan, cost: claimed }) in self.plans.iter().enumerate() {
+            let (steps, which) = (Step::list(plan)?, format!("the {} of its plans", nth(place)));
+            let validation = validate(&problem.model, &steps, budget)?;
+            let why = validation.message().trim_end_matches('.');
+            let cost = validation.cost.ok_or_else(|| format!("{which} is not valid. {why}"))?;
+            require(cost.as_saved(claimed.get()) == Some(cost), || {
+                format!("{which} costs {cost}")
+            })?;
+            require(last.replace(cost) <= Some(cost), || format!("{which} is out of order"))?;
+            let multiset = steps.iter().map(Step::to_string).sorted().collect_vec();
+            require(multisets.insert(multiset), || format!("{which} only reorders another"))?;
+        }
+        Ok(last)
+    }
 }
 
 /// `None` if it is proved that there is none.
 fn cost_of_new_plan(
     problem: &Problem,
     engine: Engine,
+    max_cost: Option<Cost>,
     budget: &Budget,
 ) -> Result<Option<Cost>, Rejection> {
-    match problem.solve_within(&Options::default().engine(engine), budget)?.outcome {
+    let quality = Checked { max_cost, ..Checked::default() };
+    match problem.solve_within(&quality, &Options::default().engine(engine), budget)?.outcome {
         Outcome::Solved(plan) => Ok(Some(plan.cost)),
         Outcome::Impossible(_) => Ok(None),
         Outcome::Unknown { stop, .. } => Err(stop.into()),

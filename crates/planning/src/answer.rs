@@ -58,6 +58,11 @@ pub struct Answer {
     pub engine: Engine,
     #[doc(hidden)]
     pub lower_bound: Option<u64>,
+    #[doc(hidden)]
+    pub plans: Vec<Plan>,
+    /// It is proved that `plans` lacks none that it could have.
+    #[doc(hidden)]
+    pub has_every_plan: bool,
 }
 
 impl Answer {
@@ -76,17 +81,23 @@ impl Answer {
         self.engine
     }
 
-    /// No plan costs less than this. It is given where the cheapest plan was asked for, unless
-    /// there is none.
+    /// No plan costs less than this. It is given where a cheaper or the cheapest plan was asked
+    /// for, unless there is none.
     pub fn lower_bound(&self) -> Option<u64> {
         self.lower_bound
+    }
+
+    /// The plans, cheapest first, if [several were asked for](crate::QualityOf::plans).
+    pub fn plans(&self) -> &[Plan] {
+        &self.plans
     }
 }
 
 impl From<Outcome<Plan, Reason>> for Answer {
     fn from(outcome: Outcome<Plan, Reason>) -> Self {
-        let statistics = Statistics::default();
-        Self { outcome, is_unconfirmed: false, statistics, engine: Engine::Sat, lower_bound: None }
+        let (is_unconfirmed, statistics, lower_bound, plans, has_every_plan) = Default::default();
+        let engine = Engine::Sat;
+        Self { outcome, is_unconfirmed, statistics, engine, lower_bound, plans, has_every_plan }
     }
 }
 

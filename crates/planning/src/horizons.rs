@@ -33,7 +33,7 @@ pub fn find_plan(
             Outcome::Solved(Plan::new(task, actions, is_shortest))
         }
         Some(Finding::NoPlan(reason)) => Outcome::Impossible(reason),
-        None => Stop::Incomplete.into(),
+        _ => Stop::Incomplete.into(),
     });
     answer(outcome, run.statistics())
 }

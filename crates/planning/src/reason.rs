@@ -44,6 +44,9 @@ pub enum Reason {
         /// The number of states that were visited.
         states: u64,
     },
+    /// A lower bound on the cost of every plan is above the most that was allowed.
+    #[non_exhaustive]
+    MaxCost {},
 }
 
 impl Reason {
@@ -51,6 +54,12 @@ impl Reason {
     #[doc(hidden)]
     pub fn unsat(horizon: usize) -> Self {
         Self::Unsat { horizon }
+    }
+
+    /// For a caller who finds that a plan costs too much before its first step.
+    #[doc(hidden)]
+    pub fn max_cost() -> Self {
+        Self::MaxCost {}
     }
 
     /// For a grounder that finds this out before there is a task.
@@ -94,6 +103,9 @@ impl fmt::Display for Reason {
                 "The search visited {}, which are all that could lead to the goal, and none does.",
                 counted(*states, "state")
             ),
+            Self::MaxCost {} => {
+                write!(f, "It is proved that any plan would cost more than is allowed.")
+            }
         }
     }
 }

@@ -4,18 +4,18 @@ use std::sync::LazyLock;
 
 use itertools::Itertools;
 use pegplan_base::limits::{Budget, Stop};
-use pegplan_base::{Outcome, SolverError, Status};
+use pegplan_base::{Error, Outcome, SolverError, Status};
 
 use super::horizons::SatRun;
-use super::search::turns::Member;
+use super::search::turns::{Finder, Member, Placed};
 use super::search::{self, Aim};
 use super::work::{MILLISECOND, Work};
-use super::{Answer, Engine, Plan, SatOptions, Task, find_plan};
+use super::{Answer, Engine, Plan, Quality, SatOptions, Task, find_plan};
 
 /// SAT's part in `auto`, on the scale of the searches' shares. Its units are slower than theirs on
-/// large formulas, so this comes to about half of the time. It joins after the first few
+/// large formulas, so this comes to about a quarter of the time. It joins after the first few
 /// milliseconds, in which a search solves most small tasks.
-const SAT_SHARE: Work = 130;
+const SAT_SHARE: Work = 70;
 const SAT_JOINS_AT: Work = 5 * MILLISECOND;
 
 /// The engine and limits for [`Task::solve`].
@@ -35,22 +35,53 @@ impl Task {
         self.solve_within(options, &options.limits.start())
     }
 
-    /// The same, on a clock that is already running.
+    /// The same, for plans of some `quality`.
+    ///
+    /// It is an [`Error::Input`] if the plan to start from is not valid, or if the number of plans
+    /// is out of range.
+    pub fn solve_for(&self, quality: &Quality, options: &Options) -> Result<Answer, Error> {
+        quality.check_count()?;
+        let checked = quality.first_plan.map(|plan| self.validate(plan)).transpose();
+        checked.map_err(|fault| format!("the plan to start from is not valid: {fault}"))?;
+        Ok(self.solve_for_within(quality, options, &options.limits.start())?)
+    }
+
+    /// As [`Self::solve`], on a clock that is already running.
     #[doc(hidden)]
     pub fn solve_within(&self, options: &Options, budget: &Budget) -> Result<Answer, SolverError> {
+        self.solve_for_within(&Quality::default(), options, budget)
+    }
+
+    /// As [`Self::solve_for`], with a `quality` that has been checked.
+    #[doc(hidden)]
+    pub fn solve_for_within(
+        &self,
+        quality: &Quality,
+        options: &Options,
+        budget: &Budget,
+    ) -> Result<Answer, SolverError> {
         let least_cost = options.least_cost || options.engine == Engine::Exact;
-        let (first_plan, others) = match options.engine {
-            Engine::Sat => {
+        let mut aim = Aim { quality, first_plan: None, least_cost, seed: options.seed };
+        // The searches report their progress, and would only take turns with SAT's reports.
+        let silent = budget.share(1);
+        let mut others = Vec::new();
+        match (quality.first_plan, options.engine) {
+            (Some(plan), _) => aim.first_plan = Some((plan.to_vec(), Engine::Greedy)),
+            (None, Engine::Sat) => {
                 let answer = self.solve_by_sat(&options.sat_options(), budget)?;
-                match answer.outcome {
-                    Outcome::Solved(plan) if least_cost => (Some(plan), Vec::new()),
-                    _ => return Ok(answer),
+                match &answer.outcome {
+                    Outcome::Solved(plan) if aim.goes_on_from(plan) => {
+                        aim.first_plan = Some((plan.actions.clone(), Engine::Sat));
+                    }
+                    outcome => {
+                        quality.on_plan.zip(outcome.plan()).inspect(|(tell, plan)| tell(plan));
+                        return Ok(answer);
+                    }
                 }
             }
-            Engine::Greedy => (None, Vec::new()),
-            Engine::Auto | Engine::Exact => (None, self.members_beside_search(budget)),
-        };
-        let aim = Aim { first_plan, least_cost, seed: options.seed };
+            (None, Engine::Greedy) => {}
+            (None, Engine::Auto | Engine::Exact) => others.push(self.sat_member(&silent)),
+        }
         let mut answer = search::solve(self, aim, others, budget)?;
         if least_cost && answer.outcome.status() != Status::Impossible {
             answer.engine = Engine::Exact;
@@ -60,13 +91,12 @@ impl Task {
         Ok(answer)
     }
 
-    /// The methods that take turns with the heuristic searches in `auto`. Unlike those, a SAT
-    /// solver cannot be sent to another thread.
-    fn members_beside_search<'a>(&'a self, budget: &'a Budget) -> Vec<Member<'a>> {
+    /// The method that takes turns with the heuristic searches in `auto`.
+    fn sat_member<'a>(&'a self, budget: &'a Budget) -> Member<'a> {
         static USUAL: LazyLock<SatOptions> =
             LazyLock::new(|| Options::default().sat_options().into_owned());
-        let method = Box::new(SatRun::new(self, &USUAL, budget));
-        vec![Member { engine: Engine::Sat, share: SAT_SHARE, joins_at: SAT_JOINS_AT, method }]
+        let method = Placed::Here(Box::new(SatRun::new(self, &USUAL, budget)));
+        Member::new(Finder { engine: Engine::Sat, is_hasty: true }, SAT_SHARE, SAT_JOINS_AT, method)
     }
 
     fn solve_by_sat(&self, sat: &SatOptions, budget: &Budget) -> Result<Answer, SolverError> {

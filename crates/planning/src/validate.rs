@@ -47,7 +47,8 @@ impl Task {
 
 impl Action<'_> {
     /// The state after it, whether or not its preconditions hold.
-    pub(crate) fn successor(self, before: &State) -> State {
+    #[doc(hidden)]
+    pub fn successor(self, before: &State) -> State {
         let mut state = before.clone();
         let fired = self.all_effects().filter(|(when, _)| before.holds_all(when));
         fired.for_each(|(_, effect)| state.set(effect));

@@ -28,9 +28,11 @@ macro_rules! prices {
 
 prices! {
     // Preparation.
+    ground_action() = 2000;
     compile_action() = 100;
     relax_action(conditional_effects) = 50 + 100 * conditional_effects;
     find_relevant(preconditions) = 20 * preconditions;
+    restrict(operators, kept, atoms) = 1000 + 4 * operators + 40 * kept + 10 * atoms;
     label_atom(operators) = 3 * operators;
     label_operator(atoms, words) = atoms * (4 + words / 2);
     order_landmark(atoms) = 20 + 10 * atoms;
@@ -50,6 +52,8 @@ prices! {
         50 + 3 * packed_words + words + if states > STATES_IN_CACHE { 100 } else { 0 };
 
     // Heuristics.
+    make_ff(operators) = 10 * operators;
+    typical_evaluation(operators) = 1000 + 2 * operators;
     ff_reset(operators, atoms) = 100 + (2 * operators + atoms) / 4;
     ff_settle_atom(operators) = 20 + 2 * operators;
     ff_fire_operator() = 8;
@@ -80,7 +84,12 @@ prices! {
     lookahead_test_operator() = 10;
     lookahead_substitute(achievers) = 8 * achievers;
     neighbourhood_expand(actions) = 100 + 10 * actions;
-    dijkstra_pop() = 50;
+    dijkstra_pop(edges) = 50 + 15 * edges;
+    column_pop() = 80;
+    column_push(tested, applicable) = 100 + 4 * tested + 30 * applicable;
+    split_step(facts) = 20 + 6 * facts;
+    regress_step(words, effects) = 40 + 2 * words + 10 * effects;
+    list_step(edges) = 100 + 15 * edges;
 
     // Mutexes.
     h2_prepare_action() = 150;

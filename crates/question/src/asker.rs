@@ -67,11 +67,27 @@ pub struct Asker<'a> {
     pub defaults: &'a Defaults,
     /// Is told of each doubt about how input was read.
     pub warn: &'a dyn Fn(String),
+    /// Is told of the first plan for a task, and of each cheaper one.
+    pub on_plan: Option<&'a dyn Fn(BetterPlan)>,
+}
+
+/// The best plan so far.
+pub struct BetterPlan {
+    /// As a plan file.
+    pub text: String,
+    /// With the keys `plan` and `cost`.
+    pub json: String,
 }
 
 impl<'a> Asker<'a> {
     pub fn new(limits: Limits, warn: &'a dyn Fn(String)) -> Self {
-        Self { limits, timeout: None, seed: 0, defaults: Defaults::NONE, warn }
+        Self { limits, timeout: None, seed: 0, defaults: Defaults::NONE, warn, on_plan: None }
+    }
+
+    pub fn tell_of_plan(&self, text: impl ToString, record: &impl serde::Serialize) {
+        let text = text.to_string();
+        self.on_plan
+            .inspect(|tell| tell(BetterPlan { text, json: serde_json::json!(record).to_string() }));
     }
 
     /// The limits of a search that gets `usual_timeout` where nobody has said otherwise.
@@ -105,6 +121,7 @@ impl<'a> Asker<'a> {
             timeout: stated.timeout.or(self.timeout),
             seed: stated.seed.unwrap_or(self.seed),
             defaults: self.defaults,
+            on_plan: self.on_plan,
             warn: &|doubt| (self.warn)(naming_keys(&doubt, &known)),
         };
         work(question, &asker).map_err(|error| match error {

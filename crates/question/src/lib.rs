@@ -10,7 +10,7 @@ mod keys;
 mod method;
 pub mod values;
 
-pub use asker::{Asker, Defaults, StatedLimits};
+pub use asker::{Asker, BetterPlan, Defaults, StatedLimits};
 pub use keys::{Keys, object_in};
 pub use method::Method;
 use pegplan_base::Error;

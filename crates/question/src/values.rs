@@ -61,7 +61,7 @@ pub fn checked<'de, D: Deserializer<'de>, T: Deserialize<'de>, U>(
 }
 
 /// A key's value, read by its flag's `parser`, whose error is the mend.
-fn parsed<'de, D: Deserializer<'de>, T>(
+pub fn parsed<'de, D: Deserializer<'de>, T>(
     key: D,
     parser: fn(&str) -> Result<T, String>,
 ) -> Read<'de, T, D> {

@@ -26,6 +26,13 @@ impl Output {
     pub(crate) fn of(format: Format) -> impl TypedValueParser<Value = Self> {
         PathBufValueParser::new().map(move |path| Self { path, format })
     }
+
+    /// The file for one of several results, from 1.
+    pub(crate) fn numbered(&self, number: usize) -> PathBuf {
+        let mut name = self.path.clone().into_os_string();
+        name.push(format!(".{number}"));
+        name.into()
+    }
 }
 
 impl From<OsString> for Output {

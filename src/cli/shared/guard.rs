@@ -7,6 +7,8 @@ use clap::{ArgMatches, FromArgMatches};
 use pegplan_base::storage::{Identity, Usage, files_in_command, files_in_name};
 use pegplan_base::text::comma_separated;
 use pegplan_lab::design::is_built_in_name;
+use pegplan_pddl::question::GivenPlan;
+use pegplan_planning::MOST_PLANS;
 use pegplan_solitaire::Board;
 
 use super::files::Output;
@@ -35,6 +37,17 @@ fn files_named(command: &clap::Command, matches: &ArgMatches) -> Usage {
         let flag = argument.get_long().map_or(format!("the {id}"), |long| format!("--{long}"));
         for output in values::<Output>(matches, id) {
             usage.writes(&flag, output, output.format);
+            // A count past the limit is refused later, and must not take long here.
+            let count = values::<usize>(matches, "plans").next().filter(|&&it| it <= MOST_PLANS);
+            let numbered = (1..=count.copied().unwrap_or(0)).map(|it| output.numbered(it));
+            numbered
+                .filter(|it| it.exists())
+                .for_each(|it| usage.writes(&flag, &it, output.format));
+        }
+        for plan in values::<GivenPlan>(matches, id) {
+            if let GivenPlan::File(path) = plan {
+                usage.reads(&flag, path.clone());
+            }
         }
         values::<PathBuf>(matches, id).for_each(|path| usage.reads(&flag, path.clone()));
         let offers =

@@ -13,6 +13,7 @@ use crossterm::style::Print;
 use crossterm::terminal::{self, Clear, ClearType};
 use pegplan_base::Progress;
 use pegplan_base::system::cleanup::{self, Leftover, Listed};
+use pegplan_base::text::grouped;
 
 /// Work that ends sooner than this shows nothing.
 const PATIENCE: Duration = Duration::from_millis(250);
@@ -110,7 +111,9 @@ impl Leftover for Bar {
 }
 
 fn describe(Progress { phase, done, total, .. }: Progress) -> String {
-    let Some(total) = total else { return phase.into() };
+    let Some(total) = total else {
+        return if done == 0 { phase.into() } else { format!("{phase}: {}", grouped(done.into())) };
+    };
     let share = done.min(total) as f64 / total as f64;
     let filled = "=".repeat((share * BAR_WIDTH as f64) as usize);
     format!("{phase} [{filled:BAR_WIDTH$}] {}%", (share * 100.0) as u8)

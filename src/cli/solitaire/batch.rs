@@ -60,6 +60,6 @@ fn answer(request: &str, flags: &SolvingMethod, session: &Session) -> Result<Str
     let (timeout, seed, defaults) = (session.timeout, session.seed, &flags.to_defaults());
     // A line's own timeout may be longer than the flag's.
     Ok(session.search_for(NO_TIMEOUT, |limits| {
-        reply_for(&Asker { limits, timeout, seed, defaults, warn: &remark }, request)
+        reply_for(&Asker { limits, timeout, seed, defaults, warn: &remark, on_plan: None }, request)
     })?)
 }

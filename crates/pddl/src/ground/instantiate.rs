@@ -1,16 +1,24 @@
 //! Makes the operators of every action and derived fact that the fixpoint has found.
 
+use std::hash::BuildHasher;
+
 use pegplan_base::Stop;
 use pegplan_planning::Condition;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::conditions::{Conjunction, Grounder, MOST_CONJUNCTIONS, Nnf, candidates, tidy};
 use super::join::{Cursor, Join};
 use super::operators::Origin;
+use super::prune::Kept;
 use crate::cost::Cost;
 use crate::model::{Amount, Atom, Axiom, Schema};
 
 /// What a condition or a change takes, here and in the task with its indexes.
 const BYTES_PER_MENTION: usize = 20;
+
+/// Where an action has more instances, only one is kept of those that need, do and cost the same.
+/// They come from parameters that play the same part, in all their orders.
+const MOST_WITH_TWINS: u32 = 100_000;
 
 /// An effect with variables or a condition.
 struct PreparedEffect<'a> {
@@ -23,7 +31,12 @@ struct PreparedEffect<'a> {
 type GroundEffect = (Vec<Condition>, Vec<Condition>);
 
 impl<'a> Grounder<'a, '_> {
-    pub(super) fn add_actions(&mut self, number: usize, schema: &'a Schema) -> Result<(), Stop> {
+    pub(super) fn add_actions(
+        &mut self,
+        number: usize,
+        schema: &'a Schema,
+        kept: Kept,
+    ) -> Result<(), Stop> {
         let relation = self.database.of_schema(number);
         if self.database.relations[relation].len() == 0 {
             return Ok(());
@@ -33,6 +46,8 @@ impl<'a> Grounder<'a, '_> {
         let effects = self.prepare_effects(schema);
         self.binding.resize(schema.variables.len(), 0);
         let (mut needs, mut changes) = (Conjunction::default(), Vec::new());
+        let is_many = self.database.relations[relation].len() > MOST_WITH_TWINS;
+        let mut twins = (is_many && kept == Kept::Needed).then(FxHashMap::default);
         for row in self.database.relations[relation].sorted() {
             self.meter.spend(1)?;
             self.binding[..schema.arity]
@@ -53,7 +68,22 @@ impl<'a> Grounder<'a, '_> {
                 *earlier = if is_same_fact { *later } else { *earlier };
                 is_same_fact
             });
-            let origin = Origin::Action { schema: number as u32, row, cost: self.cost(schema) };
+            let cost = self.cost(schema);
+            let origin = Origin::Action { schema: number as u32, row, cost };
+            if let Some(twins) = &mut twins
+                && needs.choices.is_empty()
+                && conditional.is_empty()
+            {
+                let (operators, lists) = (&self.operators, [&needs.conditions[..], &changes]);
+                let twin =
+                    *twins.entry((FxBuildHasher.hash_one(lists), cost)).or_insert(operators.len());
+                if [operators.conditions.get(twin), operators.changes.get(twin)] == lists.map(Some)
+                    && matches!(operators.origins[twin], Origin::Action { cost: its, .. } if its == cost)
+                    && operators.effects_of(twin).count() == 0
+                {
+                    continue;
+                }
+            }
             if needs.choices.is_empty() {
                 self.add_action(origin, &needs.conditions, &changes, &conditional)?;
                 continue;

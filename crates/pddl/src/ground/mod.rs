@@ -30,6 +30,7 @@ pub(super) use self::halt::Halt;
 use self::halt::Subject;
 pub(super) use self::missing_costs::MissingCost;
 use self::operators::{Operators, Origin};
+pub(super) use self::prune::Kept;
 use self::prune::{Reachability, Relevance};
 pub(super) use self::unreachable::Unreachable;
 use super::model::{Model, Role};
@@ -49,7 +50,11 @@ pub(super) enum Grounded {
 }
 
 /// Also gives the first few costs that have no value and that bar an action.
-pub(super) fn ground(model: &Model, budget: &Budget) -> Result<(Grounded, Vec<MissingCost>), Halt> {
+pub(super) fn ground(
+    model: &Model,
+    kept: Kept,
+    budget: &Budget,
+) -> Result<(Grounded, Vec<MissingCost>), Halt> {
     let (database, meter) = (&mut Database::new(model), &mut Meter::new(budget, STRIDE));
     // An estimate of what the task will take, from what has been found so far.
     let memory =
@@ -60,16 +65,16 @@ pub(super) fn ground(model: &Model, budget: &Budget) -> Result<(Grounded, Vec<Mi
     let (operators, binding, disjunctions) =
         (Operators::new(database), Vec::new(), Default::default());
     let mut grounder = Grounder { database, meter, memory, operators, binding, disjunctions };
-    let goal = instantiate(&mut grounder)?;
+    let goal = instantiate(&mut grounder, kept)?;
     tracing::debug!(elapsed = ?budget.elapsed(), operators = grounder.operators.len(), "instantiated");
-    reduce(grounder, goal).map_err(|stop| Halt::overall(stop, database))
+    reduce(grounder, goal, kept).map_err(|stop| Halt::overall(stop, database))
 }
 
 /// Makes the operators, and gives the goal unless it can never hold.
-fn instantiate(grounder: &mut Grounder) -> Result<Option<Vec<Condition>>, Halt> {
+fn instantiate(grounder: &mut Grounder, kept: Kept) -> Result<Option<Vec<Condition>>, Halt> {
     let model = grounder.database.model;
     for (number, schema) in model.schemas.iter().enumerate() {
-        let added = grounder.add_actions(number, schema);
+        let added = grounder.add_actions(number, schema, kept);
         added.map_err(|stop| Halt::within(stop, Subject::Schema(number), grounder.database))?;
     }
     for (number, axiom) in model.axioms.iter().enumerate() {
@@ -83,6 +88,7 @@ fn instantiate(grounder: &mut Grounder) -> Result<Option<Vec<Condition>>, Halt> 
 fn reduce(
     mut grounder: Grounder,
     goal: Option<Vec<Condition>>,
+    kept: Kept,
 ) -> Result<(Grounded, Vec<MissingCost>), Stop> {
     grounder.disjunctions = Default::default();
     let start = grounder.operators.start(grounder.database);
@@ -95,7 +101,10 @@ fn reduce(
         let why = explain::explain(database, &operators, &reach, Meter::new(&patience, STRIDE));
         return Ok((Grounded::Unreachable(why), missing_costs));
     };
-    let relevance = Relevance::new(&operators, &reach, &goal, meter)?;
+    let relevance = match kept {
+        Kept::Needed | Kept::Relevant => Relevance::new(&operators, &reach, &goal, meter)?,
+        Kept::All => Relevance::of_all(&operators, &reach),
+    };
     tracing::debug!(elapsed = ?budget.elapsed(), "pruned");
     let (mut task, facts) = build(database, &operators, &relevance, &start, &goal, meter)?;
     tracing::debug!(elapsed = ?budget.elapsed(), "built the task");

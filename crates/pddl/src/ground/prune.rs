@@ -13,6 +13,17 @@ use super::operators::{Operators, Origin};
 /// Each round can show more derived facts to be constant. Stopping early only prunes less.
 const MOST_ROUNDS: usize = 4;
 
+/// Which actions a task is to have. Each choice keeps the least cost.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Kept {
+    /// Those that can help to reach the goal, though perhaps only one of several that do the same.
+    Needed,
+    /// All that can help to reach the goal.
+    Relevant,
+    /// Those of every plan.
+    All,
+}
+
 /// What can come about if no condition, once met, is ever lost.
 pub(super) struct Reachability {
     conditions: Vec<bool>,
@@ -148,6 +159,14 @@ impl Relevance {
         }
         let operators = helps.iter().zip(harms).map(|(&helps, harms)| helps || harms).collect();
         Ok(Self { conditions, operators })
+    }
+
+    /// All that can be reached and can change, whether it helps or not.
+    pub(super) fn of_all(operators: &Operators, reach: &Reachability) -> Self {
+        let changes = |fact: FactId| reach.has(fact.into()) && reach.has(!fact);
+        let facts = (0..operators.fact_count).map(FactId::new);
+        let conditions = facts.flat_map(|fact| [changes(fact); 2]).collect();
+        Self { conditions, operators: reach.operators.clone() }
     }
 
     /// Whether the fact can change, and its value can matter.

@@ -1,8 +1,9 @@
 //! What is worked out once about a task, for all the methods.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
-use pegplan_base::limits::{Budget, Stop};
+use fastrand::Rng;
+use pegplan_base::limits::Stop;
 use pegplan_base::meter::Reservation;
 
 use super::heuristics::ff::FfHeuristic;
@@ -15,6 +16,7 @@ use super::space::dead_ends::DeadEnds;
 use super::unreachable;
 use crate::reason::Reason;
 use crate::task::Task;
+use crate::work::Work;
 
 pub(super) struct Analysis<'a> {
     pub(super) space: ClassicalSpace<'a>,
@@ -23,6 +25,10 @@ pub(super) struct Analysis<'a> {
     pub(super) shared: Shared<'a>,
     /// Where the methods' random choices start.
     pub(super) seed: u64,
+    /// The length of a relaxed plan from the start.
+    pub(super) relaxed_length: usize,
+    /// What the first plan took on the clock of the turns, if it had to be found.
+    pub(super) first_work: OnceLock<Work>,
     /// They wait here for the end of the round in which they were found.
     pub(super) new_dead_ends: Mutex<Option<DeadEnds>>,
     /// Keeps these tables, and those that each method has of the same size, on the budget.
@@ -34,22 +40,41 @@ impl<'a> Analysis<'a> {
     pub(super) fn new(
         task: &'a Task,
         seed: u64,
-        budget: &'a Budget,
+        shared: Shared<'a>,
     ) -> Result<Result<Self, Reason>, Stop> {
-        let shared = Shared::new(budget);
         let (meter, memory) = (&mut shared.meter(), shared.reservation());
         let mentions = task.read_count() + task.effect_count();
         memory.hold(160 * task.fact_count() + 96 * task.action_count() + 24 * mentions)?;
         let space = ClassicalSpace::new(task, meter)?;
         let relaxation = Relaxation::new(&space, meter)?;
-        let mut ff = FfHeuristic::new(&space, &relaxation, || 1);
+        let mut ff = FfHeuristic::new(&space, &relaxation);
         if ff.evaluate(&space.start, INFINITE, meter)? == INFINITE {
             return Ok(Err(unreachable::explain(&space, &relaxation, &ff)));
         }
         let landmarks =
             LandmarkGraph::new(&space, &relaxation, ff.subgoals(), shared.spare_bytes(), meter)?;
-        let new_dead_ends = Mutex::default();
-        Ok(Ok(Self { space, relaxation, landmarks, shared, seed, new_dead_ends, _memory: memory }))
+        let relaxed_length = ff.actions().len();
+        let (new_dead_ends, first_work) = Default::default();
+        Ok(Ok(Self {
+            space,
+            relaxation,
+            landmarks,
+            shared,
+            seed,
+            relaxed_length,
+            first_work,
+            new_dead_ends,
+            _memory: memory,
+        }))
+    }
+
+    /// Random choices that are the same for the same seed and `number`.
+    pub(super) fn random(&self, number: u64) -> Rng {
+        Rng::with_seed(self.seed ^ number.wrapping_mul(0x9e37_79b9_7f4a_7c15))
+    }
+
+    pub(super) fn first_work(&self) -> Work {
+        self.first_work.get().copied().unwrap_or(0)
     }
 
     /// Lets every method see what the others have found. It is called only between rounds.

@@ -4,52 +4,17 @@
 //! to the same in any order. So it cannot matter in which order, or on which threads, they run.
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Mutex, MutexGuard};
 
 use pegplan_base::limits::{Budget, Stop};
 use pegplan_base::meter::{Meter, Reservation};
+use pegplan_base::text::counted;
 use pegplan_sat::Halt;
 
+use super::bounds::CostBounds;
 use super::turns::Finding;
-use crate::task::ActionId;
+use crate::quality::Quality;
 use crate::work::MILLISECOND;
-
-/// The best plan so far, and a lower bound on the cost of any plan.
-#[derive(Clone, Default)]
-pub(crate) struct CostBounds {
-    /// With its cost.
-    best: Option<(u64, Arc<[ActionId]>)>,
-    pub(crate) lower: u64,
-}
-
-impl CostBounds {
-    pub(crate) fn upper(&self) -> u64 {
-        self.best.as_ref().map_or(u64::MAX, |best| best.0)
-    }
-
-    /// The best plan, or no actions if there is none yet.
-    pub(crate) fn plan(&self) -> &[ActionId] {
-        self.best.as_ref().map_or(&[], |best| &best.1)
-    }
-
-    /// Keeps `plan` if it is cheaper, or as cheap and shorter.
-    pub(crate) fn offer(&mut self, cost: u64, plan: &[ActionId]) {
-        if self.best.is_none() || (cost, plan.len()) < (self.upper(), self.plan().len()) {
-            self.best = Some((cost, plan.into()));
-        }
-    }
-
-    /// Whether the best plan is proved cheapest.
-    pub(crate) fn are_tight(&self) -> bool {
-        self.best.is_some() && self.lower >= self.upper()
-    }
-
-    fn merge(&mut self, other: Self) {
-        self.lower = self.lower.max(other.lower);
-        let both = self.best.take().into_iter().chain(other.best);
-        self.best = both.min_by_key(|(cost, plan)| (*cost, plan.len(), plan.clone()));
-    }
-}
 
 pub(crate) struct Shared<'a> {
     pub(crate) budget: &'a Budget,
@@ -57,6 +22,7 @@ pub(crate) struct Shared<'a> {
     expansions: AtomicU64,
     published: Mutex<CostBounds>,
     contributed: Mutex<CostBounds>,
+    show_cost: &'a (dyn Fn(u64) -> String + Sync),
 }
 
 pub(super) fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -64,9 +30,11 @@ pub(super) fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl<'a> Shared<'a> {
-    pub(crate) fn new(budget: &'a Budget) -> Self {
-        let (expansions, published, contributed) = Default::default();
-        Self { budget, memory: Reservation::new(budget), expansions, published, contributed }
+    pub(crate) fn new(budget: &'a Budget, quality: &Quality<'a>) -> Self {
+        let [published, contributed] = [(); 2].map(|()| CostBounds::new(quality.max_cost).into());
+        let (memory, expansions) = (Reservation::new(budget), AtomicU64::new(0));
+        let show_cost = quality.show_cost.unwrap_or(&|cost| cost.to_string());
+        Self { budget, memory, expansions, published, contributed, show_cost }
     }
 
     /// A meter for one method's work.
@@ -88,9 +56,15 @@ impl<'a> Shared<'a> {
         self.expansions.fetch_add(1, Ordering::Relaxed);
     }
 
-    /// Tells the user of the states that have been expanded.
-    pub(crate) fn report(&self, phase: &str) {
-        self.budget.progress(phase, self.expansions.load(Ordering::Relaxed), 0);
+    /// Tells the user of the states that have been expanded, and of the bounds.
+    pub(crate) fn report(&self) {
+        let (states, bounds) = (self.expansions.load(Ordering::Relaxed), self.bounds());
+        let mut phase = counted(states, "state");
+        if bounds.upper() < u64::MAX {
+            let [upper, lower] = [bounds.upper(), bounds.lower].map(self.show_cost);
+            phase += &format!(", cost {upper}, lower bound {lower}");
+        }
+        self.budget.progress(&phase, 0, 0);
     }
 
     /// The bounds as they were published.
@@ -99,7 +73,7 @@ impl<'a> Shared<'a> {
     }
 
     /// Lets `turn` tighten a copy of the bounds, and contributes that even if a limit stops it.
-    /// The finding is the best plan, if the copy proves it cheapest.
+    /// There is a finding if the copy is settled.
     pub(crate) fn tighten(
         &self,
         turn: impl FnOnce(&mut CostBounds) -> Result<(), Stop>,
@@ -108,7 +82,13 @@ impl<'a> Shared<'a> {
         let ended = turn(&mut bounds);
         locked(&self.contributed).merge(bounds.clone());
         ended?;
-        Ok(bounds.are_tight().then(|| Finding::Plan(bounds.plan().to_vec())))
+        Ok(bounds.are_settled().then(|| Finding::Settled(bounds)))
+    }
+
+    /// Makes `bounds` all that is known, whatever else has been contributed.
+    pub(super) fn reset(&self, bounds: CostBounds) {
+        *locked(&self.contributed) = bounds;
+        self.publish();
     }
 
     pub(super) fn publish(&self) {

@@ -20,7 +20,8 @@ impl State {
         self.0.contains(condition.fact().index()) == condition.value()
     }
 
-    pub(crate) fn holds_all(&self, conditions: &[Condition]) -> bool {
+    /// Whether all of `conditions` are met.
+    pub fn holds_all(&self, conditions: &[Condition]) -> bool {
         conditions.iter().all(|&condition| self.holds(condition))
     }
 

@@ -7,7 +7,6 @@
 use pegplan_base::Stop;
 use pegplan_base::limits::Budget;
 use pegplan_base::meter::Meter;
-use pegplan_base::text::counted;
 
 use super::Adviser;
 use super::portfolio::full_answer;
@@ -151,7 +150,7 @@ pub(crate) fn count_distinct(problem: &Problem, budget: &Budget) -> Result<u64, 
     while listing.next(budget)?.is_some() {
         count += 1;
         if count % SOLUTIONS_PER_REPORT == 0 {
-            budget.progress(&format!("counted {}", counted(count, "distinct solution")), count, 0);
+            budget.progress("distinct solutions so far", count, 0);
         }
     }
     Ok(count)

@@ -5,15 +5,14 @@
 
 use pegplan_base::limits::Stop;
 use pegplan_base::meter::{Meter, Reservation};
-use pegplan_sat::Halt;
 
 use super::open_list::OpenList;
+use crate::search::bounds::{CostBounds, Tightening};
 use crate::search::heuristics::{Admissible, INFINITE};
-use crate::search::shared::{CostBounds, Shared};
+use crate::search::shared::Shared;
 use crate::search::space::SearchSpace;
 use crate::search::space::cursor::{Cursor, StateId};
 use crate::search::space::registry::StateRegistry;
-use crate::search::turns::{Finding, Resumable};
 use crate::task::ActionId;
 use crate::work::{self, Work};
 
@@ -115,13 +114,13 @@ impl<'a, S: SearchSpace, Q: Admissible<S::State>, H: Admissible<S::State>> AStar
         }
         Ok(())
     }
+}
 
-    fn search(&mut self, bounds: &mut CostBounds, until: Work) -> Result<(), Stop> {
-        self.shared.report(&format!(
-            "states, for a cost of {} to {}",
-            bounds.lower,
-            bounds.upper()
-        ));
+impl<S: SearchSpace, Q: Admissible<S::State>, H: Admissible<S::State>> Tightening
+    for AStar<'_, S, Q, H>
+{
+    fn tighten(&mut self, bounds: &mut CostBounds, until: Work) -> Result<(), Stop> {
+        self.shared.report();
         while self.meter.done() < until {
             self.meter.spend(0)?;
             let nodes = size_of_val(&self.nodes[..]);
@@ -132,8 +131,8 @@ impl<'a, S: SearchSpace, Q: Admissible<S::State>, H: Admissible<S::State>> AStar
             }
             let ((f, h), id) = self.open.pop().unwrap_or(((INFINITE, 0), StateId::START));
             self.proved = self.proved.max(f);
-            bounds.lower = bounds.lower.max(f).min(bounds.upper());
-            if bounds.lower == bounds.upper() {
+            bounds.lower = bounds.lower.max(f).min(bounds.cutoff());
+            if bounds.are_settled() {
                 break;
             }
             let (work_before, g) = (self.meter.done(), f - h);
@@ -147,20 +146,12 @@ impl<'a, S: SearchSpace, Q: Admissible<S::State>, H: Admissible<S::State>> AStar
                 let plan = self.registry.path_to(id);
                 bounds.offer(self.space.cost_of(&plan), &plan);
             } else {
-                self.expand(g, bounds.upper())?;
+                self.expand(g, bounds.cutoff())?;
             }
             if self.proved < bounds.lower {
                 self.meter.add(((HANDICAP - 1) * (self.meter.done() - work_before)) as usize);
             }
         }
         Ok(())
-    }
-}
-
-impl<S: SearchSpace, Q: Admissible<S::State>, H: Admissible<S::State>> Resumable
-    for AStar<'_, S, Q, H>
-{
-    fn advance(&mut self, until: Work) -> Result<Option<Finding>, Halt> {
-        self.shared.tighten(|bounds| self.search(bounds, until))
     }
 }

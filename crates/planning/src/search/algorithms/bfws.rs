@@ -6,11 +6,13 @@
 //! Successors with nothing new are not even stored. Their parent is expanded again, in full, once
 //! no novel state is left, which makes the search complete.
 
+use fastrand::Rng;
 use pegplan_base::limits::Stop;
 use pegplan_base::meter::{Meter, Reservation};
 use pegplan_sat::Halt;
 
 use super::open_list::OpenList;
+use super::restarts::Measured;
 use crate::search::bits;
 use crate::search::heuristics::landmark_count::LandmarkCount;
 use crate::search::heuristics::novelty::{Novelty, NoveltyTable};
@@ -46,8 +48,10 @@ pub(crate) struct BestFirstWidthSearch<'a, S: SearchSpace, H> {
     heuristic: H,
     landmarks: LandmarkCount<'a>,
     novelty: NoveltyTable,
-    /// By novelty, landmarks left and depth.
-    open: OpenList<(Novelty, u32, u32), StateId>,
+    /// By novelty, landmarks left and depth, which is the cost so far if there is a bound.
+    open: OpenList<(Novelty, u32, u64), StateId>,
+    /// The cost that a plan must be below, and what breaks ties.
+    bound: Option<(u64, Rng)>,
     subgoals: Vec<Subgoals>,
     /// The atoms that each relaxed plan adds for a purpose, as sets that lie end to end.
     plans: Vec<u64>,
@@ -79,12 +83,19 @@ impl<'a, S: SearchSpace, H: RelaxedPlanning<S::State>> BestFirstWidthSearch<'a, 
             landmarks,
             novelty: NoveltyTable::new(space.atom_count(), shared.spare_bytes()),
             open,
+            bound: None,
             subgoals: vec![UNPLANNED],
             plans: Vec::new(),
             met: Vec::new(),
             unmet: bits::empty(space.atom_count()),
             applicable: Vec::new(),
         })
+    }
+
+    /// Looks only for a plan that costs less than `bound`. It reopens no state, so where that
+    /// rules any out, running out of states proves nothing.
+    pub(crate) fn below(self, bound: u64, random: Rng) -> Self {
+        Self { bound: Some((bound, random)), ..self }
     }
 
     fn bytes(&self) -> Result<usize, Stop> {
@@ -118,18 +129,21 @@ impl<'a, S: SearchSpace, H: RelaxedPlanning<S::State>> BestFirstWidthSearch<'a, 
     }
 
     /// Queues the successors of the cursor's state: the novel ones, or else all.
-    fn expand(&mut self, takes_all: bool, left: u32, depth: u32) -> Result<(), Stop> {
+    fn expand(&mut self, takes_all: bool, left: u32, depth: u64) -> Result<(), Stop> {
         if self.space.is_dead_end(&self.cursor.state, &mut self.meter) {
             return Ok(());
         }
         let Some(own) = self.recall_subgoals()? else { return Ok(()) };
         let class = |left: u32, met: u32| u64::from(left) << 32 | u64::from(met);
         self.space.applicable(&self.cursor.state, &mut self.applicable, &mut self.meter);
+        self.bound.iter_mut().for_each(|(_, random)| random.shuffle(&mut self.applicable));
         let mut has_skipped = false;
         for place in 0..self.applicable.len() {
             self.keep_to_budget()?;
             let action = self.applicable[place];
-            if !self.cursor.apply(action, &mut self.meter) {
+            let next_depth = depth + self.bound.as_ref().map_or(1, |_| self.space.cost(action));
+            let is_too_dear = self.bound.as_ref().is_some_and(|bound| next_depth >= bound.0);
+            if is_too_dear || !self.cursor.apply(action, &mut self.meter) {
                 continue;
             }
             if takes_all && !self.registry.insert_next(&self.cursor, action, &mut self.meter).1 {
@@ -157,7 +171,7 @@ impl<'a, S: SearchSpace, H: RelaxedPlanning<S::State>> BestFirstWidthSearch<'a, 
             if takes_all
                 || !is_skipped && self.registry.insert_next(&self.cursor, action, &mut self.meter).1
             {
-                self.open.push((novelty, next_left, depth + 1), StateId::new(self.subgoals.len()));
+                self.open.push((novelty, next_left, next_depth), StateId::new(self.subgoals.len()));
                 self.subgoals.push(subgoals);
                 self.landmarks.keep_path();
                 self.meter.add(work::bfws_push());
@@ -175,9 +189,19 @@ impl<'a, S: SearchSpace, H: RelaxedPlanning<S::State>> BestFirstWidthSearch<'a, 
         if self.meter.is_due() {
             self.meter.spend(0)?;
             self.memory.hold(self.bytes()?)?;
-            self.shared.report("states");
+            self.shared.report();
         }
         Ok(())
+    }
+}
+
+impl<S: SearchSpace, H: RelaxedPlanning<S::State>> Measured for BestFirstWidthSearch<'_, S, H> {
+    fn work(&self) -> Work {
+        self.meter.done()
+    }
+
+    fn states(&self) -> usize {
+        self.registry.len()
     }
 }
 

@@ -12,6 +12,7 @@ use pegplan_sat::Halt;
 
 use super::lookahead::Lookahead;
 use super::open_list::OpenList;
+use super::restarts::Measured;
 use crate::search::heuristics::landmark_count::LandmarkCount;
 use crate::search::heuristics::novelty::NoveltyTable;
 use crate::search::heuristics::{Heuristic, INFINITE, RelaxedPlanning};
@@ -48,6 +49,7 @@ pub(crate) struct LazyGreedy<'a, S: SearchSpace, H> {
     registry: StateRegistry<'a, S>,
     cursor: Cursor<'a, S>,
     heuristic: H,
+    makes_relaxed_plans: bool,
     landmarks: LandmarkCount<'a>,
     novelty: NoveltyTable,
     lookahead: Option<Lookahead<'a, S>>,
@@ -84,6 +86,7 @@ impl<'a, S: SearchSpace, H: RelaxedPlanning<S::State>> LazyGreedy<'a, S, H> {
             novelty: NoveltyTable::new(space.atom_count(), shared.spare_bytes()),
             lookahead: looks_ahead.then(|| Lookahead::new(space, heuristic.relaxation())),
             heuristic,
+            makes_relaxed_plans: true,
             landmarks,
             random,
             queues: Default::default(),
@@ -96,12 +99,9 @@ impl<'a, S: SearchSpace, H: RelaxedPlanning<S::State>> LazyGreedy<'a, S, H> {
         }
     }
 
-    pub(crate) fn work(&self) -> Work {
-        self.meter.done()
-    }
-
-    pub(crate) fn states(&self) -> usize {
-        self.registry.len()
+    /// Goes by landmarks and novelty alone, which makes a state many times quicker.
+    pub(crate) fn without_relaxed_plans(self) -> Self {
+        Self { makes_relaxed_plans: false, ..self }
     }
 
     fn bytes(&self) -> Result<usize, Stop> {
@@ -150,7 +150,11 @@ impl<'a, S: SearchSpace, H: RelaxedPlanning<S::State>> LazyGreedy<'a, S, H> {
         if space.is_dead_end(state, meter) {
             return Ok(false);
         }
-        let distance = heuristic.evaluate(state, INFINITE, meter)?;
+        let distance = if self.makes_relaxed_plans {
+            heuristic.evaluate(state, INFINITE, meter)?
+        } else {
+            count
+        };
         if distance == INFINITE {
             return Ok(false);
         }
@@ -204,13 +208,23 @@ impl<'a, S: SearchSpace, H: RelaxedPlanning<S::State>> LazyGreedy<'a, S, H> {
     }
 }
 
+impl<S: SearchSpace, H: RelaxedPlanning<S::State>> Measured for LazyGreedy<'_, S, H> {
+    fn work(&self) -> Work {
+        self.meter.done()
+    }
+
+    fn states(&self) -> usize {
+        self.registry.len()
+    }
+}
+
 impl<S: SearchSpace, H: RelaxedPlanning<S::State>> Resumable for LazyGreedy<'_, S, H> {
     fn advance(&mut self, until: Work) -> Result<Option<Finding>, Halt> {
         while self.meter.done() < until {
             if self.meter.is_due() {
                 self.meter.spend(0)?;
                 self.memory.hold(self.bytes()?)?;
-                self.shared.report("states");
+                self.shared.report();
             }
             if let Some(parent) = self.unexpanded.take() {
                 self.cursor.id = StateId::new(self.marks.len());

@@ -2,8 +2,13 @@
 
 pub(super) mod astar;
 pub(super) mod bfws;
+mod column;
 pub(super) mod lazy_greedy;
 mod lookahead;
+pub(super) mod multistart;
 mod open_list;
+pub(super) mod replanning;
 pub(super) mod restarts;
 pub(super) mod shortening;
+pub(super) mod top_k;
+mod window;

@@ -1,21 +1,15 @@
 //! Makes a plan cheaper (Nakhost and Müller 2010): action elimination leaves out what it can do
 //! without, and plan neighbourhood graph search finds the cheapest way through the states around it.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use pegplan_base::limits::Stop;
-use pegplan_base::lists::Lists;
 use pegplan_base::meter::Meter;
-use pegplan_sat::Halt;
 
-use crate::search::shared::{CostBounds, Shared};
+use crate::search::bounds::{CostBounds, Tightening};
+use crate::search::shared::Shared;
 use crate::search::space::SearchSpace;
-use crate::search::space::cursor::{Cursor, StateId};
-use crate::search::space::registry::StateRegistry;
-use crate::search::turns::{Finding, Resumable};
-use crate::task::ActionId;
-use crate::work::{self, Work};
+use crate::search::space::cursor::Cursor;
+use crate::search::space::graph::StateGraph;
+use crate::work::Work;
 
 const FIRST_ROUND: Work = 200_000;
 
@@ -60,92 +54,33 @@ impl<'a, S: SearchSpace> Shortening<'a, S> {
     /// Expands states breadth first from all those of the plan, and offers the best way through
     /// them. Returns whether those were all the states there are.
     fn search_neighbourhood(&mut self, bounds: &mut CostBounds, until: Work) -> Result<bool, Stop> {
-        let (space, meter) = (self.space, &mut self.meter);
-        let (mut registry, mut cursor) = (StateRegistry::new(space), Cursor::new(space));
-        let memory = self.shared.reservation();
-        cursor.id = StateId::START;
-        for &action in bounds.plan() {
-            cursor.apply(action, meter);
-            let (id, _) = registry.insert_next(&cursor, action, meter);
-            cursor.enter_next(id, meter);
+        let mut graph = StateGraph::new(self.space, self.shared.reservation());
+        graph.add_path(bounds.plan(), &mut self.meter);
+        graph.expand_breadth_first(until, &mut self.meter)?;
+        if let Some(plan) = graph.cheapest_plan(&mut self.meter)? {
+            bounds.offer(self.space.cost_of(&plan), &plan);
         }
-        let (mut edges, mut is_goal, mut applicable) = (Lists::default(), Vec::new(), Vec::new());
-        while edges.len() < registry.len() && meter.done() < until {
-            if meter.is_due() {
-                meter.spend(0)?;
-                memory.hold(registry.bytes()? + 8 * edges.items().len() + 64 * edges.len())?;
-            }
-            registry.load(StateId::new(edges.len()), &mut cursor, meter);
-            is_goal.push(space.is_goal(&cursor.state));
-            space.applicable(&cursor.state, &mut applicable, meter);
-            meter.add(work::neighbourhood_expand(applicable.len()));
-            edges.push(applicable.iter().filter_map(|&action| {
-                let is_legal = cursor.apply(action, meter);
-                is_legal.then(|| (registry.insert_next(&cursor, action, meter).0, action))
-            }));
-        }
-        if let Some(plan) = cheapest_path(space, &edges, &is_goal, meter)? {
-            bounds.offer(space.cost_of(&plan), &plan);
-        }
-        Ok(edges.len() == registry.len())
+        Ok(graph.is_complete())
     }
 }
 
-/// Dijkstra's method from the start, among the states that have a list of successors and actions.
-fn cheapest_path(
-    space: &impl SearchSpace,
-    edges: &Lists<(StateId, ActionId)>,
-    is_goal: &[bool],
-    meter: &mut Meter,
-) -> Result<Option<Vec<ActionId>>, Stop> {
-    // The cost and length of the best way to each state, and its last state and action.
-    let mut best = vec![((u64::MAX, 0), StateId::NONE, ActionId::NONE); edges.len().max(1)];
-    best[0].0 = (0, 0);
-    let mut open = BinaryHeap::from([Reverse(((0_u64, 0_u32), StateId::START))]);
-    while let Some(Reverse(((cost, length), state))) = open.pop() {
-        meter.spend(work::dijkstra_pop())?;
-        if state.index() >= edges.len() || (cost, length) > best[state.index()].0 {
-            continue;
-        }
-        if is_goal[state.index()] {
-            let back = std::iter::successors(Some(best[state.index()]), |way| {
-                best.get(way.1.index()).copied()
-            });
-            let mut plan: Vec<ActionId> =
-                back.map(|way| way.2).filter(|&action| action != ActionId::NONE).collect();
-            plan.reverse();
-            return Ok(Some(plan));
-        }
-        for &(next, action) in &edges[state.index()] {
-            let total = (cost.saturating_add(space.cost(action)), length + 1);
-            if let Some(way) = best.get_mut(next.index()).filter(|way| total < way.0) {
-                *way = (total, state, action);
-                open.push(Reverse((total, next)));
+impl<S: SearchSpace> Tightening for Shortening<'_, S> {
+    fn tighten(&mut self, bounds: &mut CostBounds, until: Work) -> Result<(), Stop> {
+        while self.meter.done() < until && !bounds.are_settled() {
+            if self.lean_cost != Some(bounds.upper()) {
+                self.eliminate_actions(bounds, until.max(self.meter.done() + self.round))?;
+            }
+            // A round cannot be put aside, so it waits until it has the work that it needs.
+            let (before, end) = (bounds.upper(), self.meter.done() + self.round);
+            if end > until {
+                break;
+            }
+            if self.search_neighbourhood(bounds, end)? {
+                bounds.lower = bounds.upper();
+            } else if bounds.upper() == before {
+                self.round *= 3;
             }
         }
-    }
-    Ok(None)
-}
-
-impl<S: SearchSpace> Resumable for Shortening<'_, S> {
-    fn advance(&mut self, until: Work) -> Result<Option<Finding>, Halt> {
-        self.shared.tighten(|bounds| {
-            while self.meter.done() < until && !bounds.are_tight() {
-                if self.lean_cost != Some(bounds.upper()) {
-                    self.eliminate_actions(bounds, until.max(self.meter.done() + self.round))?;
-                }
-                // A round cannot be put aside, so it waits until it has the work that it needs.
-                let (before, end) = (bounds.upper(), self.meter.done() + self.round);
-                if end > until {
-                    break;
-                }
-                if self.search_neighbourhood(bounds, end)? {
-                    bounds.lower = bounds.upper();
-                } else if bounds.upper() == before {
-                    self.round *= 3;
-                }
-            }
-            Ok(())
-        })
+        Ok(())
     }
 }

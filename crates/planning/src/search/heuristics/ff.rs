@@ -2,6 +2,9 @@
 //! each atom the operator that reaches it most cheaply when the costs of preconditions add up,
 //! as in the additive heuristic.
 
+use std::borrow::Cow;
+
+use fastrand::Rng;
 use fixedbitset::FixedBitSet;
 use pegplan_base::limits::Stop;
 use pegplan_base::meter::Meter;
@@ -9,6 +12,7 @@ use pegplan_base::meter::Meter;
 use super::bucket_queue::BucketQueue;
 use super::relaxation::{Operator, Relaxation};
 use super::{Heuristic, INFINITE, RelaxedPlanning};
+use crate::search::space::SearchSpace;
 use crate::search::space::atoms::{Atom, NONE};
 use crate::search::space::classical::{AtomSet, ClassicalSpace};
 use crate::task::ActionId;
@@ -18,8 +22,25 @@ const UNREACHED: u32 = u32::MAX;
 /// Sums of costs can grow exponentially, and are cut off here.
 const LARGEST_COST: u32 = 1 << 26;
 
+/// How the costs of actions become small weights.
+#[derive(Clone, Copy)]
+pub(crate) struct Prices {
+    /// It is added to each cost, so that actions that cost nothing count too.
+    pub(crate) step: f32,
+    typical: f32,
+}
+
+impl Prices {
+    /// For actions like those of a plan of this cost and length, with a step of a random size.
+    pub(crate) fn drawn(cost: u64, length: usize, random: &mut Rng) -> Self {
+        let mean = cost.max(1) as f32 / length.max(1) as f32;
+        let step = mean * [0.02, 0.2, 1.0][random.usize(..3)];
+        Self { step, typical: mean + step }
+    }
+}
+
 pub(crate) struct FfHeuristic<'a> {
-    relaxation: &'a Relaxation,
+    relaxation: Cow<'a, Relaxation>,
     /// For each operator, its cost so far in the high half and the atoms that it lacks in the low.
     tallies: Vec<u64>,
     fresh_tallies: Vec<u64>,
@@ -29,6 +50,7 @@ pub(crate) struct FfHeuristic<'a> {
     queue: BucketQueue,
     /// The operators of the last relaxed plan, each with an atom that it is there for.
     plan: Vec<(Operator, Atom)>,
+    actions: Vec<ActionId>,
     subgoals: Vec<Atom>,
     is_subgoal: FixedBitSet,
     is_planned: FixedBitSet,
@@ -37,33 +59,53 @@ pub(crate) struct FfHeuristic<'a> {
 }
 
 impl<'a> FfHeuristic<'a> {
-    /// It gives each operator of an action a `weight`, which must be small.
-    pub(crate) fn new(
+    /// One to which all actions are alike.
+    pub(crate) fn new(space: &ClassicalSpace, relaxation: &'a Relaxation) -> Self {
+        Self::weighted(space, Cow::Borrowed(relaxation), |_| 1)
+    }
+
+    /// One that prefers cheap actions, each of which seems dearer by up to the part `noise`.
+    pub(crate) fn by_cost(
         space: &ClassicalSpace,
-        relaxation: &'a Relaxation,
-        mut weight: impl FnMut() -> u64,
+        relaxation: Cow<'a, Relaxation>,
+        Prices { step, typical }: Prices,
+        noise: f32,
+        random: &mut Rng,
+    ) -> Self {
+        Self::weighted(space, relaxation, |action| {
+            let price = (space.cost(action) as f32 + step) * (1.0 + noise * random.f32());
+            ((4.0 * price / typical) as u64).clamp(1, 1000)
+        })
+    }
+
+    /// It gives each operator of an action a `weight`, which must be small.
+    pub(crate) fn weighted(
+        space: &ClassicalSpace,
+        relaxation: Cow<'a, Relaxation>,
+        mut weight: impl FnMut(ActionId) -> u64,
     ) -> Self {
         let tally = |(needs, &action): (&[Atom], &ActionId)| {
             // The operator of a useless action always lacks one atom more.
             let of_action = (action != ActionId::NONE)
-                .then(|| weight() << 32 | u64::from(!space.is_useful(action)));
+                .then(|| weight(action) << 32 | u64::from(!space.is_useful(action)));
             of_action.unwrap_or(0) + needs.len() as u64
         };
         let fresh_tallies: Vec<_> =
             relaxation.preconditions.iter().zip(&relaxation.actions).map(tally).collect();
         Self {
-            relaxation,
             tallies: fresh_tallies.clone(),
             costs: vec![UNREACHED; relaxation.atom_count],
             supporters: vec![NONE; relaxation.atom_count],
             queue: BucketQueue::default(),
             plan: Vec::new(),
+            actions: Vec::new(),
             subgoals: Vec::new(),
             is_subgoal: FixedBitSet::with_capacity(relaxation.atom_count),
             is_planned: FixedBitSet::with_capacity(fresh_tallies.len()),
             is_counted: FixedBitSet::with_capacity(space.needs.len()),
             is_helpful: FixedBitSet::with_capacity(space.needs.len()),
             fresh_tallies,
+            relaxation,
         }
     }
 
@@ -78,7 +120,7 @@ impl<'a> FfHeuristic<'a> {
     }
 
     fn explore(&mut self, state: &[u64]) -> usize {
-        let Self { relaxation, queue, .. } = self;
+        let (relaxation, queue) = (&*self.relaxation, &mut self.queue);
         let (tallies, costs) = (&mut self.tallies[..], &mut self.costs[..]);
         let supporters = &mut self.supporters[..];
         tallies.copy_from_slice(&self.fresh_tallies);
@@ -117,17 +159,18 @@ impl<'a> FfHeuristic<'a> {
         work
     }
 
-    fn extract(&mut self) -> u64 {
-        let Relaxation { goal, preconditions, actions, .. } = self.relaxation;
+    fn extract(&mut self) {
+        let Relaxation { goal, preconditions, actions, .. } = &*self.relaxation;
         for set in
             [&mut self.is_subgoal, &mut self.is_planned, &mut self.is_counted, &mut self.is_helpful]
         {
             set.clear();
         }
         self.plan.clear();
+        self.actions.clear();
         self.subgoals.clear();
         self.subgoals.push(*goal);
-        let (mut length, mut done) = (0, 0);
+        let mut done = 0;
         while let Some(&atom) = self.subgoals.get(done) {
             done += 1;
             let operator = self.supporters[atom as usize];
@@ -147,9 +190,10 @@ impl<'a> FfHeuristic<'a> {
             if self.depth(operator) == self.fresh_tallies[operator as usize] >> 32 {
                 self.is_helpful.insert(action.index());
             }
-            length += u64::from(!self.is_counted.put(action.index()));
+            if !self.is_counted.put(action.index()) {
+                self.actions.push(action);
+            }
         }
-        length
     }
 }
 
@@ -160,9 +204,9 @@ impl Heuristic<AtomSet> for FfHeuristic<'_> {
         if !self.is_reached(self.relaxation.goal) {
             return Ok(INFINITE);
         }
-        let length = self.extract();
+        self.extract();
         meter.add(work::ff_extract(self.subgoals.len()));
-        Ok(length)
+        Ok(self.actions.len() as u64)
     }
 
     /// Whether it is a helpful action: the relaxed plan has an effect of it that needs nothing more.
@@ -173,7 +217,11 @@ impl Heuristic<AtomSet> for FfHeuristic<'_> {
 
 impl RelaxedPlanning<AtomSet> for FfHeuristic<'_> {
     fn relaxation(&self) -> &Relaxation {
-        self.relaxation
+        &self.relaxation
+    }
+
+    fn actions(&self) -> &[ActionId] {
+        &self.actions
     }
 
     fn relaxed_plan(&self, plan: &mut Vec<(Operator, Atom)>) {

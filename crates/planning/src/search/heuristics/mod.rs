@@ -56,6 +56,9 @@ pub(crate) trait RelaxedPlanning<State>: Heuristic<State> {
     /// Fills `plan` with its operators, earliest first, each with an atom that it is there for.
     fn relaxed_plan(&self, plan: &mut Vec<(Operator, Atom)>);
 
+    /// The actions of the relaxed plan, each once.
+    fn actions(&self) -> &[ActionId];
+
     /// The atoms that the relaxed plan needs, whether they hold or not.
     fn subgoals(&self) -> &[Atom];
 }

@@ -10,6 +10,8 @@ use pegplan_base::limits::Stop;
 use pegplan_base::lists::Lists;
 use pegplan_base::meter::Meter;
 
+use super::INFINITE;
+use super::bucket_queue::BucketQueue;
 use crate::search::bits;
 use crate::search::space::atoms::{Atom, NONE};
 use crate::search::space::classical::ClassicalSpace;
@@ -19,6 +21,7 @@ use crate::work;
 /// The number of an operator of the relaxed task.
 pub(crate) type Operator = u32;
 
+#[derive(Clone)]
 pub(crate) struct Relaxation {
     /// The atoms of states, and after them those that only operators know.
     pub(crate) atom_count: usize,
@@ -50,18 +53,73 @@ struct Operators {
 impl Relaxation {
     pub(crate) fn new(space: &ClassicalSpace, meter: &mut Meter) -> Result<Self, Stop> {
         let truth = space.atoms.len() as Atom;
-        let (needs, adds) = Default::default();
-        let mut all = Operators { atom_count: truth + 1, truth, needs, adds, actions: Vec::new() };
+        let mut all = Operators::new(truth + 1, truth);
         for action in (0..space.needs.len()).map(ActionId::new) {
             meter.spend(work::relax_action(space.conditional_effects(action).len()))?;
             all.add_action(space, action);
         }
         all.add_rules(space);
         let clauses = space.goal.iter().map(|clause| all.any_of(clause)).collect_vec();
-        let goal = all.new_atom();
-        all.push(clauses.into_iter().sorted().dedup(), [goal], ActionId::NONE);
+        Self::of_relevant(all, clauses, space.goal_atoms().collect(), meter)
+    }
 
-        let atom_count = all.atom_count as usize;
+    /// The relaxation of a smaller task: from `start` to the atoms of `goal`, for a cost of at most
+    /// `most`, by the actions that have a `cost`. The atoms of `frozen` hold throughout.
+    pub(crate) fn restricted(
+        &self,
+        [start, goal, frozen]: [&[u64]; 3],
+        most: u64,
+        cost: impl Fn(ActionId) -> Option<u64>,
+        meter: &mut Meter,
+    ) -> Result<Self, Stop> {
+        let mut all = Operators::new(self.atom_count as Atom, self.truth);
+        let mut lacking = self.preconditions.iter().map(|needs| needs.len() as u32).collect_vec();
+        let (mut costs, mut queue) = (vec![INFINITE; self.atom_count], BucketQueue::default());
+        for atom in self.given(start) {
+            costs[atom as usize] = 0;
+            queue.push(0, atom);
+        }
+        let may_change = |&atom: &Atom| !self.is_of_states(atom) || !bits::has(frozen, atom);
+        while let Some((reached, atom)) = queue.pop() {
+            if reached > costs[atom as usize] {
+                continue;
+            }
+            for operator in self.precondition_of[atom as usize].iter().map(|&it| it as usize) {
+                lacking[operator] -= 1;
+                let action = self.actions[operator];
+                let own = || if action == ActionId::NONE { Some(0) } else { cost(action) };
+                let total = (lacking[operator] == 0).then(own).flatten().map(|own| reached + own);
+                let Some(total) = total.filter(|&total| total <= most) else { continue };
+                let effects = self.effects[operator].iter().copied();
+                all.push(
+                    self.preconditions[operator].iter().copied().filter(may_change),
+                    effects.clone(),
+                    action,
+                );
+                for added in effects {
+                    if total < costs[added as usize] {
+                        costs[added as usize] = total;
+                        queue.push(total, added);
+                    }
+                }
+            }
+        }
+        meter.spend(work::restrict(lacking.len(), all.actions.len(), self.atom_count))?;
+        let goal = bits::members_of(goal, &self.read, |goal, read| goal & read);
+        let goal = goal.filter(may_change).collect_vec();
+        Self::of_relevant(all, goal.clone(), goal, meter)
+    }
+
+    /// Adds a goal that needs `goal_needs`, and keeps the operators that can help to reach it.
+    fn of_relevant(
+        mut all: Operators,
+        goal_needs: Vec<Atom>,
+        goal_atoms: Vec<Atom>,
+        meter: &mut Meter,
+    ) -> Result<Self, Stop> {
+        let goal = all.new_atom();
+        all.push(goal_needs.into_iter().sorted().dedup(), [goal], ActionId::NONE);
+        let (atom_count, truth) = (all.atom_count as usize, all.truth);
         let is_relevant = all.relevant_to(goal);
         meter.spend(work::find_relevant(all.needs.items().len()))?;
         let (mut needs, mut adds, mut actions) = (Lists::default(), Lists::default(), Vec::new());
@@ -84,7 +142,7 @@ impl Relaxation {
             preconditions: needs,
             effects: adds,
             actions,
-            goal_atoms: space.goal_atoms().collect(),
+            goal_atoms,
             read,
         })
     }
@@ -100,6 +158,11 @@ impl Relaxation {
 }
 
 impl Operators {
+    fn new(atom_count: Atom, truth: Atom) -> Self {
+        let (needs, adds, actions) = Default::default();
+        Self { atom_count, truth, needs, adds, actions }
+    }
+
     fn new_atom(&mut self) -> Atom {
         self.atom_count += 1;
         self.atom_count - 1

@@ -5,6 +5,7 @@ pub(super) mod classical;
 pub(super) mod cursor;
 pub(super) mod dead_ends;
 mod derivation;
+pub(super) mod graph;
 mod packing;
 pub(super) mod registry;
 

@@ -41,7 +41,13 @@ pub(crate) struct StateRegistry<'a, S> {
 impl<'a, S: SearchSpace> StateRegistry<'a, S> {
     /// A registry that has the start.
     pub(crate) fn new(space: &'a S) -> Self {
-        let (packed, slots) = (space.packed_start(), vec![0; 256]);
+        Self::starting_at(space, space.start())
+    }
+
+    /// A registry that has `state` in place of the start.
+    pub(crate) fn starting_at(space: &'a S, state: &S::State) -> Self {
+        let (mut packed, slots) = (space.packed_start(), vec![0; 256]);
+        space.repack(space.start(), state, &mut packed);
         let (origins, runs) = Default::default();
         let mut registry = Self { space, words: packed.len(), packed, slots, origins, runs };
         registry.find_last(StateId::NONE, ActionId::NONE.into());

@@ -1,6 +1,7 @@
 //! Each method alone, and all together, against plain search on random tasks.
 
 mod large;
+mod quality;
 
 use fastrand::Rng;
 use itertools::Itertools;
@@ -11,6 +12,7 @@ use pegplan_base::{Limits, Outcome};
 use pegplan_sat::Halt;
 
 use super::analysis::Analysis;
+use super::bounds::CostBounds;
 use super::h2::H2Mutexes;
 use super::heuristics::goal_costs::GoalCosts;
 use super::heuristics::lm_cut::LmCut;
@@ -20,11 +22,11 @@ use super::shared::Shared;
 use super::space::SearchSpace;
 use super::space::classical::{AtomSet, ClassicalSpace};
 use super::space::cursor::Cursor;
-use super::turns::{Finding, Resumable};
+use super::turns::{Finding, Placed, Resumable};
 use crate::tests::random::{RandomTask, StateBits};
 use crate::variables::{Assignment, Test};
 use crate::work::Work;
-use crate::{ActionId, Engine, FactId, Options, Reason, State, Task};
+use crate::{ActionId, Engine, FactId, Options, Quality, Reason, State, Task};
 
 /// Random tasks, some with a constraint, each with the cost of its cheapest plan.
 fn tasks(count: u64) -> impl Iterator<Item = (RandomTask, Option<u64>)> {
@@ -62,11 +64,13 @@ fn finish(analysis: &Analysis, method: &mut dyn Resumable) -> Option<Finding> {
 }
 
 fn run<'a>(analysis: &'a Analysis<'a>, method: Method) -> Option<Finding> {
-    finish(analysis, &mut *method.member(analysis).method)
+    let Placed::Anywhere(mut method) = method.member(analysis).method else { unreachable!() };
+    finish(analysis, &mut *method)
 }
 
 fn with_analysis(task: &Task, test: impl FnOnce(Result<&Analysis, &Reason>)) {
-    test(Analysis::new(task, 0, &Limits::default().start()).unwrap().as_ref());
+    let budget = Limits::default().start();
+    test(Analysis::new(task, 0, Shared::new(&budget, &Quality::default())).unwrap().as_ref());
 }
 
 /// Small tasks without constraints, and then large ones.
@@ -113,8 +117,8 @@ fn atoms_of(space: &ClassicalSpace, state: StateBits) -> AtomSet {
 }
 
 /// Runs each method alone, and says which of them proved that there is no plan.
-fn check_each_method(task: &Task, least: Option<u64>) -> [bool; 5] {
-    let mut refutes = [false; 5];
+fn check_each_method(task: &Task, least: Option<u64>) -> [bool; 7] {
+    let mut refutes = [false; 7];
     with_analysis(task, |analysis| {
         let Ok(analysis) = analysis else { return assert_eq!(least, None, "{task:?}") };
         for (place, method) in SATISFICING.into_iter().enumerate() {
@@ -124,7 +128,7 @@ fn check_each_method(task: &Task, least: Option<u64>) -> [bool; 5] {
                     assert_eq!(least, None, "{place} {reason:?} {task:?}");
                     refutes[place] = true;
                 }
-                None => assert!(place >= 3, "search {place} is complete: {task:?}"),
+                _ => assert!(place >= 5, "search {place} is complete: {task:?}"),
             }
         }
     });
@@ -141,6 +145,7 @@ fn check_each_exact_search(task: &Task, least: u64) -> bool {
                 panic!("{task:?}")
             };
             is_improved = space.cost_of(&first) > least;
+            shared.reset(CostBounds::new(None).aimed_at(0));
             offer(shared, space.cost_of(&first), &first);
             analysis.publish();
             run(analysis, method);
@@ -163,8 +168,8 @@ fn offer(shared: &Shared, cost: u64, plan: &[ActionId]) {
 #[test]
 fn each_method_finds_a_plan_just_if_there_is_one() {
     let all = tasks(3000).map(|(stated, least)| check_each_method(&stated.task, least));
-    let refuted = all.flat_map(|refutes| (0..5).filter(move |&place| refutes[place])).counts();
-    assert!((0..5).all(|place| refuted[&place] > 10), "{refuted:?}");
+    let refuted = all.flat_map(|refutes| (0..7).filter(move |&place| refutes[place])).counts();
+    assert!((0..7).all(|place| refuted[&place] > 10), "{refuted:?}");
 }
 
 #[test]
@@ -180,7 +185,7 @@ fn the_methods_hold_where_states_take_several_words_and_tables_grow() {
     let (mut improved, mut by_state_equation, mut grown) = (0, 0, 0);
     for (task, graph) in graphs(0, 90) {
         let refutes = check_each_method(&task, graph.least_cost());
-        by_state_equation += usize::from(refutes[4]);
+        by_state_equation += usize::from(refutes[6]);
         improved +=
             graph.least_cost().filter(|&it| check_each_exact_search(&task, it)).iter().len();
         with_analysis(&task, |analysis| {
@@ -279,7 +284,7 @@ fn bounds_are_seen_only_once_published_and_in_whatever_order_they_came() {
     let budget = Limits::default().start();
     let plans = [[2, 0], [1, 3], [1, 2]].map(|plan| plan.map(ActionId::new));
     for order in plans.iter().permutations(plans.len()) {
-        let shared = Shared::new(&budget);
+        let shared = Shared::new(&budget, &Quality::default());
         order.into_iter().for_each(|plan| offer(&shared, 7, plan));
         assert_eq!(shared.bounds().upper(), INFINITE);
         shared.publish();

@@ -1,0 +1,329 @@
+//! The stages of solving a task: a first plan, a quick polish, and then whatever else was asked for.
+
+use pegplan_base::limits::{Budget, Stop};
+use pegplan_base::{Outcome, SolverError};
+use pegplan_sat::Halt;
+use tracing::debug;
+
+use super::algorithms::top_k::PlanList;
+use super::analysis::Analysis;
+use super::bounds::CostBounds;
+use super::h2::H2Mutexes;
+use super::heuristics::goal_costs::GoalCosts;
+use super::heuristics::lm_cut::LmCut;
+use super::heuristics::{Heuristic, INFINITE};
+use super::portfolio::{self, IMPROVING, Method, OPTIMAL, POLISHING, SATISFICING, WITHIN_A_COST};
+use super::shared::{Shared, locked};
+use super::space::SearchSpace;
+use super::space::graph::StateGraph;
+use super::turns::{Finder, Finding, Member, Resumable, Turns};
+use crate::work::{self, MILLISECOND, Work};
+use crate::{ActionId, Answer, Engine, Plan, Quality, Reason, Task};
+
+/// Exact search takes so long that it pays to spend this much on finding dead ends first.
+const BEFORE_EXACT_SEARCH: Work = 300 * MILLISECOND;
+/// A better plan waits no longer than a round to reach the user and the other methods.
+const LONGEST_TURN_WITH_A_PLAN: Work = 25 * MILLISECOND;
+/// A hasty plan that is at most so many times as long as the relaxed one is taken as it is.
+const FAIR_EXCESS: f64 = 1.5;
+/// Otherwise the other searches go on, for at most so many times as long as it took.
+const LONGEST_SECOND_OPINION: f64 = 8.0;
+/// A list of plans grows from at most so many, each from a search of its own.
+const MOST_SEEDS: usize = 32;
+
+/// What is asked of the search.
+pub(crate) struct Aim<'a> {
+    pub(crate) quality: &'a Quality<'a>,
+    /// A plan to start from, and the engine that counts as having found it.
+    pub(crate) first_plan: Option<(Vec<ActionId>, Engine)>,
+    pub(crate) least_cost: bool,
+    pub(crate) seed: u64,
+}
+
+impl Aim<'_> {
+    fn wants_cheaper(&self) -> bool {
+        self.least_cost || self.quality.improves
+    }
+
+    /// Whether `plan` is not yet all that is asked for.
+    pub(crate) fn goes_on_from(&self, plan: &Plan) -> bool {
+        let Quality { max_cost, plans, .. } = self.quality;
+        self.wants_cheaper() || plans.is_some() || max_cost.is_some_and(|most| plan.cost > most)
+    }
+}
+
+/// Solves `task` by the methods of this module, with `others` taking turns among them.
+pub(crate) fn solve(
+    task: &Task,
+    aim: Aim,
+    others: Vec<Member>,
+    budget: &Budget,
+) -> Result<Answer, SolverError> {
+    let analysis = match Analysis::new(task, aim.seed, Shared::new(budget, aim.quality)) {
+        Ok(Ok(analysis)) => analysis,
+        Ok(Err(reason)) => {
+            return Ok(Answer { engine: Engine::Greedy, ..Outcome::Impossible(reason).into() });
+        }
+        Err(stop) => {
+            return Ok(Answer { lower_bound: aim.wants_cheaper().then_some(0), ..stop.into() });
+        }
+    };
+    let Quality { plans, max_cost, .. } = *aim.quality;
+    let mut stages = Stages {
+        analysis: &analysis,
+        list: plans.map(|count| PlanList::new(task, count, max_cost, &analysis.shared)),
+        aim,
+        finder: Finder { engine: Engine::Greedy, is_hasty: false },
+        announced: INFINITE,
+        has_every_plan: false,
+    };
+    match stages.run(others) {
+        Ok(Some(reason)) => {
+            Ok(Answer { engine: stages.finder.engine, ..Outcome::Impossible(reason).into() })
+        }
+        Ok(None) => Ok(stages.answer(None)),
+        Err(Halt::Stopped(stop)) => Ok(stages.answer(Some(stop))),
+        Err(Halt::Failed(error)) => Err(error),
+    }
+}
+
+struct Stages<'a> {
+    analysis: &'a Analysis<'a>,
+    aim: Aim<'a>,
+    /// Who found the first plan, or the proof.
+    finder: Finder,
+    /// The cost of the last plan of which the caller was told.
+    announced: u64,
+    list: Option<PlanList<'a>>,
+    has_every_plan: bool,
+}
+
+impl<'a> Stages<'a> {
+    /// Goes through the stages, and gives the reason if there is no plan.
+    fn run<'o: 'a>(&mut self, others: Vec<Member<'o>>) -> Result<Option<Reason>, Halt> {
+        let Analysis { space, relaxation, shared, .. } = self.analysis;
+        let first_plan = self.aim.first_plan.take();
+        let mut bounds = shared.bounds();
+        first_plan.iter().for_each(|(plan, _)| bounds.offer(space.cost_of(plan), plan));
+        let mut goal_costs = GoalCosts::new(space, relaxation);
+        bounds.lower = goal_costs.evaluate(&space.start, INFINITE, &mut shared.meter())?;
+        self.adopt(bounds);
+        match first_plan {
+            Some((_, engine)) => {
+                self.finder.engine = engine;
+            }
+            None => {
+                if let Some(reason) = self.find_good_plan(others)? {
+                    return Ok(Some(reason));
+                }
+            }
+        }
+        self.polish()?;
+        if !shared.bounds().has_answer() {
+            self.tighten(&IMPROVING, INFINITE)?;
+        }
+        if !shared.bounds().has_answer() {
+            return Ok(Some(Reason::MaxCost {}));
+        }
+        if self.aim.least_cost {
+            self.tighten(&OPTIMAL, 0)?;
+        }
+        self.list_plans()?;
+        if self.aim.quality.improves {
+            self.tighten(&IMPROVING, 0)?;
+        }
+        Ok(None)
+    }
+
+    fn members(&self, methods: &[Method]) -> Vec<Member<'a>> {
+        methods.iter().map(|method| method.member(self.analysis)).collect()
+    }
+
+    /// Makes `bounds` all that is known, and tells the caller if their plan is news.
+    fn adopt(&mut self, bounds: CostBounds) {
+        self.analysis.shared.reset(bounds);
+        self.announce();
+    }
+
+    fn announce(&mut self) {
+        let shared = &self.analysis.shared;
+        let bounds = shared.bounds();
+        if bounds.has_answer() && bounds.upper() < self.announced {
+            self.announced = bounds.upper();
+            debug!(cost = bounds.upper(), seconds = shared.budget.elapsed().as_secs_f64());
+            self.aim.quality.on_plan.inspect(|tell| tell(&self.replayed(bounds.plan().to_vec())));
+        }
+    }
+
+    /// Gives each member a turn, and then lets all see what they found.
+    fn round(&mut self, turns: &mut Turns) -> Result<Option<Finding>, Halt> {
+        let Analysis { space, shared, new_dead_ends, .. } = self.analysis;
+        let ended = turns.round(shared.budget);
+        let Ok(Some((finding, finder))) = ended else {
+            self.analysis.publish();
+            self.announce();
+            return ended.map(|_| None);
+        };
+        // What the others found in this round depends on the threads, and so is dropped.
+        locked(new_dead_ends).take();
+        let mut bounds = shared.bounds();
+        if bounds.upper() == INFINITE {
+            self.finder = finder;
+        }
+        match &finding {
+            Finding::Plan(plan) => bounds.offer(space.cost_of(plan), plan),
+            Finding::Settled(settled) => bounds = settled.clone(),
+            Finding::NoPlan(_) => {}
+        }
+        self.adopt(bounds);
+        Ok(Some(finding))
+    }
+
+    /// A round of methods that can be done without. Gives whether they are still searching.
+    fn goes_on(&mut self, turns: &mut Turns) -> Result<bool, Halt> {
+        match self.round(turns) {
+            Err(Halt::Stopped(Stop::Incomplete | Stop::Memory { .. })) => Ok(false),
+            ended => ended.map(|finding| finding.is_none()),
+        }
+    }
+
+    /// Finds a plan, or gives the reason why there is none.
+    fn find_good_plan<'o: 'a>(&mut self, others: Vec<Member<'o>>) -> Result<Option<Reason>, Halt> {
+        let mut members = self.members(&SATISFICING);
+        if self.aim.quality.max_cost.is_some() {
+            members.extend(self.members(&WITHIN_A_COST));
+        }
+        others.into_iter().for_each(|other| members.push(other));
+        let mut turns = Turns::new(members, Work::MAX);
+        loop {
+            match self.round(&mut turns)? {
+                Some(Finding::NoPlan(reason)) => return Ok(Some(reason)),
+                Some(_) => break,
+                None => {}
+            }
+        }
+        let work = *self.analysis.first_work.get_or_init(|| turns.clock);
+        let Analysis { shared, relaxed_length, .. } = self.analysis;
+        let excess = shared.bounds().plan().len() as f64 / (*relaxed_length).max(1) as f64;
+        // The further a hasty plan is from the relaxed one, the longer the others get to beat it.
+        if self.finder.is_hasty && excess > FAIR_EXCESS {
+            turns.drop_hasty();
+            let until = work as f64 * excess.min(LONGEST_SECOND_OPINION);
+            while (turns.clock as f64) < until && self.goes_on(&mut turns)? {}
+        }
+        Ok(None)
+    }
+
+    /// From now on, a plan of the cost `enough` need not be beaten. Gives whether one is needed.
+    fn aim_at(&mut self, enough: u64) -> bool {
+        let bounds = self.analysis.shared.bounds().aimed_at(enough);
+        let is_open = !bounds.are_settled();
+        self.adopt(bounds);
+        is_open
+    }
+
+    /// Improves the first plan for a part of the time that it took, and longer while that pays.
+    fn polish(&mut self) -> Result<(), Halt> {
+        let Analysis { space, shared, .. } = self.analysis;
+        if !self.aim_at(0) {
+            return Ok(());
+        }
+        let first = shared.bounds().upper() as f64;
+        let grounding = work::ground_action() * space.task.action_count();
+        let usual = MILLISECOND / 2 + (self.analysis.first_work() + grounding as Work) / 4;
+        let gain = || 1.0 - shared.bounds().upper() as f64 / first;
+        let mut turns = Turns::new(self.members(&POLISHING), LONGEST_TURN_WITH_A_PLAN);
+        while (turns.clock as f64) < usual as f64 * (1.0 + 10.0 * gain())
+            && self.goes_on(&mut turns)?
+        {}
+        Ok(())
+    }
+
+    /// Lets `methods` tighten the bounds until they meet, or a plan costs no more than `enough`.
+    fn tighten(&mut self, methods: &[Method], enough: u64) -> Result<(), Halt> {
+        let Analysis { space, relaxation, shared, .. } = self.analysis;
+        if !self.aim_at(enough) {
+            return Ok(());
+        }
+        // It can only give up, since there is a plan, and a limit will stop what follows as well.
+        let _ = H2Mutexes::new(self.analysis).map(|mut h2| h2.advance(BEFORE_EXACT_SEARCH));
+        self.analysis.publish();
+        let mut bounds = shared.bounds();
+        if self.aim.least_cost {
+            let mut lm_cut = LmCut::new(space, relaxation);
+            // If a limit stops it, the cuts so far are a bound all the same.
+            let _ = lm_cut.evaluate(&space.start, bounds.upper(), &mut shared.meter());
+            bounds.lower = bounds.lower.max(lm_cut.sum_of_cuts());
+        }
+        self.adopt(bounds);
+        let mut turns = Turns::new(self.members(methods), LONGEST_TURN_WITH_A_PLAN);
+        while !shared.bounds().are_settled() {
+            self.round(&mut turns)?;
+        }
+        Ok(())
+    }
+
+    fn list_plans(&mut self) -> Result<(), Halt> {
+        let Analysis { space, relaxation, shared, seed, .. } = self.analysis;
+        let Some(list) = &mut self.list else { return Ok(()) };
+        let (mut graph, meter) =
+            (StateGraph::new(space, shared.reservation()), &mut shared.meter());
+        let best = graph.add_path(shared.bounds().plan(), meter);
+        list.offer(space.cost_of(&best), best)?;
+        if self.aim.least_cost {
+            self.has_every_plan =
+                list.fill_with_cheapest(graph, LmCut::new(space, relaxation), shared)?;
+            return Ok(());
+        }
+        // Plans from other searches differ by more than a detour.
+        let work = 2 * (MILLISECOND + self.analysis.first_work());
+        for number in
+            (1..self.aim.quality.plans.unwrap_or(0).min(MOST_SEEDS) as u64).map(|it| it << 32)
+        {
+            let mut search = portfolio::lazy_greedy(self.analysis, false, seed ^ number);
+            if let Some(Finding::Plan(plan)) = search.advance(work)? {
+                let plan = graph.add_path(&plan, meter);
+                list.offer(space.cost_of(&plan), plan)?;
+            }
+        }
+        self.has_every_plan = list.fill_from_neighbourhood(graph, 4 * work, shared)?;
+        Ok(())
+    }
+
+    fn replayed(&self, actions: Vec<ActionId>) -> Plan {
+        let Analysis { space, shared, .. } = self.analysis;
+        space
+            .task
+            .validate(&actions)
+            .expect("the search takes only legal actions, and ends at a goal");
+        let plan = Plan::new(space.task, actions, false);
+        Plan { is_optimal: plan.cost <= shared.bounds().lower, ..plan }
+    }
+
+    /// The answer when the stages have ended, or `stop` has ended them.
+    fn answer(mut self, stop: Option<Stop>) -> Answer {
+        let Analysis { space, shared, .. } = self.analysis;
+        let bounds = shared.bounds();
+        let best = bounds.has_answer().then(|| bounds.plan().to_vec());
+        let mut plans = Vec::new();
+        if let Some((mut list, best)) = self.list.take().zip(best.as_ref()) {
+            let best =
+                StateGraph::new(space, shared.reservation()).add_path(best, &mut shared.meter());
+            // It keeps the plan even if that takes it past the limit on memory.
+            let _ = list.offer(space.cost_of(&best), best);
+            plans.extend(list.into_plans().map(|plan| self.replayed(plan)));
+        }
+        let best = plans.first().cloned().or_else(|| best.map(|plan| self.replayed(plan)));
+        let is_cut_short = |stop: &Stop| match self.aim.least_cost {
+            true => !plans.is_empty() || !bounds.are_tight(),
+            false => *stop == Stop::Cancelled && self.aim.goes_on_from(&Plan::default()),
+        };
+        let outcome = match (best, stop) {
+            (Some(plan), stop) if stop.filter(is_cut_short).is_none() => Outcome::Solved(plan),
+            (best, stop) => Outcome::Unknown { stop: stop.unwrap_or(Stop::Incomplete), best },
+        };
+        let lower_bound = self.aim.wants_cheaper().then_some(bounds.lower);
+        let Self { finder: Finder { engine, .. }, has_every_plan, .. } = self;
+        Answer { engine, lower_bound, plans, has_every_plan, ..outcome.into() }
+    }
+}

@@ -1,4 +1,5 @@
 //! The default recipe on varisat, beside the same steps without pagodas and the textbook encoding.
+//! Then what `--encoder` costs, which needs `cadical`.
 
 mod support;
 
@@ -35,4 +36,21 @@ fn main() {
     }
     times.truncate(ONE_VACANCY.len());
     println!("\nThe median of the French problems is {:.3} s.", median(times));
+    encoder_overhead();
+}
+
+fn encoder_overhead() {
+    println!("\n| Problem | `--solver cadical` | With `--encoder cat` |\n| --- | --- | --- |");
+    let mut totals = [0.0; 2];
+    for (vacant, goal) in ONE_VACANCY {
+        let [alone, through] = ["", " --encoder cat"].map(|flag| {
+            let cost =
+                command(3, &format!("--vacant {vacant} --goal {goal} --solver cadical{flag}"));
+            assert!(cost.output.contains("Solved"), "{}", cost.output);
+            cost.seconds
+        });
+        println!("| french {vacant} to {goal} | {alone:.3} s | {through:.3} s |");
+        totals = [totals[0] + alone, totals[1] + through];
+    }
+    println!("| all ten | {:.3} s | {:.3} s |", totals[0], totals[1]);
 }

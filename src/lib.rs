@@ -18,6 +18,8 @@
 #[cfg(feature = "cli")]
 mod cli;
 mod domains;
+#[cfg(any(feature = "cli", feature = "python"))]
+mod experiments;
 pub mod hanoi;
 pub mod jewels;
 pub mod pddl;

@@ -1,6 +1,7 @@
 //! A planner for any problem that can be stated as true-or-false facts and actions.
 //!
 //! Pose a [`Task`] and [`solve`](Task::solve) it. The built-in puzzles plan by SAT in the same way.
+//! For an encoding of your own, implement [`StepEncoding`].
 //!
 //! ```
 //! use pegplan::planning::{Options, Task};
@@ -18,6 +19,7 @@
 //! ```
 
 pub use pegplan_planning::{
-    Action, ActionBuilder, ActionId, Answer, Condition, Engine, FactId, Goal, InvalidPlan, Options,
-    Plan, Reason, State, Task, TaskBuilder, TaskError,
+    Action, ActionBuilder, ActionId, Answer, Condition, Encoder, Engine, FactId, Goal, InvalidPlan,
+    Options, Plan, Reason, State, StepEncoding, Task, TaskBuilder, TaskError,
 };
+pub use pegplan_sat::Lit;

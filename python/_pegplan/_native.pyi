@@ -1,4 +1,4 @@
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Literal, SupportsIndex
 
 from typing_extensions import TypeAlias, disjoint_base
@@ -8,16 +8,21 @@ __all__ = [
     "LimitReached",
     "Solitaire",
     "SolverError",
+    "compare",
     "decode",
     "draw",
     "formula",
+    "ground",
     "reply",
 ]
 
 _Holes: TypeAlias = Iterable[SupportsIndex]
 _Jumps: TypeAlias = Iterable[Iterable[SupportsIndex]]
+_Function: TypeAlias = tuple[str, Callable[[str, str, int], str]]
 
-def reply(request: str, posed: bool) -> tuple[str, list[str]]: ...
+def reply(request: str, posed: bool, encoder: _Function | None) -> tuple[str, list[str]]: ...
+def ground(request: str, posed: bool) -> tuple[str, list[str]]: ...
+def compare(design: str, encoders: list[str | _Function]) -> tuple[tuple[str, str], list[str]]: ...
 def formula(request: str, posed: bool) -> tuple[tuple[str, int, int, bool], list[str]]: ...
 def decode(dimacs: str, output: str, request: str) -> tuple[str, list[str]]: ...
 def draw(reply: str) -> str: ...

@@ -11,23 +11,29 @@
 from _pegplan._native import InputError, LimitReached, SolverError
 
 from ._asks import count, generate, hints, solve, solve_pddl
-from ._formula import Formula, formula
+from ._compare import compare
+from ._encoder import Encoder, GroundTask
+from ._formula import Formula, formula, ground
 from ._keys import Request
 from ._reply import Reply
 from ._task import Fact, Task
 
 __all__ = [
+    "Encoder",
     "Fact",
     "Formula",
+    "GroundTask",
     "InputError",
     "LimitReached",
     "Reply",
     "Request",
     "SolverError",
     "Task",
+    "compare",
     "count",
     "formula",
     "generate",
+    "ground",
     "hints",
     "solve",
     "solve_pddl",

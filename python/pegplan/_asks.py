@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from _pegplan._native import LimitReached
 
+from ._encoder import Encoder
 from ._keys import CountKeys, File, GenerateKeys, PddlOptions, PositionKeys, Request
 from ._reply import Reply, reply_to
 from ._request import warn
@@ -15,12 +16,13 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 
-def solve(**request: Unpack[Request]) -> Reply:
+def solve(*, encoder: Encoder | None = None, **request: Unpack[Request]) -> Reply:
     """Answers a request, whose keys are those of a line of `plan batch`.
 
     `domain` is "solitaire" (the default), "queens", "hanoi" or "pddl". `ask` is "solve" (the
     default), "jumps", "count", "apply", "generate", "table" or "show". The other keys are the names
     of that command's flags, such as `board`, `start`, `goal`, `minimize`, `engine` and `timeout`.
+    An `encoder` is a function that does what the command of `--encoder` does.
 
     Bad input raises `InputError`. Reaching a limit, which for a plan is 30 seconds unless `timeout`
     says otherwise, is no error: the reply's `status` is then "unknown".
@@ -30,10 +32,10 @@ def solve(**request: Unpack[Request]) -> Reply:
     >>> solve(domain="hanoi", from_="AB", to="CC").moves
     [[1, 3], [2, 3]]
     """
-    return reply_to(request)
+    return reply_to(request, encoder)
 
 
-def solve_pddl(domain: File | None, problem: File, **options: Unpack[PddlOptions]) -> Reply:
+def solve_pddl(domain: File | None, problem: File, *, encoder: Encoder | None = None, **options: Unpack[PddlOptions]) -> Reply:
     """Plans for a PDDL problem. Each of the two is a path, or the text itself.
 
     A string is text if it has a line break, or begins with a bracket or a comment and names no
@@ -41,7 +43,7 @@ def solve_pddl(domain: File | None, problem: File, **options: Unpack[PddlOptions
     for the cheapest plan, and `check=` validates a plan file or a list of steps instead.
     """
     sources = {**_pddl_source("domain", domain), **_pddl_source("problem", problem)}
-    return reply_to(options, domain="pddl", **sources)
+    return reply_to(options, encoder, domain="pddl", **sources)
 
 
 def _pddl_source(part: str, source: object) -> dict[str, object]:

@@ -1,17 +1,18 @@
-"""Problems as formulas for a SAT solver of the user's own, and its models as replies."""
+"""Problems as ground tasks and as formulas, and a solver's models as replies."""
 
 from __future__ import annotations
 
 import json
 import operator
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, SupportsIndex
 
 from _pegplan import _native
 
-from ._keys import FormulaKeys, LimitKeys
+from ._encoder import GroundTask
+from ._keys import FormulaKeys, GroundKeys, LimitKeys
 from ._reply import Reply
 from ._request import request_text, warn
 
@@ -36,6 +37,25 @@ class Formula:
         """Lists of literals, as PySAT's `bootstrap_with` takes them."""
         lines = (line for line in self.dimacs.split("\n") if line and line[0] not in "cp")
         return [list(map(int, line.split()[:-1])) for line in lines]
+
+    @cached_property
+    def actions(self) -> dict[int, tuple[int, str]]:
+        """For each action's variable, its step from 1 and its name, in playing order."""
+        return {int(variable): timed for variable, timed in self._comments("action")}
+
+    @cached_property
+    def facts(self) -> dict[tuple[int, str], int | bool]:
+        """For a step and a fact's name, the literal of that fact after the step.
+
+        Step 0 is the start. A fact whose value is known has True or False, and no literal.
+        """
+        return {timed: json.loads(literal) for literal, timed in self._comments("fact")}
+
+    def _comments(self, kind: str) -> Iterator[tuple[str, tuple[int, str]]]:
+        for line in self.dimacs.split("\n"):
+            if line.startswith(f"c {kind} "):
+                literal, step, name = line.split(" ", 4)[2:]
+                yield literal, (int(step), name.replace(r"cn\u0066", "cnf"))
 
     def decode(
         self,
@@ -92,3 +112,21 @@ def formula_of(keys: Mapping[str, object], /, **fixed: object) -> Formula:
     warn(doubts, depth=2)
     dimacs, steps, variables, complete = parts
     return Formula(steps, variables, complete, dimacs)
+
+
+def ground(**request: Unpack[GroundKeys]) -> GroundTask:
+    """The ground task of a problem, which is stated as for `formula`.
+
+    >>> task = ground(domain="hanoi", disks=1)
+    >>> [task["facts"][fact - 1] for fact in task["goal"]]
+    ['disk1-on-3']
+    """
+    return ground_of(request)
+
+
+def ground_of(keys: Mapping[str, object], /, **fixed: object) -> GroundTask:
+    """Grounds on behalf of a public function, to whose caller any warnings go."""
+    text, doubts = _native.ground(request_text(keys, **fixed), "task" in fixed)
+    warn(doubts, depth=2)
+    task: GroundTask = json.loads(text)
+    return task

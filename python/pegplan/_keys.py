@@ -83,8 +83,12 @@ class ProblemKeys(PositionKeys, total=False):
     problem_text: str | None
 
 
-class FormulaKeys(ProblemKeys, FormulaOptions, total=False):
+class GroundKeys(ProblemKeys, total=False):
     pegs: SupportsIndex | None
+
+
+class FormulaKeys(GroundKeys, FormulaOptions, total=False):
+    pass
 
 
 class CountKeys(ProblemKeys, MethodKeys, total=False):

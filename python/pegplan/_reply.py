@@ -11,6 +11,7 @@ from typing import Any, Literal
 
 from _pegplan import _native
 
+from ._encoder import native_encoder
 from ._request import request_text, warn
 
 # The sheets are drawn for paper, and are too large for a notebook at that size.
@@ -99,8 +100,14 @@ def _untimed(value: object) -> object:
     return value
 
 
-def reply_to(keys: Mapping[str, object], /, **fixed: object) -> Reply:
+def reply_to(keys: Mapping[str, object], encoder: object = None, /, **fixed: object) -> Reply:
     """Asks on behalf of a public function, to whose caller any warnings go."""
-    text, doubts = _native.reply(request_text(keys, **fixed), "task" in fixed)
+    function = None if encoder is None else native_encoder(encoder)
+    if function:
+        # Naming the engine makes a question that SAT does not answer refuse the encoder.
+        if keys.get("engine") not in (None, "auto", "sat"):
+            raise _native.InputError(f"an encoder needs the sat engine, not {keys['engine']}")
+        keys = {**keys, "engine": "sat"}
+    text, doubts = _native.reply(request_text(keys, **fixed), "task" in fixed, function)
     warn(doubts, depth=2)
     return Reply(json.loads(text))

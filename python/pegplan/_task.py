@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, NoReturn, SupportsIndex
 
 from _pegplan._native import InputError
 
-from ._formula import Formula, formula_of
+from ._encoder import Encoder, GroundTask
+from ._formula import Formula, formula_of, ground_of
 from ._keys import FormulaOptions, MethodKeys
 from ._reply import Reply, reply_to
 
@@ -128,16 +129,20 @@ class Task:
         """
         self._groups.append(self._plain_facts("at_most_one", facts))
 
-    def solve(self, **options: Unpack[MethodKeys]) -> Reply:
+    def solve(self, *, encoder: Encoder | None = None, **options: Unpack[MethodKeys]) -> Reply:
         """Finds a plan, proves that there is none, or says which limit stopped the search.
 
         The options and the reply are those of `solve_pddl`, and `plan` lists the actions' names.
         """
-        return reply_to(options, task=self._keys())
+        return reply_to(options, encoder, task=self._keys())
 
     def formula(self, **options: Unpack[FormulaOptions]) -> Formula:
         """The formula that has a model just if a plan fits in `steps`, as `pegplan.formula` has."""
         return formula_of(options, task=self._keys())
+
+    def ground(self) -> GroundTask:
+        """The task as an encoder is given it."""
+        return ground_of({}, task=self._keys())
 
     def __repr__(self) -> str:
         return f"<Task {self._name!r}: {len(self._facts)} facts, {len(self._actions)} actions>"

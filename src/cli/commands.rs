@@ -62,7 +62,7 @@ const GROUPS: &[(&str, &[Command])] = &[
     ("SAT", &[
         command!("decode", decode::DecodeArgs, decode::run, "Turn a SAT solver's output for a --dimacs file into the usual answer"),
         command!("compare", compare::CompareArgs, compare::run, "Run SAT encodings, solvers and search engines against each other"),
-        command!("encodings", encodings::EncodingsArgs, encodings::run, "List the built-in SAT encodings"),
+        command!("encodings", encodings::EncodingsArgs, encodings::run, "List the built-in SAT encodings, or test one of your own"),
     ]),
     ("Scripts", &[
         command!("batch", batch::BatchArgs, batch::run, "Answer one request for each line of JSON"),

@@ -50,8 +50,9 @@ fn export(args: &PddlArgs, session: &mut Session) -> Result<Exit, Failure> {
     // The check of all arguments cannot know of a domain that was found and not named.
     let mut usage = Usage::default();
     problem.paths.domain_file.iter().for_each(|path| usage.reads("the domain", path.clone()));
-    let ExportArgs { dimacs, pddl, proof, .. } = export;
-    for (flag, output) in [("--dimacs", dimacs), ("--pddl", pddl), ("--proof", proof)] {
+    let ExportArgs { dimacs, task, pddl, proof, .. } = export;
+    let outputs = [("--dimacs", dimacs), ("--task", task), ("--pddl", pddl), ("--proof", proof)];
+    for (flag, output) in outputs {
         output.iter().for_each(|output| usage.writes(flag, output, output.format));
     }
     usage.check([None, None, None])?;

@@ -122,7 +122,7 @@ impl PythonGame {
         let limits = arguments::limits(timeout, memory, threads)?;
         let goal = goal.map(arguments::holes).transpose()?;
         let game = self.state().game.clone();
-        let solve = |limits| game.limits(limits).generated_sequence_of_jumps(goal.as_deref());
+        let solve = |limits, _| game.limits(limits).generated_sequence_of_jumps(goal.as_deref());
         match search::interruptible(py, limits, solve)? {
             Ok(jumps) => Ok(jumps),
             // Such a goal is impossible indeed, but more likely it is a slip.

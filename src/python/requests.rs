@@ -1,14 +1,16 @@
 //! Requests as JSON text, which `python/pegplan` makes and whose replies it reads.
 
 use std::cell::RefCell;
+use std::sync::mpsc::Sender;
 
 use pegplan_base::{Error, Limits};
-use pegplan_question::Asker;
+use pegplan_question::{Asker, Defaults};
 use pyo3::create_exception;
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 
-use super::search;
+use super::encoder::{self, Function};
+use super::search::{self, Errand};
 use crate::request::formula::Written;
 use crate::request::{self};
 
@@ -26,16 +28,16 @@ create_exception!(
 );
 
 /// A result, and the doubts that came with it.
-type Doubted<T> = PyResult<(T, Vec<String>)>;
+pub(super) type Doubted<T> = PyResult<(T, Vec<String>)>;
 
 /// Does `work` without the interpreter lock, until it ends or Ctrl-C is pressed.
-fn call<T: Send>(
+pub(super) fn call<T: Send>(
     py: Python<'_>,
-    work: impl FnOnce(&Asker) -> Result<T, Error> + Send,
+    work: impl FnOnce(&Asker, Sender<Errand>) -> Result<T, Error> + Send,
 ) -> Doubted<T> {
-    let (result, doubts) = search::interruptible(py, Limits::default(), |limits| {
+    let (result, doubts) = search::interruptible(py, Limits::default(), |limits, errands| {
         let doubts = RefCell::new(Vec::new());
-        let result = work(&Asker::new(limits, &|doubt| doubts.borrow_mut().push(doubt)));
+        let result = work(&Asker::new(limits, &|doubt| doubts.borrow_mut().push(doubt)), errands);
         (result, doubts.into_inner())
     })?;
     result.map(|result| (result, doubts)).map_err(|error| match error {
@@ -47,21 +49,36 @@ fn call<T: Send>(
 
 /// The reply to a request, which is posed if it holds a task of its own.
 #[pyfunction]
-pub(super) fn reply(py: Python<'_>, request: &str, posed: bool) -> Doubted<String> {
+#[pyo3(signature = (request, posed, encoder))]
+pub(super) fn reply(
+    py: Python<'_>,
+    request: &str,
+    posed: bool,
+    encoder: Option<Function>,
+) -> Doubted<String> {
     let reply = if posed { request::reply_about_task } else { request::reply_for };
-    call(py, |asker| reply(asker, request))
+    call(py, |asker, errands| {
+        let defaults = &Defaults::of_encoder(encoder.map(|it| encoder::printer(it, errands)));
+        reply(&Asker { defaults, limits: asker.limits.clone(), ..*asker }, request)
+    })
+}
+
+/// The ground task of a request's problem, as JSON.
+#[pyfunction]
+pub(super) fn ground(py: Python<'_>, request: &str, posed: bool) -> Doubted<String> {
+    call(py, |asker, _| request::formula::ground(asker, request, posed))
 }
 
 /// The DIMACS text of a request's problem, its steps and variables, and whether it is complete.
 #[pyfunction]
 pub(super) fn formula(py: Python<'_>, request: &str, posed: bool) -> Doubted<Written> {
-    call(py, |asker| request::formula::formula(asker, request, posed))
+    call(py, |asker, _| request::formula::formula(asker, request, posed))
 }
 
 /// The reply that a solver's output for a formula comes to, within the limits in a request.
 #[pyfunction]
 pub(super) fn decode(py: Python<'_>, dimacs: &str, output: &str, request: &str) -> Doubted<String> {
-    call(py, |asker| request::formula::decode(asker, dimacs, output, request))
+    call(py, |asker, _| request::formula::decode(asker, dimacs, output, request))
 }
 
 /// A solitaire reply as SVG.

@@ -1,7 +1,8 @@
 //! Runs a search without the interpreter lock, and stops it when a signal handler raises.
 //!
 //! Python runs signal handlers only in its main thread, and only when that thread asks. So the
-//! search gets a thread of its own, while the caller's thread sleeps and asks now and then.
+//! search gets a thread of its own, while the caller's thread sleeps and asks now and then. Any
+//! Python code that the search needs is sent back to the caller's thread, where Ctrl-C can stop it.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
@@ -36,27 +37,33 @@ pub(super) fn gave_up(py: Python<'_>, stop: Stop) -> PyErr {
     error.value(py).setattr("limit", limit).err().unwrap_or(error)
 }
 
-/// The result of `work`, or what a signal handler raised. Either way `work` has ended.
+/// Something for the caller's thread to do. What it raises ends the search.
+pub(super) type Errand = Box<dyn FnOnce(Python<'_>) -> PyResult<()> + Send>;
+
+/// The result of `work`, or what a signal handler or an errand raised. Either way `work` has ended.
 pub(super) fn interruptible<T: Send>(
     py: Python<'_>,
     limits: Limits,
-    work: impl FnOnce(Limits) -> T + Send,
+    work: impl FnOnce(Limits, mpsc::Sender<Errand>) -> T + Send,
 ) -> PyResult<T> {
     let cancel = Arc::new(AtomicBool::new(false));
     let limits = limits.cancel_on(cancel.clone());
     py.detach(|| {
         thread::scope(|scope| {
-            // Nothing is sent: the channel closes when the work ends, by a panic too.
-            let (running, ended) = mpsc::channel::<()>();
+            // The channel closes when the work ends, by a panic too.
+            let (running, errands) = mpsc::channel::<Errand>();
             let builder = thread::Builder::new().stack_size(STACK_BYTES);
-            let worker = builder.spawn_scoped(scope, move || {
-                let _running = running;
-                work(limits)
-            })?;
-            while ended.recv_timeout(BETWEEN_SIGNAL_CHECKS) == Err(mpsc::RecvTimeoutError::Timeout)
-            {
+            let worker = builder.spawn_scoped(scope, move || work(limits, running.clone()))?;
+            loop {
+                let errand = match errands.recv_timeout(BETWEEN_SIGNAL_CHECKS) {
+                    Ok(errand) => errand,
+                    Err(mpsc::RecvTimeoutError::Timeout) => {
+                        Box::new(|py: Python<'_>| py.check_signals())
+                    }
+                    Err(mpsc::RecvTimeoutError::Disconnected) => break,
+                };
                 // There is no interpreter to ask if it is shutting down around a daemon thread.
-                if let Some(Err(raised)) = Python::try_attach(|py| py.check_signals()) {
+                if let Some(Err(raised)) = Python::try_attach(errand) {
                     cancel.store(true, Ordering::Relaxed);
                     return Err(raised);
                 }

@@ -1,5 +1,5 @@
-//! The formula of a request's problem, for a solver of the caller's own, and the reply that the
-//! solver's output comes to. They are `--dimacs` and `plan decode` without the files.
+//! A request's problem as a ground task or a formula, and the reply that a solver's output for
+//! that comes to. They are `--task`, `--dimacs` and `plan decode` without the files.
 
 use pegplan_base::limits::{NO_TIMEOUT, PLAN_TIMEOUT};
 use pegplan_base::{Error, Stop};
@@ -23,6 +23,12 @@ struct Formula<P: Puzzle> {
 }
 
 #[derive(Deserialize)]
+#[serde(bound = "")]
+struct Ground<P: Puzzle> {
+    statement: P::Statement,
+}
+
+#[derive(Deserialize)]
 struct Decode {
     trust_solver: bool,
 }
@@ -39,10 +45,28 @@ pub(crate) fn formula(asker: &Asker, request: &str, is_posed: bool) -> Result<Wr
     write(keys, asker)
 }
 
+/// What `--task` writes for the problem in `request`.
+pub(crate) fn ground(asker: &Asker, request: &str, is_posed: bool) -> Result<String, Error> {
+    type Write = fn(Keys, &Asker) -> Result<String, Error>;
+    fn write<P: Puzzle>(mut keys: Keys, asker: &Asker) -> Result<String, Error> {
+        keys.subject = format!("ground for {}", P::NAME);
+        asker.with_keys(keys, |Ground::<P> { statement }, asker| {
+            let instance = P::stated(&statement, asker)?.bounded(None, drop);
+            let text = instance.exported_task(&asker.budget(NO_TIMEOUT), asker.warn)?.to_json();
+            Ok(asker.can_hold(text.len()).map(|()| text)?)
+        })
+    }
+    let mut keys = Keys::parse(request)?;
+    if is_posed {
+        return write::<PosedTask>(keys, asker);
+    }
+    look_up::<Write>(keys.take("domain"), &each_puzzle!(write))?(keys, asker)
+}
+
 fn write<P: Puzzle>(mut keys: Keys, asker: &Asker) -> Result<Written, Error> {
     keys.subject = format!("formula for {}", P::NAME);
     asker.with_keys(keys, |Formula::<P> { statement, method, annotate }, asker| {
-        let [engine, _, solver, _] = method.flags();
+        let [engine, _, solver, ..] = method.flags();
         excludes(("a formula, which is not solved here", true), &[engine, solver])?;
         let (options, budget) = (method.options(asker)?, asker.budget(NO_TIMEOUT));
         let recipe = &options.sat_options().recipe;

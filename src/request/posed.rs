@@ -121,6 +121,7 @@ impl Reply for SolveReply {
                 .or(stopped.map(|stop| format!("Gave up: {stop}."))),
             unconfirmed: answer.is_unconfirmed(),
             engine: answer.engine().name(),
+            formula: answer.statistics.formula_size(),
         };
         Ok(json(&TaskRecord { found, seconds: seconds(self.elapsed) }))
     }

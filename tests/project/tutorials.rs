@@ -12,19 +12,21 @@ use std::{env, fs};
 
 use crate::manual::pages;
 
-const OUTSIDE_SOLVER: &str = "cadical";
+/// A session that has one of these words needs more than Rust.
+const OUTSIDE: [&str; 2] = ["cadical", ".py"];
 
 #[test]
 fn every_session_prints_what_the_manual_shows() {
     for (page, text) in pages() {
-        let commands = follow(&page, &text, |session| !session.contains(OUTSIDE_SOLVER));
+        let commands =
+            follow(&page, &text, |session| !OUTSIDE.iter().any(|word| session.contains(word)));
         assert!(commands >= 5 || !page.starts_with("docs/tutorials"), "{}", page.display());
     }
 }
 
 #[test]
-#[ignore = "needs cadical"]
-fn so_do_the_sessions_with_an_outside_solver() {
+#[ignore = "needs cadical and python3"]
+fn so_do_the_sessions_with_outside_programs() {
     for (page, text) in pages() {
         follow(&page, &text, |_| true);
     }

@@ -15,10 +15,14 @@ def accepted() -> None:
         pegplan.solve(**problem)
     clauses: list[list[int]] = pegplan.formula(domain="queens", n=8).clauses
     pegplan.Task().formula(steps=1).decode(clauses[0], timeout=1)
+    needs: list[int] = pegplan.ground(goal=[23])["actions"][0]["needs"]
+    pegplan.solve(goal=needs, encoder=lambda dimacs, task, steps: dimacs + task["name"] * steps)
+    pegplan.compare([{"goal": [23]}], encoders=[None, "cat"], timeout=1)
 
 
 def refused() -> None:
     pegplan.solve(gaol=[23])  # type: ignore[call-arg]
+    pegplan.solve(encoder="cat")  # type: ignore[arg-type]
     pegplan.solve(threads=1.5)  # type: ignore[arg-type]
     pegplan.hints(minimize="moves")  # type: ignore[call-arg]
     pegplan.Task().action("open", needs=["key"])  # type: ignore[list-item]

@@ -156,6 +156,24 @@ fn a_maxsat_answer_claims_no_more_than_it_shows() {
 }
 
 #[test]
+fn both_forms_of_wcnf_have_the_same_clauses_and_decode() {
+    let folder = Folder::new();
+    for flags in ["", "--annotate --seed 3"] {
+        folder.plan(&format!("{TWO_PEGS} {flags} --dimacs @old.wcnf"));
+        folder.plan(&format!("{TWO_PEGS} {flags} --dimacs @new.wcnf --wcnf-2022"));
+        let (old, new) = (folder.read("old.wcnf"), folder.read("new.wcnf"));
+        let header = old.lines().find(|line| line.starts_with('p')).unwrap();
+        let hard = format!("\n{} ", header.rsplit(' ').next().unwrap());
+        assert_eq!(old.replace(&format!("{header}\n"), "").replace(&hard, "\nh "), new);
+        assert_eq!(plan(&format!("{TWO_PEGS} {flags} --dimacs - --wcnf-2022")).out, new);
+        folder.write("answer", weighted_output(&old));
+        let answer = folder.plan("decode @new.wcnf @answer --json").json();
+        assert!(answer["pegs"] == 2 && answer["optimal"] == true, "{answer}");
+    }
+    fails(&folder.plan("--goal 23 --dimacs @f.cnf --wcnf-2022"), 2, "in .wcnf");
+}
+
+#[test]
 fn a_compressed_formula_decodes_under_any_name_unless_it_is_cut() {
     let folder = Folder::new();
     let plain = plan("--puzzle cross --dimacs -").out;
@@ -173,9 +191,11 @@ fn a_compressed_formula_decodes_under_any_name_unless_it_is_cut() {
 
 #[test]
 fn the_stored_formulas_still_decode() {
-    for (formula, answer) in
-        [("square.icnf.gz", "square.icnf.answer"), ("pegs.wcnf.xz", "pegs.wcnf.answer")]
-    {
+    for (formula, answer) in [
+        ("square.icnf.gz", "square.icnf.answer"),
+        ("pegs.wcnf.xz", "pegs.wcnf.answer"),
+        ("pegs-2022.wcnf", "pegs-2022.wcnf.answer"),
+    ] {
         let run = plan(&format!("decode tests/data/sat/{formula} tests/data/sat/{answer} --json"));
         assert!(run.code == 0 && run.json()["optimal"] == true, "{formula}: {}", run.err);
     }

@@ -1,6 +1,8 @@
 //! Planning by SAT, through the library and the command, with no outside program.
 
 mod compare;
+#[cfg(unix)]
+mod encoders;
 mod exports;
 mod formats;
 mod names;
@@ -10,8 +12,10 @@ mod recipes;
 mod sat_support;
 #[cfg(unix)]
 mod solvers;
+mod step_encodings;
 mod steps;
 mod studies;
 mod summaries;
 #[path = "../support/mod.rs"]
 mod support;
+mod task_files;

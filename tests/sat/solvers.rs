@@ -36,6 +36,17 @@ fn each_kind_of_failure_gets_its_own_message() {
 }
 
 #[test]
+fn a_solver_may_add_variables_of_its_own() {
+    let folder = Folder::new();
+    let question = "--goal 23 --encoding sequential --solver 'sh @solver'";
+    folder.write("solver", "cp \"$1\" \"$0.cnf\"; echo s UNKNOWN");
+    folder.plan(question);
+    let model = solver_output(&folder.read("solver.cnf")).replace("v ", "v -99998 99999 ");
+    folder.write("solver", format!("echo \"c found 'p cnf 99999 1' header\"; echo '{model}'"));
+    assert_eq!(folder.plan(question).code, 0);
+}
+
+#[test]
 fn a_false_unsat_is_caught_by_each_puzzles_own_engine() {
     let folder = Folder::new();
     folder.write("liar", "echo s UNSATISFIABLE; exit 20");
@@ -108,12 +119,13 @@ fn is_alive(process: &str) -> bool {
 }
 
 #[test]
-fn a_timeout_or_ctrl_c_kills_the_solver_and_its_children_and_removes_its_files() {
-    for (timeout, code) in [("1", 3), ("0", 130)] {
+fn a_timeout_or_ctrl_c_kills_a_solver_or_encoder_and_its_children_and_removes_its_files() {
+    let ends = [("1", 3), ("0", 130)];
+    for (flag, (timeout, code)) in itertools::iproduct!(["--solver", "--encoder"], ends) {
         let (folder, scratch) = (Folder::new(), Folder::new());
         folder.write("solver", "sleep 60 &\necho $$ $! > started; mv started ids; wait");
         let mut command = Command::new(env!("CARGO_BIN_EXE_plan"));
-        command.args(["--goal", "23", "--solver", "sh solver", "--timeout", timeout]);
+        command.args(["--goal", "23", flag, "sh solver", "--timeout", timeout]);
         command.current_dir(folder.path()).env("TMPDIR", scratch.path()).stdout(Stdio::null());
         let mut plan = command.spawn().unwrap();
         let soon = |done: &dyn Fn() -> bool| {

@@ -250,6 +250,15 @@ fn counts_are_marked_if_the_solver_was_killed_before_it_told_them() {
 }
 
 #[test]
+fn stored_results_of_format_3_merge() {
+    for file in ["runs-format3.csv", "runs-format3.jsonl"] {
+        let findings = plan(&format!("compare --merge tests/data/sat/{file} --json")).json();
+        assert_eq!(column(&findings, "summary", "label"), ["sequential", "bimander.py"]);
+        assert_eq!(column(&findings, "summary", "solved"), [1, 1]);
+    }
+}
+
+#[test]
 fn stored_results_of_format_2_merge() {
     for file in ["runs-format2.csv", "runs-format2.jsonl"] {
         let findings = plan(&format!("compare --merge tests/data/sat/{file} --json")).json();

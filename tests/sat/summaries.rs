@@ -150,5 +150,85 @@ fn a_table_of_format_1_resumes_and_gains_the_new_columns() {
     assert_eq!(column(&run.json(), "solved"), json!([1, 1]));
     let merged = folder.plan("compare --merge @runs.csv --json").json();
     let [old, new] = [0, 1].map(|place| &merged["runs"][place]);
-    assert_eq!(json!([old["format"], old["seconds"], new["format"]]), json!([1, 0.016014, 2]));
+    assert_eq!(json!([old["format"], old["seconds"], new["format"]]), json!([1, 0.016014, 3]));
+}
+
+#[test]
+fn sizes_and_costs_are_means_over_what_every_line_solved() {
+    let sized = |row, clauses: u32| with(row, json!({ "clauses": clauses, "cost": clauses / 10 }));
+    let rows = [
+        sized(row("a", "x", 1.0, 4.0), 100),
+        sized(row("b", "x", 2.0, 4.0), 30),
+        sized(row("c", "x", 4.0, 4.0), 1),
+        sized(row("a", "y", 3.0, 4.0), 900),
+        sized(row("b", "y", 4.0, 4.0), 1),
+        sized(row("c", "y", 4.0, 4.0), 1),
+    ];
+    let findings = merge(&rows, "--json").json();
+    assert_eq!(column(&findings, "clauses"), json!([100.0, 30.0, null]));
+    assert_eq!(column(&findings, "cost"), json!([10.0, 3.0, null]));
+    let table = merge(&rows, "--format md --columns clauses,cost").out;
+    assert!(table.contains("| PAR-2 | clauses | cost | MiB |"), "{table}");
+    assert!(table.contains("| 5.000 | 30 | 3 |"), "{table}");
+    for (flags, lines) in [
+        ("", "| x | 1.000 | 2.000 | - |\n| y | 3.000 | - | - |\n"),
+        ("--columns clauses,cost", "| x | 100 / 10 | 30 / 3 | - / - |\n| y | 900 / 90 | - / - |"),
+    ] {
+        let table = merge(&rows, &format!("--format md --matrix {flags}")).out;
+        assert!(table.starts_with("| instance | a | b | c |") && table.contains(lines), "{table}");
+    }
+}
+
+#[test]
+fn an_outside_solvers_unsat_is_marked_until_a_line_of_our_own_agrees() {
+    let ended = |solver, instance, status, horizons| {
+        let changes =
+            json!({ "solver": solver, "status": status, "horizons": horizons, "format": 2 });
+        with(row("a", instance, 1.0, 4.0), changes)
+    };
+    let rows = [
+        ended("cadical", "no", "impossible", "1/unsat"),
+        ended("cadical", "fewest", "solved", "1/sat 2/unsat"),
+        ended("cadical", "yes", "solved", "1/unsat 2/sat"),
+        ended("cadical", "pagoda", "impossible", ""),
+        ended("varisat", "no", "impossible", "1/unsat"),
+    ];
+    let run = merge(&rows[..4], "--json");
+    fails(&run, 0, "unconfirmed: 2 runs of 'a, cadical'");
+    assert_eq!(column(&run.json(), "unconfirmed"), json!([2]));
+    assert!(merge(&rows[..4], "--format md").out.contains("| a, cadical | 4/4 | 2 |"));
+    let confirmed = merge(&[rows[0].clone(), rows[4].clone()], "");
+    assert!(confirmed.code == 0 && !confirmed.out.contains("unconfirmed"), "{}", confirmed.out);
+}
+
+#[test]
+fn lines_with_the_same_formulas_are_named() {
+    let warnings =
+        |flags| plan(&format!("compare --puzzle cross {flags} --json")).json()["warnings"].take();
+    // A chained step has no at-most-one.
+    let same = warnings("--encodings 'chained+at-most-one=pairwise|ladder,parallel' --repeats 2");
+    let named = "'chained+at-most-one=pairwise', 'chained+at-most-one=ladder'.";
+    assert!(
+        same.as_array().unwrap().len() == 1 && same[0].as_str().unwrap().ends_with(named),
+        "{same}"
+    );
+    for flags in [
+        "--encodings 'sequential+order=listed|reverse'",
+        "--encodings 'chained+incremental=*'",
+        "--encodings chained --solvers varisat,batsat --engines greedy,exact",
+    ] {
+        assert_eq!(warnings(flags), json!([]), "{flags}");
+    }
+}
+
+#[test]
+fn no_tick_of_a_plot_is_drawn_twice() {
+    for (seconds, timeout) in [(0.05, 0.3), (0.011, 1.0), (0.5, 5.0), (0.0002, 60.0)] {
+        let svg = merge(&[row("a", "x", seconds, timeout)], "--plot -").out;
+        let ticks: Vec<&str> = svg.lines().filter(|line| line.starts_with("0.")).collect();
+        assert!(
+            ticks.len() > 1 && itertools::Itertools::all_unique(&mut ticks.iter()),
+            "{ticks:?}"
+        );
+    }
 }

@@ -86,7 +86,7 @@ impl Hanoi {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn route_by_sat(&self, target: &str, options: &SatOptions) -> Result<Route, Error> {
-        self.problem(target)?.by_sat(options, &self.limits.start())
+        self.problem(target)?.by_sat(options, &self.limits.start())?.route()
     }
 
     /// All positions and the moves between them, in Graphviz's DOT language. With `weights`, each

@@ -7,8 +7,8 @@ use itertools::Itertools;
 use pegplan_base::limits::Budget;
 use pegplan_base::text::{counted, quoted};
 use pegplan_base::{Error, Outcome};
-use pegplan_planning::EngineChoice;
 use pegplan_planning::options::Options;
+use pegplan_planning::{EngineChoice, FormulaSize};
 
 use super::leg::Leg;
 use super::{Length, Position, Rods, Route, frame_stewart, search, three_rods};
@@ -36,7 +36,18 @@ pub struct RouteAnswer {
     /// Every position can be reached from every other.
     pub outcome: Outcome<Route, Infallible>,
     pub(crate) engine: &'static str,
+    pub(crate) formula: Option<FormulaSize>,
     pub elapsed: Duration,
+}
+
+impl RouteAnswer {
+    /// The route, with a limit as the error.
+    pub(crate) fn route(self) -> Result<Route, Error> {
+        match self.outcome {
+            Outcome::Solved(route) => Ok(route),
+            Outcome::Unknown { stop, .. } => Err(stop.into()),
+        }
+    }
 }
 
 /// Two positions of the same puzzle.
@@ -94,14 +105,15 @@ impl Problem {
         let known = (options.engine == Engine::Auto).then(|| self.by_formula()).flatten();
         let (engine, route) = match (known, options.engine) {
             (Some(route), _) => ("formula", Ok(route)),
-            (None, Engine::Sat) => ("sat", self.by_sat(&options.sat_options(), &budget)),
+            (None, Engine::Sat) => return self.by_sat(&options.sat_options(), &budget),
             (None, _) => ("exact", self.by_search(&budget)),
         };
         let outcome = match route {
             Err(Error::Stopped(stop)) => stop.into(),
             other => Outcome::Solved(other?),
         };
-        Ok(RouteAnswer { problem: self.clone(), outcome, engine, elapsed: budget.elapsed() })
+        let (problem, elapsed) = (self.clone(), budget.elapsed());
+        Ok(RouteAnswer { problem, outcome, engine, formula: None, elapsed })
     }
 
     /// A shortest route, by the fastest method.

@@ -16,7 +16,9 @@ fn engines() {
     let (problem, sat) = (problem(), SatOptions::new(Some("sequential"), None).unwrap());
     let length = |route: Route| (route.length().to_u64(), route.is_optimal());
     let searched = is_never_wrong(|limits| problem.by_search(&limits.start()).ok().map(length));
-    let planned = is_never_wrong(|limits| problem.by_sat(&sat, &limits.start()).ok().map(length));
+    let planned = is_never_wrong(|limits| {
+        problem.by_sat(&sat, &limits.start()).and_then(|found| found.route()).ok().map(length)
+    });
     assert_eq!(searched, planned);
 }
 

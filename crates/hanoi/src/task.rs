@@ -1,9 +1,9 @@
 //! Hanoi as a planning task: a fact for each disk and rod, an action for each disk and move.
 
 use itertools::iproduct;
+use pegplan_base::Error;
 use pegplan_base::limits::{Budget, Stop};
 use pegplan_base::outcome::Ending;
-use pegplan_base::{Error, Outcome};
 use pegplan_planning as planning;
 use pegplan_planning::options::Options;
 use pegplan_planning::{CnfFile, Domain, FactId, Instance, Plan, SatOptions, Task, Trusted};
@@ -86,11 +86,7 @@ impl Domain for Problem {
             (plan.is_best || file.steps.hold_one_action())
                 && self.can_beat(Some(plan), budget) == Ok(false)
         };
-        let outcome = found.outcome.map(
-            |plan| self.route(&plan, is_shortest(&plan)),
-            |_| unreachable!("the cross-check lets no denial of a route pass"),
-        );
-        Ok(RouteAnswer { problem: self.clone(), outcome, engine: "sat", elapsed: budget.elapsed() })
+        Ok(self.routed(found, is_shortest, budget))
     }
 
     fn ending(answer: &RouteAnswer) -> Ending {
@@ -100,14 +96,36 @@ impl Domain for Problem {
 
 impl Problem {
     /// Finds a route through SAT. It is proved shortest only under one action a step.
-    pub(crate) fn by_sat(&self, options: &SatOptions, budget: &Budget) -> Result<Route, Error> {
+    pub(crate) fn by_sat(
+        &self,
+        options: &SatOptions,
+        budget: &Budget,
+    ) -> Result<RouteAnswer, Error> {
         let found = self.plan_by_sat(options, budget)?;
         let is_proof = options.recipe.steps.hold_one_action() && !found.is_unconfirmed;
-        match found.outcome {
-            Outcome::Solved(plan) => Ok(self.route(&plan, plan.is_best && is_proof)),
-            Outcome::Impossible(_) => Err(options.solver.lied("denied a route that exists").into()),
-            Outcome::Unknown { stop, .. } => Err(stop.into()),
+        // An encoder's refutations prove nothing, so the direct methods vouch for the length.
+        let is_shortest = |plan: &Plan| match options.encoder {
+            None => is_proof && plan.is_best,
+            Some(_) => is_proof && self.can_beat(Some(plan), budget) == Ok(false),
+        };
+        if found.outcome.reason().is_some() {
+            return Err(options.lied("denied a route that exists").into());
         }
+        Ok(self.routed(found, is_shortest, budget))
+    }
+
+    fn routed(
+        &self,
+        found: planning::Answer,
+        is_shortest: impl Fn(&Plan) -> bool,
+        budget: &Budget,
+    ) -> RouteAnswer {
+        let outcome = found.outcome.map(
+            |plan| self.route(&plan, is_shortest(&plan)),
+            |_| unreachable!("the cross-check lets no denial of a route pass"),
+        );
+        let (formula, elapsed) = (found.statistics.formula_size(), budget.elapsed());
+        RouteAnswer { problem: self.clone(), outcome, engine: "sat", formula, elapsed }
     }
 
     /// The route that a valid plan of the task stands for.

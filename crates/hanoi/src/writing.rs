@@ -6,6 +6,7 @@ use std::io::{self, Write};
 
 use pegplan_base::limits::{Budget, Stop};
 use pegplan_base::text::seconds;
+use pegplan_planning::FormulaSize;
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
@@ -87,6 +88,8 @@ struct RouteRecord<'a, Path, Moves> {
     length: Option<String>,
     optimal: Deferred<'a, bool>,
     engine: &'static str,
+    #[serde(flatten)]
+    formula: Option<FormulaSize>,
     seconds: f64,
     #[serde(flatten)]
     status: Deferred<'a, ClosingKeys>,
@@ -122,6 +125,7 @@ pub fn write_json(
         length: route.map(|route| route.length().to_string()),
         optimal: Deferred(&|| route.is_some_and(Route::is_optimal) && stopped().is_none()),
         engine: answer.engine,
+        formula: answer.formula,
         seconds: seconds(answer.elapsed),
         status: Deferred(&|| ClosingKeys::after(stopped())),
     };

@@ -150,7 +150,7 @@ fn common_limit(trials: &[Trial], measure: Measure) -> Option<f64> {
     stops.map(|stop| stop.1).reduce(f64::min).or_else(largest)
 }
 
-fn some_of<'a>(mut names: impl Iterator<Item = &'a String>) -> String {
+pub(crate) fn some_of<'a>(mut names: impl Iterator<Item = &'a String>) -> String {
     let first =
         names.by_ref().take(MOST_NAMES).map(|name| format!("'{}'", printable(name))).join(", ");
     match names.count() {

@@ -1,16 +1,16 @@
-//! From instances, encodings, solvers and engines to the list of runs.
+//! From instances, encodings, encoders, solvers and engines to the list of runs.
 
 use std::sync::Arc;
 
 use itertools::{Itertools, iproduct};
 use pegplan_base::system::consumption;
 use pegplan_base::text::{comma_separated, quoted};
-use pegplan_planning::{Recipe, SatOptions};
+use pegplan_planning::{Printer, Recipe, SatOptions, UserEncoder};
 use pegplan_sat::SolverKind;
 
 use crate::row::SAT;
 use crate::suite::SUITES;
-use crate::{Case, Method, Puzzles, Run, RunLimits, grid};
+use crate::{Case, Method, Puzzles, Run, RunLimits, grid, versions};
 
 const MOST_RUNS: usize = 1_000_000;
 
@@ -21,24 +21,37 @@ pub fn is_built_in_name(name: &str) -> bool {
     names.any(|known| known.eq_ignore_ascii_case(name))
 }
 
-/// Each encoding on each solver, and then each search engine. The values are lists.
+/// Each encoding through each encoder on each solver, and then each search engine. The values are lists.
 pub fn methods(
     encodings: &[String],
+    encoders: &[Option<Printer>],
     solver_lists: &[String],
     engines: &[String],
 ) -> Result<Vec<Method>, String> {
     let engines = list("--engines", engines)?.into_iter().map(str::to_ascii_lowercase).unique();
     let (sat, searches): (Vec<_>, Vec<_>) = engines.partition(|engine| engine == SAT);
-    let is_sat_asked = !(sat.is_empty() && encodings.is_empty() && solver_lists.is_empty());
+    let is_sat_asked = sat.len() + encodings.len() + encoders.len() + solver_lists.len() > 0;
     let recipes: Vec<Recipe> = match list("--encodings", encodings)? {
         _ if !is_sat_asked && !searches.is_empty() => Vec::new(),
         specs if specs.is_empty() => Recipe::built_in().to_vec(),
         specs => specs.into_iter().map(grid::expand).flatten_ok().try_collect()?,
     };
     let recipes = recipes.into_iter().unique_by(|recipe| recipe.name.clone());
-    let by_sat = iproduct!(recipes, solvers(solver_lists)?)
-        .map(|(recipe, options)| Method::Sat(SatOptions { recipe, ..options }));
+    let version = |printer: &Printer| versions::of_encoder(&printer.name);
+    let encoders = if encoders.is_empty() { &[None] } else { encoders };
+    let encoders = encoders.iter().map(|it| (it, it.as_ref().map(version).unwrap_or_default()));
+    let by_sat = iproduct!(recipes, encoders.collect_vec(), solvers(solver_lists)?).map(
+        |(recipe, (printer, encoder_version), options)| {
+            let encoder = printer.clone().map(UserEncoder::Printer);
+            Method::Sat { options: SatOptions { recipe, encoder, ..options }, encoder_version }
+        },
+    );
     Ok(by_sat.chain(searches.into_iter().map(Method::Search)).collect())
+}
+
+/// Each encoder that is listed, where `None` is the recipe's own formula.
+pub fn encoders(lists: &[String]) -> Result<Vec<Option<Printer>>, String> {
+    list("--encoders", lists)?.into_iter().map(Printer::of_command).collect()
 }
 
 /// The options of each solver that is listed, or of the default one.
@@ -84,7 +97,7 @@ pub fn check(runs: &[Run], limits: RunLimits, puzzles: &Puzzles) -> Result<(), S
             quoted(engine)
         )),
         Method::Search(engine) => puzzles.search(&run.case, engine, 0).map(drop),
-        Method::Sat(options) if limits.max_conflicts.is_some() => match options.solver {
+        Method::Sat { options, .. } if limits.max_conflicts.is_some() => match options.solver {
             SolverKind::Varisat => Err(
                 "varisat does not tell its conflicts; give other --solvers, or use --cpu-timeout".into(),
             ),
@@ -94,7 +107,7 @@ pub fn check(runs: &[Run], limits: RunLimits, puzzles: &Puzzles) -> Result<(), S
             )),
             _ => Ok(()),
         },
-        Method::Sat(_) => Ok(()),
+        Method::Sat { .. } => Ok(()),
     })
 }
 

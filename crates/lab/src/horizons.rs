@@ -10,7 +10,7 @@ use pegplan_planning::Statistics;
 use crate::{Row, results};
 
 const RUN_COLUMNS: [&str; 5] = ["instance", "encoding", "solver", "repeat", "seed"];
-const FIGURES: [&str; 8] = [
+const FIGURES: [&str; 9] = [
     "horizon",
     "verdict",
     "variables",
@@ -19,6 +19,7 @@ const FIGURES: [&str; 8] = [
     "decisions",
     "propagations",
     "solve_seconds",
+    "checksum",
 ];
 
 /// Spaces separate the horizons, and slashes their figures.
@@ -26,7 +27,7 @@ pub(crate) fn pack(statistics: &Statistics) -> String {
     let count = |count: Option<u64>| count.map(|count| count.to_string()).unwrap_or_default();
     let mut packed = statistics.horizons.iter().map(|figures| {
         format!(
-            "{}/{}/{}/{}/{}/{}/{}/{}",
+            "{}/{}/{}/{}/{}/{}/{}/{}/fnv-{:016x}",
             figures.horizon,
             verdict(figures.is_satisfiable),
             figures.variables,
@@ -35,6 +36,7 @@ pub(crate) fn pack(statistics: &Statistics) -> String {
             count(figures.counts.decisions),
             count(figures.counts.propagations),
             seconds(figures.solving),
+            figures.checksum,
         )
     });
     packed.join(" ")
@@ -57,6 +59,15 @@ pub(crate) fn most_telling(row: &Row) -> usize {
     last(true).or_else(|| last(false)).unwrap_or(row.horizon)
 }
 
+/// The figure of this name, for each of the run's horizons that has it.
+pub(crate) fn column<'a>(
+    row: &'a Row,
+    name: &str,
+) -> impl DoubleEndedIterator<Item = &'a str> + use<'a> {
+    let place = FIGURES.iter().position(|&figure| figure == name).expect("there is such a figure");
+    row.horizons.split(' ').filter_map(move |horizon| horizon.split('/').nth(place))
+}
+
 /// How many of `rows` are of format 1, which has no figures for horizons.
 pub fn lacking(rows: &[Row]) -> usize {
     rows.iter().filter(|row| row.format == 1 && row.horizons.is_empty()).count()
@@ -65,15 +76,14 @@ pub fn lacking(rows: &[Row]) -> usize {
 /// A line of CSV for each horizon of each run.
 pub fn write(rows: &[Row], out: &mut dyn Write) -> io::Result<()> {
     let mut table = csv::Writer::from_writer(out);
-    table.write_record(RUN_COLUMNS.iter().chain(&FIGURES))?;
+    table.write_record(RUN_COLUMNS.iter().chain(&FIGURES).chain(&["encoder"]))?;
     for row in rows {
         let [repeat, seed] = [row.repeat.into(), row.seed].map(|number: u64| number.to_string());
         for horizon in row.horizons.split_whitespace() {
             let figures = horizon.split('/').chain(std::iter::repeat("")).take(FIGURES.len());
             let run = [&row.instance, &row.encoding, &row.solver, &repeat, &seed];
-            table.write_record(
-                run.map(String::as_str).into_iter().chain(figures).map(results::as_text),
-            )?;
+            let cells = run.map(String::as_str).into_iter().chain(figures).chain([&*row.encoder]);
+            table.write_record(cells.map(results::as_text))?;
         }
     }
     table.flush()

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use itertools::Itertools;
-use pegplan_planning::{Recipe, SatOptions};
+use itertools::{Itertools, iproduct};
+use pegplan_planning::{Printer, Recipe, SatOptions, UserEncoder};
 use serde::{Deserialize, Serialize};
 
 use crate::row::{SAT, check_format, sat_engine};
 use crate::{Case, Keys, Method, Puzzles, Resources, Row, Run, RunLimits, RunStatus, design};
 
-/// All of a run but its solver, which only a command line may name.
+/// All of a run but its solver and its encoder, which only a command line may name.
 #[derive(Serialize, Deserialize)]
 struct Job {
     format: u32,
@@ -22,23 +22,45 @@ struct Job {
     engine: String,
     encoding: String,
     recipe: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    encoder_version: String,
     repeat: u32,
     seed: u64,
 }
 
 /// The value of `--job`, on one line.
 pub(crate) fn text(run: &Run) -> String {
-    let Row { format, instance, expected, tag, engine, encoding, recipe, .. } =
+    let Row { format, instance, expected, tag, engine, encoding, recipe, encoder_version, .. } =
         run.blank_row(RunLimits::default());
     let (problem, repeat, seed) = (run.case.keys(), run.repeat, run.seed);
-    let job =
-        Job { format, instance, problem, expected, tag, engine, encoding, recipe, repeat, seed };
+    let job = Job {
+        format,
+        instance,
+        problem,
+        expected,
+        tag,
+        engine,
+        encoding,
+        recipe,
+        encoder_version,
+        repeat,
+        seed,
+    };
     serde_json::to_string(&job).expect("a job is plain data")
 }
 
-/// The run that [`text`] wrote, on each solver.
-pub fn runs(text: &str, solvers: &[String], puzzles: &Puzzles) -> Result<Vec<Run>, String> {
-    read(text, &design::solvers(solvers)?, puzzles).map_err(|fault| format!("--job: {fault}"))
+/// The run that [`text`] wrote, through each encoder on each solver.
+pub fn runs(
+    text: &str,
+    encoders: &[Option<Printer>],
+    solvers: &[String],
+    puzzles: &Puzzles,
+) -> Result<Vec<Run>, String> {
+    let encoders = if encoders.is_empty() { &[None] } else { encoders };
+    let options = iproduct!(encoders, design::solvers(solvers)?).map(|(printer, options)| {
+        SatOptions { encoder: printer.clone().map(UserEncoder::Printer), ..options }
+    });
+    read(text, &options.collect_vec(), puzzles).map_err(|fault| format!("--job: {fault}"))
 }
 
 fn read(text: &str, solvers: &[SatOptions], puzzles: &Puzzles) -> Result<Vec<Run>, String> {
@@ -50,8 +72,9 @@ fn read(text: &str, solvers: &[SatOptions], puzzles: &Puzzles) -> Result<Vec<Run
     let methods = if job.engine == SAT {
         let mut recipe = Recipe::load(&job.recipe)?;
         recipe.name = job.encoding;
-        let method = |options: &SatOptions| {
-            Method::Sat(SatOptions { recipe: recipe.clone(), ..options.clone() })
+        let method = |options: &SatOptions| Method::Sat {
+            options: SatOptions { recipe: recipe.clone(), ..options.clone() },
+            encoder_version: job.encoder_version.clone(),
         };
         solvers.iter().map(method).collect()
     } else {
@@ -75,6 +98,7 @@ pub(crate) fn flags(run: &Run, limits: RunLimits, resources: Resources) -> Vec<S
         }),
         Some(format!("--threads={}", resources.threads)),
         run.sat_options().map(|options| format!("--solvers={}", options.solver)),
+        run.sat_options().and_then(SatOptions::printer).map(|it| format!("--encoders={}", it.name)),
     ];
     flags.into_iter().flatten().collect()
 }

@@ -53,9 +53,10 @@ impl<'a> Lines<'a> {
     }
 }
 
-/// A line's name in pieces: the recipe and each change, then the solver's program and each option.
+/// A line's name in pieces: the recipe and each change, any encoder, then the solver's program and each option.
 struct Pieces {
     encoding: Vec<String>,
+    encoder: Option<String>,
     solver: Vec<String>,
 }
 
@@ -64,19 +65,23 @@ impl Pieces {
         let (base, changes) = Recipe::split(&row.encoding);
         let base = file_name(base).trim_end_matches(".toml").to_owned();
         let changes = changes.iter().map(|(key, value)| format!("{key}={value}"));
-        let words = shlex::split(&row.solver).unwrap_or_else(|| vec![row.solver.clone()]);
-        let solver = words.iter().map(|word| file_name(word).to_owned()).collect();
-        Self { encoding: std::iter::once(base).chain(changes).collect(), solver }
+        let [encoder, solver] = [&row.encoder, &row.solver].map(|command| {
+            let words = shlex::split(command).unwrap_or_else(|| vec![command.clone()]);
+            words.iter().map(|word| file_name(word).to_owned()).collect_vec()
+        });
+        let encoder = (!encoder.is_empty()).then(|| encoder.join(" "));
+        Self { encoding: std::iter::once(base).chain(changes).collect(), encoder, solver }
     }
 
     fn joined(&self, keep: impl Fn(&String) -> bool) -> String {
         let encoding = self.encoding.iter().filter(|piece| keep(piece)).join("+");
         let solver = self.solver.iter().filter(|piece| keep(piece)).join(" ");
-        [encoding, solver].iter().filter(|part| !part.is_empty()).join(", ")
+        let encoder = self.encoder.clone().filter(keep).unwrap_or_default();
+        [encoding, encoder, solver].iter().filter(|part| !part.is_empty()).join(", ")
     }
 
     fn all(&self) -> impl Iterator<Item = &String> {
-        self.encoding.iter().chain(&self.solver)
+        self.encoding.iter().chain(&self.encoder).chain(&self.solver)
     }
 }
 
@@ -90,7 +95,7 @@ fn shortened(lines: &[&Row]) -> (Vec<String>, String) {
     let counts = by_sat.iter().flat_map(|pieces| pieces.all().unique()).counts();
     let is_shared = |piece: &String| lines.len() > 1 && counts[piece] == by_sat.len();
     let has_searches = by_sat.len() < lines.len();
-    let one_encoding = by_sat.iter().map(|pieces| &pieces.encoding).all_equal();
+    let one_encoding = by_sat.iter().map(|pieces| (&pieces.encoding, &pieces.encoder)).all_equal();
     let short = |row: &&Row| {
         if !row.is_sat() {
             return row.engine.clone();
@@ -107,8 +112,9 @@ fn shortened(lines: &[&Row]) -> (Vec<String>, String) {
     };
     let mut labels = lines.iter().map(short).map(|label| printable(&label)).collect_vec();
     // Files in different folders, or one file before and after an edit, need more of their names.
-    let longer: [fn(&Row) -> String; 2] =
-        [Row::method, |row| format!("{} ({})", row.method(), row.recipe)];
+    let longer: [fn(&Row) -> String; 2] = [Row::method, |row| {
+        format!("{} ({})", row.method(), format!("{} {}", row.recipe, row.encoder_version).trim())
+    }];
     for name in longer {
         let uses = labels.iter().cloned().counts();
         for (label, row) in labels.iter_mut().zip(lines).filter(|(label, _)| uses[&**label] > 1) {

@@ -5,11 +5,16 @@
 //! can be compared, for `summary`, `table` and `plot`. No puzzle is known here: the caller hands over
 //! its [`Puzzles`].
 
+// Without the command, some of what it alone reads has no reader.
+#![cfg_attr(not(feature = "cli"), allow(dead_code))]
+
 mod case;
 mod comparison;
 pub mod design;
 mod disagreement;
+mod doubts;
 pub mod family;
+mod figures;
 mod grid;
 pub mod horizons;
 pub mod job;
@@ -19,6 +24,7 @@ mod limits;
 pub mod listing;
 mod pddl_files;
 mod pddl_suite;
+#[cfg(feature = "cli")]
 pub mod plot;
 mod pool;
 mod puzzles;
@@ -31,6 +37,7 @@ pub mod table;
 mod versions;
 
 pub use case::Case;
+pub use figures::Figure;
 pub use journal::{Journal, JournalError};
 pub use labels::Lines;
 use limits::Measure;

@@ -18,7 +18,7 @@ const HEADER: &str = "instance,encoding,solver,repeat,status,cause,actions,optim
     variables,clauses,conflicts,encode_seconds,solve_seconds,seconds,timeout,seed,expected,recipe,\
     problem,engine,domain,tag,checksum,cost,cpu_seconds,peak_bytes,decisions,propagations,\
     partial_counts,cpu_timeout,max_conflicts,max_bytes,threads,solver_version,planner_version,\
-    horizons,format";
+    horizons,encoder,encoder_version,format";
 
 /// A spreadsheet takes a cell that begins so for a formula, unless an apostrophe comes first.
 const NEEDS_APOSTROPHE: [char; 7] = ['=', '+', '-', '@', '\t', '\r', '\''];

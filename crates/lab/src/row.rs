@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Measure, RunLimits};
 
-/// The version of a row and of a job. Version 1 lacks all that has a default here.
-pub(crate) const FORMAT: u32 = 2;
+/// The version of a row and of a job. Version 1 lacks all that has a default here, and version 2
+/// the encoder and the horizons' checksums.
+pub(crate) const FORMAT: u32 = 3;
 
 /// The engine of every line that has an encoding and a solver.
 pub(crate) const SAT: &str = "sat";
@@ -103,17 +104,24 @@ pub struct Row {
     /// The figures of each horizon, as [`crate::horizons`] packs them.
     #[serde(default)]
     pub(crate) horizons: String,
+    /// The user's encoder, if there is one.
+    #[serde(default)]
+    pub(crate) encoder: String,
+    /// A checksum of its script, so that an edit makes a new line and resumes no old one.
+    #[serde(default)]
+    pub(crate) encoder_version: String,
     pub(crate) format: u32,
 }
 
-/// What makes two rows part of one line of a comparison: engine, encoding, recipe and solver.
-pub(crate) type LineKey<'a> = [&'a str; 4];
+/// What makes two rows part of one line of a comparison.
+pub(crate) type LineKey<'a> = [&'a str; 6];
 /// What each line is given once: an instance's name, its subject, the repeat and the seed.
 pub(crate) type TrialKey<'a> = (&'a str, &'a str, u32, u64);
 
 impl Row {
     pub(crate) fn line(&self) -> LineKey<'_> {
-        [&self.engine, &self.encoding, &self.recipe, &self.solver].map(String::as_str)
+        let Self { engine, encoding, recipe, solver, encoder, encoder_version, .. } = self;
+        [engine, encoding, recipe, solver, encoder, encoder_version].map(String::as_str)
     }
 
     /// What tells its problem from others. Files count by what they hold and not by where they are.
@@ -136,9 +144,10 @@ impl Row {
 
     /// Its method in full, for a message.
     pub(crate) fn method(&self) -> String {
-        match self.is_sat() {
-            true => format!("{} on {}", self.encoding, self.solver),
-            false => self.engine.clone(),
+        match &*self.encoder {
+            _ if !self.is_sat() => self.engine.clone(),
+            "" => format!("{} on {}", self.encoding, self.solver),
+            encoder => format!("{} through {encoder} on {}", self.encoding, self.solver),
         }
     }
 
@@ -202,9 +211,9 @@ impl Row {
     }
 
     /// The cells that hold what a user or a solver wrote.
-    pub(crate) fn free_text(&mut self) -> [&mut String; 6] {
-        let Self { instance, encoding, solver, domain, tag, solver_version, .. } = self;
-        [instance, encoding, solver, domain, tag, solver_version]
+    pub(crate) fn free_text(&mut self) -> [&mut String; 7] {
+        let Self { instance, encoding, solver, domain, tag, solver_version, encoder, .. } = self;
+        [instance, encoding, solver, domain, tag, solver_version, encoder]
     }
 }
 

@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 use pegplan_base::limits::Budget;
 use pegplan_base::system::consumption;
 use pegplan_base::text::seconds;
-use pegplan_base::{Limits, Outcome, Stop};
-use pegplan_planning::{SatOptions, Statistics};
+use pegplan_base::{Limits, Outcome, SolverError, Stop};
+use pegplan_planning::{Answer, Plan, SatOptions, Statistics};
 
 use crate::limits::duration;
 use crate::puzzles::{Found, PlanSize};
@@ -22,8 +22,12 @@ const TICK: Duration = Duration::from_millis(5);
 
 /// How one line of a comparison plans.
 #[derive(Clone)]
+#[allow(clippy::large_enum_variant, reason = "all the runs of a line share one")]
 pub enum Method {
-    Sat(SatOptions),
+    Sat {
+        options: SatOptions,
+        encoder_version: String,
+    },
     /// A search engine, by its name.
     Search(String),
 }
@@ -39,7 +43,7 @@ pub struct Run {
 
 impl Run {
     pub(crate) fn sat_options(&self) -> Option<&SatOptions> {
-        if let Method::Sat(options) = &*self.method { Some(options) } else { None }
+        if let Method::Sat { options, .. } = &*self.method { Some(options) } else { None }
     }
 
     /// The row of this run before it has a result.
@@ -55,26 +59,34 @@ impl Run {
         };
         match &*self.method {
             Method::Search(engine) => Row { engine: engine.clone(), ..row },
-            Method::Sat(options) => Row {
+            Method::Sat { options, encoder_version } => Row {
                 engine: SAT.into(),
                 encoding: options.recipe.name.clone(),
                 recipe: options.recipe.spec(),
                 solver: options.solver.to_string(),
+                encoder: options.printer().map(|it| it.name.clone()).unwrap_or_default(),
+                encoder_version: encoder_version.clone(),
                 ..row
             },
         }
     }
 
-    /// Runs it, in a process that does nothing else: all that the process spends is put down to the
-    /// run. `machine` holds the memory, the threads and Ctrl-C. `None` if it was cancelled.
-    pub fn execute(&self, limits: RunLimits, machine: Limits, puzzles: &Puzzles) -> Option<Row> {
-        consumption::adopt_orphans();
-        let mut row = self.blank_row(limits);
+    /// Runs it. If it `is_alone` in its process, all that the process spends is put down to the run.
+    /// `machine` holds the memory, the threads and Ctrl-C. `None` if it was cancelled.
+    pub fn execute(
+        &self,
+        limits: RunLimits,
+        machine: Limits,
+        is_alone: bool,
+        puzzles: &Puzzles,
+    ) -> Option<Row> {
+        is_alone.then(consumption::adopt_orphans);
+        let (mut row, untimed, mut claim) = (self.blank_row(limits), machine.clone(), None);
         let machine = limits.timeout.map(duration).into_iter().fold(machine, Limits::timeout);
         let (spent_before, budget) = (consumption::processor_time(), machine.start());
         let spent = || Some(consumption::processor_time()?.saturating_sub(spent_before?));
         let mut attempt = |machine| {
-            let outcome = self.attempt(limits, machine, puzzles, &mut row);
+            let outcome = self.attempt(limits, machine, puzzles, &mut row, &mut claim);
             row.seconds = seconds(budget.elapsed());
             outcome
         };
@@ -85,8 +97,20 @@ impl Run {
                 cancelled_when_spent(left, &budget, |flag| attempt(machine.cancel_on(flag)))
             }
         };
-        consumption::reap_orphans();
-        (row.cpu_seconds, row.peak_bytes) = (spent().map(seconds), consumption::peak_memory());
+        if is_alone {
+            consumption::reap_orphans();
+            (row.cpu_seconds, row.peak_bytes) = (spent().map(seconds), consumption::peak_memory());
+        }
+        // An encoder's UNSAT is confirmed only now, so that the run is not charged for that.
+        let outcome = match claim.zip(self.sat_options()) {
+            None => outcome,
+            Some((answer, options)) => {
+                let instance = &self.case.instance;
+                let can_beat =
+                    |plan: Option<&Plan>, budget: &Budget| instance.can_beat(plan, budget);
+                self.found(options.confirmed(answer, can_beat, &untimed.start()))
+            }
+        };
         (row.max_bytes, row.threads) = (Some(budget.memory()), Some(budget.threads()));
         row.planner_version = versions::PLANNER.into();
         row.solver_version = self.sat_options().map(versions::of_solver).unwrap_or_default();
@@ -111,34 +135,41 @@ impl Run {
                 Stop::Cancelled => return None,
                 Stop::Time => Measure::Seconds.cause(),
                 Stop::Memory { .. } => "memory",
+                Stop::Unconfirmed => "unconfirmed",
                 Stop::Incomplete if has_used_conflicts => Measure::Conflicts.cause(),
                 _ => "incomplete",
             }),
         })
     }
 
-    /// Plans, and enters in `row` what the SAT solver did.
+    /// Plans, and enters in `row` what the SAT solver did. An encoder's answer is also a `claim`.
     fn attempt(
         &self,
         limits: RunLimits,
         machine: Limits,
         puzzles: &Puzzles,
         row: &mut Row,
+        claim: &mut Option<Answer>,
     ) -> Found {
         let options = match &*self.method {
             Method::Search(engine) => {
                 return puzzles.search(&self.case, engine, self.seed)?(machine);
             }
-            Method::Sat(options) => SatOptions {
+            Method::Sat { options, .. } => SatOptions {
                 shuffle: (self.seed != 0).then_some(self.seed),
                 effort: limits.max_conflicts,
                 ..options.clone()
             },
         };
-        // Comparing the runs catches a false UNSAT, and at no cost to the solver's time.
+        // Comparing the runs catches a solver's false UNSAT, and at no cost to its time.
         let answer = self.case.instance.search_by_sat(&options, &machine.start());
+        answer.iter().for_each(|answer| enter(&answer.statistics, row));
+        *claim = answer.clone().ok().filter(|_| options.encoder.is_some());
+        self.found(answer)
+    }
+
+    fn found(&self, answer: Result<Answer, SolverError>) -> Found {
         let answer = answer.map_err(|error| error.to_string())?;
-        enter(&answer.statistics, row);
         Ok(answer.outcome.map(|plan| PlanSize::of(&plan, &*self.case.instance), drop))
     }
 }

@@ -1,20 +1,24 @@
 //! What the rows of an experiment add up to.
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::comparison::{Comparison, LeftOut, Trial, groups};
 use crate::disagreement::{Disagreement, disagreements};
-use crate::{Lines, Measure, Row, RunLimits, RunStatus};
+use crate::doubts::{self, Confirmed};
+use crate::{Figure, Lines, Measure, Row, RunLimits, RunStatus};
 
 /// A way to split a summary.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Grouping {
     Tag,
     Domain,
     /// Solvable, unsolvable, or open if no run has decided the instance
-    #[value(alias = "solvable")]
+    #[cfg_attr(feature = "cli", value(alias = "solvable"))]
     Solvability,
     Instance,
 }
@@ -54,12 +58,15 @@ pub(crate) struct Group {
 #[derive(Debug, Serialize)]
 pub(crate) struct Summary {
     encoding: String,
+    encoder: String,
     solver: String,
     engine: String,
     pub(crate) label: String,
     pub(crate) runs: usize,
     /// The runs that ended with a plan or with a proof that there is none.
     pub(crate) solved: usize,
+    /// Those of them that rest on an outside solver's UNSAT alone.
+    pub(crate) unconfirmed: usize,
     /// The mean, where a run that is not solved counts as twice the limit. There is none if such a
     /// run had no limit.
     pub(crate) par2: Option<f64>,
@@ -68,6 +75,9 @@ pub(crate) struct Summary {
     /// The most that a run spent, if all are solved.
     pub(crate) worst: Option<f64>,
     pub(crate) peak_bytes: Option<u64>,
+    /// The means over the trials that all lines solved, leaving aside the lines that solved none.
+    #[serde(flatten)]
+    pub(crate) figures: BTreeMap<Figure, Option<f64>>,
     /// Each seed apart, on the instances that have them all. Empty for a single seed.
     pub(crate) seeds: Vec<SeedSummary>,
     /// What the line spent on each trial that it solved, in the same order for every line.
@@ -87,6 +97,7 @@ impl Findings {
     pub fn new(runs: Vec<Row>, superseded: &[Row], groupings: &[Grouping]) -> Self {
         let lines = Lines::of(&runs);
         let comparison = Comparison::new(&runs, &lines);
+        let confirmed = Confirmed::by(runs.iter().chain(superseded));
         let verdicts = verdicts(&runs, superseded);
         let verdict = |trial: &Trial| verdicts.get(trial[0].subject()).copied();
         let groupings = groupings.iter().copied().unique().collect_vec();
@@ -100,18 +111,22 @@ impl Findings {
         }
         let group = |trials: &Vec<&Trial>| Group {
             names: names(&trials[0]),
-            summary: summarise(trials, &lines, &comparison),
+            summary: summarise(trials, &lines, &comparison, &confirmed),
         };
         let is_unsolvable = |trial| verdict(trial) == Some(RunStatus::Impossible);
         let trials = comparison.trials.iter().collect_vec();
+        let summary = summarise(&trials, &lines, &comparison, &confirmed);
+        let mut warnings = comparison.warnings.clone();
+        warnings.extend(doubts::of_unconfirmed(&summary));
+        warnings.extend(doubts::of_same_formulas(&comparison, &lines));
         Self {
-            summary: summarise(&trials, &lines, &comparison),
+            summary,
             groups: parts.iter().map(group).collect(),
             is_unsolvable: comparison.trials.iter().map(is_unsolvable).collect(),
             measure: comparison.limits.measure(),
             limits: comparison.limits,
             left_out: comparison.left_out,
-            warnings: comparison.warnings,
+            warnings,
             disagreements: disagreements(runs.iter().chain(superseded)),
             shared: lines.shared,
             groupings,
@@ -168,13 +183,23 @@ fn places_by_seed(trials: &[&Trial]) -> Vec<Vec<usize>> {
     groups(instances.filter(|places| seeds > 1 && places.len() == seeds).flatten(), seed)
 }
 
-fn summarise(trials: &[&Trial], lines: &Lines, comparison: &Comparison) -> Vec<Summary> {
+fn summarise(
+    trials: &[&Trial],
+    lines: &Lines,
+    comparison: &Comparison,
+    confirmed: &Confirmed,
+) -> Vec<Summary> {
     let penalty = comparison.limits.on(comparison.limits.measure()).map(|limit| 2.0 * limit);
     let par2 = |scores: &[Option<f64>]| {
         let total = scores.iter().map(|score| score.or(penalty)).sum::<Option<f64>>();
         total.filter(|_| !scores.is_empty()).map(|total| total / scores.len() as f64)
     };
     let seeds = places_by_seed(trials);
+    let solves = |trial: &Trial, line: usize| comparison.score(trial[line]).is_some();
+    let is_able = |&line: &usize| trials.iter().any(|trial| solves(trial, line));
+    let able = (0..lines.samples.len()).filter(is_able).collect_vec();
+    let common = trials.iter().filter(|trial| able.iter().all(|&line| solves(trial, line)));
+    let common = common.collect_vec();
     let summary = |(line, sample): (usize, &&Row)| {
         let scores = trials.iter().map(|trial| comparison.score(trial[line])).collect_vec();
         let rising = scores.iter().flatten().copied().sorted_by(f64::total_cmp).collect_vec();
@@ -183,14 +208,23 @@ fn summarise(trials: &[&Trial], lines: &Lines, comparison: &Comparison) -> Vec<S
             let seed = trials[places[0]][0].seed;
             SeedSummary { seed, solved: scores.iter().flatten().count(), par2: par2(&scores) }
         };
+        let mean = |figure: Figure| {
+            let solved = common.iter().filter(|trial| solves(trial, line));
+            let values = solved.filter_map(|trial| figure.of(trial[line])).collect_vec();
+            (figure, (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64))
+        };
+        let is_unconfirmed = |trial: &&&Trial| solves(trial, line) && confirmed.lacks(trial[line]);
         let runs = trials.len();
         Summary {
             encoding: sample.encoding.clone(),
+            encoder: sample.encoder.clone(),
             solver: sample.solver.clone(),
             engine: sample.engine.clone(),
             label: lines.labels[line].clone(),
             runs,
             solved: rising.len(),
+            unconfirmed: trials.iter().filter(is_unconfirmed).count(),
+            figures: Figure::ALL.map(mean).into(),
             par2: par2(&scores),
             median: rising.get(runs / 2).map(|upper| (rising[(runs - 1) / 2] + upper) / 2.0),
             worst: rising.last().copied().filter(|_| rising.len() == runs),

@@ -5,14 +5,15 @@ use std::io::{self, Write};
 use itertools::Itertools;
 use pegplan_base::text::printable;
 
-use crate::{Findings, Summary};
+use crate::{Figure, Findings, Summary};
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum TableFormat {
     Text,
-    #[value(alias = "md")]
+    #[cfg_attr(feature = "cli", value(alias = "md"))]
     Markdown,
-    #[value(alias = "tex")]
+    #[cfg_attr(feature = "cli", value(alias = "tex"))]
     Latex,
 }
 
@@ -28,8 +29,23 @@ struct Table {
     notes: Vec<String>,
 }
 
-pub fn write(findings: &Findings, format: TableFormat, out: &mut dyn Write) -> io::Result<()> {
-    let table = Table::of(findings);
+/// With `figures` as further columns. If it `is_matrix`, it has a column for each line instead.
+pub fn write(
+    findings: &Findings,
+    format: TableFormat,
+    figures: &[Figure],
+    is_matrix: bool,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let mut table = if is_matrix { Table::matrix } else { Table::of }(findings, figures);
+    let names = figures.iter().map(|figure| figure.heading()).join(" / ");
+    let means = format!("{names}: the mean over the runs that every line with a figure solved.");
+    let note = match (is_matrix, figures.is_empty()) {
+        (true, true) => Some("Each cell is the median; a dash is not solved.".into()),
+        (true, false) => Some(format!("Each cell is {means}")),
+        (false, is_plain) => (!is_plain).then(|| format!("For {means}")),
+    };
+    table.notes.splice(..usize::from(is_matrix && !figures.is_empty()), note);
     match format {
         TableFormat::Text => table.write_text(out),
         TableFormat::Markdown => table.write_markdown(out),
@@ -51,13 +67,47 @@ fn range<T: PartialOrd + Copy>(values: Option<Vec<T>>, shown: impl Fn(T) -> Stri
     or_dash(ends.map(|(least, most)| [shown(least), shown(most)].iter().dedup().join(" to ")))
 }
 
+fn figure_cells(summary: &Summary, figures: &[Figure]) -> Vec<String> {
+    let cell = |figure: &Figure| or_dash(summary.figures[figure].map(|mean| figure.shown(mean)));
+    figures.iter().map(cell).collect()
+}
+
+fn grouping_names(findings: &Findings) -> impl Iterator<Item = String> {
+    findings.groupings.iter().map(|grouping| format!("{grouping:?}").to_lowercase())
+}
+
 impl Table {
-    fn of(findings: &Findings) -> Self {
+    /// A row for each group, and a column for each line.
+    fn matrix(findings: &Findings, figures: &[Figure]) -> Self {
+        let cell = |summary: &Summary| match figures {
+            [] => or_dash(summary.median.map(|median| findings.measure.shown(median))),
+            _ => figure_cells(summary, figures).join(" / "),
+        };
+        let row = |names: &[String], summaries: &[Summary]| {
+            names.iter().map(|name| printable(name)).chain(summaries.iter().map(cell)).collect()
+        };
+        let groups = findings.groups.iter().map(|group| row(&group.names, &group.summary));
+        let names = findings.groupings.len();
+        let labels = findings.summary.iter().map(|summary| summary.label.clone());
+        Self {
+            headings: grouping_names(findings).chain(labels).collect(),
+            names,
+            blocks: vec![
+                groups.collect(),
+                vec![row(&vec!["all".into(); names], &findings.summary)],
+            ],
+            notes: notes(findings),
+        }
+    }
+
+    fn of(findings: &Findings, further: &[Figure]) -> Self {
+        let has_unconfirmed = findings.summary.iter().any(|summary| summary.unconfirmed > 0);
         let has_seeds = findings.summary.iter().any(|summary| !summary.seeds.is_empty());
         let shown = |amount: f64| findings.measure.shown(amount);
         let cells = |summary: &Summary| {
             let mut cells =
                 vec![summary.label.clone(), format!("{}/{}", summary.solved, summary.runs)];
+            cells.extend(has_unconfirmed.then(|| summary.unconfirmed.to_string()));
             cells.extend(
                 [summary.median, summary.worst, summary.par2].map(|it| or_dash(it.map(shown))),
             );
@@ -66,6 +116,7 @@ impl Table {
                 cells.push(range(solved, |solved: usize| solved.to_string()));
                 cells.push(range(summary.seeds.iter().map(|seed| seed.par2).collect(), shown));
             }
+            cells.extend(figure_cells(summary, further));
             cells.push(mebibytes(summary.peak_bytes));
             cells
         };
@@ -80,12 +131,16 @@ impl Table {
         let groups = findings.groups.iter().map(|group| block(&group.names, &group.summary));
         let all = block(&vec!["all".into(); findings.groupings.len()], &findings.summary);
 
-        let mut figures = vec!["line", "solved", "median", "worst", "PAR-2"];
+        let mut figures = vec!["line", "solved"];
+        figures.extend(has_unconfirmed.then_some("unconfirmed"));
+        figures.extend(["median", "worst", "PAR-2"]);
         figures.extend(["solved by seed", "PAR-2 by seed"].iter().filter(|_| has_seeds));
+        figures.extend(further.iter().map(|figure| figure.heading()));
         figures.push("MiB");
-        let groupings = findings.groupings.iter().map(|it| format!("{it:?}").to_lowercase());
         Self {
-            headings: groupings.chain(figures.into_iter().map(String::from)).collect(),
+            headings: grouping_names(findings)
+                .chain(figures.into_iter().map(String::from))
+                .collect(),
             names: findings.groupings.len() + 1,
             blocks: groups.chain([all]).collect(),
             notes: notes(findings),

@@ -16,6 +16,8 @@ pub(crate) const PLANNER: &str = env!("CARGO_PKG_VERSION");
 const CRATES: [(&str, &str); 2] = [("varisat", "0.2.2"), ("batsat", "0.6.0")];
 /// The programs that are known to answer `--version`. Another might take it for anything.
 const TELL_THEIR_VERSION: [&str; 4] = ["cadical", "kissat", "picosat", "cryptominisat"];
+/// The endings of files that an interpreter runs with no `#!` line.
+const SCRIPTS: [&str; 8] = ["awk", "jar", "jl", "js", "pl", "py", "rb", "sh"];
 const PATIENCE: Duration = Duration::from_secs(2);
 const MOST_BYTES_HASHED: u64 = 64 << 20;
 
@@ -29,6 +31,14 @@ pub(crate) fn of_solver(options: &SatOptions) -> String {
     let files = files_in_command(&format!("{name} ").replace("cryptominisat ", "cryptominisat5 "));
     let told = files.last().and_then(|program| asked(program));
     told.or_else(|| checksum_of_programs(&files)).unwrap_or_default()
+}
+
+/// A checksum of the scripts and programs that an encoder's command names by their paths. One that
+/// is found on the `PATH`, as an interpreter is, may differ between the machines of an experiment.
+pub(crate) fn of_encoder(command: &str) -> String {
+    let mut files = files_in_command(command);
+    files.retain(|file| command.contains(&*file.to_string_lossy()));
+    checksum_of_programs(&files).unwrap_or_default()
 }
 
 fn asked(program: &Path) -> Option<String> {
@@ -54,8 +64,12 @@ fn checksum_of_programs(files: &[PathBuf]) -> Option<String> {
     let is_small = |file: &&PathBuf| {
         file.metadata().is_ok_and(|file| file.is_file() && file.len() <= MOST_BYTES_HASHED)
     };
-    let mut programs: Vec<Vec<u8>> = files.iter().filter(is_small).flat_map(fs::read).collect();
-    programs.retain(|bytes| MARKS.iter().any(|mark| bytes.starts_with(mark)));
+    let program = |file: &PathBuf| {
+        let is_script = SCRIPTS.iter().any(|&ending| file.extension() == Some(ending.as_ref()));
+        let is_marked = |bytes: &Vec<u8>| MARKS.iter().any(|mark| bytes.starts_with(mark));
+        fs::read(file).ok().filter(|bytes| is_script || is_marked(bytes))
+    };
+    let programs: Vec<Vec<u8>> = files.iter().filter(is_small).filter_map(program).collect();
     (!programs.is_empty()).then(|| checksum(programs.into_iter().flatten()))
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use pegplan_base::text::seconds;
 use pegplan_base::{Outcome, Status, Stop};
-use pegplan_planning::{Engine, EngineChoice, Reason};
+use pegplan_planning::{Engine, EngineChoice, FormulaSize, Reason};
 use serde::Serialize;
 
 use super::cost::Cost;
@@ -62,6 +62,7 @@ pub struct Answer {
     pub(super) warnings: Vec<String>,
     /// The facts and the actions of the ground task, if it came to one.
     pub(super) size: Option<(usize, usize)>,
+    pub(super) formula: Option<FormulaSize>,
     pub(super) paths: Paths,
     /// Both include reading.
     pub(super) grounding_time: Duration,
@@ -86,6 +87,8 @@ pub struct PlanRecord<'a, C> {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub unconfirmed: bool,
     pub engine: &'static str,
+    #[serde(flatten)]
+    pub formula: Option<FormulaSize>,
 }
 
 #[derive(Serialize)]
@@ -113,6 +116,7 @@ impl Answer {
             detail: None,
             warnings: Vec::new(),
             size: None,
+            formula: None,
             paths: Paths::default(),
             grounding_time: elapsed,
             elapsed,
@@ -182,6 +186,7 @@ impl Answer {
             message: self.message(),
             unconfirmed: self.is_unconfirmed,
             engine: self.engine.name(),
+            formula: self.formula,
         };
         Record {
             found,

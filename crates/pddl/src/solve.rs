@@ -126,6 +126,7 @@ impl Problem {
             is_unconfirmed: found.is_unconfirmed,
             warnings: Vec::from_iter(self.tell_of(missing, "so the action is not used")),
             size: Some((task.fact_count(), task.action_count())),
+            formula: found.statistics.formula_size(),
             paths: self.paths.clone(),
             ..Answer::new(outcome, found.engine, budget.elapsed())
         })

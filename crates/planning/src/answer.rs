@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use pegplan_base::{Outcome, Stop};
 use pegplan_sat::Counts;
+use serde::Serialize;
 
 use super::recipe::Steps;
 use super::{ActionId, Engine, Reason, Task};
@@ -115,12 +116,32 @@ pub struct HorizonFigures {
     pub horizon: usize,
     pub variables: usize,
     pub clauses: usize,
+    /// The same for two searches only if they gave their solvers the same clauses in the same way.
+    pub checksum: u64,
     pub is_satisfiable: Option<bool>,
     pub solving: Duration,
     pub counts: Counts,
 }
 
+/// The keys that an answer by SAT has for its last formula.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct FormulaSize {
+    horizon: usize,
+    variables: usize,
+    clauses: usize,
+}
+
 impl Statistics {
+    /// `None` if no formula was built.
+    pub fn formula_size(&self) -> Option<FormulaSize> {
+        let Self { horizon, variables, clauses, .. } = *self;
+        (clauses > 0 || !self.horizons.is_empty()).then_some(FormulaSize {
+            horizon,
+            variables,
+            clauses,
+        })
+    }
+
     /// Adds the work of a later search, and takes over its formula if it built one.
     pub fn absorb(&mut self, later: Self) {
         if later.horizon > 0 {

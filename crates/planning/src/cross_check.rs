@@ -1,4 +1,5 @@
-//! Tests an outside solver's UNSAT, which unlike a model cannot be replayed, against our own engines.
+//! Tests the UNSAT of an outside solver or of a user's encoder against our own engines. Unlike a
+//! model, it cannot be replayed.
 //!
 //! The check has a time of its own. If that passes with nothing found, the answer is unknown, unless
 //! the user trusts the solver; it then says that it rests on the solver alone. If one of the user's
@@ -6,12 +7,14 @@
 
 use std::time::Duration;
 
-use pegplan_base::Outcome;
 use pegplan_base::limits::{Budget, Stop};
+use pegplan_base::{Outcome, SolverError};
 
-use super::{Answer, Plan};
+use super::{Answer, Engine, Options, Plan, SatOptions, Task, find_plan, horizons};
 
 const CHECK_TIME: Duration = Duration::from_secs(5);
+/// How long our own search may look for a plan before an encoder is first asked.
+const LOOK_TIME: Duration = Duration::from_millis(300);
 
 /// The sentence for an answer that rests on an outside solver alone.
 pub const UNCONFIRMED: &str =
@@ -33,6 +36,46 @@ pub fn confirm_denial(
         Ok(false) => Ok(Ok(true)),
         Err(Stop::Time | Stop::Incomplete) => Ok(budget.check().map(|()| false)),
         Err(stop) => Ok(Err(stop)),
+    }
+}
+
+impl SatOptions {
+    /// `answer`, cross-checked unless its formula and its solver are both our own.
+    #[doc(hidden)]
+    pub fn confirmed(
+        &self,
+        answer: Answer,
+        can_beat: impl FnOnce(Option<&Plan>, &Budget) -> Result<bool, Stop>,
+        budget: &Budget,
+    ) -> Result<Answer, SolverError> {
+        if self.is_built_in() {
+            return Ok(answer);
+        }
+        let checked = answer.cross_checked(can_beat, budget).map_err(|found| self.lied(found))?;
+        Ok(checked.confirmed_unless(self.accepts_unconfirmed()))
+    }
+
+    /// As [`find_plan`], for a task that may have no complete horizon. There an encoder that loses
+    /// every plan would be asked for ever longer formulas, so it is held to a plan of our own.
+    pub(crate) fn find_plan_or_loss(
+        &self,
+        task: &Task,
+        budget: &Budget,
+    ) -> Result<Answer, SolverError> {
+        let greedy = Options::default().engine(Engine::Greedy);
+        let look = |_| task.solve_within(&greedy, &budget.for_at_most(LOOK_TIME));
+        let own = self.encoder.as_ref().map(look).transpose()?;
+        let Some(length) = own.and_then(|own| Some(own.outcome.plan()?.actions.len())) else {
+            return find_plan(task, self, budget);
+        };
+        let enough = horizons::in_order(task, &self.recipe).find(|&horizon| horizon >= length);
+        let steps = enough.into_iter().chain(self.steps).min();
+        let answer = find_plan(task, &Self { steps, ..self.clone() }, budget)?;
+        let mut tried = answer.statistics.horizons.iter();
+        match tried.any(|it| it.horizon >= length && it.is_satisfiable == Some(false)) {
+            true => Err(self.lied(Contradiction)),
+            false => Ok(answer),
+        }
     }
 }
 

@@ -84,8 +84,9 @@ pub fn for_each_final_state(
     budget: &Budget,
     mut visit: impl FnMut(&[ActionId], &State) -> ControlFlow<()>,
 ) -> Result<Result<(), Stop>, SolverError> {
-    let last = LastHorizon::new(options.recipe.steps.complete_horizon(task), options);
-    let Some(horizon) = last.steps else {
+    let last = LastHorizon::new(options.complete_horizon(task), options);
+    // A printed formula has no known variables for the facts, by which to block a state.
+    let Some(horizon) = last.steps.filter(|_| options.printer().is_none()) else {
         return Ok(Err(Stop::Incomplete));
     };
     let mut options = options.clone();

@@ -46,14 +46,9 @@ pub trait Instance: Debug + Send + Sync {
         }
     }
 
-    /// Solves it by SAT, and cross-checks an outside solver.
+    /// Solves it by SAT, and cross-checks an outside solver or encoder.
     fn plan_by_sat(&self, options: &SatOptions, budget: &Budget) -> Result<Answer, SolverError> {
         let answer = self.search_by_sat(options, budget)?;
-        if options.solver.is_built_in() {
-            return Ok(answer);
-        }
-        let checked = answer.cross_checked(|plan, budget| self.can_beat(plan, budget), budget);
-        let checked = checked.map_err(|contradiction| options.solver.lied(contradiction))?;
-        Ok(checked.confirmed_unless(options.trusts_solver))
+        options.confirmed(answer, |plan, budget| self.can_beat(plan, budget), budget)
     }
 }

@@ -7,6 +7,7 @@ mod cnf;
 mod cross_check;
 mod domain;
 mod encode;
+mod encoder_test;
 mod engine;
 mod graph;
 mod horizons;
@@ -24,15 +25,18 @@ mod task;
 pub mod testing;
 #[cfg(test)]
 mod tests;
+mod user_encoder;
 mod validate;
 mod work;
 
-pub use answer::{Answer, Plan, Statistics};
+pub use answer::{Answer, FormulaSize, Plan, Statistics};
 pub use cnf::{
     CnfFile, DecodeError, Explanation, Export, ExportOptions, FormulaKind, FormulaSummary,
 };
 pub use cross_check::{UNCONFIRMED, confirm_denial};
 pub use domain::{Domain, tagged};
+pub use encode::{Encoder, StepEncoding};
+pub use encoder_test::{EncoderTest, TestReport};
 pub use engine::Engine;
 pub use graph::components;
 pub use horizons::{find_plan, for_each_final_state, minimize};
@@ -47,4 +51,5 @@ pub use task::{
     Action, ActionBuilder, ActionId, Condition, FactId, Goal, Knowledge, LARGEST_COST, Landmark,
     State, Task, TaskBuilder, TaskError, Trusted, variables,
 };
+pub use user_encoder::{EncoderInput, Printer, UserEncoder};
 pub use validate::InvalidPlan;

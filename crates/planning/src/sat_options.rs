@@ -1,9 +1,13 @@
 //! The choice of an encoding and a solver.
 
-use pegplan_base::Error;
+use std::fmt::Display;
+use std::sync::Arc;
+
+use pegplan_base::{Error, SolverError};
 use pegplan_sat::SolverKind;
 
 use super::recipe::{Recipe, Steps};
+use super::{Printer, StepEncoding, Task, UserEncoder};
 
 /// How to plan by SAT. The default is the `chained` encoding on varisat.
 ///
@@ -31,6 +35,8 @@ pub struct SatOptions {
     pub steps: Option<usize>,
     #[doc(hidden)]
     pub trusts_solver: bool,
+    #[doc(hidden)]
+    pub encoder: Option<UserEncoder>,
 }
 
 /// A built-in recipe for turning a task into a formula. `encodings/README.md` defines them.
@@ -106,5 +112,48 @@ impl SatOptions {
     #[must_use]
     pub fn trust_solver(self, trusts_solver: bool) -> Self {
         Self { trusts_solver, ..self }
+    }
+
+    /// Encodes each step by `steps`, in place of the recipe's. Its other choices hold, but for `earliest`.
+    ///
+    /// A faulty encoding cannot give a wrong answer. A model that is no plan is an error, and so is
+    /// "unsatisfiable" where the planner's own search finds a plan. If that search decides nothing,
+    /// the answer is unknown.
+    #[must_use]
+    pub fn step_encoding(self, steps: impl StepEncoding + 'static) -> Self {
+        Self { encoder: Some(UserEncoder::Steps(Arc::new(steps))), ..self }
+    }
+
+    /// The encoder, if it prints whole formulas.
+    #[doc(hidden)]
+    pub fn printer(&self) -> Option<&Printer> {
+        if let Some(UserEncoder::Printer(printer)) = &self.encoder { Some(printer) } else { None }
+    }
+
+    /// Whether the formula and the solver are both our own, so that UNSAT is a proof.
+    #[doc(hidden)]
+    pub fn is_built_in(&self) -> bool {
+        self.solver.is_built_in() && self.encoder.is_none()
+    }
+
+    /// Whether UNSAT stands where it cannot be confirmed. Trust in a solver is none in an encoder.
+    #[doc(hidden)]
+    pub fn accepts_unconfirmed(&self) -> bool {
+        self.trusts_solver && self.encoder.is_none()
+    }
+
+    /// The error for an answer of the solver that a later check has shown to be false.
+    #[doc(hidden)]
+    pub fn lied(&self, how: impl Display) -> SolverError {
+        let lie = self.solver.lied(how);
+        let Some(encoder) = &self.encoder else { return lie };
+        let other = if self.solver.is_built_in() { "" } else { " or its solver" };
+        SolverError::new(format!("{encoder:?}{other} is wrong: {lie}"), None)
+    }
+
+    /// The horizon that covers every plan. A user's step may hold as little as one action.
+    pub(crate) fn complete_horizon(&self, task: &Task) -> Option<usize> {
+        let steps = if self.encoder.is_some() { Steps::Sequential } else { self.recipe.steps };
+        steps.complete_horizon(task)
     }
 }

@@ -10,7 +10,7 @@ use super::horizons::SatRun;
 use super::search::turns::Member;
 use super::search::{self, Aim};
 use super::work::{MILLISECOND, Work};
-use super::{Answer, Engine, Plan, SatOptions, Task, find_plan};
+use super::{Answer, Engine, Plan, SatOptions, Task};
 
 /// SAT's part in `auto`, on the scale of the searches' shares. Its units are slower than theirs on
 /// large formulas, so this comes to about half of the time. It joins after the first few
@@ -39,11 +39,15 @@ impl Task {
     #[doc(hidden)]
     pub fn solve_within(&self, options: &Options, budget: &Budget) -> Result<Answer, SolverError> {
         let least_cost = options.least_cost || options.engine == Engine::Exact;
+        let mut statistics = None;
         let (first_plan, others) = match options.engine {
             Engine::Sat => {
                 let answer = self.solve_by_sat(&options.sat_options(), budget)?;
                 match answer.outcome {
-                    Outcome::Solved(plan) if least_cost => (Some(plan), Vec::new()),
+                    Outcome::Solved(plan) if least_cost => {
+                        statistics = Some(answer.statistics);
+                        (Some(plan), Vec::new())
+                    }
                     _ => return Ok(answer),
                 }
             }
@@ -52,6 +56,7 @@ impl Task {
         };
         let aim = Aim { first_plan, least_cost, seed: options.seed };
         let mut answer = search::solve(self, aim, others, budget)?;
+        answer.statistics = statistics.unwrap_or(answer.statistics);
         if least_cost && answer.outcome.status() != Status::Impossible {
             answer.engine = Engine::Exact;
         } else if answer.outcome.stop().is_some() {
@@ -70,18 +75,13 @@ impl Task {
     }
 
     fn solve_by_sat(&self, sat: &SatOptions, budget: &Budget) -> Result<Answer, SolverError> {
-        let mut answer = find_plan(self, sat, budget)?;
+        let mut answer = sat.find_plan_or_loss(self, budget)?;
         if let Outcome::Solved(plan) = &mut answer.outcome {
             // An outside solver's word that a plan is shortest is not worth the time of a check.
             plan.is_best &= sat.solver.is_built_in();
             plan.is_optimal |= plan.is_best && self.has_equal_costs();
         }
-        if sat.solver.is_built_in() {
-            return Ok(answer);
-        }
-        let checked = answer.cross_checked(|plan, budget| self.can_beat(plan, budget), budget);
-        let checked = checked.map_err(|contradiction| sat.solver.lied(contradiction))?;
-        Ok(checked.confirmed_unless(sat.trusts_solver))
+        sat.confirmed(answer, |plan, budget| self.can_beat(plan, budget), budget)
     }
 
     fn has_equal_costs(&self) -> bool {

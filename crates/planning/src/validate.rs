@@ -1,6 +1,6 @@
 //! Replays a plan by the task's rules. It shares no code with the engines that it checks.
 
-use super::task::{Action, ActionId, State, Task};
+use super::task::{Action, ActionId, Goal, State, Task};
 
 /// Why some actions are no plan. The message names the step and the condition.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -10,8 +10,16 @@ pub struct InvalidPlan(String);
 impl Task {
     /// The state in which `actions` end, if they are legal and reach the goal.
     pub fn validate(&self, actions: &[ActionId]) -> Result<State, InvalidPlan> {
+        self.validate_for(actions, &self.goal)
+    }
+
+    pub(crate) fn validate_for(
+        &self,
+        actions: &[ActionId],
+        goal: &Goal,
+    ) -> Result<State, InvalidPlan> {
         let state = self.play(actions)?;
-        self.goal.holds(&state).then_some(state).ok_or_else(InvalidPlan::misses_goal)
+        goal.holds(&state).then_some(state).ok_or(InvalidPlan("the plan misses the goal".into()))
     }
 
     /// The state after `actions`, if they are legal.
@@ -53,11 +61,5 @@ impl Action<'_> {
         fired.for_each(|(_, effect)| state.set(effect));
         self.task.rules.derive(&mut state);
         state
-    }
-}
-
-impl InvalidPlan {
-    pub(super) fn misses_goal() -> Self {
-        Self("the plan misses the goal".into())
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use pegplan_base::text::counted;
 use pegplan_base::{Error, Stop};
-use pegplan_planning::UNCONFIRMED;
+use pegplan_planning::{FormulaSize, UNCONFIRMED};
 
 use super::{Engine, Fault, Placement, Problem};
 
@@ -61,6 +61,7 @@ pub struct Answer {
     outcome: Outcome,
     engine: Engine,
     tries: Option<u64>,
+    pub(super) formula: Option<FormulaSize>,
     elapsed: Duration,
 }
 
@@ -69,13 +70,14 @@ pub(super) struct Attempt {
     pub(super) outcome: pegplan_base::Outcome<Placement, Reason>,
     pub(super) engine: Engine,
     pub(super) tries: Option<u64>,
+    pub(super) formula: Option<FormulaSize>,
 }
 
 impl Answer {
     /// The only way to an answer, so that no placement escapes the check.
     pub(super) fn new(
         problem: &Problem,
-        Attempt { outcome, engine, tries }: Attempt,
+        Attempt { outcome, engine, tries, formula }: Attempt,
         elapsed: Duration,
     ) -> Result<Self, Error> {
         let outcome = match outcome {
@@ -86,7 +88,7 @@ impl Answer {
             pegplan_base::Outcome::Impossible(reason) => Outcome::Impossible(reason),
             pegplan_base::Outcome::Unknown { stop, .. } => Outcome::Unknown(stop),
         };
-        Ok(Self { outcome, engine, tries, elapsed })
+        Ok(Self { outcome, engine, tries, formula, elapsed })
     }
 
     /// The placement, the proof that there is none, or the limit that was reached.

@@ -76,6 +76,9 @@ impl Problem {
         let budget = &options.limits.start();
         let engine = match options.engine {
             Engine::Auto => Engine::Search,
+            Engine::Sat if options.sat_options().printer().is_some() => {
+                return Err("an encoder finds one placement, and cannot list or count them".into());
+            }
             engine @ (Engine::Shuffle | Engine::Repair) => {
                 return Err(Error::Input(format!(
                     "the {engine} engine finds one placement and cannot list or count them; use auto, permutations or sat"
@@ -97,12 +100,12 @@ impl Problem {
             _ => self.search_all(budget, checked),
         };
         let ended = if last?.is_break() { Err(Stop::Cancelled) } else { ended };
-        let outside = options.sat.as_ref().filter(|sat| !sat.solver.is_built_in());
+        let outside = options.sat.as_ref().filter(|sat| !sat.is_built_in());
         let confirmed = match outside.filter(|_| engine == Engine::Sat && ended.is_ok()) {
             Some(sat) => confirm_denial(|budget| self.has_more_than(found, budget), budget)
-                .map_err(|contradiction| sat.solver.lied(contradiction))?
+                .map_err(|contradiction| sat.lied(contradiction))?
                 .and_then(|is_so| {
-                    (is_so || sat.trusts_solver).then_some(is_so).ok_or(Stop::Unconfirmed)
+                    (is_so || sat.accepts_unconfirmed()).then_some(is_so).ok_or(Stop::Unconfirmed)
                 }),
             None => ended.map(|()| true),
         };

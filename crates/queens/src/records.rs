@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use pegplan_base::Stop;
 use pegplan_base::text::{grouped, seconds};
-use pegplan_planning::EngineChoice;
+use pegplan_planning::{EngineChoice, FormulaSize};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -28,6 +28,8 @@ pub struct PlacementRecord<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     stopped: Option<Stop>,
     engine: &'static str,
+    #[serde(flatten)]
+    formula: Option<FormulaSize>,
     seconds: f64,
     format: u64,
 }
@@ -50,6 +52,7 @@ impl<'a> PlacementRecord<'a> {
             reason: reason.map(reason_record),
             stopped,
             engine: answer.engine().name(),
+            formula: answer.formula,
             seconds: seconds(answer.elapsed()),
             format: FORMAT,
         }

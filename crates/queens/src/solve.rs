@@ -41,7 +41,7 @@ impl Problem {
         let unstarted = |outcome| {
             let engine =
                 if options.engine == Engine::Auto { Engine::Search } else { options.engine };
-            Attempt { outcome, engine, tries: (engine != Engine::Sat).then_some(0) }
+            Attempt { outcome, engine, tries: (engine != Engine::Sat).then_some(0), formula: None }
         };
         let attempt = match self.given_fault() {
             Some(fault) => unstarted(Outcome::Impossible(Reason::Given(fault))),
@@ -93,7 +93,7 @@ impl DirectEngines<'_> {
     fn fastest(&self) -> Attempt {
         if !self.remainder.problem.is_plain() && self.remainder.shows_an_empty_line(self.budget) {
             let outcome = Outcome::Impossible(Reason::Exhausted { positions: 1 });
-            return Attempt { outcome, engine: Engine::Search, tries: Some(1) };
+            return Attempt { outcome, engine: Engine::Search, tries: Some(1), formula: None };
         }
         let squares = (self.remainder.len() as u64).pow(2);
         let effort = squares.saturating_mul(squares / 8 + 64).min(self.long_effort());
@@ -146,5 +146,5 @@ fn attempt(
         Ok(None) => Outcome::Impossible(Reason::Exhausted { positions: tries }),
         Err(stop) => stop.into(),
     };
-    Attempt { outcome, engine, tries: Some(tries) }
+    Attempt { outcome, engine, tries: Some(tries), formula: None }
 }

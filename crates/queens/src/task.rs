@@ -146,7 +146,7 @@ fn attempt(problem: &Problem, found: planning::Answer, budget: &Budget) -> Attem
         }),
         Outcome::Unknown { stop, .. } => stop.into(),
     };
-    Attempt { outcome, engine: Engine::Sat, tries: None }
+    Attempt { outcome, engine: Engine::Sat, tries: None, formula: found.statistics.formula_size() }
 }
 
 pub(super) fn solve(

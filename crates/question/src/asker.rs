@@ -5,6 +5,7 @@ use std::time::Duration;
 use itertools::Itertools;
 use pegplan_base::limits::{Budget, NO_TIMEOUT};
 use pegplan_base::{Error, Limits, Stop};
+use pegplan_planning::Printer;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
@@ -44,6 +45,7 @@ pub struct Defaults {
     pub(crate) engine: Option<&'static str>,
     pub(crate) encoding: Option<String>,
     pub(crate) solver: Option<String>,
+    pub(crate) encoder: Option<Printer>,
     pub(crate) trust_solver: bool,
     pub fewest_moves: bool,
 }
@@ -53,9 +55,14 @@ impl Defaults {
         engine: None,
         encoding: None,
         solver: None,
+        encoder: None,
         trust_solver: false,
         fewest_moves: false,
     };
+
+    pub fn of_encoder(encoder: Option<Printer>) -> Self {
+        Self { engine: None, encoding: None, solver: None, encoder, ..*Self::NONE }
+    }
 }
 
 pub struct Asker<'a> {

@@ -1,10 +1,10 @@
-//! The fields that choose an engine, an encoding and a solver.
+//! The fields that choose an engine, an encoding, an encoder and a solver.
 
 use itertools::Itertools;
 use pegplan_base::Error;
 use pegplan_base::text::quoted;
 use pegplan_planning::options::Options;
-use pegplan_planning::{EngineChoice, Recipe};
+use pegplan_planning::{EngineChoice, Printer, Recipe, SatOptions, UserEncoder};
 use pegplan_sat::SolverKind;
 use serde::{Deserialize, Deserializer};
 
@@ -27,6 +27,10 @@ pub struct Method<E: EngineChoice> {
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME|COMMAND", help_heading = "SAT"))]
     #[serde(deserialize_with = "built_in_solver")]
     solver: Option<String>,
+    /// Your own encoding: a command that reads each horizon's formula, and prints the one to solve; implies --engine sat
+    #[cfg_attr(feature = "cli", arg(long, value_name = "COMMAND", help_heading = "SAT"))]
+    #[serde(skip)]
+    encoder: Option<String>,
     /// Accept an outside solver's "unsatisfiable" even where our own search cannot confirm it
     #[cfg_attr(feature = "cli", arg(long, help_heading = "SAT"))]
     trust_solver: bool,
@@ -45,28 +49,39 @@ impl<E: EngineChoice> Method<E> {
         let [encoding, solver] =
             [(&self.encoding, &defaults.encoding), (&self.solver, &defaults.solver)]
                 .map(|(own, default)| own.as_deref().or(default.as_deref().filter(|_| keeps_sat)));
-        let options = Options::named(engine, encoding, solver, false)?;
+        let encoder = self.printer()?.or(defaults.encoder.clone().filter(|_| keeps_sat));
+        let is_needed = encoder.is_some() || self.encoder.is_some();
+        let options = Options::named(engine, encoding, solver, is_needed)?;
         let mut options = self.steps.into_iter().try_fold(options, Options::within_steps)?;
-        options.sat =
-            options.sat.map(|sat| sat.trust_solver(self.trust_solver || defaults.trust_solver));
+        options.sat = options.sat.map(|sat| SatOptions {
+            encoder: encoder.map(UserEncoder::Printer),
+            ..sat.trust_solver(self.trust_solver || defaults.trust_solver)
+        });
         Ok(options.seed(asker.seed))
     }
 
+    fn printer(&self) -> Result<Option<Printer>, String> {
+        self.encoder.as_deref().map_or(Ok(None), Printer::of_command)
+    }
+
     /// Its flags, for a question that takes none. All but the first imply SAT.
-    pub fn flags(&self) -> [Flag; 4] {
+    pub fn flags(&self) -> [Flag; 5] {
         [
             ("--engine", self.engine.is_some()),
             ("--encoding", self.encoding.is_some()),
             ("--solver", self.solver.is_some()),
             ("--steps", self.steps.is_some()),
+            ("--encoder", self.encoder.is_some()),
         ]
     }
 
+    /// For flags that [`Self::options`] has accepted.
     pub fn to_defaults(&self, fewest_moves: bool) -> Defaults {
         Defaults {
             engine: self.engine.map(E::name),
             encoding: self.encoding.clone(),
             solver: self.solver.clone(),
+            encoder: self.printer().unwrap_or_default(),
             trust_solver: self.trust_solver,
             fewest_moves,
         }

@@ -29,7 +29,11 @@ pub(super) enum SolverFault {
 
 impl SolverFault {
     pub(super) fn of(self, solver: impl fmt::Display) -> SolverError {
-        let message = format!("the solver `{solver}` {self}");
+        self.by(&format!("the solver `{solver}`"))
+    }
+
+    pub(super) fn by(self, culprit: &str) -> SolverError {
+        let message = format!("{culprit} {self}");
         let cause = match self {
             Self::Missing(cause) | Self::Io(cause) => Some(cause),
             _ => None,

@@ -21,8 +21,7 @@ impl SolverCommand {
     }
 
     fn parse_for(text: &str, windows: bool) -> Result<Self, String> {
-        let escaped = if windows { with_plain_backslashes(text) } else { text.to_owned() };
-        let mut words = shlex::split(&escaped)
+        let mut words = split(text, windows)
             .ok_or_else(|| format!("the solver command `{text}` has an unclosed quote"))?;
         let Some(program) = words.first_mut().filter(|program| !program.is_empty()) else {
             return Err("the solver is empty: give varisat, batsat or a command".into());
@@ -63,6 +62,11 @@ impl fmt::Display for SolverCommand {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.text)
     }
+}
+
+/// The words of a command, unless it has an unclosed quote.
+pub(super) fn split(text: &str, windows: bool) -> Option<Vec<String>> {
+    shlex::split(&if windows { with_plain_backslashes(text) } else { text.to_owned() })
 }
 
 /// Doubles each backslash that splitting would take for an escape: all but those in single quotes.

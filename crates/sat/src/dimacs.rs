@@ -7,6 +7,9 @@ use pegplan_base::limits::Budget;
 use super::answer::{excerpt, tagged};
 use super::{Formula, Lit};
 
+/// So many variables are believed of a file however short it is, as a script may number sparsely.
+const FEW_VARIABLES: usize = 1 << 22;
+
 /// What a file asks about its clauses.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Demand {
@@ -21,7 +24,7 @@ pub enum Demand {
 
 struct Header {
     most_variables: usize,
-    /// An iCNF header has no counts.
+    /// An iCNF has no counts, nor has a WCNF in the form of 2022.
     clauses: Option<usize>,
     /// The weight from which a clause of a WCNF is hard.
     top: u128,
@@ -62,6 +65,9 @@ pub fn read<'a>(
         } else if line == "%" {
             break;
         } else if !line.is_empty() {
+            if body.is_none() && text.lines().any(|line| tagged(line.trim(), 'h').is_some()) {
+                body = Some(Body::uncounted(Demand::Cheapest(Vec::new()), text.len()));
+            }
             let body = body.as_mut().ok_or_else(|| {
                 here(format!("{:?} stands where the header `p cnf` was expected", excerpt(line)))
             })?;
@@ -71,29 +77,36 @@ pub fn read<'a>(
     body.ok_or("it has no header `p cnf`")?.finish()
 }
 
+/// A count of variables far above the file's length is damage, and its model would fill memory.
+pub fn most_variables(file_bytes: usize) -> usize {
+    file_bytes.clamp(FEW_VARIABLES, Lit::MAX_VARIABLES)
+}
+
 impl Body {
-    /// A count of variables above the file's length is damage, and a model for it would fill memory.
     fn after(header: &str, file_bytes: usize) -> Option<Self> {
-        let limit = file_bytes.min(Lit::MAX_VARIABLES);
-        let counted = |variables: &str, clauses: &str, top| {
-            let most_variables = variables.parse().ok().filter(|&count| count <= limit)?;
-            Some(Header { most_variables, clauses: Some(clauses.parse().ok()?), top })
+        let counted = |demand, variables: &str, clauses: &str, top| {
+            let mut body = Self::uncounted(demand, file_bytes);
+            let fits = |&count: &usize| count <= body.header.most_variables;
+            let most_variables = variables.parse().ok().filter(fits)?;
+            body.header = Header { most_variables, clauses: Some(clauses.parse().ok()?), top };
+            body.formula.declare(most_variables);
+            Some(body)
         };
-        let words = header.to_ascii_lowercase();
-        let (header, demand) = match words.split_whitespace().collect::<Vec<_>>()[..] {
-            ["cnf", variables, clauses] => (counted(variables, clauses, 0)?, Demand::Any),
+        match header.to_ascii_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
+            ["cnf", variables, clauses] => counted(Demand::Any, variables, clauses, 0),
             ["wcnf", variables, clauses, top] => {
-                (counted(variables, clauses, top.parse().ok()?)?, Demand::Cheapest(Vec::new()))
+                counted(Demand::Cheapest(Vec::new()), variables, clauses, top.parse().ok()?)
             }
-            ["inccnf"] => {
-                let header = Header { most_variables: limit, clauses: None, top: 0 };
-                (header, Demand::Assuming(Vec::new()))
-            }
-            _ => return None,
-        };
-        let mut formula = Formula::default();
-        formula.declare(header.clauses.map_or(0, |_| header.most_variables));
-        Some(Self { header, formula, demand, clauses: 0, lead: None, clause: Vec::new() })
+            ["inccnf"] => Some(Self::uncounted(Demand::Assuming(Vec::new()), file_bytes)),
+            _ => None,
+        }
+    }
+
+    fn uncounted(demand: Demand, file_bytes: usize) -> Self {
+        let header =
+            Header { most_variables: most_variables(file_bytes), clauses: None, top: u128::MAX };
+        let (formula, clause) = Default::default();
+        Self { header, formula, demand, clauses: 0, lead: None, clause }
     }
 
     fn take(&mut self, word: &str) -> Result<(), String> {
@@ -122,7 +135,8 @@ impl Body {
     }
 
     fn weighted(&self, word: &str) -> Result<Lead, String> {
-        let lead = word.parse::<u128>().ok().and_then(|weight| match weight >= self.header.top {
+        let weight = if word == "h" { Some(u128::MAX) } else { word.parse().ok() };
+        let lead = weight.and_then(|weight| match weight >= self.header.top {
             true => Some(Lead::Hard),
             false => weight.try_into().ok().map(Lead::Soft),
         });
@@ -169,10 +183,12 @@ pub(crate) fn write(
 }
 
 /// Writes `formula` in the format that `demand` needs. `comment` may write above each clause, whose
-/// index it is given; soft clauses are counted after the others.
+/// index it is given; soft clauses are counted after the others. A WCNF that `is_headerless` has
+/// the form of the MaxSAT Evaluations since 2022.
 pub fn write_demand(
     formula: &Formula,
     demand: &Demand,
+    is_headerless: bool,
     mut comment: impl FnMut(usize, &mut dyn Write) -> io::Result<()>,
     out: &mut dyn Write,
 ) -> io::Result<()> {
@@ -190,8 +206,11 @@ pub fn write_demand(
         }
         Demand::Cheapest(costs) => {
             let top = 1 + costs.iter().map(|&(_, cost)| u128::from(cost)).sum::<u128>();
-            writeln!(out, "p wcnf {variables} {} {top}", hard + costs.len())?;
-            write_clauses(formula.clauses(), &format!("{top} "), &mut comment, out)?;
+            if !is_headerless {
+                writeln!(out, "p wcnf {variables} {} {top}", hard + costs.len())?;
+            }
+            let lead = if is_headerless { "h ".into() } else { format!("{top} ") };
+            write_clauses(formula.clauses(), &lead, &mut comment, out)?;
             (hard..).zip(costs).try_for_each(|(index, &(lit, cost))| {
                 comment(index, out)?;
                 writeln!(out, "{cost} {} 0", (!lit).to_dimacs())

@@ -149,6 +149,14 @@ impl Formula {
         (0..self.clause_count()).map(|index| self.clause(index))
     }
 
+    /// `hash`, taken further over the clauses from `first` on. It is FNV-1a with a literal for a byte.
+    pub fn checksum(&self, first: usize, hash: u64) -> u64 {
+        let mix = |hash: u64, number: i32| (hash ^ number as u64).wrapping_mul(0x100_0000_01b3);
+        (first..self.clause_count()).fold(hash, |hash, index| {
+            mix(self.clause(index).iter().map(|lit| lit.to_dimacs()).fold(hash, mix), 0)
+        })
+    }
+
     pub fn size(&self) -> Size {
         Size::new(self.variables, self.ends.len(), self.literals.len())
     }

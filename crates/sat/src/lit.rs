@@ -2,7 +2,7 @@
 
 use std::ops::Not;
 
-/// A literal as DIMACS numbers it, or one of the two constants.
+/// A variable or its negation, which `!` gives, or one of the two constants.
 ///
 /// Constants never reach a clause: a formula folds them away, so an encoding can treat a
 /// fact whose value it already knows like any other.
@@ -10,16 +10,21 @@ use std::ops::Not;
 pub struct Lit(i32);
 
 impl Lit {
+    /// It holds in every model.
     pub const TRUE: Self = Self(i32::MAX);
+    /// It holds in none.
     pub const FALSE: Self = Self(-i32::MAX);
     /// The most variables in a formula; varisat takes no more.
+    #[doc(hidden)]
     pub const MAX_VARIABLES: usize = (1 << 28) - 1;
 
+    /// [`TRUE`](Self::TRUE) or [`FALSE`](Self::FALSE).
     pub fn constant(value: bool) -> Self {
         Self::TRUE.is(value)
     }
 
     /// The literal of a variable counted from 1.
+    #[doc(hidden)]
     pub fn new(variable: usize, positive: bool) -> Self {
         debug_assert!((1..=Self::MAX_VARIABLES).contains(&variable));
         Self(variable as i32).is(positive)
@@ -30,6 +35,7 @@ impl Lit {
         if value { self } else { !self }
     }
 
+    #[doc(hidden)]
     pub fn variable(self) -> usize {
         self.0.unsigned_abs() as usize
     }
@@ -38,10 +44,12 @@ impl Lit {
         self.0 > 0
     }
 
+    /// Whether it is one of the two constants.
     pub fn is_constant(self) -> bool {
         self == Self::TRUE || self == Self::FALSE
     }
 
+    #[doc(hidden)]
     pub fn to_dimacs(self) -> i32 {
         self.0
     }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use pegplan_base::{Error, Status, Stop};
+use pegplan_planning::FormulaSize;
 
 use super::position::{moves, sweep};
 use super::rules::ends;
@@ -19,6 +20,7 @@ pub struct Answer {
     pub(crate) most_pegs: Option<usize>,
     pub(crate) maximized: Option<Maximize>,
     upper_bound: Option<usize>,
+    pub(crate) formula: Option<FormulaSize>,
     engine: Engine,
     elapsed: Duration,
 }
@@ -41,6 +43,7 @@ impl Answer {
             most_pegs: None,
             maximized: None,
             upper_bound: None,
+            formula: None,
             engine,
             elapsed,
         };

@@ -29,7 +29,17 @@ impl Problem {
     pub(crate) fn solve_within(&self, options: &Options, budget: &Budget) -> Result<Answer, Error> {
         super::options::check(options)?;
         info!(board = self.board.name(), pegs = self.start.len(), engine = %options.engine, "solving");
-        let (mut outcome, mut engine) = self.decide(options, budget)?;
+        let mut formula = None;
+        let (mut outcome, mut engine) = match (settle_at_once(self), options.engine) {
+            (Some(outcome), Engine::Auto) => (outcome, Engine::Greedy),
+            (Some(outcome), engine) => (outcome, engine),
+            (None, Engine::Sat) => {
+                let outcome;
+                (outcome, formula) = task::solve(self, &options.sat_options(), budget)?;
+                (outcome, Engine::Sat)
+            }
+            (None, engine) => search::search(self, engine, budget),
+        };
         let mut least_moves = options.least_cost.then_some(0);
         if options.least_cost
             && let Outcome::Solved(Line { jumps, reason }) = outcome
@@ -43,7 +53,7 @@ impl Problem {
             };
         }
         let mut answer = Answer::new(self, outcome, engine, budget.elapsed())?;
-        answer.least_moves = least_moves;
+        (answer.least_moves, answer.formula) = (least_moves, formula);
         info!(status = ?answer.status(), %engine, elapsed = ?answer.elapsed(), "finished");
         Ok(answer)
     }
@@ -97,16 +107,5 @@ impl Problem {
             return Err(Error::solver(format!("the exact engine's plan is wrong: {fault}")));
         }
         Ok(answer.maximizing(what, Some(best.upper_bound)))
-    }
-
-    fn decide(&self, options: &Options, budget: &Budget) -> Result<(Outcome, Engine), Error> {
-        match (settle_at_once(self), options.engine) {
-            (Some(outcome), Engine::Auto) => Ok((outcome, Engine::Greedy)),
-            (Some(outcome), engine) => Ok((outcome, engine)),
-            (None, Engine::Sat) => task::solve(self, &options.sat_options(), budget)
-                .map(|outcome| (outcome, Engine::Sat))
-                .map_err(Error::from),
-            (None, engine) => Ok(search::search(self, engine, budget)),
-        }
     }
 }

@@ -10,26 +10,27 @@ use pegplan_base::limits::Budget;
 use pegplan_base::lists::Lists;
 use pegplan_planning as planning;
 use pegplan_planning::{
-    ActionId, FactId, Goal, Instance, Knowledge, Plan, SatOptions, Task, Trusted,
+    ActionId, FactId, FormulaSize, Goal, Instance, Knowledge, Plan, SatOptions, Task, Trusted,
 };
 pub use question::Question;
 
 use super::{Hole, Jump, Outcome, Position, Problem, Reason};
 use crate::outcome;
 
-/// Solves `problem` through SAT.
+/// Solves `problem` through SAT, and tells the size of the last formula.
 pub(super) fn solve(
     problem: &Problem,
     options: &SatOptions,
     budget: &Budget,
-) -> Result<Outcome, SolverError> {
+) -> Result<(Outcome, Option<FormulaSize>), SolverError> {
     let question = Question { problem: problem.clone(), pegs: None };
-    let mut outcome = outcome(problem, question.plan_by_sat(options, budget)?);
+    let found = question.plan_by_sat(options, budget)?;
+    let (size, mut outcome) = (found.statistics.formula_size(), outcome(problem, found));
     // However few steps showed it, the formula that a reader can export and check has them all.
     if let Outcome::Impossible(Reason::Unsat { horizon, .. }) = &mut outcome {
         *horizon = length(problem, 0);
     }
-    Ok(outcome)
+    Ok((outcome, size))
 }
 
 /// The planner's answer in solitaire's terms. With no goal, a plan is taken as proved best.

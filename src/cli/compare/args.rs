@@ -10,15 +10,15 @@ use pegplan_base::text::quoted;
 use pegplan_base::units;
 use pegplan_lab::listing::RowFormat;
 use pegplan_lab::table::TableFormat;
-use pegplan_lab::{Case, Grouping, Resources, Run, RunLimits, design, job, suite};
+use pegplan_lab::{Case, Figure, Grouping, Resources, Run, RunLimits, design, job, suite};
 use pegplan_solitaire::question::StatedProblem;
 use pegplan_solitaire::setup::Start;
 use pegplan_solitaire::task::Question;
 
-use super::puzzles::PUZZLES;
 use crate::cli::shared::exit::{Failure, refuse_if};
 use crate::cli::shared::files::{Output, is_standard_stream};
 use crate::cli::shared::session::{NO_TIMEOUT, PLAN_TIMEOUT, Session};
+use crate::experiments::PUZZLES;
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -40,9 +40,12 @@ pub(crate) struct CompareArgs {
     /// Recipes, separated by commas; +KEY=* or +KEY=A|B makes a grid [default: all the built-in ones]
     #[arg(long, alias = "encoding", value_name = "NAME|FILE,...")]
     encodings: Vec<String>,
+    /// Commands as --encoder takes them, separated by commas; none is the recipe's own formula [default: none]
+    #[arg(long, alias = "encoder", value_name = "COMMAND,...", conflicts_with_all = ["export", "merge"])]
+    encoders: Vec<String>,
     /// Solvers, separated by commas [default: varisat]
     #[arg(long, alias = "solver", value_name = "NAME|COMMAND,...")]
-    pub(super) solvers: Vec<String>,
+    solvers: Vec<String>,
     /// Search engines, such as greedy,exact, each a line beside any --encodings
     #[arg(long, alias = "engine", value_name = "NAME,...")]
     engines: Vec<String>,
@@ -66,7 +69,13 @@ pub(crate) struct CompareArgs {
     pub(super) horizons: Option<Output>,
     /// Split the summary
     #[arg(long, value_name = "WHAT,...", value_delimiter = ',', ignore_case = true)]
-    pub(super) by: Vec<Grouping>,
+    by: Vec<Grouping>,
+    /// Also show these means in the summary
+    #[arg(long, value_name = "WHAT,...", value_delimiter = ',', ignore_case = true)]
+    pub(super) columns: Vec<Figure>,
+    /// Sum up with a row for each instance, or each group of --by, and a column for each line; a cell is the median, or the --columns
+    #[arg(long)]
+    pub(super) matrix: bool,
     /// Print only the summary, in this form
     #[arg(long, ignore_case = true)]
     pub(super) format: Option<TableFormat>,
@@ -83,7 +92,7 @@ pub(crate) struct CompareArgs {
     #[arg(long, value_name = "DIR", value_parser = Output::of(Format::FormulaFolder))]
     pub(super) export: Option<Output>,
     /// Run nothing, and print one self-contained command for each run
-    #[arg(long, conflicts_with_all = ["csv", "horizons", "by", "format", "plot", "scatter", "export"])]
+    #[arg(long, conflicts_with_all = ["csv", "horizons", "by", "columns", "matrix", "format", "plot", "scatter", "export"])]
     pub(super) commands: bool,
     /// Run nothing, and report the results in these files: CSV, or the output of the commands
     #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["suite", "encodings", "solvers", "engines", "repeats", "cpu_timeout", "max_conflicts", "export", "commands", "job", "StatedProblem"])]
@@ -130,6 +139,14 @@ impl CompareArgs {
         }
     }
 
+    pub(super) fn groupings(&self) -> &[Grouping] {
+        if self.matrix && self.by.is_empty() { &[Grouping::Instance] } else { &self.by }
+    }
+
+    pub(super) fn runs_of_job(&self, text: &str) -> Result<Vec<Run>, String> {
+        job::runs(text, &design::encoders(&self.encoders)?, &self.solvers, PUZZLES)
+    }
+
     /// Another limit takes the place of the `usual` timeout.
     pub(super) fn limits(&self, usual: Duration, session: &Session) -> RunLimits {
         let has_other = self.cpu_timeout.is_some() || self.max_conflicts.is_some();
@@ -145,9 +162,11 @@ impl CompareArgs {
     /// The runs, and the limits of each.
     pub(super) fn runs(&self, session: &Session) -> Result<(Vec<Run>, RunLimits), Failure> {
         let (runs, timeout) = match &self.job {
-            Some(text) => (job::runs(text, &self.solvers, PUZZLES), PLAN_TIMEOUT),
+            Some(text) => (self.runs_of_job(text), PLAN_TIMEOUT),
             None => {
-                let methods = design::methods(&self.encodings, &self.solvers, &self.engines)?;
+                let encoders = design::encoders(&self.encoders)?;
+                let methods =
+                    design::methods(&self.encodings, &encoders, &self.solvers, &self.engines)?;
                 let (cases, timeout) = self.cases()?;
                 (design::runs(cases, methods, self.repeats, session.seed), timeout)
             }

@@ -1,7 +1,6 @@
-//! `plan compare`: instances by encodings by solvers, and search engines beside them.
+//! `plan compare`: instances by encodings by encoders by solvers, and search engines beside them.
 
 mod args;
-mod puzzles;
 #[cfg(test)]
 mod tests;
 
@@ -19,10 +18,10 @@ use pegplan_lab::{
 };
 
 pub(crate) use self::args::CompareArgs;
-use self::puzzles::PUZZLES;
 use crate::cli::shared::exit::{Exit, Failure, refuse_if, unless_closed};
 use crate::cli::shared::session::{NO_TIMEOUT, Session, remark};
 use crate::cli::shared::{files, interrupt};
+use crate::experiments::PUZZLES;
 
 impl From<JournalError> for Failure {
     fn from(error: JournalError) -> Self {
@@ -53,7 +52,8 @@ pub(crate) fn run(args: &CompareArgs, session: &mut Session) -> Result<Exit, Fai
     journal.keep_names(&mut runs);
     let (rows, superseded) = execute(&runs, limits, &journal, args, format, session)?;
     let done = runs.iter().zip(&rows).filter(|run| run.1.is_some()).map(|run| run.0).collect_vec();
-    let findings = Findings::new(rows.into_iter().flatten().collect(), &superseded, &args.by);
+    let findings =
+        Findings::new(rows.into_iter().flatten().collect(), &superseded, args.groupings());
     let exit = report(&findings, args, format, session)?;
     match &args.export {
         _ if done.len() < runs.len() && exit == Exit::Answered => Ok(Exit::GaveUp),
@@ -130,10 +130,10 @@ fn work(args: &CompareArgs, session: &mut Session) -> Result<Exit, Failure> {
     let mut text = String::new();
     io::stdin().lock().read_line(&mut text).map_err(Failure::bad_input)?;
     Pool::stop_at_end_of(io::stdin());
-    let runs = job::runs(&text, &args.solvers, PUZZLES)?;
+    let runs = args.runs_of_job(&text)?;
     let limits = args.limits(NO_TIMEOUT, session);
     let row = interrupt::deferred(|flag| {
-        runs[0].execute(limits, session.limits(NO_TIMEOUT).cancel_on(flag), PUZZLES)
+        runs[0].execute(limits, session.limits(NO_TIMEOUT).cancel_on(flag), true, PUZZLES)
     });
     let Some(row) = row else { return Ok(Exit::Interrupted) };
     session.print_json(&row)?;
@@ -161,7 +161,7 @@ fn merge(
     unless_reader_left(&mut session.out, |out| {
         listing.write_heading(out).and_then(|()| listing.write(&rows, out))
     })?;
-    Ok(Findings::new(rows, &superseded, &args.by))
+    Ok(Findings::new(rows, &superseded, args.groupings()))
 }
 
 /// The two lines of the scatter plot, if one is asked for.
@@ -179,8 +179,11 @@ fn report(
     let is_listed = format == RowFormat::Aligned;
     let table = args.format.or(is_listed.then_some(TableFormat::Text));
     let printed = match table {
-        Some(table) => write!(session.out, "{}", if is_listed { "\n" } else { "" })
-            .and_then(|()| table::write(findings, table, &mut session.out)),
+        Some(table) => {
+            write!(session.out, "{}", if is_listed { "\n" } else { "" }).and_then(|()| {
+                table::write(findings, table, &args.columns, args.matrix, &mut session.out)
+            })
+        }
         None if session.json => session.print_json(findings),
         None => Ok(()),
     };

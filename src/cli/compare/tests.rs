@@ -5,8 +5,8 @@ use pegplan_base::{Limits, Outcome};
 use pegplan_lab::{Findings, Grouping, plot, results, suite};
 use pegplan_planning::{CnfFile, Recipe};
 
-use super::puzzles::PUZZLES;
 use crate::domains;
+use crate::experiments::PUZZLES;
 
 const CNF: &str = include_str!("../../../tests/data/sat/square.cnf");
 const ANSWER: &str = include_str!("../../../tests/data/sat/square.answer");

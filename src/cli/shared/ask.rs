@@ -49,7 +49,7 @@ pub(crate) fn for_export<E: EngineChoice>(
         let sat = options.sat_options().into_owned();
         Ok(options.sat(sat))
     } else {
-        let fault = "--dimacs, --pddl and --explain need the sat engine";
+        let fault = "--dimacs, --task, --pddl and --explain need the sat engine";
         Err(Failure::bad_input(format!("{fault}, not {}", options.engine.name())))
     }
 }

@@ -42,9 +42,16 @@ pub(crate) fn drive<P: PuzzleCommand>(
     session: &mut Session,
 ) -> Result<Exit, Failure> {
     let started = Instant::now();
-    let is_pddl_alone = export.pddl.is_some() && export.dimacs.is_none() && export.proof.is_none();
-    let fault = "--pddl has no horizon; --steps needs --dimacs here";
-    refuse_if(is_pddl_alone && export.steps.is_some(), fault)?;
+    let is_task_alone = export.writes_task() && export.dimacs.is_none() && export.proof.is_none();
+    let flag = if export.pddl.is_some() { "--pddl" } else { "--task" };
+    let fault = format!("{flag} has no horizon; --steps needs --dimacs here");
+    refuse_if(is_task_alone && export.steps.is_some(), fault)?;
+    let fault = "--encoder is for solving, and does not go with --dimacs, --task, --pddl, --explain \
+                 or --proof; for its formula, give it what --dimacs --annotate writes";
+    let has_encoder = options.sat_options().encoder.is_some();
+    refuse_if(has_encoder && (export.is_asked() || export.proof.is_some()), fault)?;
+    let fault = "--wcnf-2022 is for a MaxSAT formula, so end the name of --dimacs in .wcnf";
+    refuse_if(export.wcnf_2022 && export.kind() != FormulaKind::Weighted, fault)?;
     let options = export.steps.into_iter().try_fold(options, Options::within_steps)?;
     let timeout = session.timeout_or(P::usual_timeout(&options));
     let time = || time_left(timeout, started.elapsed());
@@ -60,7 +67,8 @@ pub(crate) fn drive<P: PuzzleCommand>(
         fault,
     )?;
     // A weighted formula asks for the least itself, and needs no bound.
-    if export.explain || export.dimacs.is_some() && export.kind() != FormulaKind::Weighted {
+    let is_written = export.dimacs.is_some() || export.task.is_some();
+    if export.explain || is_written && export.kind() != FormulaKind::Weighted {
         // The formula that a proof is for may depend on the answer.
         if export.proof.is_some() && puzzle.is_open_ended() {
             solved = Some(solve(&puzzle, session)?);

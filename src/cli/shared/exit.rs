@@ -103,7 +103,9 @@ pub(crate) fn stop_advice(stop: Stop) -> String {
     match stop {
         Stop::Time => format!("{stop}; raise --timeout, or give 0 for none"),
         Stop::Memory { .. } => format!("{stop}; raise --memory"),
-        Stop::Unconfirmed => format!("{stop}; give --trust-solver to take its word"),
+        Stop::Unconfirmed => format!(
+            "{stop}; give --trust-solver to take its word, unless the formula is an encoder's"
+        ),
         _ => stop.to_string(),
     }
 }

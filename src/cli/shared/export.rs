@@ -1,4 +1,4 @@
-//! `--dimacs`, `--pddl`, `--proof` and `--explain`, for any puzzle.
+//! `--dimacs`, `--task`, `--pddl`, `--proof` and `--explain`, for any puzzle.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -34,8 +34,14 @@ pub(crate) struct ExportArgs {
     /// With --dimacs, say each variable and each clause in names
     #[arg(long, requires = "dimacs", conflicts_with = "explain")]
     annotate: bool,
+    /// With --dimacs FILE.wcnf, write h before hard clauses and no header, as the MaxSAT Evaluations have since 2022
+    #[arg(long, requires = "dimacs")]
+    pub(super) wcnf_2022: bool,
+    /// Write the ground task as JSON instead of solving
+    #[arg(long, value_name = "FILE.json", value_parser = Output::of(Format::Task))]
+    pub(crate) task: Option<Output>,
     /// Say why no plan fits in --steps, as a minimal set of clauses in names
-    #[arg(long, requires = "steps", conflicts_with_all = ["pddl", "proof"], group = "one_formula")]
+    #[arg(long, requires = "steps", conflicts_with_all = ["task", "pddl", "proof"], group = "one_formula")]
     pub(crate) explain: bool,
     /// Write domain.pddl and problem.pddl into this folder instead of solving
     #[arg(long, value_name = "DIR", value_parser = Output::of(Format::PddlFolder))]
@@ -49,6 +55,8 @@ pub(crate) struct ExportArgs {
 struct WrittenRecord {
     status: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
+    task: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pddl: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     dimacs: Option<String>,
@@ -60,7 +68,12 @@ impl ExportArgs {
     /// Whether something is asked for in place of an answer. A proof comes with the answer that the
     /// command would give without it.
     pub(crate) fn is_asked(&self) -> bool {
-        (self.dimacs.is_some() || self.pddl.is_some() || self.explain) && self.proof.is_none()
+        (self.dimacs.is_some() || self.writes_task() || self.explain) && self.proof.is_none()
+    }
+
+    /// Whether the task itself is to be written, as JSON or as PDDL.
+    pub(super) fn writes_task(&self) -> bool {
+        self.task.is_some() || self.pddl.is_some()
     }
 
     pub(crate) fn is_given(&self) -> bool {
@@ -68,23 +81,28 @@ impl ExportArgs {
     }
 
     pub(crate) fn kind(&self) -> FormulaKind {
-        let ending = self.dimacs.as_deref().map(storage::inner_ending);
-        FormulaKind::of_ending(&ending.unwrap_or_default())
+        match self.dimacs.as_deref() {
+            Some(path) if self.wcnf_2022 && files::is_standard_stream(path) => {
+                FormulaKind::Weighted
+            }
+            path => FormulaKind::of_ending(&path.map(storage::inner_ending).unwrap_or_default()),
+        }
     }
 
     /// Whether a file goes to standard output, which then has no room for the answer.
     pub(super) fn takes_standard_output(&self) -> bool {
-        self.dimacs.iter().chain(&self.proof).any(|path| files::is_standard_stream(path))
+        let outputs = [&self.dimacs, &self.task, &self.proof];
+        outputs.into_iter().flatten().any(|path| files::is_standard_stream(path))
     }
 
-    /// Writes the formula and the PDDL, if asked, and says so.
+    /// Writes the formula and the task, if asked, and says so.
     pub(super) fn write(
         &self,
         instance: &dyn Instance,
         recipe: &Recipe,
         session: &mut Session,
     ) -> Result<(), Failure> {
-        if self.dimacs.is_none() && self.pddl.is_none() {
+        if self.dimacs.is_none() && !self.writes_task() {
             return Ok(());
         }
         let mut sentences = Vec::new();
@@ -96,6 +114,7 @@ impl ExportArgs {
                     Failure::new(stop.into(), format!("nothing was written: {}", stop_advice(stop)))
                 })?;
             sentences.extend(self.pddl.as_ref().map(|to| write_pddl(&task, to)).transpose()?);
+            sentences.extend(self.task.as_ref().map(|to| write_task(&task, to)).transpose()?);
             let Some(path) = &self.dimacs else { return Ok(None) };
             let horizon = self.horizon(&task, recipe).map_err(String::from)?;
             let export = Export::with(self.options(session), &task, recipe, horizon, &budget)
@@ -117,9 +136,15 @@ impl ExportArgs {
         if self.proof.is_some() || self.takes_standard_output() {
             sentences.iter().for_each(remark);
         } else if session.json {
-            let [pddl, dimacs] = [&self.pddl, &self.dimacs]
+            let [task, pddl, dimacs] = [&self.task, &self.pddl, &self.dimacs]
                 .map(|path| path.as_ref().map(|path| path.to_string_lossy().into()));
-            session.print_json(&WrittenRecord { status: "written", pddl, dimacs, formula })?;
+            session.print_json(&WrittenRecord {
+                status: "written",
+                task,
+                pddl,
+                dimacs,
+                formula,
+            })?;
         } else {
             sentences.iter().try_for_each(|sentence| writeln!(session.out, "{sentence}"))?;
         }
@@ -211,7 +236,8 @@ impl ExportArgs {
 
     fn options(&self, session: &Session) -> ExportOptions {
         let shuffle = (session.seed != 0).then_some(session.seed);
-        ExportOptions { kind: self.kind(), annotate: self.annotate, shuffle }
+        let (annotate, is_headerless) = (self.annotate, self.wcnf_2022);
+        ExportOptions { kind: self.kind(), annotate, is_headerless, shuffle }
     }
 }
 
@@ -239,6 +265,13 @@ fn unbuilt(what: &str, stop: Stop, horizon: usize) -> Failure {
         _ => stop_advice(stop),
     };
     Failure::new(stop.into(), format!("{what}: {advice}"))
+}
+
+fn write_task(task: &Task, path: &Path) -> Result<String, Failure> {
+    files::write(path, &mut StandardOutput, |out| out.write_all(task.to_json().as_bytes()))?;
+    let name = if files::is_standard_stream(path) { "the task" } else { &shown(path) };
+    let facts = counted(task.fact_count() as u64, "fact");
+    Ok(format!("Wrote {name}: {facts} and {}.", counted(task.action_count() as u64, "action")))
 }
 
 fn write_pddl(task: &Task, folder: &Path) -> Result<String, Failure> {

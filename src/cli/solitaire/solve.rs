@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
-use clap::Args;
+use clap::{ArgGroup, Args};
 use pegplan_base::Status;
 use pegplan_planning::{Domain, FormulaKind};
 use pegplan_solitaire::Answer;
@@ -23,6 +23,7 @@ use crate::cli::shared::export::ExportArgs;
 use crate::cli::shared::session::{Session, remark};
 
 #[derive(Args)]
+#[command(group = ArgGroup::new("bounded").args(["dimacs", "explain", "task"]).multiple(true))]
 pub(crate) struct SolveArgs {
     #[command(flatten)]
     question: Solve,
@@ -31,7 +32,7 @@ pub(crate) struct SolveArgs {
     #[command(flatten)]
     export: ExportArgs,
     /// With no goal, the most pegs that the formula may leave [default: the fewest that the class allows]
-    #[arg(long, value_name = "K", requires = "one_formula", allow_negative_numbers = true)]
+    #[arg(long, value_name = "K", requires = "bounded", allow_negative_numbers = true)]
     #[arg(help_heading = "SAT")]
     pegs: Option<usize>,
 }
@@ -39,7 +40,8 @@ pub(crate) struct SolveArgs {
 /// Writes, explains or proves a formula, or solves within a horizon.
 fn export(args: &SolveArgs, session: &mut Session) -> Result<Exit, Failure> {
     let SolveArgs { question, drawings, export, pegs } = args;
-    let clash = |other| format!("{other} does not go with --dimacs, --pddl, --proof or --steps");
+    let clash =
+        |other| format!("{other} does not go with --dimacs, --task, --pddl, --proof or --steps");
     refuse_if(question.all, clash("all the solutions are listed by exact search, so --all"))?;
     let maximum = "no formula or PDDL asks for a maximum, so --maximize";
     refuse_if(question.maximize.is_some(), clash(maximum))?;

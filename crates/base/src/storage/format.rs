@@ -6,6 +6,8 @@ use std::path::Path;
 pub const PDDL_FILES: [&str; 2] = ["domain.pddl", "problem.pddl"];
 /// The first line of both. Nothing else tells them from PDDL that a person wrote.
 pub const PDDL_MARK: &str = "; Written by plan --pddl, which may replace a file that begins so.";
+/// How a [`Format::Task`] begins.
+pub const TASK_MARK: &str = r#"{"kind":"pegplan-task","#;
 /// What [`Format::FormulaFolder`] holds beside its formulas.
 pub const MANIFEST: &str = "manifest.csv";
 
@@ -23,6 +25,7 @@ pub enum Format {
     Manifest,
     Dimacs,
     Drat,
+    Task,
     Pddl,
     PddlFolder,
     FormulaFolder,
@@ -36,6 +39,7 @@ const SVG: Language = ("SVG", &["svg"]);
 const HTML: Language = ("HTML", &["html", "htm"]);
 const CSV: Language = ("CSV", &["csv"]);
 const DIMACS: Language = ("DIMACS", &["cnf", "dimacs", "icnf", "wcnf"]);
+const JSON: Language = ("JSON", &["json", "jsonl"]);
 const DRAT: Language = ("DRAT", &["drat", "drup"]);
 
 /// An ending that is not here promises nothing, and every format is plain text too.
@@ -50,7 +54,7 @@ const PROMISES: &[Language] = &[
     ("a bitmap", &["png", "jpg", "jpeg", "gif", "webp", "bmp", "tif", "tiff"]),
     ("a document", &["pdf", "eps", "ps", "tex", "doc", "docx", "odt"]),
     ("another kind of table", &["xls", "xlsx", "ods", "tsv", "parquet"]),
-    ("JSON", &["json", "jsonl"]),
+    JSON,
     ("another kind of formula", &["qdimacs", "opb", "smt2"]),
     ("another kind of proof", &["lrat", "frat"]),
 ];
@@ -79,6 +83,7 @@ impl Format {
             Self::Manifest => ("a manifest of formulas", CSV),
             Self::Dimacs => ("a formula by this program", DIMACS),
             Self::Drat => ("a DRAT proof", DRAT),
+            Self::Task => ("a task by this program", JSON),
             Self::Pddl => ("PDDL marked as this program's", TEXT),
             Self::PddlFolder | Self::FormulaFolder => ("a folder", TEXT),
         }
@@ -100,7 +105,9 @@ impl Format {
             Self::Plot => first.starts_with("<svg width=") && head.contains(r#"dy="0.76em""#),
             Self::Html => head.contains(r#"img-src data:">"#) && head.contains(r#"href="data:,""#),
             Self::Csv => has_columns("vacant,goal,", ",lower_bound,solution"),
-            Self::Horizons => has_columns("instance,encoding,", ",propagations,solve_seconds"),
+            Self::Horizons => [",propagations,solve_seconds", ",solve_seconds,checksum,encoder"]
+                .into_iter()
+                .any(|end| has_columns("instance,encoding,", end)),
             Self::Manifest => has_columns("file,instance,", ",conflicts,recipe"),
             // It is read and added to, so a spreadsheet may have saved it, after a line of its own.
             Self::Runs => {
@@ -109,6 +116,7 @@ impl Format {
             }
             Self::Dimacs => first.starts_with("c pegplan-cnf "),
             Self::Drat => !first.is_empty() && lines().all(is_lemma),
+            Self::Task => first.starts_with(TASK_MARK),
             Self::Pddl => first == PDDL_MARK,
             Self::PddlFolder | Self::FormulaFolder => false,
         }

@@ -11,7 +11,7 @@ mod usage;
 
 #[cfg(feature = "command")]
 pub use compression::{compressed, read_maybe_compressed};
-pub use format::{Format, MANIFEST, PDDL_FILES, PDDL_MARK, inner_ending};
+pub use format::{Format, MANIFEST, PDDL_FILES, PDDL_MARK, TASK_MARK, inner_ending};
 pub use identity::{Identity, checksum, is_standard_output, is_standard_stream};
 pub use mentions::{files_in_command, files_in_name};
 pub use read::{open, read_text, source_name, unreadable};

@@ -7,7 +7,7 @@
 pub mod allocator;
 pub mod child;
 pub mod cleanup;
-#[cfg(feature = "command")]
+#[cfg(any(unix, windows))]
 pub mod consumption;
 #[cfg(target_family = "wasm")]
 pub mod mapping;

@@ -55,7 +55,7 @@ fn draw_chart(findings: &Findings, area: &Page) -> Drawn {
         .margin_right(24)
         .x_label_area_size(48)
         .y_label_area_size(80)
-        .build_cartesian_2d(0..runs, scale.range().log_scale())?;
+        .build_cartesian_2d(0..runs, scale.axis())?;
     chart
         .configure_mesh()
         .x_desc("runs solved")

@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 use plotters::coord::Shift;
+use plotters::coord::combinators::WithKeyPoints;
 use plotters::prelude::*;
 
 pub use self::cactus::cactus;
@@ -66,6 +67,16 @@ impl Scale {
     fn range(&self) -> Range<f64> {
         let margin = (self.top / self.least).powf(0.03);
         self.least / margin..self.top * margin
+    }
+
+    /// The powers of ten, with 2 and 5 between them if they are few. Left to itself, plotters
+    /// draws some ticks twice.
+    fn axis(&self) -> WithKeyPoints<LogCoord<f64>> {
+        let steps: &[f64] = if self.top / self.least < 1e3 { &[1.0, 2.0, 5.0] } else { &[1.0] };
+        let powers = std::iter::successors(Some(self.least), |power| Some(power * 10.0));
+        let ticks = powers.flat_map(|power| steps.iter().map(move |step| step * power));
+        let ticks = ticks.take_while(|&tick| tick < self.range().end).collect();
+        self.range().log_scale().with_key_points(ticks)
     }
 
     /// Where a score is drawn; a run that is not solved is at the top.

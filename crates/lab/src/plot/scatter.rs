@@ -44,7 +44,7 @@ fn draw_chart(findings: &Findings, [across, up]: [&Summary; 2], area: &Page) -> 
         .margin(16)
         .x_label_area_size(48)
         .y_label_area_size(80)
-        .build_cartesian_2d(scale.range().log_scale(), scale.range().log_scale())?;
+        .build_cartesian_2d(scale.axis(), scale.axis())?;
     chart
         .configure_mesh()
         .x_desc(abridged(&across.label, LONGEST_LABEL))

@@ -7,7 +7,7 @@ use pegplan_sat::answer::{AnswerError, SolverOutput, incremental, weighted};
 use pegplan_sat::dimacs::Demand;
 use pegplan_sat::{Model, answer};
 
-use super::{CnfFile, unlike_header};
+use super::{ActionNames, CnfFile};
 use crate::cross_check::Contradiction;
 use crate::{Answer, Goal, Instance, Plan, Reason, State, Task};
 
@@ -99,22 +99,10 @@ impl Decoder<'_> {
             let goal = file.goals.iter().find(|goal| goal.lit == *met);
             last_step = goal.ok_or_else(|| damaged("an assumption has no `c goal`".into()))?.step;
         }
-        // An action with a disjunction has a copy for each way to meet it. The copies share a name
-        // and do the same, so the first that can be taken stands for all.
-        let copies = task.actions().into_group_map_by(|action| unlike_header(action.name()));
-        let (mut state, mut actions) = (task.start.clone(), Vec::new());
-        for taken in file.actions.iter().filter(|it| it.step <= last_step && model.holds(it.lit)) {
-            let copies = copies.get(&unlike_header(taken.name));
-            let copies =
-                copies.ok_or_else(|| damaged(format!("there is no action {:?}", taken.name)))?;
-            let action =
-                copies.iter().find(|it| state.holds_all(it.preconditions())).unwrap_or(&copies[0]);
-            let fired =
-                action.all_effects().filter(|(when, _)| state.holds_all(when)).collect_vec();
-            fired.into_iter().for_each(|(_, effect)| state.set(effect));
-            task.rules.derive(&mut state);
-            actions.push(action.id);
-        }
+        let names = ActionNames::of(task);
+        let taken = file.actions.iter().filter(|it| it.step <= last_step && model.holds(it.lit));
+        let named: Result<Vec<_>, _> = taken.map(|taken| names.find(taken.name)).collect();
+        let actions = names.play(named.map_err(damaged)?);
         let end = if self.is_unbounded() { task.play(&actions) } else { task.validate(&actions) };
         Ok((Plan::new(task, actions, false), end.map_err(|fault| damaged(fault.to_string()))?))
     }

@@ -19,6 +19,8 @@ pub struct ExportOptions {
     pub kind: FormulaKind,
     /// Say each variable and each clause in names.
     pub annotate: bool,
+    /// Write a WCNF as the MaxSAT Evaluations have since 2022.
+    pub is_headerless: bool,
     /// The seed with which to shuffle it as a solver would be given it.
     pub shuffle: Option<u64>,
 }
@@ -29,8 +31,6 @@ pub struct Export<'a> {
     pub(super) recipe: &'a Recipe,
     pub(super) options: ExportOptions,
     pub(super) encoder: Encoder<'a>,
-    /// How many variables there were before each step.
-    pub(super) step_starts: Vec<usize>,
     /// The horizons of an iCNF, and the literal that asks for the goal at each.
     pub(super) goals: Vec<(usize, Lit)>,
     /// The literals for which a WCNF charges, and how much.
@@ -64,16 +64,14 @@ impl<'a> Export<'a> {
         budget: &'a Budget,
     ) -> Result<Self, Stop> {
         let formula = if options.annotate { Formula::with_notes() } else { Formula::default() };
-        let encoder = Encoder::writing(formula, task, recipe, budget)?;
+        let encoder = Encoder::new(formula, task, recipe, None, budget)?;
         encoder.check_room(horizon)?;
         let shuffled = options.shuffle.map(|seed| Shuffled {
             feed: Feed::new(Some(seed)),
             formula: Formula::default(),
             origins: Vec::new(),
         });
-        let (step_starts, goals, costs) = Default::default();
-        let mut export =
-            Self { task, recipe, options, encoder, step_starts, goals, costs, shuffled };
+        let mut export = Self { shuffled, ..Self::around(encoder, options) };
         let earlier = horizons::in_order(task, recipe).take_while(|&earlier| earlier < horizon);
         match options.kind {
             FormulaKind::Plain => {
@@ -97,12 +95,21 @@ impl<'a> Export<'a> {
         export.shuffle_new_clauses(budget).map(|()| export)
     }
 
+    fn around(encoder: Encoder<'a>, options: ExportOptions) -> Self {
+        let (task, recipe, (goals, costs)) = (encoder.task(), encoder.recipe, Default::default());
+        Self { task, recipe, options, encoder, goals, costs, shuffled: None }
+    }
+
+    /// The annotated formula that asks for `goal` after the steps of `encoder`, which keeps notes.
+    pub(super) fn annotated(mut encoder: Encoder<'a>, goal: &Goal) -> Result<Self, Stop> {
+        let reached = encoder.goal_lit(goal)?;
+        encoder.formula.add_as(axioms::GOAL, [reached]);
+        Ok(Self::around(encoder, ExportOptions { annotate: true, ..ExportOptions::default() }))
+    }
+
     /// Adds the steps up to `horizon`, and gives the literal that asks for `goal` there.
     fn reach(&mut self, horizon: usize, goal: &Goal, budget: &Budget) -> Result<Lit, Stop> {
-        for step in self.encoder.horizon()..horizon {
-            self.step_starts.push(self.encoder.formula.variables());
-            self.encoder.extend_to(step + 1)?;
-        }
+        self.encoder.extend_to(horizon)?;
         let reached = self.encoder.goal_lit(goal)?;
         if self.recipe.incremental {
             self.shuffle_new_clauses(budget)?;
@@ -160,7 +167,11 @@ impl<'a> Export<'a> {
 
     /// Writes the file, with all that it takes to build the task of `instance` again.
     pub fn write(&self, instance: &dyn Instance, out: &mut dyn Write) -> io::Result<()> {
-        let problem = &unlike_header(&instance.to_standalone_json()).into_owned();
+        self.write_about(Some(&unlike_header(&instance.to_standalone_json())), out)
+    }
+
+    /// Without a `problem`, the file cannot be decoded by itself.
+    pub(super) fn write_about(&self, problem: Option<&str>, out: &mut dyn Write) -> io::Result<()> {
         let (steps, horizon, formula) = (self.recipe.steps, self.encoder.horizon(), self.formula());
         let demand = match self.options.kind {
             FormulaKind::Plain => Demand::Any,
@@ -172,14 +183,17 @@ impl<'a> Export<'a> {
             ),
         };
         writeln!(out, "c {FORMAT} {VERSION}")?;
-        writeln!(out, "c problem {problem}")?;
+        problem.iter().try_for_each(|problem| writeln!(out, "c problem {problem}"))?;
         writeln!(out, "c encoding {}", self.recipe.spec())?;
         writeln!(out, "c horizon {horizon}")?;
-        writeln!(out, "c digest {}", digest(problem, steps, horizon, formula, &demand))?;
+        if let Some(problem) = problem {
+            writeln!(out, "c digest {}", digest(problem, steps, horizon, formula, &demand))?;
+        }
         self.options.shuffle.iter().try_for_each(|seed| writeln!(out, "c seed {seed}"))?;
         self.write_literals(out)?;
-        if !self.options.annotate {
-            return dimacs::write_demand(formula, &demand, |_, _| Ok(()), out);
+        let ExportOptions { annotate, is_headerless, .. } = self.options;
+        if !annotate {
+            return dimacs::write_demand(formula, &demand, is_headerless, |_, _| Ok(()), out);
         }
         let legend = Legend::new(self);
         for variable in 1..=formula.variables() {
@@ -190,7 +204,7 @@ impl<'a> Export<'a> {
         let mut annotate = legend.annotator();
         let origin = |index| Some(*self.shuffled.as_ref()?.origins.get(index)?);
         let comment = |index, out: &mut dyn Write| annotate(origin(index).unwrap_or(index), out);
-        dimacs::write_demand(formula, &demand, comment, out)
+        dimacs::write_demand(formula, &demand, is_headerless, comment, out)
     }
 
     /// Writes which literal stands for each goal, action and fact.

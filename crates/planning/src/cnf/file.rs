@@ -41,10 +41,7 @@ impl<'a> CnfFile<'a> {
                         "the format is version {version}, and this program reads version {VERSION}"
                     ));
                 }
-                ("action", value) => {
-                    let action = Timed::read(value).filter(|action| !action.name.is_empty());
-                    actions.push(action.ok_or("expected `c action VARIABLE STEP NAME`")?);
-                }
+                ("action", value) => actions.push(Timed::read_action(value)?),
                 ("goal", value) => goals.extend(Timed::read(value)),
                 (key @ (FORMAT | "problem" | "encoding" | "horizon" | "digest"), value) => {
                     keys.entry(key).or_insert(value);
@@ -64,9 +61,9 @@ impl<'a> CnfFile<'a> {
                 .map_err(|error: serde::de::value::Error| format!("its encoding: {error}"))?;
         let last =
             actions.iter().chain(&goals).map(|timed| timed.lit.variable()).max().unwrap_or(0);
-        // An iCNF declares no variables, and an action may be in no clause.
-        if matches!(demand, Demand::Assuming(_)) {
-            formula.declare(last.min(text.len()));
+        // An iCNF or a WCNF may declare no variables, and an action may be in no clause.
+        if demand != Demand::Any {
+            formula.declare(last.min(dimacs::most_variables(text.len())));
         }
         if last > formula.variables() {
             return Err(format!("a comment has the variable {last}, which the formula lacks"));
@@ -77,14 +74,24 @@ impl<'a> CnfFile<'a> {
 }
 
 impl<'a> Timed<'a> {
+    pub(super) fn read_action(comment: &'a str) -> Result<Self, &'static str> {
+        let action = Self::read(comment).filter(|action| !action.name.is_empty());
+        action.ok_or("expected `c action VARIABLE STEP NAME`")
+    }
+
     fn read(comment: &'a str) -> Option<Self> {
-        let (variable, rest) = first_word(comment);
+        let (lit, rest) = first_word(comment);
+        let variable = lit.strip_prefix('-').unwrap_or(lit);
         let (step, name) = first_word(rest);
         let variable = variable.parse().ok().filter(|at| (1..=Lit::MAX_VARIABLES).contains(at))?;
-        Some(Self { lit: Lit::new(variable, true), step: step.parse().ok()?, name })
+        Some(Self {
+            lit: Lit::new(variable, !lit.starts_with('-')),
+            step: step.parse().ok()?,
+            name,
+        })
     }
 }
 
-fn first_word(text: &str) -> (&str, &str) {
+pub(super) fn first_word(text: &str) -> (&str, &str) {
     text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim()))
 }

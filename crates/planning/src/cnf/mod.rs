@@ -4,6 +4,7 @@ mod decode;
 mod explain;
 mod export;
 mod file;
+mod printed;
 mod summary;
 
 use std::borrow::Cow;
@@ -14,6 +15,7 @@ pub use export::{Export, ExportOptions};
 pub use file::CnfFile;
 use pegplan_sat::dimacs::Demand;
 use pegplan_sat::{Formula, Lit};
+pub(crate) use printed::{ActionNames, Printed};
 pub use summary::FormulaSummary;
 
 use super::recipe::Steps;

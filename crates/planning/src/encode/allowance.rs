@@ -14,6 +14,7 @@ use crate::task::ActionId;
 const WIDEST: usize = 24;
 
 /// The weight that a plan may lose under one pagoda, and what it has lost so far.
+#[derive(Clone)]
 pub(super) struct Allowance {
     /// What each action loses.
     losses: Vec<usize>,

@@ -20,7 +20,7 @@ impl Encoder<'_> {
     /// Whether the recipe asks for it and it is sound. An action that reads a derived fact may be
     /// kept from its earlier slot by an action that is no neighbour.
     pub(super) fn keeps_earliest(&self) -> bool {
-        self.recipe.earliest && self.task.rules.is_empty()
+        self.recipe.earliest && self.task.rules.is_empty() && self.encoding.has_excuses()
     }
 
     /// An upper bound on the neighbours of `action`, which takes no time for each of them.

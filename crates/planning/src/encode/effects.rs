@@ -12,7 +12,7 @@ use crate::task::{Action, Condition};
 impl Encoder<'_> {
     /// Each effect of `action`, with the literal that says that it takes place from the present
     /// state. Of two effects on one fact, at most one does.
-    pub(super) fn effect_lits(&mut self, action: Action, taken: Lit) -> Vec<(Condition, Lit)> {
+    pub fn effect_lits(&mut self, action: Action, taken: Lit) -> Vec<(Condition, Lit)> {
         let mut lits: Vec<_> = action.effects().iter().map(|&effect| (effect, taken)).collect();
         if taken == Lit::FALSE {
             return lits;

@@ -62,7 +62,7 @@ impl Encoder<'_> {
             _ => {
                 let lits = facts.iter().map(|fact| self.state[fact.index()]);
                 let build = |formula: &mut _| Counter::new(lits, count, formula, self.budget);
-                (self.formula.under(axioms::COUNT, build)?, count)
+                (self.formula.under(axioms::COUNT, build)?.into(), count)
             }
         };
         let step = self.horizon();

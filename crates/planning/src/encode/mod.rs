@@ -18,28 +18,35 @@ use std::sync::Arc;
 use allowance::Allowance;
 use pegplan_base::limits::{Budget, Stop};
 use pegplan_sat::{Axiom, Counter, Formula, Lit, Model, Size};
-use steps::StepEncoding;
+pub use steps::StepEncoding;
+use steps::StepProperties;
 
 use super::pagoda;
 use super::recipe::{Order, Recipe};
 use super::task::{Action, ActionId, Condition, FactId, Task};
 
-pub(super) struct Encoder<'a> {
+/// A task's formula as it grows, to which a [`StepEncoding`] adds each step.
+#[derive(Clone)]
+pub struct Encoder<'a> {
     task: &'a Task,
-    recipe: &'a Recipe,
+    pub(super) recipe: &'a Recipe,
     budget: &'a Budget,
     pub(super) formula: Formula,
     /// The actions in the order in which a step plays them.
     order: Vec<ActionId>,
-    encoding: Arc<dyn StepEncoding>,
+    encoding: Arc<dyn StepProperties>,
     /// The literal of each fact after the last step.
     state: Vec<Lit>,
     /// An action of the step under way has changed a fact that a rule reads.
     rules_outdated: Lit,
     /// For each step, the literal of each action; false for one that cannot fire.
     steps: Vec<Vec<Lit>>,
+    /// The same for the step under way.
+    taken: Vec<Lit>,
+    /// How many variables there were before each step.
+    pub(super) step_starts: Vec<usize>,
     /// The count of the goal's facts in `state`, once it has been asked for, and its top.
-    counter: Option<(Counter, usize)>,
+    counter: Option<(Arc<Counter>, usize)>,
     allowances: Vec<Allowance>,
     /// For each landmark, that the steps so far have met it once, and twice.
     landmarks_met: Vec<[Lit; 2]>,
@@ -51,27 +58,26 @@ pub(super) struct Encoder<'a> {
 }
 
 impl<'a> Encoder<'a> {
-    /// The formula of horizon 0. Recursive rules have no encoding, and are [`Stop::Incomplete`].
+    /// The formula of horizon 0, written into an empty `formula` that may keep notes. A `foreign`
+    /// step takes the place of the recipe's. Recursive rules are [`Stop::Incomplete`].
     pub(super) fn new(
-        task: &'a Task,
-        recipe: &'a Recipe,
-        budget: &'a Budget,
-    ) -> Result<Self, Stop> {
-        Self::writing(Formula::default(), task, recipe, budget)
-    }
-
-    /// The same, into an empty `formula` that may keep notes.
-    pub(super) fn writing(
         formula: Formula,
         task: &'a Task,
         recipe: &'a Recipe,
+        foreign: Option<Arc<dyn StepEncoding>>,
         budget: &'a Budget,
     ) -> Result<Self, Stop> {
         if task.rules.is_recursive() {
             return Err(Stop::Incomplete);
         }
         let mut order = action_order(task, recipe.order);
-        let encoding = steps::encoding(recipe.steps, task, &mut order, budget)?;
+        let encoding = match foreign {
+            None => steps::encoding(recipe.steps, task, &mut order, budget)?,
+            Some(foreign) => {
+                order.sort_by_cached_key(|&action| foreign.rank(task.action(action)));
+                Arc::new(steps::Foreign(foreign))
+            }
+        };
         let mut encoder = Self {
             task,
             recipe,
@@ -82,6 +88,8 @@ impl<'a> Encoder<'a> {
             state: task.facts().map(|fact| Lit::constant(task.start.holds(fact))).collect(),
             rules_outdated: Lit::FALSE,
             steps: Vec::new(),
+            taken: Vec::new(),
+            step_starts: Vec::new(),
             counter: None,
             allowances: Vec::new(),
             landmarks_met: Vec::new(),
@@ -170,7 +178,10 @@ impl<'a> Encoder<'a> {
         self.budget.check()?;
         self.counter = None;
         self.history.push(self.state.clone());
-        let actions = self.encoding.clone().add_step(self)?;
+        self.step_starts.push(self.formula.variables());
+        self.taken = vec![Lit::FALSE; self.task.action_count()];
+        self.encoding.clone().add_step(self)?;
+        let actions = std::mem::take(&mut self.taken);
         self.derive();
         for facts in self.task.constraints.iter() {
             self.at_most_one_fact(axioms::CONSTRAINT, facts)?;
@@ -202,9 +213,34 @@ impl<'a> Encoder<'a> {
         Ok(())
     }
 
-    /// A new variable that implies the preconditions of `action` in the present state, or false
-    /// if one of them is known to fail.
-    fn action_lit(&mut self, action: Action) -> Result<Lit, Stop> {
+    /// The task that is being encoded.
+    pub fn task(&self) -> &'a Task {
+        self.task
+    }
+
+    /// Its actions, in the order in which a step plays them.
+    pub fn actions(&self) -> Vec<Action<'a>> {
+        self.order.iter().map(|&action| self.task.action(action)).collect()
+    }
+
+    /// A new variable.
+    pub fn new_lit(&mut self) -> Lit {
+        self.formula.new_lit()
+    }
+
+    /// Demands that one of these literals holds.
+    pub fn add_clause(&mut self, lits: impl IntoIterator<Item = Lit>) {
+        self.formula.add(lits);
+    }
+
+    /// Makes `lit` stand for `fact` in the present state. Derived facts are set by the encoder.
+    pub fn set(&mut self, fact: FactId, lit: Lit) {
+        self.state[fact.index()] = lit;
+    }
+
+    /// The variable that says that this step takes `action`. It implies the preconditions in the
+    /// present state. It is [`Lit::FALSE`] if the action is known to be of no use here.
+    pub fn action_lit(&mut self, action: Action) -> Result<Lit, Stop> {
         if action.id.index().is_multiple_of(1024) {
             self.budget.check()?;
         }
@@ -219,11 +255,13 @@ impl<'a> Encoder<'a> {
             self.formula.add_as(axioms::PRECONDITION, [!taken, self.holds(need)]);
         }
         self.guard_derived_facts(action, taken);
+        self.taken[action.id.index()] = taken;
         Ok(taken)
     }
 
     /// The literal of `condition` in the present state.
-    fn holds(&self, condition: Condition) -> Lit {
+    pub fn holds(&self, condition: impl Into<Condition>) -> Lit {
+        let condition = condition.into();
         self.state[condition.fact().index()].is(condition.value())
     }
 

@@ -23,14 +23,15 @@ pub(crate) struct SatRun<'a> {
 
 impl<'a> SatRun<'a> {
     pub(crate) fn new(task: &'a Task, options: &'a SatOptions, budget: &'a Budget) -> Self {
-        let last = LastHorizon::new(options.recipe.steps.complete_horizon(task), options);
+        let last = LastHorizon::new(options.complete_horizon(task), options);
         let agenda = Agenda::new(task.goal.clone(), task.knowledge.least_actions, 0, last, options);
         Self { task, options, budget, unrolling: None, agenda, last }
     }
 
-    /// No plan has fewer actions.
+    /// No plan has fewer actions. A user's encoder may have lost the shorter ones.
     pub(super) fn least_actions(&self) -> usize {
-        self.agenda.refuted.map_or(0, |steps| steps + 1).max(self.task.knowledge.least_actions)
+        let refuted = self.agenda.refuted.filter(|_| self.options.encoder.is_none());
+        refuted.map_or(0, |steps| steps + 1).max(self.task.knowledge.least_actions)
     }
 
     pub(super) fn statistics(&self) -> Statistics {
@@ -54,7 +55,8 @@ impl Resumable for SatRun<'_> {
             None if until < preparing => return Ok(None),
             empty => empty.insert(Unrolling::new(self.task, self.options, self.budget)?),
         };
-        if unrolling.encoder.refuted {
+        // An encoder that prints its own formula gets no credit for the recipe's arguments.
+        if unrolling.encoder.refuted && self.options.printer().is_none() {
             let horizon = self.agenda.due_to_open(unrolling).unwrap_or(0);
             return self.denial(horizon);
         }

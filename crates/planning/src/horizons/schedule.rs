@@ -5,7 +5,6 @@
 //! do: their lengths grow geometrically, and each gets a fixed part of the conflicts of the one
 //! before. The other schedules finish each horizon before they open the next.
 
-use pegplan_base::limits::Stop;
 use pegplan_sat::{Halt, TurnEnd};
 
 use super::unrolling::{Inquiry, PlanAndEnd, Unrolling};
@@ -124,7 +123,7 @@ impl<'a> Agenda<'a> {
     }
 
     /// Opens a horizon, and returns its place.
-    fn open(&mut self, horizon: usize, unrolling: &mut Unrolling) -> Result<usize, Stop> {
+    fn open(&mut self, horizon: usize, unrolling: &mut Unrolling) -> Result<usize, Halt> {
         let spent = self.price(horizon, unrolling);
         self.open.push(OpenHorizon { inquiry: unrolling.open(horizon, &self.goal)?, spent });
         self.next = next_horizon(&self.options.recipe, horizon, self.last);

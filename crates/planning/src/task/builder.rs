@@ -120,6 +120,9 @@ impl TaskBuilder {
     }
 
     /// Checks the parts, and makes the task.
+    ///
+    /// It refuses an action that changes a derived fact, a fact that depends on its own negation, a
+    /// group that it cannot prove, and 2<sup>31</sup> or more facts, actions or conditions.
     pub fn build(mut self) -> Result<Task, TaskError> {
         self.finish_action();
         self.first_fault.take().map_or(Ok(()), Err).and_then(|()| self.finish()).map_err(TaskError)

@@ -5,6 +5,7 @@ mod draft;
 mod groups;
 mod ids;
 mod index;
+mod json;
 mod rules;
 mod state;
 mod trusted;

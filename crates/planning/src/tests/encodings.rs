@@ -141,7 +141,7 @@ fn the_foreseen_size_bounds_the_real_one() {
         if task.rules.is_recursive() {
             continue;
         }
-        let mut encoder = encode::Encoder::new(&task, &recipe, &budget).unwrap();
+        let mut encoder = Encoder::new(Default::default(), &task, &recipe, None, &budget).unwrap();
         let foreseen = encoder.foresee(3);
         encoder.extend_to(3).unwrap();
         encoder.goal_lit(&task.goal).unwrap();

@@ -72,6 +72,25 @@ pub fn read(
     assumed: Option<Lit>,
 ) -> Result<SolverOutput, AnswerError> {
     check_echoed_header(text, formula.variables())?;
+    read_output(text, formula, assumed, false)
+}
+
+/// The same for a solver that has just been given `formula`, and so answers no other. It may have
+/// added variables, as a preprocessor does.
+pub(super) fn read_fresh(
+    text: &str,
+    formula: &Formula,
+    assumed: Option<Lit>,
+) -> Result<SolverOutput, AnswerError> {
+    read_output(text, formula, assumed, true)
+}
+
+fn read_output(
+    text: &str,
+    formula: &Formula,
+    assumed: Option<Lit>,
+    may_add: bool,
+) -> Result<SolverOutput, AnswerError> {
     let lines = || text.lines().map(str::trim).filter(|line| !line.is_empty());
     let is_comment = |line: &str| tagged(line, 'c').is_some();
     let verdicts: Vec<Verdict> = lines().filter_map(verdict_of).collect();
@@ -93,7 +112,7 @@ pub fn read(
         (Some(Verdict::Unknown), _) => Ok(SolverOutput::Unknown),
         (Some(Verdict::Satisfiable), true) => Err(AnswerError::NoModel),
         (Some(Verdict::Satisfiable) | None, false) => {
-            read_model(&model, formula, assumed).map(SolverOutput::Satisfiable)
+            read_model(&model, formula, assumed, may_add).map(SolverOutput::Satisfiable)
         }
         (None, true) => {
             let first = lines().next().ok_or(AnswerError::Empty)?;
@@ -196,6 +215,7 @@ fn read_model(
     lines: &[ModelLine],
     formula: &Formula,
     assumed: Option<Lit>,
+    may_add: bool,
 ) -> Result<Model, AnswerError> {
     let variables = formula.variables();
     let mut values = vec![None; variables + 1];
@@ -211,6 +231,7 @@ fn read_model(
         }
         let is_last = words.peek().is_none();
         let lit = match literal(line, word, variables) {
+            Err(AnswerError::OtherFormula(_)) if may_add => continue,
             // The last word may be half a literal.
             Err(_) if is_last => break,
             lit => lit?,

@@ -39,7 +39,7 @@ pub fn read(
     };
     let priced = |lines: &[ModelLine]| {
         let model =
-            read_bits(lines, formula).unwrap_or_else(|| read_model(lines, formula, None))?;
+            read_bits(lines, formula).unwrap_or_else(|| read_model(lines, formula, None, false))?;
         let paid = costs.iter().filter(|&&(lit, _)| model.holds(lit));
         Ok::<_, AnswerError>((paid.map(|&(_, cost)| u128::from(cost)).sum::<u128>(), model))
     };

@@ -2,7 +2,7 @@
 
 use pegplan_base::Stop;
 use pegplan_base::text::seconds;
-use pegplan_planning::EngineChoice;
+use pegplan_planning::{EngineChoice, FormulaSize};
 use serde::Serialize;
 
 use super::reason::ReasonRecord;
@@ -40,6 +40,8 @@ pub struct AnswerRecord {
     #[serde(skip_serializing_if = "Option::is_none")]
     stopped: Option<Stop>,
     engine: &'static str,
+    #[serde(flatten)]
+    formula: Option<FormulaSize>,
     seconds: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     note: Option<String>,
@@ -69,6 +71,7 @@ impl AnswerRecord {
             reason: answer.reason().map(|reason| ReasonRecord::new(board, reason)),
             stopped: answer.stop(),
             engine: answer.engine().name(),
+            formula: answer.formula,
             seconds: seconds(answer.elapsed()),
             note,
             format: FORMAT,

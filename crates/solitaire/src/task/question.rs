@@ -74,7 +74,7 @@ impl Instance for Question {
         let problem = &self.problem;
         if problem.goal.is_some() || self.pegs.is_some() {
             planning::find_plan(&task(problem, self.most_pegs()), options, budget)
-        } else if options.recipe.pagoda && options.solver.is_built_in() && options.steps.is_none() {
+        } else if options.recipe.pagoda && options.is_built_in() && options.steps.is_none() {
             finishes::fewest_pegs(problem, options, budget)
         } else {
             descend(problem, problem.class_bound(), Vec::new(), options, budget)

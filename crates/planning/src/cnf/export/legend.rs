@@ -28,7 +28,7 @@ impl<'a> Legend<'a> {
             let given = || notes.name(variable).map(|(lit, name)| (lit, name.to_owned()));
             let (lit, name) = of_task.remove(&variable).or_else(given).unwrap_or_else(|| {
                 let stem = notes.maker(variable).unwrap_or(axioms::OTHER).name;
-                let step = export.step_starts.partition_point(|&start| start < variable);
+                let step = export.encoder.step_starts.partition_point(|&start| start < variable);
                 let count =
                     helpers.entry((stem, step)).and_modify(|count| *count += 1).or_insert(1);
                 (Lit::new(variable, true), format!("{}#{count}@{step}", stem.replace(' ', "-")))

@@ -8,14 +8,13 @@
 use pegplan_base::limits::Stop;
 use pegplan_sat::{Lit, Size};
 
-use super::StepEncoding;
+use super::{StepEncoding, StepProperties};
 use crate::encode::{Encoder, axioms};
 
 pub(super) struct RelaxedExistsStep;
 
 impl StepEncoding for RelaxedExistsStep {
-    fn add_step(&self, encoder: &mut Encoder) -> Result<Vec<Lit>, Stop> {
-        let mut lits = vec![Lit::FALSE; encoder.order.len()];
+    fn add_step(&self, encoder: &mut Encoder) -> Result<(), Stop> {
         let (task, step) = (encoder.task, encoder.horizon() + 1);
         for place in 0..encoder.order.len() {
             let action = task.action(encoder.order[place]);
@@ -30,11 +29,12 @@ impl StepEncoding for RelaxedExistsStep {
                 encoder.state[effect.fact().index()] =
                     encoder.formula.named(after.is(effect.value()), name);
             }
-            lits[action.id.index()] = taken;
         }
-        Ok(lits)
+        Ok(())
     }
+}
 
+impl StepProperties for RelaxedExistsStep {
     fn size(&self, encoder: &Encoder) -> Size {
         Size::new(1, 3, 7) * encoder.task.effect_count()
     }

@@ -14,8 +14,8 @@ use pegplan_base::limits::{Budget, Stop};
 use pegplan_base::lists::Lists;
 use pegplan_sat::{Lit, Precedence, Size};
 
-use super::StepEncoding;
 use super::layer::Layer;
+use super::{StepEncoding, StepProperties};
 use crate::encode::{Encoder, axioms};
 use crate::graph::components;
 use crate::task::{Action, ActionId, Condition, Task};
@@ -142,7 +142,7 @@ impl<'a> Resources<'a> {
 
 impl StepEncoding for ExistsStep {
     /// It keeps each action of the step from disabling a later one.
-    fn add_step(&self, encoder: &mut Encoder) -> Result<Vec<Lit>, Stop> {
+    fn add_step(&self, encoder: &mut Encoder) -> Result<(), Stop> {
         let Layer { actions, effects, .. } = Layer::add_with_frame(encoder)?;
         let mut spoilers = Precedence::default();
         encoder.formula.under(axioms::DISABLING, |formula| {
@@ -158,9 +158,11 @@ impl StepEncoding for ExistsStep {
                 }
             }
         });
-        Ok(actions)
+        Ok(())
     }
+}
 
+impl StepProperties for ExistsStep {
     fn size(&self, encoder: &Encoder) -> Size {
         let size = |links: &[Link]| {
             let spoilers = links.iter().filter(|link| link.spoiler.is_some()).count();

@@ -2,17 +2,17 @@
 //! changes a fact that another reads. So what an action only reads is the same after the step.
 
 use pegplan_base::limits::Stop;
-use pegplan_sat::{Lit, Size};
+use pegplan_sat::Size;
 
-use super::StepEncoding;
 use super::layer::Layer;
+use super::{StepEncoding, StepProperties};
 use crate::encode::{Encoder, axioms};
 use crate::task::Condition;
 
 pub(super) struct ForallStep;
 
 impl StepEncoding for ForallStep {
-    fn add_step(&self, encoder: &mut Encoder) -> Result<Vec<Lit>, Stop> {
+    fn add_step(&self, encoder: &mut Encoder) -> Result<(), Stop> {
         let (task, layer) = (encoder.task, Layer::add_with_frame(encoder)?);
         for fact in task.facts() {
             let changers = task.index().changers(fact).map(|id| layer.actions[id.index()]);
@@ -32,9 +32,11 @@ impl StepEncoding for ForallStep {
                 }
             }
         }
-        Ok(layer.actions)
+        Ok(())
     }
+}
 
+impl StepProperties for ForallStep {
     fn size(&self, Encoder { task, recipe, .. }: &Encoder) -> Size {
         let changers = task.facts().map(|fact| task.index().changers(fact).count());
         let clashes = changers.map(|changers| recipe.at_most_one.size(changers));

@@ -2,22 +2,23 @@
 
 use itertools::Itertools;
 use pegplan_base::limits::Stop;
-use pegplan_sat::{Lit, Size};
+use pegplan_sat::Size;
 
-use super::StepEncoding;
 use super::layer::Layer;
+use super::{StepEncoding, StepProperties};
 use crate::encode::{Encoder, axioms};
 
 /// With explanatory frame axioms.
 pub(super) struct Sequential;
 
 impl StepEncoding for Sequential {
-    fn add_step(&self, encoder: &mut Encoder) -> Result<Vec<Lit>, Stop> {
+    fn add_step(&self, encoder: &mut Encoder) -> Result<(), Stop> {
         let layer = Layer::add_with_frame(encoder)?;
-        encoder.at_most_one(axioms::ONE_ACTION, layer.in_order(encoder))?;
-        Ok(layer.actions)
+        encoder.at_most_one(axioms::ONE_ACTION, layer.in_order(encoder))
     }
+}
 
+impl StepProperties for Sequential {
     fn size(&self, Encoder { task, recipe, .. }: &Encoder) -> Size {
         Layer::size_with_frame(task) + recipe.at_most_one.size(task.action_count())
     }
@@ -28,7 +29,7 @@ impl StepEncoding for Sequential {
 pub(super) struct Classical;
 
 impl StepEncoding for Classical {
-    fn add_step(&self, encoder: &mut Encoder) -> Result<Vec<Lit>, Stop> {
+    fn add_step(&self, encoder: &mut Encoder) -> Result<(), Stop> {
         let (layer, step) = (Layer::add(encoder)?, encoder.horizon() + 1);
         let no_op = encoder.formula.new_named(|| format!("no-op@{step}"));
         let actions = layer.effects.iter().zip(layer.actions.iter().copied());
@@ -52,10 +53,11 @@ impl StepEncoding for Classical {
         let mut choices = layer.in_order(encoder);
         choices.push(no_op);
         encoder.formula.add_as(axioms::SOME_ACTION, choices.iter().copied());
-        encoder.at_most_one(axioms::ONE_ACTION, choices)?;
-        Ok(layer.actions)
+        encoder.at_most_one(axioms::ONE_ACTION, choices)
     }
+}
 
+impl StepProperties for Classical {
     fn size(&self, Encoder { task, recipe, .. }: &Encoder) -> Size {
         let each_choice = Size::new(0, 2, 6) * task.fact_count() + Size::new(0, 1, 1);
         let choices = task.action_count() + 1;

@@ -10,7 +10,7 @@ use pegplan_solitaire::task::Question;
 
 use crate::domains;
 
-pub(super) const PUZZLES: &Puzzles =
+pub(crate) const PUZZLES: &Puzzles =
     &Puzzles { read: domains::read, own_search, bounded: with_pegs_left };
 
 fn own_search(mut keys: Keys, engine: &str, seed: u64) -> Option<Result<Search, String>> {

@@ -35,7 +35,13 @@ def solve(*, encoder: Encoder | None = None, **request: Unpack[Request]) -> Repl
     return reply_to(request, encoder)
 
 
-def solve_pddl(domain: File | None, problem: File, *, encoder: Encoder | None = None, **options: Unpack[PddlOptions]) -> Reply:
+def solve_pddl(
+    domain: File | None,
+    problem: File,
+    *,
+    encoder: Encoder | None = None,
+    **options: Unpack[PddlOptions],
+) -> Reply:
     """Plans for a PDDL problem. Each of the two is a path, or the text itself.
 
     A string is text if it has a line break, or begins with a bracket or a comment and names no

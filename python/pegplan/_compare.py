@@ -66,5 +66,7 @@ def compare(
 
 
 def _listed(value: object) -> list[object]:
+    if value is None:
+        return []
     is_one = isinstance(value, (str, os.PathLike, Mapping))
     return list(value) if isinstance(value, Iterable) and not is_one else [value]

@@ -54,7 +54,9 @@ def native_encoder(encoder: object) -> tuple[str, Callable[[str, str, int], str]
     def encode(formula: str, task: str, steps: int) -> str:
         printed = encoder(formula, json.loads(task), steps)
         if not isinstance(printed, str):
-            raise TypeError(f"the encoder {name} returned {type(printed).__name__}, not DIMACS text")
+            raise TypeError(
+                f"the encoder {name} returned {type(printed).__name__}, not DIMACS text"
+            )
         return printed
 
     return name, encode

@@ -68,7 +68,9 @@ def test_the_examples_in_the_docs_run(monkeypatch):
 def test_the_examples_in_the_docstrings_run():
     runner, parser = doctest.DocTestRunner(), doctest.DocTestParser()
     for item in pegplan, *(getattr(pegplan, name) for name in pegplan.__all__):
-        runner.run(parser.get_doctest(item.__doc__, vars(pegplan).copy(), item.__name__, None, 0))
+        runner.run(
+            parser.get_doctest(item.__doc__ or "", vars(pegplan).copy(), item.__name__, None, 0)
+        )
     result = runner.summarize()
     assert result.attempted >= 20
     assert result.failed == 0

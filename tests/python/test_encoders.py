@@ -8,7 +8,17 @@ from pathlib import Path
 import pytest
 from pysat.solvers import Solver
 
-from pegplan import GroundTask, InputError, SolverError, Task, compare, formula, ground, solve, solve_pddl
+from pegplan import (
+    GroundTask,
+    InputError,
+    SolverError,
+    Task,
+    compare,
+    formula,
+    ground,
+    solve,
+    solve_pddl,
+)
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 RIVER = EXAMPLES / "pddl" / "river" / "problem.pddl"

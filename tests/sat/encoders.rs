@@ -135,13 +135,11 @@ fn a_formula_that_loses_every_plan_is_caught_even_if_the_solver_is_trusted() {
 
 #[test]
 fn a_plan_after_lost_ones_is_not_called_shortest() {
-    // Only plans with a move of the small disk to the middle rod and back are left.
-    let detour = r#"awk '/^c action [0-9]+ 1 move-disk1-1-2$/ { first = $3 } /^p/ { $4++ } { print }
-        END { print (first ? first " 0" : "0") }'"#;
-    let answer = through(detour, "hanoi 1 --to C --rods 4 --steps 1");
-    assert_eq!(answer.code, 4, "{}", answer.out);
-    let answer = through(detour, "hanoi --from AB --to CB --rods 4").json();
-    assert!(answer["optimal"] == false && answer["length"] == "2", "{answer}");
+    // Only plans that begin with a needless move are left.
+    let detour = r#"awk '/^c action [0-9]+ 1 move-disk1-2-4$/ { first = $3 " " } /^p/ { $4++ }
+        { print } END { print first 0 }'"#;
+    let answer = through(detour, "hanoi --from AB --to CC --rods 4").json();
+    assert!(answer["optimal"] == false && answer["length"] == "3", "{answer}");
     let late = format!(r#"if [ "$PEGPLAN_STEPS" -lt 7 ]; then {NEVER}; else cat; fi"#);
     let answer = through(&late, &format!("{RIVER} --encoding sequential")).json();
     assert!(answer["status"] == "solved" && answer["optimal"] == false, "{answer}");

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use example::Binary;
-use pegplan::planning::{Action, Encoder, FactId, Lit, Options, StepEncoding, Task};
-use pegplan::{Limits, SatOptions, Status, Stop, hanoi, queens, solitaire};
+use pegplan::planning::{Action, Encoder, FactId, Lit, Options, Reason, StepEncoding, Task};
+use pegplan::{Limits, Outcome, SatOptions, Status, Stop, hanoi, queens, solitaire};
 
 use crate::sat_support::STEPS;
 
@@ -57,7 +57,7 @@ fn the_example_is_short_and_solves_every_puzzle() {
 #[test]
 fn the_example_finds_a_shortest_plan_under_every_recipe() {
     let (random, mut solved) = (&mut fastrand::Rng::with_seed(27), 0);
-    for round in 0..300 {
+    for round in 0..900 {
         let task = random_task(random);
         let exact = task.solve(&Options::default().least_cost(true)).unwrap();
         let Some(best) = exact.outcome().plan() else { continue };
@@ -130,4 +130,17 @@ fn a_faulty_encoding_is_an_error_or_a_limit_and_never_a_verdict() {
     let options =
         solitaire::Options::default().sat(sat(huge)).limits(Limits::default().memory(8 << 20));
     assert!(matches!(cross.solve(&options).unwrap().stop(), Some(Stop::Memory { .. })));
+}
+
+#[test]
+fn trust_in_the_solver_is_none_in_the_encoding() {
+    let unconfirmed = |sat: SatOptions| {
+        let (denial, budget) = (Outcome::Impossible(Reason::unsat(1)), Limits::default().start());
+        let checked = sat.confirmed(denial.into(), |_, _| Err(Stop::Incomplete), &budget);
+        checked.unwrap().outcome().stop()
+    };
+    let outside = || SatOptions::new(None, Some("cadical")).unwrap().trust_solver(true);
+    assert_eq!(unconfirmed(outside()), None);
+    assert_eq!(unconfirmed(outside().step_encoding(Binary)), Some(Stop::Unconfirmed));
+    assert_eq!(unconfirmed(sat(Binary)), Some(Stop::Unconfirmed));
 }

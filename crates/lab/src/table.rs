@@ -38,14 +38,16 @@ pub fn write(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let mut table = if is_matrix { Table::matrix } else { Table::of }(findings, figures);
-    let names = figures.iter().map(|figure| figure.heading()).join(" / ");
-    let means = format!("{names}: the mean over the runs that every line with a figure solved.");
-    let note = match (is_matrix, figures.is_empty()) {
-        (true, true) => Some("Each cell is the median; a dash is not solved.".into()),
-        (true, false) => Some(format!("Each cell is {means}")),
-        (false, is_plain) => (!is_plain).then(|| format!("For {means}")),
-    };
-    table.notes.splice(..usize::from(is_matrix && !figures.is_empty()), note);
+    if is_matrix {
+        let names = figures.iter().map(|figure| figure.heading()).join(" / ");
+        let cell = if figures.is_empty() { "the median" } else { &names };
+        table.notes.insert(0, format!("Each cell is {cell}, or a dash for not solved."));
+    }
+    if !figures.is_empty() {
+        let means = "Sizes, costs and parts of the time are means over the runs that all lines \
+                     solved, ignoring lines that solved none.";
+        table.notes.push(means.into());
+    }
     match format {
         TableFormat::Text => table.write_text(out),
         TableFormat::Markdown => table.write_markdown(out),

@@ -133,7 +133,7 @@ impl EncoderTest<'_> {
             };
             let plan = printed.decode(&model, &names);
             if let Err(fault) = task.validate(&plan) {
-                return Ok(Some(failure("false-plan", plan, format!("{fault}{}", printed.hint()))));
+                return Ok(Some(failure("false-plan", plan, format!("{fault}{}", printed.hint))));
             }
             printed.formula.add(printed.actions.iter().map(|&(lit, ..)| lit.is(!model.holds(lit))));
         }

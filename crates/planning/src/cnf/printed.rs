@@ -65,6 +65,8 @@ pub(crate) struct Printed {
     pub(crate) formula: Formula,
     /// The literal, the step and the action of each `c action` line, in playing order.
     pub(crate) actions: Vec<(Lit, usize, ActionId)>,
+    /// What to add to the fault of a false plan.
+    pub(crate) hint: &'static str,
 }
 
 impl Printed {
@@ -84,11 +86,14 @@ impl Printed {
         let formula = String::from_utf8(input.bytes).expect("only text was written");
         let (task, steps) = (encoder.task().to_json_with(goal), encoder.horizon());
         let text = (printer.print)(EncoderInput { formula, task, steps }, budget)?;
-        let printed = Self::read(&text, names).map_err(|fault| {
+        let mut printed = Self::read(&text, names).map_err(|fault| {
             let message = format!("{} printed a bad formula for horizon {steps}", printer.title());
             Halt::Failed(SolverError::new(format!("{message}: {fault}"), None))
         })?;
         budget.fits(printed.formula.size().bytes())?;
+        if printed.actions.is_empty() && encoder.timed_actions().next().is_some() {
+            printed.hint = ", and the formula has no `c action` line";
+        }
         Ok(printed)
     }
 
@@ -111,18 +116,13 @@ impl Printed {
             ));
         }
         actions.sort_by_key(|&(_, step, _)| step);
-        Ok(Self { formula, actions })
+        Ok(Self { formula, actions, hint: "" })
     }
 
     /// The actions that `model` takes, which need not be a plan.
     pub(crate) fn decode(&self, model: &Model, names: &ActionNames) -> Vec<ActionId> {
         let taken = self.actions.iter().filter(|&&(lit, ..)| model.holds(lit));
         names.play(taken.map(|&(.., action)| action))
-    }
-
-    /// A likely cause of a false plan.
-    pub(crate) fn hint(&self) -> &'static str {
-        if self.actions.is_empty() { ", and the formula has no `c action` line" } else { "" }
     }
 }
 

@@ -182,7 +182,7 @@ impl<'a> Unrolling<'a> {
             TurnEnd::Found(model) => {
                 inquiry.solver = None;
                 let (plan, hint) = match printed.zip(self.names.as_ref()) {
-                    Some((printed, names)) => (printed.decode(&model, names), printed.hint()),
+                    Some((printed, names)) => (printed.decode(&model, names), printed.hint),
                     None => (self.encoder.decode(&model, inquiry.horizon), ""),
                 };
                 let lie = |fault| format!("gave a model that is no plan: {fault}{hint}");

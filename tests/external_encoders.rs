@@ -4,16 +4,24 @@
 mod sat_support;
 mod support;
 
+use std::process::Command;
+
 use sat_support::Folder;
 use support::plan;
 
 const BIMANDER: &str = "examples/encoders/bimander.py";
 const FROM_TASK: &str = "examples/encoders/from_task.py";
 
+/// The interpreter itself. A version manager's shim takes several times as long to start.
+fn python() -> String {
+    let asked = Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output();
+    format!("\"{}\" -S", String::from_utf8(asked.unwrap().stdout).unwrap().trim())
+}
+
 #[test]
 fn both_pass_the_test() {
     for encoder in [BIMANDER, FROM_TASK] {
-        let run = plan(&format!("encodings --test {encoder}"));
+        let run = plan(&format!("encodings --test '{} {encoder}'", python()));
         assert_eq!(run.code, 0, "{encoder}: {}{}", run.out, run.err);
     }
 }
@@ -29,7 +37,8 @@ fn a_slip_in_either_is_found() {
         let (folder, script) = (Folder::new(), std::fs::read_to_string(encoder).unwrap());
         assert!(script.contains(right), "{right}");
         folder.write("slip.py", script.replace(right, wrong));
-        assert_eq!(folder.plan("encodings --test 'python3 @slip.py'").code, 1, "{wrong}");
+        let run = folder.plan(&format!("encodings --test '{} @slip.py'", python()));
+        assert_eq!(run.code, 1, "{wrong}");
     }
 }
 

@@ -106,7 +106,8 @@ fn only_classical_frame_axioms_are_quadratic() {
     for encoding in ["exists", "exists+earliest=true", "chained", "parallel", "sequential"] {
         let recipe = options(encoding, "guided").recipe;
         let [small, large] = tasks.each_ref().map(|task| {
-            let mut encoder = Encoder::new(task, &recipe, &budget).unwrap();
+            let mut encoder =
+                Encoder::new(Default::default(), task, &recipe, None, &budget).unwrap();
             encoder.extend_to(3).unwrap();
             encoder.formula.size().literals
         });

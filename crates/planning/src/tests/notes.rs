@@ -17,7 +17,7 @@ fn every_clause_has_an_axiom_and_notes_change_none() {
         let (task, spec) = (RandomTask::new(&mut random).task, random_encoding(&mut random));
         let recipe = Recipe::load(&spec).unwrap();
         let encode = |formula| {
-            let mut encoder = Encoder::writing(formula, &task, &recipe, &budget).ok()?;
+            let mut encoder = Encoder::new(formula, &task, &recipe, None, &budget).ok()?;
             encoder.extend_to(3).and_then(|()| encoder.goal_lit(&task.goal)).unwrap();
             Some(encoder.formula)
         };

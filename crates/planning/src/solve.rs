@@ -10,7 +10,7 @@ use super::horizons::SatRun;
 use super::search::turns::{Finder, Member, Placed};
 use super::search::{self, Aim};
 use super::work::{MILLISECOND, Work};
-use super::{Answer, Engine, Plan, Quality, SatOptions, Task, find_plan};
+use super::{Answer, Engine, Plan, Quality, SatOptions, Task};
 
 /// SAT's part in `auto`, on the scale of the searches' shares. Its units are slower than theirs on
 /// large formulas, so this comes to about a quarter of the time. It joins after the first few
@@ -64,7 +64,7 @@ impl Task {
         let mut aim = Aim { quality, first_plan: None, least_cost, seed: options.seed };
         // The searches report their progress, and would only take turns with SAT's reports.
         let silent = budget.share(1);
-        let mut others = Vec::new();
+        let (mut others, mut statistics) = (Vec::new(), None);
         match (quality.first_plan, options.engine) {
             (Some(plan), _) => aim.first_plan = Some((plan.to_vec(), Engine::Greedy)),
             (None, Engine::Sat) => {
@@ -72,6 +72,7 @@ impl Task {
                 match &answer.outcome {
                     Outcome::Solved(plan) if aim.goes_on_from(plan) => {
                         aim.first_plan = Some((plan.actions.clone(), Engine::Sat));
+                        statistics = Some(answer.statistics);
                     }
                     outcome => {
                         quality.on_plan.zip(outcome.plan()).inspect(|(tell, plan)| tell(plan));
@@ -83,6 +84,7 @@ impl Task {
             (None, Engine::Auto | Engine::Exact) => others.push(self.sat_member(&silent)),
         }
         let mut answer = search::solve(self, aim, others, budget)?;
+        answer.statistics = statistics.unwrap_or(answer.statistics);
         if least_cost && answer.outcome.status() != Status::Impossible {
             answer.engine = Engine::Exact;
         } else if answer.outcome.stop().is_some() {
@@ -100,18 +102,13 @@ impl Task {
     }
 
     fn solve_by_sat(&self, sat: &SatOptions, budget: &Budget) -> Result<Answer, SolverError> {
-        let mut answer = find_plan(self, sat, budget)?;
+        let mut answer = sat.find_plan_or_loss(self, budget)?;
         if let Outcome::Solved(plan) = &mut answer.outcome {
             // An outside solver's word that a plan is shortest is not worth the time of a check.
             plan.is_best &= sat.solver.is_built_in();
             plan.is_optimal |= plan.is_best && self.has_equal_costs();
         }
-        if sat.solver.is_built_in() {
-            return Ok(answer);
-        }
-        let checked = answer.cross_checked(|plan, budget| self.can_beat(plan, budget), budget);
-        let checked = checked.map_err(|contradiction| sat.solver.lied(contradiction))?;
-        Ok(checked.confirmed_unless(sat.trusts_solver))
+        sat.confirmed(answer, |plan, budget| self.can_beat(plan, budget), budget)
     }
 
     fn has_equal_costs(&self) -> bool {

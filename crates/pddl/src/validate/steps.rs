@@ -17,6 +17,7 @@ use serde::Deserialize;
 
 use crate::model::Model;
 use crate::source::Source;
+use crate::spelling::nearest;
 use crate::syntax::is_blank;
 
 /// Steps between two looks at the limits.
@@ -72,7 +73,8 @@ pub(crate) fn read_steps(
     let actions = model.schemas.iter().map(|schema| &*schema.name).collect();
     let mut reader = Reader { source, text: &text[..end], at: start, actions, is_plan: false };
     let mut steps = reader.steps(&mut Meter::new(budget, STRIDE))?;
-    if !reader.is_plan && !reader.source.is_quotable {
+    let is_misspelt = |step: &Step| nearest(&step.name, reader.actions.iter().copied()).is_some();
+    if !reader.is_plan && !reader.source.is_quotable && !steps.first().is_some_and(is_misspelt) {
         // Its first step will fail and be named, and the file may be anything in brackets.
         steps.iter_mut().for_each(|step| (step.name, step.arguments) = ("...".into(), Vec::new()));
     }

@@ -11,8 +11,8 @@ use pegplan_base::{Limits, Outcome};
 use super::large::StateGraph;
 use super::{graphs, offer, with_analysis};
 use crate::search::algorithms::replanning::Replanning;
+use crate::search::bounds::{CostBounds, Tightening};
 use crate::search::space::SearchSpace;
-use crate::search::turns::Resumable;
 use crate::work::MILLISECOND;
 use crate::{ActionId, Engine, Options, Plan, Quality, Reason, Task};
 
@@ -127,12 +127,11 @@ fn replanning_alone_keeps_a_plan_valid_and_mostly_makes_it_cheapest() {
         with_analysis(&task, |analysis| {
             let analysis = analysis.unwrap();
             let (shared, cost) = (&analysis.shared, analysis.space.cost_of(&plan));
-            shared.reset(super::CostBounds::new(None).aimed_at(0));
+            shared.reset(CostBounds::new(None).aimed_at(0));
             offer(shared, cost, &plan);
             analysis.publish();
-            Replanning::new(analysis, 0).advance(2 * MILLISECOND).unwrap();
-            analysis.publish();
-            let best = shared.bounds();
+            let mut best = shared.bounds();
+            Replanning::new(analysis, 0).tighten(&mut best, 2 * MILLISECOND).unwrap();
             assert!(task.validate(best.plan()).is_ok(), "{task:?}");
             assert_eq!(best.upper(), analysis.space.cost_of(best.plan()));
             dear += usize::from(Some(cost) > graph.least_cost());

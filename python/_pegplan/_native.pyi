@@ -1,4 +1,5 @@
 from collections.abc import Callable, Iterable
+from threading import Event
 from typing import Literal, SupportsIndex
 
 from typing_extensions import TypeAlias, disjoint_base
@@ -20,7 +21,13 @@ _Holes: TypeAlias = Iterable[SupportsIndex]
 _Jumps: TypeAlias = Iterable[Iterable[SupportsIndex]]
 _Function: TypeAlias = tuple[str, Callable[[str, str, int], str]]
 
-def reply(request: str, posed: bool, encoder: _Function | None) -> tuple[str, list[str]]: ...
+def reply(
+    request: str,
+    posed: bool,
+    encoder: _Function | None,
+    on_plan: Callable[[str], object] | None,
+    cancel: Event | None,
+) -> tuple[str, list[str]]: ...
 def ground(request: str, posed: bool) -> tuple[str, list[str]]: ...
 def compare(design: str, encoders: list[str | _Function]) -> tuple[tuple[str, str], list[str]]: ...
 def formula(request: str, posed: bool) -> tuple[tuple[str, int, int, bool], list[str]]: ...

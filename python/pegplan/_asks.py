@@ -9,20 +9,29 @@ from _pegplan._native import LimitReached
 
 from ._encoder import Encoder
 from ._keys import CountKeys, File, GenerateKeys, PddlOptions, PositionKeys, Request
-from ._reply import Reply, reply_to
+from ._reply import OnPlan, Reply, reply_to
 from ._request import warn
 
 if TYPE_CHECKING:
+    from threading import Event
+
     from typing_extensions import Unpack
 
 
-def solve(*, encoder: Encoder | None = None, **request: Unpack[Request]) -> Reply:
+def solve(
+    *,
+    encoder: Encoder | None = None,
+    on_plan: OnPlan | None = None,
+    cancel: Event | None = None,
+    **request: Unpack[Request],
+) -> Reply:
     """Answers a request, whose keys are those of a line of `plan batch`.
 
     `domain` is "solitaire" (the default), "queens", "hanoi" or "pddl". `ask` is "solve" (the
     default), "jumps", "count", "apply", "generate", "table" or "show". The other keys are the names
     of that command's flags, such as `board`, `start`, `goal`, `minimize`, `engine` and `timeout`.
-    An `encoder` is a function that does what the command of `--encoder` does.
+    An `encoder` is a function that does what the command of `--encoder` does. Setting the
+    event `cancel` ends the search as a limit would.
 
     Bad input raises `InputError`. Reaching a limit, which for a plan is 30 seconds unless `timeout`
     says otherwise, is no error: the reply's `status` is then "unknown".
@@ -32,7 +41,7 @@ def solve(*, encoder: Encoder | None = None, **request: Unpack[Request]) -> Repl
     >>> solve(domain="hanoi", from_="AB", to="CC").moves
     [[1, 3], [2, 3]]
     """
-    return reply_to(request, encoder)
+    return reply_to(request, encoder, on_plan, cancel)
 
 
 def solve_pddl(
@@ -40,6 +49,8 @@ def solve_pddl(
     problem: File,
     *,
     encoder: Encoder | None = None,
+    on_plan: OnPlan | None = None,
+    cancel: Event | None = None,
     **options: Unpack[PddlOptions],
 ) -> Reply:
     """Plans for a PDDL problem. Each of the two is a path, or the text itself.
@@ -47,9 +58,10 @@ def solve_pddl(
     A string is text if it has a line break, or begins with a bracket or a comment and names no
     file. With `domain=None`, the domain is found beside the problem's file. `minimize="cost"` asks
     for the cheapest plan, and `check=` validates a plan file or a list of steps instead.
+    `improve=True` goes on to cheaper plans, and `on_plan` is called with each.
     """
     sources = {**_pddl_source("domain", domain), **_pddl_source("problem", problem)}
-    return reply_to(options, encoder, domain="pddl", **sources)
+    return reply_to(options, encoder, on_plan, cancel, domain="pddl", **sources)
 
 
 def _pddl_source(part: str, source: object) -> dict[str, object]:

@@ -36,7 +36,18 @@ class MethodKeys(EncodingKeys, total=False):
     minimize: str | None
 
 
-class PddlOptions(MethodKeys, total=False):
+class QualityKeys(MethodKeys, total=False):
+    improve: bool | None
+    max_cost: SupportsFloat | str | None
+    plans: SupportsIndex | None
+
+
+class TaskOptions(QualityKeys, total=False):
+    from_: Iterable[str] | None
+
+
+class PddlOptions(QualityKeys, total=False):
+    from_: File | Iterable[str] | None
     check: File | Iterable[str] | None
 
 
@@ -73,7 +84,7 @@ class ProblemKeys(PositionKeys, total=False):
     diagonals: SupportsIndex | Iterable[Any] | None
 
     disks: SupportsIndex | None
-    from_: str | None
+    from_: File | Iterable[str] | None
     to: str | None
     rods: SupportsIndex | None
 
@@ -102,7 +113,7 @@ class GenerateKeys(BoardKeys, total=False):
     grade: str | None
 
 
-class Request(CountKeys, GenerateKeys, total=False):
+class Request(CountKeys, GenerateKeys, QualityKeys, total=False):
     """The keywords of `solve`, as the type of a dictionary that holds some of them."""
 
     ask: str | None

@@ -7,12 +7,15 @@ import json
 import re
 import reprlib
 from collections.abc import Iterator, Mapping
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Callable, Literal
 
 from _pegplan import _native
 
 from ._encoder import native_encoder
 from ._request import request_text, warn
+
+if TYPE_CHECKING:
+    from threading import Event
 
 # The sheets are drawn for paper, and are too large for a notebook at that size.
 _NOTEBOOK_SCALE = 0.55
@@ -100,14 +103,31 @@ def _untimed(value: object) -> object:
     return value
 
 
-def reply_to(keys: Mapping[str, object], encoder: object = None, /, **fixed: object) -> Reply:
+OnPlan = Callable[[Reply], object]
+"""Is called with the `plan` and `cost` of the first plan, and of each cheaper one."""
+
+
+def reply_to(
+    keys: Mapping[str, object],
+    encoder: object = None,
+    on_plan: OnPlan | None = None,
+    cancel: Event | None = None,
+    /,
+    **fixed: object,
+) -> Reply:
     """Asks on behalf of a public function, to whose caller any warnings go."""
+    if not (on_plan is None or callable(on_plan)):
+        raise _native.InputError(f"on_plan: {on_plan!r} is no function")
+    if not (cancel is None or hasattr(cancel, "is_set")):
+        raise _native.InputError(f"cancel: {cancel!r} is no threading.Event")
+    tell = None if on_plan is None else lambda text: on_plan(Reply(json.loads(text)))
     function = None if encoder is None else native_encoder(encoder)
     if function:
         # Naming the engine makes a question that SAT does not answer refuse the encoder.
         if keys.get("engine") not in (None, "auto", "sat"):
             raise _native.InputError(f"an encoder needs the sat engine, not {keys['engine']}")
         keys = {**keys, "engine": "sat"}
-    text, doubts = _native.reply(request_text(keys, **fixed), "task" in fixed, function)
+    request = request_text(keys, **fixed)
+    text, doubts = _native.reply(request, "task" in fixed, function, tell, cancel)
     warn(doubts, depth=2)
     return Reply(json.loads(text))

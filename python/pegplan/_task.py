@@ -9,10 +9,12 @@ from _pegplan._native import InputError
 
 from ._encoder import Encoder, GroundTask
 from ._formula import Formula, formula_of, ground_of
-from ._keys import FormulaOptions, MethodKeys
-from ._reply import Reply, reply_to
+from ._keys import FormulaOptions, TaskOptions
+from ._reply import OnPlan, Reply, reply_to
 
 if TYPE_CHECKING:
+    from threading import Event
+
     from typing_extensions import Unpack
 
 _LARGEST_COST = 1 << 40
@@ -129,12 +131,19 @@ class Task:
         """
         self._groups.append(self._plain_facts("at_most_one", facts))
 
-    def solve(self, *, encoder: Encoder | None = None, **options: Unpack[MethodKeys]) -> Reply:
+    def solve(
+        self,
+        *,
+        encoder: Encoder | None = None,
+        on_plan: OnPlan | None = None,
+        cancel: Event | None = None,
+        **options: Unpack[TaskOptions],
+    ) -> Reply:
         """Finds a plan, proves that there is none, or says which limit stopped the search.
 
         The options and the reply are those of `solve_pddl`, and `plan` lists the actions' names.
         """
-        return reply_to(options, encoder, task=self._keys())
+        return reply_to(options, encoder, on_plan, cancel, task=self._keys())
 
     def formula(self, **options: Unpack[FormulaOptions]) -> Formula:
         """The formula that has a model just if a plan fits in `steps`, as `pegplan.formula` has."""

@@ -65,9 +65,9 @@ class Symbols:
 
     def terms(self, node: Any, scope: Scope) -> Row:
         """The arguments of a fluent or an equality."""
-        return tuple(self._term(argument, scope) for argument in node.args)
+        return tuple(self.term(argument, scope) for argument in node.args)
 
-    def _term(self, node: Any, scope: Scope) -> str:
+    def term(self, node: Any, scope: Scope) -> str:
         if node.is_object_exp():
             if name := self.objects.get(node.object()):
                 return name

@@ -42,7 +42,7 @@ pub(super) fn compare(
     design: &str,
     encoders: Vec<Encoder>,
 ) -> Doubted<(String, String)> {
-    call(py, |asker, errands| {
+    call(py, None, |asker, errands| {
         let printer = |encoder| match encoder {
             Encoder::Command(command) => Printer::of_command(&command),
             Encoder::Function(function) => Ok(Some(encoder::printer(function, errands.clone()))),

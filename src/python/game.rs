@@ -123,7 +123,7 @@ impl PythonGame {
         let goal = goal.map(arguments::holes).transpose()?;
         let game = self.state().game.clone();
         let solve = |limits, _| game.limits(limits).generated_sequence_of_jumps(goal.as_deref());
-        match search::interruptible(py, limits, solve)? {
+        match search::interruptible(py, limits, None, solve)? {
             Ok(jumps) => Ok(jumps),
             // Such a goal is impossible indeed, but more likely it is a slip.
             Err(GameError::InvalidConfiguration(_)) => {

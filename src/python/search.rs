@@ -41,9 +41,11 @@ pub(super) fn gave_up(py: Python<'_>, stop: Stop) -> PyErr {
 pub(super) type Errand = Box<dyn FnOnce(Python<'_>) -> PyResult<()> + Send>;
 
 /// The result of `work`, or what a signal handler or an errand raised. Either way `work` has ended.
+/// It is cancelled, and still gives its result, once Python's `event` is set.
 pub(super) fn interruptible<T: Send>(
     py: Python<'_>,
     limits: Limits,
+    event: Option<&Py<PyAny>>,
     work: impl FnOnce(Limits, mpsc::Sender<Errand>) -> T + Send,
 ) -> PyResult<T> {
     let cancel = Arc::new(AtomicBool::new(false));
@@ -62,11 +64,14 @@ pub(super) fn interruptible<T: Send>(
                     }
                     Err(mpsc::RecvTimeoutError::Disconnected) => break,
                 };
+                let is_set = |py: Python<'_>| {
+                    errand(py)?;
+                    event.map_or(Ok(false), |it| it.call_method0(py, "is_set")?.is_truthy(py))
+                };
                 // There is no interpreter to ask if it is shutting down around a daemon thread.
-                if let Some(Err(raised)) = Python::try_attach(errand) {
-                    cancel.store(true, Ordering::Relaxed);
-                    return Err(raised);
-                }
+                let is_set = Python::try_attach(is_set).unwrap_or(Ok(false));
+                cancel.fetch_or(!matches!(is_set, Ok(false)), Ordering::Relaxed);
+                is_set?;
             }
             Ok(worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
         })

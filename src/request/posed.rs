@@ -1,5 +1,6 @@
 //! Requests about a task that is posed in the request itself, as Python's `Task` poses one.
 
+use std::collections::HashMap;
 use std::num::NonZeroIsize;
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,14 +9,15 @@ use itertools::Itertools;
 use pegplan_base::Error;
 use pegplan_base::limits::{Budget, PLAN_TIMEOUT, Stop};
 use pegplan_base::outcome::Ending;
-use pegplan_base::text::seconds;
-use pegplan_pddl::PlanRecord;
-use pegplan_pddl::question::Cost;
+use pegplan_base::text::{quoted, seconds};
+use pegplan_pddl::question::{GivenPlan, Wishes};
+use pegplan_pddl::{Listed, PlanRecord};
 use pegplan_planning as planning;
 use pegplan_planning::{
-    Answer, CnfFile, Condition, Domain, Engine, EngineChoice, Instance, Options, Plan, Task,
+    ActionId, Answer, CnfFile, Condition, Domain, Engine, EngineChoice, Instance, Options, Plan,
+    Quality, Task,
 };
-use pegplan_question::{Ask, Asker, Method, Puzzle, Question, Reply, json, values};
+use pegplan_question::{Ask, Asker, Method, Puzzle, Question, Reply, json};
 use serde::{Deserialize, Serialize};
 
 /// A fact's number from 1, with a minus if it is false.
@@ -87,6 +89,20 @@ impl PosedTask {
     fn built(&self) -> &Task {
         &self.0.1
     }
+
+    fn listed(&self, plan: &Plan) -> Listed<'_, u64> {
+        let names = plan.actions().iter().map(|&action| self.built().action_name(action));
+        Listed { plan: names.collect(), cost: plan.cost() }
+    }
+
+    fn actions_of(&self, plan: &GivenPlan) -> Result<Vec<ActionId>, String> {
+        let GivenPlan::Lines(names) = plan else {
+            return Err("from: give a list of the names of actions".into());
+        };
+        let ids: HashMap<_, _> = self.built().actions().map(|it| (it.name(), it.id())).collect();
+        let unknown = |name| format!("from: there is no action {}", quoted(name));
+        names.iter().map(|name| ids.get(&**name).copied().ok_or_else(|| unknown(name))).collect()
+    }
 }
 
 struct SolveReply {
@@ -107,14 +123,15 @@ impl Reply for SolveReply {
         let answer = &self.answer;
         let (plan, stopped) = (answer.outcome().plan(), answer.outcome().stop());
         let reason = answer.outcome().reason();
-        let name = |&action| self.task.built().action_name(action);
         let found = PlanRecord {
             status: answer.outcome().status(),
-            plan: plan.map(|plan| plan.actions().iter().map(name).collect()),
+            plan: plan.map(|plan| self.task.listed(plan).plan),
             length: plan.map(|plan| plan.actions().len()),
             cost: plan.map(Plan::cost),
             optimal: plan.is_some_and(Plan::is_optimal),
             lower_bound: answer.lower_bound(),
+            max_cost: None,
+            plans: answer.plans().iter().map(|plan| self.task.listed(plan)).collect(),
             reason,
             stopped,
             message: (reason.map(|reason| format!("No plan. {reason}")))
@@ -173,8 +190,7 @@ pub(super) struct Statement {
 struct Solve {
     statement: Statement,
     method: Method<Engine>,
-    #[serde(deserialize_with = "values::choice")]
-    minimize: Option<Cost>,
+    wishes: Wishes,
 }
 
 impl Question for Solve {
@@ -183,8 +199,12 @@ impl Question for Solve {
     fn answer(&self, asker: &Asker) -> Result<SolveReply, Error> {
         let (task, budget) =
             (PosedTask::stated(&self.statement, asker)?, asker.budget(PLAN_TIMEOUT));
-        let options = self.method.options(asker)?.least_cost(self.minimize.is_some());
-        let answer = task.answer(&options.limits(asker.limits(PLAN_TIMEOUT)))?;
+        let options = self.wishes.options(&self.method, asker)?.limits(asker.limits(PLAN_TIMEOUT));
+        let first_plan = self.wishes.from.as_ref().map(|plan| task.actions_of(plan)).transpose()?;
+        let tell = |plan: &Plan| asker.tell_of_plan("", &task.listed(plan));
+        let (first_plan, on_plan) = (first_plan.as_deref(), asker.on_plan.and(Some(&tell as _)));
+        let quality = Quality { first_plan, on_plan, ..self.wishes.quality_of_task() };
+        let answer = task.built().solve_for(&quality, &options)?;
         Ok(SolveReply { task, answer, elapsed: budget.elapsed() })
     }
 }

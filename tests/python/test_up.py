@@ -3,6 +3,7 @@
 import functools
 import io
 import itertools
+import threading
 from fractions import Fraction
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from unified_planning.engines import OptimalityGuarantee
 from unified_planning.engines import PlanGenerationResultStatus as Status
 from unified_planning.exceptions import UPNoSuitableEngineAvailableException
 from unified_planning.io import PDDLReader
+from unified_planning.plans import SequentialPlan
 from unified_planning.test.examples import get_example_problems
 
 import pegplan.up
@@ -316,3 +318,47 @@ def test_the_librarys_examples_are_solved_if_and_only_if_supported():
             planner.skip_checks = True
             assert planner.solve(case.problem).status == Status.UNSUPPORTED_PROBLEM, name
     assert count >= 15
+
+
+def detour(problem, *places):
+    drive, towns = problem.action("Drive"), problem.all_objects
+    return SequentialPlan([drive(towns[a], towns[b]) for a, b in zip(places, places[1:])])
+
+
+@pytest.mark.parametrize("name", ["pegplan", "pegplan-opt"])
+def test_an_anytime_planner_gives_ever_cheaper_plans_from_a_warm_start(name):
+    problem = trip({(0, 1): Fraction(3, 2), (1, 2): 1, (0, 2): 3, (1, 0): 5})
+    with up.AnytimePlanner(name=name) as planner:
+        *better, last = planner.get_solutions(problem, warm_start_plan=detour(problem, 0, 1, 0, 2))
+    costs = [float(result.metrics["cost"]) for result in better]
+    assert {result.status for result in better} == {Status.INTERMEDIATE}
+    assert (costs[0], costs[-1], costs) == (9.5, 2.5, sorted(set(costs), reverse=True))
+    assert (last.status, last.plan) == (Status.SOLVED_OPTIMALLY, detour(problem, 0, 1, 2))
+
+
+def test_leaving_the_solutions_ends_a_search_that_has_no_timeout():
+    problem, before = example("warehouse"), threading.active_count()
+    with up.AnytimePlanner(name="pegplan") as planner:
+        solutions = planner.get_solutions(problem)
+        assert next(solutions).status == Status.INTERMEDIATE
+        solutions.close()
+    assert threading.active_count() == before
+
+
+def test_a_warm_start_is_the_answer_unless_it_is_no_plan():
+    problem = trip({(0, 1): 1, (1, 2): 1, (0, 2): 3})
+    assert solved(problem, warm_start_plan=detour(problem, 0, 2)).metrics["cost"] == "3"
+    result = solved(problem, "pegplan-opt", warm_start_plan=detour(problem, 1, 2))
+    assert result.metrics["cost"] == "2"
+    assert "not used. Step 1, (Drive and St. Ives), fails" in result.log_messages[1].message
+
+
+@pytest.mark.parametrize("places", [(0, 1, 2), (0, 2), (0, 1), (0, 1, 0, 2), (1, 2), (0,)])
+def test_the_validator_agrees_with_the_librarys(places):
+    problem = trip({(0, 1): Fraction(1, 3), (1, 2): 1, (0, 2): 3})
+    plan, verdicts = detour(problem, *places), []
+    for name in "pegplan", "sequential_plan_validator":
+        with up.PlanValidator(name=name) as validator:
+            it = validator.validate(problem, plan)
+        verdicts.append((it.status, it.reason, it.inapplicable_action, it.metric_evaluations))
+    assert verdicts[0] == verdicts[1]

@@ -114,6 +114,10 @@ interface Hanoi {
 interface Pddl {
   ask: "solve";
   minimize: "cost";
+  improve: boolean;
+  from: readonly string[];
+  max_cost: number;
+  plans: number;
   /** The lines of a plan to validate. */
   check: readonly string[];
 }

@@ -181,7 +181,11 @@ impl Solve {
         excludes(("--check", true), &self.method.flags())?;
         excludes(("--check", true), &self.wishes.flags())?;
         let budget = asker.budget(NO_TIMEOUT);
-        self.statement.problem(asker, &budget)?.check_source(plan.source(&budget)?, &budget)
+        let problem = self.statement.problem(asker, &budget)?;
+        match plan {
+            GivenPlan::File(path) => problem.check_file(path, &budget),
+            GivenPlan::Lines(lines) => problem.check(&lines.join("\n"), &asker.limits(NO_TIMEOUT)),
+        }
     }
 
     fn solve(&self, options: &Options, asker: &Asker, budget: &Budget) -> Result<Answer, Error> {

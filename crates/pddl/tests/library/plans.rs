@@ -117,6 +117,8 @@ fn a_file_is_quoted_only_once_it_is_recognised() {
         }
     }
     assert!(faults("; mine\n(DEFINE (domain hunter2)")[0].contains("| (DEFINE (domain hunter2)"));
+    std::fs::write(&path, "(wiat)").unwrap();
+    assert!(problem.check_file(&path, &budget).unwrap().message().contains("did you mean 'wait'"));
     assert!(faults("(wait) [hunter2]")[2].contains("| (wait) [hunter2]"));
 }
 

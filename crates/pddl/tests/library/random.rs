@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use pegplan_base::{Limits, Status, Stop};
-use pegplan_pddl::{Engine, Options};
+use pegplan_pddl::{Engine, Options, Quality};
 use pegplan_planning::{CnfFile, Domain, EngineChoice, Export, Instance};
 
 use crate::parse;
@@ -42,6 +42,72 @@ fn every_engine_agrees_with_plain_search() {
     }
     assert!(long_plans > 50 && denials > 15, "{long_plans} long plans, {denials} denials");
     assert!(long_by_sat > 50, "{long_by_sat} long plans by SAT");
+}
+
+#[test]
+fn any_valid_plan_can_be_improved_whatever_the_grounder_drops_or_splits() {
+    let mut improved = 0;
+    for seed in 0..150 {
+        let (world, mut rng) = (World::new(seed), fastrand::Rng::with_seed(seed));
+        let Some(Some(least)) = world.least_cost() else { continue };
+        let (mut state, mut cost, mut plan) = (world.start(), 0, String::new());
+        let mut last_at_goal = None;
+        for _ in 0..200 {
+            let step = rng.choice(world.steps()).unwrap();
+            let Some((next, paid)) = world.take(&state, &step) else { continue };
+            plan +=
+                &format!("(a{}{})\n", step.0, step.1.iter().map(|it| format!(" o{it}")).join(""));
+            (state, cost) = (next, cost + paid);
+            last_at_goal = world.is_goal(&state).then(|| (plan.clone(), cost)).or(last_at_goal);
+        }
+        let Some((plan, cost)) = last_at_goal else { continue };
+        let [domain, text] = world.texts();
+        let quality = Quality::default().improve(true).start_from(&plan);
+        let answer = parse(&domain, &text).unwrap().solve_for(&quality, &Options::default());
+        let answer = answer.unwrap_or_else(|fault| panic!("seed {seed}: {fault}"));
+        assert_eq!(answer.outcome().plan().map(|it| it.cost() as u64), Some(least), "seed {seed}");
+        improved += usize::from(cost > least);
+    }
+    assert!(improved > 30, "{improved}");
+}
+
+#[test]
+fn the_cheapest_plans_are_those_of_plain_enumeration() {
+    let mut long_lists = 0;
+    for seed in 0..120 {
+        let (world, mut found) = (World::new(seed), std::collections::BTreeSet::new());
+        let Some(Some(least)) = world.least_cost() else { continue };
+        let (most, steps) = (least + 1, world.steps());
+        let mut paths = vec![(vec![world.start()], Vec::new(), 0)];
+        for _ in 0..300 {
+            let Some((states, taken, cost)) = paths.pop() else { break };
+            let last = &states[states.len() - 1];
+            if world.is_goal(last) {
+                found.insert((cost, taken.iter().copied().sorted().collect_vec()));
+            }
+            for (number, step) in steps.iter().enumerate() {
+                let next = world
+                    .take(last, step)
+                    .filter(|it| cost + it.1 <= most && !states.contains(&it.0));
+                paths.extend(next.map(|(next, paid)| {
+                    ([&states[..], &[next]].concat(), [&taken[..], &[number]].concat(), cost + paid)
+                }));
+            }
+        }
+        if !paths.is_empty() {
+            continue;
+        }
+        let [domain, text] = world.texts();
+        let (quality, options) = (
+            Quality::default().plans(20).max_cost(most as f64),
+            Options::default().least_cost(true),
+        );
+        let answer = parse(&domain, &text).unwrap().solve_for(&quality, &options).unwrap();
+        let costs = answer.plans().iter().map(|plan| plan.cost() as u64).collect_vec();
+        assert_eq!(costs, found.iter().map(|it| it.0).take(20).collect_vec(), "seed {seed}");
+        long_lists += usize::from(costs.len() > 2);
+    }
+    assert!(long_lists > 15, "{long_lists}");
 }
 
 /// What a solver prints for `cnf`, if it has a model.

@@ -58,3 +58,20 @@ fn one_pass_over_a_wide_rule_finds_each_action_once() {
     assert_eq!(problem.task(&Limits::default().start()).unwrap().action_count(), 4);
     assert_eq!(crate::cheapest(&problem).outcome().plan().unwrap().cost(), 4.0);
 }
+
+#[test]
+fn of_very_many_instances_that_do_the_same_one_is_kept() {
+    let domain = "(define (domain mix) (:predicates (has ?x) (mixed ?x))
+        (:action mix :parameters (?a ?b ?c) :precondition (and (has ?a) (has ?b) (has ?c))
+          :effect (and (not (has ?a)) (not (has ?b)) (not (has ?c)) (mixed ?a) (mixed ?b) (mixed ?c))))";
+    let all = |form: &str| (0..47).map(|n| form.replace('#', &n.to_string())).collect::<String>();
+    let text = format!(
+        "(define (problem p) (:domain mix) (:objects {}) (:init {}) (:goal (and {})))",
+        all("o# "),
+        all("(has o#)"),
+        all("(mixed o#)")
+    );
+    let (problem, budget) = (crate::parse(domain, &text).unwrap(), Limits::default().start());
+    // The sets of one, two and three of 47 things.
+    assert_eq!(problem.task(&budget).unwrap().action_count(), 47 + 1081 + 16_215);
+}

@@ -82,7 +82,7 @@ impl<'a> Shared<'a> {
         let ended = turn(&mut bounds);
         locked(&self.contributed).merge(bounds.clone());
         ended?;
-        Ok(bounds.are_settled().then(|| Finding::Settled(bounds)))
+        Ok(bounds.are_settled().then_some(Finding::Settled(bounds)))
     }
 
     /// Makes `bounds` all that is known, whatever else has been contributed.

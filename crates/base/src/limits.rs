@@ -187,6 +187,10 @@ impl Budget {
         self.limits.threads.unwrap_or_else(|| *CORES.get_or_init(cores))
     }
 
+    pub fn has_deadline(&self) -> bool {
+        self.deadline.is_some()
+    }
+
     /// The same budget, but ending after `time` from now at the latest.
     pub fn for_at_most(&self, time: Duration) -> Self {
         let deadline = self.deadline.into_iter().chain(Instant::now().checked_add(time)).min();

@@ -98,7 +98,12 @@ impl Task {
         static USUAL: LazyLock<SatOptions> =
             LazyLock::new(|| Options::default().sat_options().into_owned());
         let method = Placed::Here(Box::new(SatRun::new(self, &USUAL, budget)));
-        Member::new(Finder { engine: Engine::Sat, is_hasty: true }, SAT_SHARE, SAT_JOINS_AT, method)
+        Member::new(
+            Finder { engine: Engine::Sat, is_hasty: true, is_endless: false },
+            SAT_SHARE,
+            SAT_JOINS_AT,
+            method,
+        )
     }
 
     fn solve_by_sat(&self, sat: &SatOptions, budget: &Budget) -> Result<Answer, SolverError> {

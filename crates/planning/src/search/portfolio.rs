@@ -25,7 +25,6 @@ use super::shared::Shared;
 use super::space::classical::{AtomSet, ClassicalSpace};
 use super::state_equation::StateEquation;
 use super::turns::{Finder, Finding, Member, Placed, Resumable};
-use crate::engine::Engine;
 use crate::task::ActionId;
 use crate::work::{MILLISECOND, Work};
 
@@ -35,7 +34,11 @@ const HEAD_START: Work = 2 * MILLISECOND;
 /// The methods that find any plan, or that there is none.
 pub(super) const SATISFICING: [Method; 7] = [
     method(100, |it| boxed(lazy_greedy(it, false, it.seed))),
-    Method { joins_at: HEAD_START, is_hasty: true, ..method(50, greedy_restarts) },
+    Method {
+        joins_at: HEAD_START,
+        finder: Finder { is_hasty: true, ..Finder::SEARCH },
+        ..method(50, greedy_restarts)
+    },
     Method { joins_at: HEAD_START, ..method(100, |it| boxed(bfws(it, |_| 1)?)) },
     Method { joins_at: 5 * HEAD_START, ..method(25, bfws_restarts) },
     Method {
@@ -53,7 +56,11 @@ const EXACT: [Make; 2] =
 const SHORTENING: Make = |it| tightening(it, Shortening::new(&it.space, &it.shared));
 
 const fn method(share: Work, make: Make) -> Method {
-    Method { share, joins_at: 0, is_hasty: false, make }
+    Method { share, joins_at: 0, finder: Finder::SEARCH, make }
+}
+
+const fn endless(share: Work, make: Make) -> Method {
+    Method { finder: Finder { is_endless: true, ..Finder::SEARCH }, ..method(share, make) }
 }
 
 /// They join the search for a first plan if its cost is limited, which they may prove impossible.
@@ -61,14 +68,14 @@ pub(super) const WITHIN_A_COST: [Method; 2] = [method(50, EXACT[0]), method(50, 
 
 /// The methods that quickly mend a first plan.
 pub(super) const POLISHING: [Method; 2] =
-    [method(60, SHORTENING), method(100, |it| replanning(it, 1))];
+    [method(60, SHORTENING), endless(100, |it| replanning(it, 1))];
 
 /// The methods that look for cheaper plans.
 pub(super) const IMPROVING: [Method; 6] = [
-    method(100, |it| replanning(it, 2)),
-    method(100, |it| replanning(it, 3)),
-    method(80, |it| tightening(it, Multistart::new(it))),
-    method(15, SHORTENING),
+    endless(100, |it| replanning(it, 2)),
+    endless(100, |it| replanning(it, 3)),
+    endless(80, |it| tightening(it, Multistart::new(it))),
+    endless(15, SHORTENING),
     method(15, EXACT[0]),
     method(15, EXACT[1]),
 ];
@@ -77,9 +84,9 @@ pub(super) const IMPROVING: [Method; 6] = [
 pub(super) const OPTIMAL: [Method; 5] = [
     method(100, EXACT[0]),
     method(100, EXACT[1]),
-    method(15, |it| replanning(it, 2)),
-    method(5, |it| tightening(it, Multistart::new(it))),
-    method(5, SHORTENING),
+    endless(15, |it| replanning(it, 2)),
+    endless(5, |it| tightening(it, Multistart::new(it))),
+    endless(5, SHORTENING),
 ];
 
 type Make = for<'a> fn(&'a Analysis<'a>) -> Result<Running<'a>, Stop>;
@@ -90,19 +97,14 @@ type Running<'a> = Box<dyn Resumable + Send + 'a>;
 pub(super) struct Method {
     share: Work,
     joins_at: Work,
-    is_hasty: bool,
+    finder: Finder,
     make: Make,
 }
 
 impl Method {
     pub(super) fn member<'a>(self, analysis: &'a Analysis<'a>) -> Member<'a> {
         let method = Box::new(Deferred { method: self, analysis, running: None });
-        Member::new(
-            Finder { engine: Engine::Greedy, is_hasty: self.is_hasty },
-            self.share,
-            self.joins_at,
-            Placed::Anywhere(method),
-        )
+        Member::new(self.finder, self.share, self.joins_at, Placed::Anywhere(method))
     }
 }
 

@@ -73,7 +73,7 @@ pub(crate) fn solve(
         analysis: &analysis,
         list: plans.map(|count| PlanList::new(task, count, max_cost, &analysis.shared)),
         aim,
-        finder: Finder { engine: Engine::Greedy, is_hasty: false },
+        finder: Finder::SEARCH,
         announced: INFINITE,
         has_every_plan: false,
     };
@@ -258,6 +258,10 @@ impl<'a> Stages<'a> {
         self.adopt(bounds);
         let mut turns = Turns::new(self.members(methods), LONGEST_TURN_WITH_A_PLAN);
         while !shared.bounds().are_settled() {
+            // Where the provers have run out of memory, the others can still use the time that is left.
+            if self.aim.least_cost || !shared.budget.has_deadline() {
+                turns.can_end()?;
+            }
             self.round(&mut turns)?;
         }
         Ok(())

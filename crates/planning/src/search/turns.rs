@@ -54,6 +54,13 @@ pub(crate) struct Finder {
     pub(crate) engine: Engine,
     /// It takes many steps at once without weighing them, so its plans can be far too long.
     pub(crate) is_hasty: bool,
+    /// On any but a small task, it would look for cheaper plans for ever.
+    pub(crate) is_endless: bool,
+}
+
+impl Finder {
+    pub(crate) const SEARCH: Self =
+        Self { engine: Engine::Greedy, is_hasty: false, is_endless: false };
 }
 
 /// One of the methods that take turns.
@@ -91,6 +98,12 @@ pub(crate) struct Turns<'a> {
 impl<'a> Turns<'a> {
     pub(crate) fn new(members: Vec<Member<'a>>, longest_turn: Work) -> Self {
         Self { members, longest_turn, clock: 0, last_stop: Stop::Incomplete }
+    }
+
+    /// Fails as the last member to be dropped did, if those that are left would never end.
+    pub(crate) fn can_end(&self) -> Result<(), Stop> {
+        let can_end = self.members.iter().any(|member| !member.finder.is_endless);
+        if can_end { Ok(()) } else { Err(self.last_stop) }
     }
 
     pub(crate) fn drop_hasty(&mut self) {

@@ -92,7 +92,7 @@ fn reorderings_take_no_time() {
 #[test]
 fn a_cost_is_within_reach_just_from_the_least_up() {
     let mut refuted = 0;
-    for (task, graph) in graphs(500, 20) {
+    for (task, graph) in graphs(1000, 20) {
         let Some(least) = graph.least_cost().filter(|&cost| cost > 0) else { continue };
         let solve = |most| task.solve_for(&Quality::default().max_cost(most), &Options::default());
         assert_eq!(solve(least).unwrap().outcome().plan().map(Plan::cost), Some(least));

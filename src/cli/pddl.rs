@@ -1,5 +1,6 @@
 //! `plan pddl`: plans for a PDDL problem, or checks a plan.
 
+use std::cell::Cell;
 use std::io::Write;
 use std::path::Path;
 
@@ -48,7 +49,7 @@ pub(crate) struct PddlArgs {
 /// Writes, explains or proves a formula, or solves within a horizon.
 fn export(args: &PddlArgs, session: &mut Session) -> Result<Exit, Failure> {
     let PddlArgs { question, planfile, export } = args;
-    excludes(("a flag for formulas", true), &question.wishes.flags()[1..])?;
+    excludes(("--steps or an export", true), &question.wishes.flags()[1..])?;
     let options = for_export(session.asking(|asker| question.options(asker))?, export)?;
     let problem =
         session.asking(|asker| question.statement.problem(asker, &asker.budget(NO_TIMEOUT)))?;
@@ -70,9 +71,17 @@ pub(crate) fn run(args: &PddlArgs, session: &mut Session) -> Result<Exit, Failur
     }
     let [minimizes, improves, ..] = args.question.wishes.flags().map(|flag| flag.1);
     let file = args.planfile.as_ref().filter(|it| is_replaceable(it) && (minimizes || improves));
-    // A file that cannot be written is reported once, at the end.
+    let has_failed = Cell::new(false);
     let keep = |plan: BetterPlan| {
-        file.map(|path| storage::replace(path, |out| out.write_all(plan.text.as_bytes())));
+        let Some(path) = file else { return };
+        if let Err(error) = storage::replace(path, |out| out.write_all(plan.text.as_bytes()))
+            && !has_failed.replace(true)
+        {
+            session.warn(format!(
+                "warning: cannot keep the best plan so far in {}: {error}",
+                shown(path)
+            ));
+        }
     };
     let on_plan = file.and(Some(&keep as &dyn Fn(_)));
     let reply = session.asking(|asker| {

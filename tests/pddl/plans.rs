@@ -97,6 +97,7 @@ fn flags_that_do_not_fit_are_refused() {
     for (flags, words) in [
         ("--from x.plan", "--from needs --improve or --minimize cost"),
         ("--improve --minimize cost", "does not go with"),
+        ("--improve --from x.plan --solver batsat", "solving by SAT does not go with --from"),
         ("--plans 10001", "from 1 to 10000"),
         ("--plans 0", "from 1 up"),
         ("--max-cost -1", "a cost must be from 0"),

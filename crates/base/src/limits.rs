@@ -187,8 +187,9 @@ impl Budget {
         self.limits.threads.unwrap_or_else(|| *CORES.get_or_init(cores))
     }
 
-    pub fn has_deadline(&self) -> bool {
-        self.deadline.is_some()
+    /// The time until the deadline, if there is one.
+    pub fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
     }
 
     /// The same budget, but ending after `time` from now at the latest.

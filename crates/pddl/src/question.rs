@@ -131,7 +131,11 @@ impl Wishes {
     pub fn options(&self, method: &Method<Engine>, asker: &Asker) -> Result<Options, Error> {
         let options = method.options(asker)?;
         let least_cost = self.minimize.is_some() || options.engine == Engine::Exact;
-        excludes(("--improve", self.improve), &[("--minimize cost", least_cost)])?;
+        excludes(("--improve", self.improve), &[self.flags()[0], ("--engine exact", least_cost)])?;
+        excludes(
+            ("--from", self.from.is_some()),
+            &[("solving by SAT", options.engine == Engine::Sat)],
+        )?;
         let goes_on = ("--improve or --minimize cost", self.improve || least_cost);
         needs(("--from", self.from.is_some()), goes_on)?;
         self.quality::<(), ()>().check_count().map_err(|fault| format!("--plans: {fault}"))?;

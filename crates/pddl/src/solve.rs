@@ -1,5 +1,8 @@
 //! Grounds a problem, hands it to the planner, and replays the plan that comes back.
 
+use std::cell::Cell;
+use std::time::Duration;
+
 use itertools::Itertools;
 use pegplan_base::limits::{Budget, Stop};
 use pegplan_base::outcome::Ending;
@@ -18,9 +21,11 @@ use super::quality::{Checked, actions_for};
 use super::validate::{Step, validate};
 use super::{Answer, Engine, Options, Plan, Problem, Quality, Reason};
 
+const AT_ONCE: Duration = Duration::from_secs(1);
+
 /// The best plan so far is still to be replayed and shown when a limit has ended the search.
 fn grace() -> Budget {
-    Limits::default().timeout(std::time::Duration::from_millis(100)).start()
+    Limits::default().timeout(Duration::from_millis(100)).start()
 }
 
 impl Problem {
@@ -73,21 +78,22 @@ impl Problem {
                 if least_cost {
                     self.refuse_optimum(&missing)?;
                 }
-                let found = self.search(&task, &missing, quality, options, budget)?;
+                let (found, last) = self.search(&task, &missing, quality, options, budget)?;
                 let is_inexpressible = options.engine == Engine::Sat
                     && found.outcome.stop() == Some(Stop::Incomplete)
                     && Export::new(&task, &options.sat_options().recipe, 0, budget)
                         .is_err_and(|stop| stop == Stop::Incomplete);
                 let during = "encoding recursive derived predicates, which SAT cannot express";
                 let detail = is_inexpressible.then(|| during.into());
-                Answer { detail, ..self.replayed(&task, &missing, found, budget)? }
+                Answer { detail, ..self.replayed(&task, &missing, found, last, budget)? }
             }
         };
         let (paths, max_cost) = (self.paths.clone(), quality.max_cost);
         Ok(Answer { paths, max_cost, grounding_time, elapsed: clock(), ..answer })
     }
 
-    /// Puts `quality` in the terms of the ground task, and solves that.
+    /// Puts `quality` in the terms of the ground task, and solves that. It also gives the last plan
+    /// that was validated on the way, since a limit may leave no time to validate another.
     fn search(
         &self,
         task: &Task,
@@ -95,25 +101,35 @@ impl Problem {
         quality: &Checked,
         options: &Options,
         budget: &Budget,
-    ) -> Result<planning::Answer, Error> {
+    ) -> Result<(planning::Answer, Option<Plan>), Error> {
         let max_cost = match quality.max_cost.map(|most| self.units_within(most)) {
             Some(None) => {
                 let denial = Outcome::Impossible(Reason::max_cost());
-                return Ok(planning::Answer { engine: options.engine, ..denial.into() });
+                return Ok((planning::Answer { engine: options.engine, ..denial.into() }, None));
             }
             units => units.flatten(),
         };
         let first_plan = quality.first_plan.as_ref().map(|it| actions_for(task, it)).transpose()?;
+        let goes_on = quality.improves
+            || quality.plans.is_some()
+            || options.least_cost
+            || options.engine == Engine::Exact;
+        let last = Cell::new(None);
         let tell = |plan: &planning::Plan| {
+            // A plan that came at once is about to be polished, and would be validated for nothing.
+            if !goes_on && quality.on_plan.is_none() && budget.elapsed() < AT_ONCE {
+                return;
+            }
             // A plan that fails here fails again at the end, unless it has been beaten.
-            let plan = self.validated(task, missing, plan, &[budget, &grace()]);
-            quality.on_plan.zip(plan.ok()).inspect(|(tell, plan)| tell(plan));
+            if let Ok(plan) = self.validated(task, missing, plan, None, &[budget, &grace()]) {
+                quality.on_plan.inspect(|tell| tell(&plan));
+                last.set(Some(plan));
+            }
         };
         let show_cost = |units| self.cost_of(units).to_string();
-        let on_plan = quality.on_plan.and(Some(&tell as &dyn Fn(&_)));
-        let quality = quality.in_other_terms(max_cost, first_plan.as_deref(), on_plan);
+        let quality = quality.in_other_terms(max_cost, first_plan.as_deref(), Some(&tell));
         let quality = planning::Quality { show_cost: Some(&show_cost), ..quality };
-        Ok(task.solve_for_within(&quality, options, budget)?)
+        Ok((task.solve_for_within(&quality, options, budget)?, last.take()))
     }
 
     /// An unreachable goal gives a task with no actions.
@@ -161,6 +177,7 @@ impl Problem {
         task: &Task,
         missing: &[MissingCost],
         found: planning::Answer,
+        last: Option<Plan>,
         budget: &Budget,
     ) -> Result<Answer, Error> {
         if let Outcome::Impossible(_) = found.outcome {
@@ -170,13 +187,22 @@ impl Problem {
         let mut plans = Vec::new();
         let all = found.outcome.plan().into_iter().chain(found.plans.iter().skip(1));
         let ended = all.into_iter().try_for_each(|plan| {
-            self.validated(task, missing, plan, &budgets).map(|plan| plans.push(plan))
+            self.validated(task, missing, plan, last.as_ref(), &budgets)
+                .map(|plan| plans.push(plan))
         });
+        if plans.is_empty() {
+            plans.extend(last);
+        }
         let (best, is_whole) = (plans.first().cloned(), ended.is_ok());
         plans.truncate(found.plans.len());
         let outcome = match ended {
             Ok(()) => found.outcome.map(|_| best.expect("there was a plan"), |reason| reason),
-            Err(Error::Stopped(stop)) => Outcome::Unknown { stop, best },
+            Err(Error::Stopped(stop)) => match (best, &found.outcome) {
+                (Some(plan), Outcome::Solved(_)) if found.engine != Engine::Exact => {
+                    Outcome::Solved(plan)
+                }
+                (best, _) => Outcome::Unknown { stop, best },
+            },
             Err(fault) => return Err(fault),
         };
         // An action whose cost is missing could be part of other plans, and of cheaper ones.
@@ -194,16 +220,21 @@ impl Problem {
         })
     }
 
-    /// Replays a plan within the first budget, or else the second.
+    /// Replays a plan within the first budget, or else the second, unless it is the `known` one.
     fn validated(
         &self,
         task: &Task,
         missing: &[MissingCost],
         plan: &planning::Plan,
+        known: Option<&Plan>,
         [budget, grace]: &[&Budget; 2],
     ) -> Result<Plan, Error> {
         let names =
             plan.actions.iter().map(|&action| task.action_name(action).to_owned()).collect_vec();
+        let is_optimal = plan.is_optimal && (missing.is_empty() || plan.cost == 0);
+        if let Some(known) = known.filter(|known| known.steps == names) {
+            return Ok(Plan { is_optimal, ..known.clone() });
+        }
         let steps = names.iter().filter_map(|name| Step::listed(name)).collect_vec();
         let validation = validate(&self.model, &steps, budget)
             .or_else(|stop| validate(&self.model, &steps, grace).or(Err(stop)))?;
@@ -214,7 +245,6 @@ impl Problem {
                 validation.message()
             )));
         }
-        let is_optimal = plan.is_optimal && (missing.is_empty() || plan.cost == 0);
         Ok(Plan { steps: names, cost, has_metric, is_optimal })
     }
 
@@ -300,7 +330,7 @@ impl Domain for Problem {
         if found.outcome.plan().is_some_and(|plan| plan.is_optimal && plan.cost > 0) {
             self.refuse_optimum(&missing)?;
         }
-        self.replayed(&task, &missing, found, budget)
+        self.replayed(&task, &missing, found, None, budget)
     }
 
     fn warnings_of(answer: &Answer) -> Vec<String> {

@@ -13,9 +13,9 @@ use super::work::{MILLISECOND, Work};
 use super::{Answer, Engine, Plan, Quality, SatOptions, Task};
 
 /// SAT's part in `auto`, on the scale of the searches' shares. Its units are slower than theirs on
-/// large formulas, so this comes to about a quarter of the time. It joins after the first few
+/// large formulas, so this comes to about a third of the time. It joins after the first few
 /// milliseconds, in which a search solves most small tasks.
-const SAT_SHARE: Work = 70;
+const SAT_SHARE: Work = 90;
 const SAT_JOINS_AT: Work = 5 * MILLISECOND;
 
 /// The engine and limits for [`Task::solve`].

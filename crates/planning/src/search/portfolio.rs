@@ -36,11 +36,12 @@ pub(super) const SATISFICING: [Method; 7] = [
     method(100, |it| boxed(lazy_greedy(it, false, it.seed))),
     Method {
         joins_at: HEAD_START,
+        tapers_at: 200 * MILLISECOND,
         finder: Finder { is_hasty: true, ..Finder::SEARCH },
         ..method(50, greedy_restarts)
     },
     Method { joins_at: HEAD_START, ..method(100, |it| boxed(bfws(it, |_| 1)?)) },
-    Method { joins_at: 5 * HEAD_START, ..method(25, bfws_restarts) },
+    Method { joins_at: 5 * HEAD_START, tapers_at: 25 * MILLISECOND, ..method(25, bfws_restarts) },
     Method {
         joins_at: 25 * HEAD_START,
         ..method(50, |it| boxed(lazy_greedy(it, false, it.seed).without_relaxed_plans()))
@@ -56,7 +57,7 @@ const EXACT: [Make; 2] =
 const SHORTENING: Make = |it| tightening(it, Shortening::new(&it.space, &it.shared));
 
 const fn method(share: Work, make: Make) -> Method {
-    Method { share, joins_at: 0, finder: Finder::SEARCH, make }
+    Method { share, joins_at: 0, tapers_at: Work::MAX, finder: Finder::SEARCH, make }
 }
 
 const fn endless(share: Work, make: Make) -> Method {
@@ -97,6 +98,8 @@ type Running<'a> = Box<dyn Resumable + Send + 'a>;
 pub(super) struct Method {
     share: Work,
     joins_at: Work,
+    /// Past this much, its work grows only as the square root of what its share would give it.
+    tapers_at: Work,
     finder: Finder,
     make: Make,
 }
@@ -117,6 +120,7 @@ struct Deferred<'a> {
 
 impl Resumable for Deferred<'_> {
     fn advance(&mut self, until: Work) -> Result<Option<Finding>, Halt> {
+        let until = until.min((until as f64 * self.method.tapers_at as f64).sqrt() as Work);
         match &mut self.running {
             Some(running) => running.advance(until),
             None => self.running.insert((self.method.make)(self.analysis)?).advance(until),

@@ -1,5 +1,7 @@
 //! The stages of solving a task: a first plan, a quick polish, and then whatever else was asked for.
 
+use std::time::Duration;
+
 use pegplan_base::limits::{Budget, Stop};
 use pegplan_base::{Outcome, SolverError};
 use pegplan_sat::Halt;
@@ -28,6 +30,8 @@ const LONGEST_TURN_WITH_A_PLAN: Work = 25 * MILLISECOND;
 const FAIR_EXCESS: f64 = 1.5;
 /// Otherwise the other searches go on, for at most so many times as long as it took.
 const LONGEST_SECOND_OPINION: f64 = 8.0;
+/// However well polishing pays, it goes on for at most so much longer than usual.
+const LONGEST_EXTENSION: Work = 200 * MILLISECOND;
 /// A list of plans grows from at most so many, each from a search of its own.
 const MOST_SEEDS: usize = 32;
 
@@ -120,18 +124,21 @@ impl<'a> Stages<'a> {
         }
         self.polish()?;
         if !shared.bounds().has_answer() {
-            self.tighten(&IMPROVING, INFINITE)?;
+            self.tighten(&IMPROVING, INFINITE, None)?;
         }
         if !shared.bounds().has_answer() {
             return Ok(Some(Reason::MaxCost {}));
         }
         if self.aim.least_cost {
-            self.tighten(&OPTIMAL, 0)?;
+            self.tighten(&OPTIMAL, 0, None)?;
+        } else if self.aim.quality.improves {
+            let for_list = shared.budget.time_left().filter(|_| self.list.is_some());
+            match self.tighten(&IMPROVING, 0, for_list.map(|time| time / 4)) {
+                Err(Halt::Stopped(Stop::Memory { .. })) => {}
+                ended => ended?,
+            }
         }
         self.list_plans()?;
-        if self.aim.quality.improves {
-            self.tighten(&IMPROVING, 0)?;
-        }
         Ok(None)
     }
 
@@ -164,7 +171,7 @@ impl<'a> Stages<'a> {
             self.announce();
             return ended.map(|_| None);
         };
-        // What the others found in this round depends on the threads, and so is dropped.
+        // What the others found in this round may depend on the threads, and so is dropped.
         locked(new_dead_ends).take();
         let mut bounds = shared.bounds();
         if bounds.upper() == INFINITE {
@@ -233,14 +240,19 @@ impl<'a> Stages<'a> {
         let usual = MILLISECOND / 2 + (self.analysis.first_work() + grounding as Work) / 4;
         let gain = || 1.0 - shared.bounds().upper() as f64 / first;
         let mut turns = Turns::new(self.members(&POLISHING), LONGEST_TURN_WITH_A_PLAN);
-        while (turns.clock as f64) < usual as f64 * (1.0 + 10.0 * gain())
-            && self.goes_on(&mut turns)?
-        {}
+        let extension = || ((10.0 * gain() * usual as f64) as Work).min(LONGEST_EXTENSION);
+        while turns.clock < usual + extension() && self.goes_on(&mut turns)? {}
         Ok(())
     }
 
-    /// Lets `methods` tighten the bounds until they meet, or a plan costs no more than `enough`.
-    fn tighten(&mut self, methods: &[Method], enough: u64) -> Result<(), Halt> {
+    /// Lets `methods` tighten the bounds until they meet, a plan costs no more than `enough`,
+    /// or only the time that is `reserved` is left.
+    fn tighten(
+        &mut self,
+        methods: &[Method],
+        enough: u64,
+        reserved: Option<Duration>,
+    ) -> Result<(), Halt> {
         let Analysis { space, relaxation, shared, .. } = self.analysis;
         if !self.aim_at(enough) {
             return Ok(());
@@ -257,9 +269,11 @@ impl<'a> Stages<'a> {
         }
         self.adopt(bounds);
         let mut turns = Turns::new(self.members(methods), LONGEST_TURN_WITH_A_PLAN);
-        while !shared.bounds().are_settled() {
+        let has_time =
+            || reserved.is_none_or(|reserved| shared.budget.time_left() > Some(reserved));
+        while !shared.bounds().are_settled() && has_time() {
             // Where the provers have run out of memory, the others can still use the time that is left.
-            if self.aim.least_cost || !shared.budget.has_deadline() {
+            if self.aim.least_cost || shared.budget.time_left().is_none() {
                 turns.can_end()?;
             }
             self.round(&mut turns)?;

@@ -71,15 +71,13 @@ pub(crate) struct Member<'a> {
     pub(super) method: Placed<'a>,
     /// How long its turns have lately taken. The longest begin first, so that threads end together.
     pace: Duration,
-    /// How its turn ended after another member's answer, which it tells at its next turn.
-    late: Option<Judged>,
 }
 
 impl<'a> Member<'a> {
     /// It does `share` work while the clock of the turns goes on by 100, from the time `joins_at`
     /// on that clock. Until then it should have cost nothing.
     pub(crate) fn new(finder: Finder, share: Work, joins_at: Work, method: Placed<'a>) -> Self {
-        Self { finder, share, joins_at, method, pace: Duration::ZERO, late: None }
+        Self { finder, share, joins_at, method, pace: Duration::ZERO }
     }
 }
 
@@ -110,8 +108,9 @@ impl<'a> Turns<'a> {
         self.members.retain(|member| !member.finder.is_hasty);
     }
 
-    /// Gives each member a turn. If several find an answer, it is that of the first in the list,
-    /// and it depends on the threads whether those after it have had their turn.
+    /// Gives each member a turn. A hasty member's answer counts only if no other has one, and the
+    /// turns can go on after it. Otherwise the first in the list answers, and it depends on the
+    /// threads whether those after it have had their turn.
     pub(crate) fn round(&mut self, budget: &Budget) -> Result<Option<(Finding, Finder)>, Halt> {
         if self.members.is_empty() {
             return Err(self.last_stop.into());
@@ -122,13 +121,12 @@ impl<'a> Turns<'a> {
         let threads = if turn < SHORTEST_ON_THREADS { 1 } else { budget.threads() };
         let ends = take_turns(&mut self.members, self.clock, threads);
         let (mut found, mut halt) = (None, None);
-        for (mut member, judged) in std::mem::take(&mut self.members).into_iter().zip(ends) {
+        for (member, judged) in std::mem::take(&mut self.members).into_iter().zip(ends) {
             match judged {
-                _ if found.is_some() => {
-                    member.late = Some(judged);
-                    self.members.push(member);
+                ControlFlow::Break(Ok(finding)) if !member.finder.is_hasty => {
+                    return Ok(Some((finding, member.finder)));
                 }
-                ControlFlow::Break(Ok(finding)) => found = Some((finding, member.finder)),
+                ControlFlow::Break(Ok(finding)) => found = found.or(Some((finding, member.finder))),
                 ControlFlow::Break(Err(first)) => halt = halt.or(Some(first)),
                 ControlFlow::Continue(None) => self.members.push(member),
                 ControlFlow::Continue(Some(Stop::Incomplete)) => {}
@@ -155,6 +153,7 @@ fn judged(ended: Result<Option<Finding>, Halt>) -> Judged {
 /// One member's turn, at its place in the list.
 struct Turn<'t, M: ?Sized> {
     place: usize,
+    is_hasty: bool,
     until: Work,
     method: &'t mut M,
     pace: &'t mut Duration,
@@ -169,7 +168,7 @@ impl<M: Resumable + ?Sized> Turn<'_, M> {
         let began = Instant::now();
         *self.judged = judged(self.method.advance(self.until));
         *self.pace = *self.pace / 2 + began.elapsed();
-        if self.judged.is_break() {
+        if self.judged.is_break() && !self.is_hasty {
             first_to_end.fetch_min(self.place, Ordering::Relaxed);
         }
     }
@@ -179,17 +178,16 @@ fn take_turns(members: &mut [Member], clock: Work, threads: usize) -> Vec<Judged
     let mut ends: Vec<_> = members.iter().map(|_| ControlFlow::Continue(None)).collect();
     let (mut here, mut anywhere) = (Vec::new(), Vec::new());
     for (place, (member, judged)) in members.iter_mut().zip(&mut ends).enumerate() {
-        let Member { share, joins_at, method, pace, late, .. } = member;
-        if let Some(ended) = late.take().filter(|it| !matches!(it, ControlFlow::Continue(None))) {
-            *judged = ended;
-            continue;
-        }
+        let Member { finder: Finder { is_hasty, .. }, share, joins_at, method, pace } = member;
+        let is_hasty = *is_hasty;
         let until = clock.saturating_sub(*joins_at) / 100 * *share;
         match method {
             Placed::Anywhere(it) => {
-                anywhere.push(Turn { place, until, method: &mut **it, pace, judged });
+                anywhere.push(Turn { place, is_hasty, until, method: &mut **it, pace, judged });
             }
-            Placed::Here(it) => here.push(Turn { place, until, method: &mut **it, pace, judged }),
+            Placed::Here(it) => {
+                here.push(Turn { place, is_hasty, until, method: &mut **it, pace, judged })
+            }
         }
     }
     let first_to_end = &AtomicUsize::new(usize::MAX);

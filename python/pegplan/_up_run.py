@@ -254,7 +254,7 @@ def _plain(number: Number | None) -> float | None:
 
 
 def _status(reply: Reply, *, is_optimal: bool) -> Any:
-    if reply.status == "better":
+    if reply["status"] == "better":
         return Status.INTERMEDIATE
     if reply.status == "impossible" and not reply.get("unconfirmed"):
         return Status.UNSOLVABLE_PROVEN

@@ -17,7 +17,7 @@ from unified_planning.plans import SequentialPlan
 from unified_planning.test.examples import get_example_problems
 
 import pegplan.up
-from pegplan import InputError
+from pegplan import InputError, _up_run
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "pddl"
 
@@ -264,7 +264,7 @@ def test_defaults_are_neither_listed_nor_stored(monkeypatch):
         sizes.append(sum(map(len, texts)))
         return pegplan.solve_pddl(*texts, **options)
 
-    monkeypatch.setattr(pegplan.up, "solve_pddl", measured)
+    monkeypatch.setattr(_up_run, "solve_pddl", measured)
     result = pegplan.up.OptimalPlanner().solve(problem)
     assert (result.status, result.metrics["cost"]) == (Status.SOLVED_OPTIMALLY, "798")
     assert len(problem.explicit_initial_values) == 400
@@ -274,7 +274,8 @@ def test_defaults_are_neither_listed_nor_stored(monkeypatch):
 @pytest.mark.parametrize(("params", "timeout"), [({}, 50), ({"timeout": "50"}, None)])
 def test_the_timeout_covers_the_handover(monkeypatch, params, timeout):
     problem, clock = line(100), itertools.count()
-    monkeypatch.setattr(pegplan.up, "monotonic", lambda: next(clock))
+    for module in pegplan.up, _up_run:
+        monkeypatch.setattr(module, "monotonic", lambda: next(clock))
     assert solved(problem, params=params, timeout=timeout).status == Status.TIMEOUT
     assert next(clock) == 51
 

@@ -85,9 +85,9 @@ pub(super) const IMPROVING: [Method; 6] = [
 pub(super) const OPTIMAL: [Method; 5] = [
     method(100, EXACT[0]),
     method(100, EXACT[1]),
-    endless(15, |it| replanning(it, 2)),
-    endless(5, |it| tightening(it, Multistart::new(it))),
-    endless(5, SHORTENING),
+    endless(8, |it| replanning(it, 2)),
+    endless(2, |it| tightening(it, Multistart::new(it))),
+    endless(2, SHORTENING),
 ];
 
 type Make = for<'a> fn(&'a Analysis<'a>) -> Result<Running<'a>, Stop>;

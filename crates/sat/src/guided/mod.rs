@@ -3,7 +3,7 @@
 //! It exists because planning at competition size needs three things that neither varisat nor
 //! batsat offers: decisions that work back from the goal, a search that pauses and resumes at no
 //! cost, and questions about a prefix of the formula that leave the rest of it alone. With those,
-//! one copy of a long formula serves many horizons at once. `docs/measurements.md` has the gain.
+//! one copy of a long formula serves many horizons at once.
 //!
 //! Stretches between restarts in which the [`Guide`] decides take turns with stretches in which the
 //! most active variable gets the value that it last had. Both learn into the same clauses.

@@ -25,6 +25,10 @@ impl Instant {
         Self::now() - *self
     }
 
+    pub fn saturating_duration_since(&self, earlier: Self) -> Duration {
+        *self - earlier
+    }
+
     pub fn checked_add(&self, time: Duration) -> Option<Self> {
         self.0.checked_add(time).map(Self)
     }

@@ -103,7 +103,7 @@ impl Problem {
         self.check_source(Source::read(plan, budget)?, budget)
     }
 
-    fn check_source(&self, plan: Source, budget: &Budget) -> Result<Validation, Error> {
+    pub(crate) fn check_source(&self, plan: Source, budget: &Budget) -> Result<Validation, Error> {
         Ok(validate(&self.model, &read_steps(plan, &self.model, budget)?, budget)?)
     }
 }

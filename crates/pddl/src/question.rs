@@ -188,7 +188,7 @@ impl Solve {
         let problem = self.statement.problem(asker, &budget)?;
         match plan {
             GivenPlan::File(path) => problem.check_file(path, &budget),
-            GivenPlan::Lines(lines) => problem.check(&lines.join("\n"), &asker.limits(NO_TIMEOUT)),
+            GivenPlan::Lines(_) => problem.check_source(plan.source(&budget)?, &budget),
         }
     }
 

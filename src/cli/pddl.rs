@@ -69,8 +69,10 @@ pub(crate) fn run(args: &PddlArgs, session: &mut Session) -> Result<Exit, Failur
     if args.export.is_given() {
         return export(args, session);
     }
-    let [minimizes, improves, ..] = args.question.wishes.flags().map(|flag| flag.1);
-    let file = args.planfile.as_ref().filter(|it| is_replaceable(it) && (minimizes || improves));
+    let [_, (_, improves), ..] = args.question.wishes.flags();
+    let minimizes =
+        || session.asking(|asker| args.question.options(asker)).is_ok_and(|it| it.least_cost);
+    let file = args.planfile.as_ref().filter(|it| is_replaceable(it) && (improves || minimizes()));
     let has_failed = Cell::new(false);
     let keep = |plan: BetterPlan| {
         let Some(path) = file else { return };

@@ -111,11 +111,17 @@ fn flags_that_do_not_fit_are_refused() {
 
 #[test]
 fn the_plan_file_holds_a_plan_while_the_search_goes_on() {
+    ["--improve", "--minimize=cost", "--engine=exact"]
+        .into_iter()
+        .for_each(kill_once_there_is_a_plan);
+}
+
+fn kill_once_there_is_a_plan(flag: &str) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("best.plan");
     let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_plan"));
     command.args(["pddl", "examples/pddl/warehouse/domain.pddl", WAREHOUSE]).arg(&path);
-    let mut child = command.args(["--improve", "--timeout", "0"]).spawn().unwrap();
+    let mut child = command.args([flag, "--timeout", "0"]).spawn().unwrap();
     while !path.exists() {
         assert_eq!(child.try_wait().unwrap(), None);
         std::thread::sleep(std::time::Duration::from_millis(10));

@@ -1,6 +1,6 @@
 //! Plans for problems written in PDDL, and checks plans from any planner.
 //!
-//! It reads the classical part of PDDL 2.2 with the action costs of 3.1. Every plan is replayed on
+//! It reads PDDL 2.2, with the action costs and object fluents of 3.1. Every plan is replayed on
 //! the problem as it was written before it is returned.
 //!
 //! ```

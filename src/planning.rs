@@ -1,4 +1,4 @@
-//! A planner for any problem that can be stated as true-or-false facts and actions.
+//! A planner for any problem that can be stated as facts, numbers and actions.
 //!
 //! Pose a [`Task`] and [`solve`](Task::solve) it. The built-in puzzles plan by SAT in the same way.
 //! For an encoding of your own, implement [`StepEncoding`].
@@ -17,9 +17,28 @@
 //! assert_eq!((plan.actions(), plan.cost()), (&[take, unlock][..], 3));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! A numeric fluent has a number as its value. A comparison of fluents is a fact like any other.
+//!
+//! ```
+//! use pegplan::planning::{Options, Relation, Task, Update};
+//!
+//! let mut task = Task::builder("savings");
+//! let money = task.fluent("money", 1);
+//! let is_poor = task.compare(money, Relation::Below, 10);
+//! task.action("earn").updates([Update::increase(money, 1)]);
+//! task.action("double").needs([is_poor]).updates([Update::assign(money, money * 2)]);
+//! let is_enough = task.compare(money, Relation::Equal, 17);
+//! task.goal([is_enough]);
+//!
+//! let answer = task.build()?.solve(&Options::default().least_cost(true))?;
+//! assert_eq!(answer.outcome().plan().expect("it can be saved").cost(), 5);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 pub use pegplan_planning::{
-    Action, ActionBuilder, ActionId, Answer, Condition, Encoder, Engine, FactId, Goal, InvalidPlan,
-    Options, Plan, Quality, QualityOf, Reason, State, StepEncoding, Task, TaskBuilder, TaskError,
+    Action, ActionBuilder, ActionId, Answer, Condition, Encoder, Engine, Expression, FactId,
+    FluentId, Goal, InvalidPlan, Number, Options, Plan, Quality, QualityOf, Reason, Relation,
+    State, StepEncoding, Task, TaskBuilder, TaskError, Update,
 };
 pub use pegplan_sat::Lit;

@@ -21,7 +21,7 @@ use super::shared::files::{self, Output};
 use super::shared::session::{NO_TIMEOUT, Session};
 
 const EXAMPLES: &str = "\
-It reads STRIPS, types, ADL, derived predicates and action costs, and prints a competition plan file.
+It reads STRIPS, types, ADL, derived predicates, numbers and metrics, and prints a competition plan file.
 
 Examples:
   plan pddl domain.pddl problem.pddl             A plan, or a proof that there is none

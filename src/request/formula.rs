@@ -52,7 +52,8 @@ pub(crate) fn ground(asker: &Asker, request: &str, is_posed: bool) -> Result<Str
         keys.subject = format!("ground for {}", P::NAME);
         asker.with_keys(keys, |Ground::<P> { statement }, asker| {
             let instance = P::stated(&statement, asker)?.bounded(None, drop);
-            let text = instance.exported_task(&asker.budget(NO_TIMEOUT), asker.warn)?.to_json();
+            let task = instance.exported_task(&asker.budget(NO_TIMEOUT), asker.warn)?;
+            let text = task.obstacle_to_facts().map_or_else(|| Ok(task.to_json()), Err)?;
             Ok(asker.can_hold(text.len()).map(|()| text)?)
         })
     }
@@ -72,15 +73,13 @@ fn write<P: Puzzle>(mut keys: Keys, asker: &Asker) -> Result<Written, Error> {
         let recipe = &options.sat_options().recipe;
         let instance = P::stated(&statement, asker)?.bounded(None, drop);
         let task = instance.exported_task(&budget, asker.warn)?;
+        task.obstacle_to_sat().map_or(Ok(()), Err)?;
         let horizon = method.steps.or(recipe.steps.complete_horizon(&task));
         let horizon =
             horizon.ok_or("no horizon is known to cover every plan here; give one as steps")?;
         let shuffle = (asker.seed != 0).then_some(asker.seed);
         let options = ExportOptions { annotate, shuffle, ..ExportOptions::default() };
-        let export = match Export::with(options, &task, recipe, horizon, &budget) {
-            Err(Stop::Incomplete) => Err("no encoding can state derived facts that are recursive")?,
-            built => built?,
-        };
+        let export = Export::with(options, &task, recipe, horizon, &budget)?;
         let mut text = Vec::new();
         export.write(&instance, &mut text).expect("memory takes every write");
         asker.can_hold(text.len())?;

@@ -14,8 +14,8 @@ use pegplan_pddl::question::{GivenPlan, Wishes};
 use pegplan_pddl::{Listed, PlanRecord};
 use pegplan_planning as planning;
 use pegplan_planning::{
-    ActionId, Answer, CnfFile, Condition, Domain, Engine, EngineChoice, Instance, Options, Plan,
-    Quality, Task,
+    ActionId, Answer, CnfFile, Condition, Domain, Engine, EngineChoice, Expression, FluentId,
+    Instance, Number, Options, Plan, Quality, Relation, Task, Update,
 };
 use pegplan_question::{Ask, Asker, Method, Puzzle, Question, Reply, json};
 use serde::{Deserialize, Serialize};
@@ -27,12 +27,50 @@ type Literal = NonZeroIsize;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct TaskKeys {
     name: String,
-    /// Each with its value at the start, which a derived fact lacks.
-    facts: Vec<(String, Option<bool>)>,
+    /// Each with its value at the start, if it has one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    fluents: Vec<(String, Option<String>)>,
+    facts: Vec<FactKeys>,
     actions: Vec<ActionKeys>,
     rules: Vec<(Literal, Vec<Literal>)>,
     goal: Vec<Literal>,
     groups: Vec<Vec<Literal>>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(untagged)]
+enum FactKeys {
+    /// A name, and the value at the start, which a derived fact lacks.
+    Named(String, Option<bool>),
+    Compared(Postfix, String, Postfix),
+}
+
+/// An expression in postfix: a fluent is its number from 0, and a number or an operator is text.
+type Postfix = Vec<serde_json::Value>;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct UpdateKeys {
+    when: Vec<Literal>,
+    fluent: usize,
+    assigns: bool,
+    value: Postfix,
+}
+
+fn expression(postfix: &Postfix) -> Result<Expression, String> {
+    let mut stack: Vec<Expression> = Vec::new();
+    for item in postfix {
+        let mut operands = || stack.pop().zip(stack.pop()).ok_or("an operator lacks its operands");
+        let next = match (item.as_str().unwrap_or_default(), item.as_u64()) {
+            (_, Some(fluent)) => FluentId::new(fluent as usize).into(),
+            ("+", _) => operands().map(|(right, left)| left + right)?,
+            ("-", _) => operands().map(|(right, left)| left - right)?,
+            ("*", _) => operands().map(|(right, left)| left * right)?,
+            ("/", _) => operands().map(|(right, left)| left / right)?,
+            (number, _) => number.parse::<Number>()?.into(),
+        };
+        stack.push(next);
+    }
+    stack.pop().ok_or_else(|| "an expression is empty".into())
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -42,17 +80,26 @@ struct ActionKeys {
     effects: Vec<Literal>,
     /// Conditions, and the effects that it has where they hold.
     when: Vec<[Vec<Literal>; 2]>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    updates: Vec<UpdateKeys>,
     cost: u64,
 }
 
 impl TaskKeys {
     fn build(&self) -> Result<Task, String> {
         let mut task = Task::builder(&self.name);
-        let facts = self.facts.iter().map(|(name, at_start)| match *at_start {
-            Some(value) => task.fact(name, value),
-            None => task.derived_fact(name),
+        for (name, at_start) in &self.fluents {
+            task.fluent_from(name, at_start.as_deref().map(str::parse).transpose()?);
+        }
+        let facts = self.facts.iter().map(|keys| match keys {
+            FactKeys::Named(name, Some(value)) => Ok(task.fact(name, *value)),
+            FactKeys::Named(name, None) => Ok(task.derived_fact(name)),
+            FactKeys::Compared(left, sign, right) => {
+                let relation = Relation::named(sign).ok_or("no such comparison")?;
+                Ok(task.compare(expression(left)?, relation, expression(right)?))
+            }
         });
-        let facts = facts.collect_vec();
+        let facts = facts.collect::<Result<Vec<_>, String>>()?;
         let condition = |literal: &Literal| {
             let fact = facts.get(literal.unsigned_abs().get() - 1).ok_or("no such fact")?;
             Ok::<_, &str>(fact.is(literal.is_positive()))
@@ -64,6 +111,11 @@ impl TaskKeys {
             action = action.brings_about(all(&keys.effects)?);
             for [conditions, effects] in &keys.when {
                 action = action.when(all(conditions)?, all(effects)?);
+            }
+            for UpdateKeys { when, fluent, assigns, value } in &keys.updates {
+                let update = if *assigns { Update::assign } else { Update::increase };
+                let update = update(FluentId::new(*fluent), expression(value)?);
+                action = action.updates([update.when(all(when)?)]);
             }
         }
         for (fact, conditions) in &self.rules {
@@ -135,6 +187,7 @@ impl Reply for SolveReply {
             reason,
             stopped,
             message: (reason.map(|reason| format!("No plan. {reason}")))
+                .or(answer.obstacle.as_ref().map(|why| format!("Gave up: {why}.")))
                 .or(stopped.map(|stop| format!("Gave up: {stop}."))),
             unconfirmed: answer.is_unconfirmed(),
             engine: answer.engine().name(),
@@ -150,7 +203,7 @@ impl Instance for PosedTask {
     }
 
     fn task(&self, budget: &Budget) -> Result<Task, Stop> {
-        budget.check().map(|()| self.built().clone())
+        budget.check().and_then(|()| self.built().clone().into_finite(budget))
     }
 
     fn can_beat(&self, plan: Option<&Plan>, budget: &Budget) -> Result<bool, Stop> {
@@ -203,7 +256,7 @@ impl Question for Solve {
         let first_plan = self.wishes.from.as_ref().map(|plan| task.actions_of(plan)).transpose()?;
         let tell = |plan: &Plan| asker.tell_of_plan("", &task.listed(plan));
         let (first_plan, on_plan) = (first_plan.as_deref(), asker.on_plan.and(Some(&tell as _)));
-        let quality = Quality { first_plan, on_plan, ..self.wishes.quality_of_task() };
+        let quality = Quality { first_plan, on_plan, ..self.wishes.quality_of_task()? };
         let answer = task.built().solve_for(&quality, &options)?;
         Ok(SolveReply { task, answer, elapsed: budget.elapsed() })
     }

@@ -133,7 +133,7 @@ export interface Reply {
   [key: string]: unknown;
 }
 
-export type Stop = { kind: "time" | "cancelled" | "incomplete" } | { kind: "memory"; needed: number };
+export type Stop = { kind: "time" | "cancelled" | "incomplete" | "overflow" } | { kind: "memory"; needed: number };
 
 /** A limit was reached, perhaps before there was anything to show. */
 export interface Stopped extends Reply {

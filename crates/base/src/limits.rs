@@ -286,6 +286,9 @@ pub enum Stop {
     /// An outside solver said "unsatisfiable", which the planner's own search could not confirm.
     #[error("the solver says unsatisfiable, but the planner's own search could not confirm it")]
     Unconfirmed,
+    /// A number grew too long to compute with exactly.
+    #[error("a number grew past the limit of about 2,400 digits")]
+    Overflow,
 }
 
 /// A size as `--memory` reads it, rounded up so that passing it back is enough.

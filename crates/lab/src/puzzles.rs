@@ -60,7 +60,7 @@ fn on_task(case: &Case, engine: &str, seed: u64) -> Result<Search, String> {
     let instance = case.instance.clone();
     Ok(Box::new(move |limits| {
         let budget = limits.start();
-        let task = match instance.task(&budget) {
+        let task = match instance.numeric_task(&budget) {
             Ok(task) => task,
             Err(stop) => return Ok(stop.into()),
         };

@@ -136,6 +136,7 @@ impl Run {
                 Stop::Time => Measure::Seconds.cause(),
                 Stop::Memory { .. } => "memory",
                 Stop::Unconfirmed => "unconfirmed",
+                Stop::Overflow => "overflow",
                 Stop::Incomplete if has_used_conflicts => Measure::Conflicts.cause(),
                 _ => "incomplete",
             }),

@@ -5,10 +5,9 @@ use std::time::Duration;
 
 use pegplan_base::text::seconds;
 use pegplan_base::{Outcome, Status, Stop};
-use pegplan_planning::{Engine, EngineChoice, FormulaSize, Reason};
+use pegplan_planning::{Engine, EngineChoice, FormulaSize, Number, Reason};
 use serde::Serialize;
 
-use super::cost::Cost;
 use super::problem::Paths;
 
 /// The value of the key `domain`.
@@ -20,8 +19,9 @@ pub(super) const FORMAT: u64 = 1;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Plan {
     pub(super) steps: Vec<String>,
-    pub(super) cost: Cost,
+    pub(super) cost: Number,
     pub(super) has_metric: bool,
+    pub(super) maximizes: bool,
     pub(super) is_optimal: bool,
 }
 
@@ -36,13 +36,18 @@ impl Plan {
         self.cost.to_f64()
     }
 
-    /// Whether it is proved that no plan costs less.
+    /// Whether it is proved that no plan costs less, or has a higher metric if that is to be maximised.
     pub fn is_optimal(&self) -> bool {
         self.is_optimal
     }
 
-    pub(super) fn listed(&self) -> Listed<'_, Cost> {
-        Listed { plan: self.steps.iter().map(String::as_str).collect(), cost: self.cost }
+    /// Its cost as something to minimise.
+    pub(super) fn loss(&self) -> Number {
+        if self.maximizes { -&self.cost } else { self.cost.clone() }
+    }
+
+    pub(super) fn listed(&self) -> Listed<'_, Number> {
+        Listed { plan: self.steps.iter().map(String::as_str).collect(), cost: self.cost.clone() }
     }
 }
 
@@ -50,7 +55,7 @@ impl fmt::Display for Plan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.steps.iter().try_for_each(|step| writeln!(f, "{step}"))?;
         let kind = if self.has_metric { "general" } else { "unit" };
-        writeln!(f, "; cost = {} ({kind} cost)", self.cost)
+        writeln!(f, "; cost = {} ({kind} cost)", self.cost.to_decimal())
     }
 }
 
@@ -59,12 +64,15 @@ impl fmt::Display for Plan {
 pub struct Answer {
     pub(super) outcome: Outcome<Plan, Reason>,
     pub(super) engine: Engine,
-    pub(super) lower_bound: Option<Cost>,
-    pub(super) max_cost: Option<Cost>,
+    pub(super) lower_bound: Option<Number>,
+    pub(super) max_cost: Option<Number>,
     pub(super) plans: Vec<Plan>,
+    /// The search's costs for these plans are their true ones, so its proofs about them hold.
+    pub(super) is_ranked: bool,
     pub(super) has_every_plan: bool,
     pub(super) is_unconfirmed: bool,
-    /// What the grounder has to say of an unreachable goal, or of where a limit stopped it.
+    /// What the grounder has to say of an unreachable goal, or of where a limit stopped it; or
+    /// why a method is incomplete.
     pub(super) detail: Option<String>,
     pub(super) warnings: Vec<String>,
     /// The facts and the actions of the ground task, if it came to one.
@@ -112,7 +120,7 @@ pub struct Listed<'a, C> {
 #[derive(Serialize)]
 struct Record<'a> {
     #[serde(flatten)]
-    found: PlanRecord<'a, Cost>,
+    found: PlanRecord<'a, Number>,
     facts: Option<usize>,
     actions: Option<usize>,
     ground_seconds: f64,
@@ -132,6 +140,7 @@ impl Answer {
             lower_bound: None,
             max_cost: None,
             plans: Vec::new(),
+            is_ranked: true,
             has_every_plan: false,
             is_unconfirmed: false,
             detail: None,
@@ -156,7 +165,7 @@ impl Answer {
 
     /// No plan costs less than this. It is given where a cheaper or the cheapest plan was asked for.
     pub fn lower_bound(&self) -> Option<f64> {
-        self.lower_bound.map(Cost::to_f64)
+        self.lower_bound.as_ref().map(Number::to_f64)
     }
 
     /// The plans, cheapest first, if several were asked for.
@@ -168,13 +177,15 @@ impl Answer {
     #[doc(hidden)]
     pub fn assurances(&self) -> Vec<String> {
         let Outcome::Solved(plan) = &self.outcome else { return Vec::new() };
-        let bound = self.lower_bound.filter(|&bound| bound > Cost::default());
+        let bound = self.lower_bound.as_ref().filter(|bound| bound.sign().is_ne());
         let least = match (plan.is_optimal, self.plans.len()) {
+            (true, _) if plan.maximizes => Some("No plan has a higher metric.".into()),
             (true, 0 | 1) => Some("No plan costs less.".into()),
             (true, _) => Some("No plan costs less than the first.".into()),
             _ => bound.map(|bound| format!("No plan costs less than {bound}.")),
         };
-        let within = self.max_cost.map(|most| format!(" for at most {most}")).unwrap_or_default();
+        let within =
+            self.max_cost.as_ref().map(|most| format!(" for at most {most}")).unwrap_or_default();
         let all =
             format!("Any other plan{within} only reorders one of these, or adds needless steps.");
         least.into_iter().chain(self.has_every_plan.then_some(all)).collect()
@@ -203,12 +214,15 @@ impl Answer {
             (Outcome::Solved(_), _) => return None,
             (Outcome::Impossible(_), Some(detail)) => format!("No plan. {detail}"),
             (Outcome::Impossible(Reason::MaxCost { .. }), _) => {
-                format!("No plan costs {} or less.", self.max_cost.unwrap_or_default())
+                format!("No plan costs {} or less.", self.max_cost.clone().unwrap_or_default())
             }
             (Outcome::Impossible(reason), None) => format!("No plan. {reason}"),
+            (Outcome::Unknown { stop: Stop::Incomplete, .. }, Some(why)) => {
+                format!("Gave up: {why}.")
+            }
             (Outcome::Unknown { stop, .. }, detail) => {
                 let during = detail.as_ref().map(|it| format!(" while {it}")).unwrap_or_default();
-                let bound = self.lower_bound.filter(|&bound| bound > Cost::default());
+                let bound = self.lower_bound.as_ref().filter(|bound| bound.sign().is_ne());
                 let bound = bound.map(|it| format!(" No plan costs less than {it}."));
                 format!("Gave up{during}: {}.{}", advice(*stop), bound.unwrap_or_default())
             }
@@ -223,10 +237,10 @@ impl Answer {
             status: self.outcome.status(),
             plan: plan.map(|plan| plan.listed().plan),
             length: plan.map(|plan| plan.steps.len()),
-            cost: plan.map(|plan| plan.cost),
+            cost: plan.map(|plan| plan.cost.clone()),
             optimal: matches!(&self.outcome, Outcome::Solved(plan) if plan.is_optimal),
-            lower_bound: self.lower_bound,
-            max_cost: self.max_cost,
+            lower_bound: self.lower_bound.clone(),
+            max_cost: self.max_cost.clone(),
             plans: self.plans.iter().map(Plan::listed).collect(),
             reason: self.outcome.reason(),
             stopped: self.outcome.stop(),

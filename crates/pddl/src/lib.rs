@@ -4,15 +4,16 @@
 
 mod answer;
 mod brackets;
-mod cost;
 mod files;
 mod ground;
+mod instance;
 mod keys;
 mod model;
 mod parse;
 mod problem;
 mod quality;
 pub mod question;
+mod refine;
 mod solve;
 mod source;
 mod spelling;

@@ -1,7 +1,7 @@
 //! A problem that has been read together with its domain.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use pegplan_base::limits::Budget;
@@ -9,6 +9,7 @@ use pegplan_base::{Error, Limits};
 use serde::{Deserialize, Serialize};
 
 use super::files;
+use super::ground::Objective;
 use super::model::Model;
 use super::parse::{Slips, parse};
 use super::source::Source;
@@ -25,6 +26,8 @@ pub struct Problem {
     /// The domain and the problem.
     pub(super) sources: [Arc<Source>; 2],
     pub(super) reading_time: Duration,
+    /// What the costs of its exported task stand for, once that has been made.
+    pub(super) objective: Arc<OnceLock<Objective>>,
 }
 
 /// The keys by which answers, suites and formulas name a problem.
@@ -84,7 +87,8 @@ impl Problem {
     ) -> Result<Self, Error> {
         let (model, slips) = parse(&sources[0], &sources[1], budget)?;
         let reading_time = budget.elapsed() - before;
-        Ok(Self { model: model.into(), slips: slips.into(), paths, sources, reading_time })
+        let (model, slips, objective) = (model.into(), slips.into(), Arc::default());
+        Ok(Self { model, slips, paths, sources, reading_time, objective })
     }
 
     /// What was accepted but may be a slip, each with its place. What only grounding shows is in

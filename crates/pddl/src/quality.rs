@@ -2,10 +2,9 @@
 
 use pegplan_base::Error;
 use pegplan_base::limits::Budget;
-use pegplan_planning::{ActionId, QualityOf, Task};
+use pegplan_planning::{ActionId, Number, QualityOf, Task};
 use rustc_hash::FxHashMap;
 
-use super::cost::Cost;
 use super::source::Source;
 use super::validate::{Step, read_steps, validate};
 use super::{Plan, Problem};
@@ -15,7 +14,7 @@ use super::{Plan, Problem};
 pub type Quality<'a> = QualityOf<'a, f64, &'a str, Plan>;
 
 /// The same with an exact cost, and with steps that are known to be a plan.
-pub(super) type Checked<'a> = QualityOf<'a, Cost, Vec<Step>, Plan>;
+pub(super) type Checked<'a> = QualityOf<'a, Number, Vec<Step>, Plan>;
 
 impl Problem {
     pub(super) fn checked<'a>(
@@ -23,7 +22,8 @@ impl Problem {
         quality: &Quality<'a>,
         budget: &Budget,
     ) -> Result<Checked<'a>, Error> {
-        let max_cost = quality.max_cost.map(|cost| Cost::parse(&cost.to_string())).transpose()?;
+        let max_cost =
+            quality.max_cost.map(|cost| cost.to_string().parse::<Number>()).transpose()?;
         let source = quality.first_plan.map(|text| Source::of_text("plan", text)).transpose()?;
         let first_plan = source.map(|source| self.plan_in(source, budget)).transpose()?;
         Ok(quality.in_other_terms(max_cost, first_plan, quality.on_plan))
@@ -41,12 +41,6 @@ impl Problem {
             }
         }
     }
-
-    /// The most that a plan's actions may cost in the ground task, if it may have any cost at all.
-    pub(super) fn units_within(&self, most: Cost) -> Option<u64> {
-        let left = most.minus(self.model.initial_cost.unwrap_or_default())?;
-        Some(left.in_units(self.model.cost_unit))
-    }
 }
 
 /// The actions for the steps of a valid plan, without those that cannot help to reach the goal.
@@ -61,7 +55,7 @@ pub(super) fn actions_for(task: &Task, steps: &[Step]) -> Result<Vec<ActionId>, 
     let actions = steps.iter().filter_map(|step| {
         let mut copies = copies[&step.to_string()].iter().map(|&id| task.action(id));
         let action = copies.find(|action| state.holds_all(action.preconditions()))?;
-        state = action.successor(&state);
+        state = action.taken(&state).ok()?.0;
         Some(action.id())
     });
     let actions: Vec<_> = actions.collect();

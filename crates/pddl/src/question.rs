@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use pegplan_base::Error;
 use pegplan_base::limits::{Budget, NO_TIMEOUT};
 use pegplan_base::storage::is_standard_stream;
-use pegplan_planning::{Domain, QualityOf};
+use pegplan_planning::{Domain, Number, QualityOf};
 use pegplan_question::values::{self, Choice};
 use pegplan_question::{Ask, Asker, Flag, Method, Puzzle, Question, Reply, excludes, json, needs};
 use serde::{Deserialize, Deserializer};
 
 use crate::keys::ProblemKeys;
 use crate::source::Source;
-use crate::{Answer, Engine, Options, Plan, Problem, Validation, cost};
+use crate::{Answer, Engine, Options, Plan, Problem, Validation};
 
 /// The two files, as a command line names them, or the keys of a request.
 #[cfg_attr(feature = "cli", derive(clap::Args))]
@@ -91,7 +91,7 @@ impl Choice for Cost {
 #[derive(Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 pub struct Wishes {
-    /// Find the cheapest plan, and prove it so
+    /// Find the best plan by the problem's metric, and prove it so
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Better plans", ignore_case = true, value_name = "WHAT", value_parser = Cost::flag()))]
     #[serde(deserialize_with = "values::choice")]
     minimize: Option<Cost>,
@@ -103,17 +103,17 @@ pub struct Wishes {
     #[serde(deserialize_with = "GivenPlan::of_key")]
     pub from: Option<GivenPlan>,
     /// Take only a plan that costs at most this, or prove that there is none
-    #[cfg_attr(feature = "cli", arg(long, help_heading = "Better plans", value_name = "COST", value_parser = cost::Cost::parse, allow_negative_numbers = true))]
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Better plans", value_name = "COST", value_parser = str::parse::<Number>, allow_negative_numbers = true))]
     #[serde(deserialize_with = "cost_of_key")]
-    max_cost: Option<cost::Cost>,
+    max_cost: Option<Number>,
     /// List up to so many plans, none a reordering of another; they go to PLANFILE.1, PLANFILE.2...
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Better plans", value_name = "K", value_parser = pegplan_base::units::positive, allow_negative_numbers = true))]
     #[serde(deserialize_with = "values::positive")]
     plans: Option<usize>,
 }
 
-fn cost_of_key<'de, D: Deserializer<'de>>(key: D) -> values::Read<'de, cost::Cost, D> {
-    values::parsed(key, cost::Cost::parse)
+fn cost_of_key<'de, D: Deserializer<'de>>(key: D) -> values::Read<'de, Number, D> {
+    values::parsed(key, str::parse::<Number>)
 }
 
 impl Wishes {
@@ -130,7 +130,7 @@ impl Wishes {
 
     pub fn options(&self, method: &Method<Engine>, asker: &Asker) -> Result<Options, Error> {
         let options = method.options(asker)?;
-        let least_cost = self.minimize.is_some() || options.engine == Engine::Exact;
+        let least_cost = self.minimize.is_some() || options.proves_least_cost();
         excludes(("--improve", self.improve), &[self.flags()[0], ("--engine exact", least_cost)])?;
         excludes(
             ("--from", self.from.is_some()),
@@ -143,15 +143,18 @@ impl Wishes {
     }
 
     /// What it asks for, but for the plan to start from.
-    fn quality<'a, S, P>(&self) -> QualityOf<'a, cost::Cost, S, P> {
-        let Self { improve: improves, max_cost, plans, .. } = *self;
+    fn quality<'a, S, P>(&self) -> QualityOf<'a, Number, S, P> {
+        let (improves, max_cost, plans) = (self.improve, self.max_cost.clone(), self.plans);
         QualityOf { improves, max_cost, plans, ..QualityOf::default() }
     }
 
     /// The same for a task whose costs are whole numbers.
-    pub fn quality_of_task<'a>(&self) -> pegplan_planning::Quality<'a> {
-        let max_cost = self.max_cost.map(|most| most.in_units(cost::Cost::ONE));
-        self.quality::<(), ()>().in_other_terms(max_cost, None, None)
+    pub fn quality_of_task<'a>(&self) -> Result<pegplan_planning::Quality<'a>, Error> {
+        if self.max_cost.as_ref().is_some_and(|most| most.sign().is_lt()) {
+            return Err("max_cost: the costs of a task are not negative".into());
+        }
+        let max_cost = self.max_cost.as_ref().map(Number::saturating_u64);
+        Ok(self.quality::<(), ()>().in_other_terms(max_cost, None, None))
     }
 }
 

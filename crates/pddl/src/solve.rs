@@ -1,25 +1,25 @@
 //! Grounds a problem, hands it to the planner, and replays the plan that comes back.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 use std::time::Duration;
 
 use itertools::Itertools;
-use pegplan_base::limits::{Budget, Stop};
-use pegplan_base::outcome::Ending;
+use pegplan_base::limits::Budget;
 use pegplan_base::{Error, Limits, Outcome};
 use pegplan_planning as planning;
-use pegplan_planning::{CnfFile, Domain, Export, Instance, Task};
-use serde::Serialize;
-use serde_json::{Map, Value};
+use pegplan_planning::{Number, Relation, Task};
 
-use super::answer::DOMAIN;
-use super::cost::Cost;
-use super::ground::{Grounded, Halt, Kept, MissingCost, ground};
-use super::keys::ProblemKeys;
-use super::problem::Paths;
+use super::ground::{Grounded, Halt, Kept, MissingCost, Objective, ground};
 use super::quality::{Checked, actions_for};
 use super::validate::{Step, validate};
 use super::{Answer, Engine, Options, Plan, Problem, Quality, Reason};
+
+/// A ground task, with what is needed to put its plans in the problem's terms.
+pub(super) struct Ground {
+    pub(super) task: Task,
+    pub(super) objective: Objective,
+    pub(super) missing: Vec<MissingCost>,
+}
 
 const AT_ONCE: Duration = Duration::from_secs(1);
 
@@ -54,55 +54,102 @@ impl Problem {
         budget: &Budget,
     ) -> Result<Answer, Error> {
         quality.check_count()?;
+        if quality.max_cost.is_some() && self.model.maximizes() {
+            return Err("the metric is to be maximised, so a plan cannot be held to a most".into());
+        }
         let before = budget.elapsed();
-        let clock = || self.reading_time + (budget.elapsed() - before);
-        let least_cost = options.least_cost || options.engine == Engine::Exact;
+        let answer = self.attempt(None, quality, options, budget)?;
+        let answer = self.refined(answer, quality, options, budget)?;
+        let (paths, max_cost) = (self.paths.clone(), quality.max_cost.clone());
+        Ok(Answer {
+            paths,
+            max_cost,
+            elapsed: self.reading_time + (budget.elapsed() - before),
+            ..answer
+        })
+    }
+
+    /// Grounds and solves once. With a `bound`, the metric must be in that relation to that number.
+    pub(super) fn attempt(
+        &self,
+        bound: Option<&(Relation, Number)>,
+        quality: &Checked,
+        options: &Options,
+        budget: &Budget,
+    ) -> Result<Answer, Error> {
+        let (before, least_cost) = (budget.elapsed(), options.proves_least_cost());
         let kept = match (quality.plans, &quality.first_plan) {
             (Some(_), _) if least_cost => Kept::All,
             (None, None) => Kept::Needed,
             _ => Kept::Relevant,
         };
-        let grounded = ground(&self.model, kept, budget);
-        let grounding_time = clock();
+        let grounded = ground(&self.model, kept, bound, budget);
+        let grounding_time = self.reading_time + (budget.elapsed() - before);
         let unplanned = |outcome, detail| Answer {
             detail: Some(detail),
-            ..Answer::new(outcome, options.engine, clock())
+            ..Answer::new(outcome, options.engine, grounding_time)
         };
-        let answer = match grounded {
-            Err(Halt { stop, during }) => unplanned(stop.into(), during),
-            Ok((Grounded::Unreachable(why), missing)) => {
+        let Grounded { task, objective, missing, undefined } = match grounded {
+            Ok(grounded) => grounded,
+            Err(Halt { stop, during }) => return Ok(unplanned(stop.into(), during)),
+        };
+        let mut answer = match (task, &quality.max_cost) {
+            (Err(why), _) => {
                 self.refuse_denial(&missing)?;
                 unplanned(Outcome::Impossible(why.reason()), why.to_string())
             }
-            Ok((Grounded::Task(task), missing)) => {
+            (Ok(_), Some(most)) if bound.is_none() && !objective.is_exact => {
+                // A plan to start from that is too dear would miss the new goal.
+                let cost = quality.first_plan.as_ref().map(|it| validate(&self.model, it, budget));
+                let is_within = cost.transpose()?.is_some_and(|it| it.cost.as_ref() <= Some(most));
+                let first_plan = quality.first_plan.clone().filter(|_| is_within);
+                let quality =
+                    quality.in_other_terms(Some(most.clone()), first_plan, quality.on_plan);
+                return self.attempt(
+                    Some(&(Relation::AtMost, most.clone())),
+                    &quality,
+                    options,
+                    budget,
+                );
+            }
+            (Ok(task), _) => {
                 if least_cost {
                     self.refuse_optimum(&missing)?;
                 }
-                let (found, last) = self.search(&task, &missing, quality, options, budget)?;
-                let is_inexpressible = options.engine == Engine::Sat
-                    && found.outcome.stop() == Some(Stop::Incomplete)
-                    && Export::new(&task, &options.sat_options().recipe, 0, budget)
-                        .is_err_and(|stop| stop == Stop::Incomplete);
-                let during = "encoding recursive derived predicates, which SAT cannot express";
-                let detail = is_inexpressible.then(|| during.into());
-                Answer { detail, ..self.replayed(&task, &missing, found, last, budget)? }
+                let ground = Ground { task, objective, missing };
+                let (found, last) = self.search(&ground, bound, quality, options, budget)?;
+                self.replayed(&ground, found, last, budget)?
             }
         };
-        let (paths, max_cost) = (self.paths.clone(), quality.max_cost);
-        Ok(Answer { paths, max_cost, grounding_time, elapsed: clock(), ..answer })
+        if let Outcome::Impossible(reason) = &mut answer.outcome {
+            if bound.is_some() {
+                (*reason, answer.detail) = (Reason::max_cost(), None);
+            } else if !undefined.is_empty() {
+                let doubt = format!("the :init gives no value to {}", undefined.join(", "));
+                let doubt = format!(
+                    "{doubt}, and no condition or effect that reads a missing value can be used"
+                );
+                answer.warnings.push(self.sources[1].point_at(self.model.init_span.clone(), doubt));
+            }
+        }
+        Ok(Answer { grounding_time, ..answer })
     }
 
-    /// Puts `quality` in the terms of the ground task, and solves that. It also gives the last plan
+    /// Puts `quality` in the terms of the ground task, and solves that. It also gives the best plan
     /// that was validated on the way, since a limit may leave no time to validate another.
     fn search(
         &self,
-        task: &Task,
-        missing: &[MissingCost],
+        ground @ Ground { task, objective, .. }: &Ground,
+        bound: Option<&(Relation, Number)>,
         quality: &Checked,
         options: &Options,
         budget: &Budget,
     ) -> Result<(planning::Answer, Option<Plan>), Error> {
-        let max_cost = match quality.max_cost.map(|most| self.units_within(most)) {
+        let most = bound
+            .map(|bound| &bound.1)
+            .or(quality.max_cost.as_ref())
+            .filter(|_| objective.is_sound);
+        let max_cost = match most.map(|most| objective.units_within(&self.model.loss(most))) {
             Some(None) => {
                 let denial = Outcome::Impossible(Reason::max_cost());
                 return Ok((planning::Answer { engine: options.engine, ..denial.into() }, None));
@@ -110,57 +157,49 @@ impl Problem {
             units => units.flatten(),
         };
         let first_plan = quality.first_plan.as_ref().map(|it| actions_for(task, it)).transpose()?;
-        let goes_on = quality.improves
-            || quality.plans.is_some()
-            || options.least_cost
-            || options.engine == Engine::Exact;
-        let last = Cell::new(None);
+        let goes_on = quality.improves || quality.plans.is_some() || options.proves_least_cost();
+        let best = RefCell::new(None::<Plan>);
         let tell = |plan: &planning::Plan| {
             // A plan that came at once is about to be polished, and would be validated for nothing.
-            if !goes_on && quality.on_plan.is_none() && budget.elapsed() < AT_ONCE {
+            let is_early = !goes_on && quality.on_plan.is_none() && budget.elapsed() < AT_ONCE;
+            if is_early && objective.is_sound {
                 return;
             }
             // A plan that fails here fails again at the end, unless it has been beaten.
-            if let Ok(plan) = self.validated(task, missing, plan, None, &[budget, &grace()]) {
+            if let Ok(plan) = self.validated(ground, plan, None, &[budget, &grace()])
+                && best.borrow().as_ref().is_none_or(|best| plan.loss() < best.loss())
+            {
                 quality.on_plan.inspect(|tell| tell(&plan));
-                last.set(Some(plan));
+                best.replace(Some(plan));
             }
         };
-        let show_cost = |units| self.cost_of(units).to_string();
-        let quality = quality.in_other_terms(max_cost, first_plan.as_deref(), Some(&tell));
-        let quality = planning::Quality { show_cost: Some(&show_cost), ..quality };
-        Ok((task.solve_for_within(&quality, options, budget)?, last.take()))
-    }
-
-    /// An unreachable goal gives a task with no actions.
-    fn ground_task(&self, budget: &Budget) -> Result<(Task, Vec<MissingCost>), Stop> {
-        match ground(&self.model, Kept::Needed, budget).map_err(|halt| halt.stop)? {
-            (Grounded::Task(task), missing) => Ok((*task, missing)),
-            (Grounded::Unreachable(why), missing) => {
-                let mut task = Task::builder(&self.model.name);
-                let goal = task.fact(why.goal(), false);
-                task.goal([goal]);
-                let mut task = task.build().expect("it has nothing that could be wrong");
-                planning::Trusted::knowledge_mut(&mut task).most_actions = Some(0);
-                Ok((task, missing))
-            }
+        let show_cost = |units| self.model.loss(&objective.loss(units)).to_decimal();
+        let mut quality = quality.in_other_terms(max_cost, first_plan.as_deref(), Some(&tell));
+        quality.show_cost = Some(&show_cost);
+        let mut options = options.clone();
+        if !objective.is_sound {
+            // The costs only guide. Better plans are found by bounding the metric.
+            (quality.improves, options.least_cost) = (false, false);
+            options.engine =
+                if options.engine == Engine::Exact { Engine::Auto } else { options.engine };
         }
+        Ok((task.solve_for_within(&quality, &options, budget)?, best.take()))
     }
 
     /// Fails if "no plan" could be due to a slip.
-    fn refuse_denial(&self, missing: &[MissingCost]) -> Result<(), Error> {
+    pub(super) fn refuse_denial(&self, missing: &[MissingCost]) -> Result<(), Error> {
         let cause = || self.tell_of(missing, "and there is no plan without that action");
         self.slips.type_error.clone().or_else(cause).map_or(Ok(()), |slip| Err(slip.into()))
     }
 
     /// Fails if a cheaper plan could be barred by a slip.
-    fn refuse_optimum(&self, missing: &[MissingCost]) -> Result<(), Error> {
+    pub(super) fn refuse_optimum(&self, missing: &[MissingCost]) -> Result<(), Error> {
         let cause = self.tell_of(missing, "so no plan can be proved cheapest");
         cause.map_or(Ok(()), |slip| Err(slip.into()))
     }
 
     /// Names the missing costs, if there are any, at the `:init` that lacks them.
-    fn tell_of(&self, missing: &[MissingCost], consequence: &str) -> Option<String> {
+    pub(super) fn tell_of(&self, missing: &[MissingCost], consequence: &str) -> Option<String> {
         let (MissingCost { action, cost }, others) = missing.split_first()?;
         let also = if others.is_empty() { "" } else { ", and likewise for " };
         let message = format!(
@@ -172,27 +211,31 @@ impl Problem {
     }
 
     /// The answer for the ground task, in the problem's terms and with its plan validated.
-    fn replayed(
+    pub(super) fn replayed(
         &self,
-        task: &Task,
-        missing: &[MissingCost],
+        ground @ Ground { task, objective, missing }: &Ground,
         found: planning::Answer,
-        last: Option<Plan>,
+        known: Option<Plan>,
         budget: &Budget,
     ) -> Result<Answer, Error> {
         if let Outcome::Impossible(_) = found.outcome {
             self.refuse_denial(missing)?;
         }
         let budgets = [budget, &grace()];
-        let mut plans = Vec::new();
+        let (mut plans, mut is_ranked) = (Vec::new(), objective.is_sound);
         let all = found.outcome.plan().into_iter().chain(found.plans.iter().skip(1));
         let ended = all.into_iter().try_for_each(|plan| {
-            self.validated(task, missing, plan, last.as_ref(), &budgets)
-                .map(|plan| plans.push(plan))
+            let own = self.validated(ground, plan, known.as_ref(), &budgets)?;
+            is_ranked &= own.loss() == objective.loss(plan.cost);
+            plans.push(own);
+            Ok(())
         });
-        if plans.is_empty() {
-            plans.extend(last);
-        }
+        plans.sort_by_key(Plan::loss);
+        // Where costs are rounded, the plan that the search likes best may not be.
+        let is_better = |known: &Plan| {
+            plans.first().is_none_or(|it| found.plans.is_empty() && known.loss() < it.loss())
+        };
+        plans.splice(..0, known.filter(is_better));
         let (best, is_whole) = (plans.first().cloned(), ended.is_ok());
         plans.truncate(found.plans.len());
         let outcome = match ended {
@@ -206,12 +249,17 @@ impl Problem {
             Err(fault) => return Err(fault),
         };
         // An action whose cost is missing could be part of other plans, and of cheaper ones.
-        let lower_bound = found.lower_bound.filter(|_| missing.is_empty());
+        let is_bound = missing.is_empty() && objective.is_sound && !self.model.maximizes();
         Ok(Answer {
             plans,
-            has_every_plan: found.has_every_plan && is_whole && missing.is_empty(),
-            lower_bound: lower_bound.map(|units| self.cost_of(units)),
+            is_ranked,
+            has_every_plan: found.has_every_plan
+                && is_whole
+                && missing.is_empty()
+                && objective.is_sound,
+            lower_bound: found.lower_bound.filter(|_| is_bound).map(|units| objective.loss(units)),
             is_unconfirmed: found.is_unconfirmed,
+            detail: found.obstacle,
             warnings: Vec::from_iter(self.tell_of(missing, "so the action is not used")),
             size: Some((task.fact_count(), task.action_count())),
             formula: found.statistics.formula_size(),
@@ -223,121 +271,38 @@ impl Problem {
     /// Replays a plan within the first budget, or else the second, unless it is the `known` one.
     fn validated(
         &self,
-        task: &Task,
-        missing: &[MissingCost],
+        Ground { task, objective, missing }: &Ground,
         plan: &planning::Plan,
         known: Option<&Plan>,
         [budget, grace]: &[&Budget; 2],
     ) -> Result<Plan, Error> {
         let names =
             plan.actions.iter().map(|&action| task.action_name(action).to_owned()).collect_vec();
-        let is_optimal = plan.is_optimal && (missing.is_empty() || plan.cost == 0);
-        if let Some(known) = known.filter(|known| known.steps == names) {
-            return Ok(Plan { is_optimal, ..known.clone() });
-        }
-        let steps = names.iter().filter_map(|name| Step::listed(name)).collect_vec();
-        let validation = validate(&self.model, &steps, budget)
-            .or_else(|stop| validate(&self.model, &steps, grace).or(Err(stop)))?;
-        let (cost, has_metric) = (self.cost_of(plan.cost), self.model.initial_cost.is_some());
-        if validation.cost != Some(cost) {
-            return Err(Error::solver(format!(
-                "the plan that was found is not valid, which is a fault in pegplan: it should cost {cost}. {}",
-                validation.message()
-            )));
-        }
-        Ok(Plan { steps: names, cost, has_metric, is_optimal })
-    }
-
-    /// What a cost of the ground task stands for.
-    fn cost_of(&self, units: u64) -> Cost {
-        self.model.initial_cost.unwrap_or_default().plus(self.model.cost_unit.times(units))
-    }
-}
-
-impl Instance for Problem {
-    fn to_json(&self) -> String {
-        planning::tagged(Self::NAME, &self.paths)
-    }
-
-    fn to_standalone_json(&self) -> String {
-        #[derive(Serialize)]
-        struct ProblemRecord<'a> {
-            #[serde(flatten)]
-            paths: &'a Paths,
-            domain_text: &'a str,
-            problem_text: &'a str,
-        }
-        let [domain_text, problem_text] = self.sources.each_ref().map(|source| &*source.text);
-        planning::tagged(
-            Self::NAME,
-            ProblemRecord { paths: &self.paths, domain_text, problem_text },
-        )
-    }
-
-    fn task(&self, budget: &Budget) -> Result<Task, Stop> {
-        self.ground_task(budget).map(|(task, _)| task)
-    }
-
-    fn exported_task(&self, budget: &Budget, warn: &dyn Fn(String)) -> Result<Task, Stop> {
-        let (task, missing) = self.ground_task(budget)?;
-        let doubt = self.tell_of(&missing, "so the export lacks that action and proves nothing");
-        doubt.into_iter().for_each(|doubt| warn(format!("warning: {doubt}")));
-        Ok(task)
-    }
-
-    fn check_denial(&self, budget: &Budget) -> Result<(), Error> {
-        self.refuse_denial(&self.ground_task(budget)?.1)
-    }
-
-    fn stated_cost(&self, plan: &planning::Plan) -> f64 {
-        self.cost_of(plan.cost).to_f64()
-    }
-
-    fn can_beat(&self, plan: Option<&planning::Plan>, budget: &Budget) -> Result<bool, Stop> {
-        // No answer says that a solver's plan is shortest, but a MaxSAT solver's may be cheapest.
-        if plan.is_some_and(|plan| !plan.is_optimal) {
-            return Ok(false);
-        }
-        let options = Options::default().least_cost(plan.is_some());
-        let own =
-            self.task(budget)?.solve_within(&options, budget).or(Err(Stop::Incomplete))?.outcome;
-        let is_better = own.plan().is_some_and(|own| plan.is_none_or(|plan| own.cost < plan.cost));
-        own.stop().filter(|_| !is_better).map_or(Ok(is_better), Err)
-    }
-}
-
-impl Domain for Problem {
-    const NAME: &str = DOMAIN;
-    type Engine = Engine;
-    type Answer = Answer;
-
-    fn from_json(keys: Map<String, Value>) -> Result<Self, String> {
-        let keys: ProblemKeys = serde_json::from_value(keys.into()).map_err(|it| it.to_string())?;
-        keys.resolve(&Limits::default().start()).map_err(|fault| fault.to_string())
-    }
-
-    fn answer(&self, options: &Options) -> Result<Answer, Error> {
-        self.solve(options)
-    }
-
-    fn decoded(
-        &self,
-        found: planning::Answer,
-        _: &CnfFile,
-        budget: &Budget,
-    ) -> Result<Answer, Error> {
-        let (task, missing) = self.ground_task(budget)?;
-        if found.outcome.plan().is_some_and(|plan| plan.is_optimal && plan.cost > 0) {
-            self.refuse_optimum(&missing)?;
-        }
-        self.replayed(&task, &missing, found, None, budget)
-    }
-
-    fn warnings_of(answer: &Answer) -> Vec<String> {
-        answer.warnings().iter().map(|doubt| format!("warning: {doubt}")).collect()
-    }
-
-    fn ending(answer: &Answer) -> Ending {
-        answer.outcome.ending()
+        let expected = objective.loss(plan.cost);
+        let cost = match known.filter(|known| known.steps == names) {
+            Some(known) => known.cost.clone(),
+            None => {
+                let steps = names.iter().filter_map(|name| Step::listed(name)).collect_vec();
+                let validation = validate(&self.model, &steps, budget)
+                    .or_else(|stop| validate(&self.model, &steps, grace).or(Err(stop)))?;
+                let is_right = |cost: &Number| match self.model.loss(cost).cmp(&expected) {
+                    order if objective.is_exact => order.is_eq(),
+                    order => order.is_ge() || !objective.is_sound,
+                };
+                validation.cost.clone().filter(is_right).ok_or_else(|| {
+                    Error::solver(format!(
+                        "the plan that was found is not valid, which is a fault in pegplan: it should cost {}. {}",
+                        self.model.loss(&expected),
+                        validation.message()
+                    ))
+                })?
+            }
+        };
+        let is_optimal = plan.is_optimal
+            && objective.is_sound
+            && self.model.loss(&cost) == expected
+            && (missing.is_empty() || plan.cost == 0);
+        let (has_metric, maximizes) = (self.model.metric.is_some(), self.model.maximizes());
+        Ok(Plan { steps: names, cost, has_metric, maximizes, is_optimal })
     }
 }

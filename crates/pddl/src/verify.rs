@@ -9,12 +9,11 @@ use pegplan_base::limits::Budget;
 use pegplan_base::text::{nth, shown};
 use pegplan_base::verify::{Rejection, SavedAnswer, Verifiable, keys, require};
 use pegplan_base::{Limits, Outcome, Status};
-use pegplan_planning::{Engine, Options};
+use pegplan_planning::{Engine, Number, Options};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::answer::FORMAT;
-use super::cost::Cost;
 use super::problem::Problem;
 use super::quality::Checked;
 use super::validate::{Step, validate};
@@ -70,7 +69,7 @@ impl SavedAnswer for Saved {
         require(self.plans.first().is_none_or(|it| Some(&it.plan) == self.plan.as_ref()), || {
             "its plan is not the first of its plans".into()
         })?;
-        let max_cost = self.max_cost.as_ref().map(|it| Cost::parse(it.get())).transpose();
+        let max_cost = self.max_cost.as_ref().map(|it| it.get().parse::<Number>()).transpose();
         let max_cost = max_cost.map_err(|fault| format!("max_cost: {fault}"))?;
         match (self.status, &self.plan) {
             (Status::Impossible, Some(_)) => {
@@ -79,8 +78,12 @@ impl SavedAnswer for Saved {
             (Status::Solved, None) => return Err("a solved answer needs a plan".to_owned().into()),
             (Status::Unknown, None) => confirmed.push("the answer claims no result"),
             (Status::Impossible, None) => {
-                let least =
-                    cost_of_new_plan(&self.problem(&budget)?, Engine::Auto, max_cost, &budget)?;
+                let least = cost_of_new_plan(
+                    &self.problem(&budget)?,
+                    Engine::Auto,
+                    max_cost.clone(),
+                    &budget,
+                )?;
                 require(least.is_none(), || "a new search finds a plan".into())?;
                 confirmed.push(match max_cost {
                     Some(_) => "a new search proves that there is no plan within max_cost",
@@ -90,7 +93,7 @@ impl SavedAnswer for Saved {
             (_, Some(steps)) => {
                 let problem = self.problem(&budget)?;
                 let cost = self.replay(&problem, steps, &budget)?;
-                let dearest = self.replay_list(&problem, &budget)?.unwrap_or(cost);
+                let dearest = self.replay_list(&problem, &budget)?.unwrap_or(cost.clone());
                 require(max_cost.is_none_or(|most| dearest <= most), || {
                     format!("a plan costs {dearest}, which is more than max_cost")
                 })?;
@@ -99,8 +102,8 @@ impl SavedAnswer for Saved {
                     _ => "the plans are valid, differ and are in order of cost, though cheaper ones may be missing",
                 });
                 if self.optimal {
-                    let least =
-                        cost_of_new_plan(&problem, Engine::Exact, None, &budget)?.unwrap_or(cost);
+                    let least = cost_of_new_plan(&problem, Engine::Exact, None, &budget)?
+                        .unwrap_or(cost.clone());
                     require(least == cost, || format!("a plan of cost {least} is cheaper"))?;
                     confirmed.push("a new search confirms that no plan costs less");
                 }
@@ -139,37 +142,41 @@ impl Saved {
         problem: &Problem,
         steps: &[String],
         budget: &Budget,
-    ) -> Result<Cost, Rejection> {
+    ) -> Result<Number, Rejection> {
         let validation = validate(&problem.model, &Step::list(steps)?, budget)?;
         let invalid =
             || format!("the plan is not valid. {}", validation.message().trim_end_matches('.'));
-        let cost = validation.cost.ok_or_else(invalid)?;
-        let [claimed, bound] =
-            [&self.cost, &self.lower_bound].map(|it| it.as_ref().map(|it| cost.as_saved(it.get())));
-        require(claimed.is_none_or(|it| it == Some(cost)), || {
+        let cost = validation.cost.clone().ok_or_else(invalid)?;
+        let [claimed, bound] = [&self.cost, &self.lower_bound]
+            .map(|it| it.as_ref().map(|it| as_saved(&cost, it.get())));
+        require(claimed.is_none_or(|it| it.as_ref() == Some(&cost)), || {
             format!("by the plan, cost is {cost}")
         })?;
         require(self.length.is_none_or(|length| length == validation.length), || {
             format!("by the plan, length is {}", validation.length)
         })?;
         require(bound.is_none_or(|bound| bound.is_some_and(|bound| bound <= cost)), || {
-            format!("lower_bound is not from 0 to the plan's own cost of {cost}")
+            format!("lower_bound is not a number up to the plan's own cost of {cost}")
         })?;
         Ok(cost)
     }
 
     /// Validates each of `plans`, and gives the cost of the last.
-    fn replay_list(&self, problem: &Problem, budget: &Budget) -> Result<Option<Cost>, Rejection> {
+    fn replay_list(&self, problem: &Problem, budget: &Budget) -> Result<Option<Number>, Rejection> {
         let (mut last, mut multisets) = (None, HashSet::new());
         for (place, SavedPlan { plan, cost: claimed }) in self.plans.iter().enumerate() {
             let (steps, which) = (Step::list(plan)?, format!("the {} of its plans", nth(place)));
             let validation = validate(&problem.model, &steps, budget)?;
             let why = validation.message().trim_end_matches('.');
-            let cost = validation.cost.ok_or_else(|| format!("{which} is not valid. {why}"))?;
-            require(cost.as_saved(claimed.get()) == Some(cost), || {
+            let cost =
+                validation.cost.clone().ok_or_else(|| format!("{which} is not valid. {why}"))?;
+            require(as_saved(&cost, claimed.get()).as_ref() == Some(&cost), || {
                 format!("{which} costs {cost}")
             })?;
-            require(last.replace(cost) <= Some(cost), || format!("{which} is out of order"))?;
+            let loss = problem.model.loss(&cost);
+            let is_in_order =
+                last.replace(cost).is_none_or(|last| problem.model.loss(&last) <= loss);
+            require(is_in_order, || format!("{which} is out of order"))?;
             let multiset = steps.iter().map(Step::to_string).sorted().collect_vec();
             require(multisets.insert(multiset), || format!("{which} only reorders another"))?;
         }
@@ -181,13 +188,19 @@ impl Saved {
 fn cost_of_new_plan(
     problem: &Problem,
     engine: Engine,
-    max_cost: Option<Cost>,
+    max_cost: Option<Number>,
     budget: &Budget,
-) -> Result<Option<Cost>, Rejection> {
+) -> Result<Option<Number>, Rejection> {
     let quality = Checked { max_cost, ..Checked::default() };
     match problem.solve_within(&quality, &Options::default().engine(engine), budget)?.outcome {
         Outcome::Solved(plan) => Ok(Some(plan.cost)),
         Outcome::Impossible(_) => Ok(None),
         Outcome::Unknown { stop, .. } => Err(stop.into()),
     }
+}
+
+/// What a number in a saved answer stands for, where it may be `cost` as JSON has rounded it.
+fn as_saved(cost: &Number, number: &str) -> Option<Number> {
+    let is_own = serde_json::to_string(cost).is_ok_and(|own| own == number);
+    if is_own { Some(cost.clone()) } else { number.parse().ok() }
 }

@@ -25,8 +25,7 @@ pub struct Plan {
 
 impl Plan {
     pub(crate) fn new(task: &Task, actions: Vec<ActionId>, is_best: bool) -> Self {
-        let costs = actions.iter().map(|&action| task.action(action).cost());
-        let cost = costs.fold(0, u64::saturating_add);
+        let cost = task.cost_of(&actions);
         Self { cost, actions, is_best, is_optimal: cost == 0 }
     }
 
@@ -64,6 +63,9 @@ pub struct Answer {
     /// It is proved that `plans` lacks none that it could have.
     #[doc(hidden)]
     pub has_every_plan: bool,
+    /// Why SAT, if it was asked for, cannot express the task.
+    #[doc(hidden)]
+    pub obstacle: Option<String>,
 }
 
 impl Answer {
@@ -97,8 +99,17 @@ impl Answer {
 impl From<Outcome<Plan, Reason>> for Answer {
     fn from(outcome: Outcome<Plan, Reason>) -> Self {
         let (is_unconfirmed, statistics, lower_bound, plans, has_every_plan) = Default::default();
-        let engine = Engine::Sat;
-        Self { outcome, is_unconfirmed, statistics, engine, lower_bound, plans, has_every_plan }
+        let (engine, obstacle) = (Engine::Sat, None);
+        Self {
+            outcome,
+            is_unconfirmed,
+            statistics,
+            engine,
+            lower_bound,
+            plans,
+            has_every_plan,
+            obstacle,
+        }
     }
 }
 

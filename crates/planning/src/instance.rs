@@ -17,7 +17,13 @@ pub trait Instance: Debug + Send + Sync {
         self.to_json()
     }
 
+    /// The task, with facts in place of its fluents if they take few enough values.
     fn task(&self, budget: &Budget) -> Result<Task, Stop>;
+
+    /// The task with its fluents, as a search wants it.
+    fn numeric_task(&self, budget: &Budget) -> Result<Task, Stop> {
+        self.task(budget)
+    }
 
     /// The task, for someone else to solve. `warn` is told of what it leaves out through a slip.
     fn exported_task(&self, budget: &Budget, _warn: &dyn Fn(String)) -> Result<Task, Stop> {
@@ -41,7 +47,10 @@ pub trait Instance: Debug + Send + Sync {
     /// Solves it by SAT alone, and takes the solver at its word.
     fn search_by_sat(&self, options: &SatOptions, budget: &Budget) -> Result<Answer, SolverError> {
         match self.task(budget) {
-            Ok(task) => find_plan(&task, options, budget),
+            Ok(task) => Ok(Answer {
+                obstacle: task.obstacle_to_sat(),
+                ..find_plan(&task, options, budget)?
+            }),
             Err(stop) => Ok(stop.into()),
         }
     }

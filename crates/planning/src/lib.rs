@@ -1,4 +1,4 @@
-//! A planner for any problem that can be stated as true-or-false facts and actions.
+//! A planner for any problem that can be stated as facts, numbers and actions.
 //!
 //! This is a part of `pegplan`. Only what `pegplan::planning` names is promised to users.
 
@@ -13,6 +13,7 @@ mod graph;
 mod horizons;
 mod instance;
 pub mod lp;
+mod numeric;
 pub mod options;
 mod pagoda;
 mod quality;
@@ -42,6 +43,8 @@ pub use engine::Engine;
 pub use graph::components;
 pub use horizons::{find_plan, for_each_final_state, minimize};
 pub use instance::Instance;
+pub use numeric::expression::{Comparison, Expression, FluentId, Relation};
+pub use numeric::number::Number;
 pub use options::EngineChoice;
 pub use quality::{MOST_PLANS, Quality, QualityOf};
 pub use reason::Reason;
@@ -51,7 +54,7 @@ pub use solve::Options;
 pub use strips::StripsExport;
 pub use task::{
     Action, ActionBuilder, ActionId, Condition, FactId, Goal, Knowledge, LARGEST_COST, Landmark,
-    State, Task, TaskBuilder, TaskError, Trusted, variables,
+    State, Task, TaskBuilder, TaskError, Trusted, Update, variables,
 };
 pub use user_encoder::{EncoderInput, Printer, UserEncoder};
 pub use validate::InvalidPlan;

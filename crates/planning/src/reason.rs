@@ -38,6 +38,16 @@ pub enum Reason {
         /// The weight of each condition that has one.
         weights: Vec<(String, i64)>,
     },
+    /// The goal needs a comparison that fails for all the values that its fluents can take.
+    #[non_exhaustive]
+    OutOfRange {
+        /// The part of the goal that is out of reach.
+        goal: String,
+        /// The comparison, which may be that part itself.
+        missing: String,
+        /// What is known of each of its fluents, such as `(fuel) is at most 5`.
+        ranges: Vec<String>,
+    },
     /// Every state that can be reached was visited, or shown to be a dead end.
     #[non_exhaustive]
     Exhausted {
@@ -98,6 +108,13 @@ impl fmt::Display for Reason {
                  outweighs the start.",
                 counted(weights.len() as u64, "fact")
             ),
+            Self::OutOfRange { goal, missing, ranges } => {
+                write!(f, "The goal needs {goal}, ")?;
+                if goal != missing {
+                    write!(f, "and the way to it needs {missing}, ")?;
+                }
+                write!(f, "which never holds: {}.", ranges.join(", and "))
+            }
             Self::Exhausted { states } => write!(
                 f,
                 "The search visited {}, which are all that could lead to the goal, and none does.",

@@ -27,6 +27,12 @@ impl Options {
     pub fn least_cost(self, least_cost: bool) -> Self {
         Self { least_cost, ..self }
     }
+
+    /// Whether the cheapest plan is asked for, in either way.
+    #[doc(hidden)]
+    pub fn proves_least_cost(&self) -> bool {
+        self.least_cost || self.engine == Engine::Exact
+    }
 }
 
 impl Task {
@@ -60,7 +66,7 @@ impl Task {
         options: &Options,
         budget: &Budget,
     ) -> Result<Answer, SolverError> {
-        let least_cost = options.least_cost || options.engine == Engine::Exact;
+        let least_cost = options.proves_least_cost();
         let mut aim = Aim { quality, first_plan: None, least_cost, seed: options.seed };
         // The searches report their progress, and would only take turns with SAT's reports.
         let silent = budget.share(1);
@@ -81,6 +87,7 @@ impl Task {
                 }
             }
             (None, Engine::Greedy) => {}
+            (None, _) if !self.numbers.is_empty() => {}
             (None, Engine::Auto | Engine::Exact) => others.push(self.sat_member(&silent)),
         }
         let mut answer = search::solve(self, aim, others, budget)?;
@@ -107,8 +114,16 @@ impl Task {
     }
 
     fn solve_by_sat(&self, sat: &SatOptions, budget: &Budget) -> Result<Answer, SolverError> {
-        let mut answer = sat.find_plan_or_loss(self, budget)?;
+        let finite = (!self.numbers.is_empty()).then(|| self.clone().into_finite(budget));
+        let finite = match finite.transpose() {
+            Ok(finite) => finite,
+            Err(stop) => return Ok(stop.into()),
+        };
+        let encoded = finite.as_ref().unwrap_or(self);
+        let mut answer = sat.find_plan_or_loss(encoded, budget)?;
+        answer.obstacle = encoded.obstacle_to_sat();
         if let Outcome::Solved(plan) = &mut answer.outcome {
+            *plan = Plan::new(self, std::mem::take(&mut plan.actions), plan.is_best);
             // An outside solver's word that a plan is shortest is not worth the time of a check.
             plan.is_best &= sat.solver.is_built_in();
             plan.is_optimal |= plan.is_best && self.has_equal_costs();
@@ -117,7 +132,7 @@ impl Task {
     }
 
     fn has_equal_costs(&self) -> bool {
-        self.actions().map(|action| action.cost()).all_equal()
+        self.actions().map(|action| action.cost()).all_equal() && !self.numbers.has_charges()
     }
 
     /// Whether our own engines find a shorter plan than `plan`, or any if that is `None`.

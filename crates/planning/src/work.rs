@@ -91,6 +91,14 @@ prices! {
     regress_step(words, effects) = 40 + 2 * words + 10 * effects;
     list_step(edges) = 100 + 15 * edges;
 
+    // Numbers.
+    widen_range(updates) = 100 + 1500 * updates;
+    finite_case(choices) = 500 * choices;
+    update_fluents(updates, fluents) = 10 + 25 * updates + fluents / 2;
+    compare(comparisons) = 8 * comparisons;
+    ff_repeat() = 12;
+    test_dominance(rivals, fluents) = 100 + 2 * fluents + rivals * (4 + fluents);
+
     // Mutexes.
     h2_prepare_action() = 150;
     h2_visit_action() = 15;

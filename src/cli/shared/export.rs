@@ -113,6 +113,9 @@ impl ExportArgs {
                 instance.exported_task(&budget, &|doubt| session.warn(doubt)).map_err(|stop| {
                     Failure::new(stop.into(), format!("nothing was written: {}", stop_advice(stop)))
                 })?;
+            if let Some(why) = task.obstacle_to_facts() {
+                return Err(Failure::new(Exit::GaveUp, format!("nothing was written: {why}")));
+            }
             sentences.extend(self.pddl.as_ref().map(|to| write_pddl(&task, to)).transpose()?);
             sentences.extend(self.task.as_ref().map(|to| write_task(&task, to)).transpose()?);
             let Some(path) = &self.dimacs else { return Ok(None) };
@@ -159,10 +162,16 @@ impl ExportArgs {
         session: &mut Session,
     ) -> Result<Option<Exit>, Failure> {
         let Some(horizon) = self.steps.filter(|_| self.explain) else { return Ok(None) };
+        let mut obstacle = None;
         let found = session.search(PLAN_TIMEOUT, |limits| {
             let budget = limits.start();
-            Explanation::find(&instance.task(&budget)?, recipe, horizon, &budget)
+            let task = instance.task(&budget)?;
+            obstacle = task.obstacle_to_facts();
+            Explanation::find(&task, recipe, horizon, &budget)
         });
+        if let Some(why) = obstacle {
+            return Err(Failure::new(Exit::GaveUp, format!("the formula was not built: {why}")));
+        }
         if matches!(&found, Ok(Some(explanation)) if explanation.ending().stop().is_none()) {
             session.search(NO_TIMEOUT, |limits| instance.check_denial(&limits.start()))?;
         }
@@ -217,6 +226,9 @@ impl ExportArgs {
             unwritten(exit, stop_advice(stop))
         };
         let task = instance.task(budget).map_err(stopped)?;
+        if let Some(why) = task.obstacle_to_sat() {
+            return Err(unwritten(Exit::Broken, why));
+        }
         let horizon =
             self.horizon(&task, recipe).map_err(|why| unwritten(Exit::Broken, why.into()))?;
         let export =

@@ -11,15 +11,20 @@ use rustc_hash::FxHashMap;
 
 use super::database::Database;
 use super::join::{Cursor, Join};
+use super::numbers::Numbers;
 use super::operators::{Operators, Origin};
-use crate::model::{Atom, Formula, Object, Variable};
+use crate::model::{Atom, Compare, Formula, Object, Variable};
 
 /// The most conjunctions into which one formula is multiplied out.
 pub(super) const MOST_CONJUNCTIONS: usize = 16;
 
+/// What a comparison takes, here and in the task.
+const BYTES_PER_COMPARISON: usize = 800;
+
 /// A formula in negation normal form, with a join for each quantifier.
 pub(super) enum Nnf<'a> {
     Literal(&'a Atom, bool),
+    Compare(&'a Compare, bool),
     All(Vec<Nnf<'a>>),
     Any(Vec<Nnf<'a>>),
     /// The join leaves out only values for which the body is sure to be true.
@@ -38,6 +43,7 @@ impl<'a> Nnf<'a> {
     ) -> Self {
         match formula {
             Formula::Atom(atom) => Self::Literal(atom, value),
+            Formula::Compare(compare) => Self::Compare(compare, value),
             Formula::Not(inner) => Self::new(inner, !value, variables, database),
             Formula::And(parts) | Formula::Or(parts) => {
                 let tests = parts.iter().map(|it| Self::new(it, value, variables, database));
@@ -116,6 +122,7 @@ pub(super) struct Grounder<'a, 'b> {
     pub(super) meter: &'b mut Meter<'a>,
     pub(super) memory: &'b Reservation,
     pub(super) operators: Operators,
+    pub(super) numbers: Numbers,
     pub(super) binding: Vec<Object>,
     /// The derived fact of each disjunction that has one.
     pub(super) disjunctions: FxHashMap<Vec<Vec<Condition>>, Condition>,
@@ -143,6 +150,15 @@ impl Grounder<'_, '_> {
                 Ok(condition) => all.conditions.push(condition),
                 Err(holds) => return Ok(holds),
             },
+            Nnf::Compare(compare, value) => {
+                let known = self.numbers.comparisons.len();
+                match self.comparison(compare, *value) {
+                    Ok(condition) => all.conditions.push(condition),
+                    Err(holds) => return Ok(holds),
+                }
+                self.memory
+                    .charge(BYTES_PER_COMPARISON * (self.numbers.comparisons.len() - known))?;
+            }
             Nnf::All(parts) => {
                 for part in parts {
                     if !self.conjoin(part, all)? {
@@ -227,7 +243,7 @@ impl Grounder<'_, '_> {
     fn derived_fact(&mut self, choice: Vec<Conjunction>) -> Condition {
         let ways = choice.into_iter().flat_map(|way| self.flatten(way, 1)).sorted().dedup();
         *self.disjunctions.entry(ways.collect()).or_insert_with_key(|ways| {
-            let fact = self.operators.new_disjunction().into();
+            let fact = self.operators.new_derived_fact().into();
             ways.iter().for_each(|way| self.operators.push(Origin::Rule, way, &[fact]));
             fact
         })

@@ -1,8 +1,10 @@
 //! The relations of a model, and the queries that its formulas imply.
 
 use itertools::iproduct;
+use pegplan_planning::Number;
 
 use super::join::Query;
+use super::numbers::Key;
 use super::relation::Relation;
 use crate::model::{Atom, EQUALITY, Formula, Model, Object, Role, Term, Variable};
 
@@ -12,7 +14,8 @@ const MOST_QUERIES: usize = 32;
 /// ordering its join take quadratic time.
 const WIDEST_NARROWED: usize = 256;
 
-/// A relation for each predicate, and then for each type, function and schema.
+/// A relation for each predicate, and then for each type, two for each function, and one for each
+/// schema.
 pub(super) struct Database<'a> {
     pub(super) model: &'a Model,
     pub(super) relations: Vec<Relation>,
@@ -24,7 +27,7 @@ impl<'a> Database<'a> {
     pub(super) fn new(model: &'a Model) -> Self {
         let arities = (model.predicates.iter().map(|predicate| predicate.types.len()))
             .chain(model.types.iter().map(|_| 1))
-            .chain(model.functions.iter().map(|function| function.types.len()))
+            .chain(model.functions.iter().flat_map(|function| [function.types.len(); 2]))
             .chain(model.schemas.iter().map(|schema| schema.arity));
         let relations = arities.map(Relation::new).collect();
         let mut database = Self { model, relations, in_init: Vec::new() };
@@ -58,9 +61,21 @@ impl<'a> Database<'a> {
         Atom { symbol: self.of_function(atom.symbol), terms: atom.terms.clone() }
     }
 
-    /// The arguments for which a function has a value.
+    /// That an action which may be reached changes the function of `atom` for its arguments.
+    pub(super) fn is_changed(&self, atom: &Atom) -> Atom {
+        Atom { symbol: self.of_function(atom.symbol) + 1, terms: atom.terms.clone() }
+    }
+
+    /// The value of a function that is no counter, unless an action may change it.
+    pub(super) fn constant(&self, (function, objects): &Key) -> Option<Option<Number>> {
+        let changed = &self.relations[self.of_function(*function) + 1];
+        let is_constant = changed.len() == 0 || changed.find(objects.iter().copied()).is_none();
+        is_constant.then(|| self.model.functions[*function].at_start(objects))
+    }
+
+    /// The arguments for which a function has a value at the start.
     fn of_function(&self, number: usize) -> usize {
-        self.of_type(self.model.types.len()) + number
+        self.of_type(self.model.types.len()) + 2 * number
     }
 
     /// The arguments with which an action may be reached.
@@ -109,6 +124,7 @@ impl<'a> Database<'a> {
             (Formula::Atom(_), _) => {
                 queries.iter_mut().for_each(|query| self.require(formula, value, query));
             }
+            (Formula::Compare(_), _) => {}
             (Formula::Not(inner), _) => self.narrow(inner, !value, variables, queries),
             (Formula::And(parts), true) | (Formula::Or(parts), false) => {
                 parts.iter().for_each(|part| self.narrow(part, value, variables, queries));

@@ -126,10 +126,7 @@ impl<'a> Explainer<'a, '_> {
         let mut achievers =
             (0..operators.len()).filter(|&it| operators.changes[it].contains(&condition));
         achievers.find_map(|achiever| {
-            let owner = match operators.origins[achiever] {
-                Origin::Effect { action } => action as usize,
-                _ => achiever,
-            };
+            let owner = operators.owner(achiever);
             let needs = operators.conditions[owner].iter().chain(&operators.conditions[achiever]);
             let mut missing = needs.filter(|&&need| !self.reach.has(need)).filter_map(|need| {
                 let (predicate, objects) = operators.atom(need.fact(), self.database)?;
@@ -228,15 +225,18 @@ impl<'a> Explainer<'a, '_> {
         Ok(is_found.then(|| (0..given.len()).map(value).collect()))
     }
 
-    fn applied(&self, name: &str, objects: &[Option<Object>]) -> String {
+    fn names(&self, objects: &[Option<Object>]) -> Vec<String> {
         let names = &self.database.model.objects;
-        let objects = objects.iter().map(|object| object.map_or("?", |it| &names[it as usize]));
-        format!("({})", [name].into_iter().chain(objects).format(" "))
+        objects.iter().map(|object| object.map_or("?", |it| &names[it as usize]).into()).collect()
+    }
+
+    fn applied(&self, name: &str, objects: &[Option<Object>]) -> String {
+        format!("({})", [name.into()].into_iter().chain(self.names(objects)).format(" "))
     }
 
     fn describe(&self, wanted: &Wanted) -> String {
-        let name = &self.database.model.predicates[wanted.predicate].name;
-        let atom = self.applied(name, &wanted.objects);
+        let atom =
+            self.database.model.predicates[wanted.predicate].written(self.names(&wanted.objects));
         if wanted.value { atom } else { format!("(not {atom})") }
     }
 }

@@ -13,7 +13,7 @@ use super::database::Database;
 use super::halt::{Halt, Subject};
 use super::join::{Cursor, Join, Query};
 use super::relation::Relation;
-use crate::model::{Atom, Effect, Object, Schema, Term};
+use crate::model::{Atom, Effect, FunctionRole, Object, Schema, Term};
 
 /// What a row will take in the relations, the ground actions and the task, beside its objects.
 const BYTES_PER_ROW: usize = 120;
@@ -125,15 +125,19 @@ fn rules(database: &Database, meter: &mut Meter) -> Result<Vec<Rule>, Stop> {
 }
 
 fn add_rules_of_schema(number: usize, schema: &Schema, database: &Database, rules: &mut Vec<Rule>) {
-    let (variables, subject) = (&schema.variables, Subject::Schema(number));
+    let (model, variables, subject) = (database.model, &schema.variables, Subject::Schema(number));
     let terms = (0..schema.arity).map(Term::Variable).collect();
     let action = Atom { symbol: database.of_schema(number), terms };
     let added = |effect: &Effect| -> Vec<Atom> {
-        effect.changes.iter().filter(|change| change.1).map(|change| change.0.clone()).collect()
+        let facts = effect.changes.iter().filter(|change| change.1).map(|change| change.0.clone());
+        let functions = effect.updates.iter().map(|update| &update.function);
+        let fluents =
+            functions.filter(|it| model.functions[it.symbol].role == FunctionRole::Fluent);
+        facts.chain(fluents.map(|function| database.is_changed(function))).collect()
     };
 
     let mut body = database.typed(0..schema.arity, variables);
-    body.present.extend(schema.cost_functions().map(|atom| database.has_value(atom)));
+    body.present.extend(model.cost_functions(schema).iter().map(|atom| database.has_value(atom)));
     let mut bodies = vec![body];
     database.narrow(&schema.precondition, true, variables, &mut bodies);
     let is_alone = bodies.len() == 1;
@@ -145,7 +149,7 @@ fn add_rules_of_schema(number: usize, schema: &Schema, database: &Database, rule
         rules.push(Rule { is_only_source, ..Rule::new(body, heads, variables.len(), subject) });
     }
 
-    for effect in schema.effects[1..].iter().filter(|it| it.changes.iter().any(|it| it.1)) {
+    for effect in schema.effects[1..].iter().filter(|it| !added(it).is_empty()) {
         let mut bodies = vec![database.typed(effect.variables.iter().copied(), variables)];
         bodies[0].present.push(action.clone());
         database.narrow(&effect.condition, true, variables, &mut bodies);

@@ -3,18 +3,19 @@
 use std::hash::BuildHasher;
 
 use pegplan_base::Stop;
-use pegplan_planning::Condition;
+use pegplan_planning::{Condition, Number, Relation};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::conditions::{Conjunction, Grounder, MOST_CONJUNCTIONS, Nnf, candidates, tidy};
 use super::join::{Cursor, Join};
+use super::numbers::Numeric;
 use super::operators::Origin;
 use super::prune::Kept;
-use crate::cost::Cost;
-use crate::model::{Amount, Atom, Axiom, Schema};
+use crate::model::{Atom, Axiom, Effect, Schema};
 
 /// What a condition or a change takes, here and in the task with its indexes.
 const BYTES_PER_MENTION: usize = 20;
+const BYTES_PER_UPDATE: usize = 400;
 
 /// Where an action has more instances, only one is kept of those that need, do and cost the same.
 /// They come from parameters that play the same part, in all their orders.
@@ -24,11 +25,11 @@ const MOST_WITH_TWINS: u32 = 100_000;
 struct PreparedEffect<'a> {
     join: Join,
     condition: Nnf<'a>,
-    changes: &'a [(Atom, bool)],
+    effect: &'a Effect,
 }
 
-/// The conditions and the changes of a ground effect.
-type GroundEffect = (Vec<Condition>, Vec<Condition>);
+/// The conditions and the changes of a ground effect, and the number of what it does to numbers.
+type GroundEffect = (Vec<Condition>, Vec<Condition>, u32);
 
 impl<'a> Grounder<'a, '_> {
     pub(super) fn add_actions(
@@ -59,7 +60,12 @@ impl<'a> Grounder<'a, '_> {
             }
             changes.clear();
             self.add_changes(&schema.effects[0].changes, &mut changes);
-            let conditional = self.ground_effects(&effects, &mut changes)?;
+            let cost = u32::from(self.numbers.weights.is_none()).into();
+            let mut numeric = Numeric { cost, updates: Vec::new() };
+            if !self.add_updates(&schema.effects[0].updates, &mut numeric) {
+                continue;
+            }
+            let conditional = self.ground_effects(&effects, &mut changes, &mut numeric)?;
             self.meter.add(changes.len());
             changes.sort_unstable();
             // Where a fact is both deleted and added, the deletion comes first and is overruled.
@@ -68,17 +74,18 @@ impl<'a> Grounder<'a, '_> {
                 *earlier = if is_same_fact { *later } else { *earlier };
                 is_same_fact
             });
-            let cost = self.cost(schema);
-            let origin = Origin::Action { schema: number as u32, row, cost };
+            let numeric = self.number_of(numeric)?;
+            let origin = Origin::Action { schema: number as u32, row, numeric };
             if let Some(twins) = &mut twins
                 && needs.choices.is_empty()
                 && conditional.is_empty()
             {
                 let (operators, lists) = (&self.operators, [&needs.conditions[..], &changes]);
-                let twin =
-                    *twins.entry((FxBuildHasher.hash_one(lists), cost)).or_insert(operators.len());
+                let twin = *twins
+                    .entry((FxBuildHasher.hash_one(lists), numeric))
+                    .or_insert(operators.len());
                 if [operators.conditions.get(twin), operators.changes.get(twin)] == lists.map(Some)
-                    && matches!(operators.origins[twin], Origin::Action { cost: its, .. } if its == cost)
+                    && matches!(operators.origins[twin], Origin::Action { numeric: its, .. } if its == numeric)
                     && operators.effects_of(twin).count() == 0
                 {
                     continue;
@@ -99,12 +106,14 @@ impl<'a> Grounder<'a, '_> {
 
     fn prepare_effects(&mut self, schema: &'a Schema) -> Vec<PreparedEffect<'a>> {
         let (variables, database) = (&schema.variables, &mut *self.database);
-        let effects = schema.effects[1..].iter().filter(|effect| !effect.changes.is_empty());
+        let effects = schema.effects[1..]
+            .iter()
+            .filter(|it| !it.changes.is_empty() || !it.updates.is_empty());
         let prepared = effects.map(|effect| PreparedEffect {
             join: candidates(&effect.variables, &effect.condition, true, variables, database),
             condition: Nnf::new(&effect.condition, true, variables, database)
                 .without_required_statics(database),
-            changes: &effect.changes,
+            effect,
         });
         prepared.collect()
     }
@@ -114,27 +123,34 @@ impl<'a> Grounder<'a, '_> {
         changes.extend(atoms.iter().filter_map(|(atom, value)| self.literal(atom, *value).ok()));
     }
 
-    /// The effects that still have conditions. The changes of the others go to `always`.
+    /// The effects that still have conditions. The changes of the others go to `always`, and
+    /// their updates to `numeric`.
     fn ground_effects(
         &mut self,
         effects: &[PreparedEffect],
         always: &mut Vec<Condition>,
+        numeric: &mut Numeric,
     ) -> Result<Vec<GroundEffect>, Stop> {
         let mut conditional = Vec::new();
-        for effect in effects {
+        for PreparedEffect { join, condition, effect } in effects {
             let mut cursor = Cursor::default();
-            while self.advance(&effect.join, &mut cursor)? {
+            while self.advance(join, &mut cursor)? {
                 let (mut when, mut changes) = (Conjunction::default(), Vec::new());
-                self.add_changes(effect.changes, &mut changes);
-                if changes.is_empty() || !self.conjoin(&effect.condition, &mut when)? {
+                self.add_changes(&effect.changes, &mut changes);
+                let has_updates = !effect.updates.is_empty();
+                if changes.is_empty() && !has_updates || !self.conjoin(condition, &mut when)? {
                     continue;
                 }
                 self.memory.charge(BYTES_PER_MENTION * changes.len())?;
-                for way in self.flatten(when, MOST_CONJUNCTIONS) {
+                // An update must happen only once, however many ways its condition holds in.
+                for way in self.flatten(when, if has_updates { 1 } else { MOST_CONJUNCTIONS }) {
                     if way.is_empty() {
                         always.extend(&changes);
+                        self.add_updates(&effect.updates, numeric);
                     } else {
-                        conditional.push((way, changes.clone()));
+                        let mut own = Numeric::default();
+                        self.add_updates(&effect.updates, &mut own);
+                        conditional.push((way, changes.clone(), self.number_of(own)?));
                     }
                 }
             }
@@ -142,20 +158,9 @@ impl<'a> Grounder<'a, '_> {
         Ok(conditional)
     }
 
-    fn cost(&self, schema: &Schema) -> u64 {
-        let model = self.database.model;
-        if model.initial_cost.is_none() {
-            return 1;
-        }
-        let counted = schema.cost_effects.iter().filter(|effect| effect.counts);
-        let amounts = counted.map(|effect| match &effect.amount {
-            Amount::Number(number) => *number,
-            Amount::Function(atom) => {
-                model.functions[atom.symbol].values
-                    [&atom.objects(&self.binding).collect::<Vec<_>>()]
-            }
-        });
-        amounts.fold(Cost::default(), Cost::plus).in_units(model.cost_unit)
+    fn number_of(&mut self, numeric: Numeric) -> Result<u32, Stop> {
+        self.memory.charge(BYTES_PER_UPDATE * numeric.updates.len())?;
+        Ok(self.numbers.numerics.number(numeric))
     }
 
     fn add_action(
@@ -165,14 +170,17 @@ impl<'a> Grounder<'a, '_> {
         changes: &[Condition],
         conditional: &[GroundEffect],
     ) -> Result<(), Stop> {
-        if conditional.is_empty() && changes.iter().all(|it| needs.binary_search(it).is_ok()) {
+        let is_idle =
+            conditional.is_empty() && changes.iter().all(|it| needs.binary_search(it).is_ok());
+        if is_idle && !self.numbers.numerics.items[origin.numeric()].matters() {
             return Ok(());
         }
         let action = self.operators.len() as u32;
         self.add_operator(origin, needs, changes)?;
         let mut effects = conditional.iter();
-        effects
-            .try_for_each(|(when, what)| self.add_operator(Origin::Effect { action }, when, what))
+        effects.try_for_each(|&(ref when, ref what, numeric)| {
+            self.add_operator(Origin::Effect { action, numeric }, when, what)
+        })
     }
 
     fn add_operator(
@@ -210,11 +218,19 @@ impl<'a> Grounder<'a, '_> {
     }
 
     /// The goal as one conjunction, unless it can never hold.
-    pub(super) fn goal(&mut self) -> Result<Option<Vec<Condition>>, Stop> {
+    pub(super) fn goal(
+        &mut self,
+        bound: Option<&(Relation, Number)>,
+    ) -> Result<Option<Vec<Condition>>, Stop> {
         let model = self.database.model;
         let test = Nnf::new(&model.goal, true, &model.goal_variables, self.database);
         self.binding.resize(model.goal_variables.len(), 0);
         let mut all = Conjunction::default();
+        match self.metric_condition(bound) {
+            Ok(condition) => all.conditions.push(condition),
+            Err(true) => {}
+            Err(false) => return Ok(None),
+        }
         Ok(if self.conjoin(&test, &mut all)? { self.flatten(all, 1).pop() } else { None })
     }
 }

@@ -50,6 +50,9 @@ pub(super) fn add_groups(
     for (number, predicate) in predicates.iter().enumerate() {
         if predicate.role == Role::Fluent && !facts_of[number].is_empty() {
             let arity = predicate.types.len();
+            if predicate.is_function {
+                search.balanced.push(Candidate::from([(number, (0..arity - 1).collect())]));
+            }
             for counted in 0..=arity {
                 let columns = (0..arity).filter(|&column| column != counted).collect();
                 search.extend(Candidate::from([(number, columns)]), meter)?;

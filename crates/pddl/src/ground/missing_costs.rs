@@ -7,7 +7,7 @@ use pegplan_base::Stop;
 use super::conditions::{Conjunction, Grounder, Nnf, tidy};
 use super::join::{Cursor, Join};
 use super::prune::Reachability;
-use crate::model::{Atom, Schema};
+use crate::model::{Atom, FunctionRole, Schema, Update};
 
 /// More would only bury the first.
 const MOST_MISSING: usize = 5;
@@ -21,8 +21,9 @@ pub(crate) struct MissingCost {
 impl Grounder<'_, '_> {
     pub(super) fn missing_costs(&mut self, reach: &Reachability) -> Result<Vec<MissingCost>, Stop> {
         let mut found = Vec::new();
-        for schema in &self.database.model.schemas {
-            for function in schema.cost_functions() {
+        let model = self.database.model;
+        for schema in &model.schemas {
+            for function in model.cost_functions(schema) {
                 self.add_missing_values(schema, function, reach, &mut found)?;
             }
         }
@@ -70,6 +71,10 @@ impl Grounder<'_, '_> {
     /// As a journey from a place to itself, whose cost few problems state and no answer depends on.
     fn changes_nothing(&self, schema: &Schema, needs: &Conjunction) -> bool {
         let [only] = &schema.effects[..] else { return false };
+        let role = |update: &Update| self.database.model.functions[update.function.symbol].role;
+        if only.updates.iter().any(|update| role(update) == FunctionRole::Fluent) {
+            return false;
+        }
         let (mut added, mut deleted) = (Vec::new(), Vec::new());
         for (atom, value) in &only.changes {
             match self.literal(atom, true) {

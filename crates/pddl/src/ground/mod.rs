@@ -1,8 +1,9 @@
 //! From a model to a ground task.
 //!
 //! `fixpoint` finds the facts and actions that may be reached, `instantiate` spells them out,
-//! `prune` drops what is constant or of no use to the goal, and `invariants` proposes groups.
+//! `prune` drops what is constant or of no use to the goal, `build` makes the task, and `invariants` proposes groups.
 
+mod build;
 mod conditions;
 mod database;
 mod explain;
@@ -12,6 +13,8 @@ mod instantiate;
 mod invariants;
 mod join;
 mod missing_costs;
+mod numbers;
+mod objective;
 mod operators;
 mod prune;
 mod relation;
@@ -22,18 +25,21 @@ use std::time::Duration;
 use pegplan_base::limits::Budget;
 use pegplan_base::meter::{Meter, Reservation};
 use pegplan_base::{Limits, Stop};
-use pegplan_planning::{Condition, FactId, Task};
+use pegplan_planning::{Condition, Number, Relation, Task};
 
+use self::build::Parts;
 use self::conditions::Grounder;
 use self::database::Database;
 pub(super) use self::halt::Halt;
 use self::halt::Subject;
 pub(super) use self::missing_costs::MissingCost;
-use self::operators::{Operators, Origin};
+use self::numbers::Numbers;
+pub(super) use self::objective::Objective;
+use self::operators::Operators;
 pub(super) use self::prune::Kept;
 use self::prune::{Reachability, Relevance};
 pub(super) use self::unreachable::Unreachable;
-use super::model::{Model, Role};
+use super::model::Model;
 
 /// Rows and conditions between two looks at the limits.
 const STRIDE: u64 = 1 << 13;
@@ -43,18 +49,23 @@ const MOST_BYTES: u64 = 16 << 30;
 const PATIENCE: Duration = Duration::from_secs(1);
 
 /// What grounding comes to.
-pub(super) enum Grounded {
+pub(super) struct Grounded {
     /// Its facts and actions are named as a plan file would: `(stack b a)`.
-    Task(Box<Task>),
-    Unreachable(Unreachable),
+    pub(super) task: Result<Task, Unreachable>,
+    pub(super) objective: Objective,
+    /// The first few costs that have no value and that bar an action.
+    pub(super) missing: Vec<MissingCost>,
+    /// The first few functions that are read and have no value at the start.
+    pub(super) undefined: Vec<String>,
 }
 
-/// Also gives the first few costs that have no value and that bar an action.
+/// With a `bound`, the goal also asks that the metric is in that relation to that number.
 pub(super) fn ground(
     model: &Model,
     kept: Kept,
+    bound: Option<&(Relation, Number)>,
     budget: &Budget,
-) -> Result<(Grounded, Vec<MissingCost>), Halt> {
+) -> Result<Grounded, Halt> {
     let (database, meter) = (&mut Database::new(model), &mut Meter::new(budget, STRIDE));
     // An estimate of what the task will take, from what has been found so far.
     let memory =
@@ -62,16 +73,19 @@ pub(super) fn ground(
     meter.spend(0).map_err(|stop| Halt::overall(stop, database))?;
     fixpoint::saturate(database, meter, memory)?;
     tracing::debug!(elapsed = ?budget.elapsed(), "reached the fixpoint");
-    let (operators, binding, disjunctions) =
-        (Operators::new(database), Vec::new(), Default::default());
-    let mut grounder = Grounder { database, meter, memory, operators, binding, disjunctions };
-    let goal = instantiate(&mut grounder, kept)?;
+    let (operators, numbers) = (Operators::new(database), Numbers::new(database, bound.is_some()));
+    let (binding, disjunctions) = Default::default();
+    let mut grounder =
+        Grounder { database, meter, memory, operators, numbers, binding, disjunctions };
+    instantiate(&mut grounder, kept)?;
+    let goal =
+        grounder.goal(bound).map_err(|stop| Halt { stop, during: "grounding the goal".into() })?;
     tracing::debug!(elapsed = ?budget.elapsed(), operators = grounder.operators.len(), "instantiated");
     reduce(grounder, goal, kept).map_err(|stop| Halt::overall(stop, database))
 }
 
-/// Makes the operators, and gives the goal unless it can never hold.
-fn instantiate(grounder: &mut Grounder, kept: Kept) -> Result<Option<Vec<Condition>>, Halt> {
+/// Makes the operators.
+fn instantiate(grounder: &mut Grounder, kept: Kept) -> Result<(), Halt> {
     let model = grounder.database.model;
     for (number, schema) in model.schemas.iter().enumerate() {
         let added = grounder.add_actions(number, schema, kept);
@@ -81,7 +95,7 @@ fn instantiate(grounder: &mut Grounder, kept: Kept) -> Result<Option<Vec<Conditi
         let added = grounder.add_rules(axiom);
         added.map_err(|stop| Halt::within(stop, Subject::Axiom(number), grounder.database))?;
     }
-    grounder.goal().map_err(|stop| Halt { stop, during: "grounding the goal".into() })
+    Ok(())
 }
 
 /// Prunes the operators, and makes of them a task with its groups.
@@ -89,24 +103,42 @@ fn reduce(
     mut grounder: Grounder,
     goal: Option<Vec<Condition>>,
     kept: Kept,
-) -> Result<(Grounded, Vec<MissingCost>), Stop> {
+) -> Result<Grounded, Stop> {
     grounder.disjunctions = Default::default();
+    let model = grounder.database.model;
     let start = grounder.operators.start(grounder.database);
     let reach = Reachability::new(&grounder.operators, &start, grounder.meter)?;
-    let missing_costs = grounder.missing_costs(&reach)?;
-    let Grounder { database, meter, operators, .. } = grounder;
+    let undefined = grounder.numbers.undefined.iter();
+    let undefined =
+        undefined.map(|it| model.applied(&model.functions[it.0].name, &it.1).to_string());
+    let undefined = undefined.collect();
+    // The search for these adds comparisons of its own, which are no part of the task.
+    let (operators, numbers) =
+        (grounder.operators.stand_in(), Numbers::new(grounder.database, false));
+    let operators = std::mem::replace(&mut grounder.operators, operators);
+    let numbers = std::mem::replace(&mut grounder.numbers, numbers);
+    let missing = grounder.missing_costs(&reach)?;
+    let Grounder { database, meter, .. } = grounder;
     let budget = meter.budget();
     let Some(goal) = goal.filter(|goal| goal.iter().all(|&condition| reach.has(condition))) else {
         let patience = budget.for_at_most(PATIENCE);
         let why = explain::explain(database, &operators, &reach, Meter::new(&patience, STRIDE));
-        return Ok((Grounded::Unreachable(why), missing_costs));
+        return Ok(Grounded {
+            task: Err(why),
+            objective: Objective::default(),
+            missing,
+            undefined,
+        });
     };
     let relevance = match kept {
-        Kept::Needed | Kept::Relevant => Relevance::new(&operators, &reach, &goal, meter)?,
+        Kept::Needed | Kept::Relevant => {
+            Relevance::new(&operators, &reach, &goal, &numbers.numerics.items, meter)?
+        }
         Kept::All => Relevance::of_all(&operators, &reach),
     };
     tracing::debug!(elapsed = ?budget.elapsed(), "pruned");
-    let (mut task, facts) = build(database, &operators, &relevance, &start, &goal, meter)?;
+    let parts = Parts { database, operators: &operators, numbers: &numbers, relevance: &relevance };
+    let (mut task, objective, facts) = parts.build(&start, &goal, meter)?;
     tracing::debug!(elapsed = ?budget.elapsed(), "built the task");
     let atoms: Vec<_> = facts.iter().map(|&fact| operators.atom(fact, database)).collect();
     drop(operators);
@@ -118,64 +150,5 @@ fn reduce(
         groups = task.groups().len(),
         "grounded"
     );
-    Ok((Grounded::Task(task.into()), missing_costs))
-}
-
-/// The task of what is relevant, and for each of its facts the one that it stands for.
-fn build(
-    database: &Database,
-    operators: &Operators,
-    relevance: &Relevance,
-    start: &[Option<bool>],
-    goal: &[Condition],
-    meter: &mut Meter,
-) -> Result<(Task, Vec<FactId>), Stop> {
-    let model = database.model;
-    let mut task = Task::builder(&model.name);
-    let changing =
-        (0..model.predicates.len()).filter(|&it| model.predicates[it].role != Role::Static);
-    let atoms = changing.flat_map(|predicate| {
-        let rows = database.relations[predicate].sorted();
-        rows.into_iter().map(move |row| operators.fact(predicate, row))
-    });
-    let facts: Vec<_> =
-        atoms.chain(operators.disjunctions()).filter(|&it| relevance.keeps(it)).collect();
-    let mut renamed = vec![None; operators.fact_count];
-    for (number, &fact) in facts.iter().enumerate() {
-        meter.spend(1)?;
-        renamed[fact.index()] = Some(match operators.atom(fact, database) {
-            None => task.derived_fact(format_args!("(or #{number})")),
-            Some((predicate, objects)) => {
-                let name = model.applied(&model.predicates[predicate].name, objects);
-                match start[fact.index()] {
-                    Some(value) => task.fact(name, value),
-                    None => task.derived_fact(name),
-                }
-            }
-        });
-    }
-    // A condition on a fact that is not kept always holds, and a change to one does not matter.
-    let kept = |it: &Condition| renamed[it.fact().index()].map(|fact: FactId| fact.is(it.value()));
-    let conditions = |operator: usize| operators.conditions[operator].iter().filter_map(kept);
-    let changes = |operator: usize| operators.changes[operator].iter().filter_map(kept);
-    for operator in (0..operators.len()).filter(|&operator| relevance.operators[operator]) {
-        meter.spend(1)?;
-        match operators.origins[operator] {
-            Origin::Action { schema, row, cost } => {
-                let objects = database.relations[database.of_schema(schema as usize)].row(row);
-                let name = model.applied(&model.schemas[schema as usize].name, objects);
-                let action = task.action(name).cost(cost);
-                let action = action.needs(conditions(operator)).brings_about(changes(operator));
-                let effects = operators.effects_of(operator).filter(|&it| relevance.operators[it]);
-                effects.fold(action, |action, it| action.when(conditions(it), changes(it)));
-            }
-            Origin::Rule => {
-                changes(operator).for_each(|it| task.rule(it.fact(), conditions(operator)))
-            }
-            Origin::Effect { .. } => {}
-        }
-    }
-    task.goal(goal.iter().filter_map(kept));
-    let checked = "the parser and the limit on memory have checked what a task asks";
-    Ok((task.build().expect(checked), facts))
+    Ok(Grounded { task: Ok(task), objective, missing, undefined })
 }

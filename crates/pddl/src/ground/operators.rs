@@ -12,19 +12,32 @@ pub(super) struct Operators {
     pub(super) origins: Vec<Origin>,
     pub(super) conditions: Lists<Condition>,
     pub(super) changes: Lists<Condition>,
-    /// The number of each predicate's first fact, and last that of the first disjunction.
+    /// The number of each predicate's first fact, and last that of the first disjunction
+    /// or comparison.
     first_facts: Vec<usize>,
     pub(super) fact_count: usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Origin {
-    /// The preconditions of an action, and the effects that it always has.
-    Action { schema: u32, row: u32, cost: u64 },
+    /// The preconditions of an action, and the effects that it always has. `numeric` is the
+    /// number of what it does to numbers, which is 0 for nothing.
+    Action { schema: u32, row: u32, numeric: u32 },
     /// A conditional effect of the operator `action`. All of them come right after it.
-    Effect { action: u32 },
+    Effect { action: u32, numeric: u32 },
     /// A rule for a derived fact.
     Rule,
+    /// It stands for whatever makes a comparison true, and is taken to be always at hand.
+    Comparison,
+}
+
+impl Origin {
+    pub(super) fn numeric(self) -> usize {
+        match self {
+            Self::Action { numeric, .. } | Self::Effect { numeric, .. } => numeric as usize,
+            Self::Rule | Self::Comparison => 0,
+        }
+    }
 }
 
 impl Operators {
@@ -39,6 +52,15 @@ impl Operators {
         Self { first_facts, fact_count, ..Self::default() }
     }
 
+    /// One with the same facts, and no operators.
+    pub(super) fn stand_in(&self) -> Self {
+        Self {
+            first_facts: self.first_facts.clone(),
+            fact_count: self.fact_count,
+            ..Self::default()
+        }
+    }
+
     pub(super) fn len(&self) -> usize {
         self.origins.len()
     }
@@ -51,26 +73,33 @@ impl Operators {
 
     /// The conditional effects of `action`.
     pub(super) fn effects_of(&self, action: usize) -> impl Iterator<Item = usize> {
-        let own = Origin::Effect { action: action as u32 };
-        (action + 1..self.len()).take_while(move |&operator| self.origins[operator] == own)
+        (action + 1..self.len()).take_while(move |&operator| self.owner(operator) == action)
+    }
+
+    /// The action of a conditional effect. Any other operator is its own.
+    pub(super) fn owner(&self, operator: usize) -> usize {
+        match self.origins[operator] {
+            Origin::Effect { action, .. } => action as usize,
+            _ => operator,
+        }
     }
 
     pub(super) fn fact(&self, predicate: usize, row: u32) -> FactId {
         FactId::new(self.first_facts[predicate] + row as usize)
     }
 
-    /// The predicate and objects of a fact, unless it stands for a disjunction.
+    /// The predicate and objects of a fact, unless it stands for a disjunction or a comparison.
     pub(super) fn atom<'a>(&self, fact: FactId, of: &'a Database) -> Option<(usize, &'a [Object])> {
         let next = self.first_facts.partition_point(|&first| first <= fact.index());
         let row = (fact.index() - self.first_facts[next - 1]) as u32;
         (next < self.first_facts.len()).then(|| (next - 1, of.relations[next - 1].row(row)))
     }
 
-    pub(super) fn disjunctions(&self) -> impl Iterator<Item = FactId> + use<> {
+    pub(super) fn derived_facts(&self) -> impl Iterator<Item = FactId> + use<> {
         (self.first_facts[self.first_facts.len() - 1]..self.fact_count).map(FactId::new)
     }
 
-    pub(super) fn new_disjunction(&mut self) -> FactId {
+    pub(super) fn new_derived_fact(&mut self) -> FactId {
         self.fact_count += 1;
         FactId::new(self.fact_count - 1)
     }

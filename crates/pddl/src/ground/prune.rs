@@ -8,6 +8,7 @@ use pegplan_base::lists::Lists;
 use pegplan_base::meter::Meter;
 use pegplan_planning::{Condition, FactId};
 
+use super::numbers::Numeric;
 use super::operators::{Operators, Origin};
 
 /// Each round can show more derived facts to be constant. Stopping early only prunes less.
@@ -64,7 +65,9 @@ impl Reachability {
     ) -> Result<Self, Stop> {
         let lacks = |(conditions, origin): (&[Condition], &Origin)| match origin {
             Origin::Rule => conditions.len() as u32,
-            Origin::Action { .. } => conditions.len() as u32 + u32::from(only_rules),
+            Origin::Action { .. } | Origin::Comparison => {
+                conditions.len() as u32 + u32::from(only_rules)
+            }
             Origin::Effect { .. } => conditions.len() as u32 + 1,
         };
         let mut missing: Vec<u32> =
@@ -96,7 +99,8 @@ impl Reachability {
     }
 
     pub(super) fn has(&self, condition: Condition) -> bool {
-        self.conditions[condition.index()]
+        // A comparison that is made later may be true, as any other may.
+        self.conditions.get(condition.index()).is_none_or(|&has| has)
     }
 
     /// Whether it holds in every state that can be reached.
@@ -116,6 +120,7 @@ impl Relevance {
         operators: &Operators,
         reach: &Reachability,
         goal: &[Condition],
+        numerics: &[Numeric],
         meter: &mut Meter,
     ) -> Result<Self, Stop> {
         let achievers = by_condition(&operators.changes, operators.fact_count);
@@ -129,6 +134,18 @@ impl Relevance {
         let mut harms = vec![false; operators.len()];
         let mut conditions = vec![false; achievers.len()];
         let mut wanted = goal.to_vec();
+        // Whatever changes a number is kept, and so is what decides whether it does.
+        let matters: Vec<_> = numerics.iter().map(Numeric::matters).collect();
+        for (operator, origin) in operators.origins.iter().enumerate() {
+            let (action, numeric) = (operators.owner(operator), origin.numeric());
+            if reach.operators[operator] && (matters[numeric] || action != operator && numeric != 0)
+            {
+                (helps[operator], helps[action]) = (true, true);
+                wanted.extend([operator, action].iter().flat_map(|&it| &operators.conditions[it]));
+                let own = operators.conditions[operator].iter().filter(|_| action != operator);
+                wanted.extend(own.map(|&it| !it));
+            }
+        }
         while let Some(condition) = wanted.pop() {
             meter.spend(1)?;
             let is_constant = reach.is_certain(condition) || reach.is_certain(!condition);
@@ -137,11 +154,7 @@ impl Relevance {
             }
             let is_new = |condition: &Condition| !conditions[condition.index()];
             for achiever in live(condition) {
-                let action = match operators.origins[achiever] {
-                    Origin::Effect { action } => action as usize,
-                    _ => achiever,
-                };
-                for operator in [achiever, action] {
+                for operator in [achiever, operators.owner(achiever)] {
                     if !std::mem::replace(&mut helps[operator], true) {
                         wanted
                             .extend(operators.conditions[operator].iter().copied().filter(is_new));

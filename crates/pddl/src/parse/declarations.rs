@@ -4,8 +4,8 @@ use itertools::Itertools;
 use pegplan_base::text::{counted, quoted};
 use unicode_ident::is_xid_continue;
 
-use super::{Parsed, Parser, unsupported};
-use crate::model::{ANY_TYPE, Function, Object, Predicate, Role, Type};
+use super::{Parsed, Parser};
+use crate::model::{ANY_TYPE, Function, FunctionRole, Object, Predicate, Role, Type};
 use crate::syntax::{Items, Node};
 
 /// The name of a type and its place: one, several for `(either ...)`, or none if it is left out.
@@ -174,7 +174,12 @@ impl<'a> Parser<'a> {
 
     pub(super) fn declare_predicates(&mut self, all: impl Iterator<Item = Node<'a>>) -> Parsed<()> {
         self.predicates.declare("=");
-        let equality = Predicate { name: "=".into(), types: vec![ANY_TYPE; 2], role: Role::Static };
+        let equality = Predicate {
+            name: "=".into(),
+            types: vec![ANY_TYPE; 2],
+            role: Role::Static,
+            is_function: false,
+        };
         self.model.predicates.push(equality);
         all.into_iter().try_for_each(|declaration| self.declare_predicate(declaration).map(drop))
     }
@@ -207,6 +212,7 @@ impl<'a> Parser<'a> {
                 name: name.into(),
                 types,
                 role: Role::Static,
+                is_function: false,
             }),
         }
         Ok(number)
@@ -215,14 +221,28 @@ impl<'a> Parser<'a> {
     pub(super) fn declare_functions(&mut self, section: Items<'a>) -> Parsed<()> {
         for (declarations, result) in typed_list(section)? {
             let is_number = |name| matches!(name, "number" | "int" | "integer" | "float" | "real");
-            if let Some(&(_, place)) = result.iter().find(|it| !is_number(it.0)) {
-                return Err(unsupported(place, "functions whose values are objects"));
-            }
+            let is_numeric = result.iter().all(|it| is_number(it.0));
+            let result = (!is_numeric).then(|| self.union_of(&result)).transpose()?;
             for declaration in declarations {
                 let mut items = declaration.expect_list("a function")?;
                 let name = name(items.expect("a function's name")?, "a function's name")?;
-                let types = self.argument_types(items)?;
-                self.declare_function(name, types);
+                let mut types = self.argument_types(items)?;
+                let Some(result) = result else {
+                    self.declare_function(name, types);
+                    continue;
+                };
+                // No predicate can have this name, which has its brackets.
+                let number = self.predicates.declare(declaration.text());
+                if *self.object_functions.entry(name).or_insert(number)
+                    != self.model.predicates.len()
+                {
+                    return Err(
+                        declaration.fault(format_args!("{} is already declared", quoted(name)))
+                    );
+                }
+                types.push(result);
+                let (name, role) = (name.into(), Role::Static);
+                self.model.predicates.push(Predicate { name, types, role, is_function: true });
             }
         }
         Ok(())
@@ -230,7 +250,8 @@ impl<'a> Parser<'a> {
 
     pub(super) fn declare_function(&mut self, name: &'a str, types: Vec<usize>) {
         if self.functions.declare(name) == self.model.functions.len() {
-            let function = Function { name: name.to_owned(), types, values: Default::default() };
+            let (values, role) = (Default::default(), FunctionRole::Static);
+            let function = Function { name: name.to_owned(), types, values, role };
             self.model.functions.push(function);
         }
     }

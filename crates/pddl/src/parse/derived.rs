@@ -69,6 +69,7 @@ impl<'a> Parser<'a> {
 fn visit(formula: &Formula, value: bool, found: &mut impl FnMut(usize, bool)) {
     match formula {
         Formula::Atom(atom) => found(atom.symbol, value),
+        Formula::Compare(_) => {}
         Formula::Not(inner) => visit(inner, !value, found),
         Formula::And(parts) | Formula::Or(parts) => {
             parts.iter().for_each(|part| visit(part, value, found));

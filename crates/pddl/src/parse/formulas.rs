@@ -3,6 +3,7 @@
 use pegplan_base::text::{counted, quoted};
 
 use super::declarations::{typed_list, variable_name};
+use super::objects::Lookups;
 use super::{Parsed, Parser, unsupported};
 use crate::model::{Atom, Formula, Object, Term, Variable};
 use crate::spelling::unknown;
@@ -17,9 +18,19 @@ pub(super) struct Scope {
     pub(super) variables: Vec<Variable>,
     /// Those that can be named here, innermost last.
     visible: Vec<usize>,
+    /// What is being read stands under an odd number of negations.
+    pub(super) is_negated: bool,
+    /// Those of the fact or the comparison that is being read.
+    pub(super) lookups: Lookups,
 }
 
 impl Scope {
+    /// A variable that no file can name.
+    pub(super) fn fresh(&mut self, of_type: usize) -> usize {
+        self.variables.push(Variable { name: format!("?{}", self.variables.len()), of_type });
+        self.variables.len() - 1
+    }
+
     /// Ends the scope of the innermost variables.
     pub(super) fn leave(&mut self, variables: &[usize]) {
         self.visible.truncate(self.visible.len() - variables.len());
@@ -56,11 +67,11 @@ impl<'a> Parser<'a> {
                 let parts = items.map(|part| self.formula(part, scope)).collect::<Parsed<_>>()?;
                 if word == "and" { Formula::And(parts) } else { Formula::Or(parts) }
             }
-            "not" => Formula::Not(self.formula(items.expect_last("a condition")?, scope)?.into()),
+            "not" => self.negation(items.expect_last("a condition")?, scope)?,
             "imply" => {
-                let premise = self.formula(items.expect("a condition")?, scope)?;
+                let unless = self.negation(items.expect("a condition")?, scope)?;
                 let conclusion = self.formula(items.expect_last("what is implied")?, scope)?;
-                Formula::Or(vec![Formula::Not(premise.into()), conclusion])
+                Formula::Or(vec![unless, conclusion])
             }
             word @ ("exists" | "forall") => {
                 let variables = items.expect("variables")?.expect_list("variables")?;
@@ -73,18 +84,38 @@ impl<'a> Parser<'a> {
             "when" if !self.predicates.has("when") => {
                 return Err(head.fault("'when' is for effects; a condition has 'imply'"));
             }
-            _ => Formula::Atom(self.atom(node, scope)?),
+            _ => {
+                let formula = match (self.relation(node), self.stated_value(node, scope)?) {
+                    (_, Some(fact)) => fact,
+                    (Some(relation), _) => self.comparison(relation, items, scope)?,
+                    _ => Formula::Atom(self.atom(node, scope)?),
+                };
+                std::mem::take(&mut scope.lookups).around(formula, scope.is_negated)
+            }
         })
     }
 
-    pub(super) fn atom(&mut self, node: Node<'a>, scope: &Scope) -> Parsed<Atom> {
+    fn negation(&mut self, node: Node<'a>, scope: &mut Scope) -> Parsed<Formula> {
+        scope.is_negated = !scope.is_negated;
+        let inner = self.formula(node, scope)?;
+        scope.is_negated = !scope.is_negated;
+        Ok(Formula::Not(inner.into()))
+    }
+
+    pub(super) fn atom(&mut self, node: Node<'a>, scope: &mut Scope) -> Parsed<Atom> {
         let mut items = node.expect_list("a fact")?;
         let head = items.expect("a predicate")?;
         let name = head.expect_word("a predicate")?;
         let is_nested = items.clone().any(|item| item.word().is_none());
         if is_nested || !self.predicates.has(name) {
             match name {
-                "=" | "<" | "<=" | ">" | ">=" => return Err(unsupported(head, "numeric fluents")),
+                _ if self.relation(node).is_some() => {
+                    return Err(head.fault("expected a fact, not a comparison"));
+                }
+                _ if self.functions.has(name) && !self.predicates.has(name) => {
+                    let mend = format!("a condition compares it, as in (> ({name} ...) 0)");
+                    return Err(head.fault(format_args!("{} is a number; {mend}", quoted(name))));
+                }
                 "preference" => return Err(unsupported(head, "preferences")),
                 "at" | "over" if is_nested && is_timed(items.clone()) => {
                     return Err(unsupported(head, "timed facts"));
@@ -107,27 +138,13 @@ impl<'a> Parser<'a> {
         self.applied(symbol, &self.model.predicates[symbol].types.clone(), items, scope)
     }
 
-    /// A function with its arguments. One that has none may stand without brackets.
-    pub(super) fn function(&mut self, node: Node<'a>, scope: &Scope) -> Parsed<Atom> {
-        let mut items = node.items();
-        let head = if node.word().is_some() { node } else { items.expect("a function")? };
-        let name = head.expect_word("a function")?;
-        match name {
-            "total-cost" => self.declare_function(name, Vec::new()),
-            "+" | "-" | "*" | "/" => return Err(unsupported(head, "numeric expressions")),
-            _ => {}
-        }
-        let symbol = self.functions.look_up(name, head)?;
-        self.applied(symbol, &self.model.functions[symbol].types.clone(), items, scope)
-    }
-
     /// A predicate or a function that takes arguments of these `types`, applied to `items`.
-    fn applied(
+    pub(super) fn applied(
         &mut self,
         symbol: usize,
         types: &[usize],
         items: Items<'a>,
-        scope: &Scope,
+        scope: &mut Scope,
     ) -> Parsed<Atom> {
         let (list, arity) = (items.list, types.len());
         let terms: Vec<Term> = items.map(|item| self.term(item, scope)).collect::<Parsed<_>>()?;
@@ -141,7 +158,10 @@ impl<'a> Parser<'a> {
         Err(list.fault(format_args!("{} takes {wanted}, not {}", quoted(name), terms.len())))
     }
 
-    fn term(&self, node: Node<'a>, scope: &Scope) -> Parsed<Term> {
+    pub(super) fn term(&mut self, node: Node<'a>, scope: &mut Scope) -> Parsed<Term> {
+        if !self.object_functions.is_empty() && self.is_object_function(node) {
+            return self.look_up(node, scope);
+        }
         let word = node.expect_word("an object or a variable")?;
         let name_of = |&variable: &usize| &*scope.variables[variable].name;
         if word.starts_with('?') {

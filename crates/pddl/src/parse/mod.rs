@@ -3,7 +3,11 @@
 mod actions;
 mod declarations;
 mod derived;
+mod effects;
+mod expressions;
 mod formulas;
+mod metric;
+mod objects;
 mod problem;
 mod sections;
 mod typing;
@@ -11,7 +15,7 @@ mod typing;
 use pegplan_base::Error;
 use pegplan_base::limits::Budget;
 use pegplan_base::text::quoted;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::sections::Sections;
 pub(super) use self::sections::{Kind, definition};
@@ -53,8 +57,12 @@ struct Parser<'a> {
     predicates: Namespace<'a>,
     functions: Namespace<'a>,
     actions: Namespace<'a>,
-    /// The function that the metric names.
-    metric: Option<usize>,
+    /// The predicate that stands for each function whose values are objects.
+    object_functions: FxHashMap<&'a str, usize>,
+    /// The functions that have values but no declaration.
+    dropped: FxHashSet<&'a str>,
+    /// Each `increase`, after its function.
+    increases: Vec<(usize, Node<'a>)>,
     /// For two types, whether one object could have both.
     overlaps: FxHashMap<(usize, usize), bool>,
     misfits: Vec<Misfit<'a>>,
@@ -98,7 +106,9 @@ impl<'a> Parser<'a> {
             predicates: Namespace::new("predicate"),
             functions: Namespace::new("function"),
             actions: Namespace::new("action"),
-            metric: None,
+            object_functions: FxHashMap::default(),
+            dropped: FxHashSet::default(),
+            increases: Vec::new(),
             overlaps: FxHashMap::default(),
             misfits: Vec::new(),
             slips: Slips::default(),
@@ -125,22 +135,21 @@ impl<'a> Parser<'a> {
         self.declare_predicates(domain.all(":predicates").flatten())?;
         domain.all(":functions").try_for_each(|section| self.declare_functions(section))?;
         self.read_axioms(domain.all(":derived").collect())?;
-        problem.single(":metric")?.map(|section| self.read_metric(section)).transpose()?;
         self.read_actions(domain.all(":action").collect())?;
         self.model.init_span =
             problem.all(":init").next().map_or(problem.whole, |it| it.list).range();
         self.read_init(problem.all(":init").flatten())?;
-        self.choose_cost_unit(domain.all(":action"))?;
         let goal = problem.single(":goal")?;
         self.read_goal(
             goal.ok_or_else(|| problem.whole.fault_at_end("the problem has no :goal"))?,
         )?;
+        self.read_metric(problem.single(":metric")?)?;
         self.warn_of_misfits();
         Ok(())
     }
 }
 
-/// The fault of using what is beyond classical planning.
+/// The fault of using a part of PDDL that the planner does not take.
 fn unsupported(place: Node, feature: &str) -> Error {
     let word = place.head().unwrap_or(place.text());
     place.fault(format_args!("{feature} are not supported, and {} needs them", quoted(word)))

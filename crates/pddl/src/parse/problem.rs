@@ -1,53 +1,33 @@
-//! What a problem states: its start, its goal and its metric.
+//! What a problem states: its start and its goal.
+
+use pegplan_base::text::quoted;
+use pegplan_planning::Number;
+use rustc_hash::FxHashMap;
 
 use super::formulas::Scope;
-use super::{Parsed, Parser, unsupported};
-use crate::cost::Cost;
-use crate::model::Atom;
+use super::{MOST_WARNINGS, Parsed, Parser};
+use crate::model::{Atom, Expression, Formula, Operation, TOTAL_COST};
+use crate::spelling::nearest;
 use crate::syntax::{Items, Node};
 
+const NESTED: &str = "in the :init, a function is not the argument or the value of another";
 /// Facts between two looks at the limits.
 const STRIDE: usize = 1 << 12;
 
 impl<'a> Parser<'a> {
-    pub(super) fn read_metric(&mut self, mut section: Items<'a>) -> Parsed<()> {
-        let direction = section.expect("'minimize'")?;
-        match direction.text() {
-            "minimize" => {}
-            "maximize" => return Err(unsupported(direction, "rewards")),
-            _ => return Err(direction.fault("expected 'minimize'")),
-        }
-        let measure = section.expect_last("(total-cost)")?;
-        // With no durative actions, a plan's time is its length.
-        if measure.head().or(measure.word()) == Some("total-time") {
-            return Ok(());
-        }
-        let counter = self.function(measure, &Scope::default())?;
-        if !counter.terms.is_empty() {
-            return Err(unsupported(measure, "numeric fluents"));
-        }
-        self.metric = Some(counter.symbol);
-        self.model.initial_cost = Some(Cost::default());
-        Ok(())
-    }
-
     pub(super) fn read_init(&mut self, facts: impl Iterator<Item = Node<'a>>) -> Parsed<()> {
-        let mut denied = Vec::new();
+        let (mut denied, mut values) = (Vec::new(), FxHashMap::default());
         for (count, fact) in facts.enumerate() {
             if count % STRIDE == 0 {
                 self.budget.check()?;
             }
-            self.initial_fact(fact, &mut denied)?;
+            self.initial_fact(fact, &mut denied, &mut values)?;
         }
         if !denied.is_empty() {
             let stated: rustc_hash::FxHashSet<_> = self.model.init.iter().collect();
             if let Some((_, place)) = denied.iter().find(|it| stated.contains(&it.0[..])) {
                 return Err(place.fault("the :init also says that this fact is true"));
             }
-        }
-        if let Some(counter) = self.metric {
-            let stated = self.model.functions[counter].values.get(&[][..]);
-            self.model.initial_cost = Some(stated.copied().unwrap_or_default());
         }
         Ok(())
     }
@@ -56,31 +36,66 @@ impl<'a> Parser<'a> {
         &mut self,
         node: Node<'a>,
         denied: &mut Vec<(Vec<u32>, Node<'a>)>,
+        values: &mut FxHashMap<Vec<u32>, u32>,
     ) -> Parsed<()> {
-        let (scope, mut items) = (Scope::default(), node.expect_list("a fact")?);
+        let (scope, mut items) = (&mut Scope::default(), node.expect_list("a fact")?);
         match items.next().map(Node::text) {
-            Some("and") => items.try_for_each(|part| self.initial_fact(part, denied))?,
+            Some("and") => items.try_for_each(|part| self.initial_fact(part, denied, values))?,
             Some("not") => {
-                let atom = self.atom(items.expect_last("a fact")?, &scope)?;
-                denied.push((numbers(&atom).collect(), node));
+                let atom = self.atom(items.expect_last("a fact")?, scope)?;
+                denied.push((numbers(ground(&atom, scope, node)?).collect(), node));
             }
-            Some("=") => {
-                let function = self.function(items.expect("a function")?, &scope)?;
-                let number = items.expect_last("a number")?;
-                let value = Cost::parse(number.text()).map_err(|fault| number.fault(fault))?;
-                let values = &mut self.model.functions[function.symbol].values;
-                let earlier = values.insert(function.objects(&[]).collect(), value);
-                if let Some(earlier) = earlier.filter(|&earlier| earlier != value) {
-                    return Err(node.fault(format_args!("this already has the value {earlier}")));
+            Some("=") => match self.stated_value(node, scope)? {
+                Some(Formula::Atom(atom)) if scope.variables.is_empty() => {
+                    let mut key: Vec<_> = numbers(&atom).collect();
+                    let value = key.pop().expect("it has a value");
+                    match values.insert(key, value).filter(|&earlier| earlier != value) {
+                        Some(it) => return Err(repeated(node, &self.model.objects[it as usize])),
+                        None => self.model.init.push(numbers(&atom)),
+                    }
                 }
-            }
+                Some(Formula::Not(_)) => return Ok(()),
+                Some(_) => return Err(node.fault(NESTED)),
+                None => self.initial_value(node, items, scope)?,
+            },
             _ => {
-                let atom = self.atom(node, &scope)?;
+                let atom = self.atom(node, scope)?;
                 self.refuse_computed(&atom, node, "the :init cannot state it")?;
-                self.model.init.push(numbers(&atom));
+                self.model.init.push(numbers(ground(&atom, scope, node)?));
             }
         }
         Ok(())
+    }
+
+    fn initial_value(
+        &mut self,
+        node: Node<'a>,
+        mut items: Items<'a>,
+        scope: &mut Scope,
+    ) -> Parsed<()> {
+        let target = items.expect("a function")?;
+        // Competition files give values to functions that their domains have since dropped.
+        if let Some(name) = target.head().filter(|&it| it != TOTAL_COST && !self.functions.has(it))
+            && nearest(name, self.functions.numbers.keys().copied()).is_none()
+            && !self.predicates.has(name)
+        {
+            if self.slips.warnings.len() < MOST_WARNINGS && self.dropped.insert(name) {
+                let remark =
+                    format!("the domain has no function {}, so this is ignored", quoted(name));
+                self.slips.warnings.push(target.remark(remark));
+            }
+            return Ok(());
+        }
+        let function = self.function(target, scope)?;
+        let number = items.expect_last("a number")?;
+        let value = match number.word() {
+            Some(word) => word.parse(),
+            None => constant(&self.expression(number, scope)?).ok_or("expected a number".into()),
+        };
+        let value: Number = value.map_err(|fault| number.fault(fault))?;
+        let objects = ground(&function, scope, node)?.objects(&[]).collect();
+        let earlier = self.model.functions[function.symbol].values.insert(objects, value.clone());
+        earlier.filter(|earlier| *earlier != value).map_or(Ok(()), |it| Err(repeated(node, it)))
     }
 
     pub(super) fn read_goal(&mut self, section: Items<'a>) -> Parsed<()> {
@@ -93,4 +108,25 @@ impl<'a> Parser<'a> {
 
 fn numbers(atom: &Atom) -> impl Iterator<Item = u32> {
     [atom.symbol as u32].into_iter().chain(atom.objects(&[]))
+}
+
+fn ground<'x>(atom: &'x Atom, scope: &Scope, place: Node) -> Parsed<&'x Atom> {
+    if scope.variables.is_empty() { Ok(atom) } else { Err(place.fault(NESTED)) }
+}
+
+fn repeated(place: Node, earlier: impl std::fmt::Display) -> pegplan_base::Error {
+    place.fault(format_args!("this already has the value {earlier}"))
+}
+
+/// The number that `(- 2)` or `(/ 1 3)` stands for.
+fn constant(sum: &Expression) -> Option<Number> {
+    match sum {
+        Expression::Number(number) => Some(number.clone()),
+        Expression::Operation(operation, operands) => match (operation, &operands[..]) {
+            (Operation::Subtract, [only]) => Some(-&constant(only)?),
+            (Operation::Divide, [above, below]) => constant(above)?.checked_div(&constant(below)?),
+            _ => None,
+        },
+        Expression::Function(_) => None,
+    }
 }

@@ -75,6 +75,26 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// Refuses a value that cannot be of its function's type.
+    pub(super) fn refuse_misfit_value(
+        &mut self,
+        value: Term,
+        declared: usize,
+        variables: &[Variable],
+        place: Node,
+    ) -> Parsed<()> {
+        let fits = match values(value, variables) {
+            Values::Object(object) => self.model.types[declared].has(object),
+            Values::OfType(given) => self.overlap(given, declared),
+        };
+        let wanted = quoted(&self.model.types[declared].name);
+        if fits {
+            Ok(())
+        } else {
+            Err(place.fault(format_args!("this is not of the type {wanted}")))
+        }
+    }
+
     /// Refuses those of the goal's misfits, which begin at `first`, that can never be true.
     pub(super) fn refuse_unmatched_goals(&self, first: usize) -> Parsed<()> {
         for misfit in &self.misfits[first..] {

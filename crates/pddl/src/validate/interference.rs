@@ -1,68 +1,111 @@
-//! Steps at the same time must not interfere, as Fox and Long (2003) define it: none changes a fact
-//! that another's conditions mention, and none adds a fact that another deletes.
+//! Steps at the same time must not interfere, as Fox and Long (2003) define it: none changes what
+//! another reads, none adds a fact that another deletes, and none assigns a function that another
+//! changes.
 
 use itertools::Itertools;
 use pegplan_base::Stop;
 use pegplan_base::meter::Meter;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::state::{Fact, Scope};
+use super::numbers::NewValue;
+use super::state::{Fact, Scope, State};
 use crate::model::{Formula, Model, Role};
 
 /// What one step reads and changes.
 pub(super) struct Footprint<'a> {
     /// Its precondition, and the conditions of the effects that it has.
     pub(super) conditions: Vec<(&'a Formula, Scope<'a>)>,
+    /// The functions that its updates read.
+    pub(super) inputs: Vec<Fact>,
     pub(super) changes: Vec<(Fact, bool)>,
+    pub(super) updates: Vec<NewValue>,
 }
 
-/// The step at `place` reads `fact` or gives it the opposite of `value`, which is what the step at
-/// `other` gives it.
+/// The step at `place` clashes with the `effect` of the step at `other`, as in "adds (lit)".
 pub(super) struct Conflict {
     pub(super) place: usize,
     pub(super) other: usize,
-    pub(super) fact: Fact,
-    pub(super) value: bool,
+    pub(super) effect: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Access {
+    Add,
+    Delete,
+    Test,
+    Increase,
+    Assign,
+    Read,
+}
+
+impl Access {
+    /// The changes that may not come at the same time.
+    fn rivals(self) -> &'static [Self] {
+        match self {
+            Self::Add => &[Self::Delete],
+            Self::Delete => &[Self::Add],
+            Self::Test => &[Self::Delete, Self::Add],
+            Self::Increase => &[Self::Assign],
+            Self::Assign | Self::Read => &[Self::Assign, Self::Increase],
+        }
+    }
+}
+
+impl Footprint<'_> {
+    fn writes(&self) -> impl Iterator<Item = (&Fact, Access)> {
+        let facts =
+            self.changes.iter().map(|it| (&it.0, if it.1 { Access::Add } else { Access::Delete }));
+        let access =
+            |update: &NewValue| if update.assigns { Access::Assign } else { Access::Increase };
+        facts.chain(self.updates.iter().map(move |it| (&it.function, access(it))))
+    }
 }
 
 pub(super) fn find_conflict(
-    model: &Model,
     steps: &[Footprint],
-    meter: &mut Meter,
+    state: &mut State,
 ) -> Result<Option<Conflict>, Stop> {
-    let mut setters = FxHashMap::<_, Vec<usize>>::default();
+    let mut writers = FxHashMap::<_, Vec<usize>>::default();
     for (place, step) in steps.iter().enumerate() {
-        for (fact, value) in step.changes.iter().unique() {
-            setters.entry((fact, *value)).or_default().push(place);
-        }
+        step.writes().unique().for_each(|write| writers.entry(write).or_default().push(place));
     }
     for (place, step) in steps.iter().enumerate() {
-        let read = facts_read(model, step, meter)?;
-        let undone = step.changes.iter().map(|(fact, value)| (fact, !value));
-        for (fact, value) in read.iter().cartesian_product([false, true]).chain(undone) {
-            let mut others = setters.get(&(fact, value)).into_iter().flatten();
-            if let Some(&other) = others.find(|&&other| other != place) {
-                return Ok(Some(Conflict { place, other, fact: fact.clone(), value }));
+        let read = reads(state.model, step, &mut state.meter)?;
+        for (fact, access) in read.iter().map(|(fact, access)| (fact, *access)).chain(step.writes())
+        {
+            for &rival in access.rivals() {
+                let mut others = writers.get(&(fact, rival)).into_iter().flatten();
+                let Some(&other) = others.find(|&&other| other != place) else { continue };
+                let name = || state.model.fact(fact[0] as usize, &fact[1..]);
+                let effect = match rival {
+                    Access::Add => format!("adds {}", name()),
+                    Access::Delete => format!("deletes {}", name()),
+                    _ => format!("changes {}", state.function_name(fact)),
+                };
+                return Ok(Some(Conflict { place, other, effect }));
             }
         }
     }
     Ok(None)
 }
 
-/// Every fact that can change and that the step's conditions mention, if only through a rule.
-fn facts_read(model: &Model, step: &Footprint, meter: &mut Meter) -> Result<Vec<Fact>, Stop> {
-    let (mut read, mut seen) = (Vec::new(), FxHashSet::default());
+/// Every function, and every fact that can change, that the step mentions, if only through a rule.
+fn reads(model: &Model, step: &Footprint, meter: &mut Meter) -> Result<Vec<(Fact, Access)>, Stop> {
+    let mut read =
+        step.inputs.iter().map(|function| (function.clone(), Access::Read)).collect_vec();
+    let mut seen = FxHashSet::default();
     let mut note =
-        |fact: Fact, read: &mut Vec<Fact>| read.extend(seen.insert(fact.clone()).then_some(fact));
+        |it: (Fact, Access), read: &mut Vec<_>| read.extend(seen.insert(it.clone()).then_some(it));
     for (formula, scope) in &step.conditions {
-        mention(model, formula, &mut scope.clone(), &mut |fact| note(fact, &mut read), meter)?;
+        mention(model, formula, &mut scope.clone(), &mut |it| note(it, &mut read), meter)?;
     }
     let mut next = 0;
-    while let Some(fact) = read.get(next).cloned() {
+    while let Some((fact, access)) = read.get(next).cloned() {
         next += 1;
-        for rule in model.axioms.iter().filter(|rule| rule.head.symbol == fact[0] as usize) {
+        let rules = model.axioms.iter().filter(|_| access == Access::Test);
+        for rule in rules.filter(|rule| rule.head.symbol == fact[0] as usize) {
             let scope = &mut Scope::new(&rule.variables, &fact[1..]);
-            mention(model, &rule.body, scope, &mut |fact| note(fact, &mut read), meter)?;
+            mention(model, &rule.body, scope, &mut |it| note(it, &mut read), meter)?;
         }
     }
     Ok(read)
@@ -72,13 +115,16 @@ fn mention(
     model: &Model,
     formula: &Formula,
     scope: &mut Scope,
-    found: &mut dyn FnMut(Fact),
+    found: &mut dyn FnMut((Fact, Access)),
     meter: &mut Meter,
 ) -> Result<(), Stop> {
     meter.spend(1)?;
     match formula {
         Formula::Atom(atom) if model.predicates[atom.symbol].role == Role::Static => {}
-        Formula::Atom(atom) => found(scope.fact(atom)),
+        Formula::Atom(atom) => found((scope.fact(atom), Access::Test)),
+        Formula::Compare(_) => {
+            formula.visit_functions(&mut |it| found((scope.fact(it), Access::Read)))
+        }
         Formula::Not(inner) => mention(model, inner, scope, found, meter)?,
         Formula::And(parts) | Formula::Or(parts) => {
             parts.iter().try_for_each(|part| mention(model, part, scope, found, meter))?;

@@ -2,31 +2,30 @@
 //! catches the grounder's faults.
 
 mod interference;
+mod numbers;
 mod state;
 mod steps;
+mod writing;
 
 use itertools::Itertools;
 use pegplan_base::limits::Budget;
 use pegplan_base::text::{counted, quoted};
 use pegplan_base::{Error, Stop};
+use pegplan_planning::Number;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use self::interference::{Conflict, Footprint, find_conflict};
-use self::state::{Scope, State, UNBOUND};
+use self::state::{Scope, State};
 pub(super) use self::steps::{Step, read_steps};
-use super::cost::Cost;
-use super::model::{Amount, Atom, Effect, Formula, Model, Object, Schema, Term};
+use super::model::{Effect, Formula, Model, Object, Schema};
 use super::spelling::unknown;
-
-/// A condition that fails is cut short after so many characters.
-const LONGEST_CONDITION: usize = 300;
 
 /// Whether a plan is valid, from [`Problem::check`](super::Problem::check).
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Validation {
     valid: bool,
-    pub(super) cost: Option<Cost>,
+    pub(super) cost: Option<Number>,
     pub(super) length: usize,
     /// The one that cannot be taken, from 1.
     step: Option<usize>,
@@ -41,7 +40,7 @@ impl Validation {
 
     /// The cost of a valid plan, which is its length if the problem has no metric.
     pub fn cost(&self) -> Option<f64> {
-        self.cost.map(Cost::to_f64)
+        self.cost.as_ref().map(Number::to_f64)
     }
 
     /// The verdict as a sentence. It names the step and the condition that fails.
@@ -58,7 +57,6 @@ pub(super) fn validate(model: &Model, steps: &[Step], budget: &Budget) -> Result
         state: State::start(model, budget),
         schemas: model.schemas.iter().map(|schema| (&*schema.name, schema)).collect(),
         objects: model.objects.iter().map(String::as_str).zip(0..).collect(),
-        cost: model.initial_cost.unwrap_or_default(),
     };
     let mut done = 0;
     for happening in steps.chunk_by(|one, next| one.time.is_some() && one.time == next.time) {
@@ -74,8 +72,19 @@ pub(super) fn validate(model: &Model, steps: &[Step], budget: &Budget) -> Result
         let message = format!("After {steps} the goal is not reached: it needs {unmet}.");
         return Ok(invalid(None, message));
     }
-    let message = format!("The plan is valid: {steps}, cost {}.", replay.cost);
-    Ok(Validation { valid: true, cost: Some(replay.cost), length, step: None, message })
+    let cost = match &model.metric {
+        Some(metric) => {
+            replay.state.demand(&metric.expression, &Scope::new(&[], &[]), "the metric")
+        }
+        None => Ok(length.into()),
+    };
+    let cost = match cost {
+        Ok(cost) => cost,
+        Err(Error::Stopped(stop)) => return Err(stop),
+        Err(why) => return Ok(invalid(None, format!("After {steps} {why}."))),
+    };
+    let message = format!("The plan is valid: {steps}, cost {}.", cost.to_decimal());
+    Ok(Validation { valid: true, cost: Some(cost), length, step: None, message })
 }
 
 struct Replay<'a> {
@@ -83,7 +92,6 @@ struct Replay<'a> {
     state: State<'a>,
     schemas: FxHashMap<&'a str, &'a Schema>,
     objects: FxHashMap<&'a str, Object>,
-    cost: Cost,
 }
 
 impl<'a> Replay<'a> {
@@ -99,20 +107,21 @@ impl<'a> Replay<'a> {
             }
         }
         if steps.len() > 1
-            && let Some(Conflict { place, other, fact, value }) =
-                find_conflict(self.model, &footprints, &mut self.state.meter)?
+            && let Some(Conflict { place, other, effect }) =
+                find_conflict(&footprints, &mut self.state)?
         {
-            let fact =
-                self.model.applied(&self.model.predicates[fact[0] as usize].name, &fact[1..]);
-            let (other, verb) = (&steps[other], if value { "adds" } else { "deletes" });
-            let why = format!("it conflicts with {other}, which {verb} {fact} at the same time");
+            let why =
+                format!("it conflicts with {}, which {effect} at the same time", steps[other]);
             return Ok(Some((place, why)));
         }
-        self.state.change(footprints.into_iter().flat_map(|step| step.changes).collect());
+        let (changes, updates): (Vec<_>, Vec<_>) =
+            footprints.into_iter().map(|it| (it.changes, it.updates)).unzip();
+        self.state.change(changes.concat());
+        updates.into_iter().flatten().try_for_each(|update| self.state.update(update))?;
         Ok(None)
     }
 
-    /// Checks and pays for a step, but leaves the state as it is.
+    /// Checks a step and finds its effects, but leaves the state as it is.
     fn prepare(&mut self, step: &Step, has_company: bool) -> Result<Footprint<'a>, Error> {
         let (schema, arguments) = self.resolve(step)?;
         let mut scope = Scope::new(&schema.variables, &arguments);
@@ -120,17 +129,23 @@ impl<'a> Replay<'a> {
             let when = if has_company { " before any step of the same time" } else { "" };
             return Err(format!("it needs {unmet}{when}").into());
         }
-        self.pay(schema, &scope)?;
-        let (mut conditions, mut changes) = (Vec::new(), Vec::new());
+        let (mut conditions, mut changes, mut pending) = (Vec::new(), Vec::new(), Vec::new());
         conditions.extend(has_company.then(|| (&schema.precondition, scope.clone())));
-        for Effect { variables, condition, changes: own } in &schema.effects {
+        for Effect { variables, condition, changes: own, updates } in &schema.effects {
             self.state.find(variables, condition, true, &mut scope, &mut |scope| {
                 conditions.extend(has_company.then(|| (condition, scope.clone())));
                 changes.extend(own.iter().map(|(atom, value)| (scope.fact(atom), *value)));
+                pending.extend(updates.iter().map(|update| (update, scope.clone())));
                 false
             })?;
         }
-        Ok(Footprint { conditions, changes })
+        let (mut updates, mut inputs) = (Vec::new(), Vec::new());
+        for (update, scope) in pending {
+            updates.push(self.state.new_value(update, &scope)?);
+            update.amount.visit(&mut |atom| inputs.extend(has_company.then(|| scope.fact(atom))));
+        }
+        self.state.check_agreement(&mut updates)?;
+        Ok(Footprint { conditions, inputs, changes, updates })
     }
 
     fn resolve(&self, step: &Step) -> Result<(&'a Schema, Vec<Object>), String> {
@@ -150,28 +165,6 @@ impl<'a> Replay<'a> {
         Ok((schema, objects.try_collect()?))
     }
 
-    fn pay(&mut self, schema: &Schema, scope: &Scope) -> Result<(), String> {
-        if self.model.initial_cost.is_none() {
-            self.cost = self.cost.plus(Cost::ONE);
-        }
-        for effect in &schema.cost_effects {
-            let amount = match &effect.amount {
-                Amount::Number(number) => *number,
-                Amount::Function(atom) => {
-                    let function = &self.model.functions[atom.symbol];
-                    let objects = atom.objects(&scope.values).collect_vec();
-                    let cost = self.model.applied(&function.name, &objects);
-                    let missing = || format!("its cost {cost} has no value");
-                    *function.values.get(&objects).ok_or_else(missing)?
-                }
-            };
-            if effect.counts {
-                self.cost = self.cost.plus(amount);
-            }
-        }
-        Ok(())
-    }
-
     /// The smallest part of `formula` that is to blame, if it is false.
     fn unmet(&mut self, formula: &Formula, scope: &mut Scope) -> Result<Option<String>, Stop> {
         match formula {
@@ -188,37 +181,7 @@ impl<'a> Replay<'a> {
                 self.unmet(body, &mut Scope { variables: scope.variables, values })
             }
             _ if self.state.holds(formula, scope)? => Ok(None),
-            _ => {
-                let mut text = self.written(formula, scope);
-                if let Some((end, _)) = text.char_indices().nth(LONGEST_CONDITION) {
-                    text.replace_range(end.., "...");
-                }
-                Ok(Some(text))
-            }
-        }
-    }
-
-    fn written(&self, formula: &Formula, scope: &Scope) -> String {
-        let list = |head: &str, items: Vec<String>| {
-            format!("({})", [head].into_iter().chain(items.iter().map(String::as_str)).format(" "))
-        };
-        let all = |parts: &[Formula]| parts.iter().map(|it| self.written(it, scope)).collect();
-        let term = |&term: &Term| match (term, term.value(&scope.values)) {
-            (Term::Variable(variable), UNBOUND) => scope.variables[variable].name.clone(),
-            (_, object) => self.model.objects[object as usize].clone(),
-        };
-        match formula {
-            Formula::Atom(Atom { symbol, terms }) => {
-                list(&self.model.predicates[*symbol].name, terms.iter().map(term).collect())
-            }
-            Formula::Not(inner) => list("not", vec![self.written(inner, scope)]),
-            Formula::And(parts) => list("and", all(parts)),
-            Formula::Or(parts) => list("or", all(parts)),
-            Formula::Exists(bound, body) | Formula::Forall(bound, body) => {
-                let head = if matches!(formula, Formula::Exists(..)) { "exists" } else { "forall" };
-                let names = bound.iter().map(|&it| &scope.variables[it].name).join(" ");
-                list(head, vec![format!("({names})"), self.written(body, scope)])
-            }
+            _ => Ok(Some(self.state.explained(formula, scope))),
         }
     }
 }

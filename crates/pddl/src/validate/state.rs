@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 use pegplan_base::Stop;
 use pegplan_base::limits::Budget;
 use pegplan_base::meter::Meter;
+use pegplan_planning::Number;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::{Atom, Axiom, EQUALITY, Formula, Model, Object, Role, Term, Variable};
@@ -19,7 +20,7 @@ const STRIDE: u64 = 1 << 12;
 /// A type with fewer members is tried in full.
 const WORTH_NARROWING: usize = 8;
 
-/// A predicate, and then its objects.
+/// A predicate or a function, and then its objects.
 pub(super) type Fact = Vec<u32>;
 
 /// The variables of a schema, an axiom or the goal, with their values.
@@ -46,6 +47,8 @@ type FactsByObject<'a> = FxHashMap<Object, Vec<&'a [Object]>>;
 pub(super) struct State<'a> {
     pub(super) model: &'a Model,
     facts: FxHashSet<Fact>,
+    /// The values of the functions that have been changed.
+    pub(super) values: FxHashMap<Fact, Number>,
     /// For a static predicate and a column, its facts by the object there. Made when first needed.
     statics: FxHashMap<(usize, usize), FactsByObject<'a>>,
     axioms: Vec<Vec<&'a Axiom>>,
@@ -77,8 +80,8 @@ impl<'a> State<'a> {
         let mut axioms = vec![Vec::new(); model.predicates.len()];
         model.axioms.iter().for_each(|rule| axioms[rule.head.symbol].push(rule));
         let facts = model.init.iter().map(<[u32]>::to_vec).collect();
-        let (statics, derived) = Default::default();
-        Self { model, facts, statics, axioms, derived, meter: Meter::new(budget, STRIDE) }
+        let (values, statics, derived) = Default::default();
+        Self { model, facts, values, statics, axioms, derived, meter: Meter::new(budget, STRIDE) }
     }
 
     /// Deletes, and then adds.
@@ -104,6 +107,12 @@ impl<'a> State<'a> {
                     _ if atom.symbol == EQUALITY => Ok(fact[1] == fact[2]),
                     _ => Ok(self.facts.contains(&fact)),
                 }
+            }
+            Formula::Compare(compare) => {
+                let [left, right] = &compare.sides;
+                let sides = self.evaluate(left, scope)?.zip(self.evaluate(right, scope)?);
+                Ok(sides
+                    .map_or(compare.if_undefined, |it| compare.relation.admits(it.0.cmp(&it.1))))
             }
             Formula::Not(inner) => Ok(!self.holds(inner, scope)?),
             Formula::And(parts) | Formula::Or(parts) => {

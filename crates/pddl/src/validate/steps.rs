@@ -25,6 +25,7 @@ const STRIDE: u64 = 1 << 12;
 const EXPECTED_STEP: &str = "expected a step, such as (move a b)";
 
 /// An action with its arguments, by name.
+#[derive(Clone)]
 pub(crate) struct Step {
     pub(super) name: String,
     pub(super) arguments: Vec<String>,

@@ -2,6 +2,7 @@
 
 mod errors;
 mod language;
+mod numbers;
 mod plain;
 mod plans;
 mod random;

@@ -59,7 +59,7 @@ pub struct Encoder<'a> {
 
 impl<'a> Encoder<'a> {
     /// The formula of horizon 0, written into an empty `formula` that may keep notes. A `foreign`
-    /// step takes the place of the recipe's. Recursive rules are [`Stop::Incomplete`].
+    /// step takes the place of the recipe's. Recursive rules and fluents are [`Stop::Incomplete`].
     pub(super) fn new(
         formula: Formula,
         task: &'a Task,
@@ -67,7 +67,7 @@ impl<'a> Encoder<'a> {
         foreign: Option<Arc<dyn StepEncoding>>,
         budget: &'a Budget,
     ) -> Result<Self, Stop> {
-        if task.rules.is_recursive() {
+        if task.rules.is_recursive() || !task.numbers.is_empty() {
             return Err(Stop::Incomplete);
         }
         let mut order = action_order(task, recipe.order);

@@ -18,15 +18,13 @@ use crate::reason::Reason;
 use crate::task::Task;
 use crate::work::Work;
 
-pub(super) struct Analysis<'a> {
+pub(crate) struct Analysis<'a> {
     pub(super) space: ClassicalSpace<'a>,
     pub(super) relaxation: Relaxation,
     pub(super) landmarks: LandmarkGraph,
     pub(super) shared: Shared<'a>,
     /// Where the methods' random choices start.
     pub(super) seed: u64,
-    /// The length of a relaxed plan from the start.
-    pub(super) relaxed_length: usize,
     /// What the first plan took on the clock of the turns, if it had to be found.
     pub(super) first_work: OnceLock<Work>,
     /// They wait here for the end of the round in which they were found.
@@ -53,7 +51,6 @@ impl<'a> Analysis<'a> {
         }
         let landmarks =
             LandmarkGraph::new(&space, &relaxation, ff.subgoals(), shared.spare_bytes(), meter)?;
-        let relaxed_length = ff.actions().len();
         let (new_dead_ends, first_work) = Default::default();
         Ok(Ok(Self {
             space,
@@ -61,7 +58,6 @@ impl<'a> Analysis<'a> {
             landmarks,
             shared,
             seed,
-            relaxed_length,
             first_work,
             new_dead_ends,
             _memory: memory,

@@ -15,14 +15,13 @@ use super::algorithms::restarts::Restarts;
 use super::algorithms::shortening::Shortening;
 use super::analysis::Analysis;
 use super::bounds::Tightening;
+use super::guided::Guided;
 use super::h2::H2Mutexes;
 use super::heuristics::ff::FfHeuristic;
-use super::heuristics::goal_costs::GoalCosts;
 use super::heuristics::landmark_count::LandmarkCount;
-use super::heuristics::lm_cut::LmCut;
 use super::heuristics::{Admissible, Blind, INFINITE};
+use super::out_of_range::OutOfRange;
 use super::shared::Shared;
-use super::space::classical::{AtomSet, ClassicalSpace};
 use super::state_equation::StateEquation;
 use super::turns::{Finder, Finding, Member, Placed, Resumable};
 use crate::task::ActionId;
@@ -31,104 +30,137 @@ use crate::work::{MILLISECOND, Work};
 /// The first search has this much to itself, which is enough for most small tasks.
 const HEAD_START: Work = 2 * MILLISECOND;
 
-/// The methods that find any plan, or that there is none.
-pub(super) const SATISFICING: [Method; 7] = [
-    method(100, |it| boxed(lazy_greedy(it, false, it.seed))),
-    Method {
-        joins_at: HEAD_START,
-        tapers_at: 200 * MILLISECOND,
-        finder: Finder { is_hasty: true, ..Finder::SEARCH },
-        ..method(50, greedy_restarts)
-    },
-    Method { joins_at: HEAD_START, ..method(100, |it| boxed(bfws(it, |_| 1)?)) },
-    Method { joins_at: 5 * HEAD_START, tapers_at: 25 * MILLISECOND, ..method(25, bfws_restarts) },
-    Method {
-        joins_at: 25 * HEAD_START,
-        ..method(50, |it| boxed(lazy_greedy(it, false, it.seed).without_relaxed_plans()))
-    },
-    Method { joins_at: HEAD_START, ..method(40, |it| boxed(H2Mutexes::new(it)?)) },
-    Method { joins_at: HEAD_START, ..method(15, |it| boxed(StateEquation(it))) },
-];
-
-/// The methods that prove a lower bound on the cost, and that find the cheapest plan in the end.
-const EXACT: [Make; 2] =
-    [|it| astar(it, LmCut::new(&it.space, &it.relaxation)), |it| astar(it, Blind)];
-
-const SHORTENING: Make = |it| tightening(it, Shortening::new(&it.space, &it.shared));
-
-const fn method(share: Work, make: Make) -> Method {
-    Method { share, joins_at: 0, tapers_at: Work::MAX, finder: Finder::SEARCH, make }
+/// The methods that find any plan of a classical task, or that there is none.
+pub(super) fn classical<'a, S: Guided<'a>>() -> Vec<Method<'a, S>> {
+    vec![
+        method(100, |it, space| boxed(lazy_greedy(it, space, false, it.seed))),
+        method(50, greedy_restarts).hasty().joining(HEAD_START).tapering(200 * MILLISECOND),
+        method(100, |it, space| boxed(bfws(it, space, |_| 1)?)).joining(HEAD_START),
+        method(25, bfws_restarts).joining(5 * HEAD_START).tapering(25 * MILLISECOND),
+        method(50, by_landmarks).joining(25 * HEAD_START),
+        method(40, |it, _| boxed(H2Mutexes::new(it)?)).joining(HEAD_START),
+        method(15, |it, _| boxed(StateEquation(it))).joining(HEAD_START),
+    ]
 }
 
-const fn endless(share: Work, make: Make) -> Method {
-    Method { finder: Finder { is_endless: true, ..Finder::SEARCH }, ..method(share, make) }
+/// The same for a task with fluents, where plans repeat actions and so lookahead gains far more.
+pub(super) fn numeric<'a, S: Guided<'a>>() -> Vec<Method<'a, S>> {
+    vec![
+        method(100, goal_by_goal),
+        method(60, |it, space| boxed(lazy_greedy(it, space, false, it.seed))),
+        method(100, |it, space| boxed(lazy_greedy(it, space, true, it.seed)))
+            .hasty()
+            .tapering(200 * MILLISECOND),
+        method(50, greedy_restarts).hasty().joining(5 * HEAD_START),
+        method(30, |it, space| boxed(bfws(it, space, |_| 1)?)).joining(5 * HEAD_START),
+        method(20, by_landmarks).joining(25 * HEAD_START),
+        method(50, |it, _| boxed(OutOfRange(it))),
+        method(20, |it, _| boxed(H2Mutexes::new(it)?)).joining(HEAD_START),
+        method(10, |it, _| boxed(StateEquation(it))).joining(HEAD_START),
+    ]
+}
+
+/// A* with LM-cut, and A* with the quick bound alone.
+pub(super) fn astars<'a, S: Guided<'a>>(share: Work) -> Vec<Method<'a, S>> {
+    vec![
+        method(share, |it, space| astar(it, space, S::lm_cut(it))),
+        method(share, |it, space| astar(it, space, Blind)),
+    ]
 }
 
 /// They join the search for a first plan if its cost is limited, which they may prove impossible.
-pub(super) const WITHIN_A_COST: [Method; 2] = [method(50, EXACT[0]), method(50, EXACT[1])];
+pub(super) fn within_a_cost<'a, S: Guided<'a>>() -> Vec<Method<'a, S>> {
+    S::exact(50)
+}
 
 /// The methods that quickly mend a first plan.
-pub(super) const POLISHING: [Method; 2] =
-    [method(60, SHORTENING), endless(100, |it| replanning(it, 1))];
+pub(super) fn polishing<'a, S: Guided<'a>>() -> Vec<Method<'a, S>> {
+    vec![method(60, shortening), endless(100, |it, space| replanning(it, space, 1))]
+}
 
 /// The methods that look for cheaper plans.
-pub(super) const IMPROVING: [Method; 6] = [
-    endless(100, |it| replanning(it, 2)),
-    endless(100, |it| replanning(it, 3)),
-    endless(80, |it| tightening(it, Multistart::new(it))),
-    endless(15, SHORTENING),
-    method(15, EXACT[0]),
-    method(15, EXACT[1]),
-];
+pub(super) fn improving<'a, S: Guided<'a>>() -> Vec<Method<'a, S>> {
+    let own = [
+        endless(100, |it, space| replanning(it, space, 2)),
+        endless(100, |it, space| replanning(it, space, 3)),
+        endless(80, multistart),
+        endless(15, shortening),
+    ];
+    own.into_iter().chain(S::exact(15)).collect()
+}
 
 /// The methods that tighten the bounds on the cost until they meet.
-pub(super) const OPTIMAL: [Method; 5] = [
-    method(100, EXACT[0]),
-    method(100, EXACT[1]),
-    endless(8, |it| replanning(it, 2)),
-    endless(2, |it| tightening(it, Multistart::new(it))),
-    endless(2, SHORTENING),
-];
+pub(super) fn optimal<'a, S: Guided<'a>>() -> Vec<Method<'a, S>> {
+    let replanning = endless(8, |it, space| replanning(it, space, 2));
+    S::exact(100)
+        .into_iter()
+        .chain([replanning, endless(2, multistart), endless(2, shortening)])
+        .collect()
+}
 
-type Make = for<'a> fn(&'a Analysis<'a>) -> Result<Running<'a>, Stop>;
+pub(super) fn method<'a, S>(share: Work, make: Make<'a, S>) -> Method<'a, S> {
+    Method { share, joins_at: 0, tapers_at: Work::MAX, finder: Finder::SEARCH, make }
+}
+
+fn endless<'a, S>(share: Work, make: Make<'a, S>) -> Method<'a, S> {
+    Method { finder: Finder { is_endless: true, ..Finder::SEARCH }, ..method(share, make) }
+}
+
+type Make<'a, S> = fn(&'a Analysis<'a>, &'a S) -> Made<'a>;
+type Made<'a> = Result<Running<'a>, Stop>;
 type Running<'a> = Box<dyn Resumable + Send + 'a>;
 
 /// A line of a portfolio. [`Member`] says what the numbers mean.
-#[derive(Clone, Copy)]
-pub(super) struct Method {
+pub(crate) struct Method<'a, S> {
     share: Work,
     joins_at: Work,
     /// Past this much, its work grows only as the square root of what its share would give it.
     tapers_at: Work,
     finder: Finder,
-    make: Make,
+    make: Make<'a, S>,
 }
 
-impl Method {
-    pub(super) fn member<'a>(self, analysis: &'a Analysis<'a>) -> Member<'a> {
-        let method = Box::new(Deferred { method: self, analysis, running: None });
-        Member::new(self.finder, self.share, self.joins_at, Placed::Anywhere(method))
+impl<'a, S: Sync> Method<'a, S> {
+    fn joining(self, joins_at: Work) -> Self {
+        Self { joins_at, ..self }
+    }
+
+    fn tapering(self, tapers_at: Work) -> Self {
+        Self { tapers_at, ..self }
+    }
+
+    fn hasty(self) -> Self {
+        Self { finder: Finder { is_hasty: true, ..self.finder }, ..self }
+    }
+
+    pub(super) fn member(self, analysis: &'a Analysis<'a>, space: &'a S) -> Member<'a> {
+        let Self { finder, share, joins_at, .. } = self;
+        let method = Box::new(Deferred { method: self, analysis, space, running: None });
+        Member::new(finder, share, joins_at, Placed::Anywhere(method))
     }
 }
 
 /// A method that is made at its first turn.
-struct Deferred<'a> {
-    method: Method,
+struct Deferred<'a, S> {
+    method: Method<'a, S>,
+    space: &'a S,
     analysis: &'a Analysis<'a>,
     running: Option<Running<'a>>,
 }
 
-impl Resumable for Deferred<'_> {
+impl<S> Resumable for Deferred<'_, S> {
     fn advance(&mut self, until: Work) -> Result<Option<Finding>, Halt> {
         let until = until.min((until as f64 * self.method.tapers_at as f64).sqrt() as Work);
         match &mut self.running {
             Some(running) => running.advance(until),
-            None => self.running.insert((self.method.make)(self.analysis)?).advance(until),
+            None => {
+                self.running.insert((self.method.make)(self.analysis, self.space)?).advance(until)
+            }
         }
     }
 }
 
-fn boxed<'a>(method: impl Resumable + Send + 'a) -> Result<Running<'a>, Stop> {
+fn boxed<'a>(method: impl Resumable + Send + 'a) -> Made<'a> {
     Ok(Box::new(method))
 }
 
@@ -141,58 +173,73 @@ impl<T: Tightening> Resumable for OnSharedBounds<'_, T> {
     }
 }
 
-fn tightening<'a>(
-    analysis: &'a Analysis<'a>,
-    method: impl Tightening + Send + 'a,
-) -> Result<Running<'a>, Stop> {
+fn tightening<'a>(analysis: &'a Analysis<'a>, method: impl Tightening + Send + 'a) -> Made<'a> {
     boxed(OnSharedBounds(&analysis.shared, method))
 }
 
 /// With a `seed` other than 0, ties are broken at random, both in the search and in relaxed plans.
-pub(super) fn lazy_greedy<'a>(
-    Analysis { space, relaxation, landmarks, shared, .. }: &'a Analysis<'a>,
+pub(super) fn lazy_greedy<'a, S: Guided<'a>>(
+    Analysis { space: facts, relaxation, landmarks, shared, .. }: &'a Analysis<'a>,
+    space: &'a S,
     looks_ahead: bool,
     seed: u64,
-) -> LazyGreedy<'a, ClassicalSpace<'a>, FfHeuristic<'a>> {
+) -> LazyGreedy<'a, S, S::Ff> {
     let mut random = (seed != 0).then(|| Rng::with_seed(seed));
     let weight = |_| random.as_mut().map_or(1, |random| random.u64(2..=3));
-    let ff = FfHeuristic::weighted(space, Cow::Borrowed(relaxation), weight);
-    let landmarks = LandmarkCount::new(landmarks, &space.adds);
+    let ff = space.ff(FfHeuristic::weighted(facts, Cow::Borrowed(relaxation), weight));
+    let landmarks = LandmarkCount::new(landmarks, &facts.adds);
     LazyGreedy::new(space, shared, ff, landmarks, looks_ahead, random)
 }
 
-fn greedy_restarts<'a>(analysis: &'a Analysis<'a>) -> Result<Running<'a>, Stop> {
-    boxed(Restarts::new(analysis.seed, 500, |is_first, random: &mut Rng| {
+fn goal_by_goal<'a, S: Guided<'a>>(it: &'a Analysis<'a>, space: &'a S) -> Made<'a> {
+    let ff = space.ff(FfHeuristic::new(&it.space, &it.relaxation).focused(&it.space));
+    let landmarks = LandmarkCount::new(&it.landmarks, &it.space.adds);
+    boxed(LazyGreedy::new(space, &it.shared, ff, landmarks, false, None))
+}
+
+fn by_landmarks<'a, S: Guided<'a>>(it: &'a Analysis<'a>, space: &'a S) -> Made<'a> {
+    boxed(lazy_greedy(it, space, false, it.seed).without_relaxed_plans())
+}
+
+fn greedy_restarts<'a, S: Guided<'a>>(it: &'a Analysis<'a>, space: &'a S) -> Made<'a> {
+    boxed(Restarts::new(it.seed, 500, |is_first, random: &mut Rng| {
         let looks_ahead = is_first || random.bool();
-        Ok(lazy_greedy(
-            analysis,
-            looks_ahead,
-            if is_first { analysis.seed } else { random.u64(1..) },
-        ))
+        Ok(lazy_greedy(it, space, looks_ahead, if is_first { it.seed } else { random.u64(1..) }))
     })?)
 }
 
-fn bfws<'a>(
-    Analysis { space, relaxation, landmarks, shared, .. }: &'a Analysis<'a>,
+fn bfws<'a, S: Guided<'a>>(
+    Analysis { space: facts, relaxation, landmarks, shared, .. }: &'a Analysis<'a>,
+    space: &'a S,
     weight: impl FnMut(ActionId) -> u64,
-) -> Result<BestFirstWidthSearch<'a, ClassicalSpace<'a>, FfHeuristic<'a>>, Stop> {
-    let ff = FfHeuristic::weighted(space, Cow::Borrowed(relaxation), weight);
-    BestFirstWidthSearch::new(space, shared, ff, LandmarkCount::new(landmarks, &space.adds))
+) -> Result<BestFirstWidthSearch<'a, S, S::Ff>, Stop> {
+    let ff = space.ff(FfHeuristic::weighted(facts, Cow::Borrowed(relaxation), weight));
+    BestFirstWidthSearch::new(space, shared, ff, LandmarkCount::new(landmarks, &facts.adds))
 }
 
-fn bfws_restarts<'a>(analysis: &'a Analysis<'a>) -> Result<Running<'a>, Stop> {
-    boxed(Restarts::new(analysis.seed, 10_000, |_, random: &mut Rng| {
-        Ok(bfws(analysis, |_| random.u64(2..=3))?.below(INFINITE, random.fork()))
+fn bfws_restarts<'a, S: Guided<'a>>(it: &'a Analysis<'a>, space: &'a S) -> Made<'a> {
+    boxed(Restarts::new(it.seed, 10_000, |_, random: &mut Rng| {
+        Ok(bfws(it, space, |_| random.u64(2..=3))?.below(INFINITE, random.fork()))
     })?)
 }
 
-fn replanning<'a>(analysis: &'a Analysis<'a>, number: u64) -> Result<Running<'a>, Stop> {
-    tightening(analysis, Replanning::new(analysis, number))
+fn shortening<'a, S: Guided<'a>>(it: &'a Analysis<'a>, space: &'a S) -> Made<'a> {
+    tightening(it, Shortening::new(space, &it.shared))
 }
 
-fn astar<'a>(
-    analysis @ Analysis { space, relaxation, shared, .. }: &'a Analysis<'a>,
-    heuristic: impl Admissible<AtomSet> + 'a,
-) -> Result<Running<'a>, Stop> {
-    tightening(analysis, AStar::new(space, shared, GoalCosts::new(space, relaxation), heuristic))
+fn multistart<'a, S: Guided<'a>>(it: &'a Analysis<'a>, space: &'a S) -> Made<'a> {
+    tightening(it, Multistart::new(it, space))
+}
+
+fn replanning<'a, S: Guided<'a>>(it: &'a Analysis<'a>, space: &'a S, number: u64) -> Made<'a> {
+    tightening(it, Replanning::new(it, space, number))
+}
+
+fn astar<'a, S: Guided<'a>>(
+    analysis: &'a Analysis<'a>,
+    space: &'a S,
+    heuristic: impl Admissible<S::State> + 'a,
+) -> Made<'a> {
+    let quick = space.quick_bound(analysis);
+    tightening(analysis, AStar::new(space, &analysis.shared, quick, heuristic))
 }

@@ -10,14 +10,15 @@ use tracing::debug;
 use super::algorithms::top_k::PlanList;
 use super::analysis::Analysis;
 use super::bounds::CostBounds;
+use super::guided::Guided;
 use super::h2::H2Mutexes;
-use super::heuristics::goal_costs::GoalCosts;
+use super::heuristics::ff::FfHeuristic;
 use super::heuristics::lm_cut::LmCut;
 use super::heuristics::{Heuristic, INFINITE};
-use super::portfolio::{self, IMPROVING, Method, OPTIMAL, POLISHING, SATISFICING, WITHIN_A_COST};
+use super::portfolio::{self, Method};
 use super::shared::{Shared, locked};
-use super::space::SearchSpace;
 use super::space::graph::StateGraph;
+use super::space::numeric::NumericSpace;
 use super::turns::{Finder, Finding, Member, Resumable, Turns};
 use crate::work::{self, MILLISECOND, Work};
 use crate::{ActionId, Answer, Engine, Plan, Quality, Reason, Task};
@@ -72,26 +73,43 @@ pub(crate) fn solve(
             return Ok(Answer { lower_bound: aim.wants_cheaper().then_some(0), ..stop.into() });
         }
     };
-    let Quality { plans, max_cost, .. } = *aim.quality;
+    if task.numbers.is_empty() {
+        return solve_in(&analysis, &analysis.space, aim, others);
+    }
+    match NumericSpace::new(&analysis.space, analysis.shared.reservation()) {
+        Ok(space) => solve_in(&analysis, &space, aim, others),
+        Err(stop) => Ok(stop.into()),
+    }
+}
+
+fn solve_in<'a, 'o: 'a, S: Guided<'a>>(
+    analysis: &'a Analysis<'a>,
+    space: &'a S,
+    aim: Aim<'a>,
+    others: Vec<Member<'o>>,
+) -> Result<Answer, SolverError> {
+    let (task, &Quality { plans, max_cost, .. }) = (analysis.space.task, aim.quality);
     let mut stages = Stages {
-        analysis: &analysis,
+        analysis,
+        space,
         list: plans.map(|count| PlanList::new(task, count, max_cost, &analysis.shared)),
         aim,
         finder: Finder::SEARCH,
         announced: INFINITE,
         has_every_plan: false,
     };
-    match stages.run(others) {
-        Ok(Some(reason)) => {
+    match (stages.run(others), space.loss()) {
+        (Ok(Some(reason)), None) => {
             Ok(Answer { engine: stages.finder.engine, ..Outcome::Impossible(reason).into() })
         }
-        Ok(None) => Ok(stages.answer(None)),
-        Err(Halt::Stopped(stop)) => Ok(stages.answer(Some(stop))),
-        Err(Halt::Failed(error)) => Err(error),
+        (Ok(_), loss) => Ok(stages.answer(loss)),
+        (Err(Halt::Stopped(stop)), _) => Ok(stages.answer(Some(stop))),
+        (Err(Halt::Failed(error)), _) => Err(error),
     }
 }
 
-struct Stages<'a> {
+struct Stages<'a, S> {
+    space: &'a S,
     analysis: &'a Analysis<'a>,
     aim: Aim<'a>,
     /// Who found the first plan, or the proof.
@@ -102,15 +120,15 @@ struct Stages<'a> {
     has_every_plan: bool,
 }
 
-impl<'a> Stages<'a> {
+impl<'a, S: Guided<'a>> Stages<'a, S> {
     /// Goes through the stages, and gives the reason if there is no plan.
     fn run<'o: 'a>(&mut self, others: Vec<Member<'o>>) -> Result<Option<Reason>, Halt> {
-        let Analysis { space, relaxation, shared, .. } = self.analysis;
+        let (space, shared) = (self.space, &self.analysis.shared);
         let first_plan = self.aim.first_plan.take();
         let mut bounds = shared.bounds();
         first_plan.iter().for_each(|(plan, _)| bounds.offer(space.cost_of(plan), plan));
-        let mut goal_costs = GoalCosts::new(space, relaxation);
-        bounds.lower = goal_costs.evaluate(&space.start, INFINITE, &mut shared.meter())?;
+        let mut quick = space.quick_bound(self.analysis);
+        bounds.lower = quick.evaluate(space.start(), INFINITE, &mut shared.meter())?;
         self.adopt(bounds);
         match first_plan {
             Some((_, engine)) => {
@@ -124,16 +142,16 @@ impl<'a> Stages<'a> {
         }
         self.polish()?;
         if !shared.bounds().has_answer() {
-            self.tighten(&IMPROVING, INFINITE, None)?;
+            self.tighten(portfolio::improving(), INFINITE, None)?;
         }
         if !shared.bounds().has_answer() {
             return Ok(Some(Reason::MaxCost {}));
         }
         if self.aim.least_cost {
-            self.tighten(&OPTIMAL, 0, None)?;
+            self.tighten(portfolio::optimal(), 0, None)?;
         } else if self.aim.quality.improves {
             let for_list = shared.budget.time_left().filter(|_| self.list.is_some());
-            match self.tighten(&IMPROVING, 0, for_list.map(|time| time / 4)) {
+            match self.tighten(portfolio::improving(), 0, for_list.map(|time| time / 4)) {
                 Err(Halt::Stopped(Stop::Memory { .. })) => {}
                 ended => ended?,
             }
@@ -142,8 +160,8 @@ impl<'a> Stages<'a> {
         Ok(None)
     }
 
-    fn members(&self, methods: &[Method]) -> Vec<Member<'a>> {
-        methods.iter().map(|method| method.member(self.analysis)).collect()
+    fn members(&self, methods: Vec<Method<'a, S>>) -> Vec<Member<'a>> {
+        methods.into_iter().map(|method| method.member(self.analysis, self.space)).collect()
     }
 
     /// Makes `bounds` all that is known, and tells the caller if their plan is news.
@@ -164,7 +182,7 @@ impl<'a> Stages<'a> {
 
     /// Gives each member a turn, and then lets all see what they found.
     fn round(&mut self, turns: &mut Turns) -> Result<Option<Finding>, Halt> {
-        let Analysis { space, shared, new_dead_ends, .. } = self.analysis;
+        let (space, Analysis { shared, new_dead_ends, .. }) = (self.space, self.analysis);
         let ended = turns.round(shared.budget);
         let Ok(Some((finding, finder))) = ended else {
             self.analysis.publish();
@@ -196,9 +214,9 @@ impl<'a> Stages<'a> {
 
     /// Finds a plan, or gives the reason why there is none.
     fn find_good_plan<'o: 'a>(&mut self, others: Vec<Member<'o>>) -> Result<Option<Reason>, Halt> {
-        let mut members = self.members(&SATISFICING);
+        let mut members = self.members(S::satisficing());
         if self.aim.quality.max_cost.is_some() {
-            members.extend(self.members(&WITHIN_A_COST));
+            members.extend(self.members(portfolio::within_a_cost()));
         }
         others.into_iter().for_each(|other| members.push(other));
         let mut turns = Turns::new(members, Work::MAX);
@@ -210,10 +228,15 @@ impl<'a> Stages<'a> {
             }
         }
         let work = *self.analysis.first_work.get_or_init(|| turns.clock);
-        let Analysis { shared, relaxed_length, .. } = self.analysis;
-        let excess = shared.bounds().plan().len() as f64 / (*relaxed_length).max(1) as f64;
+        if !self.finder.is_hasty {
+            return Ok(None);
+        }
+        let Analysis { space: facts, relaxation, shared, .. } = self.analysis;
+        let mut ff = self.space.ff(FfHeuristic::new(facts, relaxation));
+        let relaxed_length = ff.evaluate(self.space.start(), INFINITE, &mut shared.meter())?;
+        let excess = shared.bounds().plan().len() as f64 / relaxed_length.max(1) as f64;
         // The further a hasty plan is from the relaxed one, the longer the others get to beat it.
-        if self.finder.is_hasty && excess > FAIR_EXCESS {
+        if excess > FAIR_EXCESS {
             turns.drop_hasty();
             let until = work as f64 * excess.min(LONGEST_SECOND_OPINION);
             while (turns.clock as f64) < until && self.goes_on(&mut turns)? {}
@@ -239,7 +262,7 @@ impl<'a> Stages<'a> {
         let grounding = work::ground_action() * space.task.action_count();
         let usual = MILLISECOND / 2 + (self.analysis.first_work() + grounding as Work) / 4;
         let gain = || 1.0 - shared.bounds().upper() as f64 / first;
-        let mut turns = Turns::new(self.members(&POLISHING), LONGEST_TURN_WITH_A_PLAN);
+        let mut turns = Turns::new(self.members(portfolio::polishing()), LONGEST_TURN_WITH_A_PLAN);
         let extension = || ((10.0 * gain() * usual as f64) as Work).min(LONGEST_EXTENSION);
         while turns.clock < usual + extension() && self.goes_on(&mut turns)? {}
         Ok(())
@@ -249,7 +272,7 @@ impl<'a> Stages<'a> {
     /// or only the time that is `reserved` is left.
     fn tighten(
         &mut self,
-        methods: &[Method],
+        methods: Vec<Method<'a, S>>,
         enough: u64,
         reserved: Option<Duration>,
     ) -> Result<(), Halt> {
@@ -282,7 +305,7 @@ impl<'a> Stages<'a> {
     }
 
     fn list_plans(&mut self) -> Result<(), Halt> {
-        let Analysis { space, relaxation, shared, seed, .. } = self.analysis;
+        let (space, Analysis { shared, seed, .. }) = (self.space, self.analysis);
         let Some(list) = &mut self.list else { return Ok(()) };
         let (mut graph, meter) =
             (StateGraph::new(space, shared.reservation()), &mut shared.meter());
@@ -290,7 +313,7 @@ impl<'a> Stages<'a> {
         list.offer(space.cost_of(&best), best)?;
         if self.aim.least_cost {
             self.has_every_plan =
-                list.fill_with_cheapest(graph, LmCut::new(space, relaxation), shared)?;
+                list.fill_with_cheapest(graph, S::lm_cut(self.analysis), shared)?;
             return Ok(());
         }
         // Plans from other searches differ by more than a detour.
@@ -298,7 +321,7 @@ impl<'a> Stages<'a> {
         for number in
             (1..self.aim.quality.plans.unwrap_or(0).min(MOST_SEEDS) as u64).map(|it| it << 32)
         {
-            let mut search = portfolio::lazy_greedy(self.analysis, false, seed ^ number);
+            let mut search = portfolio::lazy_greedy(self.analysis, space, false, seed ^ number);
             if let Some(Finding::Plan(plan)) = search.advance(work)? {
                 let plan = graph.add_path(&plan, meter);
                 list.offer(space.cost_of(&plan), plan)?;
@@ -309,19 +332,22 @@ impl<'a> Stages<'a> {
     }
 
     fn replayed(&self, actions: Vec<ActionId>) -> Plan {
-        let Analysis { space, shared, .. } = self.analysis;
-        space
-            .task
-            .validate(&actions)
-            .expect("the search takes only legal actions, and ends at a goal");
-        let plan = Plan::new(space.task, actions, false);
-        Plan { is_optimal: plan.cost <= shared.bounds().lower, ..plan }
+        let task = self.analysis.space.task;
+        task.validate(&actions).expect("the search takes only legal actions, and ends at a goal");
+        let plan = Plan::new(task, actions, false);
+        Plan { is_optimal: plan.cost <= self.lower_bound(), ..plan }
+    }
+
+    fn lower_bound(&self) -> u64 {
+        self.space.loss().map_or_else(|| self.analysis.shared.bounds().lower, |_| 0)
     }
 
     /// The answer when the stages have ended, or `stop` has ended them.
     fn answer(mut self, stop: Option<Stop>) -> Answer {
-        let Analysis { space, shared, .. } = self.analysis;
-        let bounds = shared.bounds();
+        let (space, shared) = (self.space, &self.analysis.shared);
+        let mut bounds = shared.bounds();
+        bounds.lower = self.lower_bound();
+        self.has_every_plan &= space.loss().is_none();
         let best = bounds.has_answer().then(|| bounds.plan().to_vec());
         let mut plans = Vec::new();
         if let Some((mut list, best)) = self.list.take().zip(best.as_ref()) {

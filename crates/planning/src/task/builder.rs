@@ -8,7 +8,8 @@ use pegplan_base::text::quoted;
 
 use super::draft::{ActionBuilder, Draft};
 use super::groups::{Breach, Group};
-use super::{ActionId, Condition, FactId, Goal, Knowledge, Rules, State, Task};
+use super::{ActionId, Condition, FactId, Goal, Knowledge, Numbers, Rules, State, Task};
+use crate::{Comparison, Expression, FluentId, Number, Relation};
 
 /// The most facts, the most actions, and the most mentions of facts by all of those.
 pub(super) const MOST_PARTS: usize = Lists::<()>::MOST_ITEMS / 2;
@@ -45,6 +46,7 @@ impl TaskBuilder {
             conditional_effects: Lists::default(),
             effect_conditions: Lists::default(),
             costs: Vec::new(),
+            numbers: Numbers::default(),
             rules: Rules::default(),
             start: State::default(),
             goal: Goal::All(Vec::new()),
@@ -82,6 +84,52 @@ impl TaskBuilder {
         self.derived.grow(self.task.fact_count());
         self.derived.set(fact.into());
         fact
+    }
+
+    /// Makes a numeric fluent, with its value at the start.
+    pub fn fluent(&mut self, name: impl Display, at_start: impl Into<Number>) -> FluentId {
+        self.fluent_from(name, Some(at_start.into()))
+    }
+
+    /// The same for one that may have no value until an action assigns it one.
+    pub fn fluent_from(&mut self, name: impl Display, at_start: Option<Number>) -> FluentId {
+        self.task.numbers.names.push(name);
+        self.task.start.values.push(at_start);
+        FluentId::new(self.task.numbers.names.len() - 1)
+    }
+
+    /// The fact that both sides have a value, and that these are in this relation.
+    pub fn compare(
+        &mut self,
+        left: impl Into<Expression>,
+        relation: Relation,
+        right: impl Into<Expression>,
+    ) -> FactId {
+        self.comparison(Comparison::new(left.into(), relation, right.into()))
+    }
+
+    #[doc(hidden)]
+    pub fn comparison(&mut self, comparison: Comparison) -> FactId {
+        if let Some(&fact) = self.task.numbers.known.get(&comparison) {
+            return fact;
+        }
+        if self.is_foreign(comparison.sum.fluents()) {
+            self.first_fault.get_or_insert(format!("a comparison {FOREIGN_FLUENT}"));
+            return self.derived_fact("");
+        }
+        let name = comparison.written(&|fluent| self.task.fluent_name(fluent).into());
+        let fact = self.derived_fact(name);
+        self.task.numbers.known.insert(comparison.clone(), fact);
+        self.task.numbers.comparisons.push((fact, comparison));
+        fact
+    }
+
+    fn is_foreign(&self, fluents: impl IntoIterator<Item = FluentId>) -> bool {
+        fluents.into_iter().any(|fluent| fluent.index() >= self.task.fluents().len())
+    }
+
+    pub(crate) fn fact_count(&self) -> usize {
+        self.task.fact_count()
     }
 
     /// Says that a derived fact is true where all of `conditions` hold.
@@ -128,18 +176,39 @@ impl TaskBuilder {
         self.first_fault.take().map_or(Ok(()), Err).and_then(|()| self.finish()).map_err(TaskError)
     }
 
+    /// Gives each update whose direction depends on the state the facts that tell it. Heuristics
+    /// then see that a rate must be raised before it can raise anything else.
+    fn add_signs(&mut self) {
+        for place in 0..self.draft.updates.len() {
+            let update = &self.draft.updates[place];
+            let Some(fluent) = update.fluent() else { continue };
+            let difference = update.difference();
+            if difference.as_constant().is_none() && self.task.start.value(fluent).is_some() {
+                let sign = |relation| self.compare(difference.clone(), relation, 0);
+                self.draft.updates[place].signs =
+                    Some([Relation::Below, Relation::Above].map(sign));
+            }
+        }
+    }
+
     fn finish_action(&mut self) {
-        let task = &mut self.task;
-        if task.action_names.len() == task.action_count() {
+        if self.task.action_names.len() == self.task.action_count() {
             return;
         }
-        let draft = &mut self.draft;
+        let updates = self.draft.updates.iter();
+        let has_foreign = self.is_foreign(updates.flat_map(|it| it.inputs().chain(it.fluent())));
+        if !has_foreign {
+            self.add_signs();
+        }
+        let (task, draft) = (&mut self.task, &mut self.draft);
         let mentioned = || draft.reads().chain(draft.writes());
         self.mentions += mentioned().count();
         let fault = if self.mentions.max(task.action_count()).max(task.fact_count()) > MOST_PARTS {
             Some(format!("takes the task past {MOST_PARTS} facts, actions or conditions"))
         } else if mentioned().any(|condition| condition.fact().index() >= task.fact_count()) {
             Some(FOREIGN.to_owned())
+        } else if has_foreign {
+            Some(FOREIGN_FLUENT.to_owned())
         } else if let Some(effect) = draft.writes().find(|is| self.derived.holds(is.fact())) {
             Some(format!("changes the derived fact {}", quoted(task.fact_name(effect.fact()))))
         } else {
@@ -168,11 +237,14 @@ impl TaskBuilder {
             }
         }
         let name = |task: &Task, fact| quoted(task.fact_name(fact));
-        if let Some(&head) = rule_heads.iter().find(|&&head| !derived.holds(head)) {
+        let takes_rules = |head| derived.holds(head) && task.numbers.comparison(head).is_none();
+        if let Some(&head) = rule_heads.iter().find(|&&head| !takes_rules(head)) {
             return Err(format!("{} has a rule, but is not a derived fact", name(&task, head)));
         }
         task.rules = Rules::new(facts, derived, &rule_heads, &rule_bodies)
             .map_err(|fact| format!("{} depends on its own negation", name(&task, fact)))?;
+        task.numbers.known = Default::default();
+        task.numbers.compare(&mut task.start).map_err(|stop| format!("at the start, {stop}"))?;
         task.rules.derive(&mut task.start);
         task.goal = Goal::All(goal);
         for facts in groups.iter().filter(|facts| !facts.is_empty()) {
@@ -198,3 +270,4 @@ impl TaskBuilder {
 }
 
 const FOREIGN: &str = "names a fact of another task";
+const FOREIGN_FLUENT: &str = "names a fluent of another task";

@@ -1,6 +1,6 @@
 //! An action as it is stated, and its normal form.
 
-use super::{ActionId, Condition, FactId, Task};
+use super::{ActionId, Condition, FactId, Task, Update};
 
 /// States one action of a [`TaskBuilder`](super::TaskBuilder). Each call adds to the ones before.
 ///
@@ -49,6 +49,15 @@ impl ActionBuilder<'_> {
         self
     }
 
+    /// It changes numeric fluents.
+    ///
+    /// Increases of one fluent add up. The action cannot be taken where an update has no value, or
+    /// where an assignment meets another update of its fluent that disagrees.
+    pub fn updates(self, updates: impl IntoIterator<Item = Update>) -> Self {
+        self.draft.updates.extend(updates);
+        self
+    }
+
     /// It costs this much and not 1. The most is 2<sup>40</sup>.
     pub fn cost(self, cost: u64) -> Self {
         self.draft.cost = cost;
@@ -68,6 +77,7 @@ pub(super) struct Draft {
     effects: Vec<Condition>,
     /// Each effect, with its conditions.
     conditional: Vec<(Condition, Vec<Condition>)>,
+    pub(super) updates: Vec<Update>,
     pub(super) cost: u64,
     /// For each condition, the last action that needs it and the last that always sets it,
     /// counted from 1.
@@ -77,7 +87,9 @@ pub(super) struct Draft {
 
 impl Draft {
     pub(super) fn reads(&self) -> impl Iterator<Item = Condition> {
-        self.preconditions.iter().chain(self.conditional.iter().flat_map(|pair| &pair.1)).copied()
+        let of_effects = self.conditional.iter().flat_map(|pair| &pair.1);
+        let of_updates = self.updates.iter().flat_map(|update| &update.when);
+        self.preconditions.iter().chain(of_effects).chain(of_updates).copied()
     }
 
     pub(super) fn writes(&self) -> impl Iterator<Item = Condition> {
@@ -88,6 +100,7 @@ impl Draft {
         self.preconditions.clear();
         self.effects.clear();
         self.conditional.clear();
+        self.updates.clear();
     }
 
     /// Appends the action to `task` in its normal form, and leaves the draft empty.
@@ -131,6 +144,12 @@ impl Draft {
         task.effects.push(effects.drain(..));
         task.conditional_effects.push(conditional.iter().map(|pair| pair.0));
         conditional.drain(..).for_each(|(_, when)| task.effect_conditions.push(when));
+        if !self.updates.is_empty() {
+            let lists = &mut task.numbers.updates;
+            (lists.len()..task.costs.len()).for_each(|_| lists.push([]));
+            self.updates.sort_by_key(|update| update.target);
+            lists.push(self.updates.drain(..));
+        }
         task.costs.push(self.cost);
     }
 }

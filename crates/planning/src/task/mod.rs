@@ -6,6 +6,7 @@ mod groups;
 mod ids;
 mod index;
 mod json;
+mod numbers;
 mod rules;
 mod state;
 mod trusted;
@@ -18,6 +19,8 @@ pub use draft::ActionBuilder;
 pub(crate) use groups::Group;
 pub use ids::{ActionId, Condition, FactId};
 pub(crate) use index::Index;
+pub use numbers::Update;
+pub(crate) use numbers::{Numbers, Target, updated};
 use pegplan_base::limits::{Budget, Stop};
 use pegplan_base::lists::{Lists, Names};
 pub(crate) use rules::Rules;
@@ -25,7 +28,7 @@ pub use state::State;
 pub use trusted::{Knowledge, Landmark, Trusted};
 use variables::Variables;
 
-/// A problem for the planner: true-or-false facts, actions that change them, a start and a goal.
+/// A problem for the planner: true-or-false facts, numeric fluents, actions that change them, a start and a goal.
 ///
 /// It is made by a [`TaskBuilder`], which checks it and puts its actions in a normal form: no
 /// list names a condition twice, no effect restates a precondition, and an action changes a fact
@@ -41,7 +44,8 @@ pub struct Task {
     conditional_effects: Lists<Condition>,
     /// What each item of `conditional_effects` needs.
     effect_conditions: Lists<Condition>,
-    costs: Vec<u64>,
+    pub(crate) costs: Vec<u64>,
+    pub(crate) numbers: Numbers,
     pub(crate) rules: Rules,
     /// With its derived facts.
     pub(crate) start: State,
@@ -101,6 +105,12 @@ impl Task {
         &self.fact_names[fact.index()]
     }
 
+    /// A condition as a reason names it.
+    pub(crate) fn condition_name(&self, condition: Condition) -> String {
+        let name = self.fact_name(condition.fact());
+        if condition.value() { name.to_owned() } else { format!("not {name}") }
+    }
+
     /// The name of an action.
     ///
     /// # Panics
@@ -144,9 +154,14 @@ impl Task {
         &self.goal
     }
 
-    /// Whether `fact` gets its value from the [rules](Self::rules).
+    /// Whether `fact` gets its value from the [rules](Self::rules), or is a comparison.
     pub fn is_derived(&self, fact: FactId) -> bool {
         self.rules.is_derived(fact)
+    }
+
+    /// Whether it is derived, and is no comparison.
+    pub(crate) fn is_ruled(&self, fact: FactId) -> bool {
+        self.is_derived(fact) && self.numbers.comparison(fact).is_none()
     }
 
     /// Each rule, as its derived fact and its conditions. It comes after the rules that it depends
@@ -171,6 +186,13 @@ impl Task {
         self.variables.get_or_init(|| Variables::new(self))
     }
 
+    /// All that its actions, its rules and a plain goal ask for.
+    pub(crate) fn conditions_read(&self) -> impl Iterator<Item = Condition> {
+        let goal = if let Goal::All(goal) = &self.goal { &goal[..] } else { &[] };
+        let bodies = self.rules().flat_map(|(_, body)| body);
+        self.actions().flat_map(Action::reads).chain(bodies.chain(goal).copied())
+    }
+
     /// The preconditions of all actions, and the conditions of their effects.
     pub(crate) fn read_count(&self) -> usize {
         self.preconditions.items().len() + self.effect_conditions.items().len()
@@ -181,9 +203,9 @@ impl Task {
         self.effects.items().len() + self.conditional_effects.items().len()
     }
 
-    /// Whether it has neither conditional effects nor derived facts.
+    /// Whether it has no conditional effects, derived facts or fluents.
     pub(crate) fn is_strips(&self) -> bool {
-        self.effect_conditions.is_empty() && self.rules.is_empty()
+        self.effect_conditions.is_empty() && self.rules.is_empty() && self.numbers.is_empty()
     }
 
     /// Who reads, adds and deletes each fact. It is made when first asked for.
@@ -249,7 +271,8 @@ impl<'a> Action<'a> {
     /// Its preconditions and the conditions of its effects.
     pub(crate) fn reads(self) -> impl Iterator<Item = Condition> + Clone {
         let of_effects = self.conditional_effects().flat_map(|(conditions, _)| conditions);
-        self.preconditions().iter().chain(of_effects).copied()
+        let of_updates = self.updates().iter().flat_map(|update| &update.when);
+        self.preconditions().iter().chain(of_effects).chain(of_updates).copied()
     }
 
     /// The value that it needs `fact` to have, if it needs one.

@@ -1,23 +1,32 @@
-//! The value of every fact at one moment.
+//! The value of every fact and fluent at one moment.
 
 use fixedbitset::FixedBitSet;
 
 use super::{Condition, FactId};
+use crate::{FluentId, Number};
 
-/// The value of each fact of a task.
+/// The value of each fact and each fluent of a task.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct State(FixedBitSet);
+pub struct State {
+    facts: FixedBitSet,
+    pub(crate) values: Vec<Option<Number>>,
+}
 
 impl State {
     /// Makes room for `facts` facts; the new ones are false.
     pub(super) fn grow(&mut self, facts: usize) {
-        self.0.grow(facts);
+        self.facts.grow(facts);
     }
 
     /// Whether a fact is true, or a condition is met.
     pub fn holds(&self, condition: impl Into<Condition>) -> bool {
         let condition = condition.into();
-        self.0.contains(condition.fact().index()) == condition.value()
+        self.facts.contains(condition.fact().index()) == condition.value()
+    }
+
+    /// The value of a fluent, if it has one.
+    pub fn value(&self, fluent: FluentId) -> Option<&Number> {
+        self.values.get(fluent.index())?.as_ref()
     }
 
     /// Whether all of `conditions` are met.
@@ -31,6 +40,6 @@ impl State {
     }
 
     pub(crate) fn set(&mut self, condition: Condition) {
-        self.0.set(condition.fact().index(), condition.value());
+        self.facts.set(condition.fact().index(), condition.value());
     }
 }

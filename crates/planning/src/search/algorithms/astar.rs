@@ -80,14 +80,15 @@ impl<'a, S: SearchSpace, Q: Admissible<S::State>, H: Admissible<S::State>> AStar
         }
         space.applicable(&cursor.state, &mut self.applicable, meter);
         for &action in &self.applicable {
-            let g = g.saturating_add(space.cost(action));
+            let cost = space.cost_in(&cursor.state, action);
+            let g = g.saturating_add(cost);
             if g >= upper || !cursor.apply(action, meter) {
                 continue;
             }
             if Q::READS_DERIVED_ATOMS {
                 cursor.derive_next(meter);
             }
-            let (enough, pathmax) = (upper - g, parent_h.saturating_sub(space.cost(action)));
+            let (enough, pathmax) = (upper - g, parent_h.saturating_sub(cost));
             let mut h = pathmax.max(self.quick.evaluate(&cursor.next, enough, meter)?);
             if h >= enough {
                 continue;

@@ -141,7 +141,8 @@ impl<'a, S: SearchSpace, H: RelaxedPlanning<S::State>> BestFirstWidthSearch<'a, 
         for place in 0..self.applicable.len() {
             self.keep_to_budget()?;
             let action = self.applicable[place];
-            let next_depth = depth + self.bound.as_ref().map_or(1, |_| self.space.cost(action));
+            let cost = |_| self.space.cost_in(&self.cursor.state, action);
+            let next_depth = depth + self.bound.as_ref().map_or(1, cost);
             let is_too_dear = self.bound.as_ref().is_some_and(|bound| next_depth >= bound.0);
             if is_too_dear || !self.cursor.apply(action, &mut self.meter) {
                 continue;
@@ -165,7 +166,8 @@ impl<'a, S: SearchSpace, H: RelaxedPlanning<S::State>> BestFirstWidthSearch<'a, 
             }
             let next_class = class(next_left, subgoals.met);
             let is_entry = next_class != class(left, own.met);
-            let novelty = self.novelty.rate(next_class, next, state, is_entry, &mut self.meter);
+            let novelty =
+                self.novelty.rate(next_class, &self.cursor.next, state, is_entry, &mut self.meter);
             let is_skipped = !takes_all && novelty == Novelty::Nothing;
             has_skipped |= is_skipped;
             if takes_all

@@ -114,7 +114,9 @@ impl<'a, S: SearchSpace, H: RelaxedPlanning<S::State>> ColumnSearch<'a, S, H> {
             return Ok(());
         }
         let Ranking { weight, step, trust } = self.ranking;
-        let (node, h) = (&mut self.nodes[id.index()], space.cost_of(heuristic.actions()) as f32);
+        let costs =
+            heuristic.actions().iter().map(|&it| space.cost(it).saturating_mul(heuristic.uses(it)));
+        let (node, h) = (&mut self.nodes[id.index()], costs.fold(0, u64::saturating_add) as f32);
         if self.evaluations == 1 {
             // An estimate that is too high at the start is likely to stay so.
             self.ranking.trust = trust * (self.bound as f32 / h).min(1.0);
@@ -127,7 +129,7 @@ impl<'a, S: SearchSpace, H: RelaxedPlanning<S::State>> ColumnSearch<'a, S, H> {
         let column = &mut self.columns[self.depth];
         let (rank, before) = (node.g as f32 + weight * (h + step * length as f32), column.len());
         for &action in self.actions.iter().filter(|&&action| space.is_applicable(state, action)) {
-            let cost = space.cost(action) as f32 + step;
+            let cost = space.cost_in(state, action) as f32 + step;
             let gain = if heuristic.is_preferred(state, action) { weight * cost } else { 0.0 };
             // The bits of numbers that are not negative are in their order.
             let rank = (rank + cost - gain).max(0.0).to_bits();
@@ -150,12 +152,12 @@ impl<'a, S: SearchSpace, H: RelaxedPlanning<S::State>> ColumnSearch<'a, S, H> {
             self.waiting -= 1;
             meter.spend(work::column_pop())?;
             let Node { g, least } = self.nodes[parent.index()];
-            let g = g.saturating_add(self.space.cost(action));
-            if g.max(least) >= self.bound {
+            if g.saturating_add(self.space.cost(action)).max(least) >= self.bound {
                 continue;
             }
             self.registry.load(parent, &mut self.cursor, meter);
-            if !self.cursor.apply(action, meter) {
+            let g = g.saturating_add(self.space.cost_in(&self.cursor.state, action));
+            if g >= self.bound || !self.cursor.apply(action, meter) {
                 continue;
             }
             match self.registry.insert_next(&self.cursor, action, meter) {

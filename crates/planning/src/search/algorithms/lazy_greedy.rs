@@ -18,6 +18,7 @@ use crate::search::heuristics::novelty::NoveltyTable;
 use crate::search::heuristics::{Heuristic, INFINITE, RelaxedPlanning};
 use crate::search::shared::Shared;
 use crate::search::space::cursor::{Cursor, StateId};
+use crate::search::space::dominance::Dominance;
 use crate::search::space::registry::{StateRegistry, Step};
 use crate::search::space::{SearchSpace, SearchState};
 use crate::search::turns::{Finding, Resumable};
@@ -52,6 +53,7 @@ pub(crate) struct LazyGreedy<'a, S: SearchSpace, H> {
     makes_relaxed_plans: bool,
     landmarks: LandmarkCount<'a>,
     novelty: NoveltyTable,
+    dominance: Option<Dominance>,
     lookahead: Option<Lookahead<'a, S>>,
     /// Breaks ties, if they are not to go by the order of the actions.
     random: Option<Rng>,
@@ -84,6 +86,7 @@ impl<'a, S: SearchSpace, H: RelaxedPlanning<S::State>> LazyGreedy<'a, S, H> {
             registry: StateRegistry::new(space),
             cursor: Cursor::new(space),
             novelty: NoveltyTable::new(space.atom_count(), shared.spare_bytes()),
+            dominance: space.dominance(shared.spare_bytes()),
             lookahead: looks_ahead.then(|| Lookahead::new(space, heuristic.relaxation())),
             heuristic,
             makes_relaxed_plans: true,
@@ -107,7 +110,8 @@ impl<'a, S: SearchSpace, H: RelaxedPlanning<S::State>> LazyGreedy<'a, S, H> {
     fn bytes(&self) -> Result<usize, Stop> {
         let queues: usize = self.queues.iter().map(OpenList::bytes).sum();
         let lists = 4 * self.actions.len() + 8 * self.marks.len() + self.landmarks.bytes();
-        Ok(self.registry.bytes()? + self.novelty.bytes() + queues + lists)
+        let tables = self.novelty.bytes() + self.dominance.as_ref().map_or(0, Dominance::bytes);
+        Ok(self.registry.bytes()? + tables + queues + lists)
     }
 
     /// The next state and action, from the queue that has had the fewest turns.
@@ -147,7 +151,8 @@ impl<'a, S: SearchSpace, H: RelaxedPlanning<S::State>> LazyGreedy<'a, S, H> {
         let (depth, count_before) =
             self.marks.get(parent.index()).copied().unwrap_or((0, u32::MAX));
         self.marks.push((depth + 1, count as u32));
-        if space.is_dead_end(state, meter) {
+        let is_covered = self.dominance.as_mut().is_some_and(|it| it.covers(state, meter));
+        if is_covered || space.is_dead_end(state, meter) {
             return Ok(false);
         }
         let distance = if self.makes_relaxed_plans {
@@ -164,8 +169,7 @@ impl<'a, S: SearchSpace, H: RelaxedPlanning<S::State>> LazyGreedy<'a, S, H> {
             self.turns_taken[PREFERRED_BY_LANDMARKS] -= BOOST;
         }
         let is_entry = count != u64::from(count_before);
-        let novelty =
-            self.novelty.rate(count, state.atoms(), cursor.next.atoms(), is_entry, meter) as u64;
+        let novelty = self.novelty.rate(count, state, cursor.next.atoms(), is_entry, meter) as u64;
 
         space.applicable(state, applicable, meter);
         meter.add(work::greedy_push(applicable.len()));

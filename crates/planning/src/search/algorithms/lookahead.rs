@@ -22,6 +22,8 @@ pub(super) struct Lookahead<'a, S: SearchSpace> {
     pub(super) actions: Vec<ActionId>,
     /// The operators that are left, each with the atom that it is there for.
     pending: Vec<(Operator, Atom)>,
+    /// For each of those, the uses that the relaxed plan has left for it.
+    uses: Vec<u64>,
     /// For each atom, how many of those need it, and one more if the goal does.
     demand: Vec<i32>,
     most_work: Work,
@@ -31,8 +33,8 @@ impl<'a, S: SearchSpace> Lookahead<'a, S> {
     pub(super) fn new(space: &'a S, relaxation: &Relaxation) -> Self {
         let mut demand = vec![0; relaxation.atom_count];
         relaxation.goal_atoms.iter().for_each(|&atom| demand[atom as usize] = 1);
-        let (actions, pending) = Default::default();
-        Self { space, cursor: Cursor::new(space), actions, pending, demand, most_work: 0 }
+        let (actions, pending, uses) = Default::default();
+        Self { space, cursor: Cursor::new(space), actions, pending, uses, demand, most_work: 0 }
     }
 
     /// Begins at `state`, which `heuristic` has just evaluated.
@@ -46,6 +48,8 @@ impl<'a, S: SearchSpace> Lookahead<'a, S> {
         self.pending.iter().for_each(|it| change_demand(&mut self.demand, relaxation, it.0, -1));
         heuristic.relaxed_plan(&mut self.pending);
         self.pending.iter().for_each(|it| change_demand(&mut self.demand, relaxation, it.0, 1));
+        let actions = self.pending.iter().map(|it| relaxation.actions[it.0 as usize]);
+        self.uses = actions.map(|action| heuristic.uses(action)).collect();
         self.cursor.jump_to(state);
         self.actions.clear();
         meter.add(work::lookahead_begin(self.pending.len()));
@@ -59,8 +63,16 @@ impl<'a, S: SearchSpace> Lookahead<'a, S> {
             let Some((place, action)) = next.or_else(|| self.substitute(relaxation, meter)) else {
                 return false;
             };
-            change_demand(&mut self.demand, relaxation, self.pending.remove(place).0, -1);
-            if self.cursor.take(action, meter) {
+            let before = self.space.shortfall(&self.cursor.state, self.pending[place].1);
+            let is_taken = self.cursor.take(action, meter);
+            // An operator stays while it has uses left, or brings its comparison nearer.
+            let after = self.space.shortfall(&self.cursor.state, self.pending[place].1);
+            self.uses[place] = self.uses[place].saturating_sub(1);
+            if !(is_taken && (self.uses[place] > 0 || 0.0 < after && after < before)) {
+                self.uses.remove(place);
+                change_demand(&mut self.demand, relaxation, self.pending.remove(place).0, -1);
+            }
+            if is_taken {
                 self.actions.push(action);
                 return true;
             }

@@ -14,10 +14,9 @@ use super::replanning::Replanning;
 use super::shortening::Shortening;
 use crate::search::analysis::Analysis;
 use crate::search::bounds::{CostBounds, Tightening};
+use crate::search::guided::Guided;
 use crate::search::heuristics::ff::{FfHeuristic, Prices};
 use crate::search::heuristics::landmark_count::LandmarkCount;
-use crate::search::space::SearchSpace;
-use crate::search::space::classical::ClassicalSpace;
 use crate::search::turns::{Finding, Resumable};
 use crate::work::{self, MILLISECOND, Work};
 
@@ -28,20 +27,21 @@ const SEARCHES_PER_LENGTH: u64 = 6;
 const SLICE: Work = MILLISECOND / 5;
 
 #[allow(clippy::large_enum_variant, reason = "there is one value for a search")]
-enum Phase<'a> {
-    Searching(BestFirstWidthSearch<'a, ClassicalSpace<'a>, FfHeuristic<'a>>),
+enum Phase<'a, S: Guided<'a>> {
+    Searching(BestFirstWidthSearch<'a, S, S::Ff>),
     Polishing {
         first_cost: u64,
         own: CostBounds,
-        shortening: Shortening<'a, ClassicalSpace<'a>>,
-        replanning: Replanning<'a>,
+        shortening: Shortening<'a, S>,
+        replanning: Replanning<'a, S>,
     },
 }
 
-pub(crate) struct Multistart<'a> {
+pub(crate) struct Multistart<'a, S: Guided<'a>> {
+    space: &'a S,
     analysis: &'a Analysis<'a>,
     random: Rng,
-    phase: Option<Phase<'a>>,
+    phase: Option<Phase<'a, S>>,
     /// The searches that have been begun.
     searches: u64,
     /// The work of this phase, and of all.
@@ -49,21 +49,21 @@ pub(crate) struct Multistart<'a> {
     work: Work,
 }
 
-impl<'a> Multistart<'a> {
-    pub(crate) fn new(analysis: &'a Analysis<'a>) -> Self {
+impl<'a, S: Guided<'a>> Multistart<'a, S> {
+    pub(crate) fn new(analysis: &'a Analysis<'a>, space: &'a S) -> Self {
         let random = analysis.random(0);
-        Self { analysis, random, phase: None, searches: 0, phase_work: 0, work: 0 }
+        Self { space, analysis, random, phase: None, searches: 0, phase_work: 0, work: 0 }
     }
 
-    fn begin(&mut self, bounds: &CostBounds) -> Result<Phase<'a>, Stop> {
-        let Analysis { space, relaxation, landmarks, shared, .. } = self.analysis;
+    fn begin(&mut self, bounds: &CostBounds) -> Result<Phase<'a, S>, Stop> {
+        let Analysis { space: facts, relaxation, landmarks, shared, .. } = self.analysis;
         let random = &mut self.random;
         let prices = Prices::drawn(bounds.upper(), bounds.plan().len(), random);
         let noise = if random.bool() { 0.5 } else { 0.0 };
-        let ff = FfHeuristic::by_cost(space, Cow::Borrowed(relaxation), prices, noise, random);
+        let ff = FfHeuristic::by_cost(facts, Cow::Borrowed(relaxation), prices, noise, random);
         let slack = bounds.upper().saturating_mul(SLACKS[random.usize(..SLACKS.len())]) / 100;
-        let landmarks = LandmarkCount::new(landmarks, &space.adds);
-        let search = BestFirstWidthSearch::new(space, shared, ff, landmarks)?;
+        let landmarks = LandmarkCount::new(landmarks, &facts.adds);
+        let search = BestFirstWidthSearch::new(self.space, shared, self.space.ff(ff), landmarks)?;
         (self.searches, self.phase_work) = (self.searches + 1, 0);
         self.work += work::make_ff(relaxation.actions.len()) as Work;
         Ok(Phase::Searching(search.below(bounds.upper().saturating_add(slack), random.fork())))
@@ -72,10 +72,10 @@ impl<'a> Multistart<'a> {
     /// Gives `phase` one more slice of work, and returns the phase that follows.
     fn advance(
         &mut self,
-        mut phase: Phase<'a>,
+        mut phase: Phase<'a, S>,
         bounds: &mut CostBounds,
-    ) -> Result<Option<Phase<'a>>, Stop> {
-        let Analysis { space, shared, .. } = self.analysis;
+    ) -> Result<Option<Phase<'a, S>>, Stop> {
+        let (space, shared) = (self.space, &self.analysis.shared);
         let shortest = 3 * MILLISECOND + self.analysis.first_work() / 6;
         let allowed = shortest * luby(self.searches.div_ceil(SEARCHES_PER_LENGTH));
         let work = self.phase_work + SLICE;
@@ -89,7 +89,7 @@ impl<'a> Multistart<'a> {
                     own.offer(first_cost, &plan);
                     bounds.offer(first_cost, &plan);
                     let shortening = Shortening::new(space, shared);
-                    let replanning = Replanning::new(self.analysis, self.random.u64(..));
+                    let replanning = Replanning::new(self.analysis, space, self.random.u64(..));
                     self.phase_work = 0;
                     Ok(Some(Phase::Polishing { first_cost, own, shortening, replanning }))
                 }
@@ -109,7 +109,7 @@ impl<'a> Multistart<'a> {
     }
 }
 
-impl Tightening for Multistart<'_> {
+impl<'a, S: Guided<'a>> Tightening for Multistart<'a, S> {
     fn tighten(&mut self, bounds: &mut CostBounds, until: Work) -> Result<(), Stop> {
         while self.work < until && !bounds.are_settled() {
             let phase = self.phase.take().map_or_else(|| self.begin(bounds), Ok)?;

@@ -17,9 +17,8 @@ use super::column::{ColumnSearch, Ranking};
 use super::window::Window;
 use crate::search::analysis::Analysis;
 use crate::search::bounds::{CostBounds, Tightening};
+use crate::search::guided::Guided;
 use crate::search::heuristics::ff::{FfHeuristic, Prices};
-use crate::search::space::SearchSpace;
-use crate::search::space::classical::ClassicalSpace;
 use crate::task::ActionId;
 use crate::work::{self, Work};
 
@@ -43,16 +42,17 @@ struct Setting {
 }
 
 /// The search in one window.
-struct Attempt<'a> {
+struct Attempt<'a, S: Guided<'a>> {
     setting: usize,
     began: Work,
-    window: Window,
-    search: ColumnSearch<'a, ClassicalSpace<'a>, FfHeuristic<'a>>,
+    window: Window<S::State>,
+    search: ColumnSearch<'a, S, S::Ff>,
     memory: Reservation,
     has_gained: bool,
 }
 
-pub(crate) struct Replanning<'a> {
+pub(crate) struct Replanning<'a, S: Guided<'a>> {
+    space: &'a S,
     analysis: &'a Analysis<'a>,
     meter: Meter<'a>,
     random: Rng,
@@ -60,12 +60,12 @@ pub(crate) struct Replanning<'a> {
     plan: Vec<ActionId>,
     cost: u64,
     settings: Vec<Setting>,
-    attempt: Option<Attempt<'a>>,
+    attempt: Option<Attempt<'a, S>>,
 }
 
-impl<'a> Replanning<'a> {
+impl<'a, S: Guided<'a>> Replanning<'a, S> {
     /// Those of different `number` make different choices.
-    pub(crate) fn new(analysis: &'a Analysis<'a>, number: u64) -> Self {
+    pub(crate) fn new(analysis: &'a Analysis<'a>, space: &'a S, number: u64) -> Self {
         let length = analysis.shared.bounds().plan().len();
         let per_state = work::typical_evaluation(analysis.relaxation.actions.len()) as Work;
         let settings = iproduct!(0..16, 0..7).map(|(size, effort)| {
@@ -74,6 +74,7 @@ impl<'a> Replanning<'a> {
             Setting { size, effort, due: states.saturating_mul(per_state) }
         });
         Self {
+            space,
             analysis,
             meter: analysis.shared.meter(),
             random: analysis.random(number),
@@ -84,35 +85,39 @@ impl<'a> Replanning<'a> {
         }
     }
 
-    fn begin(&mut self) -> Result<Attempt<'a>, Stop> {
+    fn begin(&mut self) -> Result<Attempt<'a, S>, Stop> {
         let Self { analysis, meter, random, plan, .. } = self;
-        let Analysis { space, relaxation, shared, .. } = *analysis;
+        let (space, Analysis { space: facts, relaxation, shared, .. }) = (self.space, *analysis);
         let fits = |size: usize| size == SMALLEST_WINDOW || size < 2 * plan.len();
         let fitting = self.settings.iter().enumerate().filter(|(_, it)| fits(it.size));
         let (setting, chosen) = fitting.min_by_key(|(_, it)| it.due).expect("the smallest fits");
         let began = meter.done();
-        let mut window = Window::new(space, plan, chosen.size, random, meter);
+        let mut window = Window::new(space, facts, plan, chosen.size, random, meter);
         if random.f32() < THAWED {
             window.frozen.fill(0);
         }
         let prices = Prices::drawn(self.cost, plan.len(), random);
-        let mut relaxation = window.relaxation(space, relaxation, meter)?;
+        let mut relaxation = window.relaxation(facts, relaxation, meter)?;
         if random.f32() < NARROWED {
-            relaxation = window.narrowed(space, &relaxation, prices, random, meter)?;
+            relaxation = window.narrowed(facts, &relaxation, prices, random, meter)?;
         }
-        let ff = FfHeuristic::by_cost(space, Cow::Owned(relaxation), prices, 0.3, random);
+        let ff = space.ff(FfHeuristic::by_cost(facts, Cow::Owned(relaxation), prices, 0.3, random));
         let weight = WEIGHTS[random.usize(..WEIGHTS.len())];
         let ranking =
             Ranking { weight, step: prices.step, trust: TRUSTS[random.usize(..TRUSTS.len())] };
-        let bound = space.cost_of(&window.steps).saturating_add(1);
-        let search = ColumnSearch::new(space, &window.states[0], ff, bound, ranking, random.fork());
+        let bound = window.cost.saturating_add(1);
+        let search = ColumnSearch::new(space, &window.start, ff, bound, ranking, random.fork());
         let memory = shared.reservation();
         Ok(Attempt { setting, began, window, search, memory, has_gained: false })
     }
 
     /// Looks at one state, and says whether the attempt goes on.
-    fn step(&mut self, attempt: &mut Attempt, bounds: &mut CostBounds) -> Result<bool, Stop> {
-        let (Analysis { space, shared, .. }, meter) = (self.analysis, &mut self.meter);
+    fn step(
+        &mut self,
+        attempt: &mut Attempt<'a, S>,
+        bounds: &mut CostBounds,
+    ) -> Result<bool, Stop> {
+        let (space, shared, meter) = (self.space, &self.analysis.shared, &mut self.meter);
         let Attempt { window, search, memory, .. } = attempt;
         if meter.is_due() {
             meter.spend(0)?;
@@ -127,9 +132,9 @@ impl<'a> Replanning<'a> {
         shared.count_expansion();
         if let Some(after) = window.finish(space, search.state(), meter) {
             let path = search.path();
-            search.bound = space.cost_of(&path);
+            search.bound = space.cost_from(&window.start, &path, meter);
             let plan = [&window.before[..], &path, &after].concat();
-            let cost = space.cost_of(&plan);
+            let cost = space.cost_from(space.start(), &plan, meter);
             bounds.offer(cost, &plan);
             if cost <= self.cost {
                 attempt.has_gained |= cost < self.cost;
@@ -143,7 +148,7 @@ impl<'a> Replanning<'a> {
     }
 }
 
-impl Tightening for Replanning<'_> {
+impl<'a, S: Guided<'a>> Tightening for Replanning<'a, S> {
     fn tighten(&mut self, bounds: &mut CostBounds, until: Work) -> Result<(), Stop> {
         if bounds.upper() < self.cost {
             (self.plan, self.cost) = (bounds.plan().to_vec(), bounds.upper());

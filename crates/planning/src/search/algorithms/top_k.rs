@@ -10,7 +10,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use fixedbitset::FixedBitSet;
 use pegplan_base::limits::Stop;
 use pegplan_base::meter::{Meter, Reservation};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::open_list::OpenList;
 use crate::search::heuristics::{Admissible, INFINITE};
@@ -32,7 +32,8 @@ pub(crate) struct PlanList<'a> {
     max_cost: u64,
     /// By cost, length and actions.
     plans: BTreeSet<(u64, usize, Vec<ActionId>)>,
-    seen: FxHashSet<Multiset>,
+    /// The least cost at which each has been offered. Where costs depend on the state, order matters.
+    seen: FxHashMap<Multiset, u64>,
     memory: Reservation,
 }
 
@@ -66,11 +67,23 @@ impl<'a> PlanList<'a> {
         Multiset::from(hasher.finish()) << 64 | Multiset::from(low)
     }
 
+    fn multiset(&self, plan: &[ActionId]) -> Multiset {
+        plan.iter().fold(0, |sum: Multiset, &it| sum.wrapping_add(self.hash(it)))
+    }
+
+    fn has_seen(&self, multiset: Multiset, cost: u64) -> bool {
+        self.seen.get(&multiset).is_some_and(|&least| least <= cost)
+    }
+
     /// Takes a plan that visits no state twice, if it is new and cheap enough.
     pub(crate) fn offer(&mut self, cost: u64, plan: Vec<ActionId>) -> Result<(), Stop> {
-        let multiset = plan.iter().fold(0, |sum: Multiset, &it| sum.wrapping_add(self.hash(it)));
-        if cost >= self.cutoff() || !self.seen.insert(multiset) {
+        let multiset = self.multiset(&plan);
+        if cost >= self.cutoff() || self.has_seen(multiset, cost) {
             return Ok(());
+        }
+        if self.seen.insert(multiset, cost).is_some() {
+            let dearer = self.plans.iter().find(|it| self.multiset(&it.2) == multiset).cloned();
+            dearer.inspect(|dearer| _ = self.plans.remove(dearer));
         }
         self.plans.insert((cost, plan.len(), plan));
         if self.plans.len() > self.count {
@@ -78,7 +91,7 @@ impl<'a> PlanList<'a> {
         }
         // Each step will be written out as text.
         let longest = self.plans.last().map_or(0, |plan| plan.1);
-        self.memory.hold(40 * self.seen.len() + self.plans.len() * (200 + 100 * longest))
+        self.memory.hold(64 * self.seen.len() + self.plans.len() * (200 + 100 * longest))
     }
 
     pub(crate) fn into_plans(self) -> impl Iterator<Item = Vec<ActionId>> {
@@ -132,7 +145,7 @@ impl<'a> PlanList<'a> {
                 nodes.resize(graph.len(), (INFINITE, None));
                 for (action, next) in graph.successors(state).to_vec() {
                     let (g, node) = (
-                        (f - h).saturating_add(graph.space.cost(action)),
+                        (f - h).saturating_add(graph.cost(state, action)),
                         &mut nodes[next.index()],
                     );
                     if g < node.0 {
@@ -210,7 +223,7 @@ struct Walk<'w, 'a, S: SearchSpace> {
     path: Vec<Visit>,
     /// The obstacles of each finished visit. A reordering of its path that has them all as well
     /// leads to nothing new.
-    finished: FxHashMap<(usize, Multiset), Vec<StateId>>,
+    finished: FxHashMap<(usize, Multiset, u64), Vec<StateId>>,
     memory: Reservation,
 }
 
@@ -226,15 +239,15 @@ impl<S: SearchSpace> Walk<'_, '_, S> {
                 continue;
             };
             let multiset = visit.multiset.wrapping_add(list.hash(action));
+            let cost = visit.cost + self.graph.cost(visit.edge.1, action);
             let is_in_the_way = |state: &StateId| self.is_on_path[state.index()];
-            let known = self.finished.get(&(state.index(), multiset));
+            let known = self.finished.get(&(state.index(), multiset, cost));
             meter.spend(work::list_step(known.map_or(0, Vec::len)))?;
             if is_in_the_way(&state) {
                 visit.obstacles.push(state);
             } else if let Some(obstacles) = known.filter(|all| all.iter().all(is_in_the_way)) {
                 visit.obstacles.extend(obstacles);
             } else if total < list.cutoff() {
-                let cost = visit.cost + self.graph.space.cost(action);
                 self.enter((action, state), cost, multiset, list, meter)?;
             }
         }
@@ -252,7 +265,7 @@ impl<S: SearchSpace> Walk<'_, '_, S> {
         let (edges, mut left) = (self.graph.successors(edge.1), Vec::new());
         for &(action, state) in edges.iter().filter(|it| self.distances[it.1.index()] != NO_WAY) {
             let (rest, length) = self.distances[state.index()];
-            match cost.saturating_add(self.graph.space.cost(action)).saturating_add(rest) {
+            match cost.saturating_add(self.graph.cost(edge.1, action)).saturating_add(rest) {
                 total if total < self.costs.end => left.push(((total, length), (action, state))),
                 total => self.next = self.next.min(total),
             }
@@ -261,7 +274,7 @@ impl<S: SearchSpace> Walk<'_, '_, S> {
         self.is_on_path.insert(edge.1.index());
         self.path.push(Visit { edge, cost, multiset, left, obstacles: Vec::new() });
         meter.add(work::list_step(edges.len()));
-        if self.graph.is_goal(edge.1) && !list.seen.contains(&multiset) {
+        if self.graph.is_goal(edge.1) && !list.has_seen(multiset, cost) {
             meter.add(work::list_step(3 * self.path.len()));
             list.offer(cost, self.path[1..].iter().map(|visit| visit.edge.0).collect())?;
         }
@@ -269,7 +282,8 @@ impl<S: SearchSpace> Walk<'_, '_, S> {
     }
 
     fn leave(&mut self) -> Result<(), Stop> {
-        let Some(Visit { edge: (_, state), multiset, mut obstacles, .. }) = self.path.pop() else {
+        let Some(Visit { edge: (_, state), cost, multiset, mut obstacles, .. }) = self.path.pop()
+        else {
             return Ok(());
         };
         self.is_on_path.remove(state.index());
@@ -279,7 +293,7 @@ impl<S: SearchSpace> Walk<'_, '_, S> {
         self.path.last_mut().into_iter().for_each(|parent| parent.obstacles.extend(&obstacles));
         let bytes = |obstacles: &Vec<StateId>| 200 + 4 * obstacles.capacity();
         self.memory.charge(bytes(&obstacles))?;
-        let old = self.finished.insert((state.index(), multiset), obstacles);
+        let old = self.finished.insert((state.index(), multiset, cost), obstacles);
         self.memory.refund(old.as_ref().map_or(0, bytes));
         Ok(())
     }

@@ -12,54 +12,59 @@ use crate::search::bits;
 use crate::search::heuristics::ff::{FfHeuristic, Prices};
 use crate::search::heuristics::relaxation::Relaxation;
 use crate::search::heuristics::{Heuristic, INFINITE, RelaxedPlanning};
-use crate::search::space::SearchSpace;
 use crate::search::space::atoms::Atom;
 use crate::search::space::classical::{AtomSet, ClassicalSpace};
 use crate::search::space::cursor::Cursor;
-use crate::task::{Action, ActionId, Condition, Task};
-use crate::work;
+use crate::search::space::moves::Move;
+use crate::search::space::{SearchSpace, SearchState};
+use crate::task::{Action, ActionId, Condition, Task, Update};
+use crate::{Expression, work};
 
 /// The part of the windows that are simply a stretch of the plan.
 const CONTIGUOUS: f32 = 0.25;
 
-pub(super) struct Window {
+pub(super) struct Window<State> {
     /// The plan, in an order in which it is still one.
     pub(super) before: Vec<ActionId>,
     pub(super) steps: Vec<ActionId>,
     pub(super) after: Vec<ActionId>,
-    /// The states before each step of the window, and last the one after them.
-    pub(super) states: Vec<AtomSet>,
+    /// The state before the window, and what its steps cost from there.
+    pub(super) start: State,
+    pub(super) cost: u64,
+    /// The atoms before each step of the window, and last those after them.
+    states: Vec<AtomSet>,
     /// The atoms that the later steps seem to need. Only replaying them can tell for sure.
     goal: AtomSet,
     /// Those of them that hold all through the window, and that no replacement may delete.
     pub(super) frozen: AtomSet,
 }
 
-impl Window {
+impl<State: SearchState> Window<State> {
     /// About `size` steps of `plan`, most of which have to do with each other.
     pub(super) fn new(
-        space: &ClassicalSpace,
+        space: &impl SearchSpace<State = State>,
+        facts: &ClassicalSpace,
         plan: &[ActionId],
         size: usize,
         random: &mut Rng,
         meter: &mut Meter,
     ) -> Self {
-        let [before, steps, after] = split(space.task, plan, size, random, meter);
+        let [before, steps, after] = split(facts.task, plan, size, random, meter);
         let mut cursor = Cursor::new(space);
-        let mut take = |action| {
+        before.iter().for_each(|&action| _ = cursor.take(action, meter));
+        let (start, mut states) = (cursor.state.clone(), vec![cursor.state.atoms().to_vec()]);
+        for &action in steps.iter().chain(&after) {
             cursor.take(action, meter);
-            cursor.state.clone()
-        };
-        let start = before.iter().map(|&action| take(action)).last();
-        let mut states = vec![start.unwrap_or_else(|| space.start.clone())];
-        states.extend(steps.iter().chain(&after).map(|&action| take(action)));
-        let goal = regress(space, &after, &states[steps.len()..], meter);
+            states.push(cursor.state.atoms().to_vec());
+        }
+        let goal = regress(facts, &after, &states[steps.len()..], meter);
         states.truncate(steps.len() + 1);
         let mut frozen = goal.clone();
-        for kept in states.iter().chain([&space.derivation.basic]) {
+        for kept in states.iter().chain([&facts.derivation.basic]) {
             bits::combine(&mut frozen, kept, |frozen, kept| frozen & kept);
         }
-        Self { before, steps, after, states, goal, frozen }
+        let cost = space.cost_from(&start, &steps, meter);
+        Self { before, steps, after, start, cost, states, goal, frozen }
     }
 
     /// The part of `whole` that can serve to replace the window at no greater cost.
@@ -114,19 +119,19 @@ impl Window {
         is_allowed: impl Fn(ActionId) -> bool,
         meter: &mut Meter,
     ) -> Result<Relaxation, Stop> {
-        let (sets, most) =
-            ([&self.states[0][..], &self.goal, &self.frozen], space.cost_of(&self.steps));
-        relaxation.restricted(sets, most, |it| is_allowed(it).then(|| space.cost(it)), meter)
+        let sets = [&self.states[0][..], &self.goal, &self.frozen];
+        relaxation.restricted(sets, self.cost, |it| is_allowed(it).then(|| space.cost(it)), meter)
     }
 
     /// The later steps that are legal from `state`, if they lead to the goal.
     pub(super) fn finish(
         &self,
-        space: &ClassicalSpace,
-        state: &AtomSet,
+        space: &impl SearchSpace<State = State>,
+        state: &State,
         meter: &mut Meter,
     ) -> Option<Vec<ActionId>> {
-        if bits::members_of(&self.goal, state, |goal, state| goal & !state).next().is_some() {
+        if bits::members_of(&self.goal, state.atoms(), |goal, state| goal & !state).next().is_some()
+        {
             return None;
         }
         let mut cursor = Cursor::new(space);
@@ -136,25 +141,37 @@ impl Window {
     }
 }
 
-/// The facts that some steps read, and those that they change.
+/// The facts that some steps read, and those that they change. Fluents come after the facts.
 #[derive(Default)]
 struct Footprint {
     read: FixedBitSet,
     changed: FixedBitSet,
 }
 
+fn read_by(action: Action) -> impl Iterator<Item = usize> {
+    let task = action.task;
+    let compared = action.reads().filter_map(|is| task.numbers.comparison(is.fact()));
+    let sums = compared.map(|it| &it.sum).chain(action.updates().iter().map(|it| &it.value));
+    let fluents = sums.flat_map(Expression::fluents).map(|it| task.fact_count() + it.index());
+    action.reads().map(|it| it.fact().index()).chain(fluents)
+}
+
+fn changed_by(action: Action) -> impl Iterator<Item = usize> {
+    let fluents = action.updates().iter().filter_map(Update::fluent);
+    let fluents = fluents.map(move |it| action.task.fact_count() + it.index());
+    action.all_effects().map(|(_, effect)| effect.fact().index()).chain(fluents)
+}
+
 impl Footprint {
     fn add(&mut self, action: Action) {
-        action.reads().for_each(|it| self.read.grow_and_insert(it.fact().index()));
-        action.all_effects().for_each(|it| self.changed.grow_and_insert(it.1.fact().index()));
+        read_by(action).for_each(|it| self.read.grow_and_insert(it));
+        changed_by(action).for_each(|it| self.changed.grow_and_insert(it));
     }
 
     /// Whether it matters if `action` comes before these steps or after them.
     fn meets(&self, action: Action) -> bool {
-        let changed = || action.all_effects().map(|(_, effect)| effect.fact().index());
-        let mut touched = action.reads().map(|it| it.fact().index()).chain(changed());
-        touched.any(|fact| self.changed.contains(fact))
-            || changed().any(|it| self.read.contains(it))
+        read_by(action).chain(changed_by(action)).any(|it| self.changed.contains(it))
+            || changed_by(action).any(|it| self.read.contains(it))
     }
 }
 
@@ -235,6 +252,12 @@ fn regress(
         let (adds, needs) = (&space.adds[action.index()], &space.needs[action.index()]);
         made.iter().chain(adds).for_each(|&atom| bits::remove(&mut needed, atom));
         relied_on.iter().chain(needs).for_each(|&atom| bits::insert(&mut needed, atom));
+        // A comparison that does not hold here is brought about by this step.
+        for &Move { atom, .. } in space.moves.get(action.index()).unwrap_or_default() {
+            if !bits::has(state, atom) {
+                bits::remove(&mut needed, atom);
+            }
+        }
         // What is left over was derived, from atoms that are not known here.
         if bits::members_of(&needed, state, |needed, state| needed & !state).next().is_some() {
             needed.clone_from(state);

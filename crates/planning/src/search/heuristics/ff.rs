@@ -12,6 +12,7 @@ use pegplan_base::meter::Meter;
 use super::bucket_queue::BucketQueue;
 use super::relaxation::{Operator, Relaxation};
 use super::{Heuristic, INFINITE, RelaxedPlanning};
+use crate::search::bits;
 use crate::search::space::SearchSpace;
 use crate::search::space::atoms::{Atom, NONE};
 use crate::search::space::classical::{AtomSet, ClassicalSpace};
@@ -21,6 +22,9 @@ use crate::work;
 const UNREACHED: u32 = u32::MAX;
 /// Sums of costs can grow exponentially, and are cut off here.
 const LARGEST_COST: u32 = 1 << 26;
+
+/// What a goal counts for while a focused heuristic leaves it for later.
+const POSTPONED_GOAL: u64 = 1 << 24;
 
 /// How the costs of actions become small weights.
 #[derive(Clone, Copy)]
@@ -56,6 +60,8 @@ pub(crate) struct FfHeuristic<'a> {
     is_planned: FixedBitSet,
     is_counted: FixedBitSet,
     is_helpful: FixedBitSet,
+    /// The goals among which it plans for the nearest alone, while any of them is false.
+    agenda: Vec<Atom>,
 }
 
 impl<'a> FfHeuristic<'a> {
@@ -104,9 +110,26 @@ impl<'a> FfHeuristic<'a> {
             is_planned: FixedBitSet::with_capacity(fresh_tallies.len()),
             is_counted: FixedBitSet::with_capacity(space.needs.len()),
             is_helpful: FixedBitSet::with_capacity(space.needs.len()),
+            agenda: Vec::new(),
             fresh_tallies,
             relaxation,
         }
+    }
+
+    /// Makes it plan for one goal at a time. Where actions that help one goal lead away from the
+    /// others, a plan for them all gives no sign of progress.
+    pub(crate) fn focused(self, space: &ClassicalSpace) -> Self {
+        let goals = self.relaxation.goal_atoms.iter().copied();
+        Self { agenda: goals.filter(|&goal| !bits::has(&space.start, goal)).collect(), ..self }
+    }
+
+    /// How far into a relaxed plan an operator would come, if the last exploration reached it.
+    pub(super) fn reached_depth(&self, operator: Operator) -> Option<u64> {
+        (self.tallies[operator as usize] as u32 == 0).then(|| self.depth(operator))
+    }
+
+    pub(super) fn is_subgoal(&self, atom: Atom) -> bool {
+        self.is_subgoal[atom as usize]
     }
 
     /// After an evaluation that failed, whether an atom can be reached at all.
@@ -119,7 +142,30 @@ impl<'a> FfHeuristic<'a> {
         self.tallies[operator as usize] >> 32
     }
 
-    fn explore(&mut self, state: &[u64]) -> usize {
+    /// The operator by which the last relaxed plan gives one of its subgoals, unless that holds.
+    pub(super) fn supporter(&self, atom: Atom) -> Option<usize> {
+        Some(self.supporters[atom as usize]).filter(|&it| it != NONE).map(|it| it as usize)
+    }
+
+    /// Finds a relaxed plan, if there is one. `uses` says how often an operator is needed for an
+    /// effect, which it is given as a place among all effects and as an atom. It returns what the
+    /// goals count for that the plan leaves out.
+    #[inline]
+    pub(super) fn find_plan(
+        &mut self,
+        state: &[u64],
+        uses: impl FnMut(usize, Atom) -> u32,
+        meter: &mut Meter,
+    ) -> Option<u64> {
+        meter.add(self.explore(state, uses));
+        self.is_reached(self.relaxation.goal).then(|| {
+            let postponed = self.extract();
+            meter.add(work::ff_extract(self.subgoals.len()));
+            postponed
+        })
+    }
+
+    fn explore(&mut self, state: &[u64], mut uses: impl FnMut(usize, Atom) -> u32) -> usize {
         let (relaxation, queue) = (&*self.relaxation, &mut self.queue);
         let (tallies, costs) = (&mut self.tallies[..], &mut self.costs[..]);
         let supporters = &mut self.supporters[..];
@@ -145,7 +191,18 @@ impl<'a> FfHeuristic<'a> {
                 }
                 let total = ((tally >> 32) as u32).min(LARGEST_COST).max(cost as u32);
                 work += work::ff_fire_operator();
-                for &added in &relaxation.effects[operator as usize] {
+                let places = relaxation.effects.range(operator as usize);
+                for (&added, place) in relaxation.effects[operator as usize].iter().zip(places) {
+                    if total >= costs[added as usize] {
+                        continue;
+                    }
+                    let total = match uses(place, added) {
+                        1 => total,
+                        uses => {
+                            let weight = (self.fresh_tallies[operator as usize] >> 32) as u32;
+                            total.saturating_add(weight.saturating_mul(uses - 1)).min(LARGEST_COST)
+                        }
+                    };
                     if total < costs[added as usize] {
                         (costs[added as usize], supporters[added as usize]) = (total, operator);
                         queue.push(total.into(), added);
@@ -159,8 +216,7 @@ impl<'a> FfHeuristic<'a> {
         work
     }
 
-    fn extract(&mut self) {
-        let Relaxation { goal, preconditions, actions, .. } = &*self.relaxation;
+    fn extract(&mut self) -> u64 {
         for set in
             [&mut self.is_subgoal, &mut self.is_planned, &mut self.is_counted, &mut self.is_helpful]
         {
@@ -169,30 +225,46 @@ impl<'a> FfHeuristic<'a> {
         self.plan.clear();
         self.actions.clear();
         self.subgoals.clear();
-        self.subgoals.push(*goal);
-        let mut done = 0;
+        let unmet = self.agenda.iter().copied().filter(|&goal| self.costs[goal as usize] > 0);
+        let postponed = POSTPONED_GOAL * unmet.clone().count() as u64;
+        let goal =
+            unmet.min_by_key(|&goal| self.costs[goal as usize]).unwrap_or(self.relaxation.goal);
+        self.is_subgoal.insert(goal as usize);
+        self.subgoals.push(goal);
+        self.extend_plan(self.supporters[goal as usize], goal);
+        postponed
+    }
+
+    /// Adds an operator that is there for `atom` to the relaxed plan, with all that it needs.
+    pub(super) fn extend_plan(&mut self, operator: Operator, atom: Atom) {
+        let mut done = self.subgoals.len();
+        self.add_operator(operator, atom);
         while let Some(&atom) = self.subgoals.get(done) {
             done += 1;
-            let operator = self.supporters[atom as usize];
-            if operator == NONE || self.is_planned.put(operator as usize) {
-                continue;
+            self.add_operator(self.supporters[atom as usize], atom);
+        }
+    }
+
+    #[inline]
+    fn add_operator(&mut self, operator: Operator, atom: Atom) {
+        if operator == NONE || self.is_planned.put(operator as usize) {
+            return;
+        }
+        for &need in &self.relaxation.preconditions[operator as usize] {
+            if !self.is_subgoal.put(need as usize) {
+                self.subgoals.push(need);
             }
-            for &need in &preconditions[operator as usize] {
-                if !self.is_subgoal.put(need as usize) {
-                    self.subgoals.push(need);
-                }
-            }
-            let action = actions[operator as usize];
-            if action == ActionId::NONE {
-                continue;
-            }
-            self.plan.push((operator, atom));
-            if self.depth(operator) == self.fresh_tallies[operator as usize] >> 32 {
-                self.is_helpful.insert(action.index());
-            }
-            if !self.is_counted.put(action.index()) {
-                self.actions.push(action);
-            }
+        }
+        let action = self.relaxation.actions[operator as usize];
+        if action == ActionId::NONE {
+            return;
+        }
+        self.plan.push((operator, atom));
+        if self.depth(operator) == self.fresh_tallies[operator as usize] >> 32 {
+            self.is_helpful.insert(action.index());
+        }
+        if !self.is_counted.put(action.index()) {
+            self.actions.push(action);
         }
     }
 }
@@ -200,13 +272,8 @@ impl<'a> FfHeuristic<'a> {
 impl Heuristic<AtomSet> for FfHeuristic<'_> {
     /// The length of a relaxed plan, whatever its actions cost.
     fn evaluate(&mut self, state: &AtomSet, _: u64, meter: &mut Meter) -> Result<u64, Stop> {
-        meter.add(self.explore(state));
-        if !self.is_reached(self.relaxation.goal) {
-            return Ok(INFINITE);
-        }
-        self.extract();
-        meter.add(work::ff_extract(self.subgoals.len()));
-        Ok(self.actions.len() as u64)
+        let postponed = self.find_plan(state, |_, _| 1, meter);
+        Ok(postponed.map_or(INFINITE, |postponed| postponed + self.actions.len() as u64))
     }
 
     /// Whether it is a helpful action: the relaxed plan has an effect of it that needs nothing more.

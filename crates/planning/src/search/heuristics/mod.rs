@@ -3,18 +3,23 @@
 mod bucket_queue;
 pub(super) mod ff;
 pub(super) mod goal_costs;
+pub(super) mod goal_gaps;
 mod labels;
 pub(super) mod landmark_count;
 pub(super) mod landmarks;
 pub(super) mod lm_cut;
 pub(super) mod novelty;
+pub(super) mod numeric_ff;
 pub(super) mod relaxation;
+mod repeats;
 
 use pegplan_base::limits::Stop;
 use pegplan_base::meter::Meter;
 use relaxation::{Operator, Relaxation};
 
 use super::space::atoms::Atom;
+use super::space::classical::AtomSet;
+use super::space::numeric::NumericState;
 use crate::task::ActionId;
 
 /// The cost of what cannot be reached. As an estimate, it is a proof that a state is a dead end.
@@ -59,6 +64,11 @@ pub(crate) trait RelaxedPlanning<State>: Heuristic<State> {
     /// The actions of the relaxed plan, each once.
     fn actions(&self) -> &[ActionId];
 
+    /// How often the relaxed plan takes one of those.
+    fn uses(&self, _action: ActionId) -> u64 {
+        1
+    }
+
     /// The atoms that the relaxed plan needs, whether they hold or not.
     fn subgoals(&self) -> &[Atom];
 }
@@ -75,3 +85,30 @@ impl<State> Heuristic<State> for Blind {
 }
 
 impl<State> Admissible<State> for Blind {}
+
+/// A heuristic of the relaxed task, for states that have values too. It takes one use of an action
+/// to be enough for any comparison, and so stays admissible.
+pub(crate) struct OnAtoms<H>(pub(crate) H);
+
+impl<H: Heuristic<AtomSet>> Heuristic<NumericState> for OnAtoms<H> {
+    fn evaluate(
+        &mut self,
+        state: &NumericState,
+        enough: u64,
+        meter: &mut Meter,
+    ) -> Result<u64, Stop> {
+        self.0.evaluate(&state.atoms, enough, meter)
+    }
+
+    fn evaluate_successor(
+        &mut self,
+        state: &NumericState,
+        action: ActionId,
+        enough: u64,
+        meter: &mut Meter,
+    ) -> Result<u64, Stop> {
+        self.0.evaluate_successor(&state.atoms, action, enough, meter)
+    }
+}
+
+impl<H: Admissible<AtomSet>> Admissible<NumericState> for OnAtoms<H> {}

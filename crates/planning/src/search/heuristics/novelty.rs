@@ -1,5 +1,5 @@
 //! Novelty (Lipovetzky and Geffner 2012): whether a state is the first of its class to have some
-//! atom, or else the first to have some pair of atoms.
+//! atom, or else the first to have some pair of atoms, or to take a fluent higher or lower than before.
 //!
 //! A class keeps a row for each atom that it has met: the union of the states in which it did. So a
 //! pair costs a bit, and a state costs a few words for each atom that its parent lacked.
@@ -8,7 +8,9 @@ use pegplan_base::meter::Meter;
 use rustc_hash::FxHashMap;
 
 use crate::search::bits;
+use crate::search::space::SearchState;
 use crate::search::space::atoms::Atom;
+use crate::search::space::values::small_estimate;
 use crate::work;
 
 /// A state that enters a class has all its pairs looked at if that takes at most so many words.
@@ -32,6 +34,8 @@ pub(crate) struct NoveltyTable {
     /// For each class, the number of each atom's row or 0, and last that of the union of all.
     places: Vec<u32>,
     rows: Vec<u64>,
+    /// For each class, the least and the most that each fluent has been.
+    extremes: Vec<[f32; 2]>,
 }
 
 impl NoveltyTable {
@@ -44,18 +48,21 @@ impl NoveltyTable {
             classes: FxHashMap::default(),
             places: Vec::new(),
             rows,
+            extremes: Vec::new(),
         }
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        4 * self.places.len() + 8 * self.rows.len() + 32 * self.classes.len()
+        4 * self.places.len()
+            + 8 * (self.rows.len() + self.extremes.len())
+            + 32 * self.classes.len()
     }
 
     /// Rates `state` and takes note of it. `is_entry` says that `parent` was of another class.
     pub(crate) fn rate(
         &mut self,
         class: u64,
-        state: &[u64],
+        state: &impl SearchState,
         parent: &[u64],
         is_entry: bool,
         meter: &mut Meter,
@@ -69,6 +76,8 @@ impl NoveltyTable {
             self.places.resize(first + self.atoms + 1, 0);
             meter.add(work::novelty_new_class(self.atoms));
         }
+        let (has_new_extreme, state) =
+            (self.has_new_extreme(first, state.values(), meter), state.atoms());
         let union = self.row(first + self.atoms, meter);
         let union = &mut self.rows[union..][..self.words];
         let has_new_atom = state.iter().zip(&*union).any(|(state, seen)| state & !seen != 0);
@@ -88,11 +97,28 @@ impl NoveltyTable {
             meter.add(work::novelty_of_atom(self.words));
         }
         meter.add(work::novelty_of_state(self.words));
-        match (has_new_atom, has_new_pair) {
+        match (has_new_atom, has_new_pair || has_new_extreme) {
             (true, _) => Novelty::NewAtom,
             (_, true) => Novelty::NewPair,
             _ => Novelty::Nothing,
         }
+    }
+
+    fn has_new_extreme(&mut self, first: usize, values: &[u64], meter: &mut Meter) -> bool {
+        if values.is_empty() {
+            return false;
+        }
+        let first = first / (self.atoms + 1) * values.len();
+        self.extremes.resize(self.extremes.len().max(first + values.len()), [f32::MAX, f32::MIN]);
+        meter.add(work::compare(values.len()) / 4);
+        let values = self.extremes[first..].iter_mut().zip(values);
+        values.fold(false, |is_new, (extremes, &word)| {
+            let ([least, most], Some(value)) = (*extremes, small_estimate(word)) else {
+                return is_new;
+            };
+            *extremes = [least.min(value as f32), most.max(value as f32)];
+            is_new || *extremes != [least, most]
+        })
     }
 
     /// Where the row of a place begins. Row 0 stays empty, and stands for those not yet made.

@@ -1,6 +1,7 @@
 //! The delete relaxation: the task without its deletions, as operators that only add atoms.
 //!
-//! An action gives one operator for each set of conditions that its effects have. Rules and the
+//! An action gives one operator for each set of conditions that its effects have, and adds the
+//! comparisons whose sums it can move the right way. Rules and the
 //! goal give operators that belong to no action and cost nothing. Every plan of the task is a plan
 //! here too, so what is out of reach here is out of reach, and what is needed here is needed.
 
@@ -192,7 +193,18 @@ impl Operators {
 
     fn add_action(&mut self, space: &ClassicalSpace, action: ActionId) {
         let needs = &space.needs[action.index()];
-        self.push(needs.iter().copied(), space.adds[action.index()].iter().copied(), action);
+        let moves = space.moves.get(action.index()).unwrap_or_default();
+        let moved = moves.iter().filter(|it| it.needs.is_empty()).map(|it| it.atom);
+        self.push(
+            needs.iter().copied(),
+            space.adds[action.index()].iter().copied().chain(moved),
+            action,
+        );
+        let guarded = moves.iter().filter(|it| !it.needs.is_empty()).sorted_by_key(|it| &it.needs);
+        for alike in guarded.as_slice().chunk_by(|first, second| first.needs == second.needs) {
+            let needs = needs.iter().chain(&alike[0].needs).copied().unique();
+            self.push(needs, alike.iter().map(|it| it.atom), action);
+        }
         let effects = space.conditional_effects(action);
         if effects.len() == 0 {
             return;
@@ -234,7 +246,7 @@ impl Operators {
         let failures = Lists::grouped(task.fact_count(), failures.into_iter());
         let negation = |fact: FactId| Some((fact, atoms.find(!fact)?));
         for (fact, negation) in
-            task.facts().filter(|&fact| task.is_derived(fact)).filter_map(negation)
+            task.facts().filter(|&fact| task.is_ruled(fact)).filter_map(negation)
         {
             self.push(
                 failures[fact.index()].iter().copied().sorted().dedup(),

@@ -1,4 +1,6 @@
 //! A classical task as a search space: which actions apply, where they lead, and what is a goal.
+//!
+//! Of a task with fluents it knows only the facts. Comparisons are derived atoms that it leaves alone.
 
 use std::sync::OnceLock;
 
@@ -9,6 +11,7 @@ use pegplan_base::meter::Meter;
 use super::atoms::{Atom, Atoms, goal_clauses};
 use super::dead_ends::DeadEnds;
 use super::derivation::{Derivation, DerivationScratch};
+use super::moves::{Move, moves};
 use super::packing::Packing;
 use super::{SearchSpace, SearchState};
 use crate::search::bits;
@@ -34,6 +37,9 @@ pub(crate) struct ClassicalSpace<'a> {
     /// What each action always makes true, and false.
     pub(crate) adds: Lists<Atom>,
     pub(crate) deletes: Lists<Atom>,
+    /// The comparisons that each action may make true, if the task has fluents.
+    pub(crate) moves: Lists<Move>,
+    pub(crate) has_charges: bool,
     pub(crate) derivation: Derivation,
     packing: Packing,
     /// Filled in between two rounds of the searches, if there is anything to say.
@@ -84,6 +90,8 @@ impl<'a> ClassicalSpace<'a> {
             task,
             start,
             goal: goal.iter().map(|clause| atoms.of(clause)).collect(),
+            moves: moves(task, &atoms, meter)?,
+            has_charges: task.numbers.has_charges(),
             derivation: Derivation::new(task, &atoms),
             packing: Packing::new(task, &atoms),
             dead_ends: OnceLock::new(),
@@ -108,9 +116,7 @@ impl<'a> ClassicalSpace<'a> {
 
     /// The atom as a reason names it.
     pub(crate) fn name(&self, atom: Atom) -> String {
-        let condition = self.atoms.condition(atom);
-        let name = self.task.fact_name(condition.fact());
-        if condition.value() { name.to_owned() } else { format!("not {name}") }
+        self.task.condition_name(self.atoms.condition(atom))
     }
 
     /// The atoms that the goal asks for outright.

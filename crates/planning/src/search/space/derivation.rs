@@ -19,6 +19,8 @@ pub(crate) struct Derivation {
     negations: Lists<(Atom, Atom)>,
     /// The atoms that are not derived.
     pub(crate) basic: Vec<u64>,
+    /// Those, and the comparisons.
+    given: Vec<u64>,
     read: Vec<u64>,
 }
 
@@ -31,7 +33,7 @@ pub(crate) struct DerivationScratch {
 
 impl Derivation {
     pub(crate) fn new(task: &Task, atoms: &Atoms) -> Self {
-        let is_derived = |fact| task.is_derived(fact);
+        let is_derived = |fact| task.is_ruled(fact);
         let mut levels = vec![0; task.fact_count()];
         for rules in task.rules.strata() {
             let needs = rules.clone().flat_map(|(_, body)| body);
@@ -53,7 +55,8 @@ impl Derivation {
             readers: bodies.inverted(atoms.len()),
             unconditional: unconditional.map(|(&head, _)| head).collect(),
             negations: Lists::grouped(levels.iter().max().map_or(0, |last| last + 1), negated),
-            basic: atoms.such_that(|condition| !is_derived(condition.fact())),
+            basic: atoms.such_that(|condition| !task.is_derived(condition.fact())),
+            given: atoms.such_that(|condition| !is_derived(condition.fact())),
             read: bits::of(atoms.len(), bodies.items().iter().copied()),
             heads,
         }
@@ -69,7 +72,7 @@ impl Derivation {
         if self.is_empty() {
             return 0;
         }
-        bits::combine(state, &self.basic, |state, basic| state & basic);
+        bits::combine(state, &self.given, |state, given| state & given);
         scratch.lacking.clone_from(&self.body_sizes);
         scratch.pending.extend(bits::members_of(state, &self.read, |state, read| state & read));
         self.unconditional.iter().for_each(|&head| scratch.establish(state, head));

@@ -6,6 +6,7 @@ use std::collections::BinaryHeap;
 use pegplan_base::limits::Stop;
 use pegplan_base::lists::Lists;
 use pegplan_base::meter::{Meter, Reservation};
+use rustc_hash::FxHashMap;
 
 use super::SearchSpace;
 use super::atoms::NONE;
@@ -32,6 +33,8 @@ pub(crate) struct StateGraph<'a, S: SearchSpace> {
     edges: Lists<Edge>,
     /// For each list of edges, its state and whether that is a goal.
     expanded: Vec<(StateId, bool)>,
+    /// The cost of each edge that is dearer than its action is at least, by the state it leaves.
+    dear: FxHashMap<(usize, ActionId), u64>,
     /// The states before this one are all expanded.
     first_open: usize,
     applicable: Vec<ActionId>,
@@ -40,8 +43,19 @@ pub(crate) struct StateGraph<'a, S: SearchSpace> {
 impl<'a, S: SearchSpace> StateGraph<'a, S> {
     pub(crate) fn new(space: &'a S, memory: Reservation) -> Self {
         let (registry, cursor) = (StateRegistry::new(space), Cursor::new(space));
-        let (rows, edges, expanded, applicable) = Default::default();
-        Self { space, memory, registry, cursor, rows, edges, expanded, first_open: 0, applicable }
+        let (rows, edges, expanded, dear, first_open, applicable) = Default::default();
+        Self {
+            space,
+            memory,
+            registry,
+            cursor,
+            rows,
+            edges,
+            expanded,
+            dear,
+            first_open,
+            applicable,
+        }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -58,6 +72,11 @@ impl<'a, S: SearchSpace> StateGraph<'a, S> {
 
     pub(crate) fn successors(&self, state: StateId) -> &[Edge] {
         self.row(state).map_or(&[], |row| &self.edges[row])
+    }
+
+    /// The cost of an edge from `state`.
+    pub(crate) fn cost(&self, state: StateId, action: ActionId) -> u64 {
+        self.dear.get(&(state.index(), action)).copied().unwrap_or_else(|| self.space.cost(action))
     }
 
     pub(crate) fn is_goal(&self, state: StateId) -> bool {
@@ -79,8 +98,7 @@ impl<'a, S: SearchSpace> StateGraph<'a, S> {
             self.cursor.enter_next(id, meter);
             states.push(id);
         }
-        let last: rustc_hash::FxHashMap<_, _> =
-            states.iter().map(|it| it.index()).zip(0..).collect();
+        let last: FxHashMap<_, _> = states.iter().map(|it| it.index()).zip(0..).collect();
         let leaving = |place: usize| Some(last[&states.get(place)?.index()]);
         let places = std::iter::successors(leaving(0), |&place: &usize| leaving(place + 1));
         places.filter_map(|place| plan.get(place).copied()).collect()
@@ -92,7 +110,7 @@ impl<'a, S: SearchSpace> StateGraph<'a, S> {
             meter.spend(0)?;
             // This includes what the distances will take, and what their callers keep for a state.
             let lists = 16 * self.edges.items().len() + 64 * self.expanded.len() + 48 * self.len();
-            self.memory.hold(self.registry.bytes()? + lists)?;
+            self.memory.hold(self.registry.bytes()? + lists + 48 * self.dear.len())?;
         }
         if self.row(state).is_some() {
             return Ok(());
@@ -105,6 +123,9 @@ impl<'a, S: SearchSpace> StateGraph<'a, S> {
         space.applicable(&cursor.state, applicable, meter);
         meter.add(work::neighbourhood_expand(applicable.len()));
         self.edges.push(applicable.iter().filter_map(|&action| {
+            let cost = space.cost_in(&cursor.state, action);
+            self.dear
+                .extend((cost > space.cost(action)).then_some(((state.index(), action), cost)));
             let is_legal = cursor.apply(action, meter);
             is_legal.then(|| (action, registry.insert_next(cursor, action, meter).0))
         }));
@@ -141,7 +162,7 @@ impl<'a, S: SearchSpace> StateGraph<'a, S> {
             let edges = self.row(state).filter(is_best).map_or(&[][..], |row| &predecessors[row]);
             meter.spend(work::dijkstra_pop(edges.len()))?;
             for &(action, from) in edges {
-                let own = self.space.cost(ActionId::new(action as usize));
+                let own = self.cost(StateId::new(from as usize), ActionId::new(action as usize));
                 let total = (cost.saturating_add(own), length + 1);
                 if total < distances[from as usize] {
                     distances[from as usize] = total;
@@ -158,7 +179,7 @@ impl<'a, S: SearchSpace> StateGraph<'a, S> {
         let step_from = |state: StateId| {
             let through = |&&(action, next): &&Edge| {
                 let (cost, length) = distances[next.index()];
-                (cost.saturating_add(self.space.cost(action)), length)
+                (cost.saturating_add(self.cost(state, action)), length)
             };
             self.successors(state).iter().min_by_key(through).filter(|_| !self.is_goal(state))
         };

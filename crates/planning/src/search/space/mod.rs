@@ -5,12 +5,18 @@ pub(super) mod classical;
 pub(super) mod cursor;
 pub(super) mod dead_ends;
 mod derivation;
+pub(super) mod dominance;
 pub(super) mod graph;
+pub(super) mod moves;
+pub(super) mod numeric;
 mod packing;
 pub(super) mod registry;
+pub(super) mod values;
 
 use atoms::Atom;
+use dominance::Dominance;
 use pegplan_base::meter::Meter;
+use pegplan_base::{Limits, Stop};
 
 use crate::task::ActionId;
 
@@ -18,6 +24,11 @@ use crate::task::ActionId;
 pub(crate) trait SearchState: Clone + Send {
     /// The set of the atoms that hold.
     fn atoms(&self) -> &[u64];
+
+    /// The values of the fluents, each in a word.
+    fn values(&self) -> &[u64] {
+        &[]
+    }
 }
 
 /// States, and the actions between them. Every search is written against this.
@@ -33,12 +44,39 @@ pub(crate) trait SearchSpace: Sync {
     /// Whether it is known that no plan passes `state`.
     fn is_dead_end(&self, state: &Self::State, meter: &mut Meter) -> bool;
 
+    /// The limit for which a state has been left out, if one has. No search then proves anything.
+    fn loss(&self) -> Option<Stop> {
+        None
+    }
+
+    /// What tells a search for any plan that it has met a state that is as good.
+    fn dominance(&self, _most_bytes: usize) -> Option<Dominance> {
+        None
+    }
+
     fn atom_count(&self) -> usize;
 
+    /// The least that `action` costs in any state.
     fn cost(&self, action: ActionId) -> u64;
 
+    #[inline]
+    fn cost_in(&self, _state: &Self::State, action: ActionId) -> u64 {
+        self.cost(action)
+    }
+
+    /// What legal `steps` from `state` cost.
+    fn cost_from(&self, _state: &Self::State, steps: &[ActionId], _meter: &mut Meter) -> u64 {
+        steps.iter().map(|&action| self.cost(action)).fold(0, u64::saturating_add)
+    }
+
     fn cost_of(&self, plan: &[ActionId]) -> u64 {
-        plan.iter().map(|&action| self.cost(action)).fold(0, u64::saturating_add)
+        let unlimited = Limits::default().start();
+        self.cost_from(self.start(), plan, &mut Meter::new(&unlimited, u64::MAX / 2))
+    }
+
+    /// How far `atom` is from holding, if it is a comparison that does not. Otherwise 0.
+    fn shortfall(&self, _state: &Self::State, _atom: Atom) -> f64 {
+        0.0
     }
 
     /// The atoms that `action` always makes false.

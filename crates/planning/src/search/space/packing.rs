@@ -7,7 +7,7 @@ use pegplan_base::lists::Lists;
 
 use super::atoms::{Atom, Atoms};
 use crate::search::bits;
-use crate::task::{FactId, Task};
+use crate::task::{Condition, FactId, Task};
 use crate::work;
 
 pub(super) struct Packing {
@@ -20,6 +20,8 @@ pub(super) struct Packing {
     fields: Vec<(u32, u32)>,
     domains: Lists<FactId>,
     all_false: Vec<u64>,
+    /// The atoms of the comparisons, which unpacking leaves as they are.
+    compared: Vec<u64>,
 }
 
 fn width(facts: usize) -> u32 {
@@ -46,8 +48,10 @@ impl Packing {
             }
             shift += width(facts.len());
         }
-        let all_false = atoms.such_that(|condition| !condition.value());
-        Self { words: word as usize + 1, codes, singles, fields, domains, all_false }
+        let is_compared = |is: Condition| task.numbers.comparison(is.fact()).is_some();
+        let all_false = atoms.such_that(|is| !is.value() && !is_compared(is));
+        let compared = atoms.such_that(is_compared);
+        Self { words: word as usize + 1, codes, singles, fields, domains, all_false, compared }
     }
 
     /// Adds or takes away each of `atoms`.
@@ -61,7 +65,8 @@ impl Packing {
 
     /// Fills `state` but for its derived atoms, and returns the work that it took.
     pub(super) fn unpack(&self, packed: &[u64], atoms: &Atoms, state: &mut [u64]) -> usize {
-        state.copy_from_slice(&self.all_false);
+        let words = state.iter_mut().zip(&self.compared).zip(&self.all_false);
+        words.for_each(|((word, compared), all_false)| *word = *word & compared | all_false);
         let mut true_bits = 0;
         for &fact in bits::members(packed).map_while(|bit| self.singles.get(bit as usize)) {
             atoms.set(state, fact.into());

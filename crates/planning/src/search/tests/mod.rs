@@ -17,7 +17,7 @@ use super::h2::H2Mutexes;
 use super::heuristics::goal_costs::GoalCosts;
 use super::heuristics::lm_cut::LmCut;
 use super::heuristics::{Admissible, INFINITE};
-use super::portfolio::{Method, OPTIMAL, SATISFICING};
+use super::portfolio::{self, Method};
 use super::shared::Shared;
 use super::space::SearchSpace;
 use super::space::classical::{AtomSet, ClassicalSpace};
@@ -63,8 +63,10 @@ fn finish(analysis: &Analysis, method: &mut dyn Resumable) -> Option<Finding> {
     })?
 }
 
-fn run<'a>(analysis: &'a Analysis<'a>, method: Method) -> Option<Finding> {
-    let Placed::Anywhere(mut method) = method.member(analysis).method else { unreachable!() };
+fn run<'a>(analysis: &'a Analysis<'a>, method: Method<'a, ClassicalSpace<'a>>) -> Option<Finding> {
+    let Placed::Anywhere(mut method) = method.member(analysis, &analysis.space).method else {
+        unreachable!()
+    };
     finish(analysis, &mut *method)
 }
 
@@ -121,7 +123,7 @@ fn check_each_method(task: &Task, least: Option<u64>) -> [bool; 7] {
     let mut refutes = [false; 7];
     with_analysis(task, |analysis| {
         let Ok(analysis) = analysis else { return assert_eq!(least, None, "{task:?}") };
-        for (place, method) in SATISFICING.into_iter().enumerate() {
+        for (place, method) in portfolio::classical().into_iter().enumerate() {
             match run(analysis, method) {
                 Some(Finding::Plan(plan)) => assert!(task.validate(&plan).is_ok(), "{task:?}"),
                 Some(Finding::NoPlan(reason)) => {
@@ -138,17 +140,17 @@ fn check_each_method(task: &Task, least: Option<u64>) -> [bool; 7] {
 /// Runs each A* alone from the greedy search's plan, and says whether that was too dear.
 fn check_each_exact_search(task: &Task, least: u64) -> bool {
     let mut is_improved = false;
-    for &method in &OPTIMAL[..2] {
+    for place in 0..2 {
         with_analysis(task, |analysis| {
             let analysis @ Analysis { space, shared, .. } = analysis.unwrap();
-            let Some(Finding::Plan(first)) = run(analysis, SATISFICING[0]) else {
+            let Some(Finding::Plan(first)) = run(analysis, portfolio::classical().remove(0)) else {
                 panic!("{task:?}")
             };
             is_improved = space.cost_of(&first) > least;
             shared.reset(CostBounds::new(None).aimed_at(0));
             offer(shared, space.cost_of(&first), &first);
             analysis.publish();
-            run(analysis, method);
+            run(analysis, portfolio::optimal().remove(place));
             let bounds = shared.bounds();
             assert_eq!([bounds.lower, bounds.upper()], [least; 2], "{task:?}");
             assert!(task.validate(bounds.plan()).is_ok());
@@ -192,7 +194,7 @@ fn the_methods_hold_where_states_take_several_words_and_tables_grow() {
             let Ok(analysis @ Analysis { space, .. }) = analysis else { return };
             assert!(space.start.len() > 1 && space.packed_start().len() > 1);
             if let Some(Finding::NoPlan(Reason::Exhausted { states })) =
-                run(analysis, SATISFICING[0])
+                run(analysis, portfolio::classical().remove(0))
             {
                 assert!(states <= graph.states.len() as u64);
                 // A registry first grows at 171 states.

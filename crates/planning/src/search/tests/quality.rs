@@ -131,7 +131,9 @@ fn replanning_alone_keeps_a_plan_valid_and_mostly_makes_it_cheapest() {
             offer(shared, cost, &plan);
             analysis.publish();
             let mut best = shared.bounds();
-            Replanning::new(analysis, 0).tighten(&mut best, 2 * MILLISECOND).unwrap();
+            Replanning::new(analysis, &analysis.space, 0)
+                .tighten(&mut best, 2 * MILLISECOND)
+                .unwrap();
             assert!(task.validate(best.plan()).is_ok(), "{task:?}");
             assert_eq!(best.upper(), analysis.space.cost_of(best.plan()));
             dear += usize::from(Some(cost) > graph.least_cost());

@@ -1,0 +1,75 @@
+//! What the portfolio needs of a search space beyond its states: the heuristics that suit it.
+
+use super::analysis::Analysis;
+use super::heuristics::ff::FfHeuristic;
+use super::heuristics::goal_costs::GoalCosts;
+use super::heuristics::goal_gaps::GoalGaps;
+use super::heuristics::lm_cut::LmCut;
+use super::heuristics::numeric_ff::NumericFf;
+use super::heuristics::{Admissible, OnAtoms, RelaxedPlanning};
+use super::portfolio::{self, Method};
+use super::space::SearchSpace;
+use super::space::classical::ClassicalSpace;
+use super::space::numeric::NumericSpace;
+
+/// A space whose states have the atoms of an [`Analysis`], and so its relaxation and landmarks.
+pub(crate) trait Guided<'a>: SearchSpace + Sized + 'a {
+    type Ff: RelaxedPlanning<Self::State> + 'a;
+
+    /// The heuristic that `ff`, which knows only atoms, makes here.
+    fn ff(&'a self, ff: FfHeuristic<'a>) -> Self::Ff;
+
+    /// A lower bound that is quick enough to be asked about every successor.
+    fn quick_bound(&'a self, analysis: &'a Analysis<'a>) -> impl Admissible<Self::State> + 'a;
+
+    fn lm_cut(analysis: &'a Analysis<'a>) -> impl Admissible<Self::State> + 'a;
+
+    /// The methods that find any plan, or that there is none.
+    fn satisficing() -> Vec<Method<'a, Self>>;
+
+    /// The methods that prove a lower bound on the cost, and that find the cheapest plan in the
+    /// end, with so many hundredths of their usual shares.
+    fn exact(percent: u64) -> Vec<Method<'a, Self>> {
+        portfolio::astars(percent)
+    }
+}
+
+impl<'a> Guided<'a> for ClassicalSpace<'a> {
+    type Ff = FfHeuristic<'a>;
+
+    fn ff(&'a self, ff: FfHeuristic<'a>) -> Self::Ff {
+        ff
+    }
+
+    fn quick_bound(&'a self, analysis: &'a Analysis<'a>) -> impl Admissible<Self::State> + 'a {
+        GoalCosts::new(self, &analysis.relaxation)
+    }
+
+    fn lm_cut(analysis: &'a Analysis<'a>) -> impl Admissible<Self::State> + 'a {
+        LmCut::new(&analysis.space, &analysis.relaxation)
+    }
+
+    fn satisficing() -> Vec<Method<'a, Self>> {
+        portfolio::classical()
+    }
+}
+
+impl<'a> Guided<'a> for NumericSpace<'a> {
+    type Ff = NumericFf<'a>;
+
+    fn ff(&'a self, ff: FfHeuristic<'a>) -> Self::Ff {
+        NumericFf::new(self, ff)
+    }
+
+    fn quick_bound(&'a self, analysis: &'a Analysis<'a>) -> impl Admissible<Self::State> + 'a {
+        GoalGaps::new(self, &analysis.relaxation)
+    }
+
+    fn lm_cut(analysis: &'a Analysis<'a>) -> impl Admissible<Self::State> + 'a {
+        OnAtoms(ClassicalSpace::lm_cut(analysis))
+    }
+
+    fn satisficing() -> Vec<Method<'a, Self>> {
+        portfolio::numeric()
+    }
+}

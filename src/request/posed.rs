@@ -144,7 +144,7 @@ impl PosedTask {
 
     fn listed(&self, plan: &Plan) -> Listed<'_, u64> {
         let names = plan.actions().iter().map(|&action| self.built().action_name(action));
-        Listed { plan: names.collect(), cost: plan.cost() }
+        Listed { plan: names.collect(), cost: plan.cost(), schedule: None }
     }
 
     fn actions_of(&self, plan: &GivenPlan) -> Result<Vec<ActionId>, String> {

@@ -8,6 +8,7 @@ use pegplan_base::{Outcome, Status, Stop};
 use pegplan_planning::{Engine, EngineChoice, FormulaSize, Number, Reason};
 use serde::Serialize;
 
+use super::model::Model;
 use super::problem::Paths;
 
 /// The value of the key `domain`.
@@ -20,6 +21,10 @@ pub(super) const FORMAT: u64 = 1;
 pub struct Plan {
     pub(super) steps: Vec<String>,
     pub(super) cost: Number,
+    /// What makes one plan better than another: the less, the better.
+    pub(super) loss: Number,
+    /// Each step's start and duration, and the makespan.
+    pub(super) schedule: Option<(Vec<(Number, Option<Number>)>, Number)>,
     pub(super) has_metric: bool,
     pub(super) maximizes: bool,
     pub(super) is_optimal: bool,
@@ -41,19 +46,55 @@ impl Plan {
         self.is_optimal
     }
 
-    /// Its cost as something to minimise.
-    pub(super) fn loss(&self) -> Number {
-        if self.maximizes { -&self.cost } else { self.cost.clone() }
+    pub(super) fn new(model: &Model, steps: Vec<String>, cost: Number) -> Self {
+        let (has_metric, maximizes) = (model.metric.is_some(), model.maximizes());
+        Self { steps, loss: model.loss(&cost), cost, schedule: None, has_metric, maximizes, is_optimal: false }
     }
 
     pub(super) fn listed(&self) -> Listed<'_, Number> {
-        Listed { plan: self.steps.iter().map(String::as_str).collect(), cost: self.cost.clone() }
+        let schedule = self.schedule.as_ref().map(|(times, makespan)| ScheduleRecord {
+            times: times.iter().map(|it| it.0.to_f64()).collect(),
+            durations: times.iter().map(|it| it.1.as_ref().map_or(0.0, Number::to_f64)).collect(),
+            makespan: makespan.to_f64(),
+        });
+        Listed { plan: self.steps.iter().map(String::as_str).collect(), cost: self.cost.clone(), schedule }
     }
+
+    /// The line by which VS Code's PDDL extension learns the cost.
+    #[doc(hidden)]
+    pub fn metric_line(&self) -> String {
+        format!("; Metric: {}", self.cost.to_decimal())
+    }
+
+    /// As POPF prints a plan that took `seconds` to find, which is what ROSPlan reads.
+    #[doc(hidden)]
+    pub fn as_popf(&self, seconds: f64) -> String {
+        let steps = self.steps.iter().enumerate().map(|(place, step)| {
+            let (time, duration) = self.schedule.as_ref().map_or(((place + 1).into(), None), |it| it.0[place].clone());
+            format!("{}: {step}  [{}]\n", thousandths(&time), duration.as_ref().map_or("0.001".into(), thousandths))
+        });
+        let cost = self.cost.to_decimal();
+        format!(";;;; Solution Found\n; Cost: {cost}\n; Time {seconds:.2}\n{}", steps.collect::<String>())
+    }
+}
+
+/// With three decimals, or more if it has them.
+fn thousandths(time: &Number) -> String {
+    let text = time.to_decimal();
+    let (whole, fraction) = text.split_once('.').unwrap_or((&text, ""));
+    format!("{whole}.{fraction:0<3}")
 }
 
 impl fmt::Display for Plan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.steps.iter().try_for_each(|step| writeln!(f, "{step}"))?;
+        for (place, step) in self.steps.iter().enumerate() {
+            match self.schedule.as_ref().map(|it| &it.0[place]) {
+                None => writeln!(f, "{step}"),
+                Some((time, None)) => writeln!(f, "{}: {step}", thousandths(time)),
+                Some((time, Some(length))) => writeln!(f, "{}: {step} [{}]", thousandths(time), thousandths(length)),
+            }?;
+        }
+        self.schedule.iter().try_for_each(|it| writeln!(f, "; Makespan: {}", thousandths(&it.1)))?;
         let kind = if self.has_metric { "general" } else { "unit" };
         writeln!(f, "; cost = {} ({kind} cost)", self.cost.to_decimal())
     }
@@ -66,6 +107,8 @@ pub struct Answer {
     pub(super) engine: Engine,
     pub(super) lower_bound: Option<Number>,
     pub(super) max_cost: Option<Number>,
+    /// That of a temporal problem.
+    pub(super) epsilon: Option<Number>,
     pub(super) plans: Vec<Plan>,
     /// The search's costs for these plans are their true ones, so its proofs about them hold.
     pub(super) is_ranked: bool,
@@ -115,12 +158,26 @@ pub struct PlanRecord<'a, C> {
 pub struct Listed<'a, C> {
     pub plan: Vec<&'a str>,
     pub cost: C,
+    #[serde(flatten)]
+    pub schedule: Option<ScheduleRecord>,
+}
+
+/// The keys that a temporal plan has too.
+#[derive(Serialize)]
+pub struct ScheduleRecord {
+    times: Vec<f64>,
+    durations: Vec<f64>,
+    makespan: f64,
 }
 
 #[derive(Serialize)]
 struct Record<'a> {
     #[serde(flatten)]
     found: PlanRecord<'a, Number>,
+    #[serde(flatten)]
+    schedule: Option<ScheduleRecord>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    epsilon: Option<&'a Number>,
     facts: Option<usize>,
     actions: Option<usize>,
     ground_seconds: f64,
@@ -139,6 +196,7 @@ impl Answer {
             engine,
             lower_bound: None,
             max_cost: None,
+            epsilon: None,
             plans: Vec::new(),
             is_ranked: true,
             has_every_plan: false,
@@ -229,6 +287,11 @@ impl Answer {
         })
     }
 
+    #[doc(hidden)]
+    pub fn seconds(&self) -> f64 {
+        seconds(self.elapsed)
+    }
+
     /// What `--json` prints.
     #[doc(hidden)]
     pub fn record(&self) -> impl Serialize {
@@ -251,6 +314,8 @@ impl Answer {
         };
         Record {
             found,
+            schedule: plan.and_then(|plan| plan.listed().schedule),
+            epsilon: self.epsilon.as_ref(),
             facts: self.size.map(|size| size.0),
             actions: self.size.map(|size| size.1),
             ground_seconds: seconds(self.grounding_time),

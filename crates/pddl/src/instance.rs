@@ -5,12 +5,13 @@ use pegplan_base::limits::{Budget, Stop};
 use pegplan_base::outcome::Ending;
 use pegplan_base::{Error, Limits};
 use pegplan_planning as planning;
+use pegplan_planning::temporal::Splitting;
 use pegplan_planning::{CnfFile, Domain, Instance, Task};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::answer::DOMAIN;
-use super::ground::{Kept, ground};
+use super::ground::{Grounded, Kept, Made, ground};
 use super::keys::ProblemKeys;
 use super::problem::Paths;
 use super::solve::Ground;
@@ -18,19 +19,26 @@ use super::validate::{Step, validate};
 use super::{Answer, Engine, Options, Problem};
 
 impl Problem {
-    /// An unreachable goal gives a task with no actions.
+    /// An unreachable goal gives a task with no actions, and a temporal problem its simplest
+    /// sequential task.
     fn ground_task(&self, budget: &Budget) -> Result<Ground, Stop> {
-        let grounded = ground(&self.model, Kept::Needed, None, budget).map_err(|halt| halt.stop)?;
-        let task = grounded.task.unwrap_or_else(|why| {
-            let mut task = Task::builder(&self.model.name);
-            let goal = task.fact(why.goal(), false);
-            task.goal([goal]);
-            let mut task = task.build().expect("it has nothing that could be wrong");
-            planning::Trusted::knowledge_mut(&mut task).most_actions = Some(0);
-            task
-        });
-        self.objective.get_or_init(|| grounded.objective.clone());
-        Ok(Ground { task, objective: grounded.objective, missing: grounded.missing })
+        let grounded = ground(&self.model.compiled(false), Kept::Needed, None, budget);
+        let Grounded { made, objective, missing, clock, .. } = grounded.map_err(|halt| halt.stop)?;
+        let task = match made {
+            Made::Task(task) => task,
+            Made::Temporal(timeline) => timeline.sequential(Splitting::Few, true, budget)?.ok_or(Stop::Incomplete)?,
+            Made::Unreachable(_) if self.model.is_temporal() => return Err(Stop::Incomplete),
+            Made::Unreachable(why) => {
+                let mut task = Task::builder(&self.model.name);
+                let goal = task.fact(why.goal(), false);
+                task.goal([goal]);
+                let mut task = task.build().expect("it has nothing that could be wrong");
+                planning::Trusted::knowledge_mut(&mut task).most_actions = Some(0);
+                task
+            }
+        };
+        self.scales.get_or_init(|| (objective.clone(), clock));
+        Ok(Ground { task, objective, missing })
     }
 }
 
@@ -74,11 +82,14 @@ impl Instance for Problem {
     }
 
     fn stated_cost(&self, plan: &planning::Plan) -> f64 {
-        if let Some(objective) = self.objective.get().filter(|it| it.is_exact) {
+        if let Some((objective, _)) = self.scales.get().filter(|it| it.0.is_exact) {
             return self.model.loss(&objective.loss(plan.cost)).to_f64();
         }
         let budget = Limits::default().start();
         let cost = self.ground_task(&budget).ok().and_then(|Ground { task, .. }| {
+            if self.model.is_temporal() {
+                return Some(self.scheduled(&task, &self.scales.get()?.1, &plan.actions, &budget).ok()??.cost());
+            }
             let steps = plan.actions.iter().filter_map(|&it| Step::listed(task.action_name(it)));
             validate(&self.model, &steps.collect_vec(), &budget).ok()?.cost()
         });

@@ -9,6 +9,7 @@ mod ground;
 mod instance;
 mod keys;
 mod model;
+mod monitors;
 mod parse;
 mod problem;
 mod quality;
@@ -18,6 +19,7 @@ mod solve;
 mod source;
 mod spelling;
 mod syntax;
+mod timed;
 mod validate;
 mod verify;
 

@@ -6,10 +6,11 @@ use std::time::Duration;
 
 use pegplan_base::limits::Budget;
 use pegplan_base::{Error, Limits};
+use pegplan_planning::Number;
 use serde::{Deserialize, Serialize};
 
 use super::files;
-use super::ground::Objective;
+use super::ground::{Clock, Objective};
 use super::model::Model;
 use super::parse::{Slips, parse};
 use super::source::Source;
@@ -26,8 +27,8 @@ pub struct Problem {
     /// The domain and the problem.
     pub(super) sources: [Arc<Source>; 2],
     pub(super) reading_time: Duration,
-    /// What the costs of its exported task stand for, once that has been made.
-    pub(super) objective: Arc<OnceLock<Objective>>,
+    /// What the costs and the times of its exported task stand for, once that has been made.
+    pub(super) scales: Arc<OnceLock<(Objective, Clock)>>,
 }
 
 /// The keys by which answers, suites and formulas name a problem.
@@ -87,8 +88,18 @@ impl Problem {
     ) -> Result<Self, Error> {
         let (model, slips) = parse(&sources[0], &sources[1], budget)?;
         let reading_time = budget.elapsed() - before;
-        let (model, slips, objective) = (model.into(), slips.into(), Arc::default());
-        Ok(Self { model, slips, paths, sources, reading_time, objective })
+        let (model, slips, scales) = (model.into(), slips.into(), Arc::default());
+        Ok(Self { model, slips, paths, sources, reading_time, scales })
+    }
+
+    /// Sets the least gap between events that interfere, which is 0.001 unless it is set. It must be
+    /// from 0.000001 to 1000, with at most six decimals.
+    pub fn with_epsilon(mut self, epsilon: f64) -> Result<Self, Error> {
+        let exact = epsilon.to_string().parse::<Number>().ok();
+        let exact = exact.filter(|it| (1e-6..=1e3).contains(&epsilon) && (it * &1_000_000.into()).is_whole());
+        let fault = || format!("epsilon is from 0.000001 to 1000, with at most six decimals, not {epsilon}");
+        Arc::make_mut(&mut self.model).epsilon = exact.ok_or_else(fault)?;
+        Ok(Self { scales: Arc::default(), ..self })
     }
 
     /// What was accepted but may be a slip, each with its place. What only grounding shows is in

@@ -167,6 +167,9 @@ pub struct Solve {
     #[cfg_attr(feature = "cli", arg(long, value_name = "PLANFILE"))]
     #[serde(deserialize_with = "GivenPlan::of_key")]
     check: Option<GivenPlan>,
+    /// The least gap between events that interfere [default: 0.001]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "GAP", help_heading = "Time", allow_negative_numbers = true))]
+    epsilon: Option<f64>,
     #[cfg_attr(feature = "cli", command(flatten))]
     method: Method<Engine>,
     #[cfg_attr(feature = "cli", command(flatten))]
@@ -184,11 +187,15 @@ impl Solve {
         self.wishes.options(&self.method, asker)
     }
 
+    pub fn problem(&self, asker: &Asker, budget: &Budget) -> Result<Problem, Error> {
+        self.epsilon.into_iter().try_fold(self.statement.problem(asker, budget)?, Problem::with_epsilon)
+    }
+
     fn check(&self, plan: &GivenPlan, asker: &Asker) -> Result<Validation, Error> {
         excludes(("--check", true), &self.method.flags())?;
         excludes(("--check", true), &self.wishes.flags())?;
         let budget = asker.budget(NO_TIMEOUT);
-        let problem = self.statement.problem(asker, &budget)?;
+        let problem = self.problem(asker, &budget)?;
         match plan {
             GivenPlan::File(path) => problem.check_file(path, &budget),
             GivenPlan::Lines(_) => problem.check_source(plan.source(&budget)?, &budget),
@@ -196,7 +203,7 @@ impl Solve {
     }
 
     fn solve(&self, options: &Options, asker: &Asker, budget: &Budget) -> Result<Answer, Error> {
-        let problem = self.statement.problem(asker, budget)?;
+        let problem = self.problem(asker, budget)?;
         let read = |plan: &GivenPlan| problem.plan_in(plan.source(budget)?, budget);
         let first_plan = self.wishes.from.as_ref().map(read).transpose()?;
         let tell = |plan: &Plan| asker.tell_of_plan(plan, &plan.listed());

@@ -9,7 +9,7 @@ use pegplan_base::{Error, Limits, Outcome};
 use pegplan_planning as planning;
 use pegplan_planning::{Number, Relation, Task};
 
-use super::ground::{Grounded, Halt, Kept, MissingCost, Objective, ground};
+use super::ground::{Grounded, Halt, Kept, Made, MissingCost, Objective, ground};
 use super::quality::{Checked, actions_for};
 use super::validate::{Step, validate};
 use super::{Answer, Engine, Options, Plan, Problem, Quality, Reason};
@@ -24,7 +24,7 @@ pub(super) struct Ground {
 const AT_ONCE: Duration = Duration::from_secs(1);
 
 /// The best plan so far is still to be replayed and shown when a limit has ended the search.
-fn grace() -> Budget {
+pub(super) fn grace() -> Budget {
     Limits::default().timeout(Duration::from_millis(100)).start()
 }
 
@@ -58,8 +58,11 @@ impl Problem {
             return Err("the metric is to be maximised, so a plan cannot be held to a most".into());
         }
         let before = budget.elapsed();
-        let answer = self.attempt(None, quality, options, budget)?;
-        let answer = self.refined(answer, quality, options, budget)?;
+        let answer = if self.model.is_temporal() {
+            Answer { epsilon: Some(self.model.epsilon.clone()), ..self.solve_in_time(quality, options, budget)? }
+        } else {
+            self.refined(self.attempt(None, quality, options, budget)?, quality, options, budget)?
+        };
         let (paths, max_cost) = (self.paths.clone(), quality.max_cost.clone());
         Ok(Answer {
             paths,
@@ -83,22 +86,23 @@ impl Problem {
             (None, None) => Kept::Needed,
             _ => Kept::Relevant,
         };
-        let grounded = ground(&self.model, kept, bound, budget);
+        let grounded = ground(&self.model.compiled(false), kept, bound, budget);
         let grounding_time = self.reading_time + (budget.elapsed() - before);
         let unplanned = |outcome, detail| Answer {
             detail: Some(detail),
             ..Answer::new(outcome, options.engine, grounding_time)
         };
-        let Grounded { task, objective, missing, undefined } = match grounded {
+        let Grounded { made, objective, missing, undefined, .. } = match grounded {
             Ok(grounded) => grounded,
             Err(Halt { stop, during }) => return Ok(unplanned(stop.into(), during)),
         };
-        let mut answer = match (task, &quality.max_cost) {
-            (Err(why), _) => {
+        let mut answer = match (made, &quality.max_cost) {
+            (Made::Temporal(_), _) => unreachable!("the model is not temporal"),
+            (Made::Unreachable(why), _) => {
                 self.refuse_denial(&missing)?;
                 unplanned(Outcome::Impossible(why.reason()), why.to_string())
             }
-            (Ok(_), Some(most)) if bound.is_none() && !objective.is_exact => {
+            (_, Some(most)) if bound.is_none() && !objective.is_exact => {
                 // A plan to start from that is too dear would miss the new goal.
                 let cost = quality.first_plan.as_ref().map(|it| validate(&self.model, it, budget));
                 let is_within = cost.transpose()?.is_some_and(|it| it.cost.as_ref() <= Some(most));
@@ -112,7 +116,7 @@ impl Problem {
                     budget,
                 );
             }
-            (Ok(task), _) => {
+            (Made::Task(task), _) => {
                 if least_cost {
                     self.refuse_optimum(&missing)?;
                 }
@@ -124,12 +128,8 @@ impl Problem {
         if let Outcome::Impossible(reason) = &mut answer.outcome {
             if bound.is_some() {
                 (*reason, answer.detail) = (Reason::max_cost(), None);
-            } else if !undefined.is_empty() {
-                let doubt = format!("the :init gives no value to {}", undefined.join(", "));
-                let doubt = format!(
-                    "{doubt}, and no condition or effect that reads a missing value can be used"
-                );
-                answer.warnings.push(self.sources[1].point_at(self.model.init_span.clone(), doubt));
+            } else {
+                answer.warnings.extend(self.tell_of_undefined(&undefined));
             }
         }
         Ok(Answer { grounding_time, ..answer })
@@ -167,7 +167,7 @@ impl Problem {
             }
             // A plan that fails here fails again at the end, unless it has been beaten.
             if let Ok(plan) = self.validated(ground, plan, None, &[budget, &grace()])
-                && best.borrow().as_ref().is_none_or(|best| plan.loss() < best.loss())
+                && best.borrow().as_ref().is_none_or(|best| plan.loss < best.loss)
             {
                 quality.on_plan.inspect(|tell| tell(&plan));
                 best.replace(Some(plan));
@@ -198,6 +198,15 @@ impl Problem {
         cause.map_or(Ok(()), |slip| Err(slip.into()))
     }
 
+    /// Names the functions that are read and have no value, if there are any.
+    pub(super) fn tell_of_undefined(&self, undefined: &[String]) -> Option<String> {
+        let doubt = format!(
+            "the :init gives no value to {}, and nothing that reads a missing value can be used",
+            undefined.join(", ")
+        );
+        undefined.first().map(|_| self.sources[1].point_at(self.model.init_span.clone(), doubt))
+    }
+
     /// Names the missing costs, if there are any, at the `:init` that lacks them.
     pub(super) fn tell_of(&self, missing: &[MissingCost], consequence: &str) -> Option<String> {
         let (MissingCost { action, cost }, others) = missing.split_first()?;
@@ -226,14 +235,14 @@ impl Problem {
         let all = found.outcome.plan().into_iter().chain(found.plans.iter().skip(1));
         let ended = all.into_iter().try_for_each(|plan| {
             let own = self.validated(ground, plan, known.as_ref(), &budgets)?;
-            is_ranked &= own.loss() == objective.loss(plan.cost);
+            is_ranked &= own.loss == objective.loss(plan.cost);
             plans.push(own);
             Ok(())
         });
-        plans.sort_by_key(Plan::loss);
+        plans.sort_by_key(|plan| plan.loss.clone());
         // Where costs are rounded, the plan that the search likes best may not be.
         let is_better = |known: &Plan| {
-            plans.first().is_none_or(|it| found.plans.is_empty() && known.loss() < it.loss())
+            plans.first().is_none_or(|it| found.plans.is_empty() && known.loss < it.loss)
         };
         plans.splice(..0, known.filter(is_better));
         let (best, is_whole) = (plans.first().cloned(), ended.is_ok());
@@ -302,7 +311,6 @@ impl Problem {
             && objective.is_sound
             && self.model.loss(&cost) == expected
             && (missing.is_empty() || plan.cost == 0);
-        let (has_metric, maximizes) = (self.model.metric.is_some(), self.model.maximizes());
-        Ok(Plan { steps: names, cost, has_metric, maximizes, is_optimal })
+        Ok(Plan { is_optimal, ..Plan::new(&self.model, names, cost) })
     }
 }

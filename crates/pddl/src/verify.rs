@@ -33,12 +33,18 @@ struct Saved {
     max_cost: Option<Box<RawValue>>,
     #[serde(default)]
     plans: Vec<SavedPlan>,
+    times: Option<Vec<f64>>,
+    durations: Option<Vec<f64>>,
+    makespan: Option<f64>,
+    epsilon: Option<f64>,
 }
 
 #[derive(Deserialize)]
 struct SavedPlan {
     plan: Vec<String>,
     cost: Box<RawValue>,
+    times: Option<Vec<f64>>,
+    durations: Option<Vec<f64>>,
 }
 
 impl Verifiable for Problem {
@@ -133,7 +139,8 @@ impl Saved {
     fn problem(&self, budget: &Budget) -> Result<Problem, Rejection> {
         let unnamed = || Rejection::Undecidable("it does not name its problem_file".into());
         let path = self.problem_file.as_deref().ok_or_else(unnamed)?;
-        Ok(Problem::load(self.domain_file.as_deref(), path, budget)?)
+        let problem = Problem::load(self.domain_file.as_deref(), path, budget)?;
+        Ok(self.epsilon.into_iter().try_fold(problem, Problem::with_epsilon)?)
     }
 
     /// Validates the plan, compares what the answer says of it, and gives its cost.
@@ -143,7 +150,7 @@ impl Saved {
         steps: &[String],
         budget: &Budget,
     ) -> Result<Number, Rejection> {
-        let validation = validate(&problem.model, &Step::list(steps)?, budget)?;
+        let validation = validate(&problem.model, &Step::list(steps, [&self.times, &self.durations])?, budget)?;
         let invalid =
             || format!("the plan is not valid. {}", validation.message().trim_end_matches('.'));
         let cost = validation.cost.clone().ok_or_else(invalid)?;
@@ -151,6 +158,10 @@ impl Saved {
             .map(|it| it.as_ref().map(|it| as_saved(&cost, it.get())));
         require(claimed.is_none_or(|it| it.as_ref() == Some(&cost)), || {
             format!("by the plan, cost is {cost}")
+        })?;
+        let makespan = validation.makespan.as_ref().map(Number::to_f64);
+        require(self.makespan.is_none() || self.makespan == makespan, || {
+            format!("by the plan, makespan is {}", makespan.unwrap_or_default())
         })?;
         require(self.length.is_none_or(|length| length == validation.length), || {
             format!("by the plan, length is {}", validation.length)
@@ -164,8 +175,8 @@ impl Saved {
     /// Validates each of `plans`, and gives the cost of the last.
     fn replay_list(&self, problem: &Problem, budget: &Budget) -> Result<Option<Number>, Rejection> {
         let (mut last, mut multisets) = (None, HashSet::new());
-        for (place, SavedPlan { plan, cost: claimed }) in self.plans.iter().enumerate() {
-            let (steps, which) = (Step::list(plan)?, format!("the {} of its plans", nth(place)));
+        for (place, SavedPlan { plan, cost: claimed, times, durations }) in self.plans.iter().enumerate() {
+            let (steps, which) = (Step::list(plan, [times, durations])?, format!("the {} of its plans", nth(place)));
             let validation = validate(&problem.model, &steps, budget)?;
             let why = validation.message().trim_end_matches('.');
             let cost =
@@ -173,10 +184,12 @@ impl Saved {
             require(as_saved(&cost, claimed.get()).as_ref() == Some(&cost), || {
                 format!("{which} costs {cost}")
             })?;
+            // Without a metric, temporal plans are in the order of their makespans.
+            let is_ranked = problem.model.metric.is_some() || validation.makespan.is_none();
             let loss = problem.model.loss(&cost);
             let is_in_order =
                 last.replace(cost).is_none_or(|last| problem.model.loss(&last) <= loss);
-            require(is_in_order, || format!("{which} is out of order"))?;
+            require(is_in_order || !is_ranked, || format!("{which} is out of order"))?;
             let multiset = steps.iter().map(Step::to_string).sorted().collect_vec();
             require(multisets.insert(multiset), || format!("{which} only reorders another"))?;
         }

@@ -24,6 +24,7 @@ mod search;
 mod solve;
 mod strips;
 mod task;
+pub mod temporal;
 pub mod testing;
 #[cfg(test)]
 mod tests;

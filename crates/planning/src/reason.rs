@@ -48,6 +48,18 @@ pub enum Reason {
         /// What is known of each of its fluents, such as `(fuel) is at most 5`.
         ranges: Vec<String>,
     },
+    /// Even if nothing is ever deleted, an action on the way to the goal comes too late for a timed fact.
+    #[non_exhaustive]
+    Deadline {
+        /// The part of the goal that is out of reach.
+        goal: String,
+        /// That action.
+        action: String,
+        /// The timed fact that it needs.
+        needs: String,
+        /// When that stops holding for good.
+        until: String,
+    },
     /// Every state that can be reached was visited, or shown to be a dead end.
     #[non_exhaustive]
     Exhausted {
@@ -70,6 +82,11 @@ impl Reason {
     #[doc(hidden)]
     pub fn max_cost() -> Self {
         Self::MaxCost {}
+    }
+
+    #[doc(hidden)]
+    pub fn deadline(goal: String, action: String, needs: String, until: String) -> Self {
+        Self::Deadline { goal, action, needs, until }
     }
 
     /// For a grounder that finds this out before there is a task.
@@ -115,6 +132,11 @@ impl fmt::Display for Reason {
                 }
                 write!(f, "which never holds: {}.", ranges.join(", and "))
             }
+            Self::Deadline { goal, action, needs, until } => write!(
+                f,
+                "The goal needs {goal}, and the way to it takes {action}. That needs {needs}, which \
+                 is over at {until}, and it cannot be done in time even if nothing else is in its way."
+            ),
             Self::Exhausted { states } => write!(
                 f,
                 "The search visited {}, which are all that could lead to the goal, and none does.",

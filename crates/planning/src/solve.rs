@@ -70,11 +70,13 @@ impl Task {
         let mut aim = Aim { quality, first_plan: None, least_cost, seed: options.seed };
         // The searches report their progress, and would only take turns with SAT's reports.
         let silent = budget.share(1);
+        let suits_sat = self.numbers.is_empty() && self.timing.as_ref().is_none_or(|it| !it.can_fail);
+        let untimed = (suits_sat && self.timing.is_some()).then(|| self.untimed());
         let (mut others, mut statistics) = (Vec::new(), None);
         match (quality.first_plan, options.engine) {
             (Some(plan), _) => aim.first_plan = Some((plan.to_vec(), Engine::Greedy)),
             (None, Engine::Sat) => {
-                let answer = self.solve_by_sat(&options.sat_options(), budget)?;
+                let answer = self.unless_timed(self.solve_by_sat(&options.sat_options(), budget)?);
                 match &answer.outcome {
                     Outcome::Solved(plan) if aim.goes_on_from(plan) => {
                         aim.first_plan = Some((plan.actions.clone(), Engine::Sat));
@@ -87,10 +89,10 @@ impl Task {
                 }
             }
             (None, Engine::Greedy) => {}
-            (None, _) if !self.numbers.is_empty() => {}
-            (None, Engine::Auto | Engine::Exact) => others.push(self.sat_member(&silent)),
+            (None, _) if !suits_sat => {}
+            (None, Engine::Auto | Engine::Exact) => others.push(untimed.as_ref().unwrap_or(self).sat_member(&silent)),
         }
-        let mut answer = search::solve(self, aim, others, budget)?;
+        let mut answer = self.unless_timed(search::solve(self, aim, others, budget)?);
         answer.statistics = statistics.unwrap_or(answer.statistics);
         if least_cost && answer.outcome.status() != Status::Impossible {
             answer.engine = Engine::Exact;
@@ -98,6 +100,18 @@ impl Task {
             answer.engine = options.engine;
         }
         Ok(answer)
+    }
+
+    fn untimed(&self) -> Self {
+        let mut copy = self.clone();
+        copy.timing = None;
+        copy
+    }
+
+    /// That a task which stands for a temporal one has no plan proves nothing about that one.
+    fn unless_timed(&self, answer: Answer) -> Answer {
+        let is_void = self.timing.is_some() && answer.outcome.status() == Status::Impossible;
+        if is_void { Answer { outcome: Stop::Incomplete.into(), ..answer } } else { answer }
     }
 
     /// The method that takes turns with the heuristic searches in `auto`.
@@ -114,7 +128,8 @@ impl Task {
     }
 
     fn solve_by_sat(&self, sat: &SatOptions, budget: &Budget) -> Result<Answer, SolverError> {
-        let finite = (!self.numbers.is_empty()).then(|| self.clone().into_finite(budget));
+        let is_classical = self.numbers.is_empty() && self.timing.is_none();
+        let finite = (!is_classical).then(|| self.untimed().into_finite(budget));
         let finite = match finite.transpose() {
             Ok(finite) => finite,
             Err(stop) => return Ok(stop.into()),

@@ -93,11 +93,15 @@ prices! {
 
     // Numbers.
     widen_range(updates) = 100 + 1500 * updates;
-    finite_case(choices) = 500 * choices;
+    finite_case(choices) = 2000 * choices;
     update_fluents(updates, fluents) = 10 + 25 * updates + fluents / 2;
     compare(comparisons) = 8 * comparisons;
     ff_repeat() = 12;
     test_dominance(rivals, fluents) = 100 + 2 * fluents + rivals * (4 + fluents);
+
+    // Schedules.
+    copy_schedule(events, stamps) = 30 + 2 * events + stamps;
+    stamp() = 20;
 
     // Mutexes.
     h2_prepare_action() = 150;

@@ -3,10 +3,12 @@
 use itertools::Itertools;
 use pegplan_base::Stop;
 use pegplan_base::meter::Meter;
-use pegplan_planning::{Condition, FactId, Task, Update};
+use pegplan_planning::temporal::{Activity, TemporalTask};
+use pegplan_planning::{ActionId, Condition, FactId, Task, Update};
 use rustc_hash::FxHashMap;
 
 use super::database::Database;
+use super::durative::Clock;
 use super::numbers::Numbers;
 use super::objective::Objective;
 use super::operators::{Operators, Origin};
@@ -18,17 +20,39 @@ pub(super) struct Parts<'a> {
     pub(super) operators: &'a Operators,
     pub(super) numbers: &'a Numbers,
     pub(super) relevance: &'a Relevance,
+    /// It is there if the problem is temporal.
+    pub(super) clock: Option<&'a Clock>,
 }
 
 impl Parts<'_> {
+    /// The temporal task whose snap actions are those of `snaps`, which was built of these parts.
+    pub(super) fn temporal(&self, snaps: Task, likely_groups: Vec<Vec<FactId>>, objective: &Objective, clock: &Clock) -> TemporalTask {
+        let Self { database: Database { model, .. }, operators, relevance, .. } = self;
+        let (mut activities, mut timed, mut ground) = (Vec::new(), Vec::new(), operators.activities.iter());
+        let actions = operators.origins.iter().enumerate().filter_map(|(operator, origin)| match *origin {
+            Origin::Action { schema, .. } if relevance.operators[operator] => Some((operator, &model.schemas[schema as usize])),
+            _ => None,
+        });
+        for ((operator, schema), id) in actions.zip((0..).map(ActionId::new)) {
+            timed.extend(schema.time.as_ref().map(|time| (clock.ticks(time), id)));
+            if schema.durative.is_some() && operators.whole(operator).next() == Some(operator) {
+                let own = ground.find(|it| it.parts[0] == operator).expect("it is a start");
+                activities.push(Activity { start: id, bounds: own.bounds.clone() });
+            }
+        }
+        timed.sort_unstable();
+        let (epsilon, cost_per_tick) = (clock.ticks(&model.epsilon), objective.cost_per_tick(&clock.time(1)));
+        TemporalTask { snaps, activities, timed, epsilon, cost_per_tick, is_rounded: clock.is_rounded, likely_groups }
+    }
+
     /// The task, what its costs stand for, and the fact that each of its own stands for.
     pub(super) fn build(
-        self,
+        &self,
         start: &[Option<bool>],
         goal: &[Condition],
         meter: &mut Meter,
     ) -> Result<(Task, Objective, Vec<FactId>), Stop> {
-        let Self { database, operators, numbers, relevance } = self;
+        let Self { database, operators, numbers, relevance, clock } = *self;
         let (model, numerics) = (database.model, &numbers.numerics.items);
         let mut task = Task::builder(&model.name);
         for (function, objects) in &numbers.fluents.items {
@@ -63,7 +87,7 @@ impl Parts<'_> {
         let mut is_used = vec![false; numerics.len()];
         relevant.clone().for_each(|operator| is_used[numeric(operator)] = true);
         let used = numerics.iter().zip(&is_used).filter(|it| *it.1).map(|it| it.0);
-        let mut objective = Objective::new(model, numbers, used);
+        let mut objective = Objective::new(model, numbers, used, clock.map(|it| it.time(1)));
         let costs = numerics.iter().map(|it| objective.scaled(&it.cost)).collect_vec();
         // A condition on a fact that is not kept always holds, and a change to one does not matter.
         let kept =
@@ -101,7 +125,7 @@ impl Parts<'_> {
         task.goal(goal.iter().filter_map(kept));
         // The parser and the limit on memory have checked all else that a task asks.
         let mut task = task.build().map_err(|_| Stop::Overflow)?;
-        objective.is_sound &= task.bound_charges(meter.budget())? || model.metric.is_none();
+        objective.is_sound &= task.bound_charges(meter.budget())? || model.metric.is_none() && clock.is_none();
         Ok((task, objective, facts))
     }
 }

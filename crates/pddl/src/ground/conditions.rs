@@ -10,6 +10,7 @@ use pegplan_planning::Condition;
 use rustc_hash::FxHashMap;
 
 use super::database::Database;
+use super::durative::Clock;
 use super::join::{Cursor, Join};
 use super::numbers::Numbers;
 use super::operators::{Operators, Origin};
@@ -123,6 +124,8 @@ pub(super) struct Grounder<'a, 'b> {
     pub(super) memory: &'b Reservation,
     pub(super) operators: Operators,
     pub(super) numbers: Numbers,
+    pub(super) is_temporal: bool,
+    pub(super) clock: Clock,
     pub(super) binding: Vec<Object>,
     /// The derived fact of each disjunction that has one.
     pub(super) disjunctions: FxHashMap<Vec<Vec<Condition>>, Condition>,

@@ -148,13 +148,13 @@ impl<'a> Explainer<'a, '_> {
         let model = self.database.model;
         let effects = model.schemas.iter().flat_map(|schema| {
             let changes =
-                schema.effects.iter().flat_map(|it| it.changes.iter().map(move |c| (it, c)));
+                schema.all_effects().flat_map(|it| it.changes.iter().map(move |c| (it, c)));
             changes.filter(|(_, change)| change.1 == wanted.value).map(|(effect, change)| {
                 Achiever {
                     action: Some((&schema.name, schema.arity)),
                     atom: &change.0,
                     variables: &schema.variables,
-                    conditions: vec![&schema.precondition, &effect.condition],
+                    conditions: schema.conditions().chain([&effect.condition]).collect(),
                 }
             })
         });

@@ -138,6 +138,11 @@ fn add_rules_of_schema(number: usize, schema: &Schema, database: &Database, rule
 
     let mut body = database.typed(0..schema.arity, variables);
     body.present.extend(model.cost_functions(schema).iter().map(|atom| database.has_value(atom)));
+    // The start may itself bring about what is needed later, unless that never changes.
+    let mut later = Query::default();
+    schema.conditions().skip(1).for_each(|it| database.require(it, true, &mut later));
+    later.present.retain(|atom| database.is_static(atom));
+    body.extend(&later);
     let mut bodies = vec![body];
     database.narrow(&schema.precondition, true, variables, &mut bodies);
     let is_alone = bodies.len() == 1;
@@ -149,10 +154,11 @@ fn add_rules_of_schema(number: usize, schema: &Schema, database: &Database, rule
         rules.push(Rule { is_only_source, ..Rule::new(body, heads, variables.len(), subject) });
     }
 
-    for effect in schema.effects[1..].iter().filter(|it| !added(it).is_empty()) {
+    for (place, effect) in schema.all_effects().enumerate().skip(1).filter(|it| !added(it.1).is_empty()) {
         let mut bodies = vec![database.typed(effect.variables.iter().copied(), variables)];
         bodies[0].present.push(action.clone());
-        database.narrow(&effect.condition, true, variables, &mut bodies);
+        let at_end = schema.durative.iter().map(|it| &it.end_condition).filter(|_| place >= schema.effects.len());
+        at_end.chain([&effect.condition]).for_each(|it| database.narrow(it, true, variables, &mut bodies));
         let rule = |body| Rule::new(body, added(effect), variables.len(), subject);
         rules.extend(bodies.into_iter().map(rule));
     }

@@ -11,7 +11,7 @@ use super::join::{Cursor, Join};
 use super::numbers::Numeric;
 use super::operators::Origin;
 use super::prune::Kept;
-use crate::model::{Atom, Axiom, Effect, Schema};
+use crate::model::{Atom, Axiom, Effect, Formula, Schema};
 
 /// What a condition or a change takes, here and in the task with its indexes.
 const BYTES_PER_MENTION: usize = 20;
@@ -31,6 +31,22 @@ struct PreparedEffect<'a> {
 /// The conditions and the changes of a ground effect, and the number of what it does to numbers.
 type GroundEffect = (Vec<Condition>, Vec<Condition>, u32);
 
+/// A condition and the effects that go with it: an action, or one moment of a durative one.
+pub(super) struct Prepared<'a> {
+    condition: Nnf<'a>,
+    always: &'a Effect,
+    effects: Vec<PreparedEffect<'a>>,
+}
+
+/// One of those, under a binding.
+#[derive(Default)]
+pub(super) struct Snap {
+    pub(super) needs: Conjunction,
+    pub(super) changes: Vec<Condition>,
+    pub(super) conditional: Vec<GroundEffect>,
+    pub(super) numeric: Numeric,
+}
+
 impl<'a> Grounder<'a, '_> {
     pub(super) fn add_actions(
         &mut self,
@@ -42,48 +58,30 @@ impl<'a> Grounder<'a, '_> {
         if self.database.relations[relation].len() == 0 {
             return Ok(());
         }
-        let precondition = Nnf::new(&schema.precondition, true, &schema.variables, self.database)
-            .without_required_statics(self.database);
-        let effects = self.prepare_effects(schema);
+        if let Some(durative) = &schema.durative {
+            return self.add_activities(number, schema, durative);
+        }
+        let prepared = self.prepare(&schema.precondition, &schema.effects, schema);
         self.binding.resize(schema.variables.len(), 0);
-        let (mut needs, mut changes) = (Conjunction::default(), Vec::new());
         let is_many = self.database.relations[relation].len() > MOST_WITH_TWINS;
         let mut twins = (is_many && kept == Kept::Needed).then(FxHashMap::default);
+        let mut snap = Snap::default();
         for row in self.database.relations[relation].sorted() {
             self.meter.spend(1)?;
             self.binding[..schema.arity]
                 .copy_from_slice(self.database.relations[relation].row(row));
-            needs.conditions.clear();
-            needs.choices.clear();
-            if !(self.conjoin(&precondition, &mut needs)? && tidy(&mut needs.conditions)) {
+            if !self.fill(&prepared, &mut snap)? {
                 continue;
             }
-            changes.clear();
-            self.add_changes(&schema.effects[0].changes, &mut changes);
-            let cost = u32::from(self.numbers.weights.is_none()).into();
-            let mut numeric = Numeric { cost, updates: Vec::new() };
-            if !self.add_updates(&schema.effects[0].updates, &mut numeric) {
-                continue;
-            }
-            let conditional = self.ground_effects(&effects, &mut changes, &mut numeric)?;
-            self.meter.add(changes.len());
-            changes.sort_unstable();
-            // Where a fact is both deleted and added, the deletion comes first and is overruled.
-            changes.dedup_by(|later, earlier| {
-                let is_same_fact = later.fact() == earlier.fact();
-                *earlier = if is_same_fact { *later } else { *earlier };
-                is_same_fact
-            });
-            let numeric = self.number_of(numeric)?;
+            let numeric = self.number_of(std::mem::take(&mut snap.numeric))?;
+            let Snap { needs, changes, conditional, .. } = &mut snap;
             let origin = Origin::Action { schema: number as u32, row, numeric };
             if let Some(twins) = &mut twins
                 && needs.choices.is_empty()
                 && conditional.is_empty()
             {
-                let (operators, lists) = (&self.operators, [&needs.conditions[..], &changes]);
-                let twin = *twins
-                    .entry((FxBuildHasher.hash_one(lists), numeric))
-                    .or_insert(operators.len());
+                let (operators, lists) = (&self.operators, [&needs.conditions[..], changes]);
+                let twin = *twins.entry((FxBuildHasher.hash_one(lists), numeric)).or_insert(operators.len());
                 if [operators.conditions.get(twin), operators.changes.get(twin)] == lists.map(Some)
                     && matches!(operators.origins[twin], Origin::Action { numeric: its, .. } if its == numeric)
                     && operators.effects_of(twin).count() == 0
@@ -91,31 +89,57 @@ impl<'a> Grounder<'a, '_> {
                     continue;
                 }
             }
-            if needs.choices.is_empty() {
-                self.add_action(origin, &needs.conditions, &changes, &conditional)?;
-                continue;
-            }
+            let matters = !conditional.is_empty() || self.numbers.numerics.items[numeric as usize].matters();
+            let is_idle = |needs: &[Condition]| !matters && changes.iter().all(|it| needs.binary_search(it).is_ok());
             // Each way to meet the precondition repeats all the effects.
-            let most = if conditional.len() > MOST_CONJUNCTIONS { 1 } else { MOST_CONJUNCTIONS };
-            for way in self.flatten(std::mem::take(&mut needs), most) {
-                self.add_action(origin, &way, &changes, &conditional)?;
+            let is_one = conditional.len() > MOST_CONJUNCTIONS || schema.time.is_some();
+            let ways = (!needs.choices.is_empty()).then(|| self.flatten(std::mem::take(needs), if is_one { 1 } else { MOST_CONJUNCTIONS }));
+            for way in ways.as_deref().unwrap_or(std::slice::from_ref(&needs.conditions)) {
+                if !is_idle(way) {
+                    self.add_action(origin, way, changes, conditional)?;
+                }
             }
         }
         Ok(())
     }
 
-    fn prepare_effects(&mut self, schema: &'a Schema) -> Vec<PreparedEffect<'a>> {
+    /// The fixpoint must have checked the static facts that `condition` requires.
+    pub(super) fn prepare(&mut self, condition: &'a Formula, effects: &'a [Effect], schema: &Schema) -> Prepared<'a> {
         let (variables, database) = (&schema.variables, &mut *self.database);
-        let effects = schema.effects[1..]
-            .iter()
-            .filter(|it| !it.changes.is_empty() || !it.updates.is_empty());
-        let prepared = effects.map(|effect| PreparedEffect {
+        let others = effects[1..].iter().filter(|it| !it.changes.is_empty() || !it.updates.is_empty());
+        let others = others.map(|effect| PreparedEffect {
             join: candidates(&effect.variables, &effect.condition, true, variables, database),
             condition: Nnf::new(&effect.condition, true, variables, database)
                 .without_required_statics(database),
             effect,
         });
-        prepared.collect()
+        let others = others.collect();
+        let condition = Nnf::new(condition, true, variables, database).without_required_statics(database);
+        Prepared { condition, always: &effects[0], effects: others }
+    }
+
+    /// Makes `snap` what `prepared` is under the binding, and says whether that can ever happen.
+    pub(super) fn fill(&mut self, prepared: &Prepared, snap: &mut Snap) -> Result<bool, Stop> {
+        let Snap { needs, changes, conditional, numeric } = snap;
+        needs.conditions.clear();
+        needs.choices.clear();
+        changes.clear();
+        let counts_steps = self.numbers.weights.is_none() && !self.is_temporal;
+        *numeric = Numeric { cost: u32::from(counts_steps).into(), updates: Vec::new() };
+        if !(self.conjoin(&prepared.condition, needs)? && tidy(&mut needs.conditions) && self.add_updates(&prepared.always.updates, numeric)) {
+            return Ok(false);
+        }
+        self.add_changes(&prepared.always.changes, changes);
+        *conditional = self.ground_effects(&prepared.effects, changes, numeric)?;
+        self.meter.add(changes.len());
+        changes.sort_unstable();
+        // Where a fact is both deleted and added, the deletion comes first and is overruled.
+        changes.dedup_by(|later, earlier| {
+            let is_same_fact = later.fact() == earlier.fact();
+            *earlier = if is_same_fact { *later } else { *earlier };
+            is_same_fact
+        });
+        Ok(true)
     }
 
     /// A fact that cannot be reached needs no deleting, and is added by no effect that can fire.
@@ -158,23 +182,18 @@ impl<'a> Grounder<'a, '_> {
         Ok(conditional)
     }
 
-    fn number_of(&mut self, numeric: Numeric) -> Result<u32, Stop> {
+    pub(super) fn number_of(&mut self, numeric: Numeric) -> Result<u32, Stop> {
         self.memory.charge(BYTES_PER_UPDATE * numeric.updates.len())?;
         Ok(self.numbers.numerics.number(numeric))
     }
 
-    fn add_action(
+    pub(super) fn add_action(
         &mut self,
         origin: Origin,
         needs: &[Condition],
         changes: &[Condition],
         conditional: &[GroundEffect],
     ) -> Result<(), Stop> {
-        let is_idle =
-            conditional.is_empty() && changes.iter().all(|it| needs.binary_search(it).is_ok());
-        if is_idle && !self.numbers.numerics.items[origin.numeric()].matters() {
-            return Ok(());
-        }
         let action = self.operators.len() as u32;
         self.add_operator(origin, needs, changes)?;
         let mut effects = conditional.iter();

@@ -37,12 +37,12 @@ struct AddEffect<'a> {
 }
 
 /// `atoms` has the predicate and objects of each of the task's facts.
-pub(super) fn add_groups(
-    task: &mut Task,
+pub(super) fn likely_groups(
+    task: &Task,
     atoms: &[Option<(usize, &[Object])>],
     database: &Database,
     meter: &mut Meter,
-) -> Result<(), Stop> {
+) -> Result<Vec<Vec<FactId>>, Stop> {
     let predicates = &database.model.predicates;
     let facts = task.facts().zip(atoms).filter_map(|(fact, atom)| Some((atom.as_ref()?.0, fact)));
     let facts_of = Lists::grouped(predicates.len(), facts);
@@ -77,7 +77,7 @@ pub(super) fn add_groups(
         let runs = members.chunk_by(|one, other| one.0 == other.0).filter(|run| run.len() > 1);
         groups.extend(runs.map(|run| run.iter().map(|member| member.1).collect()));
     }
-    task.add_provable_groups(groups, || meter.budget().check())
+    Ok(groups)
 }
 
 struct Search<'a> {
@@ -97,23 +97,24 @@ impl<'a> Search<'a> {
                 continue;
             }
             let mut needs = Query::default();
-            database.require(&schema.precondition, true, &mut needs);
+            schema.conditions().for_each(|it| database.require(it, true, &mut needs));
             let (always_needed, changes) =
-                (needs.present.len(), schema.effects.iter().map(|it| it.changes.len()));
+                (needs.present.len(), schema.all_effects().map(|it| it.changes.len()));
             if always_needed + changes.sum::<usize>() > WIDEST_ACTION {
-                let changes = schema.effects.iter().flat_map(|effect| &effect.changes);
+                let changes = schema.all_effects().flat_map(|effect| &effect.changes);
                 for (atom, _) in changes.filter(|change| change.1) {
                     add_effects[atom.symbol].push(AddEffect { atom, consumed: Vec::new() });
                 }
                 continue;
             }
-            for (place, effect) in schema.effects.iter().enumerate() {
+            for effect in schema.all_effects() {
                 needs.present.truncate(always_needed);
                 database.require(&effect.condition, true, &mut needs);
                 meter.spend(
                     needs.present.len() * (effect.changes.len() + schema.effects[0].changes.len()),
                 )?;
-                let always = schema.effects[0].changes.iter().filter(|_| place > 0);
+                let others = schema.sure_effects().filter(|&it| !std::ptr::eq(it, effect));
+                let always = others.flat_map(|it| &it.changes);
                 let deleted = effect.changes.iter().chain(always).filter(|change| !change.1);
                 let consumed = deleted.map(|it| &it.0).filter(|it| needs.present.contains(it));
                 let consumed = consumed.collect_vec();

@@ -2,6 +2,7 @@
 //!
 //! The fixpoint leaves them out. If none is found here, taking them in would have changed nothing.
 
+use itertools::Itertools;
 use pegplan_base::Stop;
 
 use super::conditions::{Conjunction, Grounder, Nnf, tidy};
@@ -40,7 +41,7 @@ impl Grounder<'_, '_> {
         let (model, Schema { variables, arity, .. }) = (self.database.model, schema);
         let mut queries = vec![self.database.typed(0..*arity, variables)];
         queries[0].absent.push(self.database.has_value(function));
-        self.database.narrow(&schema.precondition, true, variables, &mut queries);
+        schema.conditions().for_each(|it| self.database.narrow(it, true, variables, &mut queries));
         let precondition = Nnf::new(&schema.precondition, true, variables, self.database);
         for query in queries {
             let join = Join::new(&query, |_| false, |it| it < *arity, &mut self.database.relations);
@@ -70,7 +71,7 @@ impl Grounder<'_, '_> {
 
     /// As a journey from a place to itself, whose cost few problems state and no answer depends on.
     fn changes_nothing(&self, schema: &Schema, needs: &Conjunction) -> bool {
-        let [only] = &schema.effects[..] else { return false };
+        let Ok(only) = schema.all_effects().exactly_one() else { return false };
         let role = |update: &Update| self.database.model.functions[update.function.symbol].role;
         if only.updates.iter().any(|update| role(update) == FunctionRole::Fluent) {
             return false;

@@ -6,6 +6,7 @@
 mod build;
 mod conditions;
 mod database;
+mod durative;
 mod explain;
 mod fixpoint;
 mod halt;
@@ -20,22 +21,25 @@ mod prune;
 mod relation;
 mod unreachable;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use pegplan_base::limits::Budget;
 use pegplan_base::meter::{Meter, Reservation};
 use pegplan_base::{Limits, Stop};
+use pegplan_planning::temporal::Timeline;
 use pegplan_planning::{Condition, Number, Relation, Task};
 
 use self::build::Parts;
 use self::conditions::Grounder;
 use self::database::Database;
+pub(super) use self::durative::Clock;
 pub(super) use self::halt::Halt;
 use self::halt::Subject;
 pub(super) use self::missing_costs::MissingCost;
 use self::numbers::Numbers;
 pub(super) use self::objective::Objective;
-use self::operators::Operators;
+use self::operators::{Operators, Origin};
 pub(super) use self::prune::Kept;
 use self::prune::{Reachability, Relevance};
 pub(super) use self::unreachable::Unreachable;
@@ -50,13 +54,21 @@ const PATIENCE: Duration = Duration::from_secs(1);
 
 /// What grounding comes to.
 pub(super) struct Grounded {
-    /// Its facts and actions are named as a plan file would: `(stack b a)`.
-    pub(super) task: Result<Task, Unreachable>,
+    pub(super) made: Made,
+    pub(super) clock: Clock,
     pub(super) objective: Objective,
     /// The first few costs that have no value and that bar an action.
     pub(super) missing: Vec<MissingCost>,
     /// The first few functions that are read and have no value at the start.
     pub(super) undefined: Vec<String>,
+}
+
+/// Facts and actions are named as a plan file would: `(stack b a)`.
+#[allow(clippy::large_enum_variant, reason = "there is one value for a problem")]
+pub(super) enum Made {
+    Task(Task),
+    Temporal(Arc<Timeline>),
+    Unreachable(Unreachable),
 }
 
 /// With a `bound`, the goal also asks that the metric is in that relation to that number.
@@ -74,9 +86,10 @@ pub(super) fn ground(
     fixpoint::saturate(database, meter, memory)?;
     tracing::debug!(elapsed = ?budget.elapsed(), "reached the fixpoint");
     let (operators, numbers) = (Operators::new(database), Numbers::new(database, bound.is_some()));
+    let (is_temporal, clock) = (model.is_temporal(), Clock::new(model));
     let (binding, disjunctions) = Default::default();
     let mut grounder =
-        Grounder { database, meter, memory, operators, numbers, binding, disjunctions };
+        Grounder { database, meter, memory, operators, numbers, is_temporal, clock, binding, disjunctions };
     instantiate(&mut grounder, kept)?;
     let goal =
         grounder.goal(bound).map_err(|stop| Halt { stop, during: "grounding the goal".into() })?;
@@ -118,31 +131,37 @@ fn reduce(
     let operators = std::mem::replace(&mut grounder.operators, operators);
     let numbers = std::mem::replace(&mut grounder.numbers, numbers);
     let missing = grounder.missing_costs(&reach)?;
-    let Grounder { database, meter, .. } = grounder;
+    let Grounder { database, meter, is_temporal, clock, .. } = grounder;
     let budget = meter.budget();
     let Some(goal) = goal.filter(|goal| goal.iter().all(|&condition| reach.has(condition))) else {
         let patience = budget.for_at_most(PATIENCE);
         let why = explain::explain(database, &operators, &reach, Meter::new(&patience, STRIDE));
         return Ok(Grounded {
-            task: Err(why),
+            made: Made::Unreachable(why), clock,
             objective: Objective::default(),
             missing,
             undefined,
         });
     };
+    let is_timed = |origin| matches!(origin, Origin::Action { schema, .. } if model.schemas[schema as usize].time.is_some());
     let relevance = match kept {
         Kept::Needed | Kept::Relevant => {
-            Relevance::new(&operators, &reach, &goal, &numbers.numerics.items, meter)?
+            Relevance::new(&operators, &reach, &goal, &numbers.numerics.items, is_timed, meter)?
         }
         Kept::All => Relevance::of_all(&operators, &reach),
     };
     tracing::debug!(elapsed = ?budget.elapsed(), "pruned");
-    let parts = Parts { database, operators: &operators, numbers: &numbers, relevance: &relevance };
+    let parts = Parts { database, operators: &operators, numbers: &numbers, relevance: &relevance, clock: is_temporal.then_some(&clock) };
     let (mut task, objective, facts) = parts.build(&start, &goal, meter)?;
     tracing::debug!(elapsed = ?budget.elapsed(), "built the task");
     let atoms: Vec<_> = facts.iter().map(|&fact| operators.atom(fact, database)).collect();
+    let groups = invariants::likely_groups(&task, &atoms, database, meter)?;
+    if is_temporal {
+        let made = Made::Temporal(Timeline::new(parts.temporal(task, groups, &objective, &clock)));
+        return Ok(Grounded { made, objective, clock, missing, undefined });
+    }
     drop(operators);
-    invariants::add_groups(&mut task, &atoms, database, meter)?;
+    task.add_provable_groups(groups, || budget.check())?;
     tracing::info!(
         elapsed = ?budget.elapsed(),
         facts = task.fact_count(),
@@ -150,5 +169,5 @@ fn reduce(
         groups = task.groups().len(),
         "grounded"
     );
-    Ok(Grounded { task: Ok(task), objective, missing, undefined })
+    Ok(Grounded { made: Made::Task(task), clock, objective, missing, undefined })
 }

@@ -68,19 +68,22 @@ pub(super) struct Numbers {
     is_kept: Vec<bool>,
     /// The costs may count an assignment twice.
     pub(super) may_overcharge: bool,
+    /// What `?duration` stands for in the action that is being grounded.
+    pub(super) duration: Expression,
     /// The first few values that were read and that are missing.
     pub(super) undefined: Vec<Key>,
 }
 
-fn folded(sum: &model::Expression, function: &mut impl FnMut(&Atom) -> Expression) -> Expression {
+fn folded(sum: &model::Expression, duration: &Expression, function: &mut impl FnMut(&Atom) -> Expression) -> Expression {
     match sum {
         model::Expression::Number(number) => number.clone().into(),
+        model::Expression::Duration => duration.clone(),
         model::Expression::Function(atom) => function(atom),
         model::Expression::Operation(Operation::Subtract, only) if only.len() == 1 => {
-            -folded(&only[0], function)
+            -folded(&only[0], duration, function)
         }
         model::Expression::Operation(operation, operands) => {
-            let operands = operands.iter().map(|operand| folded(operand, function));
+            let operands = operands.iter().map(|operand| folded(operand, duration, function));
             // A tree keeps a long sum from taking quadratic time, and a long product from nesting.
             let all = operands.tree_reduce(|left, right| match operation {
                 Operation::Add => left + right,
@@ -101,7 +104,7 @@ impl Numbers {
         numbers.numerics.number(Numeric::default());
         let Some(metric) = &model.metric else { return numbers };
         let mut keys = Table::<Key>::default();
-        let sum = folded(&metric.expression, &mut |atom| {
+        let sum = folded(&metric.expression, &numbers.duration, &mut |atom| {
             let key = (atom.symbol, atom.objects(&[]).collect_vec());
             match database
                 .constant(&key)
@@ -150,16 +153,16 @@ impl Numbers {
     }
 }
 
-fn is_never_defined(sum: &Expression) -> bool {
+pub(super) fn is_never_defined(sum: &Expression) -> bool {
     sum.as_constant().is_none()
         && sum.value(&|_| Some(Number::ONE)) == Ok(None)
         && sum.fluents().is_empty()
 }
 
 impl Grounder<'_, '_> {
-    fn expression(&mut self, sum: &model::Expression) -> Expression {
+    pub(super) fn expression(&mut self, sum: &model::Expression) -> Expression {
         let Self { numbers, database, binding, meter, .. } = self;
-        folded(sum, &mut |atom| {
+        folded(sum, &numbers.duration.clone(), &mut |atom| {
             meter.add(2);
             numbers.value((atom.symbol, atom.objects(binding).collect()), database)
         })
@@ -201,7 +204,7 @@ impl Grounder<'_, '_> {
         bound: Option<&(Relation, Number)>,
     ) -> Result<Condition, bool> {
         let metric = self.database.model.metric.as_ref();
-        let metric = metric.filter(|_| bound.is_some() || self.numbers.weights.is_none());
+        let metric = metric.filter(|_| bound.is_some() || self.numbers.weights.is_none() && !self.is_temporal);
         let sum = self.expression(&metric.ok_or(true)?.expression);
         match bound {
             Some((relation, limit)) => self.compared(sum, *relation, limit.clone().into(), true),

@@ -1,9 +1,10 @@
 //! How the whole-number costs of a ground task stand for a problem's metric.
 
+use pegplan_planning::temporal::WORK_PER_MAKESPAN;
 use pegplan_planning::{Expression, LARGEST_COST, Number};
 
 use super::numbers::{Numbers, Numeric};
-use crate::model::Model;
+use crate::model::{Model, TOTAL_TIME};
 
 /// A plan's *loss* is its metric, negated if that is to be maximised. Without a metric it is the
 /// plan's length.
@@ -18,11 +19,13 @@ pub(crate) struct Objective {
     pub(crate) is_sound: bool,
     /// Every plan has just the loss that its cost stands for.
     pub(crate) is_exact: bool,
+    /// What a unit of makespan adds to the loss, if the metric is a sum.
+    per_time: Option<Number>,
 }
 
 impl Default for Objective {
     fn default() -> Self {
-        Self { start: Number::ZERO, unit: Number::ONE, is_sound: true, is_exact: true }
+        Self { start: Number::ZERO, unit: Number::ONE, is_sound: true, is_exact: true, per_time: None }
     }
 }
 
@@ -32,13 +35,20 @@ impl Objective {
         model: &Model,
         numbers: &Numbers,
         used: impl Iterator<Item = &'a Numeric> + Clone,
+        tick: Option<Number>,
     ) -> Self {
-        let Some((start, _)) = &numbers.weights else {
-            let is_length = model.metric.is_none();
-            return Self { is_sound: is_length, is_exact: is_length, ..Self::default() };
+        // A temporal task also charges a part of a tick for work, which must be whole too.
+        let finest_of = |per_time: &Number| tick.as_ref().and_then(|it| (it * per_time).checked_div(&WORK_PER_MAKESPAN.into()));
+        let Some((start, weights)) = &numbers.weights else {
+            let is_length = model.metric.is_none() && tick.is_none();
+            let unit = finest_of(&Number::ONE).unwrap_or(Number::ONE);
+            return Self { is_sound: is_length, is_exact: is_length, unit, ..Self::default() };
         };
+        let per_time = weights.iter().find(|it| model.functions[it.0.0].name == TOTAL_TIME);
+        let per_time = per_time.map(|it| it.1.clone()).unwrap_or_default();
+        let finest = finest_of(&per_time);
         let costs = used.clone().map(|it| &it.cost);
-        let mut scale = common_denominator(costs.clone().flat_map(Expression::coefficients));
+        let mut scale = common_denominator(costs.clone().flat_map(Expression::coefficients).chain(&finest));
         let are_constant = costs.clone().all(|cost| cost.as_constant().is_some());
         if !are_constant {
             // This is only likely to make them whole. Where it does not, they are rounded down.
@@ -65,7 +75,19 @@ impl Objective {
         let is_sound = !numbers.may_overcharge
             && costs.filter_map(Expression::as_constant).all(|cost| cost.sign().is_ge());
         let unit = Number::ONE.checked_div(&scale).expect("it is positive");
-        Self { start: start.clone(), unit, is_sound, is_exact: is_sound && fits && are_constant }
+        Self { start: start.clone(), unit, is_sound, is_exact: is_sound && fits && are_constant && tick.is_none(), per_time: Some(per_time) }
+    }
+
+    /// What a tick of makespan costs in the task. Where the metric is no sum, the makespan stands in for it.
+    pub(super) fn cost_per_tick(&self, tick: &Number) -> u64 {
+        let cost = self.scaled(&(tick * self.per_time.as_ref().unwrap_or(&Number::ONE)).into());
+        cost.as_constant().map_or(0, Number::saturating_u64).min(LARGEST_COST)
+    }
+
+    /// A loss that no plan of at least this makespan is below, if one is known.
+    pub(crate) fn least_loss(&self, makespan: &Number) -> Option<Number> {
+        let per_time = self.per_time.as_ref().filter(|it| self.is_sound && it.sign().is_ge())?;
+        Some(&self.start + &(per_time * makespan))
     }
 
     /// `cost` as the task has it.

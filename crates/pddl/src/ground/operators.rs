@@ -4,6 +4,7 @@ use pegplan_base::lists::Lists;
 use pegplan_planning::{Condition, FactId};
 
 use super::database::Database;
+use super::durative::Activity;
 use crate::model::{Object, Role};
 
 /// An operator brings about its changes where its conditions hold.
@@ -12,6 +13,8 @@ pub(super) struct Operators {
     pub(super) origins: Vec<Origin>,
     pub(super) conditions: Lists<Condition>,
     pub(super) changes: Lists<Condition>,
+    /// In the order of their operators.
+    pub(super) activities: Vec<Activity>,
     /// The number of each predicate's first fact, and last that of the first disjunction
     /// or comparison.
     first_facts: Vec<usize>,
@@ -82,6 +85,13 @@ impl Operators {
             Origin::Effect { action, .. } => action as usize,
             _ => operator,
         }
+    }
+
+    /// The operators that a plan takes if it takes `action`: all three of a durative action.
+    pub(super) fn whole(&self, action: usize) -> impl Iterator<Item = usize> {
+        let before = self.activities.partition_point(|it| it.parts[0] <= action);
+        let own = self.activities[..before].last().filter(|it| it.parts.contains(&action));
+        own.into_iter().flat_map(|it| it.parts).chain(own.is_none().then_some(action))
     }
 
     pub(super) fn fact(&self, predicate: usize, row: u32) -> FactId {

@@ -8,6 +8,7 @@ use pegplan_base::lists::Lists;
 use pegplan_base::meter::Meter;
 use pegplan_planning::{Condition, FactId};
 
+use super::durative::Activity;
 use super::numbers::Numeric;
 use super::operators::{Operators, Origin};
 
@@ -52,6 +53,11 @@ impl Reachability {
                 break;
             }
             reach = Self::spread(operators, &readers, given.clone(), false, meter)?;
+        }
+        for Activity { parts, .. } in &operators.activities {
+            if !parts.iter().all(|&part| reach.operators[part]) {
+                parts.iter().flat_map(|&it| operators.effects_of(it).chain([it])).for_each(|it| reach.operators[it] = false);
+            }
         }
         Ok(reach)
     }
@@ -121,6 +127,7 @@ impl Relevance {
         reach: &Reachability,
         goal: &[Condition],
         numerics: &[Numeric],
+        is_timed: impl Fn(Origin) -> bool,
         meter: &mut Meter,
     ) -> Result<Self, Stop> {
         let achievers = by_condition(&operators.changes, operators.fact_count);
@@ -134,14 +141,16 @@ impl Relevance {
         let mut harms = vec![false; operators.len()];
         let mut conditions = vec![false; achievers.len()];
         let mut wanted = goal.to_vec();
-        // Whatever changes a number is kept, and so is what decides whether it does.
+        // Whatever changes a number or happens by itself is kept, and so is what decides whether it does.
         let matters: Vec<_> = numerics.iter().map(Numeric::matters).collect();
         for (operator, origin) in operators.origins.iter().enumerate() {
             let (action, numeric) = (operators.owner(operator), origin.numeric());
-            if reach.operators[operator] && (matters[numeric] || action != operator && numeric != 0)
+            if reach.operators[operator] && (matters[numeric] || action != operator && numeric != 0 || is_timed(*origin))
             {
-                (helps[operator], helps[action]) = (true, true);
-                wanted.extend([operator, action].iter().flat_map(|&it| &operators.conditions[it]));
+                for part in operators.whole(action).chain([operator]) {
+                    helps[part] = true;
+                    wanted.extend(&operators.conditions[part]);
+                }
                 let own = operators.conditions[operator].iter().filter(|_| action != operator);
                 wanted.extend(own.map(|&it| !it));
             }
@@ -154,7 +163,7 @@ impl Relevance {
             }
             let is_new = |condition: &Condition| !conditions[condition.index()];
             for achiever in live(condition) {
-                for operator in [achiever, operators.owner(achiever)] {
+                for operator in [achiever].into_iter().chain(operators.whole(operators.owner(achiever))) {
                     if !std::mem::replace(&mut helps[operator], true) {
                         wanted
                             .extend(operators.conditions[operator].iter().copied().filter(is_new));

@@ -5,7 +5,7 @@ use pegplan_base::text::{counted, quoted};
 use unicode_ident::is_xid_continue;
 
 use super::{Parsed, Parser};
-use crate::model::{ANY_TYPE, Function, FunctionRole, Object, Predicate, Role, Type};
+use crate::model::{ANY_TYPE, FunctionRole, Object, Predicate, Role, Type};
 use crate::syntax::{Items, Node};
 
 /// The name of a type and its place: one, several for `(either ...)`, or none if it is left out.
@@ -174,12 +174,7 @@ impl<'a> Parser<'a> {
 
     pub(super) fn declare_predicates(&mut self, all: impl Iterator<Item = Node<'a>>) -> Parsed<()> {
         self.predicates.declare("=");
-        let equality = Predicate {
-            name: "=".into(),
-            types: vec![ANY_TYPE; 2],
-            role: Role::Static,
-            is_function: false,
-        };
+        let equality = Predicate::new("=".into(), vec![ANY_TYPE; 2], Role::Static);
         self.model.predicates.push(equality);
         all.into_iter().try_for_each(|declaration| self.declare_predicate(declaration).map(drop))
     }
@@ -208,12 +203,7 @@ impl<'a> Parser<'a> {
                     }
                 }
             }
-            None => self.model.predicates.push(Predicate {
-                name: name.into(),
-                types,
-                role: Role::Static,
-                is_function: false,
-            }),
+            None => self.model.predicates.push(Predicate::new(name.into(), types, Role::Static)),
         }
         Ok(number)
     }
@@ -242,17 +232,16 @@ impl<'a> Parser<'a> {
                 }
                 types.push(result);
                 let (name, role) = (name.into(), Role::Static);
-                self.model.predicates.push(Predicate { name, types, role, is_function: true });
+                self.model.predicates.push(Predicate { is_function: true, ..Predicate::new(name, types, role) });
             }
         }
         Ok(())
     }
 
     pub(super) fn declare_function(&mut self, name: &'a str, types: Vec<usize>) {
-        if self.functions.declare(name) == self.model.functions.len() {
-            let (values, role) = (Default::default(), FunctionRole::Static);
-            let function = Function { name: name.to_owned(), types, values, role };
-            self.model.functions.push(function);
+        if !self.functions.has(name) {
+            let number = self.model.add_function(name.to_owned(), types, FunctionRole::Static, None);
+            self.functions.numbers.insert(name, number);
         }
     }
 }

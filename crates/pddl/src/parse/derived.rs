@@ -6,7 +6,7 @@ use pegplan_planning::components;
 
 use super::formulas::Scope;
 use super::{Parsed, Parser};
-use crate::model::{Atom, Axiom, EQUALITY, Formula, Role, Term};
+use crate::model::{Atom, Axiom, EQUALITY, Role, Term};
 use crate::syntax::{Items, Node};
 
 impl<'a> Parser<'a> {
@@ -42,7 +42,7 @@ impl<'a> Parser<'a> {
         let mut reads = Vec::new();
         for (axiom, &place) in axioms.iter().zip(&places) {
             let head = axiom.head.symbol;
-            visit(&axiom.body, true, &mut |read, value| reads.push((head, read, value, place)));
+            axiom.body.visit_predicates(true, &mut |read, value| reads.push((head, read, value, place)));
         }
         let edges = reads.iter().map(|&(head, read, ..)| (head, read as u32));
         let mut strata = vec![0; predicates.len()];
@@ -62,18 +62,5 @@ impl<'a> Parser<'a> {
                 quoted(&predicates[read].name)
             ))),
         }
-    }
-}
-
-/// Tells `found` of each predicate in `formula`, and of the value that helps it to have `value`.
-fn visit(formula: &Formula, value: bool, found: &mut impl FnMut(usize, bool)) {
-    match formula {
-        Formula::Atom(atom) => found(atom.symbol, value),
-        Formula::Compare(_) => {}
-        Formula::Not(inner) => visit(inner, !value, found),
-        Formula::And(parts) | Formula::Or(parts) => {
-            parts.iter().for_each(|part| visit(part, value, found));
-        }
-        Formula::Exists(_, body) | Formula::Forall(_, body) => visit(body, value, found),
     }
 }

@@ -5,7 +5,7 @@ use pegplan_base::text::quoted;
 use super::formulas::Scope;
 use super::objects::{Lookups, agreement, assignments};
 use super::{Parsed, Parser};
-use crate::model::{Atom, Change, EQUALITY, Effect, Formula, FunctionRole, Role, Term, Update};
+use crate::model::{Atom, Change, EQUALITY, Effect, Formula, FunctionRole, Moment, Role, Term, Update};
 use crate::syntax::{Items, Node};
 
 /// What the effect of one action comes to.
@@ -14,11 +14,13 @@ pub(super) struct Effects {
     pub(super) effects: Vec<Effect>,
     /// Without these, the effect has no meaning, and the action cannot be taken.
     pub(super) needs: Vec<Formula>,
+    /// Of a durative action, only the effects of this moment are read.
+    pub(super) moment: Option<Moment>,
 }
 
 impl Effects {
     /// Adds an effect that stands under the one at `outer`, and gives its place.
-    fn nest(&mut self, outer: usize, bound: &[usize], added: Option<Formula>) -> usize {
+    pub(super) fn nest(&mut self, outer: usize, bound: &[usize], added: Option<Formula>) -> usize {
         let Effect { variables, condition, .. } = &self.effects[outer];
         let condition = match added {
             Some(added) => Formula::And(vec![condition.clone(), added]),
@@ -44,10 +46,11 @@ impl Effects {
 
 impl<'a> Parser<'a> {
     /// The effects of one moment, which are all of `nodes`.
-    pub(super) fn effects(&mut self, nodes: &[Node<'a>], scope: &mut Scope) -> Parsed<Effects> {
+    pub(super) fn effects(&mut self, nodes: &[Node<'a>], moment: Option<Moment>, scope: &mut Scope) -> Parsed<Effects> {
         let mut read = |parser: &mut Self| {
-            let mut all = Effects { effects: vec![Effect::default()], needs: Vec::new() };
-            nodes.iter().try_for_each(|&node| parser.effect(node, 0, &mut all, scope)).map(|()| all)
+            let mut all = Effects { effects: vec![Effect::default()], needs: Vec::new(), moment };
+            let effect = if moment.is_some() { Self::timed_effect } else { Self::effect };
+            nodes.iter().try_for_each(|&node| effect(parser, node, 0, &mut all, scope)).map(|()| all)
         };
         let mut all = read(self)?;
         if assignments(&self.model, &all.effects).next().is_some() {
@@ -59,7 +62,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads an effect that stands under the variables and condition of the one at `outer`.
-    fn effect(
+    pub(super) fn effect(
         &mut self,
         node: Node<'a>,
         outer: usize,
@@ -86,6 +89,7 @@ impl<'a> Parser<'a> {
                 self.effect(items.expect_last("an effect")?, inner, all, scope)?;
             }
             (_, Some(change)) if !is_fact => self.update(change, items, outer, all, scope)?,
+            ("=", _) if scope.is_init => self.update(Change::Assign, items, outer, all, scope)?,
             ("=", _) if self.relation(node).is_some() => {
                 return Err(head.fault("an effect gives a function its value with 'assign'"));
             }

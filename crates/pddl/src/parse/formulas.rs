@@ -5,7 +5,7 @@ use pegplan_base::text::{counted, quoted};
 use super::declarations::{typed_list, variable_name};
 use super::objects::Lookups;
 use super::{Parsed, Parser, unsupported};
-use crate::model::{Atom, Formula, Object, Term, Variable};
+use crate::model::{Atom, Formula, Modality, Object, Term, Variable};
 use crate::spelling::unknown;
 use crate::syntax::{Items, Node};
 
@@ -20,11 +20,19 @@ pub(super) struct Scope {
     visible: Vec<usize>,
     /// What is being read stands under an odd number of negations.
     pub(super) is_negated: bool,
+    /// In a durative action, whether `?duration` has been read.
+    pub(super) reads_duration: Option<bool>,
+    /// Timed facts are being read, among which `=` gives a value.
+    pub(super) is_init: bool,
     /// Those of the fact or the comparison that is being read.
     pub(super) lookups: Lookups,
 }
 
 impl Scope {
+    pub(super) fn visible(&self) -> &[usize] {
+        &self.visible
+    }
+
     /// A variable that no file can name.
     pub(super) fn fresh(&mut self, of_type: usize) -> usize {
         self.variables.push(Variable { name: format!("?{}", self.variables.len()), of_type });
@@ -118,7 +126,11 @@ impl<'a> Parser<'a> {
                 }
                 "preference" => return Err(unsupported(head, "preferences")),
                 "at" | "over" if is_nested && is_timed(items.clone()) => {
-                    return Err(unsupported(head, "timed facts"));
+                    let place = "a durative action's :condition or :effect, or in the :init, and not inside another";
+                    return Err(head.fault(format_args!("a time can be given only in {place}")));
+                }
+                _ if Modality::ALL.iter().any(|it| it.1 == name) && is_nested => {
+                    return Err(head.fault("this is a constraint; put it in (:constraints ...), inside no other"));
                 }
                 "oneof" | "probabilistic" | "unknown" if is_nested => {
                     return Err(unsupported(head, "uncertain facts"));

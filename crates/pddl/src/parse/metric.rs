@@ -5,7 +5,7 @@ use pegplan_planning::Number;
 
 use super::formulas::Scope;
 use super::{Parsed, Parser};
-use crate::model::{Atom, Change, Expression, FunctionRole, Metric, TOTAL_TIME, Update};
+use crate::model::{Atom, Change, Expression, FunctionRole, Metric, Schema, TOTAL_TIME, Update};
 use crate::syntax::{Items, Node};
 
 impl<'a> Parser<'a> {
@@ -70,7 +70,8 @@ impl<'a> Parser<'a> {
         // With no durative actions, a plan's time is its length.
         let is_built_in =
             is_built_in || self.model.functions[time.symbol].role == FunctionRole::Static;
-        if is_built_in
+        let is_temporal = self.model.is_temporal();
+        if is_built_in && !is_temporal
             && !maximizes
             && matches!(&expression, Expression::Function(it) if *it == time)
         {
@@ -78,7 +79,7 @@ impl<'a> Parser<'a> {
         }
         let mut is_timed = false;
         expression.visit(&mut |atom| is_timed |= is_built_in && *atom == time);
-        for schema in self.model.schemas.iter_mut().filter(|_| is_timed) {
+        for schema in self.model.schemas.iter_mut().filter(|_| is_timed && !is_temporal) {
             let amount = Expression::Number(Number::ONE);
             let step = Update { change: Change::Increase, function: time.clone(), amount };
             schema.effects[0].updates.push(step);
@@ -95,12 +96,15 @@ impl<'a> Parser<'a> {
         let mut is_read = vec![false; self.model.functions.len()];
         let mut note = |atom: &Atom| is_read[atom.symbol] = true;
         let model = &self.model;
-        let effects = model.schemas.iter().flat_map(|schema| &schema.effects);
-        let conditions = (model.schemas.iter().map(|schema| &schema.precondition))
+        let effects = model.schemas.iter().flat_map(Schema::all_effects);
+        let conditions = (model.schemas.iter().flat_map(Schema::conditions))
+            .chain(model.constraints.iter().flat_map(|it| &it.formulas))
             .chain(effects.clone().map(|effect| &effect.condition))
             .chain(model.axioms.iter().map(|axiom| &axiom.body));
         conditions.chain([&model.goal]).for_each(|formula| formula.visit_functions(&mut note));
         effects.flat_map(|effect| &effect.updates).for_each(|it| it.amount.visit(&mut note));
+        let bounds = model.schemas.iter().flat_map(|it| &it.durative).flat_map(|it| &it.bounds);
+        bounds.for_each(|bound| bound.1.visit(&mut note));
         for (function, is_read) in self.model.functions.iter_mut().zip(is_read) {
             if is_read && function.role == FunctionRole::Counter {
                 function.role = FunctionRole::Fluent;

@@ -1,8 +1,10 @@
 //! From the lists of two files to a [`Model`]. It goes by what the files do, not by `:requirements`.
 
 mod actions;
+mod constraints;
 mod declarations;
 mod derived;
+mod durative;
 mod effects;
 mod expressions;
 mod formulas;
@@ -59,6 +61,8 @@ struct Parser<'a> {
     actions: Namespace<'a>,
     /// The predicate that stands for each function whose values are objects.
     object_functions: FxHashMap<&'a str, usize>,
+    /// The predicate for each `when` whose end depends on its start, by its place in the text.
+    memos: FxHashMap<usize, usize>,
     /// The functions that have values but no declaration.
     dropped: FxHashSet<&'a str>,
     /// Each `increase`, after its function.
@@ -107,6 +111,7 @@ impl<'a> Parser<'a> {
             functions: Namespace::new("function"),
             actions: Namespace::new("action"),
             object_functions: FxHashMap::default(),
+            memos: FxHashMap::default(),
             dropped: FxHashSet::default(),
             increases: Vec::new(),
             overlaps: FxHashMap::default(),
@@ -130,12 +135,13 @@ impl<'a> Parser<'a> {
             }
         }
         self.model.name = problem.name.to_owned();
+        self.model.epsilon = "0.001".parse().expect("it is a number");
         let objects = domain.all(":constants").chain(problem.all(":objects"));
         self.declare_types_and_objects(domain.all(":types"), objects)?;
         self.declare_predicates(domain.all(":predicates").flatten())?;
         domain.all(":functions").try_for_each(|section| self.declare_functions(section))?;
         self.read_axioms(domain.all(":derived").collect())?;
-        self.read_actions(domain.all(":action").collect())?;
+        self.read_actions(domain.actions().collect())?;
         self.model.init_span =
             problem.all(":init").next().map_or(problem.whole, |it| it.list).range();
         self.read_init(problem.all(":init").flatten())?;
@@ -143,6 +149,7 @@ impl<'a> Parser<'a> {
         self.read_goal(
             goal.ok_or_else(|| problem.whole.fault_at_end("the problem has no :goal"))?,
         )?;
+        self.read_constraints(domain.all(":constraints").chain(problem.all(":constraints")).flatten())?;
         self.read_metric(problem.single(":metric")?)?;
         self.warn_of_misfits();
         Ok(())

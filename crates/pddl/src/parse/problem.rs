@@ -1,12 +1,15 @@
 //! What a problem states: its start and its goal.
 
+use std::collections::BTreeMap;
+
 use pegplan_base::text::quoted;
 use pegplan_planning::Number;
 use rustc_hash::FxHashMap;
 
+use super::effects::Effects;
 use super::formulas::Scope;
 use super::{MOST_WARNINGS, Parsed, Parser};
-use crate::model::{Atom, Expression, Formula, Operation, TOTAL_COST};
+use crate::model::{Atom, Expression, Formula, Operation, Schema, TOTAL_COST};
 use crate::spelling::nearest;
 use crate::syntax::{Items, Node};
 
@@ -17,11 +20,19 @@ const STRIDE: usize = 1 << 12;
 impl<'a> Parser<'a> {
     pub(super) fn read_init(&mut self, facts: impl Iterator<Item = Node<'a>>) -> Parsed<()> {
         let (mut denied, mut values) = (Vec::new(), FxHashMap::default());
+        let mut timed = BTreeMap::<_, Vec<_>>::new();
         for (count, fact) in facts.enumerate() {
             if count % STRIDE == 0 {
                 self.budget.check()?;
             }
-            self.initial_fact(fact, &mut denied, &mut values)?;
+            self.initial_fact(fact, &mut denied, &mut values, &mut timed)?;
+        }
+        for (time, facts) in timed {
+            let mut scope = Scope::default();
+            scope.is_init = true;
+            let Effects { effects, needs, .. } = self.effects(&facts, None, &mut scope)?;
+            let schema = Schema::hidden(format!("timed-facts#{time}"), scope.variables, Formula::And(needs), effects);
+            self.model.schemas.push(Schema { arity: 0, time: Some(time), ..schema });
         }
         if !denied.is_empty() {
             let stated: rustc_hash::FxHashSet<_> = self.model.init.iter().collect();
@@ -37,10 +48,15 @@ impl<'a> Parser<'a> {
         node: Node<'a>,
         denied: &mut Vec<(Vec<u32>, Node<'a>)>,
         values: &mut FxHashMap<Vec<u32>, u32>,
+        timed: &mut BTreeMap<Number, Vec<Node<'a>>>,
     ) -> Parsed<()> {
         let (scope, mut items) = (&mut Scope::default(), node.expect_list("a fact")?);
         match items.next().map(Node::text) {
-            Some("and") => items.try_for_each(|part| self.initial_fact(part, denied, values))?,
+            Some("and") => items.try_for_each(|part| self.initial_fact(part, denied, values, timed))?,
+            Some("at") if items.clone().nth(1).is_some_and(|it| it.word().is_none()) => {
+                let time = self.time(items.expect("a time")?)?;
+                timed.entry(time).or_default().push(items.expect_last("a fact")?);
+            }
             Some("not") => {
                 let atom = self.atom(items.expect_last("a fact")?, scope)?;
                 denied.push((numbers(ground(&atom, scope, node)?).collect(), node));
@@ -86,6 +102,11 @@ impl<'a> Parser<'a> {
             }
             return Ok(());
         }
+        // With variables for all its arguments, it gives the value of those that have none of their own.
+        let mut arguments = target.items();
+        arguments.next();
+        let is_default = arguments.clone().next().is_some() && arguments.clone().all(|it| it.text().starts_with('?'));
+        is_default.then(|| self.bind(arguments, scope)).transpose()?;
         let function = self.function(target, scope)?;
         let number = items.expect_last("a number")?;
         let value = match number.word() {
@@ -93,8 +114,11 @@ impl<'a> Parser<'a> {
             None => constant(&self.expression(number, scope)?).ok_or("expected a number".into()),
         };
         let value: Number = value.map_err(|fault| number.fault(fault))?;
-        let objects = ground(&function, scope, node)?.objects(&[]).collect();
-        let earlier = self.model.functions[function.symbol].values.insert(objects, value.clone());
+        let own = &mut self.model.functions[function.symbol];
+        let earlier = match is_default {
+            true => own.default.replace(value.clone()),
+            false => own.values.insert(ground(&function, scope, node)?.objects(&[]).collect(), value.clone()),
+        };
         earlier.filter(|earlier| *earlier != value).map_or(Ok(()), |it| Err(repeated(node, it)))
     }
 
@@ -127,6 +151,6 @@ fn constant(sum: &Expression) -> Option<Number> {
             (Operation::Divide, [above, below]) => constant(above)?.checked_div(&constant(below)?),
             _ => None,
         },
-        Expression::Function(_) => None,
+        Expression::Function(_) | Expression::Duration => None,
     }
 }

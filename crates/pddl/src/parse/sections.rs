@@ -15,19 +15,21 @@ impl Kind {
         if self == Self::Domain { "domain" } else { "problem" }
     }
 
-    fn sections(self) -> [&'static str; 7] {
+    fn sections(self) -> &'static [&'static str] {
         match self {
-            Self::Domain => [
+            Self::Domain => &[
                 ":requirements",
                 ":types",
                 ":constants",
                 ":predicates",
                 ":functions",
                 ":action",
+                ":durative-action",
                 ":derived",
+                ":constraints",
             ],
             Self::Problem => {
-                [":requirements", ":domain", ":objects", ":init", ":goal", ":metric", ":length"]
+                &[":requirements", ":domain", ":objects", ":init", ":goal", ":constraints", ":metric", ":length"]
             }
         }
     }
@@ -86,16 +88,14 @@ impl<'a> Sections<'a> {
         let keyword = items.expect("a section's keyword")?;
         let feature = match keyword.expect_word("a section's keyword")? {
             word if kind.sections().contains(&word) => return Ok((word, items)),
-            ":durative-action" => "durative actions",
             ":process" | ":event" => "processes and events",
-            ":constraints" | ":safety" => "constraints on whole plans",
             ":task" | ":method" | ":htn" => "task hierarchies",
-            ":axiom" | ":timeless" | ":extends" | ":domain-variables" | ":situation" => {
+            ":axiom" | ":safety" | ":timeless" | ":extends" | ":domain-variables" | ":situation" => {
                 "the extensions of PDDL 1.2"
             }
             word => {
                 let what = format!("{} section", kind.word());
-                return Err(keyword.fault(unknown(&what, word, kind.sections().into_iter())));
+                return Err(keyword.fault(unknown(&what, word, kind.sections().iter().copied())));
             }
         };
         Err(unsupported(keyword, feature))
@@ -103,6 +103,12 @@ impl<'a> Sections<'a> {
 
     pub(super) fn all(&self, keyword: &'static str) -> impl Iterator<Item = Items<'a>> {
         self.sections.iter().filter(move |section| section.0 == keyword).map(|it| it.1.clone())
+    }
+
+    /// Each action, after whether it is durative.
+    pub(super) fn actions(&self) -> impl Iterator<Item = (bool, Items<'a>)> {
+        let actions = self.sections.iter().filter(|section| section.0.ends_with("action"));
+        actions.map(|section| (section.0 != ":action", section.1.clone()))
     }
 
     pub(super) fn single(&self, keyword: &'static str) -> Parsed<Option<Items<'a>>> {

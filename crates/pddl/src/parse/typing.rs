@@ -121,7 +121,7 @@ impl<'a> Parser<'a> {
             }
         };
         let effects = model.schemas.iter().flat_map(|schema| {
-            let changes = schema.effects.iter().flat_map(|effect| &effect.changes);
+            let changes = schema.all_effects().flat_map(|effect| &effect.changes);
             changes.filter(|change| change.1).map(|change| (&change.0, &schema.variables))
         });
         let heads = model.axioms.iter().map(|rule| (&rule.head, &rule.variables));

@@ -7,9 +7,10 @@ use pegplan_base::Stop;
 use pegplan_base::meter::Meter;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::events::Event;
 use super::numbers::NewValue;
 use super::state::{Fact, Scope, State};
-use crate::model::{Formula, Model, Role};
+use crate::model::{Formula, Model, Moment, Role};
 
 /// What one step reads and changes.
 pub(super) struct Footprint<'a> {
@@ -29,7 +30,7 @@ pub(super) struct Conflict {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Access {
+pub(super) enum Access {
     Add,
     Delete,
     Test,
@@ -40,7 +41,7 @@ enum Access {
 
 impl Access {
     /// The changes that may not come at the same time.
-    fn rivals(self) -> &'static [Self] {
+    pub(super) fn rivals(self) -> &'static [Self] {
         match self {
             Self::Add => &[Self::Delete],
             Self::Delete => &[Self::Add],
@@ -51,7 +52,15 @@ impl Access {
     }
 }
 
-impl Footprint<'_> {
+impl<'a> Footprint<'a> {
+    /// What `event` reads whatever its effects are: its condition, and the bounds on its duration.
+    pub(super) fn of_condition(event: &Event<'a>) -> Self {
+        let (mut inputs, scope) = (Vec::new(), &event.scope);
+        let durative = event.schema.durative.iter().filter(|_| event.moment == Some(Moment::Start));
+        durative.flat_map(|it| &it.bounds).for_each(|it| it.1.visit(&mut |atom| inputs.push(scope.fact(atom))));
+        Self { conditions: vec![(event.parts().0, scope.clone())], inputs, changes: Vec::new(), updates: Vec::new() }
+    }
+
     fn writes(&self) -> impl Iterator<Item = (&Fact, Access)> {
         let facts =
             self.changes.iter().map(|it| (&it.0, if it.1 { Access::Add } else { Access::Delete }));
@@ -70,9 +79,8 @@ pub(super) fn find_conflict(
         step.writes().unique().for_each(|write| writers.entry(write).or_default().push(place));
     }
     for (place, step) in steps.iter().enumerate() {
-        let read = reads(state.model, step, &mut state.meter)?;
-        for (fact, access) in read.iter().map(|(fact, access)| (fact, *access)).chain(step.writes())
-        {
+        let all = accesses(state.model, step, &mut state.meter)?;
+        for (fact, access) in &all {
             for &rival in access.rivals() {
                 let mut others = writers.get(&(fact, rival)).into_iter().flatten();
                 let Some(&other) = others.find(|&&other| other != place) else { continue };
@@ -89,8 +97,9 @@ pub(super) fn find_conflict(
     Ok(None)
 }
 
-/// Every function, and every fact that can change, that the step mentions, if only through a rule.
-fn reads(model: &Model, step: &Footprint, meter: &mut Meter) -> Result<Vec<(Fact, Access)>, Stop> {
+/// Every function, and every fact that can change, that the step changes or mentions, if only
+/// through a rule.
+pub(super) fn accesses(model: &Model, step: &Footprint, meter: &mut Meter) -> Result<Vec<(Fact, Access)>, Stop> {
     let mut read =
         step.inputs.iter().map(|function| (function.clone(), Access::Read)).collect_vec();
     let mut seen = FxHashSet::default();
@@ -108,6 +117,7 @@ fn reads(model: &Model, step: &Footprint, meter: &mut Meter) -> Result<Vec<(Fact
             mention(model, &rule.body, scope, &mut |it| note(it, &mut read), meter)?;
         }
     }
+    read.extend(step.writes().map(|(fact, access)| (fact.clone(), access)));
     Ok(read)
 }
 

@@ -1,31 +1,37 @@
 //! Replays a plan on the problem as it was written. It shares no code with the grounder, so that it
 //! catches the grounder's faults.
 
+mod constraints;
+mod events;
 mod interference;
 mod numbers;
+mod spacing;
 mod state;
 mod steps;
 mod writing;
 
-use itertools::Itertools;
 use pegplan_base::limits::Budget;
-use pegplan_base::text::{counted, quoted};
+use pegplan_base::text::counted;
 use pegplan_base::{Error, Stop};
 use pegplan_planning::Number;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
+use self::constraints::Watches;
+use self::events::{Event, events, happenings};
 use self::interference::{Conflict, Footprint, find_conflict};
-use self::state::{Scope, State};
+pub(super) use self::spacing::Spacing;
+use self::state::{Fact, Scope, State};
 pub(super) use self::steps::{Step, read_steps};
-use super::model::{Effect, Formula, Model, Object, Schema};
-use super::spelling::unknown;
+use super::model::{Effect, Formula, FunctionRole, Model, Moment, TOTAL_TIME};
 
 /// Whether a plan is valid, from [`Problem::check`](super::Problem::check).
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Validation {
     valid: bool,
     pub(super) cost: Option<Number>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) makespan: Option<Number>,
     pub(super) length: usize,
     /// The one that cannot be taken, from 1.
     step: Option<usize>,
@@ -50,119 +56,183 @@ impl Validation {
 }
 
 pub(super) fn validate(model: &Model, steps: &[Step], budget: &Budget) -> Result<Validation, Stop> {
-    let length = steps.len();
-    let invalid = |step, message| Validation { valid: false, cost: None, length, step, message };
-    let mut replay = Replay {
-        model,
-        state: State::start(model, budget),
-        schemas: model.schemas.iter().map(|schema| (&*schema.name, schema)).collect(),
-        objects: model.objects.iter().map(String::as_str).zip(0..).collect(),
-    };
-    let mut done = 0;
-    for happening in steps.chunk_by(|one, next| one.time.is_some() && one.time == next.time) {
-        if let Some((place, why)) = replay.take_together(happening)? {
-            let (number, step) = (done + place + 1, &happening[place]);
-            let stop = if why.ends_with('?') { "" } else { "." };
-            return Ok(invalid(Some(number), format!("Step {number}, {step}, fails: {why}{stop}")));
+    let mut replay = Replay { model, steps, state: State::start(model, budget), running: Vec::new(), memos: FxHashMap::default() };
+    let (length, verdict) = (steps.len(), replay.run());
+    let (cost, makespan, step, message) = match verdict {
+        Ok((cost, makespan)) => {
+            let time = makespan.as_ref().map(|it| format!("makespan {}, ", it.to_decimal())).unwrap_or_default();
+            let message = format!("The plan is valid: {}, {time}cost {}.", counted(length as u64, "step"), cost.to_decimal());
+            (Some(cost), makespan, None, message)
         }
-        done += happening.len();
-    }
-    let steps = counted(length as u64, "step");
-    if let Some(unmet) = replay.unmet(&model.goal, &mut Scope::new(&model.goal_variables, &[]))? {
-        let message = format!("After {steps} the goal is not reached: it needs {unmet}.");
-        return Ok(invalid(None, message));
-    }
-    let cost = match &model.metric {
-        Some(metric) => {
-            replay.state.demand(&metric.expression, &Scope::new(&[], &[]), "the metric")
-        }
-        None => Ok(length.into()),
+        Err(Failure::Stopped(stop)) => return Err(stop),
+        Err(Failure::Invalid(step, message)) => (None, None, step.map(|place| place + 1), message),
     };
-    let cost = match cost {
-        Ok(cost) => cost,
-        Err(Error::Stopped(stop)) => return Err(stop),
-        Err(why) => return Ok(invalid(None, format!("After {steps} {why}."))),
-    };
-    let message = format!("The plan is valid: {steps}, cost {}.", cost.to_decimal());
-    Ok(Validation { valid: true, cost: Some(cost), length, step: None, message })
+    Ok(Validation { valid: cost.is_some(), cost, makespan, length, step, message })
 }
 
-struct Replay<'a> {
+enum Failure {
+    /// With the place of the step that is to blame, if one is.
+    Invalid(Option<usize>, String),
+    Stopped(Stop),
+}
+
+impl From<Stop> for Failure {
+    fn from(stop: Stop) -> Self {
+        Self::Stopped(stop)
+    }
+}
+
+struct Replay<'a, 'e> {
     model: &'a Model,
+    steps: &'e [Step],
     state: State<'a>,
-    schemas: FxHashMap<&'a str, &'a Schema>,
-    objects: FxHashMap<&'a str, Object>,
+    /// The durative steps that have started and not ended, each with its invariant.
+    running: Vec<(usize, &'a Formula, Scope<'a>)>,
+    /// The facts that the start of each has left for its end.
+    memos: FxHashMap<usize, Vec<Fact>>,
 }
 
-impl<'a> Replay<'a> {
-    /// Takes the steps of one time, all from the same state. If one fails, it gives its place
-    /// and the cause.
-    fn take_together(&mut self, steps: &[Step]) -> Result<Option<(usize, String)>, Stop> {
-        let mut footprints = Vec::new();
-        for (place, step) in steps.iter().enumerate() {
-            match self.prepare(step, steps.len() > 1) {
-                Ok(footprint) => footprints.push(footprint),
-                Err(Error::Stopped(stop)) => return Err(stop),
-                Err(why) => return Ok(Some((place, why.to_string()))),
+impl<'a> Replay<'a, '_> {
+    /// The cost of the plan, and its makespan if it is temporal.
+    fn run(&mut self) -> Result<(Number, Option<Number>), Failure> {
+        let (model, (events, fault)) = (self.model, events(self.model, self.steps));
+        let fault = fault.map(|(place, why)| self.failure(Some(place), "", why.into()));
+        // The steps before it may fail first. With time, they could do so for want of it.
+        let fault = match fault {
+            Some(fault) if model.is_temporal() => return Err(fault),
+            fault => fault,
+        };
+        let (mut watches, mut now) = (Watches::new(model, &mut self.state)?, Number::ZERO);
+        for happening in happenings(model, &events) {
+            self.watch(&mut watches, &now, Some(&happening[0].time))?;
+            now = happening[0].time.clone();
+            self.take_together(happening)?;
+            self.check_invariants(&now)?;
+        }
+        fault.map_or(Ok(()), Err)?;
+        let steps = counted(self.steps.len() as u64, "step");
+        if let Some(unmet) = self.unmet(&model.goal, &mut Scope::new(&model.goal_variables, &[]))? {
+            return Err(Failure::Invalid(None, format!("After {steps} the goal is not reached: it needs {unmet}.")));
+        }
+        self.watch(&mut watches, &now, None)?;
+        let last = events.iter().rfind(|event| event.step.is_some()).map(|event| event.time.clone());
+        let makespan = model.is_temporal().then(|| last.unwrap_or_default());
+        let clock = model.functions.iter().position(|it| it.name == TOTAL_TIME && it.role == FunctionRole::Counter);
+        self.state.values.extend(clock.map(|it| vec![it as u32]).zip(makespan.clone()));
+        let Some(metric) = &model.metric else { return Ok((self.steps.len().into(), makespan)) };
+        match self.state.demand(&metric.expression, &Scope::new(&[], &[]), "the metric") {
+            Ok(cost) => Ok((cost, makespan)),
+            Err(Error::Stopped(stop)) => Err(stop.into()),
+            Err(why) => Err(Failure::Invalid(None, format!("After {steps} {why}."))),
+        }
+    }
+
+    /// That the step at `place`, or else a timed fact, fails. `when` is empty, or begins with a space.
+    fn failure(&self, place: Option<usize>, when: &str, why: Error) -> Failure {
+        let (why, subject) = match (why, place) {
+            (Error::Stopped(stop), _) => return stop.into(),
+            (why, Some(place)) => (why.to_string(), format!("Step {}, {},", place + 1, self.steps[place])),
+            (why, None) => (why.to_string(), "A timed fact".into()),
+        };
+        let stop = if why.ends_with('?') { "" } else { "." };
+        Failure::Invalid(place, format!("{subject} fails{when}: {why}{stop}"))
+    }
+
+    fn failure_of(&self, event: &Event, why: Error) -> Failure {
+        let moment = match event.moment {
+            None => "",
+            Some(Moment::End) => "its end, ",
+            Some(_) => "its start, ",
+        };
+        let when = format!(" at {moment}time {}", event.time.to_decimal());
+        self.failure(event.step, if self.model.is_temporal() { &when } else { "" }, why)
+    }
+
+    fn watch(&mut self, watches: &mut Watches, from: &Number, until: Option<&Number>) -> Result<(), Failure> {
+        let Some(broken) = watches.observe(&mut self.state, from, until)? else { return Ok(()) };
+        let has_times = self.steps.first().is_some_and(|step| step.time.is_some());
+        let when = if has_times { format!("At time {}", from.to_decimal()) } else { format!("After {}", counted(from.saturating_u64(), "step")) };
+        Err(Failure::Invalid(None, format!("{when} the plan breaks the constraint {broken}.")))
+    }
+
+    fn check_invariants(&mut self, now: &Number) -> Result<(), Failure> {
+        for (place, invariant, mut scope) in self.running.clone() {
+            if let Some(unmet) = self.unmet(invariant, &mut scope)? {
+                let when = format!(" while it runs, at time {}", now.to_decimal());
+                return Err(self.failure(Some(place), &when, format!("it needs {unmet}").into()));
             }
         }
-        if steps.len() > 1
-            && let Some(Conflict { place, other, effect }) =
-                find_conflict(&footprints, &mut self.state)?
-        {
-            let why =
-                format!("it conflicts with {}, which {effect} at the same time", steps[other]);
-            return Ok(Some((place, why)));
-        }
-        let (changes, updates): (Vec<_>, Vec<_>) =
-            footprints.into_iter().map(|it| (it.changes, it.updates)).unzip();
-        self.state.change(changes.concat());
-        updates.into_iter().flatten().try_for_each(|update| self.state.update(update))?;
-        Ok(None)
+        Ok(())
     }
 
-    /// Checks a step and finds its effects, but leaves the state as it is.
-    fn prepare(&mut self, step: &Step, has_company: bool) -> Result<Footprint<'a>, Error> {
-        let (schema, arguments) = self.resolve(step)?;
-        let mut scope = Scope::new(&schema.variables, &arguments);
-        if let Some(unmet) = self.unmet(&schema.precondition, &mut scope)? {
+    /// Takes the events of one happening, all from the same state.
+    fn take_together(&mut self, events: &[Event<'a>]) -> Result<(), Failure> {
+        let mut footprints = Vec::new();
+        for event in events {
+            footprints.push(self.prepare(event, events.len() > 1).map_err(|why| self.failure_of(event, why))?);
+        }
+        if events.len() > 1
+            && let Some(Conflict { place, other, effect }) = find_conflict(&footprints, &mut self.state)?
+        {
+            let why = format!("it conflicts with {}, which {effect} at the same time", events[other].name(self.steps));
+            return Err(self.failure_of(&events[place], why.into()));
+        }
+        let (changes, updates): (Vec<_>, Vec<_>) = footprints.into_iter().map(|it| (it.changes, it.updates)).unzip();
+        self.state.change(changes.concat());
+        updates.into_iter().flatten().try_for_each(|update| self.state.update(update))?;
+        for Event { step, moment, schema, scope, .. } in events {
+            match (step.zip(schema.durative.as_ref()), moment) {
+                (Some((step, _)), Some(Moment::End)) => self.running.retain(|it| it.0 != step),
+                (Some((step, durative)), _) => self.running.push((step, &durative.invariant, scope.clone())),
+                (None, _) => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks an event and finds its effects, but leaves the state as it is.
+    fn prepare(&mut self, event: &Event<'a>, has_company: bool) -> Result<Footprint<'a>, Error> {
+        let ((condition, effects), mut scope) = (event.parts(), event.scope.clone());
+        if let Some(unmet) = self.unmet(condition, &mut scope)? {
             let when = if has_company { " before any step of the same time" } else { "" };
             return Err(format!("it needs {unmet}{when}").into());
         }
-        let (mut conditions, mut changes, mut pending) = (Vec::new(), Vec::new(), Vec::new());
-        conditions.extend(has_company.then(|| (&schema.precondition, scope.clone())));
-        for Effect { variables, condition, changes: own, updates } in &schema.effects {
+        self.check_duration(event)?;
+        let memos = event.step.and_then(|step| self.memos.remove(&step)).unwrap_or_default();
+        let recall = |state: &mut State, value| (!memos.is_empty()).then(|| state.change(memos.iter().map(|it| (it.clone(), value)).collect()));
+        let (mut all, mut pending) = (Footprint::of_condition(event), Vec::new());
+        recall(&mut self.state, true);
+        for Effect { variables, condition, changes, updates } in effects {
             self.state.find(variables, condition, true, &mut scope, &mut |scope| {
-                conditions.extend(has_company.then(|| (condition, scope.clone())));
-                changes.extend(own.iter().map(|(atom, value)| (scope.fact(atom), *value)));
+                all.conditions.extend(has_company.then(|| (condition, scope.clone())));
+                all.changes.extend(changes.iter().map(|(atom, value)| (scope.fact(atom), *value)));
                 pending.extend(updates.iter().map(|update| (update, scope.clone())));
                 false
             })?;
         }
-        let (mut updates, mut inputs) = (Vec::new(), Vec::new());
+        recall(&mut self.state, false);
+        let left = all.changes.extract_if(.., |it| self.model.predicates[it.0[0] as usize].is_memo);
+        let left: Vec<_> = left.filter(|change| change.1).map(|change| change.0).collect();
+        self.memos.extend(event.step.filter(|_| !left.is_empty()).map(|step| (step, left)));
         for (update, scope) in pending {
-            updates.push(self.state.new_value(update, &scope)?);
-            update.amount.visit(&mut |atom| inputs.extend(has_company.then(|| scope.fact(atom))));
+            all.updates.push(self.state.new_value(update, &scope)?);
+            update.amount.visit(&mut |atom| all.inputs.push(scope.fact(atom)));
         }
-        self.state.check_agreement(&mut updates)?;
-        Ok(Footprint { conditions, inputs, changes, updates })
+        self.state.check_agreement(&mut all.updates)?;
+        Ok(all)
     }
 
-    fn resolve(&self, step: &Step) -> Result<(&'a Schema, Vec<Object>), String> {
-        let missing = || unknown("action", &step.name, self.schemas.keys().copied());
-        let schema = *self.schemas.get(&*step.name).ok_or_else(missing)?;
-        if step.arguments.len() != schema.arity {
-            let wanted = counted(schema.arity as u64, "argument");
-            return Err(format!("the action takes {wanted}, not {}", step.arguments.len()));
+    /// A duration is printed with few digits, so it may miss its bounds by epsilon.
+    fn check_duration(&mut self, Event { schema, scope, moment, .. }: &Event) -> Result<(), Error> {
+        let durative = schema.durative.iter().filter(|_| *moment == Some(Moment::Start));
+        for (relation, bound) in durative.flat_map(|it| &it.bounds) {
+            let (value, duration) = (self.state.demand(bound, scope, "its duration")?, scope.duration.clone().unwrap_or_default());
+            let miss = (&duration - &value).max(&value - &duration);
+            if !relation.admits(duration.cmp(&value)) && miss > self.model.epsilon {
+                return Err(format!("it lasts {duration}, but needs {}", relation.written("?duration", &value.to_decimal())).into());
+            }
         }
-        let objects = step.arguments.iter().zip(&schema.variables).map(|(name, parameter)| {
-            let missing = || unknown("object", name, self.objects.keys().copied());
-            let object = *self.objects.get(&**name).ok_or_else(missing)?;
-            let wanted = &self.model.types[parameter.of_type];
-            let misfit = || format!("{} is not of the type {}", quoted(name), quoted(&wanted.name));
-            wanted.has(object).then_some(object).ok_or_else(misfit)
-        });
-        Ok((schema, objects.try_collect()?))
+        Ok(())
     }
 
     /// The smallest part of `formula` that is to blame, if it is false.
@@ -178,7 +248,7 @@ impl<'a> Replay<'a> {
                     true
                 })?;
                 let Some(values) = counterexample else { return Ok(None) };
-                self.unmet(body, &mut Scope { variables: scope.variables, values })
+                self.unmet(body, &mut Scope { values, ..scope.clone() })
             }
             _ if self.state.holds(formula, scope)? => Ok(None),
             _ => Ok(Some(self.state.explained(formula, scope))),

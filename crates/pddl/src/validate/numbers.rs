@@ -34,6 +34,7 @@ impl State<'_> {
         self.meter.spend(1)?;
         let (operation, operands) = match sum {
             Expression::Number(number) => return Ok(Some(number.clone())),
+            Expression::Duration => return Ok(scope.duration.clone()),
             Expression::Function(atom) => return Ok(self.value_of(&scope.fact(atom))),
             Expression::Operation(operation, operands) => (*operation, operands),
         };
@@ -49,6 +50,7 @@ impl State<'_> {
                 (Some(left), Operation::Divide) => left.checked_div(&operand),
             };
             let Some(next) = next else { return Ok(None) };
+            self.meter.add(next.effort() / 100);
             result = Some(next.within_limit()?);
         }
         Ok(result)

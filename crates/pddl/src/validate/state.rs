@@ -28,13 +28,14 @@ pub(super) type Fact = Vec<u32>;
 pub(super) struct Scope<'a> {
     pub(super) variables: &'a [Variable],
     pub(super) values: Vec<Object>,
+    pub(super) duration: Option<Number>,
 }
 
 impl<'a> Scope<'a> {
     pub(super) fn new(variables: &'a [Variable], first: &[Object]) -> Self {
         let mut values = first.to_vec();
         values.resize(variables.len(), UNBOUND);
-        Self { variables, values }
+        Self { variables, values, duration: None }
     }
 
     pub(super) fn fact(&self, atom: &Atom) -> Fact {

@@ -7,11 +7,11 @@
 use std::fmt;
 use std::ops::Range;
 
-use itertools::Itertools;
 use pegplan_base::Error;
 use pegplan_base::limits::Budget;
 use pegplan_base::meter::Meter;
 use pegplan_base::text::{nth, printable};
+use pegplan_planning::Number;
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
@@ -27,9 +27,10 @@ const EXPECTED_STEP: &str = "expected a step, such as (move a b)";
 /// An action with its arguments, by name.
 #[derive(Clone)]
 pub(crate) struct Step {
-    pub(super) name: String,
-    pub(super) arguments: Vec<String>,
-    pub(super) time: Option<f64>,
+    pub(crate) name: String,
+    pub(crate) arguments: Vec<String>,
+    pub(crate) time: Option<Number>,
+    pub(crate) duration: Option<Number>,
 }
 
 impl Step {
@@ -40,15 +41,19 @@ impl Step {
     }
 
     /// From an answer's `plan`, in the order of the list.
-    pub(crate) fn list(items: &[String]) -> Result<Vec<Self>, String> {
+    pub(crate) fn list(items: &[String], [times, durations]: [&Option<Vec<f64>>; 2]) -> Result<Vec<Self>, String> {
+        if times.iter().chain(durations).any(|list| list.len() != items.len()) {
+            return Err("times and durations need a number for each item of plan".into());
+        }
+        let number = |list: &Option<Vec<f64>>, at: usize| number(&list.as_ref()?[at].to_string());
         let fault =
             |at| format!("the {} item of plan is not one step, such as (move a b)", nth(at));
-        items.iter().enumerate().map(|(at, it)| Self::listed(it).ok_or_else(|| fault(at))).collect()
+        items.iter().enumerate().map(|(at, it)| Ok(Self { time: number(times, at), duration: number(durations, at), ..Self::listed(it).ok_or_else(|| fault(at))? })).collect()
     }
 
     fn of_words<'a>(words: impl IntoIterator<Item = &'a str>) -> Option<Self> {
         let mut words = words.into_iter().map(str::to_owned);
-        Some(Self { name: words.next()?, arguments: words.collect(), time: None })
+        Some(Self { name: words.next()?, arguments: words.collect(), time: None, duration: None })
     }
 }
 
@@ -79,7 +84,7 @@ pub(crate) fn read_steps(
         // Its first step will fail and be named, and the file may be anything in brackets.
         steps.iter_mut().for_each(|step| (step.name, step.arguments) = ("...".into(), Vec::new()));
     }
-    steps.sort_by(|one, other| one.time.unwrap_or(0.0).total_cmp(&other.time.unwrap_or(0.0)));
+    steps.sort_by(|one, other| one.time.cmp(&other.time));
     Ok(steps)
 }
 
@@ -87,13 +92,15 @@ fn steps_of_answer(json: &str) -> Result<Vec<Step>, String> {
     #[derive(Deserialize)]
     struct Answer {
         plan: Vec<String>,
+        times: Option<Vec<f64>>,
+        durations: Option<Vec<f64>>,
     }
     // The parser's own message would repeat text from a file that may be anything.
     let answer: Answer = serde_json::from_str(json).map_err(|error| {
         let (line, column) = (error.line(), error.column());
         format!("line {line}, column {column}: expected one JSON answer that has a plan")
     })?;
-    Step::list(&answer.plan)
+    Step::list(&answer.plan, [&answer.times, &answer.durations])
 }
 
 /// The bytes that hold the steps, which are all unless a planner has printed more around them.
@@ -153,8 +160,7 @@ impl<'a> Reader<'a> {
                 if steps.last().is_some_and(|last| last.time.is_some() != time.is_some()) {
                     return Err(self.fault(start, "give every step a time, or none"));
                 }
-                steps.push(Step { time, ..step });
-                self.duration()?;
+                steps.push(Step { time: time.clone(), duration: self.duration()?, ..step });
                 if self.has_time() {
                     break;
                 }
@@ -210,7 +216,7 @@ impl<'a> Reader<'a> {
     }
 
     /// `3:`, `step 3:`, or a bare number before a step in brackets.
-    fn time(&mut self) -> Option<f64> {
+    fn time(&mut self) -> Option<Number> {
         let start = self.at;
         let time =
             self.word().and_then(|word| if word == "step" { self.word() } else { Some(word) });
@@ -274,22 +280,21 @@ impl<'a> Reader<'a> {
         Ok(Step::of_words(words).filter(|it| !is_remark || self.actions.contains(&*it.name)))
     }
 
-    /// `[1]`, or LPG's `[D:1; C:1]`. Actions here take no time, so its value does not matter.
-    fn duration(&mut self) -> Result<(), Error> {
-        if self.eat('[') {
-            let start = self.at - 1;
-            let inside = self.take_while(|it| it != ']' && it != '\n');
-            let mut values = inside
-                .split(';')
-                .map(|part| part.rsplit(':').next().and_then(|it| number(it.trim())));
-            if values.contains(&None) || !self.eat(']') {
-                return Err(self.fault(start, "expected a duration, such as [1]"));
-            }
+    /// `[1]`, or LPG's `[D:1; C:1]`.
+    fn duration(&mut self) -> Result<Option<Number>, Error> {
+        if !self.eat('[') {
+            return Ok(None);
         }
-        Ok(())
+        let (start, inside) = (self.at - 1, self.take_while(|it| it != ']' && it != '\n'));
+        let values = inside.split(';').map(|part| number(part.rsplit(':').next()?.trim()));
+        match values.collect::<Option<Vec<_>>>().filter(|_| self.eat(']')) {
+            // LPG closes a bracket that it has not opened.
+            Some(values) => Ok((values.into_iter().next(), self.eat(')')).0),
+            None => Err(self.fault(start, "expected a duration, such as [1]")),
+        }
     }
 }
 
-fn number(word: &str) -> Option<f64> {
-    word.parse().ok().filter(|number: &f64| number.is_finite())
+fn number(word: &str) -> Option<Number> {
+    word.parse().ok().filter(|_| !word.contains('/'))
 }

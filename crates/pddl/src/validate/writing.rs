@@ -53,6 +53,7 @@ impl State<'_> {
     fn written_sum(&self, sum: &Expression, scope: &Scope) -> String {
         match sum {
             Expression::Number(number) => number.to_string(),
+            Expression::Duration => "?duration".into(),
             Expression::Function(atom) => {
                 list(&self.model.functions[atom.symbol].name, self.terms(atom, scope))
             }
@@ -62,7 +63,7 @@ impl State<'_> {
         }
     }
 
-    fn written(&self, formula: &Formula, scope: &Scope) -> String {
+    pub(super) fn written(&self, formula: &Formula, scope: &Scope) -> String {
         let all = |parts: &[Formula]| parts.iter().map(|it| self.written(it, scope)).collect_vec();
         match formula {
             Formula::Atom(atom) => {

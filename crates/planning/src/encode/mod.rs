@@ -59,7 +59,7 @@ pub struct Encoder<'a> {
 
 impl<'a> Encoder<'a> {
     /// The formula of horizon 0, written into an empty `formula` that may keep notes. A `foreign`
-    /// step takes the place of the recipe's. Recursive rules and fluents are [`Stop::Incomplete`].
+    /// step takes the place of the recipe's. Recursive rules, fluents and times are [`Stop::Incomplete`].
     pub(super) fn new(
         formula: Formula,
         task: &'a Task,
@@ -67,7 +67,7 @@ impl<'a> Encoder<'a> {
         foreign: Option<Arc<dyn StepEncoding>>,
         budget: &'a Budget,
     ) -> Result<Self, Stop> {
-        if task.rules.is_recursive() || !task.numbers.is_empty() {
+        if task.rules.is_recursive() || !task.numbers.is_empty() || task.timing.is_some() {
             return Err(Stop::Incomplete);
         }
         let mut order = action_order(task, recipe.order);

@@ -30,6 +30,7 @@ pub(crate) enum Factor {
     Fluent(FluentId),
     Product(Arc<[Expression; 2]>),
     Quotient(Arc<[Expression; 2]>),
+    Floor(Arc<Expression>),
 }
 
 /// How one number is to compare with another.
@@ -156,6 +157,12 @@ impl Expression {
         Self::from(1) / 0
     }
 
+    /// It, rounded down to a whole number.
+    #[doc(hidden)]
+    pub fn floor(self) -> Self {
+        self.as_constant().map(|it| it.floor().into()).unwrap_or_else(|| Self::of(Factor::Floor(self.into())))
+    }
+
     fn of(factor: Factor) -> Self {
         Self { terms: vec![(factor, Number::ONE)], constant: Number::ZERO }
     }
@@ -191,6 +198,7 @@ impl Expression {
     pub fn fluents(&self) -> Vec<FluentId> {
         let each = self.terms.iter().flat_map(|(factor, _)| match factor {
             Factor::Fluent(fluent) => vec![*fluent],
+            Factor::Floor(sum) => sum.fluents(),
             Factor::Product(pair) | Factor::Quotient(pair) => {
                 pair.iter().flat_map(Self::fluents).collect()
             }
@@ -203,6 +211,7 @@ impl Expression {
         self.terms.iter().any(|(factor, _)| match factor {
             Factor::Fluent(_) => false,
             Factor::Product(pair) => pair.iter().any(Self::has_quotient),
+            Factor::Floor(sum) => sum.has_quotient(),
             Factor::Quotient(_) => true,
         })
     }
@@ -218,6 +227,7 @@ impl Expression {
             let both = |pair: &[Self; 2]| Ok(pair[0].value(values)?.zip(pair[1].value(values)?));
             let factor = match factor {
                 Factor::Fluent(fluent) => values(*fluent),
+                Factor::Floor(sum) => sum.value(values)?.map(|it| it.floor()),
                 Factor::Product(pair) => both(pair)?.map(|(a, b)| &a * &b),
                 Factor::Quotient(pair) => both(pair)?.and_then(|(a, b)| a.checked_div(&b)),
             };
@@ -233,6 +243,7 @@ impl Expression {
             times.to_f64()
                 * match factor {
                     Factor::Fluent(fluent) => values[fluent.index()],
+                    Factor::Floor(sum) => sum.estimate(values).floor(),
                     Factor::Product(pair) => pair[0].estimate(values) * pair[1].estimate(values),
                     Factor::Quotient(pair) => pair[0].estimate(values) / pair[1].estimate(values),
                 }
@@ -250,6 +261,7 @@ impl Expression {
             let both = |pair: &[Self; 2]| pair.iter().map(|it| it.written(name)).join(" ");
             let factor = match factor {
                 Factor::Fluent(fluent) => name(*fluent),
+                Factor::Floor(sum) => format!("(floor {})", sum.written(name)),
                 Factor::Product(pair) => format!("(* {})", both(pair)),
                 Factor::Quotient(pair) => format!("(/ {})", both(pair)),
             };

@@ -61,7 +61,7 @@ impl Task {
     /// it was, and [`Self::obstacle_to_sat`] names that fluent.
     #[doc(hidden)]
     pub fn into_finite(mut self, budget: &Budget) -> Result<Self, Stop> {
-        if self.numbers.is_empty() {
+        if self.numbers.is_empty() || self.timing.is_some() {
             return Ok(self);
         }
         match Compiler::new(&self, budget).and_then(Compiler::compile) {
@@ -79,9 +79,12 @@ impl Task {
         self.obstacle_to_facts().or_else(|| self.rules.is_recursive().then(|| recursion.into()))
     }
 
-    /// Why [`Self::into_finite`] has left it its fluents.
+    /// Why [`Self::into_finite`] has not made it a classical task.
     #[doc(hidden)]
     pub fn obstacle_to_facts(&self) -> Option<String> {
+        if self.timing.is_some() {
+            return Some("no formula or task file has the times of durative actions and timed facts".into());
+        }
         self.numbers.too_wide.map(|fluent| {
             format!(
                 "{} may take too many values to be stated as facts: the most are {MOST_VALUES}, and \
@@ -180,7 +183,7 @@ impl<'a> Compiler<'a> {
                     known.filter(|it| it.sum.fluents().iter().all(|it| inputs.contains(it)));
                 known.is_some_and(|comparison| comparison.holds(&value) == Ok(!is.value()))
             };
-            self.meter.spend(work::finite_case(choices))?;
+            self.meter.spend(work::finite_case(choices) + choices * effort(&values))?;
             if action.preconditions().iter().any(fails) {
                 continue;
             }
@@ -233,7 +236,7 @@ impl<'a> Compiler<'a> {
         let mut size = 0;
         for (is, comparison) in task.comparisons_read().unique_by(|it| it.0.fact()) {
             for values in self.assignments(&comparison.sum.fluents(), 1)? {
-                self.meter.spend(work::finite_case(1))?;
+                self.meter.spend(work::finite_case(1) + effort(&values))?;
                 let value = |it| values.iter().find(|own| own.0 == it).and_then(|it| it.1.clone());
                 if comparison.holds(&value)? {
                     new.rule(is.fact(), values.iter().map(fact_of));
@@ -283,6 +286,10 @@ impl<'a> Compiler<'a> {
         new.groups = task.groups.iter().cloned().chain(values).collect();
         Ok(new)
     }
+}
+
+fn effort(values: &[(FluentId, Value)]) -> usize {
+    values.iter().filter_map(|it| it.1.as_ref()).map(Number::effort).sum()
 }
 
 /// One condition that holds just where all of `when` do, if there are any.

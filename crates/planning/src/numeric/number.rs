@@ -126,6 +126,12 @@ impl Number {
         }
     }
 
+    /// About the nanoseconds that an operation on it takes beyond one on a small number.
+    #[doc(hidden)]
+    pub fn effort(&self) -> usize {
+        self.heap_bytes().pow(2) / 4
+    }
+
     /// What it holds beside itself.
     pub(crate) fn heap_bytes(&self) -> usize {
         let Form::Large(ratio) = &self.0 else { return 0 };

@@ -14,7 +14,7 @@ use pegplan_base::meter::Meter;
 
 use super::expression::{Comparison, Expression, Factor, FluentId, Relation};
 use super::number::Number;
-use crate::task::{Action, Condition, Goal, Target, Task, Update};
+use crate::task::{Action, Condition, Target, Task, Update};
 use crate::{LARGEST_COST, Reason, work};
 
 /// A bound that has grown so often leaps to one that a condition sets, and so often to infinity.
@@ -107,6 +107,10 @@ impl<'a> Ranges<'a> {
             let factor = match factor {
                 Factor::Fluent(fluent) => self.ranges[fluent.index()].clone()?,
                 Factor::Product(pair) => product(self.range(&pair[0])?, self.range(&pair[1])?),
+                Factor::Floor(sum) => {
+                    let [high, low] = self.range(sum)?;
+                    [high, low.map(|it| &it + &Number::ONE)]
+                }
                 Factor::Quotient(it) => product(self.range(&it[0])?, inverse(self.range(&it[1])?)),
             };
             let is_negative = times.sign().is_lt();
@@ -196,9 +200,8 @@ impl<'a> Ranges<'a> {
     /// Why there is no plan, if the goal cannot hold within the intervals.
     pub(crate) fn refutation(&self) -> Option<Reason> {
         let task = self.task;
-        let Goal::All(goal) = &task.goal else { return None };
         let lacking = |needs: &[Condition]| needs.iter().copied().find(|&it| !self.may_hold(&[it]));
-        let goal = lacking(goal)?;
+        let goal = lacking(task.goal_conditions())?;
         // It goes back, breadth first, to a comparison that is in the way.
         let (mut wanted, mut seen) = (vec![goal], vec![false; self.is_possible.len()]);
         for place in 0.. {

@@ -6,11 +6,12 @@ use super::heuristics::goal_costs::GoalCosts;
 use super::heuristics::goal_gaps::GoalGaps;
 use super::heuristics::lm_cut::LmCut;
 use super::heuristics::numeric_ff::NumericFf;
-use super::heuristics::{Admissible, OnAtoms, RelaxedPlanning};
+use super::heuristics::{Admissible, OnPart, RelaxedPlanning};
 use super::portfolio::{self, Method};
 use super::space::SearchSpace;
-use super::space::classical::ClassicalSpace;
-use super::space::numeric::NumericSpace;
+use super::space::classical::{AtomSet, ClassicalSpace};
+use super::space::numeric::{NumericSpace, NumericState};
+use super::space::temporal::TemporalSpace;
 
 /// A space whose states have the atoms of an [`Analysis`], and so its relaxation and landmarks.
 pub(crate) trait Guided<'a>: SearchSpace + Sized + 'a {
@@ -25,7 +26,12 @@ pub(crate) trait Guided<'a>: SearchSpace + Sized + 'a {
     fn lm_cut(analysis: &'a Analysis<'a>) -> impl Admissible<Self::State> + 'a;
 
     /// The methods that find any plan, or that there is none.
-    fn satisficing() -> Vec<Method<'a, Self>>;
+    fn satisficing(&self) -> Vec<Method<'a, Self>>;
+
+    /// The space in which those search.
+    fn for_first_plan(&self) -> &Self {
+        self
+    }
 
     /// The methods that prove a lower bound on the cost, and that find the cheapest plan in the
     /// end, with so many hundredths of their usual shares.
@@ -49,7 +55,7 @@ impl<'a> Guided<'a> for ClassicalSpace<'a> {
         LmCut::new(&analysis.space, &analysis.relaxation)
     }
 
-    fn satisficing() -> Vec<Method<'a, Self>> {
+    fn satisficing(&self) -> Vec<Method<'a, Self>> {
         portfolio::classical()
     }
 }
@@ -66,10 +72,34 @@ impl<'a> Guided<'a> for NumericSpace<'a> {
     }
 
     fn lm_cut(analysis: &'a Analysis<'a>) -> impl Admissible<Self::State> + 'a {
-        OnAtoms(ClassicalSpace::lm_cut(analysis))
+        OnPart::<_, AtomSet>::new(ClassicalSpace::lm_cut(analysis))
     }
 
-    fn satisficing() -> Vec<Method<'a, Self>> {
+    fn satisficing(&self) -> Vec<Method<'a, Self>> {
         portfolio::numeric()
+    }
+}
+
+impl<'a> Guided<'a> for TemporalSpace<'a> {
+    type Ff = OnPart<NumericFf<'a>, NumericState>;
+
+    fn ff(&'a self, ff: FfHeuristic<'a>) -> Self::Ff {
+        OnPart::new(self.numeric.ff(ff))
+    }
+
+    fn quick_bound(&'a self, analysis: &'a Analysis<'a>) -> impl Admissible<Self::State> + 'a {
+        OnPart::<_, NumericState>::new(self.numeric.quick_bound(analysis))
+    }
+
+    fn lm_cut(analysis: &'a Analysis<'a>) -> impl Admissible<Self::State> + 'a {
+        OnPart::<_, NumericState>::new(NumericSpace::lm_cut(analysis))
+    }
+
+    fn satisficing(&self) -> Vec<Method<'a, Self>> {
+        if self.numeric.classical.task.numbers.is_empty() { portfolio::classical() } else { portfolio::numeric() }
+    }
+
+    fn for_first_plan(&self) -> &Self {
+        self.merged.as_deref().unwrap_or(self)
     }
 }

@@ -19,6 +19,7 @@ use super::portfolio::{self, Method};
 use super::shared::{Shared, locked};
 use super::space::graph::StateGraph;
 use super::space::numeric::NumericSpace;
+use super::space::temporal::TemporalSpace;
 use super::turns::{Finder, Finding, Member, Resumable, Turns};
 use crate::work::{self, MILLISECOND, Work};
 use crate::{ActionId, Answer, Engine, Plan, Quality, Reason, Task};
@@ -73,12 +74,13 @@ pub(crate) fn solve(
             return Ok(Answer { lower_bound: aim.wants_cheaper().then_some(0), ..stop.into() });
         }
     };
-    if task.numbers.is_empty() {
+    if task.numbers.is_empty() && task.timing.is_none() {
         return solve_in(&analysis, &analysis.space, aim, others);
     }
-    match NumericSpace::new(&analysis.space, analysis.shared.reservation()) {
-        Ok(space) => solve_in(&analysis, &space, aim, others),
-        Err(stop) => Ok(stop.into()),
+    match (NumericSpace::new(&analysis.space, analysis.shared.reservation()), &task.timing) {
+        (Ok(space), None) => solve_in(&analysis, &space, aim, others),
+        (Ok(space), Some(timing)) => solve_in(&analysis, &TemporalSpace::new(&space, timing), aim, others),
+        (Err(stop), _) => Ok(stop.into()),
     }
 }
 
@@ -214,7 +216,8 @@ impl<'a, S: Guided<'a>> Stages<'a, S> {
 
     /// Finds a plan, or gives the reason why there is none.
     fn find_good_plan<'o: 'a>(&mut self, others: Vec<Member<'o>>) -> Result<Option<Reason>, Halt> {
-        let mut members = self.members(S::satisficing());
+        let (methods, space) = (self.space.satisficing().into_iter(), self.space.for_first_plan());
+        let mut members: Vec<_> = methods.map(|it| it.member(self.analysis, space)).collect();
         if self.aim.quality.max_cost.is_some() {
             members.extend(self.members(portfolio::within_a_cost()));
         }

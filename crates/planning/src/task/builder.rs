@@ -53,6 +53,7 @@ impl TaskBuilder {
             groups: Vec::new(),
             constraints: Lists::default(),
             knowledge: Knowledge::default(),
+            timing: None,
             index: OnceLock::new(),
             variables: OnceLock::new(),
         };
@@ -67,6 +68,23 @@ impl TaskBuilder {
             groups: Lists::default(),
             first_fault: None,
         }
+    }
+
+    /// One that has the fluents, the facts and the rules of `task`, under the same numbers.
+    pub(crate) fn with_facts_of(task: &Task) -> Self {
+        let mut new = Self::new(task.name.clone());
+        for fluent in task.fluents() {
+            new.fluent_from(task.fluent_name(fluent), task.start.value(fluent).cloned());
+        }
+        for fact in task.facts() {
+            match task.numbers.comparison(fact) {
+                Some(comparison) => new.comparison(comparison.clone()),
+                None if task.is_derived(fact) => new.derived_fact(task.fact_name(fact)),
+                None => new.fact(task.fact_name(fact), task.start.holds(fact)),
+            };
+        }
+        task.rules().for_each(|(head, body)| new.rule(head, body.iter().copied()));
+        new
     }
 
     /// Makes a fact that actions can change, with its value at the start.

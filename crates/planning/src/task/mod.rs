@@ -28,6 +28,8 @@ pub use state::State;
 pub use trusted::{Knowledge, Landmark, Trusted};
 use variables::Variables;
 
+use crate::temporal::Timing;
+
 /// A problem for the planner: true-or-false facts, numeric fluents, actions that change them, a start and a goal.
 ///
 /// It is made by a [`TaskBuilder`], which checks it and puts its actions in a normal form: no
@@ -56,6 +58,8 @@ pub struct Task {
     /// makes such a fact false, so a state that obeys them vouches for all those before it.
     pub(crate) constraints: Lists<FactId>,
     pub(crate) knowledge: Knowledge,
+    /// It is there if the task was made from a temporal one.
+    pub(crate) timing: Option<Timing>,
     index: OnceLock<Index>,
     variables: OnceLock<Variables>,
 }
@@ -188,9 +192,13 @@ impl Task {
 
     /// All that its actions, its rules and a plain goal ask for.
     pub(crate) fn conditions_read(&self) -> impl Iterator<Item = Condition> {
-        let goal = if let Goal::All(goal) = &self.goal { &goal[..] } else { &[] };
         let bodies = self.rules().flat_map(|(_, body)| body);
-        self.actions().flat_map(Action::reads).chain(bodies.chain(goal).copied())
+        self.actions().flat_map(Action::reads).chain(bodies.chain(self.goal_conditions()).copied())
+    }
+
+    /// The conditions of a plain goal.
+    pub(crate) fn goal_conditions(&self) -> &[Condition] {
+        if let Goal::All(goal) = &self.goal { goal } else { &[] }
     }
 
     /// The preconditions of all actions, and the conditions of their effects.

@@ -13,13 +13,13 @@ pub(super) mod numeric_ff;
 pub(super) mod relaxation;
 mod repeats;
 
+use std::marker::PhantomData;
+
 use pegplan_base::limits::Stop;
 use pegplan_base::meter::Meter;
 use relaxation::{Operator, Relaxation};
 
 use super::space::atoms::Atom;
-use super::space::classical::AtomSet;
-use super::space::numeric::NumericState;
 use crate::task::ActionId;
 
 /// The cost of what cannot be reached. As an estimate, it is a proof that a state is a dead end.
@@ -86,29 +86,58 @@ impl<State> Heuristic<State> for Blind {
 
 impl<State> Admissible<State> for Blind {}
 
-/// A heuristic of the relaxed task, for states that have values too. It takes one use of an action
-/// to be enough for any comparison, and so stays admissible.
-pub(crate) struct OnAtoms<H>(pub(crate) H);
+/// A heuristic for states of the type `Part`, in a space whose states have one of those and more.
+/// It knows less, so one that is admissible stays so.
+pub(crate) struct OnPart<H, Part>(H, PhantomData<fn(&Part)>);
 
-impl<H: Heuristic<AtomSet>> Heuristic<NumericState> for OnAtoms<H> {
-    fn evaluate(
-        &mut self,
-        state: &NumericState,
-        enough: u64,
-        meter: &mut Meter,
-    ) -> Result<u64, Stop> {
-        self.0.evaluate(&state.atoms, enough, meter)
+impl<H, Part> OnPart<H, Part> {
+    pub(crate) fn new(heuristic: H) -> Self {
+        Self(heuristic, PhantomData)
+    }
+}
+
+impl<State: AsRef<Part>, Part, H: Heuristic<Part>> Heuristic<State> for OnPart<H, Part> {
+    const READS_DERIVED_ATOMS: bool = H::READS_DERIVED_ATOMS;
+
+    fn evaluate(&mut self, state: &State, enough: u64, meter: &mut Meter) -> Result<u64, Stop> {
+        self.0.evaluate(state.as_ref(), enough, meter)
     }
 
     fn evaluate_successor(
         &mut self,
-        state: &NumericState,
+        state: &State,
         action: ActionId,
         enough: u64,
         meter: &mut Meter,
     ) -> Result<u64, Stop> {
-        self.0.evaluate_successor(&state.atoms, action, enough, meter)
+        self.0.evaluate_successor(state.as_ref(), action, enough, meter)
+    }
+
+    fn is_preferred(&self, state: &State, action: ActionId) -> bool {
+        self.0.is_preferred(state.as_ref(), action)
     }
 }
 
-impl<H: Admissible<AtomSet>> Admissible<NumericState> for OnAtoms<H> {}
+impl<State: AsRef<Part>, Part, H: Admissible<Part>> Admissible<State> for OnPart<H, Part> {}
+
+impl<State: AsRef<Part>, Part, H: RelaxedPlanning<Part>> RelaxedPlanning<State> for OnPart<H, Part> {
+    fn relaxation(&self) -> &Relaxation {
+        self.0.relaxation()
+    }
+
+    fn relaxed_plan(&self, plan: &mut Vec<(Operator, Atom)>) {
+        self.0.relaxed_plan(plan);
+    }
+
+    fn actions(&self) -> &[ActionId] {
+        self.0.actions()
+    }
+
+    fn uses(&self, action: ActionId) -> u64 {
+        self.0.uses(action)
+    }
+
+    fn subgoals(&self) -> &[Atom] {
+        self.0.subgoals()
+    }
+}

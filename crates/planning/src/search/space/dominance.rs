@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::SearchState;
 use super::values::faithful_float;
 use crate::search::bits;
-use crate::task::{Goal, Task};
+use crate::task::Task;
 use crate::{Relation, work};
 
 /// A state is compared with at most so many, which are the latest that nothing has beaten.
@@ -28,10 +28,12 @@ pub(crate) struct Dominance {
 impl Dominance {
     /// `None` if every fluent must be the same. `basic` has the atoms that are not derived.
     pub(crate) fn new(task: &Task, basic: &[u64], most_bytes: usize) -> Option<Self> {
-        let Goal::All(goal) = &task.goal else { return None };
+        if task.fluents().len() == 0 {
+            return None;
+        }
         // Whether less of each fluent can do harm, and whether more can.
         let mut harms: Vec<_> = task.start.values.iter().map(|it| [it.is_none(); 2]).collect();
-        let needed = task.actions().flat_map(|action| action.preconditions()).chain(goal);
+        let needed = task.actions().flat_map(|action| action.preconditions()).chain(task.goal_conditions());
         let of_effects = task.actions().flat_map(|it| it.reads().skip(it.preconditions().len()));
         let either_way = of_effects.chain(task.rules().flat_map(|rule| rule.1).copied());
         for is in needed.copied().chain(either_way.flat_map(|is| [is, !is])) {

@@ -11,6 +11,7 @@ pub(super) mod moves;
 pub(super) mod numeric;
 mod packing;
 pub(super) mod registry;
+pub(super) mod temporal;
 pub(super) mod values;
 
 use atoms::Atom;
@@ -109,4 +110,12 @@ pub(crate) trait SearchSpace: Sync {
 
     /// Fills `state` but for what is derived.
     fn unpack(&self, packed: &[u64], state: &mut Self::State, meter: &mut Meter);
+
+    /// Whether a state has a part that is not packed, and that depends on the path to it.
+    fn has_history(&self) -> bool {
+        false
+    }
+
+    /// Fills in that part of `state`, to which `path` leads from `from`.
+    fn recall(&self, _from: &Self::State, _path: &[ActionId], _state: &mut Self::State, _meter: &mut Meter) {}
 }

@@ -18,17 +18,33 @@ use super::values::{ValueTable, Word};
 use super::{SearchSpace, SearchState};
 use crate::search::bits;
 use crate::task::{ActionId, Condition, Target, Update, updated};
-use crate::{FluentId, Number, Relation, work};
+use crate::{Expression, FluentId, Number, Relation, work};
 
 /// A sum of floats has the exact sum's sign if it is above this part of the size of its terms.
 const SAFE_PART: f64 = 1e-9;
 /// Products of floats that are no smaller lose no precision.
 const SMALLEST_SAFE: f64 = 1e-100;
 
-#[derive(Clone)]
 pub(crate) struct NumericState {
     pub(crate) atoms: AtomSet,
     pub(crate) values: Vec<Word>,
+}
+
+impl Clone for NumericState {
+    fn clone(&self) -> Self {
+        Self { atoms: self.atoms.clone(), values: self.values.clone() }
+    }
+
+    fn clone_from(&mut self, other: &Self) {
+        self.atoms.clone_from(&other.atoms);
+        self.values.clone_from(&other.values);
+    }
+}
+
+impl AsRef<AtomSet> for NumericState {
+    fn as_ref(&self) -> &AtomSet {
+        &self.atoms
+    }
 }
 
 impl SearchState for NumericState {
@@ -132,7 +148,7 @@ impl<'a> NumericSpace<'a> {
             let holds = if is_clear && !self.terms[number].is_empty() {
                 comparison.relation.admits(sum.total_cmp(&0.0))
             } else {
-                meter.add(work::update_fluents(1, 0));
+                meter.add(work::update_fluents(1, 0) + if self.terms[number].is_empty() { self.table.effort(&state.values) } else { 0 });
                 self.unless_lost(comparison.holds(&|fluent| self.value(state, fluent)))?
             };
             self.classical.atoms.set(&mut state.atoms, fact.is(holds));
@@ -143,6 +159,11 @@ impl<'a> NumericSpace<'a> {
     #[inline]
     fn value(&self, state: &NumericState, fluent: FluentId) -> Option<Number> {
         self.table.number(state.values[fluent.index()])
+    }
+
+    /// The value of `sum` in `state`, if it has one.
+    pub(crate) fn evaluate(&self, state: &NumericState, sum: &Expression) -> Option<Number> {
+        self.unless_lost(sum.value(&|fluent| self.value(state, fluent)))?
     }
 
     /// What the updates of one target make of it: `None` if they fail, and nothing if none happens.
@@ -168,7 +189,8 @@ impl<'a> NumericSpace<'a> {
     ) -> Option<()> {
         let action = self.classical.task.action(action);
         next.values.copy_from_slice(&state.values);
-        meter.add(work::update_fluents(action.updates().len(), state.values.len()));
+        let updates = action.updates().len();
+        meter.add(work::update_fluents(updates, state.values.len()) + updates * self.table.effort(&state.values));
         let changes = action.updates_by_target().try_for_each(|run| {
             if let Some((new, fluent)) = self.outcome(state, run)?.zip(run[0].fluent()) {
                 next.values[fluent.index()] = self.unless_lost(self.table.word(Some(&new)))?;
@@ -241,8 +263,7 @@ impl SearchSpace for NumericSpace<'_> {
         let unmet = self.comparison(atom).filter(|_| !bits::has(&state.atoms, atom));
         let Some((number, _)) = unmet else { return 0.0 };
         let sum = &self.classical.task.numbers.comparisons[number].1.sum;
-        let sum = sum.value(&|fluent| self.value(state, fluent)).ok().flatten();
-        sum.map_or(f64::MAX, |sum| sum.to_f64().abs() + f64::MIN_POSITIVE)
+        self.evaluate(state, sum).map_or(f64::MAX, |sum| sum.to_f64().abs() + f64::MIN_POSITIVE)
     }
 
     fn deletes(&self, action: ActionId) -> &[Atom] {

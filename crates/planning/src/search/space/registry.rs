@@ -26,8 +26,10 @@ impl From<ActionId> for Step {
     }
 }
 
-pub(crate) struct StateRegistry<'a, S> {
+pub(crate) struct StateRegistry<'a, S: SearchSpace> {
     space: &'a S,
+    /// The first state, if the others' histories must be made from it.
+    first: Option<S::State>,
     words: usize,
     packed: Vec<u64>,
     /// Open addressing. A slot has the high half of a state's hash, and its number from 1. A table
@@ -49,7 +51,8 @@ impl<'a, S: SearchSpace> StateRegistry<'a, S> {
         let (mut packed, slots) = (space.packed_start(), vec![0; 256]);
         space.repack(space.start(), state, &mut packed);
         let (origins, runs) = Default::default();
-        let mut registry = Self { space, words: packed.len(), packed, slots, origins, runs };
+        let first = space.has_history().then(|| state.clone());
+        let mut registry = Self { space, first, words: packed.len(), packed, slots, origins, runs };
         registry.find_last(StateId::NONE, ActionId::NONE.into());
         registry
     }
@@ -74,7 +77,9 @@ impl<'a, S: SearchSpace> StateRegistry<'a, S> {
     }
 
     pub(crate) fn load(&self, id: StateId, cursor: &mut Cursor<S>, meter: &mut Meter) {
+        let first = self.first.as_ref().filter(|_| cursor.id != id);
         cursor.load(id, self.words_of(id), meter);
+        first.inspect(|first| self.space.recall(first, &self.path_to(id), &mut cursor.state, meter));
     }
 
     /// The number of `next`, which `step` makes of the registered state that `cursor` is at, and

@@ -79,6 +79,13 @@ impl ValueTable {
         }
     }
 
+    /// What arithmetic on the longest of these values takes, beyond that on a small one.
+    #[inline]
+    pub(super) fn effort(&self, words: &[Word]) -> usize {
+        let large = words.iter().filter(|&&word| parts(word).1 == 0).filter_map(|&word| self.number(word));
+        large.map(|number| 100 + number.effort()).max().unwrap_or(0)
+    }
+
     /// The nearest float, which is not a number if there is no value.
     #[inline]
     pub(super) fn estimate(&self, word: Word) -> f64 {

@@ -48,7 +48,15 @@ impl Plan {
 
     pub(super) fn new(model: &Model, steps: Vec<String>, cost: Number) -> Self {
         let (has_metric, maximizes) = (model.metric.is_some(), model.maximizes());
-        Self { steps, loss: model.loss(&cost), cost, schedule: None, has_metric, maximizes, is_optimal: false }
+        Self {
+            steps,
+            loss: model.loss(&cost),
+            cost,
+            schedule: None,
+            has_metric,
+            maximizes,
+            is_optimal: false,
+        }
     }
 
     pub(super) fn listed(&self) -> Listed<'_, Number> {
@@ -57,7 +65,11 @@ impl Plan {
             durations: times.iter().map(|it| it.1.as_ref().map_or(0.0, Number::to_f64)).collect(),
             makespan: makespan.to_f64(),
         });
-        Listed { plan: self.steps.iter().map(String::as_str).collect(), cost: self.cost.clone(), schedule }
+        Listed {
+            plan: self.steps.iter().map(String::as_str).collect(),
+            cost: self.cost.clone(),
+            schedule,
+        }
     }
 
     /// The line by which VS Code's PDDL extension learns the cost.
@@ -70,11 +82,19 @@ impl Plan {
     #[doc(hidden)]
     pub fn as_popf(&self, seconds: f64) -> String {
         let steps = self.steps.iter().enumerate().map(|(place, step)| {
-            let (time, duration) = self.schedule.as_ref().map_or(((place + 1).into(), None), |it| it.0[place].clone());
-            format!("{}: {step}  [{}]\n", thousandths(&time), duration.as_ref().map_or("0.001".into(), thousandths))
+            let (time, duration) =
+                self.schedule.as_ref().map_or(((place + 1).into(), None), |it| it.0[place].clone());
+            format!(
+                "{}: {step}  [{}]\n",
+                thousandths(&time),
+                duration.as_ref().map_or("0.001".into(), thousandths)
+            )
         });
         let cost = self.cost.to_decimal();
-        format!(";;;; Solution Found\n; Cost: {cost}\n; Time {seconds:.2}\n{}", steps.collect::<String>())
+        format!(
+            ";;;; Solution Found\n; Cost: {cost}\n; Time {seconds:.2}\n{}",
+            steps.collect::<String>()
+        )
     }
 }
 
@@ -91,10 +111,14 @@ impl fmt::Display for Plan {
             match self.schedule.as_ref().map(|it| &it.0[place]) {
                 None => writeln!(f, "{step}"),
                 Some((time, None)) => writeln!(f, "{}: {step}", thousandths(time)),
-                Some((time, Some(length))) => writeln!(f, "{}: {step} [{}]", thousandths(time), thousandths(length)),
+                Some((time, Some(length))) => {
+                    writeln!(f, "{}: {step} [{}]", thousandths(time), thousandths(length))
+                }
             }?;
         }
-        self.schedule.iter().try_for_each(|it| writeln!(f, "; Makespan: {}", thousandths(&it.1)))?;
+        self.schedule
+            .iter()
+            .try_for_each(|it| writeln!(f, "; Makespan: {}", thousandths(&it.1)))?;
         let kind = if self.has_metric { "general" } else { "unit" };
         writeln!(f, "; cost = {} ({kind} cost)", self.cost.to_decimal())
     }

@@ -23,10 +23,13 @@ impl Problem {
     /// sequential task.
     fn ground_task(&self, budget: &Budget) -> Result<Ground, Stop> {
         let grounded = ground(&self.model.compiled(false), Kept::Needed, None, budget);
-        let Grounded { made, objective, missing, clock, .. } = grounded.map_err(|halt| halt.stop)?;
+        let Grounded { made, objective, missing, clock, .. } =
+            grounded.map_err(|halt| halt.stop)?;
         let task = match made {
             Made::Task(task) => task,
-            Made::Temporal(timeline) => timeline.sequential(Splitting::Few, true, budget)?.ok_or(Stop::Incomplete)?,
+            Made::Temporal(timeline) => {
+                timeline.sequential(Splitting::Few, true, budget)?.ok_or(Stop::Incomplete)?
+            }
             Made::Unreachable(_) if self.model.is_temporal() => return Err(Stop::Incomplete),
             Made::Unreachable(why) => {
                 let mut task = Task::builder(&self.model.name);
@@ -88,7 +91,11 @@ impl Instance for Problem {
         let budget = Limits::default().start();
         let cost = self.ground_task(&budget).ok().and_then(|Ground { task, .. }| {
             if self.model.is_temporal() {
-                return Some(self.scheduled(&task, &self.scales.get()?.1, &plan.actions, &budget).ok()??.cost());
+                return Some(
+                    self.scheduled(&task, &self.scales.get()?.1, &plan.actions, &budget)
+                        .ok()??
+                        .cost(),
+                );
             }
             let steps = plan.actions.iter().filter_map(|&it| Step::listed(task.action_name(it)));
             validate(&self.model, &steps.collect_vec(), &budget).ok()?.cost()

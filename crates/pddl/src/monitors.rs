@@ -12,8 +12,8 @@ use std::borrow::Cow;
 use pegplan_planning::{Number, Relation};
 
 use crate::model::{
-    Atom, Axiom, Change, Compare, Constraint, Durative, Effect, Expression, Formula, FunctionRole, Modality, Model,
-    Predicate, Role, Schema, Term, Update, Variable,
+    Atom, Axiom, Change, Compare, Constraint, Durative, Effect, Expression, Formula, FunctionRole,
+    Modality, Model, Predicate, Role, Schema, Term, Update, Variable,
 };
 
 fn all(parts: impl Into<Vec<Formula>>) -> Formula {
@@ -71,10 +71,16 @@ impl Model {
         }
         let (mut model, is_temporal) = (self.clone(), self.is_temporal());
         for (constraint, number) in self.constraints.iter().zip(1..) {
-            if !for_proof || matches!(constraint.modality, Modality::AtEnd | Modality::Sometime | Modality::Within) {
+            if !for_proof
+                || matches!(
+                    constraint.modality,
+                    Modality::AtEnd | Modality::Sometime | Modality::Within
+                )
+            {
                 let name = format!("{}#{number}", constraint.modality.keyword().replace(' ', "-"));
                 let (made, inputs) = Default::default();
-                Compiler { model: &mut model, constraint, name, is_temporal, made, inputs }.compile();
+                Compiler { model: &mut model, constraint, name, is_temporal, made, inputs }
+                    .compile();
             }
         }
         Cow::Owned(model)
@@ -90,26 +96,38 @@ impl Compiler<'_> {
         let goal = Formula::Forall(bound, all([monitor.needs, monitor.goal]).into());
         self.model.goal = all([std::mem::take(&mut self.model.goal), goal]);
         let modality = self.constraint.modality;
-        if modality == Modality::AtEnd || self.is_temporal && matches!(modality, Modality::Sometime | Modality::Within) {
+        if modality == Modality::AtEnd
+            || self.is_temporal && matches!(modality, Modality::Sometime | Modality::Within)
+        {
             return;
         }
         for number in 0..self.model.schemas.len() {
             for is_end in [false, true] {
                 let schema = &self.model.schemas[number];
-                let effects = if is_end { schema.durative.as_ref().map(|it| &it.end_effects) } else { Some(&schema.effects) };
+                let effects = if is_end {
+                    schema.durative.as_ref().map(|it| &it.end_effects)
+                } else {
+                    Some(&schema.effects)
+                };
                 let is_own = number >= originals && schema.time.is_none();
-                if !effects.is_some_and(|effects| self.is_affected_by(effects)) || is_own && !is_end {
+                if !effects.is_some_and(|effects| self.is_affected_by(effects)) || is_own && !is_end
+                {
                     continue;
                 }
                 let Monitor { needs, effects, .. } = self.monitor(schema.variables.len());
                 let bound = self.add_variables(Some(number));
                 let schema = &mut self.model.schemas[number];
                 let (condition, own) = match &mut schema.durative {
-                    Some(durative) if is_end => (&mut durative.end_condition, &mut durative.end_effects),
+                    Some(durative) if is_end => {
+                        (&mut durative.end_condition, &mut durative.end_effects)
+                    }
                     _ => (&mut schema.precondition, &mut schema.effects),
                 };
-                *condition = all([std::mem::take(condition), Formula::Forall(bound.clone(), needs.into())]);
-                own.extend(effects.into_iter().map(|effect| Effect { variables: bound.clone(), ..effect }));
+                *condition =
+                    all([std::mem::take(condition), Formula::Forall(bound.clone(), needs.into())]);
+                own.extend(
+                    effects.into_iter().map(|effect| Effect { variables: bound.clone(), ..effect }),
+                );
             }
         }
     }
@@ -122,7 +140,11 @@ impl Compiler<'_> {
             if !self.inputs[0].contains(&predicate) {
                 self.inputs[0].push(predicate);
                 let rules = self.model.axioms.iter().filter(|rule| rule.head.symbol == predicate);
-                rules.map(|rule| rule.body.clone()).collect::<Vec<_>>().iter().for_each(|it| self.add_inputs(it));
+                rules
+                    .map(|rule| rule.body.clone())
+                    .collect::<Vec<_>>()
+                    .iter()
+                    .for_each(|it| self.add_inputs(it));
             }
         }
     }
@@ -130,8 +152,14 @@ impl Compiler<'_> {
     fn is_affected_by(&self, effects: &[Effect]) -> bool {
         let counts_steps = !self.is_temporal && !self.constraint.times.is_empty();
         counts_steps
-            || effects.iter().flat_map(|it| &it.changes).any(|it| self.inputs[0].contains(&it.0.symbol))
-            || effects.iter().flat_map(|it| &it.updates).any(|it| self.inputs[1].contains(&it.function.symbol))
+            || effects
+                .iter()
+                .flat_map(|it| &it.changes)
+                .any(|it| self.inputs[0].contains(&it.0.symbol))
+            || effects
+                .iter()
+                .flat_map(|it| &it.updates)
+                .any(|it| self.inputs[1].contains(&it.function.symbol))
     }
 
     fn parameters(&self) -> Vec<Variable> {
@@ -141,14 +169,19 @@ impl Compiler<'_> {
     /// Gives a schema, or else the goal, a variable for each of the constraint's.
     fn add_variables(&mut self, schema: Option<usize>) -> Vec<usize> {
         let new = self.parameters();
-        let variables = schema.map_or(&mut self.model.goal_variables, |it| &mut self.model.schemas[it].variables);
+        let variables = schema
+            .map_or(&mut self.model.goal_variables, |it| &mut self.model.schemas[it].variables);
         let first = variables.len();
         variables.extend(new);
         (first..variables.len()).collect()
     }
 
     /// The symbol for `purpose`, which `make` gives the first time.
-    fn symbol(&mut self, purpose: &'static str, make: impl FnOnce(&mut Self, String, Vec<usize>) -> usize) -> usize {
+    fn symbol(
+        &mut self,
+        purpose: &'static str,
+        make: impl FnOnce(&mut Self, String, Vec<usize>) -> usize,
+    ) -> usize {
         if let Some(made) = self.made.iter().find(|made| made.0 == purpose) {
             return made.1;
         }
@@ -166,47 +199,80 @@ impl Compiler<'_> {
     /// The derived predicate for one of the constraint's formulas.
     fn derived(&mut self, place: usize) -> usize {
         self.symbol(["condition", "other-condition"][place], |this, name, types| {
-            let (symbol, Constraint { formulas, variables, bound, .. }) = (this.predicate(name, types, Role::Derived { stratum: usize::MAX }), this.constraint);
+            let (symbol, Constraint { formulas, variables, bound, .. }) = (
+                this.predicate(name, types, Role::Derived { stratum: usize::MAX }),
+                this.constraint,
+            );
             // An axiom's parameters are its first variables, so copies of them are put there.
             let terms = (0..bound.len()).map(Term::Variable).collect();
-            let renumbered = |it: usize| bound.iter().position(|&own| own == it).unwrap_or(bound.len() + it);
-            let (body, variables) = (formulas[place].renumbered(&renumbered), [this.parameters(), variables.clone()].concat());
+            let renumbered =
+                |it: usize| bound.iter().position(|&own| own == it).unwrap_or(bound.len() + it);
+            let (body, variables) = (
+                formulas[place].renumbered(&renumbered),
+                [this.parameters(), variables.clone()].concat(),
+            );
             this.model.axioms.push(Axiom { head: Atom { symbol, terms }, variables, body });
             symbol
         })
     }
 
     /// That the state lasts past `from` and begins before `until`. The last state lasts for ever.
-    fn window(&mut self, from: Option<&Number>, until: Option<(&Number, Relation)>, is_last: bool) -> Formula {
+    fn window(
+        &mut self,
+        from: Option<&Number>,
+        until: Option<(&Number, Relation)>,
+        is_last: bool,
+    ) -> Formula {
         if self.is_temporal {
             let symbol = self.symbol("time", |this, name, _| this.timed_fact(name, from, until));
             return Formula::Atom(Atom { symbol, terms: Vec::new() });
         }
         let symbol = self.symbol("steps", |this, name, _| {
-            let symbol = this.model.add_function(name, Vec::new(), FunctionRole::Fluent, Some(Number::ZERO));
-            let (steps, last) = (Atom { symbol, terms: Vec::new() }, this.constraint.times.iter().max().cloned());
+            let symbol =
+                this.model.add_function(name, Vec::new(), FunctionRole::Fluent, Some(Number::ZERO));
+            let (steps, last) =
+                (Atom { symbol, terms: Vec::new() }, this.constraint.times.iter().max().cloned());
             let counts = compare(steps.clone(), Relation::AtMost, last.unwrap_or_default());
-            this.model.schemas.iter_mut().for_each(|it| it.effects.push(update(counts.clone(), Change::Increase, steps.clone(), 1)));
+            this.model.schemas.iter_mut().for_each(|it| {
+                it.effects.push(update(counts.clone(), Change::Increase, steps.clone(), 1))
+            });
             symbol
         });
         let steps = || Atom { symbol, terms: Vec::new() };
-        let from = from.filter(|_| !is_last).map(|from| compare(steps(), Relation::Above, from - &Number::ONE));
-        all(from.into_iter().chain(until.map(|(it, relation)| compare(steps(), relation, it.clone()))).collect::<Vec<_>>())
+        let from = from
+            .filter(|_| !is_last)
+            .map(|from| compare(steps(), Relation::Above, from - &Number::ONE));
+        all(from
+            .into_iter()
+            .chain(until.map(|(it, relation)| compare(steps(), relation, it.clone())))
+            .collect::<Vec<_>>())
     }
 
-    fn timed_fact(&mut self, name: String, from: Option<&Number>, until: Option<(&Number, Relation)>) -> usize {
+    fn timed_fact(
+        &mut self,
+        name: String,
+        from: Option<&Number>,
+        until: Option<(&Number, Relation)>,
+    ) -> usize {
         let symbol = self.predicate(name, Vec::new(), Role::Fluent);
         let (fact, epsilon) = (Atom { symbol, terms: Vec::new() }, self.model.epsilon.clone());
         self.inputs[0].push(symbol);
         // What looks at a state comes an epsilon after the change that made it, and one before the next.
-        let until = until.map(|(it, relation)| if relation == Relation::AtMost { &(it + &epsilon) + &epsilon } else { it.clone() });
+        let until = until.map(|(it, relation)| {
+            if relation == Relation::AtMost { &(it + &epsilon) + &epsilon } else { it.clone() }
+        });
         let from = from.filter(|from| from.sign().is_gt()).cloned();
         if from.is_none() {
             self.model.init.push([symbol as u32]);
         }
-        for (time, value) in from.map(|it| (it, true)).into_iter().chain(until.map(|it| (it, false))) {
+        for (time, value) in
+            from.map(|it| (it, true)).into_iter().chain(until.map(|it| (it, false)))
+        {
             let effects = vec![set(all([]), fact.clone(), value)];
-            self.model.schemas.push(Schema { time: Some(time), ..Schema::hidden(self.name.clone(), Vec::new(), all([]), effects) });
+            self.model.schemas.push(Schema {
+                time: Some(time),
+                ..Schema::hidden(self.name.clone(), Vec::new(), all([]), effects)
+            });
         }
         symbol
     }
@@ -214,44 +280,85 @@ impl Compiler<'_> {
     /// The monitor, for where the constraint's variables are numbered from `first`.
     fn monitor(&mut self, first: usize) -> Monitor {
         let Constraint { modality, times, formulas, bound, .. } = self.constraint;
-        let at = |symbol, first| Atom { symbol, terms: (first..first + bound.len()).map(Term::Variable).collect() };
+        let at = |symbol, first| Atom {
+            symbol,
+            terms: (first..first + bound.len()).map(Term::Variable).collect(),
+        };
         let derived = [self.derived(0), self.derived(formulas.len() - 1)];
         let [one, other] = derived.map(|symbol| move || Formula::Atom(at(symbol, first)));
-        let flag = |this: &mut Self, purpose| at(this.symbol(purpose, |this, name, types| this.predicate(name, types, Role::Fluent)), first);
+        let flag = |this: &mut Self, purpose| {
+            at(
+                this.symbol(purpose, |this, name, types| this.predicate(name, types, Role::Fluent)),
+                first,
+            )
+        };
         let holds = |atom: &Atom| Formula::Atom(atom.clone());
         match modality {
             Modality::AtEnd => Monitor { goal: one(), ..Monitor::default() },
             Modality::Always => Monitor { needs: one(), ..Monitor::default() },
             Modality::HoldDuring | Modality::HoldAfter => {
                 let until = times.get(1).map(|until| (until, Relation::Below));
-                let [now, last] = [false, true].map(|is_last| self.window(times.first(), until, is_last));
-                Monitor { needs: any([not(now), one()]), goal: any([not(last), one()]), effects: Vec::new() }
+                let [now, last] =
+                    [false, true].map(|is_last| self.window(times.first(), until, is_last));
+                Monitor {
+                    needs: any([not(now), one()]),
+                    goal: any([not(last), one()]),
+                    effects: Vec::new(),
+                }
             }
             Modality::Sometime | Modality::Within => {
                 let seen = flag(self, "met");
-                let in_time = times.first().map_or(all([]), |it| self.window(None, Some((it, Relation::AtMost)), false));
+                let in_time = times
+                    .first()
+                    .map_or(all([]), |it| self.window(None, Some((it, Relation::AtMost)), false));
                 if !self.is_temporal {
                     let now = || all([one(), in_time.clone()]);
-                    return Monitor { needs: all([]), goal: any([holds(&seen), now()]), effects: vec![set(now(), seen, true)] };
+                    return Monitor {
+                        needs: all([]),
+                        goal: any([holds(&seen), now()]),
+                        effects: vec![set(now(), seen, true)],
+                    };
                 }
                 // An action that only looks can be timed by itself, and has windows.
-                let (needs, effects) = (all([Formula::Atom(at(derived[0], 0)), in_time]), vec![set(all([]), at(seen.symbol, 0), true)]);
-                self.model.schemas.push(Schema::hidden(self.name.clone(), self.parameters(), needs, effects));
+                let (needs, effects) = (
+                    all([Formula::Atom(at(derived[0], 0)), in_time]),
+                    vec![set(all([]), at(seen.symbol, 0), true)],
+                );
+                self.model.schemas.push(Schema::hidden(
+                    self.name.clone(),
+                    self.parameters(),
+                    needs,
+                    effects,
+                ));
                 Monitor { goal: holds(&seen), ..Monitor::default() }
             }
             Modality::AtMostOnce => {
                 let [begun, over] = ["begun", "over"].map(|purpose| flag(self, purpose));
-                let effects = vec![set(all([holds(&begun), not(one())]), over.clone(), true), set(one(), begun, true)];
+                let effects = vec![
+                    set(all([holds(&begun), not(one())]), over.clone(), true),
+                    set(one(), begun, true),
+                ];
                 Monitor { needs: not(all([one(), holds(&over)])), effects, goal: all([]) }
             }
             Modality::SometimeBefore => {
                 let seen = flag(self, "met");
-                Monitor { needs: any([not(one()), holds(&seen)]), effects: vec![set(other(), seen, true)], goal: all([]) }
+                Monitor {
+                    needs: any([not(one()), holds(&seen)]),
+                    effects: vec![set(other(), seen, true)],
+                    goal: all([]),
+                }
             }
             Modality::SometimeAfter => {
                 let owed = flag(self, "owed");
                 let goal = any([other(), not(any([one(), holds(&owed)]))]);
-                Monitor { needs: all([]), goal, effects: vec![set(all([one(), not(other())]), owed.clone(), true), set(other(), owed, false)] }
+                Monitor {
+                    needs: all([]),
+                    goal,
+                    effects: vec![
+                        set(all([one(), not(other())]), owed.clone(), true),
+                        set(other(), owed, false),
+                    ],
+                }
             }
             Modality::AlwaysWithin if self.is_temporal => {
                 // A hidden durative action covers each wait, and cannot end before what is waited for.
@@ -260,12 +367,23 @@ impl Compiler<'_> {
                     let waits = |value| vec![set(all([]), at(symbol, 0), value)];
                     let bounds = vec![(Relation::AtMost, Expression::Number(times[0].clone()))];
                     let end_condition = Formula::Atom(at(derived[1], 0));
-                    let durative = Durative { bounds, invariant: all([]), end_condition, end_effects: waits(false), kept_in: None };
+                    let durative = Durative {
+                        bounds,
+                        invariant: all([]),
+                        end_condition,
+                        end_effects: waits(false),
+                        kept_in: None,
+                    };
                     // It starts before the wait does, or else at time 0.
                     let epsilon = this.model.epsilon.clone();
                     let is_early = this.window(None, Some((&epsilon, Relation::Below)), false);
-                    let needs = any([not(Formula::Atom(at(derived[0], 0))), Formula::Atom(at(derived[1], 0)), is_early]);
-                    let schema = Schema::hidden(this.name.clone(), this.parameters(), needs, waits(true));
+                    let needs = any([
+                        not(Formula::Atom(at(derived[0], 0))),
+                        Formula::Atom(at(derived[1], 0)),
+                        is_early,
+                    ]);
+                    let schema =
+                        Schema::hidden(this.name.clone(), this.parameters(), needs, waits(true));
                     this.model.schemas.push(Schema { durative: Some(durative.into()), ..schema });
                     this.inputs[0].push(symbol);
                     symbol
@@ -274,11 +392,25 @@ impl Compiler<'_> {
                 Monitor { needs, goal: all([]), effects: Vec::new() }
             }
             Modality::AlwaysWithin => {
-                let make = |this: &mut Self, name, types| this.model.add_function(name, types, FunctionRole::Fluent, Some(Number::ZERO));
+                let make = |this: &mut Self, name, types| {
+                    this.model.add_function(name, types, FunctionRole::Fluent, Some(Number::ZERO))
+                };
                 let waited = at(self.symbol("waited", make), first);
-                let is_owed = || all([not(other()), any([one(), compare(waited.clone(), Relation::Above, Number::ZERO)])]);
-                let effects = vec![update(is_owed(), Change::Increase, waited.clone(), 1), update(other(), Change::Assign, waited.clone(), 0)];
-                Monitor { goal: not(is_owed()), needs: compare(waited.clone(), Relation::AtMost, times[0].clone()), effects }
+                let is_owed = || {
+                    all([
+                        not(other()),
+                        any([one(), compare(waited.clone(), Relation::Above, Number::ZERO)]),
+                    ])
+                };
+                let effects = vec![
+                    update(is_owed(), Change::Increase, waited.clone(), 1),
+                    update(other(), Change::Assign, waited.clone(), 0),
+                ];
+                Monitor {
+                    goal: not(is_owed()),
+                    needs: compare(waited.clone(), Relation::AtMost, times[0].clone()),
+                    effects,
+                }
             }
         }
     }

@@ -96,8 +96,11 @@ impl Problem {
     /// from 0.000001 to 1000, with at most six decimals.
     pub fn with_epsilon(mut self, epsilon: f64) -> Result<Self, Error> {
         let exact = epsilon.to_string().parse::<Number>().ok();
-        let exact = exact.filter(|it| (1e-6..=1e3).contains(&epsilon) && (it * &1_000_000.into()).is_whole());
-        let fault = || format!("epsilon is from 0.000001 to 1000, with at most six decimals, not {epsilon}");
+        let exact = exact
+            .filter(|it| (1e-6..=1e3).contains(&epsilon) && (it * &1_000_000.into()).is_whole());
+        let fault = || {
+            format!("epsilon is from 0.000001 to 1000, with at most six decimals, not {epsilon}")
+        };
         Arc::make_mut(&mut self.model).epsilon = exact.ok_or_else(fault)?;
         Ok(Self { scales: Arc::default(), ..self })
     }

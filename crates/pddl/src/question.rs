@@ -168,7 +168,10 @@ pub struct Solve {
     #[serde(deserialize_with = "GivenPlan::of_key")]
     check: Option<GivenPlan>,
     /// The least gap between events that interfere [default: 0.001]
-    #[cfg_attr(feature = "cli", arg(long, value_name = "GAP", help_heading = "Time", allow_negative_numbers = true))]
+    #[cfg_attr(
+        feature = "cli",
+        arg(long, value_name = "GAP", help_heading = "Time", allow_negative_numbers = true)
+    )]
     epsilon: Option<f64>,
     #[cfg_attr(feature = "cli", command(flatten))]
     method: Method<Engine>,
@@ -188,7 +191,9 @@ impl Solve {
     }
 
     pub fn problem(&self, asker: &Asker, budget: &Budget) -> Result<Problem, Error> {
-        self.epsilon.into_iter().try_fold(self.statement.problem(asker, budget)?, Problem::with_epsilon)
+        self.epsilon
+            .into_iter()
+            .try_fold(self.statement.problem(asker, budget)?, Problem::with_epsilon)
     }
 
     fn check(&self, plan: &GivenPlan, asker: &Asker) -> Result<Validation, Error> {

@@ -59,7 +59,10 @@ impl Problem {
         }
         let before = budget.elapsed();
         let answer = if self.model.is_temporal() {
-            Answer { epsilon: Some(self.model.epsilon.clone()), ..self.solve_in_time(quality, options, budget)? }
+            Answer {
+                epsilon: Some(self.model.epsilon.clone()),
+                ..self.solve_in_time(quality, options, budget)?
+            }
         } else {
             self.refined(self.attempt(None, quality, options, budget)?, quality, options, budget)?
         };

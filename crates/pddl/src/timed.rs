@@ -31,17 +31,28 @@ struct Planner<'a> {
 }
 
 impl Problem {
-    pub(super) fn solve_in_time(&self, quality: &Checked, options: &Options, budget: &Budget) -> Result<Answer, Error> {
+    pub(super) fn solve_in_time(
+        &self,
+        quality: &Checked,
+        options: &Options,
+        budget: &Budget,
+    ) -> Result<Answer, Error> {
         let before = budget.elapsed();
         let grounded = ground(&self.model.compiled(false), Kept::Relevant, None, budget);
         let grounding_time = self.reading_time + (budget.elapsed() - before);
-        let answer = |outcome, detail| Answer { detail, ..Answer::new(outcome, options.engine, grounding_time) };
+        let answer = |outcome, detail| Answer {
+            detail,
+            ..Answer::new(outcome, options.engine, grounding_time)
+        };
         let Grounded { made, objective, clock, missing, undefined } = match grounded {
             Ok(grounded) => grounded,
             Err(Halt { stop, during }) => return Ok(answer(stop.into(), Some(during))),
         };
-        let best = quality.first_plan.as_ref().map(|it| self.plan_of(it.clone(), budget)).transpose()?;
-        let best = RefCell::new(Ok(best.filter(|it| quality.max_cost.as_ref().is_none_or(|most| it.cost <= *most))));
+        let best =
+            quality.first_plan.as_ref().map(|it| self.plan_of(it.clone(), budget)).transpose()?;
+        let best = RefCell::new(Ok(
+            best.filter(|it| quality.max_cost.as_ref().is_none_or(|most| it.cost <= *most))
+        ));
         let planner = Planner { problem: self, quality, options, budget, clock, objective, best };
         let mut found = answer(Stop::Incomplete.into(), None);
         let stop = match planner.run(made, &mut found) {
@@ -55,17 +66,27 @@ impl Problem {
                 found.warnings.extend(self.tell_of_undefined(&undefined));
             }
             let detail = found.detail.filter(|_| stop.is_none_or(|it| it == Stop::Incomplete));
-            return Ok(Answer { outcome: stop.map_or(found.outcome, Outcome::from), detail, ..found });
+            return Ok(Answer {
+                outcome: stop.map_or(found.outcome, Outcome::from),
+                detail,
+                ..found
+            });
         };
-        best.is_optimal = found.lower_bound.as_ref().is_some_and(|bound| best.cost <= *bound) && missing.is_empty();
+        best.is_optimal = found.lower_bound.as_ref().is_some_and(|bound| best.cost <= *bound)
+            && missing.is_empty();
         found.plans.insert(0, best.clone());
         let multiset = |plan: &Plan| plan.steps.iter().cloned().sorted().collect_vec();
-        let plans = found.plans.into_iter().sorted_by_key(|plan| plan.loss.clone()).unique_by(multiset);
+        let plans =
+            found.plans.into_iter().sorted_by_key(|plan| plan.loss.clone()).unique_by(multiset);
         found.plans = plans.take(quality.plans.unwrap_or(0)).collect();
-        let is_unproved = options.proves_least_cost() && (!best.is_optimal || quality.plans > Some(1));
+        let is_unproved =
+            options.proves_least_cost() && (!best.is_optimal || quality.plans > Some(1));
         let stop = stop.filter(|&it| is_unproved || it == Stop::Cancelled && quality.improves);
-        found.lower_bound.take_if(|_| !(quality.improves || options.proves_least_cost()) || !missing.is_empty());
-        found.detail = (is_unproved && stop.is_none()).then(|| "no better plan was found, but with time that is no proof".into());
+        found
+            .lower_bound
+            .take_if(|_| !(quality.improves || options.proves_least_cost()) || !missing.is_empty());
+        found.detail = (is_unproved && stop.is_none())
+            .then(|| "no better plan was found, but with time that is no proof".into());
         Ok(match stop.or(is_unproved.then_some(Stop::Incomplete)) {
             Some(stop) => Answer { outcome: Outcome::Unknown { stop, best: Some(best) }, ..found },
             None => Answer { outcome: Outcome::Solved(best), ..found },
@@ -73,12 +94,19 @@ impl Problem {
     }
 
     /// The plan of a sequence of actions of `task`, if they can be given times.
-    pub(super) fn scheduled(&self, task: &Task, clock: &Clock, actions: &[ActionId], budget: &Budget) -> Result<Option<Plan>, Error> {
+    pub(super) fn scheduled(
+        &self,
+        task: &Task,
+        clock: &Clock,
+        actions: &[ActionId],
+        budget: &Budget,
+    ) -> Result<Option<Plan>, Error> {
         // Those that watch over constraints are no steps of the problem.
         let is_own = |it: &Scheduled| !task.action_name(it.action).contains('#');
         let steps_of = |all: &[Scheduled]| {
             let steps = all.iter().filter(|it| is_own(it)).filter_map(|it| {
-                let (time, duration) = (Some(clock.time(it.start)), it.duration.map(|it| clock.time(it)));
+                let (time, duration) =
+                    (Some(clock.time(it.start)), it.duration.map(|it| clock.time(it)));
                 Some(Step { time, duration, ..Step::listed(task.action_name(it.action))? })
             });
             steps.collect_vec()
@@ -90,7 +118,8 @@ impl Problem {
                 let Scheduled { start, duration, .. } = all[places[step]];
                 clock.time(start + duration.filter(|_| side == 1).unwrap_or(0))
             };
-            let spacing = spacing.get_or_insert_with(|| Spacing::new(&self.model, &steps_of(all), budget));
+            let spacing =
+                spacing.get_or_insert_with(|| Spacing::new(&self.model, &steps_of(all), budget));
             let delays = spacing.iter().flat_map(|spacing| spacing.delays(time));
             delays.map(|(step, side, until)| (places[step], side, clock.ticks(&until))).collect()
         };
@@ -104,12 +133,19 @@ impl Problem {
     /// Replays steps that should be a plan.
     fn plan_of(&self, steps: Vec<Step>, budget: &Budget) -> Result<Plan, Error> {
         let validation = validate(&self.model, &steps, budget)?;
-        let (Some(cost), Some(makespan)) = (validation.cost.clone(), validation.makespan.clone()) else {
+        let (Some(cost), Some(makespan)) = (validation.cost.clone(), validation.makespan.clone())
+        else {
             let why = validation.message();
-            return Err(Error::solver(format!("the plan that was found is not valid, which is a fault in pegplan. {why}")));
+            return Err(Error::solver(format!(
+                "the plan that was found is not valid, which is a fault in pegplan. {why}"
+            )));
         };
-        let is_durative = |step: &Step| self.model.schemas.iter().any(|it| it.name == step.name && it.durative.is_some());
-        let times = steps.iter().map(|it| (it.time.clone().unwrap_or_default(), it.duration.clone().filter(|_| is_durative(it))));
+        let is_durative = |step: &Step| {
+            self.model.schemas.iter().any(|it| it.name == step.name && it.durative.is_some())
+        };
+        let times = steps.iter().map(|it| {
+            (it.time.clone().unwrap_or_default(), it.duration.clone().filter(|_| is_durative(it)))
+        });
         let mut plan = Plan::new(&self.model, steps.iter().map(Step::to_string).collect(), cost);
         if self.model.metric.is_none() {
             plan.loss = makespan.clone();
@@ -124,13 +160,17 @@ impl Planner<'_> {
     fn run(&self, made: Made, answer: &mut Answer) -> Result<(), Error> {
         let for_proof = |made| match self.problem.model.constraints.is_empty() {
             true => Ok((made, self.clock.clone())),
-            false => ground(&self.problem.model.compiled(true), Kept::Relevant, None, self.budget).map(|it| (it.made, it.clock)).map_err(|halt| halt.stop),
+            false => ground(&self.problem.model.compiled(true), Kept::Relevant, None, self.budget)
+                .map(|it| (it.made, it.clock))
+                .map_err(|halt| halt.stop),
         };
         let own = if let Made::Temporal(timeline) = &made { Some(timeline.clone()) } else { None };
         let (relaxed, clock) = for_proof(made)?;
-        let refute = |answer: &mut Answer, reason: Reason, why: String| match clock.is_faithful {
+        let refute = |answer: &mut Answer, reason: Reason, why: String| {
+            match clock.is_faithful {
             true => (answer.outcome, answer.detail) = (Outcome::Impossible(reason), Some(why)),
             false => answer.detail = Some("no plan was found, but not every duration was tried for the actions that read their own".into()),
+        }
         };
         let relaxed = match relaxed {
             Made::Temporal(timeline) => timeline,
@@ -138,16 +178,28 @@ impl Planner<'_> {
             Made::Task(_) => unreachable!("the model is temporal"),
         };
         match relaxed.least_makespan(self.budget)? {
-            Ok(ticks) => answer.lower_bound = self.objective.least_loss(&clock.time(ticks)).filter(|_| clock.is_faithful && !self.problem.model.maximizes()),
+            Ok(ticks) => {
+                answer.lower_bound = self
+                    .objective
+                    .least_loss(&clock.time(ticks))
+                    .filter(|_| clock.is_faithful && !self.problem.model.maximizes())
+            }
             Err(Missed { goal, deadline }) => {
                 let reason = match deadline {
-                    Some((action, needs, time)) => Reason::deadline(goal, action, needs, clock.time(time).to_decimal()),
+                    Some((action, needs, time)) => {
+                        Reason::deadline(goal, action, needs, clock.time(time).to_decimal())
+                    }
                     None => Reason::unreachable(goal, None),
                 };
                 return Ok(refute(answer, reason.clone(), reason.to_string()));
             }
         }
-        if answer.lower_bound.as_ref().zip(self.quality.max_cost.as_ref()).is_some_and(|(least, most)| least > most) {
+        if answer
+            .lower_bound
+            .as_ref()
+            .zip(self.quality.max_cost.as_ref())
+            .is_some_and(|(least, most)| least > most)
+        {
             answer.outcome = Outcome::Impossible(Reason::max_cost());
             return Ok(());
         }
@@ -159,25 +211,47 @@ impl Planner<'_> {
             }
             if !has_plan && splitting == Splitting::Few {
                 let options = Options::default().engine(Engine::Greedy);
-                if let Outcome::Impossible(reason) = relaxed.untimed()?.solve_within(&options, self.budget)?.outcome {
-                    return Ok(refute(answer, reason.clone(), format!("There is none even if times are ignored. {reason}")));
+                if let Outcome::Impossible(reason) =
+                    relaxed.untimed()?.solve_within(&options, self.budget)?.outcome
+                {
+                    return Ok(refute(
+                        answer,
+                        reason.clone(),
+                        format!("There is none even if times are ignored. {reason}"),
+                    ));
                 }
             }
         }
-        answer.detail.get_or_insert("no plan was found in which no action overlaps itself, and that is no proof".into());
+        answer.detail.get_or_insert(
+            "no plan was found in which no action overlaps itself, and that is no proof".into(),
+        );
         Ok(())
     }
 
-    fn search(&self, timeline: &Arc<Timeline>, splitting: Splitting, answer: &mut Answer) -> Result<(), Error> {
+    fn search(
+        &self,
+        timeline: &Arc<Timeline>,
+        splitting: Splitting,
+        answer: &mut Answer,
+    ) -> Result<(), Error> {
         let Self { problem, quality, options, budget, .. } = *self;
-        let Some(task) = timeline.sequential(splitting, quality.max_cost.is_none(), budget)? else { return Ok(()) };
+        let Some(task) = timeline.sequential(splitting, quality.max_cost.is_none(), budget)? else {
+            return Ok(());
+        };
         let plan_of = |plan: &planning::Plan| {
-            let within = |budget: &Budget| problem.scheduled(&task, &self.clock, &plan.actions, budget);
-            let plan = within(budget).or_else(|fault| if matches!(fault, Error::Stopped(_)) { within(&grace()) } else { Err(fault) })?;
-            Ok::<_, Error>(plan.filter(|plan| quality.max_cost.as_ref().is_none_or(|most| plan.cost <= *most)))
+            let within =
+                |budget: &Budget| problem.scheduled(&task, &self.clock, &plan.actions, budget);
+            let plan = within(budget).or_else(|fault| {
+                if matches!(fault, Error::Stopped(_)) { within(&grace()) } else { Err(fault) }
+            })?;
+            Ok::<_, Error>(
+                plan.filter(|plan| quality.max_cost.as_ref().is_none_or(|most| plan.cost <= *most)),
+            )
         };
         let tell = |plan: &planning::Plan| match (plan_of(plan), &mut *self.best.borrow_mut()) {
-            (Ok(Some(plan)), Ok(best)) if best.as_ref().is_none_or(|best| plan.loss < best.loss) => {
+            (Ok(Some(plan)), Ok(best))
+                if best.as_ref().is_none_or(|best| plan.loss < best.loss) =>
+            {
                 quality.on_plan.inspect(|tell| tell(&plan));
                 *best = Some(plan);
             }
@@ -192,7 +266,11 @@ impl Planner<'_> {
         let mut wishes = wishes.improve(quality.improves || options.proves_least_cost());
         wishes.show_cost = Some(&show_cost);
         let engine = if options.engine == Engine::Exact { Engine::Auto } else { options.engine };
-        let found = task.solve_for_within(&wishes, &options.clone().engine(engine).least_cost(false), budget)?;
+        let found = task.solve_for_within(
+            &wishes,
+            &options.clone().engine(engine).least_cost(false),
+            budget,
+        )?;
         answer.plans.extend(found.plans.iter().filter_map(|plan| plan_of(plan).ok().flatten()));
         (answer.engine, answer.detail) = (found.engine, found.obstacle);
         answer.size.get_or_insert((task.fact_count(), task.action_count()));
@@ -205,7 +283,9 @@ impl Plan {
     /// When each step starts and how long it lasts, if the problem has durative actions or timed
     /// facts. A step that takes no time lasts 0.
     pub fn times(&self) -> Option<Vec<(f64, f64)>> {
-        let time = |(start, duration): &(Number, Option<Number>)| (start.to_f64(), duration.as_ref().map_or(0.0, Number::to_f64));
+        let time = |(start, duration): &(Number, Option<Number>)| {
+            (start.to_f64(), duration.as_ref().map_or(0.0, Number::to_f64))
+        };
         self.schedule.as_ref().map(|it| it.0.iter().map(time).collect())
     }
 

@@ -150,7 +150,8 @@ impl Saved {
         steps: &[String],
         budget: &Budget,
     ) -> Result<Number, Rejection> {
-        let validation = validate(&problem.model, &Step::list(steps, [&self.times, &self.durations])?, budget)?;
+        let validation =
+            validate(&problem.model, &Step::list(steps, [&self.times, &self.durations])?, budget)?;
         let invalid =
             || format!("the plan is not valid. {}", validation.message().trim_end_matches('.'));
         let cost = validation.cost.clone().ok_or_else(invalid)?;
@@ -175,8 +176,11 @@ impl Saved {
     /// Validates each of `plans`, and gives the cost of the last.
     fn replay_list(&self, problem: &Problem, budget: &Budget) -> Result<Option<Number>, Rejection> {
         let (mut last, mut multisets) = (None, HashSet::new());
-        for (place, SavedPlan { plan, cost: claimed, times, durations }) in self.plans.iter().enumerate() {
-            let (steps, which) = (Step::list(plan, [times, durations])?, format!("the {} of its plans", nth(place)));
+        for (place, SavedPlan { plan, cost: claimed, times, durations }) in
+            self.plans.iter().enumerate()
+        {
+            let (steps, which) =
+                (Step::list(plan, [times, durations])?, format!("the {} of its plans", nth(place)));
             let validation = validate(&problem.model, &steps, budget)?;
             let why = validation.message().trim_end_matches('.');
             let cost =

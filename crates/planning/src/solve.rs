@@ -70,7 +70,8 @@ impl Task {
         let mut aim = Aim { quality, first_plan: None, least_cost, seed: options.seed };
         // The searches report their progress, and would only take turns with SAT's reports.
         let silent = budget.share(1);
-        let suits_sat = self.numbers.is_empty() && self.timing.as_ref().is_none_or(|it| !it.can_fail);
+        let suits_sat =
+            self.numbers.is_empty() && self.timing.as_ref().is_none_or(|it| !it.can_fail);
         let untimed = (suits_sat && self.timing.is_some()).then(|| self.untimed());
         let (mut others, mut statistics) = (Vec::new(), None);
         match (quality.first_plan, options.engine) {
@@ -90,7 +91,9 @@ impl Task {
             }
             (None, Engine::Greedy) => {}
             (None, _) if !suits_sat => {}
-            (None, Engine::Auto | Engine::Exact) => others.push(untimed.as_ref().unwrap_or(self).sat_member(&silent)),
+            (None, Engine::Auto | Engine::Exact) => {
+                others.push(untimed.as_ref().unwrap_or(self).sat_member(&silent))
+            }
         }
         let mut answer = self.unless_timed(search::solve(self, aim, others, budget)?);
         answer.statistics = statistics.unwrap_or(answer.statistics);

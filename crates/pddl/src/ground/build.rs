@@ -26,13 +26,23 @@ pub(super) struct Parts<'a> {
 
 impl Parts<'_> {
     /// The temporal task whose snap actions are those of `snaps`, which was built of these parts.
-    pub(super) fn temporal(&self, snaps: Task, likely_groups: Vec<Vec<FactId>>, objective: &Objective, clock: &Clock) -> TemporalTask {
+    pub(super) fn temporal(
+        &self,
+        snaps: Task,
+        likely_groups: Vec<Vec<FactId>>,
+        objective: &Objective,
+        clock: &Clock,
+    ) -> TemporalTask {
         let Self { database: Database { model, .. }, operators, relevance, .. } = self;
-        let (mut activities, mut timed, mut ground) = (Vec::new(), Vec::new(), operators.activities.iter());
-        let actions = operators.origins.iter().enumerate().filter_map(|(operator, origin)| match *origin {
-            Origin::Action { schema, .. } if relevance.operators[operator] => Some((operator, &model.schemas[schema as usize])),
-            _ => None,
-        });
+        let (mut activities, mut timed, mut ground) =
+            (Vec::new(), Vec::new(), operators.activities.iter());
+        let actions =
+            operators.origins.iter().enumerate().filter_map(|(operator, origin)| match *origin {
+                Origin::Action { schema, .. } if relevance.operators[operator] => {
+                    Some((operator, &model.schemas[schema as usize]))
+                }
+                _ => None,
+            });
         for ((operator, schema), id) in actions.zip((0..).map(ActionId::new)) {
             timed.extend(schema.time.as_ref().map(|time| (clock.ticks(time), id)));
             if schema.durative.is_some() && operators.whole(operator).next() == Some(operator) {
@@ -41,8 +51,17 @@ impl Parts<'_> {
             }
         }
         timed.sort_unstable();
-        let (epsilon, cost_per_tick) = (clock.ticks(&model.epsilon), objective.cost_per_tick(&clock.time(1)));
-        TemporalTask { snaps, activities, timed, epsilon, cost_per_tick, is_rounded: clock.is_rounded, likely_groups }
+        let (epsilon, cost_per_tick) =
+            (clock.ticks(&model.epsilon), objective.cost_per_tick(&clock.time(1)));
+        TemporalTask {
+            snaps,
+            activities,
+            timed,
+            epsilon,
+            cost_per_tick,
+            is_rounded: clock.is_rounded,
+            likely_groups,
+        }
     }
 
     /// The task, what its costs stand for, and the fact that each of its own stands for.
@@ -125,7 +144,8 @@ impl Parts<'_> {
         task.goal(goal.iter().filter_map(kept));
         // The parser and the limit on memory have checked all else that a task asks.
         let mut task = task.build().map_err(|_| Stop::Overflow)?;
-        objective.is_sound &= task.bound_charges(meter.budget())? || model.metric.is_none() && clock.is_none();
+        objective.is_sound &=
+            task.bound_charges(meter.budget())? || model.metric.is_none() && clock.is_none();
         Ok((task, objective, facts))
     }
 }

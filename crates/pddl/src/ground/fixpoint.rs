@@ -154,11 +154,19 @@ fn add_rules_of_schema(number: usize, schema: &Schema, database: &Database, rule
         rules.push(Rule { is_only_source, ..Rule::new(body, heads, variables.len(), subject) });
     }
 
-    for (place, effect) in schema.all_effects().enumerate().skip(1).filter(|it| !added(it.1).is_empty()) {
+    for (place, effect) in
+        schema.all_effects().enumerate().skip(1).filter(|it| !added(it.1).is_empty())
+    {
         let mut bodies = vec![database.typed(effect.variables.iter().copied(), variables)];
         bodies[0].present.push(action.clone());
-        let at_end = schema.durative.iter().map(|it| &it.end_condition).filter(|_| place >= schema.effects.len());
-        at_end.chain([&effect.condition]).for_each(|it| database.narrow(it, true, variables, &mut bodies));
+        let at_end = schema
+            .durative
+            .iter()
+            .map(|it| &it.end_condition)
+            .filter(|_| place >= schema.effects.len());
+        at_end
+            .chain([&effect.condition])
+            .for_each(|it| database.narrow(it, true, variables, &mut bodies));
         let rule = |body| Rule::new(body, added(effect), variables.len(), subject);
         rules.extend(bodies.into_iter().map(rule));
     }

@@ -81,7 +81,9 @@ impl<'a> Grounder<'a, '_> {
                 && conditional.is_empty()
             {
                 let (operators, lists) = (&self.operators, [&needs.conditions[..], changes]);
-                let twin = *twins.entry((FxBuildHasher.hash_one(lists), numeric)).or_insert(operators.len());
+                let twin = *twins
+                    .entry((FxBuildHasher.hash_one(lists), numeric))
+                    .or_insert(operators.len());
                 if [operators.conditions.get(twin), operators.changes.get(twin)] == lists.map(Some)
                     && matches!(operators.origins[twin], Origin::Action { numeric: its, .. } if its == numeric)
                     && operators.effects_of(twin).count() == 0
@@ -89,11 +91,16 @@ impl<'a> Grounder<'a, '_> {
                     continue;
                 }
             }
-            let matters = !conditional.is_empty() || self.numbers.numerics.items[numeric as usize].matters();
-            let is_idle = |needs: &[Condition]| !matters && changes.iter().all(|it| needs.binary_search(it).is_ok());
+            let matters =
+                !conditional.is_empty() || self.numbers.numerics.items[numeric as usize].matters();
+            let is_idle = |needs: &[Condition]| {
+                !matters && changes.iter().all(|it| needs.binary_search(it).is_ok())
+            };
             // Each way to meet the precondition repeats all the effects.
             let is_one = conditional.len() > MOST_CONJUNCTIONS || schema.time.is_some();
-            let ways = (!needs.choices.is_empty()).then(|| self.flatten(std::mem::take(needs), if is_one { 1 } else { MOST_CONJUNCTIONS }));
+            let ways = (!needs.choices.is_empty()).then(|| {
+                self.flatten(std::mem::take(needs), if is_one { 1 } else { MOST_CONJUNCTIONS })
+            });
             for way in ways.as_deref().unwrap_or(std::slice::from_ref(&needs.conditions)) {
                 if !is_idle(way) {
                     self.add_action(origin, way, changes, conditional)?;
@@ -104,9 +111,15 @@ impl<'a> Grounder<'a, '_> {
     }
 
     /// The fixpoint must have checked the static facts that `condition` requires.
-    pub(super) fn prepare(&mut self, condition: &'a Formula, effects: &'a [Effect], schema: &Schema) -> Prepared<'a> {
+    pub(super) fn prepare(
+        &mut self,
+        condition: &'a Formula,
+        effects: &'a [Effect],
+        schema: &Schema,
+    ) -> Prepared<'a> {
         let (variables, database) = (&schema.variables, &mut *self.database);
-        let others = effects[1..].iter().filter(|it| !it.changes.is_empty() || !it.updates.is_empty());
+        let others =
+            effects[1..].iter().filter(|it| !it.changes.is_empty() || !it.updates.is_empty());
         let others = others.map(|effect| PreparedEffect {
             join: candidates(&effect.variables, &effect.condition, true, variables, database),
             condition: Nnf::new(&effect.condition, true, variables, database)
@@ -114,7 +127,8 @@ impl<'a> Grounder<'a, '_> {
             effect,
         });
         let others = others.collect();
-        let condition = Nnf::new(condition, true, variables, database).without_required_statics(database);
+        let condition =
+            Nnf::new(condition, true, variables, database).without_required_statics(database);
         Prepared { condition, always: &effects[0], effects: others }
     }
 
@@ -126,7 +140,10 @@ impl<'a> Grounder<'a, '_> {
         changes.clear();
         let counts_steps = self.numbers.weights.is_none() && !self.is_temporal;
         *numeric = Numeric { cost: u32::from(counts_steps).into(), updates: Vec::new() };
-        if !(self.conjoin(&prepared.condition, needs)? && tidy(&mut needs.conditions) && self.add_updates(&prepared.always.updates, numeric)) {
+        if !(self.conjoin(&prepared.condition, needs)?
+            && tidy(&mut needs.conditions)
+            && self.add_updates(&prepared.always.updates, numeric))
+        {
             return Ok(false);
         }
         self.add_changes(&prepared.always.changes, changes);

@@ -88,8 +88,17 @@ pub(super) fn ground(
     let (operators, numbers) = (Operators::new(database), Numbers::new(database, bound.is_some()));
     let (is_temporal, clock) = (model.is_temporal(), Clock::new(model));
     let (binding, disjunctions) = Default::default();
-    let mut grounder =
-        Grounder { database, meter, memory, operators, numbers, is_temporal, clock, binding, disjunctions };
+    let mut grounder = Grounder {
+        database,
+        meter,
+        memory,
+        operators,
+        numbers,
+        is_temporal,
+        clock,
+        binding,
+        disjunctions,
+    };
     instantiate(&mut grounder, kept)?;
     let goal =
         grounder.goal(bound).map_err(|stop| Halt { stop, during: "grounding the goal".into() })?;
@@ -137,7 +146,8 @@ fn reduce(
         let patience = budget.for_at_most(PATIENCE);
         let why = explain::explain(database, &operators, &reach, Meter::new(&patience, STRIDE));
         return Ok(Grounded {
-            made: Made::Unreachable(why), clock,
+            made: Made::Unreachable(why),
+            clock,
             objective: Objective::default(),
             missing,
             undefined,
@@ -151,7 +161,13 @@ fn reduce(
         Kept::All => Relevance::of_all(&operators, &reach),
     };
     tracing::debug!(elapsed = ?budget.elapsed(), "pruned");
-    let parts = Parts { database, operators: &operators, numbers: &numbers, relevance: &relevance, clock: is_temporal.then_some(&clock) };
+    let parts = Parts {
+        database,
+        operators: &operators,
+        numbers: &numbers,
+        relevance: &relevance,
+        clock: is_temporal.then_some(&clock),
+    };
     let (mut task, objective, facts) = parts.build(&start, &goal, meter)?;
     tracing::debug!(elapsed = ?budget.elapsed(), "built the task");
     let atoms: Vec<_> = facts.iter().map(|&fact| operators.atom(fact, database)).collect();

@@ -74,7 +74,11 @@ pub(super) struct Numbers {
     pub(super) undefined: Vec<Key>,
 }
 
-fn folded(sum: &model::Expression, duration: &Expression, function: &mut impl FnMut(&Atom) -> Expression) -> Expression {
+fn folded(
+    sum: &model::Expression,
+    duration: &Expression,
+    function: &mut impl FnMut(&Atom) -> Expression,
+) -> Expression {
     match sum {
         model::Expression::Number(number) => number.clone().into(),
         model::Expression::Duration => duration.clone(),
@@ -204,7 +208,8 @@ impl Grounder<'_, '_> {
         bound: Option<&(Relation, Number)>,
     ) -> Result<Condition, bool> {
         let metric = self.database.model.metric.as_ref();
-        let metric = metric.filter(|_| bound.is_some() || self.numbers.weights.is_none() && !self.is_temporal);
+        let metric = metric
+            .filter(|_| bound.is_some() || self.numbers.weights.is_none() && !self.is_temporal);
         let sum = self.expression(&metric.ok_or(true)?.expression);
         match bound {
             Some((relation, limit)) => self.compared(sum, *relation, limit.clone().into(), true),

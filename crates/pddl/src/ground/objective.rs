@@ -25,7 +25,13 @@ pub(crate) struct Objective {
 
 impl Default for Objective {
     fn default() -> Self {
-        Self { start: Number::ZERO, unit: Number::ONE, is_sound: true, is_exact: true, per_time: None }
+        Self {
+            start: Number::ZERO,
+            unit: Number::ONE,
+            is_sound: true,
+            is_exact: true,
+            per_time: None,
+        }
     }
 }
 
@@ -38,7 +44,9 @@ impl Objective {
         tick: Option<Number>,
     ) -> Self {
         // A temporal task also charges a part of a tick for work, which must be whole too.
-        let finest_of = |per_time: &Number| tick.as_ref().and_then(|it| (it * per_time).checked_div(&WORK_PER_MAKESPAN.into()));
+        let finest_of = |per_time: &Number| {
+            tick.as_ref().and_then(|it| (it * per_time).checked_div(&WORK_PER_MAKESPAN.into()))
+        };
         let Some((start, weights)) = &numbers.weights else {
             let is_length = model.metric.is_none() && tick.is_none();
             let unit = finest_of(&Number::ONE).unwrap_or(Number::ONE);
@@ -48,7 +56,8 @@ impl Objective {
         let per_time = per_time.map(|it| it.1.clone()).unwrap_or_default();
         let finest = finest_of(&per_time);
         let costs = used.clone().map(|it| &it.cost);
-        let mut scale = common_denominator(costs.clone().flat_map(Expression::coefficients).chain(&finest));
+        let mut scale =
+            common_denominator(costs.clone().flat_map(Expression::coefficients).chain(&finest));
         let are_constant = costs.clone().all(|cost| cost.as_constant().is_some());
         if !are_constant {
             // This is only likely to make them whole. Where it does not, they are rounded down.
@@ -75,7 +84,13 @@ impl Objective {
         let is_sound = !numbers.may_overcharge
             && costs.filter_map(Expression::as_constant).all(|cost| cost.sign().is_ge());
         let unit = Number::ONE.checked_div(&scale).expect("it is positive");
-        Self { start: start.clone(), unit, is_sound, is_exact: is_sound && fits && are_constant && tick.is_none(), per_time: Some(per_time) }
+        Self {
+            start: start.clone(),
+            unit,
+            is_sound,
+            is_exact: is_sound && fits && are_constant && tick.is_none(),
+            per_time: Some(per_time),
+        }
     }
 
     /// What a tick of makespan costs in the task. Where the metric is no sum, the makespan stands in for it.

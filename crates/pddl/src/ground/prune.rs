@@ -56,7 +56,10 @@ impl Reachability {
         }
         for Activity { parts, .. } in &operators.activities {
             if !parts.iter().all(|&part| reach.operators[part]) {
-                parts.iter().flat_map(|&it| operators.effects_of(it).chain([it])).for_each(|it| reach.operators[it] = false);
+                parts
+                    .iter()
+                    .flat_map(|&it| operators.effects_of(it).chain([it]))
+                    .for_each(|it| reach.operators[it] = false);
             }
         }
         Ok(reach)
@@ -145,7 +148,8 @@ impl Relevance {
         let matters: Vec<_> = numerics.iter().map(Numeric::matters).collect();
         for (operator, origin) in operators.origins.iter().enumerate() {
             let (action, numeric) = (operators.owner(operator), origin.numeric());
-            if reach.operators[operator] && (matters[numeric] || action != operator && numeric != 0 || is_timed(*origin))
+            if reach.operators[operator]
+                && (matters[numeric] || action != operator && numeric != 0 || is_timed(*origin))
             {
                 for part in operators.whole(action).chain([operator]) {
                     helps[part] = true;
@@ -163,7 +167,9 @@ impl Relevance {
             }
             let is_new = |condition: &Condition| !conditions[condition.index()];
             for achiever in live(condition) {
-                for operator in [achiever].into_iter().chain(operators.whole(operators.owner(achiever))) {
+                for operator in
+                    [achiever].into_iter().chain(operators.whole(operators.owner(achiever)))
+                {
                     if !std::mem::replace(&mut helps[operator], true) {
                         wanted
                             .extend(operators.conditions[operator].iter().copied().filter(is_new));

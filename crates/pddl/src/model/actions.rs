@@ -84,8 +84,21 @@ impl Modality {
 
 impl Schema {
     /// One that takes no time, and that is not the user's. Its name has a `#`.
-    pub(crate) fn hidden(name: String, variables: Vec<Variable>, precondition: Formula, effects: Vec<Effect>) -> Self {
-        Self { name, arity: variables.len(), variables, precondition, effects, durative: None, time: None }
+    pub(crate) fn hidden(
+        name: String,
+        variables: Vec<Variable>,
+        precondition: Formula,
+        effects: Vec<Effect>,
+    ) -> Self {
+        Self {
+            name,
+            arity: variables.len(),
+            variables,
+            precondition,
+            effects,
+            durative: None,
+            time: None,
+        }
     }
 
     /// Its precondition, and then its invariant and the condition at its end.
@@ -106,8 +119,12 @@ impl Schema {
 }
 
 impl Effect {
-    pub(crate) const NONE: Self =
-        Self { variables: Vec::new(), condition: Formula::And(Vec::new()), changes: Vec::new(), updates: Vec::new() };
+    pub(crate) const NONE: Self = Self {
+        variables: Vec::new(),
+        condition: Formula::And(Vec::new()),
+        changes: Vec::new(),
+        updates: Vec::new(),
+    };
 }
 
 /// For all values of `variables` that meet `condition`, each atom gets its value, and the

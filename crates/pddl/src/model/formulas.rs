@@ -102,7 +102,9 @@ impl Expression {
     fn renumbered(&self, number: &dyn Fn(usize) -> usize) -> Self {
         match self {
             Self::Function(atom) => Self::Function(atom.renumbered(number)),
-            Self::Operation(it, all) => Self::Operation(*it, all.iter().map(|it| it.renumbered(number)).collect()),
+            Self::Operation(it, all) => {
+                Self::Operation(*it, all.iter().map(|it| it.renumbered(number)).collect())
+            }
             Self::Number(_) | Self::Duration => self.clone(),
         }
     }
@@ -124,12 +126,19 @@ impl Formula {
         let variables = |bound: &[usize]| bound.iter().map(|&it| number(it)).collect();
         match self {
             Self::Atom(atom) => Self::Atom(atom.renumbered(number)),
-            Self::Compare(it) => Self::Compare(Compare { sides: it.sides.each_ref().map(|it| it.renumbered(number)), ..**it }.into()),
+            Self::Compare(it) => Self::Compare(
+                Compare { sides: it.sides.each_ref().map(|it| it.renumbered(number)), ..**it }
+                    .into(),
+            ),
             Self::Not(inner) => Self::Not(inner.renumbered(number).into()),
             Self::And(parts) => Self::And(all(parts)),
             Self::Or(parts) => Self::Or(all(parts)),
-            Self::Exists(bound, body) => Self::Exists(variables(bound), body.renumbered(number).into()),
-            Self::Forall(bound, body) => Self::Forall(variables(bound), body.renumbered(number).into()),
+            Self::Exists(bound, body) => {
+                Self::Exists(variables(bound), body.renumbered(number).into())
+            }
+            Self::Forall(bound, body) => {
+                Self::Forall(variables(bound), body.renumbered(number).into())
+            }
         }
     }
 
@@ -139,7 +148,9 @@ impl Formula {
             Self::Atom(atom) => found(atom.symbol, value),
             Self::Compare(_) => {}
             Self::Not(inner) => inner.visit_predicates(!value, found),
-            Self::And(parts) | Self::Or(parts) => parts.iter().for_each(|it| it.visit_predicates(value, found)),
+            Self::And(parts) | Self::Or(parts) => {
+                parts.iter().for_each(|it| it.visit_predicates(value, found))
+            }
             Self::Exists(_, body) | Self::Forall(_, body) => body.visit_predicates(value, found),
         }
     }

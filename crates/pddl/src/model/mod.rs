@@ -10,7 +10,9 @@ use pegplan_base::lists::Lists;
 use pegplan_planning::Number;
 use rustc_hash::FxHashMap;
 
-pub(super) use self::actions::{Axiom, Change, Constraint, Durative, Effect, Modality, Moment, Schema, Update};
+pub(super) use self::actions::{
+    Axiom, Change, Constraint, Durative, Effect, Modality, Moment, Schema, Update,
+};
 pub(super) use self::formulas::{Atom, Compare, Expression, Formula, Operation, Term, Variable};
 
 /// An object's place in [`Model::objects`].
@@ -121,7 +123,11 @@ impl Function {
     /// A counter that is given no value starts from 0, and so does a `total-cost` that is left alone.
     pub(super) fn at_start(&self, objects: &[Object]) -> Option<Number> {
         let is_counter = self.role == FunctionRole::Counter || self.name == TOTAL_COST;
-        self.values.get(objects).or(self.default.as_ref()).cloned().or(is_counter.then_some(Number::ZERO))
+        self.values
+            .get(objects)
+            .or(self.default.as_ref())
+            .cloned()
+            .or(is_counter.then_some(Number::ZERO))
     }
 }
 
@@ -137,7 +143,13 @@ impl Model {
         self.schemas.iter().any(|schema| schema.durative.is_some() || schema.time.is_some())
     }
 
-    pub(super) fn add_function(&mut self, name: String, types: Vec<usize>, role: FunctionRole, default: Option<Number>) -> usize {
+    pub(super) fn add_function(
+        &mut self,
+        name: String,
+        types: Vec<usize>,
+        role: FunctionRole,
+        default: Option<Number>,
+    ) -> usize {
         self.functions.push(Function { name, types, values: FxHashMap::default(), default, role });
         self.functions.len() - 1
     }
@@ -151,7 +163,9 @@ impl Model {
                 update.amount.visit(&mut |atom| found.push(atom));
             }
         }
-        found.retain(|atom| has_role(atom, FunctionRole::Static) && self.functions[atom.symbol].default.is_none());
+        found.retain(|atom| {
+            has_role(atom, FunctionRole::Static) && self.functions[atom.symbol].default.is_none()
+        });
         found
     }
 

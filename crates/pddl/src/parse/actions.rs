@@ -30,10 +30,14 @@ impl<'a> Parser<'a> {
         if self.actions.declare(name) < self.model.schemas.len() {
             return Err(title.fault(format_args!("this is the second action {}", quoted(name))));
         }
-        let (keys, mut parts) = (if is_durative { DURATIVE_PARTS } else { INSTANT_PARTS }, [None; 4]);
+        let (keys, mut parts) =
+            (if is_durative { DURATIVE_PARTS } else { INSTANT_PARTS }, [None; 4]);
         while let Some(key) = items.next() {
             let word = key.word().ok_or_else(|| {
-                key.fault(format_args!("expected :parameters, {} or :effect; join lists with (and ...)", keys[1]))
+                key.fault(format_args!(
+                    "expected :parameters, {} or :effect; join lists with (and ...)",
+                    keys[1]
+                ))
             })?;
             let part = keys.iter().position(|&part| part == word).ok_or_else(|| match word {
                 ":vars" | ":expansion" => unsupported(key, "the extensions of PDDL 1.2"),
@@ -54,10 +58,12 @@ impl<'a> Parser<'a> {
         }
         let arity = scope.variables.len();
         let (precondition, Effects { effects, mut needs, .. }, durative) = if is_durative {
-            let (precondition, effects, durative) = self.durative([duration, precondition, effect], &mut scope)?;
+            let (precondition, effects, durative) =
+                self.durative([duration, precondition, effect], &mut scope)?;
             (Some(precondition), effects, Some(durative.into()))
         } else {
-            let precondition = precondition.map(|node| self.formula(node, &mut scope)).transpose()?;
+            let precondition =
+                precondition.map(|node| self.formula(node, &mut scope)).transpose()?;
             (precondition, self.effects(effect.as_slice(), None, &mut scope)?, None)
         };
         needs.splice(..0, precondition);

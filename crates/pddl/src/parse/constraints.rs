@@ -9,7 +9,10 @@ use crate::spelling::unknown;
 use crate::syntax::Node;
 
 impl<'a> Parser<'a> {
-    pub(super) fn read_constraints(&mut self, mut all: impl Iterator<Item = Node<'a>>) -> Parsed<()> {
+    pub(super) fn read_constraints(
+        &mut self,
+        mut all: impl Iterator<Item = Node<'a>>,
+    ) -> Parsed<()> {
         all.try_for_each(|node| self.constraint(node, &mut Scope::default()))
     }
 
@@ -20,7 +23,8 @@ impl<'a> Parser<'a> {
         let keyword = match head.expect_word("a word such as 'always'")? {
             "and" => return items.try_for_each(|part| self.constraint(part, scope)),
             "forall" => {
-                let bound = self.bind(items.expect("variables")?.expect_list("variables")?, scope)?;
+                let bound =
+                    self.bind(items.expect("variables")?.expect_list("variables")?, scope)?;
                 self.constraint(items.expect_last("a constraint")?, scope)?;
                 scope.leave(&bound);
                 return Ok(());
@@ -30,14 +34,19 @@ impl<'a> Parser<'a> {
             word => word,
         };
         let known = Modality::ALL.iter().find(|it| it.1 == keyword);
-        let missing = || head.fault(unknown("kind of constraint", keyword, Modality::ALL.iter().map(|it| it.1)));
+        let missing = || {
+            head.fault(unknown("kind of constraint", keyword, Modality::ALL.iter().map(|it| it.1)))
+        };
         let &(modality, _, times, formulas) = known.ok_or_else(missing)?;
-        let times = (0..times).map(|_| self.time(items.expect("a time")?)).collect::<Parsed<_>>()?;
-        let mut nodes: Vec<_> = (1..formulas).map(|_| items.expect("a condition")).collect::<Parsed<_>>()?;
+        let times =
+            (0..times).map(|_| self.time(items.expect("a time")?)).collect::<Parsed<_>>()?;
+        let mut nodes: Vec<_> =
+            (1..formulas).map(|_| items.expect("a condition")).collect::<Parsed<_>>()?;
         nodes.push(items.expect_last("a condition")?);
         // The variables of its neighbours are dropped again, or a long list would take quadratic room.
         let (bound, outer) = (scope.visible().to_vec(), scope.variables.len());
-        let formulas = nodes.into_iter().map(|it| self.formula(it, scope)).collect::<Parsed<_>>()?;
+        let formulas =
+            nodes.into_iter().map(|it| self.formula(it, scope)).collect::<Parsed<_>>()?;
         let variables = scope.variables.clone();
         scope.variables.truncate(outer);
         self.model.constraints.push(Constraint { modality, times, formulas, variables, bound });

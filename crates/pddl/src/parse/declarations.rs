@@ -232,7 +232,9 @@ impl<'a> Parser<'a> {
                 }
                 types.push(result);
                 let (name, role) = (name.into(), Role::Static);
-                self.model.predicates.push(Predicate { is_function: true, ..Predicate::new(name, types, role) });
+                self.model
+                    .predicates
+                    .push(Predicate { is_function: true, ..Predicate::new(name, types, role) });
             }
         }
         Ok(())
@@ -240,7 +242,8 @@ impl<'a> Parser<'a> {
 
     pub(super) fn declare_function(&mut self, name: &'a str, types: Vec<usize>) {
         if !self.functions.has(name) {
-            let number = self.model.add_function(name.to_owned(), types, FunctionRole::Static, None);
+            let number =
+                self.model.add_function(name.to_owned(), types, FunctionRole::Static, None);
             self.functions.numbers.insert(name, number);
         }
     }

@@ -42,7 +42,9 @@ impl<'a> Parser<'a> {
         let mut reads = Vec::new();
         for (axiom, &place) in axioms.iter().zip(&places) {
             let head = axiom.head.symbol;
-            axiom.body.visit_predicates(true, &mut |read, value| reads.push((head, read, value, place)));
+            axiom
+                .body
+                .visit_predicates(true, &mut |read, value| reads.push((head, read, value, place)));
         }
         let edges = reads.iter().map(|&(head, read, ..)| (head, read as u32));
         let mut strata = vec![0; predicates.len()];

@@ -5,7 +5,9 @@ use pegplan_planning::{Number, Relation};
 use super::effects::Effects;
 use super::formulas::Scope;
 use super::{Parsed, Parser, unsupported};
-use crate::model::{Atom, Compare, Durative, Expression, Formula, FunctionRole, Moment, Predicate, Role, Term};
+use crate::model::{
+    Atom, Compare, Durative, Expression, Formula, FunctionRole, Moment, Predicate, Role, Term,
+};
 use crate::syntax::{Items, Node};
 
 /// The moment of `(at start ...)`, `(over all ...)` or `(at end ...)`, and what it applies to.
@@ -38,7 +40,8 @@ impl<'a> Parser<'a> {
         duration.map(|it| self.bounds(it, &mut bounds, &mut conditions[2], scope)).transpose()?;
         condition.map(|it| self.timed_formula(it, &mut conditions, scope)).transpose()?;
         let start = self.effects(effect.as_slice(), Some(Moment::Start), scope)?;
-        let Effects { effects: end_effects, needs, .. } = self.effects(effect.as_slice(), Some(Moment::End), scope)?;
+        let Effects { effects: end_effects, needs, .. } =
+            self.effects(effect.as_slice(), Some(Moment::End), scope)?;
         conditions[2].extend(needs);
         let [at_start, invariant, end_condition] = conditions.map(Formula::And);
         let kept_in = (scope.reads_duration == Some(true)).then(|| {
@@ -59,31 +62,52 @@ impl<'a> Parser<'a> {
         match (items.next().map(Node::text), moment(node)) {
             (None, _) => Ok(()),
             (Some("and"), _) => items.try_for_each(|part| self.bounds(part, bounds, at_end, scope)),
-            (_, Some((Moment::Start, inner))) => self.bounds(inner.expect_last("a duration")?, bounds, at_end, scope),
+            (_, Some((Moment::Start, inner))) => {
+                self.bounds(inner.expect_last("a duration")?, bounds, at_end, scope)
+            }
             (_, Some((Moment::End, inner))) => {
                 let mut own = Vec::new();
                 self.bounds(inner.expect_last("a duration")?, &mut own, at_end, scope)?;
                 scope.reads_duration = Some(true);
                 at_end.extend(own.into_iter().map(|(relation, bound)| {
-                    Formula::Compare(Compare { sides: [Expression::Duration, bound], relation, if_undefined: false }.into())
+                    Formula::Compare(
+                        Compare {
+                            sides: [Expression::Duration, bound],
+                            relation,
+                            if_undefined: false,
+                        }
+                        .into(),
+                    )
                 }));
                 Ok(())
             }
             (Some(sign), _) => {
                 let relation = Relation::named(sign).filter(|&it| it != Relation::Unequal);
-                let relation = relation.filter(|_| items.next().is_some_and(|it| it.text() == "?duration"));
-                let relation = relation.ok_or_else(|| node.fault("expected (= ?duration ...), or the same with <= or >="))?;
+                let relation =
+                    relation.filter(|_| items.next().is_some_and(|it| it.text() == "?duration"));
+                let relation = relation.ok_or_else(|| {
+                    node.fault("expected (= ?duration ...), or the same with <= or >=")
+                })?;
                 let outer = scope.reads_duration.take();
                 let value = items.expect_last("a number")?;
                 bounds.push((relation, self.expression(value, scope)?));
                 scope.reads_duration = outer;
-                if scope.lookups.atoms.is_empty() { Ok(()) } else { Err(value.fault("a function in a duration takes objects and parameters, not other functions")) }
+                if scope.lookups.atoms.is_empty() {
+                    Ok(())
+                } else {
+                    Err(value.fault("a function in a duration takes objects and parameters, not other functions"))
+                }
             }
         }
     }
 
     /// Adds the conditions of each moment.
-    fn timed_formula(&mut self, node: Node<'a>, all: &mut [Vec<Formula>; 3], scope: &mut Scope) -> Parsed<()> {
+    fn timed_formula(
+        &mut self,
+        node: Node<'a>,
+        all: &mut [Vec<Formula>; 3],
+        scope: &mut Scope,
+    ) -> Parsed<()> {
         let mut items = node.expect_list("a condition")?;
         match (items.next().map(Node::text), moment(node)) {
             (None, _) => {}
@@ -105,16 +129,29 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads those effects of `node` that happen at the moment of `all`. It is inside no moment yet.
-    pub(super) fn timed_effect(&mut self, node: Node<'a>, outer: usize, all: &mut Effects, scope: &mut Scope) -> Parsed<()> {
+    pub(super) fn timed_effect(
+        &mut self,
+        node: Node<'a>,
+        outer: usize,
+        all: &mut Effects,
+        scope: &mut Scope,
+    ) -> Parsed<()> {
         let mut items = node.expect_list("an effect")?;
         match (items.next().map(Node::text), moment(node)) {
             (None, _) => Ok(()),
-            (_, Some((Moment::During, _))) => Err(node.fault("an effect happens (at start ...) or (at end ...)")),
+            (_, Some((Moment::During, _))) => {
+                Err(node.fault("an effect happens (at start ...) or (at end ...)"))
+            }
             (_, Some((own, _))) if Some(own) != all.moment => Ok(()),
-            (_, Some((_, inner))) => self.effect(inner.expect_last("an effect")?, outer, all, scope),
-            (Some("and"), _) => items.try_for_each(|part| self.timed_effect(part, outer, all, scope)),
+            (_, Some((_, inner))) => {
+                self.effect(inner.expect_last("an effect")?, outer, all, scope)
+            }
+            (Some("and"), _) => {
+                items.try_for_each(|part| self.timed_effect(part, outer, all, scope))
+            }
             (Some("forall"), _) => {
-                let bound = self.bind(items.expect("variables")?.expect_list("variables")?, scope)?;
+                let bound =
+                    self.bind(items.expect("variables")?.expect_list("variables")?, scope)?;
                 let inner = all.nest(outer, &bound, None);
                 self.timed_effect(items.expect_last("an effect")?, inner, all, scope)?;
                 scope.leave(&bound);
@@ -122,12 +159,21 @@ impl<'a> Parser<'a> {
             }
             (Some("when"), _) => self.timed_when(items, outer, all, scope),
             _ if node.text().contains("#t") => Err(unsupported(node, "continuous effects")),
-            _ => Err(node.fault("in a durative action, put this inside (at start ...) or (at end ...)")),
+            _ => {
+                Err(node
+                    .fault("in a durative action, put this inside (at start ...) or (at end ...)"))
+            }
         }
     }
 
     /// An effect at the end that depends on the start reads a fact that the start leaves for it.
-    fn timed_when(&mut self, mut items: Items<'a>, outer: usize, all: &mut Effects, scope: &mut Scope) -> Parsed<()> {
+    fn timed_when(
+        &mut self,
+        mut items: Items<'a>,
+        outer: usize,
+        all: &mut Effects,
+        scope: &mut Scope,
+    ) -> Parsed<()> {
         let (list, test) = (items.list, items.expect("a condition")?);
         let (body, mut conditions) = (items.expect_last("an effect")?, Default::default());
         self.timed_formula(test, &mut conditions, scope)?;
@@ -141,15 +187,20 @@ impl<'a> Parser<'a> {
             let symbol = *self.memos.entry(list.range().start).or_insert_with(|| {
                 let types = scope.visible().iter().map(|&it| scope.variables[it].of_type).collect();
                 let name = format!("condition-on-line-{}", list.line());
-                self.model.predicates.push(Predicate { is_memo: true, ..Predicate::new(name, types, Role::Fluent) });
+                self.model
+                    .predicates
+                    .push(Predicate { is_memo: true, ..Predicate::new(name, types, Role::Fluent) });
                 self.model.predicates.len() - 1
             });
             Atom { symbol, terms: scope.visible().iter().copied().map(Term::Variable).collect() }
         });
         let is_start = all.moment == Some(Moment::Start);
         at_end.extend(memo.clone().map(Formula::Atom));
-        let inner = all.nest(outer, &[], Some(Formula::And(if is_start { at_start } else { at_end })));
-        all.effects[if is_start { inner } else { outer }].changes.extend(memo.map(|it| (it, is_start)));
+        let inner =
+            all.nest(outer, &[], Some(Formula::And(if is_start { at_start } else { at_end })));
+        all.effects[if is_start { inner } else { outer }]
+            .changes
+            .extend(memo.map(|it| (it, is_start)));
         self.timed_effect(body, inner, all, scope)
     }
 }

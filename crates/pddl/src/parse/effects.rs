@@ -5,7 +5,9 @@ use pegplan_base::text::quoted;
 use super::formulas::Scope;
 use super::objects::{Lookups, agreement, assignments};
 use super::{Parsed, Parser};
-use crate::model::{Atom, Change, EQUALITY, Effect, Formula, FunctionRole, Moment, Role, Term, Update};
+use crate::model::{
+    Atom, Change, EQUALITY, Effect, Formula, FunctionRole, Moment, Role, Term, Update,
+};
 use crate::syntax::{Items, Node};
 
 /// What the effect of one action comes to.
@@ -46,11 +48,19 @@ impl Effects {
 
 impl<'a> Parser<'a> {
     /// The effects of one moment, which are all of `nodes`.
-    pub(super) fn effects(&mut self, nodes: &[Node<'a>], moment: Option<Moment>, scope: &mut Scope) -> Parsed<Effects> {
+    pub(super) fn effects(
+        &mut self,
+        nodes: &[Node<'a>],
+        moment: Option<Moment>,
+        scope: &mut Scope,
+    ) -> Parsed<Effects> {
         let mut read = |parser: &mut Self| {
             let mut all = Effects { effects: vec![Effect::default()], needs: Vec::new(), moment };
             let effect = if moment.is_some() { Self::timed_effect } else { Self::effect };
-            nodes.iter().try_for_each(|&node| effect(parser, node, 0, &mut all, scope)).map(|()| all)
+            nodes
+                .iter()
+                .try_for_each(|&node| effect(parser, node, 0, &mut all, scope))
+                .map(|()| all)
         };
         let mut all = read(self)?;
         if assignments(&self.model, &all.effects).next().is_some() {

@@ -16,7 +16,9 @@ impl<'a> Parser<'a> {
         let relation = Relation::named(sign).filter(|&it| it != Relation::Unequal)?;
         let is_number = |item: Node| match item.word() {
             Some(word) if self.objects.has(word) => false,
-            Some(word) => self.functions.has(word) || word == "?duration" || word.parse::<Number>().is_ok(),
+            Some(word) => {
+                self.functions.has(word) || word == "?duration" || word.parse::<Number>().is_ok()
+            }
             None => !self.is_object_function(item),
         };
         (!self.predicates.has(sign) || list.items().skip(1).any(is_number)).then_some(relation)
@@ -40,7 +42,11 @@ impl<'a> Parser<'a> {
             (_, Some("is-violated")) => return Err(unsupported(node, "preferences")),
             (Some("?duration"), _) => {
                 let mend = "?duration is for the conditions and effects of a durative action";
-                return scope.reads_duration.replace(true).map(|_| Expression::Duration).ok_or_else(|| node.fault(mend));
+                return scope
+                    .reads_duration
+                    .replace(true)
+                    .map(|_| Expression::Duration)
+                    .ok_or_else(|| node.fault(mend));
             }
             (Some(word), _) if word.starts_with('?') => {
                 return Err(node.fault(format_args!("{} is an object, not a number", quoted(word))));

@@ -130,7 +130,9 @@ impl<'a> Parser<'a> {
                     return Err(head.fault(format_args!("a time can be given only in {place}")));
                 }
                 _ if Modality::ALL.iter().any(|it| it.1 == name) && is_nested => {
-                    return Err(head.fault("this is a constraint; put it in (:constraints ...), inside no other"));
+                    return Err(head.fault(
+                        "this is a constraint; put it in (:constraints ...), inside no other",
+                    ));
                 }
                 "oneof" | "probabilistic" | "unknown" if is_nested => {
                     return Err(unsupported(head, "uncertain facts"));

@@ -71,7 +71,8 @@ impl<'a> Parser<'a> {
         let is_built_in =
             is_built_in || self.model.functions[time.symbol].role == FunctionRole::Static;
         let is_temporal = self.model.is_temporal();
-        if is_built_in && !is_temporal
+        if is_built_in
+            && !is_temporal
             && !maximizes
             && matches!(&expression, Expression::Function(it) if *it == time)
         {

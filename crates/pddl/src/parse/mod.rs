@@ -149,7 +149,9 @@ impl<'a> Parser<'a> {
         self.read_goal(
             goal.ok_or_else(|| problem.whole.fault_at_end("the problem has no :goal"))?,
         )?;
-        self.read_constraints(domain.all(":constraints").chain(problem.all(":constraints")).flatten())?;
+        self.read_constraints(
+            domain.all(":constraints").chain(problem.all(":constraints")).flatten(),
+        )?;
         self.read_metric(problem.single(":metric")?)?;
         self.warn_of_misfits();
         Ok(())

@@ -31,7 +31,12 @@ impl<'a> Parser<'a> {
             let mut scope = Scope::default();
             scope.is_init = true;
             let Effects { effects, needs, .. } = self.effects(&facts, None, &mut scope)?;
-            let schema = Schema::hidden(format!("timed-facts#{time}"), scope.variables, Formula::And(needs), effects);
+            let schema = Schema::hidden(
+                format!("timed-facts#{time}"),
+                scope.variables,
+                Formula::And(needs),
+                effects,
+            );
             self.model.schemas.push(Schema { arity: 0, time: Some(time), ..schema });
         }
         if !denied.is_empty() {
@@ -52,7 +57,9 @@ impl<'a> Parser<'a> {
     ) -> Parsed<()> {
         let (scope, mut items) = (&mut Scope::default(), node.expect_list("a fact")?);
         match items.next().map(Node::text) {
-            Some("and") => items.try_for_each(|part| self.initial_fact(part, denied, values, timed))?,
+            Some("and") => {
+                items.try_for_each(|part| self.initial_fact(part, denied, values, timed))?
+            }
             Some("at") if items.clone().nth(1).is_some_and(|it| it.word().is_none()) => {
                 let time = self.time(items.expect("a time")?)?;
                 timed.entry(time).or_default().push(items.expect_last("a fact")?);
@@ -105,7 +112,8 @@ impl<'a> Parser<'a> {
         // With variables for all its arguments, it gives the value of those that have none of their own.
         let mut arguments = target.items();
         arguments.next();
-        let is_default = arguments.clone().next().is_some() && arguments.clone().all(|it| it.text().starts_with('?'));
+        let is_default = arguments.clone().next().is_some()
+            && arguments.clone().all(|it| it.text().starts_with('?'));
         is_default.then(|| self.bind(arguments, scope)).transpose()?;
         let function = self.function(target, scope)?;
         let number = items.expect_last("a number")?;
@@ -117,7 +125,9 @@ impl<'a> Parser<'a> {
         let own = &mut self.model.functions[function.symbol];
         let earlier = match is_default {
             true => own.default.replace(value.clone()),
-            false => own.values.insert(ground(&function, scope, node)?.objects(&[]).collect(), value.clone()),
+            false => own
+                .values
+                .insert(ground(&function, scope, node)?.objects(&[]).collect(), value.clone()),
         };
         earlier.filter(|earlier| *earlier != value).map_or(Ok(()), |it| Err(repeated(node, it)))
     }

@@ -28,9 +28,16 @@ impl Kind {
                 ":derived",
                 ":constraints",
             ],
-            Self::Problem => {
-                &[":requirements", ":domain", ":objects", ":init", ":goal", ":constraints", ":metric", ":length"]
-            }
+            Self::Problem => &[
+                ":requirements",
+                ":domain",
+                ":objects",
+                ":init",
+                ":goal",
+                ":constraints",
+                ":metric",
+                ":length",
+            ],
         }
     }
 }
@@ -90,9 +97,8 @@ impl<'a> Sections<'a> {
             word if kind.sections().contains(&word) => return Ok((word, items)),
             ":process" | ":event" => "processes and events",
             ":task" | ":method" | ":htn" => "task hierarchies",
-            ":axiom" | ":safety" | ":timeless" | ":extends" | ":domain-variables" | ":situation" => {
-                "the extensions of PDDL 1.2"
-            }
+            ":axiom" | ":safety" | ":timeless" | ":extends" | ":domain-variables"
+            | ":situation" => "the extensions of PDDL 1.2",
             word => {
                 let what = format!("{} section", kind.word());
                 return Err(keyword.fault(unknown(&what, word, kind.sections().iter().copied())));

@@ -31,7 +31,13 @@ impl<'a> Watches<'a> {
                 state.meter.budget().fits(200 * all.len() as u64)?;
                 let mut scope = Scope::new(variables, &[]);
                 bound.iter().zip(objects).for_each(|(&it, &object)| scope.values[it] = object);
-                all.push(Watch { constraint, scope, has_held: false, held_last: false, owed_since: None });
+                all.push(Watch {
+                    constraint,
+                    scope,
+                    has_held: false,
+                    held_last: false,
+                    owed_since: None,
+                });
             }
         }
         Ok(Self(all))
@@ -39,7 +45,12 @@ impl<'a> Watches<'a> {
 
     /// Takes note of a state that lasts from `from` until `until`, or for ever. It gives a
     /// constraint that is broken by then, as it was written.
-    pub(super) fn observe(&mut self, state: &mut State, from: &Number, until: Option<&Number>) -> Result<Option<String>, Stop> {
+    pub(super) fn observe(
+        &mut self,
+        state: &mut State,
+        from: &Number,
+        until: Option<&Number>,
+    ) -> Result<Option<String>, Stop> {
         for Watch { constraint, scope, has_held, held_last, owed_since } in &mut self.0 {
             let Constraint { modality, times, formulas, .. } = constraint;
             let first = state.holds(&formulas[0], scope)?;
@@ -54,12 +65,17 @@ impl<'a> Watches<'a> {
                 Modality::AtMostOnce => !first || *held_last || !*has_held,
                 Modality::SometimeBefore => !first || *has_held,
                 Modality::SometimeAfter => owed_since.is_none() || until.is_some(),
-                Modality::AlwaysWithin => owed_since.as_ref().is_none_or(|it| !lasts_past(&(it + &times[0]))),
+                Modality::AlwaysWithin => {
+                    owed_since.as_ref().is_none_or(|it| !lasts_past(&(it + &times[0])))
+                }
                 Modality::HoldDuring => first || !lasts_past(&times[0]) || *from >= times[1],
                 Modality::HoldAfter => first || !lasts_past(&times[0]),
             };
             if !is_kept {
-                let parts = times.iter().map(Number::to_string).chain(formulas.iter().map(|it| state.written(it, scope)));
+                let parts = times
+                    .iter()
+                    .map(Number::to_string)
+                    .chain(formulas.iter().map(|it| state.written(it, scope)));
                 return Ok(Some(format!("({} {})", modality.keyword(), parts.format(" "))));
             }
             (*has_held, *held_last) = (*has_held || last, last);

@@ -41,7 +41,10 @@ impl<'a> Event<'a> {
 
 /// The events in the order of their times, up to the first step that is none of the domain's. That
 /// step comes with its place and its fault.
-pub(super) fn events<'a>(model: &'a Model, steps: &[Step]) -> (Vec<Event<'a>>, Option<(usize, String)>) {
+pub(super) fn events<'a>(
+    model: &'a Model,
+    steps: &[Step],
+) -> (Vec<Event<'a>>, Option<(usize, String)>) {
     let actions = model.schemas.iter().filter(|schema| schema.time.is_none());
     let schemas: FxHashMap<_, _> = actions.map(|schema| (&*schema.name, schema)).collect();
     let objects: FxHashMap<_, _> = model.objects.iter().map(String::as_str).zip(0..).collect();
@@ -56,7 +59,8 @@ pub(super) fn events<'a>(model: &'a Model, steps: &[Step]) -> (Vec<Event<'a>>, O
         };
         let time = step.time.clone().unwrap_or_else(|| (place + 1).into());
         let duration = step.duration.clone().filter(|_| schema.durative.is_some());
-        let scope = Scope { duration: duration.clone(), ..Scope::new(&schema.variables, &arguments) };
+        let scope =
+            Scope { duration: duration.clone(), ..Scope::new(&schema.variables, &arguments) };
         let end = duration.as_ref().map(|duration| (&time + duration, Some(Moment::End)));
         for (time, moment) in [(time, duration.and(Some(Moment::Start)))].into_iter().chain(end) {
             events.push(Event { time, step: Some(place), moment, schema, scope: scope.clone() });
@@ -84,7 +88,9 @@ fn resolve<'a>(
         return Err(format!("the action takes {wanted}, not {}", step.arguments.len()));
     }
     if is_temporal && step.time.is_none() || schema.durative.is_some() && step.duration.is_none() {
-        return Err(format!("it needs a time, and a duration if it has one, as in 0.000: {step} [5.000]"));
+        return Err(format!(
+            "it needs a time, and a duration if it has one, as in 0.000: {step} [5.000]"
+        ));
     }
     if is_temporal && step.time.iter().chain(&step.duration).any(|it| it.sign().is_lt()) {
         return Err("its time and its duration cannot be negative".into());
@@ -100,8 +106,12 @@ fn resolve<'a>(
 }
 
 /// As in VAL, the events of a temporal plan count as simultaneous within a tenth of epsilon.
-pub(super) fn happenings<'e, 'a>(model: &Model, mut events: &'e [Event<'a>]) -> Vec<&'e [Event<'a>]> {
-    let tenth = model.epsilon.checked_div(&10.into()).filter(|_| model.is_temporal()).unwrap_or_default();
+pub(super) fn happenings<'e, 'a>(
+    model: &Model,
+    mut events: &'e [Event<'a>],
+) -> Vec<&'e [Event<'a>]> {
+    let tenth =
+        model.epsilon.checked_div(&10.into()).filter(|_| model.is_temporal()).unwrap_or_default();
     let mut all = Vec::new();
     while let Some(first) = events.first() {
         let (last, happening) = (&first.time + &tenth, events);

@@ -57,8 +57,15 @@ impl<'a> Footprint<'a> {
     pub(super) fn of_condition(event: &Event<'a>) -> Self {
         let (mut inputs, scope) = (Vec::new(), &event.scope);
         let durative = event.schema.durative.iter().filter(|_| event.moment == Some(Moment::Start));
-        durative.flat_map(|it| &it.bounds).for_each(|it| it.1.visit(&mut |atom| inputs.push(scope.fact(atom))));
-        Self { conditions: vec![(event.parts().0, scope.clone())], inputs, changes: Vec::new(), updates: Vec::new() }
+        durative
+            .flat_map(|it| &it.bounds)
+            .for_each(|it| it.1.visit(&mut |atom| inputs.push(scope.fact(atom))));
+        Self {
+            conditions: vec![(event.parts().0, scope.clone())],
+            inputs,
+            changes: Vec::new(),
+            updates: Vec::new(),
+        }
     }
 
     fn writes(&self) -> impl Iterator<Item = (&Fact, Access)> {
@@ -99,7 +106,11 @@ pub(super) fn find_conflict(
 
 /// Every function, and every fact that can change, that the step changes or mentions, if only
 /// through a rule.
-pub(super) fn accesses(model: &Model, step: &Footprint, meter: &mut Meter) -> Result<Vec<(Fact, Access)>, Stop> {
+pub(super) fn accesses(
+    model: &Model,
+    step: &Footprint,
+    meter: &mut Meter,
+) -> Result<Vec<(Fact, Access)>, Stop> {
     let mut read =
         step.inputs.iter().map(|function| (function.clone(), Access::Read)).collect_vec();
     let mut seen = FxHashSet::default();

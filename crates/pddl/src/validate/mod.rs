@@ -56,12 +56,25 @@ impl Validation {
 }
 
 pub(super) fn validate(model: &Model, steps: &[Step], budget: &Budget) -> Result<Validation, Stop> {
-    let mut replay = Replay { model, steps, state: State::start(model, budget), running: Vec::new(), memos: FxHashMap::default() };
+    let mut replay = Replay {
+        model,
+        steps,
+        state: State::start(model, budget),
+        running: Vec::new(),
+        memos: FxHashMap::default(),
+    };
     let (length, verdict) = (steps.len(), replay.run());
     let (cost, makespan, step, message) = match verdict {
         Ok((cost, makespan)) => {
-            let time = makespan.as_ref().map(|it| format!("makespan {}, ", it.to_decimal())).unwrap_or_default();
-            let message = format!("The plan is valid: {}, {time}cost {}.", counted(length as u64, "step"), cost.to_decimal());
+            let time = makespan
+                .as_ref()
+                .map(|it| format!("makespan {}, ", it.to_decimal()))
+                .unwrap_or_default();
+            let message = format!(
+                "The plan is valid: {}, {time}cost {}.",
+                counted(length as u64, "step"),
+                cost.to_decimal()
+            );
             (Some(cost), makespan, None, message)
         }
         Err(Failure::Stopped(stop)) => return Err(stop),
@@ -112,12 +125,19 @@ impl<'a> Replay<'a, '_> {
         fault.map_or(Ok(()), Err)?;
         let steps = counted(self.steps.len() as u64, "step");
         if let Some(unmet) = self.unmet(&model.goal, &mut Scope::new(&model.goal_variables, &[]))? {
-            return Err(Failure::Invalid(None, format!("After {steps} the goal is not reached: it needs {unmet}.")));
+            return Err(Failure::Invalid(
+                None,
+                format!("After {steps} the goal is not reached: it needs {unmet}."),
+            ));
         }
         self.watch(&mut watches, &now, None)?;
-        let last = events.iter().rfind(|event| event.step.is_some()).map(|event| event.time.clone());
+        let last =
+            events.iter().rfind(|event| event.step.is_some()).map(|event| event.time.clone());
         let makespan = model.is_temporal().then(|| last.unwrap_or_default());
-        let clock = model.functions.iter().position(|it| it.name == TOTAL_TIME && it.role == FunctionRole::Counter);
+        let clock = model
+            .functions
+            .iter()
+            .position(|it| it.name == TOTAL_TIME && it.role == FunctionRole::Counter);
         self.state.values.extend(clock.map(|it| vec![it as u32]).zip(makespan.clone()));
         let Some(metric) = &model.metric else { return Ok((self.steps.len().into(), makespan)) };
         match self.state.demand(&metric.expression, &Scope::new(&[], &[]), "the metric") {
@@ -131,7 +151,9 @@ impl<'a> Replay<'a, '_> {
     fn failure(&self, place: Option<usize>, when: &str, why: Error) -> Failure {
         let (why, subject) = match (why, place) {
             (Error::Stopped(stop), _) => return stop.into(),
-            (why, Some(place)) => (why.to_string(), format!("Step {}, {},", place + 1, self.steps[place])),
+            (why, Some(place)) => {
+                (why.to_string(), format!("Step {}, {},", place + 1, self.steps[place]))
+            }
             (why, None) => (why.to_string(), "A timed fact".into()),
         };
         let stop = if why.ends_with('?') { "" } else { "." };
@@ -148,10 +170,19 @@ impl<'a> Replay<'a, '_> {
         self.failure(event.step, if self.model.is_temporal() { &when } else { "" }, why)
     }
 
-    fn watch(&mut self, watches: &mut Watches, from: &Number, until: Option<&Number>) -> Result<(), Failure> {
+    fn watch(
+        &mut self,
+        watches: &mut Watches,
+        from: &Number,
+        until: Option<&Number>,
+    ) -> Result<(), Failure> {
         let Some(broken) = watches.observe(&mut self.state, from, until)? else { return Ok(()) };
         let has_times = self.steps.first().is_some_and(|step| step.time.is_some());
-        let when = if has_times { format!("At time {}", from.to_decimal()) } else { format!("After {}", counted(from.saturating_u64(), "step")) };
+        let when = if has_times {
+            format!("At time {}", from.to_decimal())
+        } else {
+            format!("After {}", counted(from.saturating_u64(), "step"))
+        };
         Err(Failure::Invalid(None, format!("{when} the plan breaks the constraint {broken}.")))
     }
 
@@ -169,21 +200,30 @@ impl<'a> Replay<'a, '_> {
     fn take_together(&mut self, events: &[Event<'a>]) -> Result<(), Failure> {
         let mut footprints = Vec::new();
         for event in events {
-            footprints.push(self.prepare(event, events.len() > 1).map_err(|why| self.failure_of(event, why))?);
+            footprints.push(
+                self.prepare(event, events.len() > 1).map_err(|why| self.failure_of(event, why))?,
+            );
         }
         if events.len() > 1
-            && let Some(Conflict { place, other, effect }) = find_conflict(&footprints, &mut self.state)?
+            && let Some(Conflict { place, other, effect }) =
+                find_conflict(&footprints, &mut self.state)?
         {
-            let why = format!("it conflicts with {}, which {effect} at the same time", events[other].name(self.steps));
+            let why = format!(
+                "it conflicts with {}, which {effect} at the same time",
+                events[other].name(self.steps)
+            );
             return Err(self.failure_of(&events[place], why.into()));
         }
-        let (changes, updates): (Vec<_>, Vec<_>) = footprints.into_iter().map(|it| (it.changes, it.updates)).unzip();
+        let (changes, updates): (Vec<_>, Vec<_>) =
+            footprints.into_iter().map(|it| (it.changes, it.updates)).unzip();
         self.state.change(changes.concat());
         updates.into_iter().flatten().try_for_each(|update| self.state.update(update))?;
         for Event { step, moment, schema, scope, .. } in events {
             match (step.zip(schema.durative.as_ref()), moment) {
                 (Some((step, _)), Some(Moment::End)) => self.running.retain(|it| it.0 != step),
-                (Some((step, durative)), _) => self.running.push((step, &durative.invariant, scope.clone())),
+                (Some((step, durative)), _) => {
+                    self.running.push((step, &durative.invariant, scope.clone()))
+                }
                 (None, _) => {}
             }
         }
@@ -199,7 +239,10 @@ impl<'a> Replay<'a, '_> {
         }
         self.check_duration(event)?;
         let memos = event.step.and_then(|step| self.memos.remove(&step)).unwrap_or_default();
-        let recall = |state: &mut State, value| (!memos.is_empty()).then(|| state.change(memos.iter().map(|it| (it.clone(), value)).collect()));
+        let recall = |state: &mut State, value| {
+            (!memos.is_empty())
+                .then(|| state.change(memos.iter().map(|it| (it.clone(), value)).collect()))
+        };
         let (mut all, mut pending) = (Footprint::of_condition(event), Vec::new());
         recall(&mut self.state, true);
         for Effect { variables, condition, changes, updates } in effects {
@@ -226,10 +269,17 @@ impl<'a> Replay<'a, '_> {
     fn check_duration(&mut self, Event { schema, scope, moment, .. }: &Event) -> Result<(), Error> {
         let durative = schema.durative.iter().filter(|_| *moment == Some(Moment::Start));
         for (relation, bound) in durative.flat_map(|it| &it.bounds) {
-            let (value, duration) = (self.state.demand(bound, scope, "its duration")?, scope.duration.clone().unwrap_or_default());
+            let (value, duration) = (
+                self.state.demand(bound, scope, "its duration")?,
+                scope.duration.clone().unwrap_or_default(),
+            );
             let miss = (&duration - &value).max(&value - &duration);
             if !relation.admits(duration.cmp(&value)) && miss > self.model.epsilon {
-                return Err(format!("it lasts {duration}, but needs {}", relation.written("?duration", &value.to_decimal())).into());
+                return Err(format!(
+                    "it lasts {duration}, but needs {}",
+                    relation.written("?duration", &value.to_decimal())
+                )
+                .into());
             }
         }
         Ok(())

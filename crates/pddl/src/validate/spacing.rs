@@ -27,7 +27,8 @@ impl Spacing {
     pub(crate) fn new(model: &Model, steps: &[Step], budget: &Budget) -> Result<Self, Stop> {
         let mut state = State::start(model, budget);
         let touched = events(model, steps).0.into_iter().map(|event| {
-            let place = event.step.map(|step| (step, usize::from(event.moment == Some(Moment::End))));
+            let place =
+                event.step.map(|step| (step, usize::from(event.moment == Some(Moment::End))));
             let touched = accesses(model, &widest_footprint(model, &event), &mut state.meter)?;
             Ok((place.ok_or(event.time), touched.into_iter().collect()))
         });
@@ -38,19 +39,31 @@ impl Spacing {
 
     /// The starts (0) and ends (1) of steps that must be put off, each with until when, if `time`
     /// gives their times now.
-    pub(crate) fn delays(&self, time: impl Fn(usize, usize) -> Number) -> Vec<(usize, usize, Number)> {
+    pub(crate) fn delays(
+        &self,
+        time: impl Fn(usize, usize) -> Number,
+    ) -> Vec<(usize, usize, Number)> {
         let timed = self.events.iter().map(|(place, touched)| {
-            (place.clone().map_or_else(|fixed| fixed, |(step, side)| time(step, side)), place.as_ref().ok(), touched)
+            (
+                place.clone().map_or_else(|fixed| fixed, |(step, side)| time(step, side)),
+                place.as_ref().ok(),
+                touched,
+            )
         });
-        let (timed, mut delays) = (timed.sorted_by(|one, other| one.0.cmp(&other.0)).collect_vec(), Vec::new());
+        let (timed, mut delays) =
+            (timed.sorted_by(|one, other| one.0.cmp(&other.0)).collect_vec(), Vec::new());
         for (place, (first_time, first, own)) in timed.iter().enumerate() {
             let clear = first_time + &self.epsilon;
             for (time, second, touched) in timed[place + 1..].iter().take_while(|it| it.0 < clear) {
                 let meets = |one: &FxHashSet<(Fact, Access)>, other: &FxHashSet<_>| {
-                    one.iter().any(|(fact, access)| access.rivals().iter().any(|&it| other.contains(&(fact.clone(), it))))
+                    one.iter().any(|(fact, access)| {
+                        access.rivals().iter().any(|&it| other.contains(&(fact.clone(), it)))
+                    })
                 };
                 if meets(own, touched) || meets(touched, own) {
-                    let delayed = second.map(|it| (it, clear.clone())).or(first.map(|it| (it, time + &self.epsilon)));
+                    let delayed = second
+                        .map(|it| (it, clear.clone()))
+                        .or(first.map(|it| (it, time + &self.epsilon)));
                     delays.extend(delayed.map(|(&(step, side), until)| (step, side, until)));
                 }
             }
@@ -71,7 +84,11 @@ fn widest_footprint<'a>(model: &Model, event: &Event<'a>) -> Footprint<'a> {
             for update in updates {
                 update.amount.visit(&mut |atom| all.inputs.push(scope.fact(atom)));
                 let assigns = !matches!(update.change, Change::Increase | Change::Decrease);
-                all.updates.push(NewValue { function: scope.fact(&update.function), assigns, value: Number::ZERO });
+                all.updates.push(NewValue {
+                    function: scope.fact(&update.function),
+                    assigns,
+                    value: Number::ZERO,
+                });
             }
         }
     }

@@ -41,14 +41,27 @@ impl Step {
     }
 
     /// From an answer's `plan`, in the order of the list.
-    pub(crate) fn list(items: &[String], [times, durations]: [&Option<Vec<f64>>; 2]) -> Result<Vec<Self>, String> {
+    pub(crate) fn list(
+        items: &[String],
+        [times, durations]: [&Option<Vec<f64>>; 2],
+    ) -> Result<Vec<Self>, String> {
         if times.iter().chain(durations).any(|list| list.len() != items.len()) {
             return Err("times and durations need a number for each item of plan".into());
         }
         let number = |list: &Option<Vec<f64>>, at: usize| number(&list.as_ref()?[at].to_string());
         let fault =
             |at| format!("the {} item of plan is not one step, such as (move a b)", nth(at));
-        items.iter().enumerate().map(|(at, it)| Ok(Self { time: number(times, at), duration: number(durations, at), ..Self::listed(it).ok_or_else(|| fault(at))? })).collect()
+        items
+            .iter()
+            .enumerate()
+            .map(|(at, it)| {
+                Ok(Self {
+                    time: number(times, at),
+                    duration: number(durations, at),
+                    ..Self::listed(it).ok_or_else(|| fault(at))?
+                })
+            })
+            .collect()
     }
 
     fn of_words<'a>(words: impl IntoIterator<Item = &'a str>) -> Option<Self> {

@@ -160,7 +160,9 @@ impl Expression {
     /// It, rounded down to a whole number.
     #[doc(hidden)]
     pub fn floor(self) -> Self {
-        self.as_constant().map(|it| it.floor().into()).unwrap_or_else(|| Self::of(Factor::Floor(self.into())))
+        self.as_constant()
+            .map(|it| it.floor().into())
+            .unwrap_or_else(|| Self::of(Factor::Floor(self.into())))
     }
 
     fn of(factor: Factor) -> Self {

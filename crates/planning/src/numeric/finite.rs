@@ -83,7 +83,9 @@ impl Task {
     #[doc(hidden)]
     pub fn obstacle_to_facts(&self) -> Option<String> {
         if self.timing.is_some() {
-            return Some("no formula or task file has the times of durative actions and timed facts".into());
+            return Some(
+                "no formula or task file has the times of durative actions and timed facts".into(),
+            );
         }
         self.numbers.too_wide.map(|fluent| {
             format!(

@@ -96,7 +96,11 @@ impl<'a> Guided<'a> for TemporalSpace<'a> {
     }
 
     fn satisficing(&self) -> Vec<Method<'a, Self>> {
-        if self.numeric.classical.task.numbers.is_empty() { portfolio::classical() } else { portfolio::numeric() }
+        if self.numeric.classical.task.numbers.is_empty() {
+            portfolio::classical()
+        } else {
+            portfolio::numeric()
+        }
     }
 
     fn for_first_plan(&self) -> &Self {

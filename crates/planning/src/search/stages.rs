@@ -79,7 +79,9 @@ pub(crate) fn solve(
     }
     match (NumericSpace::new(&analysis.space, analysis.shared.reservation()), &task.timing) {
         (Ok(space), None) => solve_in(&analysis, &space, aim, others),
-        (Ok(space), Some(timing)) => solve_in(&analysis, &TemporalSpace::new(&space, timing), aim, others),
+        (Ok(space), Some(timing)) => {
+            solve_in(&analysis, &TemporalSpace::new(&space, timing), aim, others)
+        }
         (Err(stop), _) => Ok(stop.into()),
     }
 }

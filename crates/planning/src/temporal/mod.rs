@@ -97,13 +97,20 @@ impl Activity {
 
     /// Its least and most duration, as far as they do not depend on the state.
     fn fixed_durations(&self) -> [Ticks; 2] {
-        let bounds = self.bounds.each_ref().map(|it| it.iter().filter_map(|it| it.as_constant().cloned()));
+        let bounds =
+            self.bounds.each_ref().map(|it| it.iter().filter_map(|it| it.as_constant().cloned()));
         Self::between(bounds)
     }
 
     /// The tightest of some bounds. A negative or overlong duration leaves the least above the most.
     fn between([least, most]: [impl Iterator<Item = Number>; 2]) -> [Ticks; 2] {
-        let ticks = |it: Number| if it.sign().is_lt() { -1 } else { it.saturating_u64().min(2 * LONGEST as u64) as Ticks };
+        let ticks = |it: Number| {
+            if it.sign().is_lt() {
+                -1
+            } else {
+                it.saturating_u64().min(2 * LONGEST as u64) as Ticks
+            }
+        };
         [least.map(ticks).fold(0, Ticks::max), most.map(ticks).fold(LONGEST, Ticks::min)]
     }
 }
@@ -126,9 +133,11 @@ impl Timeline {
     /// interfere, so it lasts an epsilon if it can.
     fn usable(&self, activity: &Activity, [least, most]: [Ticks; 2]) -> Option<[Ticks; 2]> {
         let [start, end] = [activity.start, activity.end()].map(|it| &self.footprints[it.index()]);
-        let interferes = || start.iter().any(|own| end.iter().any(|it| it.0 == own.0 && it.1 != own.1));
+        let interferes =
+            || start.iter().any(|own| end.iter().any(|it| it.0 == own.0 && it.1 != own.1));
         let epsilon = self.task.epsilon;
-        (least <= most && (most >= epsilon || !interferes())).then_some([least.max(epsilon.min(most)), most])
+        (least <= most && (most >= epsilon || !interferes()))
+            .then_some([least.max(epsilon.min(most)), most])
     }
 
     /// Whether a duration depends on the state.

@@ -28,7 +28,8 @@ struct Earliest<'a> {
 
 impl Earliest<'_> {
     fn all(&self, needs: &[Condition], from: Ticks) -> Option<Ticks> {
-        Some(needs.iter().map(|is| self.times[is.index()]).fold(from, Ticks::max)).filter(|&it| it < NEVER)
+        Some(needs.iter().map(|is| self.times[is.index()]).fold(from, Ticks::max))
+            .filter(|&it| it < NEVER)
     }
 
     /// The first time from `from` on at which the needs of `snap` can have held for `length`, or
@@ -59,9 +60,11 @@ impl Earliest<'_> {
 impl Timeline {
     /// A time before which no plan ends, or else a goal that is missed.
     pub fn least_makespan(&self, budget: &Budget) -> Result<Result<Ticks, Missed>, Stop> {
-        let (task, snaps, meter) = (&self.task, &self.task.snaps, &mut Meter::new(budget, work::MILLISECOND));
+        let (task, snaps, meter) =
+            (&self.task, &self.task.snaps, &mut Meter::new(budget, work::MILLISECOND));
         let is_given = |is: Condition| {
-            snaps.start.holds(is) || snaps.is_derived(is.fact()) && !(is.value() && snaps.is_ruled(is.fact()))
+            snaps.start.holds(is)
+                || snaps.is_derived(is.fact()) && !(is.value() && snaps.is_ruled(is.fact()))
         };
         let conditions = || snaps.facts().flat_map(|fact| [!fact, fact.into()]);
         let times = conditions().map(|is| if is_given(is) { 0 } else { NEVER }).collect();
@@ -69,18 +72,23 @@ impl Timeline {
         let mut earliest = Earliest { timeline: self, times, has_changed: true, too_late };
         while std::mem::take(&mut earliest.has_changed) {
             meter.spend(work::compile_action() * snaps.action_count())?;
-            snaps.rules().for_each(|(head, body)| earliest.reach(head.into(), earliest.all(body, 0)));
+            snaps
+                .rules()
+                .for_each(|(head, body)| earliest.reach(head.into(), earliest.all(body, 0)));
             task.timed.iter().for_each(|&(time, snap)| earliest.fire(snaps.action(snap), Ok(time)));
             for snap in self.instants().map(|it| snaps.action(it)) {
                 earliest.fire(snap, earliest.ready(snap, 0, 0));
             }
             for activity in &task.activities {
-                let [start, during, end] = [activity.start, activity.during(), activity.end()].map(|it| snaps.action(it));
+                let [start, during, end] =
+                    [activity.start, activity.during(), activity.end()].map(|it| snaps.action(it));
                 let least = (activity.fixed_durations()[0] - Ticks::from(task.is_rounded)).max(0);
                 let started = earliest.ready(start, 0, 0);
                 earliest.fire(start, started);
                 // The invariant of an activity that takes no time need never hold.
-                let held = started.and_then(|time| if least > 0 { earliest.ready(during, time, least) } else { Ok(time) });
+                let held = started.and_then(|time| {
+                    if least > 0 { earliest.ready(during, time, least) } else { Ok(time) }
+                });
                 earliest.fire(end, held.and_then(|time| earliest.ready(end, time + least, 0)));
             }
         }
@@ -91,12 +99,22 @@ impl Timeline {
                 snaps.is_derived(is.fact()) && !task.timed.is_empty()
                     || task.timed.iter().any(|it| snaps.index().setters(**is).contains(&it.1))
             };
-            return Ok(Ok(goal.iter().filter(|is| !is_timed(is)).map(|is| earliest.times[is.index()]).max().unwrap_or(0)));
+            return Ok(Ok(goal
+                .iter()
+                .filter(|is| !is_timed(is))
+                .map(|is| earliest.times[is.index()])
+                .max()
+                .unwrap_or(0)));
         };
-        let (mut wanted, mut seen, mut deadline) = (vec![missed], vec![false; earliest.times.len()], None);
+        let (mut wanted, mut seen, mut deadline) =
+            (vec![missed], vec![false; earliest.times.len()], None);
         while let Some(condition) = wanted.pop().filter(|_| deadline.is_none()) {
             deadline = earliest.too_late[condition.index()].and_then(|(snap, need)| {
-                Some((snaps.action_name(snap).into(), snaps.condition_name(need), self.windows.deadline(need)?))
+                Some((
+                    snaps.action_name(snap).into(),
+                    snaps.condition_name(need),
+                    self.windows.deadline(need)?,
+                ))
             });
             // The three parts of an activity have its name, and lie together.
             let parts = snaps.index().setters(condition).iter().flat_map(|&setter| {
@@ -119,8 +137,15 @@ impl Timeline {
     pub fn untimed(&self) -> Result<Task, Stop> {
         let (task, snaps) = (&self.task, &self.task.snaps);
         let mut new = TaskBuilder::with_facts_of(snaps);
-        let add = |new: &mut TaskBuilder, snap: Action, needs: &[Condition], changes: &[Condition], updates: Vec<Update>| {
-            let mut action = new.action(snap.name()).needs(needs.iter().copied()).brings_about(changes.iter().copied());
+        let add = |new: &mut TaskBuilder,
+                   snap: Action,
+                   needs: &[Condition],
+                   changes: &[Condition],
+                   updates: Vec<Update>| {
+            let mut action = new
+                .action(snap.name())
+                .needs(needs.iter().copied())
+                .brings_about(changes.iter().copied());
             for (when, effect) in snap.all_effects() {
                 action = action.when(when.iter().copied(), [effect]);
             }
@@ -130,11 +155,16 @@ impl Timeline {
             add(&mut new, snap, snap.preconditions(), &[], Vec::new());
         }
         for activity in &task.activities {
-            let parts = [activity.start, activity.during(), activity.end()].map(|it| snaps.action(it));
-            let is_counted = parts[0].effects().iter().any(|&is| parts[0].preconditions().contains(&!is));
-            let has_invariant = !parts[1].preconditions().is_empty() && activity.fixed_durations()[0] > Ticks::from(task.is_rounded);
+            let parts =
+                [activity.start, activity.during(), activity.end()].map(|it| snaps.action(it));
+            let is_counted =
+                parts[0].effects().iter().any(|&is| parts[0].preconditions().contains(&!is));
+            let has_invariant = !parts[1].preconditions().is_empty()
+                && activity.fixed_durations()[0] > Ticks::from(task.is_rounded);
             let (mut reached, mut leave): (Option<Condition>, Option<Update>) = (None, None);
-            for (stage, snap) in parts.into_iter().enumerate().filter(|it| it.0 != 1 || has_invariant) {
+            for (stage, snap) in
+                parts.into_iter().enumerate().filter(|it| it.0 != 1 || has_invariant)
+            {
                 let needs: Vec<_> = snap.preconditions().iter().copied().chain(reached).collect();
                 let (mut changes, mut updates) = (Vec::new(), Vec::from_iter(leave.take()));
                 let name = format!("({} {})", ["started", "running", "ended"][stage], snap.name());
@@ -154,7 +184,8 @@ impl Timeline {
         let mut before = None;
         for &(time, snap) in &task.timed {
             let (snap, done) = (snaps.action(snap), new.fact(format_args!("(past {time})"), false));
-            let needs: Vec<_> = before.replace(Condition::from(done)).into_iter().chain([!done]).collect();
+            let needs: Vec<_> =
+                before.replace(Condition::from(done)).into_iter().chain([!done]).collect();
             add(&mut new, snap, &needs, &[done.into()], Vec::new());
         }
         new.goal(snaps.goal_conditions().iter().copied().chain(before));

@@ -62,20 +62,27 @@ impl Clone for Schedule {
         self.events.clone_from(&other.events);
         self.stamps.clone_from(&other.stamps);
         self.running.clone_from(&other.running);
-        (self.timed_done, self.makespan, self.signature) = (other.timed_done, other.makespan, other.signature);
+        (self.timed_done, self.makespan, self.signature) =
+            (other.timed_done, other.makespan, other.signature);
         self.work = work::copy_schedule(self.events.len(), self.stamps.len());
     }
 }
 
 impl Timing {
     /// The event of an action, unless it has no duration where `value` gives its bounds.
-    pub(crate) fn event(&self, action: ActionId, value: impl Fn(&Expression) -> Option<Number>) -> Option<Event> {
+    pub(crate) fn event(
+        &self,
+        action: ActionId,
+        value: impl Fn(&Expression) -> Option<Number>,
+    ) -> Option<Event> {
         let (step, timeline) = (self.steps[action.index()], &self.timeline);
         let mut durations = [0; 2];
         if let Step::Whole(_) | Step::Start(_) = step {
             let (activity, is_defined) = (timeline.activity(step), Cell::new(true));
-            let value = |bound| value(bound).or_else(|| is_defined.replace(false).then_some(Number::ZERO));
-            let bounds = Activity::between(activity.bounds.each_ref().map(|it| it.iter().filter_map(value)));
+            let value =
+                |bound| value(bound).or_else(|| is_defined.replace(false).then_some(Number::ZERO));
+            let bounds =
+                Activity::between(activity.bounds.each_ref().map(|it| it.iter().filter_map(value)));
             durations = timeline.usable(activity, bounds).filter(|_| is_defined.get())?;
         }
         Some(Event { step, durations, release: [0; 2], times: [0; 2] })
@@ -90,19 +97,29 @@ impl Schedule {
 
     /// When a fact was last changed.
     pub(crate) fn changed_at(&self, fact: usize) -> Ticks {
-        self.stamps.get(fact).map_or(0, |it| it[Access::Add as usize].max(it[Access::Delete as usize]).max(0))
+        self.stamps
+            .get(fact)
+            .map_or(0, |it| it[Access::Add as usize].max(it[Access::Delete as usize]).max(0))
     }
 
     /// What `snap` touches. An invariant over several things holds only in the states of the
     /// sequence, so whatever changes one of them while it is held must keep its place among the others.
-    fn accesses<'t>(&self, timeline: &'t Timeline, snap: ActionId) -> impl Iterator<Item = (u32, Access)> + use<'t> {
+    fn accesses<'t>(
+        &self,
+        timeline: &'t Timeline,
+        snap: ActionId,
+    ) -> impl Iterator<Item = (u32, Access)> + use<'t> {
         let (own, snaps) = (&timeline.footprints[snap.index()], &timeline.task.snaps);
-        let invariants = self.running.iter().map(|&it| timeline.activity(self.events[it].step).during());
-        let compound = invariants.filter(|&it| snaps.action(it).reads().any(|is| snaps.is_derived(is.fact())));
+        let invariants =
+            self.running.iter().map(|&it| timeline.activity(self.events[it].step).during());
+        let compound =
+            invariants.filter(|&it| snaps.action(it).reads().any(|is| snaps.is_derived(is.fact())));
         let is_changed = |held: &(u32, Access)| {
             own.iter().any(|it| it.0 == held.0 && matches!(it.1, Access::Add | Access::Delete))
         };
-        let held = compound.map(|it| &timeline.footprints[it.index()]).filter(|it| it.iter().any(is_changed));
+        let held = compound
+            .map(|it| &timeline.footprints[it.index()])
+            .filter(|it| it.iter().any(is_changed));
         let held: Vec<_> = held.flatten().map(|it| (it.0, Access::Read)).collect();
         own.iter().copied().chain(held)
     }
@@ -126,7 +143,12 @@ impl Schedule {
             let stamp = &mut self.stamps[resource as usize][access as usize];
             self.work += work::stamp();
             if time > *stamp {
-                let hash = |time| FxBuildHasher.hash_one((resource, access as u8, time)).rotate_left(29).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+                let hash = |time| {
+                    FxBuildHasher
+                        .hash_one((resource, access as u8, time))
+                        .rotate_left(29)
+                        .wrapping_mul(0x9e37_79b9_7f4a_7c15)
+                };
                 self.signature ^= hash(*stamp) ^ hash(time);
                 *stamp = time;
             }
@@ -149,7 +171,9 @@ impl Schedule {
                 let (time, snap) = timeline.task.timed[number];
                 return (ready(snap) <= time).then_some([time; 2]);
             }
-            Step::Instant(snap) => return timeline.fit([snap], [start.max(ready(snap)); 2], [0; 2]),
+            Step::Instant(snap) => {
+                return timeline.fit([snap], [start.max(ready(snap)); 2], [0; 2]);
+            }
             _ => {}
         }
         let activity = timeline.activity(event.step);
@@ -167,7 +191,12 @@ impl Schedule {
     }
 
     /// Adds `event` at its `times`. False means that its start has been put off, which `retime` must settle.
-    fn enter(&mut self, timeline: &Timeline, event: Event, times @ [start, end]: [Ticks; 2]) -> bool {
+    fn enter(
+        &mut self,
+        timeline: &Timeline,
+        event: Event,
+        times @ [start, end]: [Ticks; 2],
+    ) -> bool {
         let mut is_settled = true;
         match event.step {
             Step::Timed(number) => {
@@ -180,7 +209,8 @@ impl Schedule {
                 if let Some(place) = self.start_of(step) {
                     let own = &mut self.events[self.running.remove(place)];
                     is_settled = own.times[0] == start;
-                    (own.release[0], own.times) = (if is_settled { own.release[0] } else { start }, times);
+                    (own.release[0], own.times) =
+                        (if is_settled { own.release[0] } else { start }, times);
                 } else {
                     self.stamp(timeline, activity.start, start);
                 }
@@ -188,7 +218,9 @@ impl Schedule {
                     self.stamp(timeline, activity.during(), start);
                     self.running.push(self.events.len());
                 } else {
-                    [activity.during(), activity.end()].into_iter().for_each(|it| self.stamp(timeline, it, end));
+                    [activity.during(), activity.end()]
+                        .into_iter()
+                        .for_each(|it| self.stamp(timeline, it, end));
                 }
             }
         }
@@ -255,7 +287,12 @@ impl Timeline {
 
     /// The earliest times from these on that keep to `durations`, and to the windows of `snaps`:
     /// a start, an invariant and an end, or one that takes no time.
-    fn fit<const N: usize>(&self, snaps: [ActionId; N], times: [Ticks; 2], [least, most]: [Ticks; 2]) -> Option<[Ticks; 2]> {
+    fn fit<const N: usize>(
+        &self,
+        snaps: [ActionId; N],
+        times: [Ticks; 2],
+        [least, most]: [Ticks; 2],
+    ) -> Option<[Ticks; 2]> {
         let ([mut start, mut end], epsilon) = (times, self.task.epsilon);
         loop {
             start = start.max(end - most);
@@ -301,11 +338,13 @@ impl Task {
                 state = self.action(action).taken(&state).ok()?.0;
             }
         }
-        let is_step = |place: &usize| !matches!(schedule.events[*place].step, Step::End(_) | Step::Timed(_));
+        let is_step =
+            |place: &usize| !matches!(schedule.events[*place].step, Step::End(_) | Step::Timed(_));
         let places: Vec<usize> = (0..plan.len()).filter(is_step).collect();
         for _ in 0..=4 * plan.len() {
             let steps = places.iter().map(|&place| {
-                let (Event { step, times: [start, end], .. }, action) = (schedule.events[place], plan[place]);
+                let (Event { step, times: [start, end], .. }, action) =
+                    (schedule.events[place], plan[place]);
                 match step {
                     Step::Instant(_) => Scheduled { action, start, duration: None },
                     _ => Scheduled { action, start, duration: Some(end - start) },

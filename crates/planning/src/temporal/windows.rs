@@ -25,7 +25,9 @@ impl Windows {
                 let ended = intervals.entry(!effect).or_insert_with(|| at_start(!effect));
                 ended.last_mut().into_iter().for_each(|last| last[1] = last[1].min(time));
                 let own = intervals.entry(effect).or_insert_with(|| at_start(effect));
-                own.extend(own.last().is_none_or(|last| last[1] < ALWAYS[1]).then_some([time, ALWAYS[1]]));
+                own.extend(
+                    own.last().is_none_or(|last| last[1] < ALWAYS[1]).then_some([time, ALWAYS[1]]),
+                );
             }
         }
         let is_timed: FxHashSet<ActionId> = timed.iter().map(|it| it.1).collect();
@@ -36,7 +38,8 @@ impl Windows {
         let facts = intervals.keys().filter(|&&is| intervals.contains_key(&!is));
         let mut settled: FxHashSet<FactId> = facts.map(|is| is.fact()).collect();
         if !settled.is_empty() {
-            let of_effects = snaps.actions().flat_map(|it| it.reads().skip(it.preconditions().len()));
+            let of_effects =
+                snaps.actions().flat_map(|it| it.reads().skip(it.preconditions().len()));
             let bodies = snaps.rules().flat_map(|rule| rule.1).chain(snaps.goal_conditions());
             of_effects.chain(bodies.copied()).for_each(|is| _ = settled.remove(&is.fact()));
         }
@@ -66,7 +69,8 @@ impl Windows {
     ) -> Option<Ticks> {
         let Some(intervals) = self.intervals.get(&condition) else { return Some(from) };
         intervals.iter().find_map(|&[open, close]| {
-            Some(from.max(open + margin)).filter(|start| (start + length).max(until) + margin <= close)
+            Some(from.max(open + margin))
+                .filter(|start| (start + length).max(until) + margin <= close)
         })
     }
 }

@@ -120,7 +120,9 @@ impl<State: AsRef<Part>, Part, H: Heuristic<Part>> Heuristic<State> for OnPart<H
 
 impl<State: AsRef<Part>, Part, H: Admissible<Part>> Admissible<State> for OnPart<H, Part> {}
 
-impl<State: AsRef<Part>, Part, H: RelaxedPlanning<Part>> RelaxedPlanning<State> for OnPart<H, Part> {
+impl<State: AsRef<Part>, Part, H: RelaxedPlanning<Part>> RelaxedPlanning<State>
+    for OnPart<H, Part>
+{
     fn relaxation(&self) -> &Relaxation {
         self.0.relaxation()
     }

@@ -33,7 +33,8 @@ impl Dominance {
         }
         // Whether less of each fluent can do harm, and whether more can.
         let mut harms: Vec<_> = task.start.values.iter().map(|it| [it.is_none(); 2]).collect();
-        let needed = task.actions().flat_map(|action| action.preconditions()).chain(task.goal_conditions());
+        let needed =
+            task.actions().flat_map(|action| action.preconditions()).chain(task.goal_conditions());
         let of_effects = task.actions().flat_map(|it| it.reads().skip(it.preconditions().len()));
         let either_way = of_effects.chain(task.rules().flat_map(|rule| rule.1).copied());
         for is in needed.copied().chain(either_way.flat_map(|is| [is, !is])) {

@@ -117,5 +117,12 @@ pub(crate) trait SearchSpace: Sync {
     }
 
     /// Fills in that part of `state`, to which `path` leads from `from`.
-    fn recall(&self, _from: &Self::State, _path: &[ActionId], _state: &mut Self::State, _meter: &mut Meter) {}
+    fn recall(
+        &self,
+        _from: &Self::State,
+        _path: &[ActionId],
+        _state: &mut Self::State,
+        _meter: &mut Meter,
+    ) {
+    }
 }

@@ -148,7 +148,14 @@ impl<'a> NumericSpace<'a> {
             let holds = if is_clear && !self.terms[number].is_empty() {
                 comparison.relation.admits(sum.total_cmp(&0.0))
             } else {
-                meter.add(work::update_fluents(1, 0) + if self.terms[number].is_empty() { self.table.effort(&state.values) } else { 0 });
+                meter.add(
+                    work::update_fluents(1, 0)
+                        + if self.terms[number].is_empty() {
+                            self.table.effort(&state.values)
+                        } else {
+                            0
+                        },
+                );
                 self.unless_lost(comparison.holds(&|fluent| self.value(state, fluent)))?
             };
             self.classical.atoms.set(&mut state.atoms, fact.is(holds));
@@ -190,7 +197,10 @@ impl<'a> NumericSpace<'a> {
         let action = self.classical.task.action(action);
         next.values.copy_from_slice(&state.values);
         let updates = action.updates().len();
-        meter.add(work::update_fluents(updates, state.values.len()) + updates * self.table.effort(&state.values));
+        meter.add(
+            work::update_fluents(updates, state.values.len())
+                + updates * self.table.effort(&state.values),
+        );
         let changes = action.updates_by_target().try_for_each(|run| {
             if let Some((new, fluent)) = self.outcome(state, run)?.zip(run[0].fluent()) {
                 next.values[fluent.index()] = self.unless_lost(self.table.word(Some(&new)))?;

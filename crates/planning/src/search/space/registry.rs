@@ -79,7 +79,8 @@ impl<'a, S: SearchSpace> StateRegistry<'a, S> {
     pub(crate) fn load(&self, id: StateId, cursor: &mut Cursor<S>, meter: &mut Meter) {
         let first = self.first.as_ref().filter(|_| cursor.id != id);
         cursor.load(id, self.words_of(id), meter);
-        first.inspect(|first| self.space.recall(first, &self.path_to(id), &mut cursor.state, meter));
+        first
+            .inspect(|first| self.space.recall(first, &self.path_to(id), &mut cursor.state, meter));
     }
 
     /// The number of `next`, which `step` makes of the registered state that `cursor` is at, and

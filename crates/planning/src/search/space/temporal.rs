@@ -26,7 +26,11 @@ pub(crate) struct TemporalState {
 
 impl Clone for TemporalState {
     fn clone(&self) -> Self {
-        Self { numeric: self.numeric.clone(), schedule: self.schedule.clone(), is_late: self.is_late }
+        Self {
+            numeric: self.numeric.clone(),
+            schedule: self.schedule.clone(),
+            is_late: self.is_late,
+        }
     }
 
     fn clone_from(&mut self, other: &Self) {
@@ -67,8 +71,10 @@ impl<'a> TemporalSpace<'a> {
     pub(crate) fn new(numeric: &'a NumericSpace<'a>, timing: &'a Timing) -> Self {
         let space = |merges: bool, merged| {
             let is_timed = !merges || timing.can_fail;
-            let schedule = if is_timed { Schedule::new(&timing.timeline) } else { Schedule::default() };
-            let start = TemporalState { numeric: numeric.start().clone(), schedule, is_late: false };
+            let schedule =
+                if is_timed { Schedule::new(&timing.timeline) } else { Schedule::default() };
+            let start =
+                TemporalState { numeric: numeric.start().clone(), schedule, is_late: false };
             let has_varying_durations = timing.timeline.has_varying_durations();
             Self { numeric, timing, start, has_varying_durations, merges, merged }
         };
@@ -80,12 +86,19 @@ impl<'a> TemporalSpace<'a> {
     }
 
     /// Adds `steps` from `state` to its schedule, and says whether that can be done.
-    fn extend(&self, state: &NumericState, steps: &[ActionId], schedule: &mut Schedule, meter: &mut Meter) -> bool {
+    fn extend(
+        &self,
+        state: &NumericState,
+        steps: &[ActionId],
+        schedule: &mut Schedule,
+        meter: &mut Meter,
+    ) -> bool {
         let mut cursor = self.has_varying_durations.then(|| Cursor::new(self.numeric));
         cursor.iter_mut().for_each(|cursor| cursor.jump_to(state));
         let fits = steps.iter().all(|&action| {
             let event = self.event(cursor.as_ref().map_or(state, |it| &it.state), action);
-            cursor.as_mut().is_none_or(|it| it.take(action, meter)) && event.is_some_and(|it| schedule.push(&self.timing.timeline, it))
+            cursor.as_mut().is_none_or(|it| it.take(action, meter))
+                && event.is_some_and(|it| schedule.push(&self.timing.timeline, it))
         });
         meter.add(std::mem::take(&mut schedule.work));
         fits
@@ -133,7 +146,8 @@ impl SearchSpace for TemporalSpace<'_> {
     fn cost_in(&self, state: &TemporalState, action: ActionId) -> u64 {
         let event = self.has_history().then(|| self.event(&state.numeric, action)).flatten();
         let times = event.and_then(|event| state.schedule.times(&self.timing.timeline, &event));
-        self.numeric.cost_in(&state.numeric, action) + times.map_or(0, |it| self.cost_of_delay(state, it[1]))
+        self.numeric.cost_in(&state.numeric, action)
+            + times.map_or(0, |it| self.cost_of_delay(state, it[1]))
     }
 
     fn cost_from(&self, state: &TemporalState, steps: &[ActionId], meter: &mut Meter) -> u64 {
@@ -141,7 +155,9 @@ impl SearchSpace for TemporalSpace<'_> {
         if self.has_history() && !self.extend(&state.numeric, steps, &mut schedule, meter) {
             return u64::MAX;
         }
-        self.numeric.cost_from(&state.numeric, steps, meter).saturating_add(self.cost_of_delay(state, schedule.makespan))
+        self.numeric
+            .cost_from(&state.numeric, steps, meter)
+            .saturating_add(self.cost_of_delay(state, schedule.makespan))
     }
 
     fn shortfall(&self, state: &TemporalState, atom: Atom) -> f64 {
@@ -160,14 +176,23 @@ impl SearchSpace for TemporalSpace<'_> {
         self.numeric.applicable(&state.numeric, actions, meter);
     }
 
-    fn apply(&self, state: &TemporalState, action: ActionId, next: &mut TemporalState, meter: &mut Meter) -> bool {
-        let is_legal = !state.is_late && self.numeric.apply(&state.numeric, action, &mut next.numeric, meter);
+    fn apply(
+        &self,
+        state: &TemporalState,
+        action: ActionId,
+        next: &mut TemporalState,
+        meter: &mut Meter,
+    ) -> bool {
+        let is_legal =
+            !state.is_late && self.numeric.apply(&state.numeric, action, &mut next.numeric, meter);
         if !is_legal || !self.has_history() {
             return is_legal;
         }
         let (timeline, schedule) = (&self.timing.timeline, &mut next.schedule);
         schedule.clone_from(&state.schedule);
-        next.is_late = !(self.event(&state.numeric, action).is_some_and(|it| schedule.push(timeline, it)) && schedule.can_go_on(timeline));
+        next.is_late =
+            !(self.event(&state.numeric, action).is_some_and(|it| schedule.push(timeline, it))
+                && schedule.can_go_on(timeline));
         meter.add(std::mem::take(&mut schedule.work));
         !next.is_late
     }
@@ -193,7 +218,13 @@ impl SearchSpace for TemporalSpace<'_> {
         !self.merges || self.timing.can_fail
     }
 
-    fn recall(&self, from: &TemporalState, path: &[ActionId], state: &mut TemporalState, meter: &mut Meter) {
+    fn recall(
+        &self,
+        from: &TemporalState,
+        path: &[ActionId],
+        state: &mut TemporalState,
+        meter: &mut Meter,
+    ) {
         state.schedule.clone_from(&from.schedule);
         state.is_late = !self.extend(&from.numeric, path, &mut state.schedule, meter);
     }

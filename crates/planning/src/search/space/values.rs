@@ -82,7 +82,8 @@ impl ValueTable {
     /// What arithmetic on the longest of these values takes, beyond that on a small one.
     #[inline]
     pub(super) fn effort(&self, words: &[Word]) -> usize {
-        let large = words.iter().filter(|&&word| parts(word).1 == 0).filter_map(|&word| self.number(word));
+        let large =
+            words.iter().filter(|&&word| parts(word).1 == 0).filter_map(|&word| self.number(word));
         large.map(|number| 100 + number.effort()).max().unwrap_or(0)
     }
 

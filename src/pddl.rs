@@ -1,6 +1,6 @@
 //! Plans for problems written in PDDL, and checks plans from any planner.
 //!
-//! It reads PDDL 2.2, with the action costs and object fluents of 3.1. Every plan is replayed on
+//! It reads PDDL 2.2, with the constraints, costs and object fluents of 3.1. Every plan is replayed on
 //! the problem as it was written before it is returned.
 //!
 //! ```
@@ -23,4 +23,7 @@
 //! ```
 
 pub use pegplan_base::Error as PddlError;
-pub use pegplan_pddl::{Answer, Engine, Options, Plan, Problem, Quality, Reason, Validation};
+pub use pegplan_pddl::{
+    Answer, Engine, Lint, MostGoals, Options, Plan, Problem, Quality, Reason, Story, Validation,
+    Why,
+};

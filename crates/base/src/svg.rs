@@ -80,3 +80,28 @@ pub fn document(title: &str, paragraphs: &[&str], style: &str, drawing: &Drawing
         elements = drawing.elements
     )
 }
+
+/// An HTML file that asks the network for nothing: a title, a summary, and below them `body`.
+pub fn page(title: &str, summary: &str, style: &str, body: &str) -> String {
+    let (title, summary) = (escaped(title), escaped(summary));
+    format!(
+        r#"<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:">
+<link rel="icon" href="data:,">
+<title>{title}</title>
+<style>
+{style}</style>
+</head>
+<body>
+<h1>{title}</h1>
+<p>{summary}</p>
+{body}
+</body>
+</html>
+"#
+    )
+}

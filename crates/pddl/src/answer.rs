@@ -72,6 +72,19 @@ impl Plan {
         }
     }
 
+    /// Each step as a line of a plan file.
+    pub(super) fn lines(&self) -> impl Iterator<Item = String> {
+        self.steps.iter().enumerate().map(|(place, step)| {
+            match self.schedule.as_ref().map(|it| &it.0[place]) {
+                None => step.clone(),
+                Some((time, None)) => format!("{}: {step}", thousandths(time)),
+                Some((time, Some(length))) => {
+                    format!("{}: {step} [{}]", thousandths(time), thousandths(length))
+                }
+            }
+        })
+    }
+
     /// The line by which VS Code's PDDL extension learns the cost.
     #[doc(hidden)]
     pub fn metric_line(&self) -> String {
@@ -79,8 +92,7 @@ impl Plan {
     }
 
     /// As POPF prints a plan that took `seconds` to find, which is what ROSPlan reads.
-    #[doc(hidden)]
-    pub fn as_popf(&self, seconds: f64) -> String {
+    pub(super) fn as_popf(&self, seconds: f64) -> String {
         let steps = self.steps.iter().enumerate().map(|(place, step)| {
             let (time, duration) =
                 self.schedule.as_ref().map_or(((place + 1).into(), None), |it| it.0[place].clone());
@@ -107,15 +119,7 @@ fn thousandths(time: &Number) -> String {
 
 impl fmt::Display for Plan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (place, step) in self.steps.iter().enumerate() {
-            match self.schedule.as_ref().map(|it| &it.0[place]) {
-                None => writeln!(f, "{step}"),
-                Some((time, None)) => writeln!(f, "{}: {step}", thousandths(time)),
-                Some((time, Some(length))) => {
-                    writeln!(f, "{}: {step} [{}]", thousandths(time), thousandths(length))
-                }
-            }?;
-        }
+        self.lines().try_for_each(|line| writeln!(f, "{line}"))?;
         self.schedule
             .iter()
             .try_for_each(|it| writeln!(f, "; Makespan: {}", thousandths(&it.1)))?;
@@ -146,6 +150,7 @@ pub struct Answer {
     pub(super) size: Option<(usize, usize)>,
     pub(super) formula: Option<FormulaSize>,
     pub(super) paths: Paths,
+    pub(super) after: Vec<String>,
     /// Both include reading.
     pub(super) grounding_time: Duration,
     pub(super) elapsed: Duration,
@@ -209,6 +214,8 @@ struct Record<'a> {
     domain: &'static str,
     #[serde(flatten)]
     paths: &'a Paths,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    after: &'a [String],
     format: u64,
 }
 
@@ -230,6 +237,7 @@ impl Answer {
             size: None,
             formula: None,
             paths: Paths::default(),
+            after: Vec::new(),
             grounding_time: elapsed,
             elapsed,
         }
@@ -311,8 +319,7 @@ impl Answer {
         })
     }
 
-    #[doc(hidden)]
-    pub fn seconds(&self) -> f64 {
+    pub(super) fn seconds(&self) -> f64 {
         seconds(self.elapsed)
     }
 
@@ -346,6 +353,7 @@ impl Answer {
             seconds: seconds(self.elapsed),
             domain: DOMAIN,
             paths: &self.paths,
+            after: &self.after,
             format: FORMAT,
         }
     }

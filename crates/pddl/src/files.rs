@@ -10,7 +10,7 @@ use super::brackets::balanced;
 use super::parse::{Kind, definition};
 use super::source::Source;
 
-fn defines(source: &Source, kind: Kind, budget: &Budget) -> Result<bool, Error> {
+pub(crate) fn defines(source: &Source, kind: Kind, budget: &Budget) -> Result<bool, Error> {
     Ok(definition(&balanced(source, budget)?, kind).is_some())
 }
 

@@ -208,7 +208,7 @@ impl Compiler<'_> {
             let renumbered =
                 |it: usize| bound.iter().position(|&own| own == it).unwrap_or(bound.len() + it);
             let (body, variables) = (
-                formulas[place].renumbered(&renumbered),
+                formulas[place].substituted(&|it| Term::Variable(renumbered(it))),
                 [this.parameters(), variables.clone()].concat(),
             );
             this.model.axioms.push(Axiom { head: Atom { symbol, terms }, variables, body });

@@ -14,7 +14,8 @@ use super::ground::{Clock, Objective};
 use super::model::Model;
 use super::parse::{Slips, parse};
 use super::source::Source;
-use super::validate::{Validation, read_steps, validate};
+use super::story::Story;
+use super::validate::{Validation, read_steps, tell, validate};
 
 /// A PDDL problem with its domain. Cloning it is cheap.
 #[derive(Clone, Debug)]
@@ -26,6 +27,8 @@ pub struct Problem {
     pub paths: Paths,
     /// The domain and the problem.
     pub(super) sources: [Arc<Source>; 2],
+    /// The steps that have been taken since the start that the files state.
+    pub(super) after: Vec<String>,
     pub(super) reading_time: Duration,
     /// What the costs and the times of its exported task stand for, once that has been made.
     pub(super) scales: Arc<OnceLock<(Objective, Clock)>>,
@@ -89,7 +92,7 @@ impl Problem {
         let (model, slips) = parse(&sources[0], &sources[1], budget)?;
         let reading_time = budget.elapsed() - before;
         let (model, slips, scales) = (model.into(), slips.into(), Arc::default());
-        Ok(Self { model, slips, paths, sources, reading_time, scales })
+        Ok(Self { model, slips, paths, sources, after: Vec::new(), reading_time, scales })
     }
 
     /// Sets the least gap between events that interfere, which is 0.001 unless it is set. It must be
@@ -114,6 +117,19 @@ impl Problem {
     /// Validates the text of a plan file from any planner.
     pub fn check(&self, plan: &str, limits: &Limits) -> Result<Validation, Error> {
         self.check_source(Source::of_text("plan", plan)?, &limits.start())
+    }
+
+    /// Replays the text of a plan file as far as it is legal, and tells what each step changes.
+    pub fn story(&self, plan: &str, limits: &Limits) -> Result<Story, Error> {
+        Ok(self.tell_source(Source::of_text("plan", plan)?, &limits.start())?.1)
+    }
+
+    pub(crate) fn tell_source(
+        &self,
+        plan: Source,
+        budget: &Budget,
+    ) -> Result<(Validation, Story), Error> {
+        Ok(tell(&self.model, &read_steps(plan, &self.model, budget)?, budget)?)
     }
 
     #[doc(hidden)]

@@ -11,7 +11,7 @@ use pegplan_planning::{Number, Relation, Task};
 
 use super::ground::{Grounded, Halt, Kept, Made, MissingCost, Objective, ground};
 use super::quality::{Checked, actions_for};
-use super::validate::{Step, validate};
+use super::validate::{Scope, State, Step, validate};
 use super::{Answer, Engine, Options, Plan, Problem, Quality, Reason};
 
 /// A ground task, with what is needed to put its plans in the problem's terms.
@@ -58,7 +58,7 @@ impl Problem {
             return Err("the metric is to be maximised, so a plan cannot be held to a most".into());
         }
         let before = budget.elapsed();
-        let answer = if self.model.is_temporal() {
+        let mut answer = if self.model.is_temporal() {
             Answer {
                 epsilon: Some(self.model.epsilon.clone()),
                 ..self.solve_in_time(quality, options, budget)?
@@ -66,10 +66,19 @@ impl Problem {
         } else {
             self.refined(self.attempt(None, quality, options, budget)?, quality, options, budget)?
         };
+        // These proofs name no facts of their own.
+        if let Outcome::Impossible(reason @ (Reason::Exhausted { .. } | Reason::Unsat { .. })) =
+            &answer.outcome
+        {
+            let goal = State::without_facts(&self.model, budget)
+                .explained(&self.model.goal, &Scope::new(&self.model.goal_variables, &[]));
+            answer.detail.get_or_insert(format!("{reason} The goal is {goal}."));
+        }
         let (paths, max_cost) = (self.paths.clone(), quality.max_cost.clone());
         Ok(Answer {
             paths,
             max_cost,
+            after: self.after.clone(),
             elapsed: self.reading_time + (budget.elapsed() - before),
             ..answer
         })

@@ -1,5 +1,5 @@
-//! Rechecks a saved answer against the files that it names: a plan by the validator, and an optimum
-//! or a denial by searching again.
+//! Rechecks a saved answer against the files that it names: a plan by the validator, a
+//! certificate or weights by their checker, and an optimum or any other denial by searching again.
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -14,8 +14,10 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::answer::FORMAT;
+use super::certificate::{Certificate, require_classical};
 use super::problem::Problem;
 use super::quality::Checked;
+use super::source::Source;
 use super::validate::{Step, validate};
 
 #[derive(Deserialize)]
@@ -37,6 +39,23 @@ struct Saved {
     durations: Option<Vec<f64>>,
     makespan: Option<f64>,
     epsilon: Option<f64>,
+    #[serde(default)]
+    after: Vec<String>,
+    reason: Option<SavedReason>,
+    certificate: Option<SavedCertificate>,
+}
+
+/// A reply may hold the text of a certificate, which is a file of its own.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "its certificate is damaged")]
+enum SavedCertificate {
+    Own(Certificate),
+    Text(#[allow(dead_code, reason = "it is passed over")] String),
+}
+
+#[derive(Deserialize)]
+struct SavedReason {
+    weights: Option<Vec<(String, i64)>>,
 }
 
 #[derive(Deserialize)]
@@ -83,19 +102,7 @@ impl SavedAnswer for Saved {
             }
             (Status::Solved, None) => return Err("a solved answer needs a plan".to_owned().into()),
             (Status::Unknown, None) => confirmed.push("the answer claims no result"),
-            (Status::Impossible, None) => {
-                let least = cost_of_new_plan(
-                    &self.problem(&budget)?,
-                    Engine::Auto,
-                    max_cost.clone(),
-                    &budget,
-                )?;
-                require(least.is_none(), || "a new search finds a plan".into())?;
-                confirmed.push(match max_cost {
-                    Some(_) => "a new search proves that there is no plan within max_cost",
-                    None => "a new search proves that there is no plan",
-                });
-            }
+            (Status::Impossible, None) => confirmed.push(self.confirm_denial(max_cost, &budget)?),
             (_, Some(steps)) => {
                 let problem = self.problem(&budget)?;
                 let cost = self.replay(&problem, steps, &budget)?;
@@ -127,7 +134,7 @@ impl SavedAnswer for Saved {
 
     fn instance(&self) -> String {
         let max_cost = self.max_cost.as_ref().map(|it| it.get());
-        format!("{:?} {max_cost:?}", [&self.domain_file, &self.problem_file])
+        format!("{:?} {max_cost:?} {:?}", [&self.domain_file, &self.problem_file], self.after)
     }
 
     fn is_untimed(&self) -> bool {
@@ -140,7 +147,35 @@ impl Saved {
         let unnamed = || Rejection::Undecidable("it does not name its problem_file".into());
         let path = self.problem_file.as_deref().ok_or_else(unnamed)?;
         let problem = Problem::load(self.domain_file.as_deref(), path, budget)?;
-        Ok(self.epsilon.into_iter().try_fold(problem, Problem::with_epsilon)?)
+        let problem = self.epsilon.into_iter().try_fold(problem, Problem::with_epsilon)?;
+        match self.after.is_empty() {
+            true => Ok(problem),
+            false => {
+                Ok(problem
+                    .after_source(Source::of_text("after", &self.after.join("\n"))?, budget)?)
+            }
+        }
+    }
+
+    fn confirm_denial(
+        &self,
+        max_cost: Option<Number>,
+        budget: &Budget,
+    ) -> Result<&'static str, Rejection> {
+        let problem = self.problem(budget)?;
+        if let Some(SavedCertificate::Own(certificate)) = &self.certificate {
+            return problem.check_certificate(certificate, max_cost.as_ref(), budget);
+        }
+        let weights = self.reason.as_ref().and_then(|reason| reason.weights.as_ref());
+        if let Some(weights) = weights.filter(|_| require_classical(&problem.model).is_ok()) {
+            return problem.check_weights(weights, budget);
+        }
+        let least = cost_of_new_plan(&problem, Engine::Auto, max_cost.clone(), budget)?;
+        require(least.is_none(), || "a new search finds a plan".into())?;
+        Ok(match max_cost {
+            Some(_) => "a new search proves that there is no plan within max_cost",
+            None => "a new search proves that there is no plan",
+        })
     }
 
     /// Validates the plan, compares what the answer says of it, and gives its cost.

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use itertools::Itertools;
 use pegplan_base::text::counted;
 use serde::{Deserialize, Serialize};
 
@@ -29,8 +30,11 @@ pub enum Reason {
     /// Two parts of the goal never hold together, as reachability over pairs of facts shows.
     #[non_exhaustive]
     Mutex {
-        /// Those parts, or the same one twice if it never holds at all.
+        /// Those parts, or the two facts that `goal` needs. They are the same if it never holds at all.
         goals: [String; 2],
+        /// A part of the goal, if it is the way to this that needs the two.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        goal: Option<String>,
     },
     /// No action raises the total weight of what holds, and every goal state outweighs the start.
     #[non_exhaustive]
@@ -96,6 +100,12 @@ impl Reason {
     }
 }
 
+/// The first of some facts, and how many more there are.
+fn listed(mut facts: impl ExactSizeIterator<Item = String>) -> String {
+    let first = facts.by_ref().take(30).join(", ");
+    if facts.len() == 0 { first } else { format!("{first} and {} more", facts.len()) }
+}
+
 impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -112,18 +122,24 @@ impl fmt::Display for Reason {
                 "The goal needs {goal}, which is out of reach even if actions delete nothing: \
                  the way to it needs {missing}, which never holds."
             ),
-            Self::Mutex { goals: [first, second] } if first == second => write!(
+            Self::Mutex { goals: [first, second], goal: Some(goal) } => write!(
+                f,
+                "The goal needs {goal}, but the way to it needs {first} and {second}, which never hold together."
+            ),
+            Self::Mutex { goals: [first, second], .. } if first == second => write!(
                 f,
                 "The goal needs {first}, but every way to it needs two facts that never hold together."
             ),
-            Self::Mutex { goals: [first, second] } => {
+            Self::Mutex { goals: [first, second], .. } => {
                 write!(f, "The goal needs {first} and {second}, which never hold together.")
             }
             Self::StateEquation { weights } => write!(
                 f,
-                "There are weights on {} whose total no action raises, and by which the goal \
-                 outweighs the start.",
-                counted(weights.len() as u64, "fact")
+                "The goal needs more of these facts than the start has, and no action adds to their number: {}.",
+                listed(weights.iter().map(|(name, weight)| match weight {
+                    1 => name.clone(),
+                    _ => format!("{name} counted {weight} times"),
+                }))
             ),
             Self::OutOfRange { goal, missing, ranges } => {
                 write!(f, "The goal needs {goal}, ")?;

@@ -26,6 +26,7 @@ pub enum Format {
     Dimacs,
     Drat,
     Task,
+    Certificate,
     Pddl,
     PddlFolder,
     FormulaFolder,
@@ -84,6 +85,7 @@ impl Format {
             Self::Dimacs => ("a formula by this program", DIMACS),
             Self::Drat => ("a DRAT proof", DRAT),
             Self::Task => ("a task by this program", JSON),
+            Self::Certificate => ("a certificate", JSON),
             Self::Pddl => ("PDDL marked as this program's", TEXT),
             Self::PddlFolder | Self::FormulaFolder => ("a folder", TEXT),
         }
@@ -99,7 +101,10 @@ impl Format {
             Self::Plan => {
                 let code = lines().filter_map(|line| line.split(';').next()).map(str::trim);
                 let mut steps = code.filter(|step| !step.is_empty()).peekable();
-                (steps.peek().is_some() || first.starts_with("; cost = ")) && steps.all(is_step)
+                (steps.peek().is_some()
+                    || first.starts_with("; cost = ")
+                    || first.starts_with("; Makespan: "))
+                    && steps.all(is_step)
             }
             Self::Svg => first.starts_with("<svg xmlns=") && head.contains(crate::svg::STYLE),
             Self::Plot => first.starts_with("<svg width=") && head.contains(r#"dy="0.76em""#),
@@ -117,6 +122,7 @@ impl Format {
             Self::Dimacs => first.starts_with("c pegplan-cnf "),
             Self::Drat => !first.is_empty() && lines().all(is_lemma),
             Self::Task => first.starts_with(TASK_MARK),
+            Self::Certificate => first.starts_with(r#"{"kind":"pegplan-certificate","#),
             Self::Pddl => first == PDDL_MARK,
             Self::PddlFolder | Self::FormulaFolder => false,
         }
@@ -141,8 +147,11 @@ impl Format {
     }
 }
 
+/// It may have a time before it and a duration after it.
 fn is_step(line: &str) -> bool {
-    let inside = line.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+    let is_numeric = |it: char| it.is_ascii_digit() || ".:[] ".contains(it);
+    let inside =
+        line.trim_matches(is_numeric).strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
     inside.is_some_and(|words| !words.contains(['(', ')']))
 }
 

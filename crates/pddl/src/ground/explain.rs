@@ -4,6 +4,7 @@
 
 use itertools::Itertools;
 use pegplan_base::meter::Meter;
+use pegplan_base::text::quoted;
 use pegplan_planning::Condition;
 
 use super::database::Database;
@@ -11,7 +12,8 @@ use super::join::{Cursor, Join, Query};
 use super::operators::{Operators, Origin};
 use super::prune::Reachability;
 use super::unreachable::{Blocker, Unreachable};
-use crate::model::{Atom, Formula, Object, Term, Variable};
+use crate::model::{Atom, Formula, Object, Schema, Term, Variable};
+use crate::validate::{Scope, State, written};
 
 const LONGEST_CHAIN: usize = 6;
 
@@ -25,48 +27,164 @@ struct Wanted {
 
 /// An effect or a rule that gives an atom a value.
 struct Achiever<'a> {
-    action: Option<(&'a str, usize)>,
-    atom: &'a Atom,
+    action: Option<&'a Schema>,
     variables: &'a [Variable],
     conditions: Vec<&'a Formula>,
 }
 
-struct Explainer<'a, 'b> {
-    database: &'b mut Database<'a>,
-    operators: &'b Operators,
-    reach: &'b Reachability,
-    meter: Meter<'b>,
+pub(super) struct Explainer<'a, 'b> {
+    pub(super) database: &'b mut Database<'a>,
+    pub(super) operators: &'b Operators,
+    pub(super) reach: &'b Reachability,
+    pub(super) meter: Meter<'b>,
 }
 
-pub(super) fn explain(
-    database: &mut Database,
-    operators: &Operators,
-    reach: &Reachability,
-    meter: Meter,
-) -> Unreachable {
-    let goal = &database.model.goal;
-    let mut explainer = Explainer { database, operators, reach, meter };
-    let mut binding = vec![None; explainer.database.model.goal_variables.len()];
-    let mut chain = Vec::from_iter(explainer.missing_part(goal, true, &mut binding));
-    let fact = chain.first().map(|wanted| explainer.describe(wanted));
-    let mut found = Unreachable { fact, blocked_by: Vec::new(), is_traced: false };
-    while let Some(wanted) = chain.last().filter(|_| chain.len() <= LONGEST_CHAIN) {
-        let achievers = explainer.achievers(wanted);
-        found.is_traced = achievers.is_empty();
-        let blocker = explainer.ground_blocker(wanted, &chain).or_else(|| {
-            let blocker = |(achiever, given)| explainer.blocker(&achiever, given);
-            achievers.into_iter().filter_map(blocker).find(|(_, missing)| !chain.contains(missing))
-        });
-        let Some((action, missing)) = blocker else { break };
-        found.blocked_by.push(Blocker { action, needs: explainer.describe(&missing) });
-        chain.push(missing);
+impl Wanted {
+    /// Whether one fact could be both, so that following one after the other may go in a circle.
+    fn overlaps(&self, other: &Self) -> bool {
+        let meet = |(one, other): (&Option<Object>, &Option<Object>)| {
+            one.zip(*other).is_none_or(|it| it.0 == it.1)
+        };
+        (self.predicate, self.value) == (other.predicate, other.value)
+            && self.objects.iter().zip(&other.objects).all(meet)
     }
-    found
+}
+
+/// What keeps an achiever from being used.
+enum Lack {
+    Fact(Wanted),
+    /// Words that can follow "needs".
+    Other(String),
 }
 
 type Binding = Vec<Option<Object>>;
 
 impl<'a> Explainer<'a, '_> {
+    pub(super) fn explain(&mut self) -> Unreachable {
+        let model = self.database.model;
+        let mut binding = vec![None; model.goal_variables.len()];
+        let Some(mut wanted) = self.missing_part(&model.goal, true, &mut binding) else {
+            return self.explain_formula();
+        };
+        let (goal, mut blocked_by, mut chain) = (self.describe(&wanted), Vec::new(), Vec::new());
+        let cause = loop {
+            chain.push(wanted.clone());
+            let (fact, mut achievers) = (self.describe(&wanted), self.achievers(&wanted));
+            if achievers.is_empty() {
+                break format!("{fact} does not hold at the start, and no action gives it.");
+            }
+            // An action that is not for these objects is to blame only if no other is.
+            achievers.sort_by_key(|(achiever, given)| self.misfit(achiever, given).is_some());
+            let is_new = |lack: &Lack| !matches!(lack, Lack::Fact(it) if chain.iter().any(|known| known.overlaps(it)));
+            let fitting =
+                achievers.iter().take_while(|it| self.misfit(&it.0, &it.1).is_none()).count();
+            let blocker = self.ground_blocker(&wanted, &chain).or_else(|| {
+                let mut blockers = achievers
+                    .iter()
+                    .take(fitting.max(1))
+                    .filter_map(|it| self.blocker(&it.0, &it.1));
+                blockers.find(|blocker| is_new(&blocker.1))
+            });
+            match blocker.filter(|_| chain.len() <= LONGEST_CHAIN) {
+                Some((action, Lack::Fact(missing))) => {
+                    blocked_by.push(Blocker { action, needs: self.describe(&missing) });
+                    wanted = missing;
+                }
+                Some((action, Lack::Other(lack))) => {
+                    break format!(
+                        "{} would give {fact}, but needs {lack}.",
+                        action.as_deref().unwrap_or("A rule")
+                    );
+                }
+                None => {
+                    break format!(
+                        "{fact} does not hold at the start, and all that would give it needs something that is out of reach too."
+                    );
+                }
+            }
+        };
+        Unreachable { goal, blocked_by, cause }
+    }
+
+    /// For a goal of which no single fact is out of reach.
+    fn explain_formula(&mut self) -> Unreachable {
+        let (model, scope) =
+            (self.database.model, &mut Scope::new(&self.database.model.goal_variables, &[]));
+        let parts = model.goal.conjuncts();
+        let (part, cause) = match (model.goal.contradiction(), self.false_comparison(&parts, scope))
+        {
+            (Some(atom), _) => (atom, "It also needs that to be false.".into()),
+            (_, Some((part, text))) => (part, format!("No action changes {text}.")),
+            _ => {
+                let larger = parts
+                    .iter()
+                    .copied()
+                    .filter(|it| !matches!(it, Formula::Atom(_)))
+                    .exactly_one();
+                (
+                    larger.unwrap_or(&model.goal),
+                    "Each way in which it could hold needs something that is out of reach.".into(),
+                )
+            }
+        };
+        Unreachable { goal: written(model, part), blocked_by: Vec::new(), cause }
+    }
+
+    /// What keeps the action from ever being taken, if one thing does.
+    pub(super) fn obstacle(&mut self, schema: &'a Schema) -> Option<String> {
+        let achiever = Achiever {
+            action: Some(schema),
+            variables: &schema.variables,
+            conditions: schema.conditions().collect(),
+        };
+        Some(match self.blocker(&achiever, &vec![None; schema.variables.len()])?.1 {
+            Lack::Fact(wanted) => {
+                format!("it needs {}, which is out of reach", self.describe(&wanted))
+            }
+            Lack::Other(lack) => format!("it needs {lack}"),
+        })
+    }
+
+    /// One of `parts` that compares what never changes, and fails. It comes with its values.
+    fn false_comparison<'f>(
+        &self,
+        parts: &[&'f Formula],
+        scope: &mut Scope,
+    ) -> Option<(&'f Formula, String)> {
+        let mut state = State::without_facts(self.database.model, self.meter.budget());
+        parts.iter().find_map(|&part| {
+            let inner = if let Formula::Not(inner) = part { inner } else { part };
+            let mut is_constant = matches!(inner, Formula::Compare(_));
+            inner.visit_functions(&mut |it| {
+                is_constant &= self
+                    .database
+                    .constant(&(it.symbol, it.objects(&scope.values).collect()))
+                    .is_some()
+            });
+            (is_constant && !state.holds(part, scope).ok()?)
+                .then(|| (part, state.explained(part, scope)))
+        })
+    }
+
+    /// A variable's type that has no objects, or that lacks the one it is given.
+    fn misfit(&self, achiever: &Achiever, given: &Binding) -> Option<String> {
+        let (model, arity) = (self.database.model, achiever.action.map_or(0, |it| it.arity));
+        achiever.variables.iter().zip(given).enumerate().find_map(|(place, (variable, object))| {
+            let of_type = &model.types[variable.of_type];
+            let name = quoted(&of_type.name);
+            match object {
+                Some(it) => (!of_type.has(*it)).then(|| {
+                    format!(
+                        "{} to be of the type {name}, which it is not",
+                        model.objects[*it as usize]
+                    )
+                }),
+                None => (place < arity && of_type.members.is_empty())
+                    .then(|| format!("an object of the type {name}, and there is none")),
+            }
+        })
+    }
+
     /// A literal that part of the goal needs in order to have `value`, and that is out of reach.
     fn missing_part(
         &mut self,
@@ -117,11 +235,7 @@ impl<'a> Explainer<'a, '_> {
     }
 
     /// A ground operator that would give `wanted`, and what it lacks that is not in `chain`.
-    fn ground_blocker(
-        &self,
-        wanted: &Wanted,
-        chain: &[Wanted],
-    ) -> Option<(Option<String>, Wanted)> {
+    fn ground_blocker(&self, wanted: &Wanted, chain: &[Wanted]) -> Option<(Option<String>, Lack)> {
         let (condition, operators) = (self.condition(wanted)?, self.operators);
         let mut achievers =
             (0..operators.len()).filter(|&it| operators.changes[it].contains(&condition));
@@ -133,7 +247,7 @@ impl<'a> Explainer<'a, '_> {
                 let objects = objects.iter().copied().map(Some).collect();
                 Some(Wanted { predicate, objects, value: need.value() })
             });
-            let missing = missing.find(|missing| !chain.contains(missing))?;
+            let missing = Lack::Fact(missing.find(|missing| !chain.contains(missing))?);
             let Origin::Action { schema, row, .. } = operators.origins[owner] else {
                 return Some((None, missing));
             };
@@ -150,38 +264,49 @@ impl<'a> Explainer<'a, '_> {
             let changes =
                 schema.all_effects().flat_map(|it| it.changes.iter().map(move |c| (it, c)));
             changes.filter(|(_, change)| change.1 == wanted.value).map(|(effect, change)| {
-                Achiever {
-                    action: Some((&schema.name, schema.arity)),
-                    atom: &change.0,
-                    variables: &schema.variables,
-                    conditions: schema.conditions().chain([&effect.condition]).collect(),
-                }
+                (
+                    &change.0,
+                    Achiever {
+                        action: Some(schema),
+                        variables: &schema.variables,
+                        conditions: schema.conditions().chain([&effect.condition]).collect(),
+                    },
+                )
             })
         });
-        let rules = model.axioms.iter().map(|rule| Achiever {
-            action: None,
-            atom: &rule.head,
-            variables: &rule.variables,
-            conditions: if wanted.value { vec![&rule.body] } else { Vec::new() },
+        let rules = model.axioms.iter().map(|rule| {
+            (
+                &rule.head,
+                Achiever {
+                    action: None,
+                    variables: &rule.variables,
+                    conditions: if wanted.value { vec![&rule.body] } else { Vec::new() },
+                },
+            )
         });
-        let unified = |achiever: Achiever<'a>| {
+        let unified = |(atom, achiever): (&Atom, Achiever<'a>)| {
             let mut binding = vec![None; achiever.variables.len()];
-            let fits = achiever.atom.terms.iter().zip(&wanted.objects).all(|pair| match pair {
+            let fits = atom.terms.iter().zip(&wanted.objects).all(|pair| match pair {
                 (_, None) => true,
                 (&Term::Object(named), &Some(object)) => named == object,
                 (&Term::Variable(variable), &Some(object)) => {
                     *binding[variable].get_or_insert(object) == object
-                        && model.types[achiever.variables[variable].of_type].has(object)
                 }
             });
             fits.then_some((achiever, binding))
         };
-        let all = effects.chain(rules).filter(|achiever| achiever.atom.symbol == wanted.predicate);
+        let all = effects.chain(rules).filter(|it| it.0.symbol == wanted.predicate);
         all.filter_map(unified).collect()
     }
 
     /// The first need of `achiever` that nothing meets: alone, or else with those before it.
-    fn blocker(&mut self, achiever: &Achiever, given: Binding) -> Option<(Option<String>, Wanted)> {
+    fn blocker(&mut self, achiever: &Achiever, given: &Binding) -> Option<(Option<String>, Lack)> {
+        let named = |this: &Self, binding: &[_]| {
+            achiever.action.map(|it| this.applied(&it.name, &binding[..it.arity]))
+        };
+        if let Some(misfit) = self.misfit(achiever, given) {
+            return Some((named(self, given), Lack::Other(misfit)));
+        }
         let mut all = Query::default();
         achiever.conditions.iter().for_each(|it| self.database.require(it, true, &mut all));
         let needs =
@@ -192,16 +317,45 @@ impl<'a> Explainer<'a, '_> {
         for range in alone.chain((0..needs.len()).map(|last| 0..=last)) {
             let (atom, value) = needs[*range.end()];
             let is_alone = range.start() == range.end();
-            if let Some(found) = self.first_match(&needs[range], achiever.variables, &given).ok()? {
+            if let Some(found) = self.first_match(&needs[range], achiever.variables, given).ok()? {
                 witness = found;
                 continue;
             }
-            let binding = if is_alone { &given } else { &witness };
+            let binding = if is_alone { given } else { &witness };
             let objects = atom.terms.iter().map(|&term| object_of(term, binding)).collect();
-            let action = achiever.action.map(|(name, arity)| self.applied(name, &binding[..arity]));
-            return Some((action, Wanted { predicate: atom.symbol, objects, value }));
+            return Some((
+                named(self, binding),
+                Lack::Fact(Wanted { predicate: atom.symbol, objects, value }),
+            ));
         }
-        None
+        // The facts can all be had, so a number may be what falls short.
+        let (model, schema) = (self.database.model, achiever.action?);
+        let any = |(object, variable): (Option<Object>, &Variable)| {
+            object.or(model.types[variable.of_type].members.first().copied())
+        };
+        let witness = witness.into_iter().zip(achiever.variables).map(any).collect_vec();
+        let scope = &mut Scope::new(
+            achiever.variables,
+            &witness.iter().map(|it| it.unwrap_or(0)).collect_vec(),
+        );
+        let parts = achiever.conditions.iter().flat_map(|it| it.conjuncts()).collect_vec();
+        let lack = self.false_comparison(&parts, scope).map(|it| it.1).or_else(|| {
+            let mut state = State::without_facts(model, self.meter.budget());
+            let amounts = schema.sure_effects().flat_map(|it| &it.updates).map(|it| &it.amount);
+            let mut sums =
+                schema.durative.iter().flat_map(|it| &it.bounds).map(|it| &it.1).chain(amounts);
+            sums.find_map(|sum| {
+                Some(
+                    state
+                        .demand(sum, scope, "")
+                        .err()?
+                        .to_string()
+                        .strip_prefix(" needs ")?
+                        .to_owned(),
+                )
+            })
+        });
+        Some((named(self, &witness), Lack::Other(lack?)))
     }
 
     fn first_match(

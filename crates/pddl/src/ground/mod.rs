@@ -34,6 +34,7 @@ use self::build::Parts;
 use self::conditions::Grounder;
 use self::database::Database;
 pub(super) use self::durative::Clock;
+use self::explain::Explainer;
 pub(super) use self::halt::Halt;
 use self::halt::Subject;
 pub(super) use self::missing_costs::MissingCost;
@@ -78,6 +79,46 @@ pub(super) fn ground(
     bound: Option<&(Relation, Number)>,
     budget: &Budget,
 ) -> Result<Grounded, Halt> {
+    with_operators(model, kept, bound, budget, |grounder, goal| reduce(grounder, goal, kept))
+}
+
+/// For each schema, why it can never be taken, if that is so. And the costs that have no value.
+pub(super) fn survey(
+    model: &Model,
+    budget: &Budget,
+) -> Result<(Vec<Option<String>>, Vec<MissingCost>), Halt> {
+    with_operators(model, Kept::All, None, budget, |mut grounder, _| {
+        let start = grounder.operators.start(grounder.database);
+        let reach = Reachability::new(&grounder.operators, &start, grounder.meter)?;
+        let stand_in = grounder.operators.stand_in();
+        let operators = std::mem::replace(&mut grounder.operators, stand_in);
+        let missing = grounder.missing_costs(&reach)?;
+        let mut is_taken = vec![false; model.schemas.len()];
+        for (origin, &is_reached) in operators.origins.iter().zip(&reach.operators) {
+            if let Origin::Action { schema, .. } = origin {
+                is_taken[*schema as usize] |= is_reached;
+            }
+        }
+        let meter = Meter::new(budget, STRIDE);
+        let mut explainer =
+            Explainer { database: grounder.database, operators: &operators, reach: &reach, meter };
+        let vague = || "its conditions cannot all hold, or else it changes nothing".into();
+        let each = model.schemas.iter().zip(is_taken);
+        let obstacles = each.map(|(schema, is_taken)| {
+            (!is_taken).then(|| explainer.obstacle(schema).unwrap_or_else(vague))
+        });
+        Ok((obstacles.collect(), missing))
+    })
+}
+
+/// Makes the operators and the goal, for `finish`.
+fn with_operators<'a, T>(
+    model: &'a Model,
+    kept: Kept,
+    bound: Option<&(Relation, Number)>,
+    budget: &'a Budget,
+    finish: impl FnOnce(Grounder<'a, '_>, Option<Vec<Condition>>) -> Result<T, Stop>,
+) -> Result<T, Halt> {
     let (database, meter) = (&mut Database::new(model), &mut Meter::new(budget, STRIDE));
     // An estimate of what the task will take, from what has been found so far.
     let memory =
@@ -103,7 +144,7 @@ pub(super) fn ground(
     let goal =
         grounder.goal(bound).map_err(|stop| Halt { stop, during: "grounding the goal".into() })?;
     tracing::debug!(elapsed = ?budget.elapsed(), operators = grounder.operators.len(), "instantiated");
-    reduce(grounder, goal, kept).map_err(|stop| Halt::overall(stop, database))
+    finish(grounder, goal).map_err(|stop| Halt::overall(stop, database))
 }
 
 /// Makes the operators.
@@ -144,7 +185,8 @@ fn reduce(
     let budget = meter.budget();
     let Some(goal) = goal.filter(|goal| goal.iter().all(|&condition| reach.has(condition))) else {
         let patience = budget.for_at_most(PATIENCE);
-        let why = explain::explain(database, &operators, &reach, Meter::new(&patience, STRIDE));
+        let meter = Meter::new(&patience, STRIDE);
+        let why = Explainer { database, operators: &operators, reach: &reach, meter }.explain();
         return Ok(Grounded {
             made: Made::Unreachable(why),
             clock,

@@ -6,12 +6,12 @@ use pegplan_planning::Reason;
 
 /// The goal cannot be reached even if nothing is ever deleted.
 pub(crate) struct Unreachable {
-    /// The part of the goal that is out of reach, unless only a larger formula is.
-    pub(super) fact: Option<String>,
+    /// The part of the goal that is out of reach.
+    pub(super) goal: String,
     /// What would bring that about and lacks a fact, then the same for that fact, and so on.
     pub(super) blocked_by: Vec<Blocker>,
-    /// Nothing at all brings the last fact about.
-    pub(super) is_traced: bool,
+    /// The sentence that says what is wrong with the last of them.
+    pub(super) cause: String,
 }
 
 pub(super) struct Blocker {
@@ -22,7 +22,7 @@ pub(super) struct Blocker {
 
 impl Unreachable {
     pub(crate) fn goal(&self) -> &str {
-        self.fact.as_deref().unwrap_or("(goal)")
+        &self.goal
     }
 
     pub(crate) fn reason(&self) -> Reason {
@@ -33,12 +33,7 @@ impl Unreachable {
 
 impl fmt::Display for Unreachable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(mut fact) = self.fact.as_ref() else {
-            return f.write_str(
-                "The goal can never hold: it contradicts itself, or asks for \
-                what cannot be reached even if nothing is ever deleted.",
-            );
-        };
+        let mut fact = &self.goal;
         write!(
             f,
             "The goal needs {fact}, which cannot be reached even if nothing is ever deleted."
@@ -48,9 +43,6 @@ impl fmt::Display for Unreachable {
             write!(f, " {achiever} would give {fact}, but needs {needs}.")?;
             fact = needs;
         }
-        if self.is_traced {
-            write!(f, " {fact} does not hold at the start, and no action gives it.")?;
-        }
-        Ok(())
+        write!(f, " {}", self.cause)
     }
 }

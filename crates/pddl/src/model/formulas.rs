@@ -11,14 +11,14 @@ pub(crate) struct Variable {
 }
 
 /// A variable is known by its place among all those of its schema, axiom or goal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Term {
     Variable(usize),
     Object(Object),
 }
 
 /// A predicate, or in an expression or an update a function, with its arguments.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Atom {
     pub(crate) symbol: usize,
     pub(crate) terms: Vec<Term>,
@@ -82,9 +82,9 @@ impl Term {
 }
 
 impl Atom {
-    fn renumbered(&self, number: &dyn Fn(usize) -> usize) -> Self {
-        let term = |&term: &Term| term.variable().map(number).map_or(term, Term::Variable);
-        Self { symbol: self.symbol, terms: self.terms.iter().map(term).collect() }
+    fn substituted(&self, term: &dyn Fn(usize) -> Term) -> Self {
+        let terms = self.terms.iter().map(|old| old.variable().map_or(*old, term));
+        Self { symbol: self.symbol, terms: terms.collect() }
     }
 
     pub(crate) fn objects(&self, binding: &[Object]) -> impl Iterator<Item = Object> + Clone {
@@ -99,11 +99,11 @@ impl Operation {
 }
 
 impl Expression {
-    fn renumbered(&self, number: &dyn Fn(usize) -> usize) -> Self {
+    fn substituted(&self, term: &dyn Fn(usize) -> Term) -> Self {
         match self {
-            Self::Function(atom) => Self::Function(atom.renumbered(number)),
+            Self::Function(atom) => Self::Function(atom.substituted(term)),
             Self::Operation(it, all) => {
-                Self::Operation(*it, all.iter().map(|it| it.renumbered(number)).collect())
+                Self::Operation(*it, all.iter().map(|it| it.substituted(term)).collect())
             }
             Self::Number(_) | Self::Duration => self.clone(),
         }
@@ -120,26 +120,47 @@ impl Expression {
 }
 
 impl Formula {
-    /// The same formula, with another number for each variable.
-    pub(crate) fn renumbered(&self, number: &dyn Fn(usize) -> usize) -> Self {
-        let all = |parts: &[Self]| parts.iter().map(|part| part.renumbered(number)).collect();
-        let variables = |bound: &[usize]| bound.iter().map(|&it| number(it)).collect();
+    /// The same formula, with another term for each variable.
+    pub(crate) fn substituted(&self, term: &dyn Fn(usize) -> Term) -> Self {
+        let all = |parts: &[Self]| parts.iter().map(|part| part.substituted(term)).collect();
+        let variables =
+            |bound: &[usize]| bound.iter().filter_map(|&it| term(it).variable()).collect();
         match self {
-            Self::Atom(atom) => Self::Atom(atom.renumbered(number)),
+            Self::Atom(atom) => Self::Atom(atom.substituted(term)),
             Self::Compare(it) => Self::Compare(
-                Compare { sides: it.sides.each_ref().map(|it| it.renumbered(number)), ..**it }
+                Compare { sides: it.sides.each_ref().map(|it| it.substituted(term)), ..**it }
                     .into(),
             ),
-            Self::Not(inner) => Self::Not(inner.renumbered(number).into()),
+            Self::Not(inner) => Self::Not(inner.substituted(term).into()),
             Self::And(parts) => Self::And(all(parts)),
             Self::Or(parts) => Self::Or(all(parts)),
             Self::Exists(bound, body) => {
-                Self::Exists(variables(bound), body.renumbered(number).into())
+                Self::Exists(variables(bound), body.substituted(term).into())
             }
             Self::Forall(bound, body) => {
-                Self::Forall(variables(bound), body.renumbered(number).into())
+                Self::Forall(variables(bound), body.substituted(term).into())
             }
         }
+    }
+
+    /// The parts that must all hold, of which none is a conjunction.
+    pub(crate) fn conjuncts(&self) -> Vec<&Self> {
+        match self {
+            Self::And(parts) => parts.iter().flat_map(Self::conjuncts).collect(),
+            _ => vec![self],
+        }
+    }
+
+    /// An atom that it needs to be both true and false.
+    pub(crate) fn contradiction(&self) -> Option<&Self> {
+        let needs = self.conjuncts();
+        let atom =
+            |formula: &Self| if let Self::Atom(atom) = formula { Some(atom.clone()) } else { None };
+        let needed: rustc_hash::FxHashSet<_> = needs.iter().filter_map(|it| atom(it)).collect();
+        let mut denied = needs
+            .iter()
+            .filter_map(|it| if let Self::Not(inner) = it { Some(&**inner) } else { None });
+        denied.find(|it| atom(it).is_some_and(|it| needed.contains(&it)))
     }
 
     /// Tells `found` of each of its predicates, and of the value that helps it to have `value`.

@@ -143,6 +143,36 @@ impl Model {
         self.schemas.iter().any(|schema| schema.durative.is_some() || schema.time.is_some())
     }
 
+    /// Every condition: of actions, effects, rules and constraints, and the goal.
+    pub(super) fn formulas(&self) -> impl Iterator<Item = &Formula> {
+        let effects = self.schemas.iter().flat_map(Schema::all_effects);
+        (self.schemas.iter().flat_map(Schema::conditions))
+            .chain(self.constraints.iter().flat_map(|it| &it.formulas))
+            .chain(effects.map(|effect| &effect.condition))
+            .chain(self.axioms.iter().map(|axiom| &axiom.body))
+            .chain([&self.goal])
+    }
+
+    /// For each predicate, whether a condition reads it.
+    pub(super) fn predicates_read(&self) -> Vec<bool> {
+        let mut is_read = vec![false; self.predicates.len()];
+        self.formulas()
+            .for_each(|it| it.visit_predicates(true, &mut |read, _| is_read[read] = true));
+        is_read
+    }
+
+    /// For each function, whether anything but the metric reads it.
+    pub(super) fn functions_read(&self) -> Vec<bool> {
+        let mut is_read = vec![false; self.functions.len()];
+        let mut note = |atom: &Atom| is_read[atom.symbol] = true;
+        self.formulas().for_each(|formula| formula.visit_functions(&mut note));
+        let effects = self.schemas.iter().flat_map(Schema::all_effects);
+        effects.flat_map(|effect| &effect.updates).for_each(|it| it.amount.visit(&mut note));
+        let bounds = self.schemas.iter().flat_map(|it| &it.durative).flat_map(|it| &it.bounds);
+        bounds.for_each(|bound| bound.1.visit(&mut note));
+        is_read
+    }
+
     pub(super) fn add_function(
         &mut self,
         name: String,
@@ -183,6 +213,24 @@ impl Model {
         let Predicate { name, is_function, .. } = &self.predicates[predicate];
         let (objects, value) = objects.split_at(objects.len() - usize::from(*is_function));
         Applied { model: self, name, objects, value: value.first().copied() }
+    }
+
+    /// Reads what [`Self::fact`] writes, as a predicate and then its objects.
+    pub(super) fn fact_reader(&self) -> impl Fn(&str) -> Option<Vec<u32>> {
+        let objects: FxHashMap<_, _> = self.objects.iter().map(String::as_str).zip(0..).collect();
+        let predicates: FxHashMap<_, _> =
+            self.predicates.iter().map(|it| (&*it.name, it.is_function)).zip(0..).collect();
+        move |text| {
+            let function = text.strip_prefix("(= (");
+            let mut words =
+                function.unwrap_or(text).split(['(', ')', ' ']).filter(|it| !it.is_empty());
+            let predicate = *predicates.get(&(words.next()?, function.is_some()))?;
+            let fact: Vec<u32> = [Some(predicate)]
+                .into_iter()
+                .chain(words.map(|it| objects.get(it).copied()))
+                .collect::<Option<_>>()?;
+            (fact.len() == 1 + self.predicates[predicate as usize].types.len()).then_some(fact)
+        }
     }
 
     /// `(name object ...)`.

@@ -18,8 +18,9 @@ impl<'a> Parser<'a> {
         for (done, (is_durative, section)) in sections.iter().enumerate() {
             self.budget.check()?;
             self.budget.progress("reading actions", done as u64, sections.len() as u64);
-            let schema = self.action(section.clone(), *is_durative)?;
-            self.model.schemas.push(schema);
+            let schema = self.action(section.clone(), *is_durative).map(Some);
+            let schema = self.recover(schema)?;
+            self.model.schemas.extend(schema);
         }
         Ok(())
     }
@@ -27,9 +28,11 @@ impl<'a> Parser<'a> {
     fn action(&mut self, mut items: Items<'a>, is_durative: bool) -> Parsed<Schema> {
         let title = items.expect("the action's name")?;
         let name = name(title, "the action's name")?;
-        if self.actions.declare(name) < self.model.schemas.len() {
+        if self.actions.has(name) {
             return Err(title.fault(format_args!("this is the second action {}", quoted(name))));
         }
+        self.actions.declare(name);
+        self.slips.actions.push(title.range());
         let (keys, mut parts) =
             (if is_durative { DURATIVE_PARTS } else { INSTANT_PARTS }, [None; 4]);
         while let Some(key) = items.next() {

@@ -9,19 +9,12 @@ use crate::spelling::unknown;
 use crate::syntax::Node;
 
 impl<'a> Parser<'a> {
-    pub(super) fn read_constraints(
-        &mut self,
-        mut all: impl Iterator<Item = Node<'a>>,
-    ) -> Parsed<()> {
-        all.try_for_each(|node| self.constraint(node, &mut Scope::default()))
-    }
-
-    fn constraint(&mut self, node: Node<'a>, scope: &mut Scope) -> Parsed<()> {
+    pub(super) fn constraint(&mut self, node: Node<'a>, scope: &mut Scope) -> Parsed<()> {
         self.budget.check()?;
         let mut items = node.expect_list("a constraint")?;
         let Some(head) = items.next() else { return Ok(()) };
         let keyword = match head.expect_word("a word such as 'always'")? {
-            "and" => return items.try_for_each(|part| self.constraint(part, scope)),
+            "and" => return self.each(items, |this, part| this.constraint(part, scope)),
             "forall" => {
                 let bound =
                     self.bind(items.expect("variables")?.expect_list("variables")?, scope)?;

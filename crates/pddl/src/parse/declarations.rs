@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use pegplan_base::text::{counted, quoted};
+use rustc_hash::FxHashSet;
 use unicode_ident::is_xid_continue;
 
 use super::{Parsed, Parser};
@@ -86,16 +87,20 @@ impl<'a> Parser<'a> {
         objects: impl Iterator<Item = Items<'a>>,
     ) -> Parsed<()> {
         self.declare_type("object");
-        let mut subtypes = Vec::new();
+        let (mut subtypes, mut declared) = (Vec::new(), FxHashSet::from_iter([ANY_TYPE]));
         for section in types {
             for (children, parents) in typed_list(section)? {
-                let parents = parents.iter().map(|it| self.declare_type(it.0)).collect_vec();
+                let parents =
+                    parents.iter().map(|it| (self.declare_type(it.0), it.1)).collect_vec();
+                self.undeclared.extend(&parents);
                 for child in children {
                     let child = self.declare_type(name(child, "a type")?);
-                    subtypes.extend(parents.iter().map(|&parent| (child, parent)));
+                    subtypes.extend(parents.iter().map(|parent| (child, parent.0)));
+                    declared.insert(child);
                 }
             }
         }
+        self.undeclared.retain(|parent| declared.insert(parent.0));
         let mut parents = vec![vec![ANY_TYPE]; self.model.types.len()];
         for (child, parent) in subtypes {
             parents[child].push(parent);
@@ -133,9 +138,12 @@ impl<'a> Parser<'a> {
         number
     }
 
-    fn with_ancestors(&self, names: &TypeNames, parents: &[Vec<usize>]) -> Parsed<Vec<usize>> {
-        let named = names.iter().map(|&(name, place)| self.types.look_up(name, place));
-        let mut open: Vec<usize> = named.chain([Ok(ANY_TYPE)]).try_collect()?;
+    fn types_named(&mut self, names: &TypeNames) -> Parsed<Vec<usize>> {
+        names.iter().map(|&(name, place)| self.recover(self.types.look_up(name, place))).collect()
+    }
+
+    fn with_ancestors(&mut self, names: &TypeNames, parents: &[Vec<usize>]) -> Parsed<Vec<usize>> {
+        let mut open = [self.types_named(names)?, vec![ANY_TYPE]].concat();
         let mut found = std::collections::BTreeSet::new();
         while let Some(next) = open.pop() {
             if found.insert(next) {
@@ -147,8 +155,7 @@ impl<'a> Parser<'a> {
 
     /// The type of a variable.
     pub(super) fn union_of(&mut self, names: &TypeNames<'a>) -> Parsed<usize> {
-        let parts = names.iter().map(|&(name, place)| self.types.look_up(name, place));
-        let parts: Vec<usize> = parts.try_collect()?;
+        let parts = self.types_named(names)?;
         if parts.len() <= 1 {
             return Ok(parts.first().copied().unwrap_or(ANY_TYPE));
         }
@@ -176,7 +183,7 @@ impl<'a> Parser<'a> {
         self.predicates.declare("=");
         let equality = Predicate::new("=".into(), vec![ANY_TYPE; 2], Role::Static);
         self.model.predicates.push(equality);
-        all.into_iter().try_for_each(|declaration| self.declare_predicate(declaration).map(drop))
+        self.each(all, |this, declaration| this.declare_predicate(declaration).map(drop))
     }
 
     /// It may be declared again with as many arguments, which then take either's types.
@@ -189,6 +196,7 @@ impl<'a> Parser<'a> {
         };
         let types = self.argument_types(items)?;
         let number = self.predicates.declare(name);
+        self.slips.predicates.push((number, title.range()));
         match self.model.predicates.get(number) {
             Some(known) if known.types.len() != types.len() => {
                 let arguments = counted(known.types.len() as u64, "argument");

@@ -112,7 +112,7 @@ impl<'a> Parser<'a> {
         match (items.next().map(Node::text), moment(node)) {
             (None, _) => {}
             (_, Some((moment, inner))) => all[moment as usize].push(self.formula(inner.expect_last("a condition")?, scope)?),
-            (Some("and"), _) => items.try_for_each(|part| self.timed_formula(part, all, scope))?,
+            (Some("and"), _) => self.each(items, |this, part| this.timed_formula(part, all, scope))?,
             (Some("forall"), _) => {
                 let bound = self.bind(items.expect("variables")?.expect_list("variables")?, scope)?;
                 let mut inner = Default::default();
@@ -147,7 +147,7 @@ impl<'a> Parser<'a> {
                 self.effect(inner.expect_last("an effect")?, outer, all, scope)
             }
             (Some("and"), _) => {
-                items.try_for_each(|part| self.timed_effect(part, outer, all, scope))
+                self.each(items, |this, part| this.timed_effect(part, outer, all, scope))
             }
             (Some("forall"), _) => {
                 let bound =

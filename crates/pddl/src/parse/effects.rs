@@ -85,7 +85,7 @@ impl<'a> Parser<'a> {
         let is_term = |item: Node| item.word().is_some() || self.is_object_function(item);
         let is_fact = self.predicates.has(word) && items.clone().all(is_term);
         match (word, Change::named(word)) {
-            ("and", _) => items.try_for_each(|part| self.effect(part, outer, all, scope))?,
+            ("and", _) => self.each(items, |this, part| this.effect(part, outer, all, scope))?,
             ("forall", _) if !is_fact => {
                 let bound =
                     self.bind(items.expect("variables")?.expect_list("variables")?, scope)?;

@@ -68,6 +68,11 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn formula(&mut self, node: Node<'a>, scope: &mut Scope) -> Parsed<Formula> {
+        let formula = self.formula_or_fault(node, scope);
+        self.recover(formula)
+    }
+
+    fn formula_or_fault(&mut self, node: Node<'a>, scope: &mut Scope) -> Parsed<Formula> {
         let mut items = node.expect_list("a condition")?;
         let Some(head) = items.next() else { return Ok(Formula::default()) };
         Ok(match head.expect_word("a predicate, or a word such as 'and'")? {

@@ -5,7 +5,7 @@ use pegplan_planning::Number;
 
 use super::formulas::Scope;
 use super::{Parsed, Parser};
-use crate::model::{Atom, Change, Expression, FunctionRole, Metric, Schema, TOTAL_TIME, Update};
+use crate::model::{Atom, Change, Expression, FunctionRole, Metric, TOTAL_TIME, Update};
 use crate::syntax::{Items, Node};
 
 impl<'a> Parser<'a> {
@@ -94,18 +94,7 @@ impl<'a> Parser<'a> {
 
     /// A counter that something reads is a fluent.
     fn find_fluents(&mut self) {
-        let mut is_read = vec![false; self.model.functions.len()];
-        let mut note = |atom: &Atom| is_read[atom.symbol] = true;
-        let model = &self.model;
-        let effects = model.schemas.iter().flat_map(Schema::all_effects);
-        let conditions = (model.schemas.iter().flat_map(Schema::conditions))
-            .chain(model.constraints.iter().flat_map(|it| &it.formulas))
-            .chain(effects.clone().map(|effect| &effect.condition))
-            .chain(model.axioms.iter().map(|axiom| &axiom.body));
-        conditions.chain([&model.goal]).for_each(|formula| formula.visit_functions(&mut note));
-        effects.flat_map(|effect| &effect.updates).for_each(|it| it.amount.visit(&mut note));
-        let bounds = model.schemas.iter().flat_map(|it| &it.durative).flat_map(|it| &it.bounds);
-        bounds.for_each(|bound| bound.1.visit(&mut note));
+        let is_read = self.model.functions_read();
         for (function, is_read) in self.model.functions.iter_mut().zip(is_read) {
             if is_read && function.role == FunctionRole::Counter {
                 function.role = FunctionRole::Fluent;

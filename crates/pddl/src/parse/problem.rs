@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::effects::Effects;
 use super::formulas::Scope;
-use super::{MOST_WARNINGS, Parsed, Parser};
+use super::{Parsed, Parser};
 use crate::model::{Atom, Expression, Formula, Operation, Schema, TOTAL_COST};
 use crate::spelling::nearest;
 use crate::syntax::{Items, Node};
@@ -21,12 +21,12 @@ impl<'a> Parser<'a> {
     pub(super) fn read_init(&mut self, facts: impl Iterator<Item = Node<'a>>) -> Parsed<()> {
         let (mut denied, mut values) = (Vec::new(), FxHashMap::default());
         let mut timed = BTreeMap::<_, Vec<_>>::new();
-        for (count, fact) in facts.enumerate() {
+        self.each(facts.enumerate(), |this, (count, fact)| {
             if count % STRIDE == 0 {
-                self.budget.check()?;
+                this.budget.check()?;
             }
-            self.initial_fact(fact, &mut denied, &mut values, &mut timed)?;
-        }
+            this.initial_fact(fact, &mut denied, &mut values, &mut timed)
+        })?;
         for (time, facts) in timed {
             let mut scope = Scope::default();
             scope.is_init = true;
@@ -102,7 +102,7 @@ impl<'a> Parser<'a> {
             && nearest(name, self.functions.numbers.keys().copied()).is_none()
             && !self.predicates.has(name)
         {
-            if self.slips.warnings.len() < MOST_WARNINGS && self.dropped.insert(name) {
+            if self.slips.warnings.len() < self.most_warnings() && self.dropped.insert(name) {
                 let remark =
                     format!("the domain has no function {}, so this is ignored", quoted(name));
                 self.slips.warnings.push(target.remark(remark));

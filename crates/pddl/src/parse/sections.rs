@@ -1,5 +1,7 @@
 //! Finds a file's `(define ...)`, and sorts out its sections.
 
+use pegplan_base::Error;
+
 use super::{Parsed, unsupported};
 use crate::spelling::unknown;
 use crate::syntax::{Items, Node, Tree};
@@ -63,7 +65,12 @@ pub(super) struct Sections<'a> {
 }
 
 impl<'a> Sections<'a> {
-    pub(super) fn new(tree: &'a Tree, kind: Kind) -> Parsed<Self> {
+    /// A section that is not known is left out if `excuse` passes it.
+    pub(super) fn new(
+        tree: &'a Tree,
+        kind: Kind,
+        mut excuse: impl FnMut(Error) -> Parsed<()>,
+    ) -> Parsed<Self> {
         let expected = format!("expected (define ({} NAME) ...)", kind.word());
         let is_known = |form: &Node| matches!(form.head(), Some("define" | "in-package"));
         if let Some(stray) = tree.top().find(|form| !is_known(form)) {
@@ -86,7 +93,10 @@ impl<'a> Sections<'a> {
         let mut title = items.nth(1).expect("it was found by its title").items();
         title.next();
         let name = title.expect_last("a name")?.expect_word("a name")?;
-        let sections = items.map(|section| Self::open(section, kind)).collect::<Parsed<_>>()?;
+        let sections = items.filter_map(|it| {
+            Self::open(it, kind).map(Some).or_else(|fault| excuse(fault).map(|()| None)).transpose()
+        });
+        let sections = sections.collect::<Parsed<_>>()?;
         Ok(Self { whole, name, sections })
     }
 

@@ -7,8 +7,9 @@ use std::collections::BTreeSet;
 
 use pegplan_base::text::{nth, quoted};
 
-use super::{MOST_WARNINGS, Parsed, Parser};
+use super::{Parsed, Parser};
 use crate::model::{ANY_TYPE, Atom, Term, Variable};
+use crate::spelling::nearest;
 use crate::syntax::Node;
 
 /// An atom with an argument that cannot have the type that was declared for it.
@@ -134,8 +135,27 @@ impl<'a> Parser<'a> {
         })
     }
 
-    pub(super) fn warn_of_misfits(&mut self) {
-        for misfit in self.misfits.iter().take(MOST_WARNINGS) {
+    pub(super) fn warn_of_types(&mut self) {
+        // A parent need not be declared, but one that nothing uses and that is nearly another is a slip.
+        let model = &self.model;
+        let variables = model.schemas.iter().flat_map(|it| &it.variables).map(|it| it.of_type);
+        let used: BTreeSet<_> =
+            variables.chain(model.predicates.iter().flat_map(|it| it.types.clone())).collect();
+        for (parent, place) in
+            self.undeclared.iter().filter(|it| !used.contains(&it.0)).take(self.most_warnings())
+        {
+            let name = &model.types[*parent].name;
+            let others =
+                used.iter().map(|&it| &model.types[it]).filter(|it| !it.subtypes.contains(parent));
+            self.slips.warnings.extend(nearest(name, others.map(|it| &*it.name)).map(|near| {
+                place.remark(format_args!(
+                    "the type {} is neither declared nor used; did you mean {}?",
+                    quoted(name),
+                    quoted(near)
+                ))
+            }));
+        }
+        for misfit in self.misfits.iter().take(self.most_warnings()) {
             let fault = self.describe(misfit);
             let cause = "as it is written the problem has no plan, and this may be why";
             let error = || misfit.place.remark(format_args!("{fault}; {cause}"));

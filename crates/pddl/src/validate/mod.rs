@@ -8,22 +8,27 @@ mod numbers;
 mod spacing;
 mod state;
 mod steps;
+mod telling;
 mod writing;
 
 use pegplan_base::limits::Budget;
 use pegplan_base::text::counted;
 use pegplan_base::{Error, Stop};
 use pegplan_planning::Number;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use self::constraints::Watches;
 use self::events::{Event, events, happenings};
 use self::interference::{Conflict, Footprint, find_conflict};
 pub(super) use self::spacing::Spacing;
-use self::state::{Fact, Scope, State};
+use self::state::Fact;
+pub(super) use self::state::{Scope, State};
 pub(super) use self::steps::{Step, read_steps};
+use self::telling::Teller;
+pub(super) use self::writing::written;
 use super::model::{Effect, Formula, FunctionRole, Model, Moment, TOTAL_TIME};
+use super::story::Story;
 
 /// Whether a plan is valid, from [`Problem::check`](super::Problem::check).
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -35,6 +40,9 @@ pub struct Validation {
     pub(super) length: usize,
     /// The one that cannot be taken, from 1.
     step: Option<usize>,
+    /// The parts of the goal that do not hold at the end.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    unmet: Vec<String>,
     message: String,
 }
 
@@ -55,32 +63,46 @@ impl Validation {
     }
 }
 
+/// A message names at most so many parts of the goal.
+const MOST_NAMED: usize = 20;
+
 pub(super) fn validate(model: &Model, steps: &[Step], budget: &Budget) -> Result<Validation, Stop> {
-    let mut replay = Replay {
-        model,
-        steps,
-        state: State::start(model, budget),
-        running: Vec::new(),
-        memos: FxHashMap::default(),
-    };
-    let (length, verdict) = (steps.len(), replay.run());
-    let (cost, makespan, step, message) = match verdict {
-        Ok((cost, makespan)) => {
-            let time = makespan
-                .as_ref()
-                .map(|it| format!("makespan {}, ", it.to_decimal()))
-                .unwrap_or_default();
-            let message = format!(
-                "The plan is valid: {}, {time}cost {}.",
-                counted(length as u64, "step"),
-                cost.to_decimal()
-            );
-            (Some(cost), makespan, None, message)
+    Replay::new(model, steps, budget).verdict()
+}
+
+/// The same, with what each step changes.
+pub(super) fn tell(
+    model: &Model,
+    steps: &[Step],
+    budget: &Budget,
+) -> Result<(Validation, Story), Stop> {
+    let mut replay = Replay::new(model, steps, budget);
+    replay.teller = Some(Teller::new(&replay.state, steps, &events(model, steps).0));
+    let found = replay.verdict()?;
+    let story = replay.teller.map(|teller| teller.story).unwrap_or_default();
+    let story =
+        Story { summary: found.message.clone(), failed: found.step.map(|it| it - 1), ..story };
+    Ok((found, story))
+}
+
+/// The state after the last event of some steps.
+pub(super) struct Reached {
+    pub(super) facts: FxHashSet<Fact>,
+    /// Those that have changed.
+    pub(super) values: FxHashMap<Fact, Number>,
+    pub(super) time: Number,
+}
+
+/// Takes steps that need not reach the goal. It is an [`Error::Input`] if one cannot be taken.
+pub(super) fn play(model: &Model, steps: &[Step], budget: &Budget) -> Result<Reached, Error> {
+    let mut replay = Replay::new(model, steps, budget);
+    match replay.take_all(false) {
+        Ok((_, time, _)) => {
+            Ok(Reached { facts: replay.state.facts, values: replay.state.values, time })
         }
-        Err(Failure::Stopped(stop)) => return Err(stop),
-        Err(Failure::Invalid(step, message)) => (None, None, step.map(|place| place + 1), message),
-    };
-    Ok(Validation { valid: cost.is_some(), cost, makespan, length, step, message })
+        Err(Failure::Stopped(stop)) => Err(stop.into()),
+        Err(Failure::Invalid(_, message)) => Err(message.trim_end_matches('.').into()),
+    }
 }
 
 enum Failure {
@@ -103,18 +125,56 @@ struct Replay<'a, 'e> {
     running: Vec<(usize, &'a Formula, Scope<'a>)>,
     /// The facts that the start of each has left for its end.
     memos: FxHashMap<usize, Vec<Fact>>,
+    teller: Option<Teller>,
+    unmet_goals: Vec<String>,
 }
 
-impl<'a> Replay<'a, '_> {
-    /// The cost of the plan, and its makespan if it is temporal.
-    fn run(&mut self) -> Result<(Number, Option<Number>), Failure> {
-        let (model, (events, fault)) = (self.model, events(self.model, self.steps));
+impl<'a, 'e> Replay<'a, 'e> {
+    fn new(model: &'a Model, steps: &'e [Step], budget: &'a Budget) -> Self {
+        let (running, memos, teller, unmet_goals) = Default::default();
+        Self {
+            model,
+            steps,
+            state: State::start(model, budget),
+            running,
+            memos,
+            teller,
+            unmet_goals,
+        }
+    }
+
+    fn verdict(&mut self) -> Result<Validation, Stop> {
+        let length = self.steps.len();
+        let (cost, makespan, step, message) = match self.run() {
+            Ok((cost, makespan)) => {
+                let time = makespan.as_ref().map(|it| format!("makespan {}, ", it.to_decimal()));
+                let (steps, time) = (counted(length as u64, "step"), time.unwrap_or_default());
+                let message =
+                    format!("The plan is valid: {steps}, {time}cost {}.", cost.to_decimal());
+                (Some(cost), makespan, None, message)
+            }
+            Err(Failure::Stopped(stop)) => return Err(stop),
+            Err(Failure::Invalid(step, message)) => {
+                (None, None, step.map(|place| place + 1), message)
+            }
+        };
+        let unmet = std::mem::take(&mut self.unmet_goals);
+        Ok(Validation { valid: cost.is_some(), cost, makespan, length, step, unmet, message })
+    }
+
+    /// Takes the steps, and the timed facts after them too if it goes `to_the_end`. It gives the
+    /// times of the last step's last event, and of the last happening.
+    fn take_all(&mut self, to_the_end: bool) -> Result<(Watches<'a>, Number, Number), Failure> {
+        let (model, (mut events, fault)) = (self.model, events(self.model, self.steps));
         let fault = fault.map(|(place, why)| self.failure(Some(place), "", why.into()));
         // The steps before it may fail first. With time, they could do so for want of it.
         let fault = match fault {
             Some(fault) if model.is_temporal() => return Err(fault),
             fault => fault,
         };
+        let last = events.iter().rfind(|event| event.step.is_some());
+        let last = last.map(|event| event.time.clone()).unwrap_or_default();
+        events.retain(|event| to_the_end || event.time <= last);
         let (mut watches, mut now) = (Watches::new(model, &mut self.state)?, Number::ZERO);
         for happening in happenings(model, &events) {
             self.watch(&mut watches, &now, Some(&happening[0].time))?;
@@ -122,18 +182,34 @@ impl<'a> Replay<'a, '_> {
             self.take_together(happening)?;
             self.check_invariants(&now)?;
         }
-        fault.map_or(Ok(()), Err)?;
+        fault.map_or(Ok((watches, last, now)), Err)
+    }
+
+    /// The cost of the plan, and its makespan if it is temporal.
+    fn run(&mut self) -> Result<(Number, Option<Number>), Failure> {
+        let (model, (mut watches, last, now)) = (self.model, self.take_all(true)?);
         let steps = counted(self.steps.len() as u64, "step");
-        if let Some(unmet) = self.unmet(&model.goal, &mut Scope::new(&model.goal_variables, &[]))? {
+        let mut unmet = Vec::new();
+        self.state.blame(
+            &model.goal,
+            &mut Scope::new(&model.goal_variables, &[]),
+            &mut |state, part, scope| {
+                self.unmet_goals.push(state.written(part, scope));
+                unmet.extend((unmet.len() < MOST_NAMED).then(|| state.explained(part, scope)));
+                false
+            },
+        )?;
+        if !unmet.is_empty() {
+            let more = self.unmet_goals.len() - unmet.len();
+            unmet.extend((more > 0).then(|| format!("{more} more, which --json lists")));
+            let unmet = unmet.join("; and ");
             return Err(Failure::Invalid(
                 None,
                 format!("After {steps} the goal is not reached: it needs {unmet}."),
             ));
         }
         self.watch(&mut watches, &now, None)?;
-        let last =
-            events.iter().rfind(|event| event.step.is_some()).map(|event| event.time.clone());
-        let makespan = model.is_temporal().then(|| last.unwrap_or_default());
+        let makespan = model.is_temporal().then_some(last);
         let clock = model
             .functions
             .iter()
@@ -214,10 +290,23 @@ impl<'a> Replay<'a, '_> {
             );
             return Err(self.failure_of(&events[place], why.into()));
         }
+        let mut before = Vec::new();
+        if let Some(teller) = &mut self.teller {
+            for (event, footprint) in events.iter().zip(&footprints) {
+                teller.link(event, footprint, &mut self.state)?;
+                before.push(Teller::look(footprint, &self.state));
+            }
+        }
         let (changes, updates): (Vec<_>, Vec<_>) =
             footprints.into_iter().map(|it| (it.changes, it.updates)).unzip();
         self.state.change(changes.concat());
         updates.into_iter().flatten().try_for_each(|update| self.state.update(update))?;
+        if let Some(teller) = &mut self.teller {
+            events
+                .iter()
+                .zip(before)
+                .for_each(|(event, before)| teller.tell(event, self.steps, before, &self.state));
+        }
         for Event { step, moment, schema, scope, .. } in events {
             match (step.zip(schema.durative.as_ref()), moment) {
                 (Some((step, _)), Some(Moment::End)) => self.running.retain(|it| it.0 != step),
@@ -244,10 +333,11 @@ impl<'a> Replay<'a, '_> {
                 .then(|| state.change(memos.iter().map(|it| (it.clone(), value)).collect()))
         };
         let (mut all, mut pending) = (Footprint::of_condition(event), Vec::new());
+        let is_read = has_company || self.teller.is_some();
         recall(&mut self.state, true);
         for Effect { variables, condition, changes, updates } in effects {
             self.state.find(variables, condition, true, &mut scope, &mut |scope| {
-                all.conditions.extend(has_company.then(|| (condition, scope.clone())));
+                all.conditions.extend(is_read.then(|| (condition, scope.clone())));
                 all.changes.extend(changes.iter().map(|(atom, value)| (scope.fact(atom), *value)));
                 pending.extend(updates.iter().map(|update| (update, scope.clone())));
                 false
@@ -285,23 +375,13 @@ impl<'a> Replay<'a, '_> {
         Ok(())
     }
 
-    /// The smallest part of `formula` that is to blame, if it is false.
+    /// The first part of `formula` that is to blame, if it is false.
     fn unmet(&mut self, formula: &Formula, scope: &mut Scope) -> Result<Option<String>, Stop> {
-        match formula {
-            Formula::And(parts) => {
-                parts.iter().find_map(|part| self.unmet(part, scope).transpose()).transpose()
-            }
-            Formula::Forall(bound, body) => {
-                let mut counterexample = None;
-                self.state.find(bound, body, false, scope, &mut |found| {
-                    counterexample = Some(found.values.clone());
-                    true
-                })?;
-                let Some(values) = counterexample else { return Ok(None) };
-                self.unmet(body, &mut Scope { values, ..scope.clone() })
-            }
-            _ if self.state.holds(formula, scope)? => Ok(None),
-            _ => Ok(Some(self.state.explained(formula, scope))),
-        }
+        let mut unmet = None;
+        self.state.blame(formula, scope, &mut |state, part, scope| {
+            unmet = Some(state.explained(part, scope));
+            true
+        })?;
+        Ok(unmet)
     }
 }

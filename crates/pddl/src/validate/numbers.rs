@@ -15,7 +15,7 @@ pub(super) struct NewValue {
 }
 
 impl State<'_> {
-    pub(super) fn value_of(&self, function: &[u32]) -> Option<Number> {
+    pub(crate) fn value_of(&self, function: &[u32]) -> Option<Number> {
         let at_start = || self.model.functions[function[0] as usize].at_start(&function[1..]);
         self.values.get(function).cloned().or_else(at_start)
     }
@@ -26,7 +26,7 @@ impl State<'_> {
     }
 
     /// `None` if it divides by zero, or reads a function that has no value.
-    pub(super) fn evaluate(
+    pub(crate) fn evaluate(
         &mut self,
         sum: &Expression,
         scope: &Scope,
@@ -57,7 +57,7 @@ impl State<'_> {
     }
 
     /// The value of `sum`, or else why `subject` has none.
-    pub(super) fn demand(
+    pub(crate) fn demand(
         &mut self,
         sum: &Expression,
         scope: &Scope,

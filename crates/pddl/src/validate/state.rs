@@ -25,36 +25,36 @@ pub(super) type Fact = Vec<u32>;
 
 /// The variables of a schema, an axiom or the goal, with their values.
 #[derive(Clone)]
-pub(super) struct Scope<'a> {
-    pub(super) variables: &'a [Variable],
-    pub(super) values: Vec<Object>,
+pub(crate) struct Scope<'a> {
+    pub(crate) variables: &'a [Variable],
+    pub(crate) values: Vec<Object>,
     pub(super) duration: Option<Number>,
 }
 
 impl<'a> Scope<'a> {
-    pub(super) fn new(variables: &'a [Variable], first: &[Object]) -> Self {
+    pub(crate) fn new(variables: &'a [Variable], first: &[Object]) -> Self {
         let mut values = first.to_vec();
         values.resize(variables.len(), UNBOUND);
         Self { variables, values, duration: None }
     }
 
-    pub(super) fn fact(&self, atom: &Atom) -> Fact {
+    pub(crate) fn fact(&self, atom: &Atom) -> Fact {
         [atom.symbol as u32].into_iter().chain(atom.objects(&self.values)).collect()
     }
 }
 
 type FactsByObject<'a> = FxHashMap<Object, Vec<&'a [Object]>>;
 
-pub(super) struct State<'a> {
+pub(crate) struct State<'a> {
     pub(super) model: &'a Model,
-    facts: FxHashSet<Fact>,
+    pub(super) facts: FxHashSet<Fact>,
     /// The values of the functions that have been changed.
     pub(super) values: FxHashMap<Fact, Number>,
     /// For a static predicate and a column, its facts by the object there. Made when first needed.
     statics: FxHashMap<(usize, usize), FactsByObject<'a>>,
     axioms: Vec<Vec<&'a Axiom>>,
     derived: Derived,
-    pub(super) meter: Meter<'a>,
+    pub(crate) meter: Meter<'a>,
 }
 
 /// The derived facts that have been asked for in this state.
@@ -77,11 +77,15 @@ struct Entry {
 }
 
 impl<'a> State<'a> {
-    pub(super) fn start(model: &'a Model, budget: &'a Budget) -> Self {
+    pub(crate) fn start(model: &'a Model, budget: &'a Budget) -> Self {
+        let facts = model.init.iter().map(<[u32]>::to_vec).collect();
+        Self { facts, ..Self::without_facts(model, budget) }
+    }
+
+    pub(crate) fn without_facts(model: &'a Model, budget: &'a Budget) -> Self {
         let mut axioms = vec![Vec::new(); model.predicates.len()];
         model.axioms.iter().for_each(|rule| axioms[rule.head.symbol].push(rule));
-        let facts = model.init.iter().map(<[u32]>::to_vec).collect();
-        let (values, statics, derived) = Default::default();
+        let (facts, values, statics, derived) = Default::default();
         Self { model, facts, values, statics, axioms, derived, meter: Meter::new(budget, STRIDE) }
     }
 
@@ -98,7 +102,7 @@ impl<'a> State<'a> {
         self.derived = Derived::default();
     }
 
-    pub(super) fn holds(&mut self, formula: &Formula, scope: &mut Scope) -> Result<bool, Stop> {
+    pub(crate) fn holds(&mut self, formula: &Formula, scope: &mut Scope) -> Result<bool, Stop> {
         self.meter.spend(1)?;
         match formula {
             Formula::Atom(atom) => {

@@ -64,6 +64,13 @@ impl Step {
             .collect()
     }
 
+    /// As a line of a plan file.
+    pub(crate) fn line(&self) -> String {
+        let time = self.time.as_ref().map(|it| format!("{}: ", it.to_decimal()));
+        let duration = self.duration.as_ref().map(|it| format!(" [{}]", it.to_decimal()));
+        format!("{}{self}{}", time.unwrap_or_default(), duration.unwrap_or_default())
+    }
+
     fn of_words<'a>(words: impl IntoIterator<Item = &'a str>) -> Option<Self> {
         let mut words = words.into_iter().map(str::to_owned);
         Some(Self { name: words.next()?, arguments: words.collect(), time: None, duration: None })

@@ -1,20 +1,93 @@
 //! Shows a condition that fails as it was written, with the values of its functions.
 
 use itertools::Itertools;
+use pegplan_base::{Limits, Stop};
 
 use super::state::{Scope, State, UNBOUND};
-use crate::model::{Atom, Expression, Formula, Term};
+use crate::model::{Atom, Expression, Formula, Model, Role, Term};
 
 /// A condition is cut short after so many characters, and so many of its values are shown.
 const LONGEST_CONDITION: usize = 300;
 const MOST_VALUES: usize = 6;
+/// So many facts are shown in place of one that does not hold.
+const MOST_INSTEAD: usize = 3;
 
 fn list(head: &str, items: impl IntoIterator<Item = String>) -> String {
     format!("({})", [head.to_owned()].into_iter().chain(items).format(" "))
 }
 
+/// A part of the goal, as PDDL writes it.
+pub(crate) fn written(model: &Model, formula: &Formula) -> String {
+    let budget = Limits::default().start();
+    State::without_facts(model, &budget).written(formula, &Scope::new(&model.goal_variables, &[]))
+}
+
 impl State<'_> {
-    pub(super) fn explained(&self, formula: &Formula, scope: &Scope) -> String {
+    /// Shows `accept` the smallest parts of `formula` that are false, until it accepts one.
+    pub(super) fn blame(
+        &mut self,
+        formula: &Formula,
+        scope: &mut Scope,
+        accept: &mut dyn FnMut(&Self, &Formula, &Scope) -> bool,
+    ) -> Result<bool, Stop> {
+        let mut cases = Vec::new();
+        match formula {
+            Formula::And(parts) => {
+                return parts
+                    .iter()
+                    .map(|it| self.blame(it, scope, accept))
+                    .process_results(|mut all| all.any(|it| it));
+            }
+            Formula::Forall(bound, body) => self.find(bound, body, false, scope, &mut |found| {
+                cases.push((body, found.clone()));
+                false
+            })?,
+            _ => return Ok(!self.holds(formula, scope)? && accept(self, formula, scope)),
+        };
+        let each = cases.into_iter().map(|(body, mut scope)| self.blame(body, &mut scope, accept));
+        each.process_results(|mut all| all.any(|it| it))
+    }
+
+    /// The true facts that are most like `wanted`: those that differ from it in one argument, the
+    /// later the better, or else those that can change and have its first argument.
+    fn instead_of(&self, wanted: &[u32]) -> Vec<String> {
+        let distance =
+            |fact: &[u32]| match fact.iter().zip(wanted).positions(|(a, b)| a != b).exactly_one() {
+                Ok(place) if fact[0] == wanted[0] && place > 1 => Some(wanted.len() - place),
+                _ => {
+                    let can_change = [fact, wanted]
+                        .iter()
+                        .all(|it| self.model.predicates[it[0] as usize].role == Role::Fluent);
+                    (can_change && fact[1..].contains(wanted.get(1)?))
+                        .then_some(wanted.len() + 1)
+                        .into_iter()
+                        .chain(
+                            (can_change && fact[0] == wanted[0] && wanted.len() == 2)
+                                .then_some(wanted.len() + 2),
+                        )
+                        .next()
+                }
+            };
+        let near = self
+            .facts
+            .iter()
+            .filter_map(|fact| Some((distance(fact)?, fact)))
+            .min_set_by_key(|it| it.0);
+        near.into_iter()
+            .k_smallest(MOST_INSTEAD)
+            .map(|(_, it)| self.model.fact(it[0] as usize, &it[1..]).to_string())
+            .collect()
+    }
+
+    pub(crate) fn explained(&self, formula: &Formula, scope: &Scope) -> String {
+        if let Formula::Atom(atom) = formula {
+            let (text, others) = (self.written(formula, scope), self.instead_of(&scope.fact(atom)));
+            return match others.len() {
+                0 => text,
+                1 => format!("{text}, but {} holds", others[0]),
+                _ => format!("{text}, but {} hold", others.join(" and ")),
+            };
+        }
         let mut functions = Vec::new();
         formula.visit_functions(&mut |atom| functions.push(scope.fact(atom)));
         self.with_values(self.written(formula, scope), functions)

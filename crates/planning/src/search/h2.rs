@@ -8,6 +8,8 @@
 //! one left, and by induction no plan passes any others. Derived atoms and the conditions of
 //! effects are left out, which only lets in more pairs.
 
+use std::collections::VecDeque;
+
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 use pegplan_base::limits::Stop;
@@ -166,16 +168,47 @@ impl<'a> H2Mutexes<'a> {
         Ok(())
     }
 
-    /// Two goals that the pass has not brought together.
-    fn clash(&self) -> Option<[Atom; 2]> {
+    /// Two of `atoms` that the pass has reached, and has not brought together.
+    fn apart(&self, atoms: &[Atom]) -> Option<[Atom; 2]> {
         let Pass { pairs, reached, .. } = &self.pass;
-        if let Some(&never) = self.goals.iter().find(|&&goal| !bits::has(reached, goal)) {
-            return Some([never; 2]);
-        }
-        let all = bits::of(self.analysis.space.atoms.len(), self.goals.iter().copied());
-        self.goals.iter().find_map(|&goal| {
-            Some([goal, bits::members_of(&all, pairs.row(goal), |all, row| all & !row).next()?])
+        let atoms = atoms.iter().copied().filter(|&atom| bits::has(reached, atom));
+        let all = bits::of(self.analysis.space.atoms.len(), atoms.clone());
+        atoms.into_iter().find_map(|atom| {
+            Some([atom, bits::members_of(&all, pairs.row(atom), |all, row| all & !row).next()?])
         })
+    }
+
+    /// Two goals that the pass has not brought together, or two atoms on the way to one goal.
+    fn clash(&self) -> Option<Reason> {
+        let (space, is_missing) =
+            (&self.analysis.space, |&atom: &Atom| !bits::has(&self.pass.reached, atom));
+        let named = |pair: [Atom; 2]| pair.map(|atom| space.name(atom));
+        let Some(never) = self.goals.iter().copied().find(is_missing) else {
+            return self
+                .apart(&self.goals)
+                .map(|pair| Reason::Mutex { goals: named(pair), goal: None });
+        };
+        let makers = self.made[0].inverted(space.atoms.len());
+        let (mut open, mut seen) =
+            (VecDeque::from([never]), FixedBitSet::with_capacity(space.atoms.len()));
+        while let Some(atom) = open.pop_front() {
+            for needs in makers[atom as usize].iter().map(|&action| &self.known[0][action as usize])
+            {
+                if let Some(pair) = self.apart(needs) {
+                    return Some(Reason::Mutex {
+                        goals: named(pair),
+                        goal: Some(space.name(never)),
+                    });
+                }
+                open.extend(
+                    needs
+                        .iter()
+                        .copied()
+                        .filter(|need| is_missing(need) && !seen.put(*need as usize)),
+                );
+            }
+        }
+        Some(Reason::Mutex { goals: named([never; 2]), goal: None })
     }
 
     /// Begins the next pass, unless that could gain nothing or too little.
@@ -217,9 +250,8 @@ impl Resumable for H2Mutexes<'_> {
             if self.pass.tried < self.pass.last_growth + actions {
                 self.pass.tried += 1;
                 self.try_action((self.pass.tried - 1) % actions)?;
-            } else if let Some(goals) = self.clash().filter(|_| self.number == 0) {
-                let goals = goals.map(|goal| self.analysis.space.name(goal));
-                return Ok(Some(Finding::NoPlan(Reason::Mutex { goals })));
+            } else if let Some(reason) = (self.number == 0).then(|| self.clash()).flatten() {
+                return Ok(Some(Finding::NoPlan(reason)));
             } else {
                 self.turn_round()?;
             }

@@ -95,13 +95,6 @@ impl Schedule {
         Self { stamps: vec![[-task.epsilon; 4]; size], ..Self::default() }
     }
 
-    /// When a fact was last changed.
-    pub(crate) fn changed_at(&self, fact: usize) -> Ticks {
-        self.stamps
-            .get(fact)
-            .map_or(0, |it| it[Access::Add as usize].max(it[Access::Delete as usize]).max(0))
-    }
-
     /// What `snap` touches. An invariant over several things holds only in the states of the
     /// sequence, so whatever changes one of them while it is held must keep its place among the others.
     fn accesses<'t>(

@@ -1,7 +1,7 @@
 //! A web page that replays a line of play. It is one file, and asks the network for nothing.
 
 use itertools::Itertools;
-use pegplan_base::svg::escaped;
+use pegplan_base::svg::{self, escaped};
 
 use super::Story;
 use super::figure::{self, Figure};
@@ -22,30 +22,7 @@ pub fn page(story: &Story) -> String {
         }
         None => replay(story),
     };
-    format!(
-        r#"<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:">
-<link rel="icon" href="data:,">
-<title>{title}</title>
-<style>
-{figure_style}
-{STYLE}</style>
-</head>
-<body>
-<h1>{title}</h1>
-<p>{summary}</p>
-{content}
-</body>
-</html>
-"#,
-        title = escaped(&story.title),
-        summary = escaped(&story.summary),
-        figure_style = figure::STYLE
-    )
+    svg::page(&story.title, &story.summary, &format!("{}\n{STYLE}", figure::STYLE), &content)
 }
 
 /// The figures of the story's proof as HTML, and their key as plain text.

@@ -1,5 +1,7 @@
 //! What can be asked about a PDDL problem, and the replies.
 
+mod insights;
+
 use std::path::PathBuf;
 
 use pegplan_base::Error;
@@ -8,11 +10,14 @@ use pegplan_base::storage::is_standard_stream;
 use pegplan_planning::{Domain, Number, QualityOf};
 use pegplan_question::values::{self, Choice};
 use pegplan_question::{Ask, Asker, Flag, Method, Puzzle, Question, Reply, excludes, json, needs};
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 
+use self::insights::Insights;
+pub use self::insights::{Documents, Extras};
+use crate::certificate::require_classical;
 use crate::keys::ProblemKeys;
 use crate::source::Source;
-use crate::{Answer, Engine, Options, Plan, Problem, Validation};
+use crate::{Answer, Engine, Lint, Options, Plan, Problem, Validation};
 
 /// The two files, as a command line names them, or the keys of a request.
 #[cfg_attr(feature = "cli", derive(clap::Args))]
@@ -45,6 +50,16 @@ impl Statement {
         }?;
         problem.warnings().iter().for_each(|doubt| (asker.warn)(format!("warning: {doubt}")));
         Ok(problem)
+    }
+
+    /// A file that is given alone may be a domain.
+    fn lint(&self, budget: &Budget) -> Result<Lint, Error> {
+        let keys = self.keys.clone().map_or_else(
+            || ProblemKeys::of_files(&self.domain, self.problem.as_deref(), budget),
+            Ok,
+        )?;
+        let (domain, problem) = keys.sources(budget)?;
+        crate::lint::lint(&domain, problem.as_ref(), budget)
     }
 }
 
@@ -177,12 +192,23 @@ pub struct Solve {
     method: Method<Engine>,
     #[cfg_attr(feature = "cli", command(flatten))]
     pub wishes: Wishes,
+    #[cfg_attr(feature = "cli", command(flatten))]
+    pub insights: Insights,
+    /// The command has flags of its own for these, which name files.
+    #[cfg_attr(feature = "cli", arg(skip))]
+    documents: Documents,
+}
+
+pub struct SolveReply {
+    pub found: Found,
+    pub extras: Extras,
 }
 
 #[allow(clippy::large_enum_variant, reason = "there is one value for a question")]
-pub enum SolveReply {
+pub enum Found {
     Planned(Answer),
     Checked(Validation),
+    Linted(Lint),
 }
 
 impl Solve {
@@ -190,31 +216,81 @@ impl Solve {
         self.wishes.options(&self.method, asker)
     }
 
-    pub fn problem(&self, asker: &Asker, budget: &Budget) -> Result<Problem, Error> {
-        self.epsilon
-            .into_iter()
-            .try_fold(self.statement.problem(asker, budget)?, Problem::with_epsilon)
+    fn problem(&self, asker: &Asker, budget: &Budget) -> Result<Problem, Error> {
+        let problem = self.statement.problem(asker, budget)?;
+        let problem = self.epsilon.into_iter().try_fold(problem, Problem::with_epsilon)?;
+        self.insights
+            .after
+            .iter()
+            .try_fold(problem, |it, steps| it.after_source(steps.source(budget)?, budget))
     }
 
-    fn check(&self, plan: &GivenPlan, asker: &Asker) -> Result<Validation, Error> {
-        excludes(("--check", true), &self.method.flags())?;
-        excludes(("--check", true), &self.wishes.flags())?;
+    fn check(
+        &self,
+        plan: &GivenPlan,
+        documents: Documents,
+        asker: &Asker,
+    ) -> Result<SolveReply, Error> {
         let budget = asker.budget(NO_TIMEOUT);
-        let problem = self.problem(asker, &budget)?;
-        match plan {
-            GivenPlan::File(path) => problem.check_file(path, &budget),
-            GivenPlan::Lines(_) => problem.check_source(plan.source(&budget)?, &budget),
-        }
+        let (problem, plan) = (self.problem(asker, &budget)?, plan.source(&budget)?);
+        let (found, extras) = self.insights.checked(&problem, plan, documents, &budget)?;
+        Ok(SolveReply { found: Found::Checked(found), extras })
     }
 
-    fn solve(&self, options: &Options, asker: &Asker, budget: &Budget) -> Result<Answer, Error> {
+    fn solve(
+        &self,
+        options: &Options,
+        documents: Documents,
+        asker: &Asker,
+        budget: &Budget,
+    ) -> Result<SolveReply, Error> {
         let problem = self.problem(asker, budget)?;
+        documents
+            .certificate
+            .then(|| require_classical(&problem.model.compiled(false)))
+            .transpose()?;
         let read = |plan: &GivenPlan| problem.plan_in(plan.source(budget)?, budget);
         let first_plan = self.wishes.from.as_ref().map(read).transpose()?;
         let tell = |plan: &Plan| asker.tell_of_plan(plan, &plan.listed());
         let on_plan = asker.on_plan.and(Some(&tell as &dyn Fn(&_)));
         let quality = QualityOf { first_plan, on_plan, ..self.wishes.quality() };
-        problem.solve_within(&quality, options, budget)
+        let answer = problem.solve_within(&quality, options, budget)?;
+        Problem::warnings_of(&answer).into_iter().for_each(asker.warn);
+        let extras = self.insights.about(&problem, &answer, documents, asker, budget)?;
+        Ok(SolveReply { found: Found::Planned(answer), extras })
+    }
+
+    pub fn answer_with(&self, documents: Documents, asker: &Asker) -> Result<SolveReply, Error> {
+        let plans = [&self.check, &self.wishes.from, &self.insights.after].into_iter().flatten();
+        let plans =
+            plans.filter(|it| matches!(it, GivenPlan::File(path) if is_standard_stream(path)));
+        let mut sources = self.statement.problem.iter().chain([&self.statement.domain]);
+        if plans.count() + usize::from(sources.any(|path| is_standard_stream(path))) > 1 {
+            return Err("only the plan or the PDDL can be standard input".into());
+        }
+        let [lint, why, format, after, show] = self.insights.flags();
+        let ([certificate, svg, html], check) =
+            (documents.flags(), ("--check", self.check.is_some()));
+        let solving =
+            [&self.method.flags()[..], &self.wishes.flags(), &[why, format, certificate]].concat();
+        excludes(check, &solving)?;
+        excludes(lint, &[&solving[..], &[check, after, show, svg, html]].concat())?;
+        excludes(format, &[("--plans", self.wishes.plans.is_some()), show])?;
+        excludes(why, &[("--max-cost", self.wishes.max_cost.is_some())])?;
+        if lint.1 {
+            return Ok(Found::Linted(self.statement.lint(&asker.budget(NO_TIMEOUT))?).into());
+        } else if let Some(plan) = &self.check {
+            return self.check(plan, documents, asker);
+        }
+        let options = self.options(asker)?;
+        let limits = asker.limits(Problem::usual_timeout(&options));
+        let (budget, options) = (limits.start(), options.limits(limits));
+        match self.solve(&options, documents, asker, &budget) {
+            Err(Error::Stopped(stop)) => {
+                Ok(Found::Planned(Answer::unread(stop, options.engine, budget.elapsed())).into())
+            }
+            reply => reply,
+        }
     }
 }
 
@@ -222,35 +298,34 @@ impl Question for Solve {
     type Reply = SolveReply;
 
     fn answer(&self, asker: &Asker) -> Result<SolveReply, Error> {
-        let plan = self.check.as_ref().or(self.wishes.from.as_ref());
-        let mut sources = self.statement.problem.iter().chain([&self.statement.domain]);
-        if matches!(plan, Some(GivenPlan::File(path)) if is_standard_stream(path))
-            && sources.any(|path| is_standard_stream(path))
-        {
-            return Err("only the plan or the PDDL can be standard input".into());
-        }
-        if let Some(plan) = &self.check {
-            return self.check(plan, asker).map(SolveReply::Checked);
-        }
-        let options = self.options(asker)?;
-        let limits = asker.limits(Problem::usual_timeout(&options));
-        let (budget, options) = (limits.start(), options.limits(limits));
-        let answer = match self.solve(&options, asker, &budget) {
-            Err(Error::Stopped(stop)) => Answer::unread(stop, options.engine, budget.elapsed()),
-            answer => answer?,
-        };
-        Problem::warnings_of(&answer).into_iter().for_each(asker.warn);
-        Ok(SolveReply::Planned(answer))
+        let mut reply = self.answer_with(self.documents, asker)?;
+        reply.extras.fault.take().map_or(Ok(reply), Err)
+    }
+}
+
+impl From<Found> for SolveReply {
+    fn from(found: Found) -> Self {
+        Self { found, extras: Extras::default() }
     }
 }
 
 impl Reply for SolveReply {
     fn to_json(&self, _: &Asker) -> Result<String, Error> {
-        Ok(match self {
-            Self::Planned(answer) => json(&answer.record()),
-            Self::Checked(validation) => json(validation),
+        let extras = &self.extras;
+        Ok(match &self.found {
+            Found::Planned(answer) => json(&Record { found: answer.record(), extras }),
+            Found::Checked(found) => json(&Record { found, extras }),
+            Found::Linted(found) => json(found),
         })
     }
+}
+
+#[derive(Serialize)]
+struct Record<'a, T> {
+    #[serde(flatten)]
+    found: T,
+    #[serde(flatten)]
+    extras: &'a Extras,
 }
 
 impl Puzzle for Problem {
@@ -262,6 +337,6 @@ impl Puzzle for Problem {
     }
 
     fn answer_to_json(self, answer: Answer, asker: &Asker) -> Result<String, Error> {
-        SolveReply::Planned(answer).to_json(asker)
+        SolveReply::from(Found::Planned(answer)).to_json(asker)
     }
 }

@@ -15,12 +15,15 @@ from ._compare import compare
 from ._encoder import Encoder, GroundTask
 from ._formula import Formula, formula, ground
 from ._keys import Request
+from ._numbers import Expression, Fluent
 from ._reply import Reply
 from ._task import Fact, Task
 
 __all__ = [
     "Encoder",
+    "Expression",
     "Fact",
+    "Fluent",
     "Formula",
     "GroundTask",
     "InputError",

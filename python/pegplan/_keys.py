@@ -46,7 +46,19 @@ class TaskOptions(QualityKeys, total=False):
     from_: Iterable[str] | None
 
 
-class PddlOptions(QualityKeys, total=False):
+class InsightKeys(QualityKeys, total=False):
+    epsilon: SupportsFloat | None
+    format: str | None
+    lint: bool | None
+    why: bool | None
+    after: File | Iterable[str] | None
+    show: bool | None
+    certificate: bool | None
+    svg: bool | None
+    html: bool | None
+
+
+class PddlOptions(InsightKeys, total=False):
     from_: File | Iterable[str] | None
     check: File | Iterable[str] | None
 
@@ -113,7 +125,7 @@ class GenerateKeys(BoardKeys, total=False):
     grade: str | None
 
 
-class Request(CountKeys, GenerateKeys, QualityKeys, total=False):
+class Request(CountKeys, GenerateKeys, InsightKeys, total=False):
     """The keywords of `solve`, as the type of a dictionary that holds some of them."""
 
     ask: str | None

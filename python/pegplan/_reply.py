@@ -29,7 +29,8 @@ class Reply(Mapping[str, Any]):
 
     Which keys it has depends on the question. Where it has a `status`, look at that first: "solved"
     and "impossible" are proved, and "unknown" means that the limit in `stopped` was reached.
-    Replies are equal if all but their timings are. In a notebook, a solitaire reply draws itself.
+    Replies are equal if all but their timings are. In a notebook, a solitaire reply draws itself,
+    and so does one with an `svg`.
     """
 
     __module__ = "pegplan"
@@ -83,9 +84,10 @@ class Reply(Mapping[str, Any]):
         return f"Reply({', '.join(f'{key}={_SHORT.repr(self[key])}' for key in shown)})"
 
     def _repr_svg_(self) -> str | None:
-        if "board" not in self or "start" not in self:
+        is_solitaire = "board" in self and "start" in self
+        svg = _native.draw(json.dumps(self._keys)) if is_solitaire else self.get("svg")
+        if svg is None:
             return None
-        svg = _native.draw(json.dumps(self._keys))
         return re.sub(r'viewBox="0 0 (\d+) (\d+)"', _sized, svg, count=1)
 
 

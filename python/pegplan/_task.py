@@ -1,4 +1,4 @@
-"""A new puzzle, stated as true-or-false facts and actions."""
+"""A new puzzle, stated as facts, numbers and actions."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from _pegplan._native import InputError
 from ._encoder import Encoder, GroundTask
 from ._formula import Formula, formula_of, ground_of
 from ._keys import FormulaOptions, TaskOptions
+from ._numbers import Fluent, Number, Update, exact
 from ._reply import OnPlan, Reply, reply_to
 
 if TYPE_CHECKING:
@@ -48,7 +49,8 @@ class Fact:
         return hash(self._literal)
 
     def __repr__(self) -> str:
-        name, _ = self._task._facts[abs(self._literal) - 1]
+        name, *others = self._task._facts[abs(self._literal) - 1]
+        name = name if isinstance(name, str) else f"a comparison by {others[0]}"
         return f"{'~' if self._literal < 0 else ''}Fact({name!r})"
 
 
@@ -69,7 +71,8 @@ class Task:
 
     def __init__(self, name: str = "task") -> None:
         self._name = _checked_name(name)
-        self._facts: list[tuple[str, bool | None]] = []
+        self._facts: list[tuple[object, ...]] = []
+        self._fluents: list[tuple[str, str | None]] = []
         self._actions: dict[str, dict[str, object]] = {}
         self._rules: list[tuple[int, list[int]]] = []
         self._goal: list[int] = []
@@ -77,13 +80,16 @@ class Task:
 
     def fact(self, name: str, at_start: bool = False) -> Fact:
         """Makes a fact that actions can change."""
-        self._facts.append((_checked_name(name), bool(at_start)))
-        return Fact(self, len(self._facts))
+        return self._add_fact((_checked_name(name), bool(at_start)))
+
+    def fluent(self, name: str, at_start: Number | None = 0) -> Fluent:
+        """Makes a number that actions can change. With `None`, it has no value at first."""
+        self._fluents.append((_checked_name(name), None if at_start is None else exact(at_start)))
+        return Fluent(self, [len(self._fluents) - 1])
 
     def derived_fact(self, name: str) -> Fact:
         """Makes a fact that is true in just those states in which a `rule` says so."""
-        self._facts.append((_checked_name(name), None))
-        return Fact(self, len(self._facts))
+        return self._add_fact((_checked_name(name), None))
 
     def rule(self, fact: Fact, conditions: Iterable[Fact]) -> None:
         """Says that a derived fact is true where all of `conditions` hold. Two rules make an or."""
@@ -98,6 +104,7 @@ class Task:
         adds: Iterable[Fact] = (),
         deletes: Iterable[Fact] = (),
         when: Iterable[tuple[Iterable[Fact], Iterable[Fact]]] = (),
+        updates: Iterable[Update] = (),
         cost: SupportsIndex = 1,
     ) -> None:
         """Makes an action, which plans call by its name.
@@ -117,6 +124,7 @@ class Task:
             "needs": self._literals(f"{place}: needs", needs),
             "effects": added + [-fact for fact in deleted],
             "when": [self._conditional_effects(f"{place}: when", pair) for pair in when],
+            "updates": [self._update(f"{place}: updates", update) for update in updates],
             "cost": int(cost),
         }
 
@@ -159,12 +167,23 @@ class Task:
     def _keys(self) -> dict[str, object]:
         return {
             "name": self._name,
+            "fluents": self._fluents,
             "facts": self._facts,
             "actions": list(self._actions.values()),
             "rules": self._rules,
             "goal": self._goal,
             "groups": self._groups,
         }
+
+    def _add_fact(self, keys: tuple[object, ...]) -> Fact:
+        self._facts.append(keys)
+        return Fact(self, len(self._facts))
+
+    def _update(self, place: str, update: object) -> dict[str, object]:
+        if not isinstance(update, Update) or update.fluent._task is not self:
+            raise InputError(f"{place}: {update!r} is no update of a fluent of this task")
+        fluent, when = update.fluent._postfix[0], self._literals(place, update.when)
+        return {**update._asdict(), "fluent": fluent, "when": when}
 
     def _literals(self, place: str, facts: Iterable[Fact]) -> list[int]:
         if isinstance(facts, str) or not isinstance(facts, Iterable):

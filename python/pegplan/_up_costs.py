@@ -1,6 +1,6 @@
 """A unified-planning problem's action costs, worked out exactly into tables.
 
-PDDL's costs have no defaults, products or fractions, but a table can hold the result of any.
+A table tells which steps have no cost, so that no verdict rests on leaving those out.
 """
 
 from __future__ import annotations
@@ -17,9 +17,6 @@ from unified_planning.model import OperatorKind
 from _pegplan._native import InputError
 
 from ._up_symbols import Number, Row, Scope, Symbols, operands, parameters
-
-# The planner's limit on the cost of one action.
-_LARGEST_COST = 2**40
 
 _ARITHMETIC: dict[Any, Callable[[list[Number]], Number]] = {
     OperatorKind.PLUS: sum,
@@ -48,7 +45,8 @@ def evaluator(node: Any, scope: Scope, symbols: Symbols) -> Callable[[Mapping[st
 
     def look_up(binding: Mapping[str, str]) -> Number:
         row = tuple(map(binding.get, terms, terms))
-        return stated[row] if default is None else stated.get(row, default)
+        value: Number = stated[row] if default is None else stated.get(row, default)
+        return value
 
     return look_up
 
@@ -61,75 +59,43 @@ class Table:
     values: dict[Row, Number]
     missing: list[Row]
 
-    def has_negative(self) -> bool:
-        return min(self.values.values(), default=0) < 0
-
 
 class Costs:
-    """The `tables` of each action, whose sum is its cost. With no cost metric there are none."""
+    """The `tables` of each action, whose sum is its cost. There are none without a cost metric,
+    or if some cost depends on the state. Then `varying` has each action's cost.
+    """
 
     def __init__(self, problem: Any, symbols: Symbols) -> None:
         self._symbols = symbols
-        self._made_true = {
-            effect.fluent.fluent()
-            for action in problem.actions
-            for effect in action.effects
-            if not effect.value.is_false()
-        }
+        self._made_true = {it.fluent.fluent() for it in symbols.effects if not it.value.is_false()}
         self.tables: dict[str, list[Table]] = {}
+        self.varying: dict[str, Any] = {}
         metrics = problem.quality_metrics
         if metrics and metrics[0].is_minimize_action_costs():
-            for name, action in symbols.actions.items():
-                self.tables[name] = self._tables(action, metrics[0].get_action_cost(action))
-        every = [table for tables in self.tables.values() for table in tables]
-        self.has_missing = any(table.missing for table in every)
-        self.has_negative = any(table.has_negative() for table in every)
-        self.scale = self._scale(every)
+            costs = {name: metrics[0].get_action_cost(it) for name, it in symbols.actions.items()}
+            if all(cost is None or symbols.is_static(cost) for cost in costs.values()):
+                self.tables = {it: self._tables(symbols.actions[it], costs[it]) for it in costs}
+            else:
+                self.varying = costs
+        self.has_missing = any(it.missing for tables in self.tables.values() for it in tables)
 
-    def whole(self, value: Number) -> int:
-        """The cost that the planner sees. Rounding down keeps its lower bounds true."""
-        return max(value * self.scale.numerator // self.scale.denominator, 0)
-
-    def of(self, step: Sequence[str]) -> Number | None:
-        """The exact cost of an action with its objects, if it has one."""
+    def of(self, step: Sequence[str], missing: Number | None = None) -> Number | None:
+        """The exact cost of an action with its objects. A term with no value is `missing`."""
         name, *objects = step
-        if not self.tables:
-            return 1
         binding = dict(zip(self._symbols.actions[name].parameters, objects))
         total: Number = 0
         for table in self.tables[name]:
-            value = table.values.get(tuple(binding[key] for key in table.parameters))
+            value = table.values.get(tuple(binding[key] for key in table.parameters), missing)
             if value is None:
                 return None
             total += value
         return total
 
-    def _scale(self, every: list[Table]) -> Fraction:
-        """The factor that makes all costs whole, or else the largest that is within the limit."""
-        dearest = max(
-            (
-                sum(max([0, *table.values.values()]) for table in tables)
-                for tables in self.tables.values()
-            ),
-            default=0,
-        )
-        scale = 1
-        for table in every:
-            for value in table.values.values():
-                self._symbols.tick()
-                scale = math.lcm(scale, value.denominator)
-                if scale * dearest > _LARGEST_COST:
-                    return Fraction(_LARGEST_COST, dearest)
-        return Fraction(scale)
-
     def _tables(self, action: Any, cost: Any) -> list[Table]:
         if cost is None:
             return [Table({}, {}, missing=[()])]
         # A table for each term of a sum is far smaller than one for all their parameters.
-        tables = [self._table(action, term) for term in operands([cost], OperatorKind.PLUS)]
-        if len(tables) > 1 and any(table.has_negative() for table in tables):
-            return [self._table(action, cost)]
-        return tables
+        return [self._table(action, term) for term in operands([cost], OperatorKind.PLUS)]
 
     def _table(self, action: Any, term: Any) -> Table:
         scope = parameters(action)
@@ -156,7 +122,9 @@ class Costs:
         """
         symbols = self._symbols
         relations: list[tuple[Row, Iterable[Row]]] = []
-        for atom in operands(action.preconditions, OperatorKind.AND) if wanted else []:
+        for atom in (
+            operands(getattr(action, "preconditions", []), OperatorKind.AND) if wanted else []
+        ):
             symbols.tick()
             if not atom.is_fluent_exp():
                 continue

@@ -1,73 +1,58 @@
-"""A unified-planning problem as PDDL.
-
-The library's own writer is not used, nor its `simplify`: both can change what a problem means.
-"""
+"""A unified-planning problem as a PDDL domain and problem."""
 
 from __future__ import annotations
 
-import itertools
-import operator
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from fractions import Fraction
+from typing import Any
 
-from unified_planning.model import OperatorKind
+from unified_planning.model import DurativeAction, OperatorKind
 
 from _pegplan._native import InputError
 
-from ._up_costs import Costs, evaluator
-from ._up_symbols import Row, Scope, Symbols, operands, parameters
+from ._up_costs import Costs
+from ._up_formulas import Formulas, negated
+from ._up_symbols import Scope, Symbols, listed, parameters, written
 
-_COMPARISONS = {
-    OperatorKind.EQUALS: operator.eq,
-    OperatorKind.LE: operator.le,
-    OperatorKind.LT: operator.lt,
-}
-
-
-class _Change(NamedTuple):
-    """For all `variables` that meet the `conditions`, a fluent of `terms` is given a value."""
-
-    variables: str
-    conditions: list[str]
-    terms: Row
+# A timed goal is held this much longer at each end, so that no event comes at the same time.
+_MARGIN = Fraction(1, 1000)
 
 
 def pddl(problem: Any, symbols: Symbols, costs: Costs, *, missing_is_free: bool) -> tuple[str, str]:
     """The domain and the problem. An action with a missing cost is either free or forbidden."""
-    return _Writer(symbols, costs, missing_is_free).texts(problem)
+    return _Writer(problem, symbols, costs, missing_is_free).texts()
 
 
-def _list(head: str, *items: str) -> str:
-    return f"({' '.join((head, *items))})"
+def decimal(time: Fraction) -> str:
+    return f"{float(time):.9f}"
 
 
-def _not(condition: str) -> str:
-    return f"(not {condition})"
+def _moment(timing: Any) -> str:
+    return "at start" if timing.is_from_start() else "at end"
 
 
-def _quantified(quantifier: str, variables: str, body: str) -> str:
-    return f"({quantifier} ({variables}) {body})" if variables else body
+def _time(timing: Any) -> Fraction:
+    if not timing.is_from_start():
+        raise InputError(f"the time {timing} is not supported, only one from the start")
+    return Fraction(timing.delay)
 
 
 class _Writer:
-    def __init__(self, symbols: Symbols, costs: Costs, missing_is_free: bool) -> None:
-        self._symbols, self._costs, self._missing_is_free = symbols, costs, missing_is_free
-        self._variables = (f"?v{number}" for number in itertools.count())
-        self._predicates: list[str] = []
-        self._functions: list[str] = []
-        self._start: list[str] = []
-        # A relation that is true by default is written as its complement, which is short. Smaller
-        # fluents are listed, so that the planner still finds invariants over such as `clear(x)`.
-        self._negated = {key for key, true in symbols.defaults.items() if true and key.arity > 1}
+    def __init__(self, problem: Any, symbols: Symbols, costs: Costs, missing_is_free: bool) -> None:
+        self._problem, self._symbols, self._costs = problem, symbols, costs
+        self._missing_is_free = missing_is_free
+        self._formulas = Formulas(symbols)
 
-    def texts(self, problem: Any) -> tuple[str, str]:
-        symbols = self._symbols
-        for fluent in symbols.fluents:
-            if fluent.type.is_bool_type():
-                self._declare(fluent)
+    def texts(self) -> tuple[str, str]:
+        problem, symbols, formulas = self._problem, self._symbols, self._formulas
         actions = [self._action(name, action) for name, action in symbols.actions.items()]
-        goal = _list("and", *self._conditions(problem.goals, OperatorKind.AND, {}))
+        goal, metric = self._all(problem.goals, {}), self._metric()
+        rules = [formulas.condition(rule, {}) for rule in problem.trajectory_constraints]
+        for timing, effects in problem.timed_effects.items():
+            texts = list(formulas.effects(effects, {}))
+            formulas.start.append(listed("at", decimal(_time(timing)), listed("and", *texts)))
+        for span, goals in problem.timed_goals.items():
+            times = max(_time(span.lower) - _MARGIN, Fraction()), _time(span.upper) + _MARGIN
+            rules.append(listed("hold-during", *map(decimal, times), self._all(goals, {})))
         constants = symbols.typed(symbols.objects.values(), symbols.objects)
         types = [
             f"{name} - {symbols.types.get(key.father, 'object')}"
@@ -75,138 +60,93 @@ class _Writer:
         ]
         domain = [
             "(domain up)",
-            "(:requirements :adl :action-costs)",
-            _list(":types", *types),
-            _list(":constants", constants),
-            _list(":predicates", *self._predicates),
+            listed(":types", *types),
+            listed(":constants", constants),
+            listed(":predicates", *formulas.predicates),
+            listed(":functions", *formulas.functions),
         ]
-        metric = []
-        if self._costs.tables:
-            domain.append(_list(":functions", "(total-cost)", *self._functions))
-            self._start.append("(= (total-cost) 0)")
-            metric.append("(:metric minimize (total-cost))")
-        task = ["(problem up)", "(:domain up)", _list(":init", *self._start), _list(":goal", goal)]
-        return _list("define\n", *domain, *actions), _list("define\n", *task, *metric)
+        task = [
+            "(problem up)",
+            "(:domain up)",
+            listed(":init", *formulas.start),
+            listed(":goal", goal),
+            listed(":constraints", listed("and", *rules, *formulas.constraints)),
+        ]
+        return listed("define\n", *domain, *actions), listed("define\n", *task, *metric)
 
-    def _predicate(self, fluent: Any) -> str:
-        return ("not-" if fluent in self._negated else "") + self._symbols.fluent(fluent)
+    def _all(self, nodes: Any, scope: Scope) -> str:
+        return listed("and", *self._formulas.conditions(nodes, OperatorKind.AND, scope))
 
-    def _declare(self, fluent: Any) -> None:
-        symbols, name = self._symbols, self._predicate(fluent)
-        self._predicates.append(
-            _list(name, symbols.typed(self._fresh(fluent.arity), fluent.signature))
-        )
-        is_negated = fluent in self._negated
-        stated, default = symbols.stated[fluent], symbols.defaults.get(fluent)
-        rows: Iterable[Row] = stated
-        if default and not is_negated:
-            rows = itertools.product(*(symbols.members[key.type] for key in fluent.signature))
-        for row in rows:
-            symbols.tick()
-            if stated.get(row, default) != is_negated:
-                self._start.append(_list(name, *row))
-
-    def _fresh(self, count: int) -> list[str]:
-        return list(itertools.islice(self._variables, count))
-
-    def _bind(self, variables: Iterable[Any], scope: Scope) -> tuple[str, Scope]:
-        """The typed list of these variables, and the scope that has them."""
-        items = list(variables)
-        names = self._fresh(len(items))
-        return self._symbols.typed(names, items), {**scope, **dict(zip(items, names))}
-
-    def _conditions(self, nodes: Iterable[Any], joined_by: Any, scope: Scope) -> list[str]:
-        return [self._condition(node, scope) for node in operands(nodes, joined_by)]
-
-    def _condition(self, node: Any, scope: Scope) -> str:
-        self._symbols.tick()
-        if node.is_fluent_exp():
-            atom = _list(self._predicate(node.fluent()), *self._symbols.terms(node, scope))
-            return _not(atom) if node.fluent() in self._negated else atom
-        if node.is_bool_constant():
-            return "(and)" if node.is_true() else "(or)"
-        if node.is_and() or node.is_or():
-            parts = self._conditions(node.args, node.node_type, scope)
-            return _list("and" if node.is_and() else "or", *parts)
-        if node.is_not():
-            return _not(self._condition(node.arg(0), scope))
-        if node.is_implies():
-            return self._implication(node.args, scope)
-        if node.is_iff():
-            ways = node.args, node.args[::-1]
-            return _list("and", *(self._implication(way, scope) for way in ways))
-        if node.is_exists() or node.is_forall():
-            variables, inner = self._bind(node.variables(), scope)
-            body = self._condition(node.arg(0), inner)
-            return _quantified("exists" if node.is_exists() else "forall", variables, body)
-        if node.is_equals() and node.arg(0).type.is_user_type():
-            return _list("=", *self._symbols.terms(node, scope))
-        if node.node_type in _COMPARISONS:
-            # Only constants get here: a numeric fluent in a condition is of an unsupported kind.
-            sides = [evaluator(side, scope, self._symbols)({}) for side in node.args]
-            return "(and)" if _COMPARISONS[node.node_type](*sides) else "(or)"
-        raise InputError(f"{node} is not supported as a condition")
-
-    def _implication(self, sides: Iterable[Any], scope: Scope) -> str:
-        return _list("imply", *(self._condition(side, scope) for side in sides))
+    def _metric(self) -> list[str]:
+        metric = next(iter(self._problem.quality_metrics), None)
+        if self._costs.tables or self._costs.varying:
+            return ["(:metric minimize (total-cost))"]
+        if metric is not None and metric.is_minimize_makespan():
+            return ["(:metric minimize (total-time))"]
+        if not hasattr(metric, "expression") or metric is None:
+            return []
+        way = "minimize" if metric.is_minimize_expression_on_final_state() else "maximize"
+        return [listed(":metric", way, self._formulas.number(metric.expression, {}))]
 
     def _action(self, name: str, action: Any) -> str:
         scope = parameters(action)
-        needs = self._conditions(action.preconditions, OperatorKind.AND, scope)
-        effects = list(self._effects(action.effects, scope))
+        typed = self._symbols.typed(scope.values(), scope)
+        needs, effects = self._price(name, scope)
+        if isinstance(action, DurativeAction):
+            return self._durative(name, action, needs, effects)
+        needs.append(self._all(action.preconditions, scope))
+        effects += self._formulas.effects(action.effects, scope)
+        return (
+            f"\n(:action {name} :parameters ({typed})"
+            f" :precondition {listed('and', *needs)} :effect {listed('and', *effects)})"
+        )
+
+    def _durative(self, name: str, action: Any, needs: list[str], effects: list[str]) -> str:
+        formulas, scope, length = self._formulas, parameters(action), action.duration
+        typed = self._symbols.typed(scope.values(), scope)
+        needs, effects = ([listed("at start", it) for it in group] for group in (needs, effects))
+        if not self._problem.self_overlapping:
+            formulas.predicates.append(listed(f"runs-{name}", typed))
+            runs = listed(f"runs-{name}", *scope.values())
+            needs.append(listed("at start", negated(runs)))
+            effects += listed("at start", runs), listed("at end", negated(runs))
+        for span, conditions in action.conditions.items():
+            ends = (span.lower, span.is_left_open()), (span.upper, span.is_right_open())
+            moments = dict.fromkeys(_moment(timing) for timing, is_open in ends if not is_open)
+            for moment in [*moments, *["over all"] * (span.lower != span.upper)]:
+                needs.append(listed(moment, self._all(conditions, scope)))
+        for timing, own in action.effects.items():
+            effects += (listed(_moment(timing), it) for it in formulas.effects(own, scope))
+        signs = ">" if length.is_left_open() else ">=", "<" if length.is_right_open() else "<="
+        bounds = (
+            [("=", length.lower)]
+            if length.lower == length.upper
+            else [*zip(signs, (length.lower, length.upper))]
+        )
+        duration = (listed(sign, "?duration", formulas.number(it, scope)) for sign, it in bounds)
+        return (
+            f"\n(:durative-action {name} :parameters ({typed}) :duration {listed('and', *duration)}"
+            f" :condition {listed('and', *needs)} :effect {listed('and', *effects)})"
+        )
+
+    def _price(self, name: str, scope: Scope) -> tuple[list[str], list[str]]:
+        """The conditions and the effects that an action's cost adds."""
+        formulas, needs, amounts = self._formulas, [], []
+        if name in self._costs.varying:
+            if self._costs.varying[name] is None:
+                raise InputError(f"the cost of {self._symbols.actions[name].name} has no value")
+            amounts.append(formulas.number(self._costs.varying[name], scope))
         for number, table in enumerate(self._costs.tables.get(name, [])):
             names = table.parameters.values()
             typed = self._symbols.typed(names, table.parameters)
             cost, missing = f"cost-{name}-{number}", f"missing-{name}-{number}"
-            self._functions.append(_list(cost, typed))
-            effects.append(f"(increase (total-cost) {_list(cost, *names)})")
+            formulas.functions.append(f"{listed(cost, typed)} - number")
+            amounts.append(listed(cost, *names))
             for row, value in (table.values | dict.fromkeys(table.missing, 0)).items():
                 self._symbols.tick()
-                self._start.append(f"(= {_list(cost, *row)} {self._costs.whole(value)})")
+                formulas.start.append(f"(= {listed(cost, *row)} {written(value)})")
             if table.missing and not self._missing_is_free:
-                self._predicates.append(_list(missing, typed))
-                needs.append(_not(_list(missing, *names)))
-                self._start += (_list(missing, *row) for row in table.missing)
-        return (
-            f"\n(:action {name} :parameters ({self._symbols.typed(scope.values(), scope)})"
-            f" :precondition {_list('and', *needs)} :effect {_list('and', *effects)})"
-        )
-
-    def _effects(self, effects: Iterable[Any], scope: Scope) -> Iterator[str]:
-        changes: dict[tuple[Any, bool], list[_Change]] = defaultdict(list)
-        for effect in effects:
-            for value in True, False:
-                if not effect.value.is_bool_constant() or effect.value.is_true() == value:
-                    changes[effect.fluent.fluent(), value].append(
-                        self._change(effect, value, scope)
-                    )
-        for (fluent, value), group in changes.items():
-            is_negated = fluent in self._negated
-            # Of two values for one fact true wins, but in a complement PDDL would let false win.
-            rivals = changes.get((fluent, True), []) if is_negated and not value else []
-            for variables, conditions, terms in group:
-                conditions = [*conditions, *self._none_of(rivals, terms)]
-                atom = _list(self._predicate(fluent), *terms)
-                text = _not(atom) if value == is_negated else atom
-                if conditions:
-                    text = _list("when", _list("and", *conditions), text)
-                yield _quantified("forall", variables, text)
-
-    def _change(self, effect: Any, value: bool, scope: Scope) -> _Change:
-        """The part of an effect that assigns this value."""
-        self._symbols.tick()
-        variables, scope = self._bind(effect.forall, scope)
-        conditions = [self._condition(effect.condition, scope)] if effect.is_conditional() else []
-        if not effect.value.is_bool_constant():
-            assigned = self._condition(effect.value, scope)
-            conditions.append(assigned if value else _not(assigned))
-        return _Change(variables, conditions, self._symbols.terms(effect.fluent, scope))
-
-    def _none_of(self, changes: list[_Change], terms: Row) -> Iterator[str]:
-        """Conditions for none of these changes to reach the fact of `terms`."""
-        for change in changes:
-            self._symbols.tick()
-            pairs = [pair for pair in zip(terms, change.terms) if pair[0] != pair[1]]
-            if all(a.startswith("?") or b.startswith("?") for a, b in pairs):
-                same = _list("and", *(_list("=", *pair) for pair in pairs), *change.conditions)
-                yield _not(_quantified("exists", change.variables, same))
+                formulas.predicates.append(listed(missing, typed))
+                needs.append(negated(listed(missing, *names)))
+                formulas.start += (listed(missing, *row) for row in table.missing)
+        return needs, [f"(increase (total-cost) {amount})" for amount in amounts]

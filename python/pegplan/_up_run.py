@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from fractions import Fraction
 from threading import Event
 from time import monotonic
 from typing import Any
@@ -16,12 +17,13 @@ from unified_planning.engines import (
     ValidationResultStatus,
 )
 from unified_planning.engines import PlanGenerationResultStatus as Status
-from unified_planning.plans import ActionInstance, SequentialPlan
+from unified_planning.model import DurativeAction
+from unified_planning.plans import ActionInstance, SequentialPlan, TimeTriggeredPlan
 
 from . import InputError, Reply, SolverError, solve_pddl
-from ._up_costs import Costs
-from ._up_pddl import pddl
-from ._up_symbols import Number, Symbols
+from ._up_costs import Costs, evaluator
+from ._up_pddl import decimal, pddl
+from ._up_symbols import Number, Symbols, listed, parameters
 
 FEATURES = (
     "ACTION_BASED",
@@ -43,6 +45,34 @@ FEATURES = (
     "REAL_NUMBERS_IN_ACTIONS_COST",
     "BOUNDED_TYPES",
     "UNDEFINED_INITIAL_NUMERIC",
+    "SIMPLE_NUMERIC_PLANNING",
+    "GENERAL_NUMERIC_PLANNING",
+    "INT_FLUENTS",
+    "REAL_FLUENTS",
+    "OBJECT_FLUENTS",
+    "INCREASE_EFFECTS",
+    "DECREASE_EFFECTS",
+    "STATIC_FLUENTS_IN_NUMERIC_ASSIGNMENTS",
+    "STATIC_FLUENTS_IN_OBJECT_ASSIGNMENTS",
+    "FLUENTS_IN_NUMERIC_ASSIGNMENTS",
+    "FLUENTS_IN_OBJECT_ASSIGNMENTS",
+    "FLUENTS_IN_ACTIONS_COST",
+    "FINAL_VALUE",
+    "STATE_INVARIANTS",
+    "TRAJECTORY_CONSTRAINTS",
+)
+# With these, a plan is seldom proved best.
+TEMPORAL_FEATURES = (
+    "CONTINUOUS_TIME",
+    "TIMED_EFFECTS",
+    "TIMED_GOALS",
+    "DURATION_INEQUALITIES",
+    "SELF_OVERLAPPING",
+    "STATIC_FLUENTS_IN_DURATIONS",
+    "FLUENTS_IN_DURATIONS",
+    "INT_TYPE_DURATIONS",
+    "REAL_TYPE_DURATIONS",
+    "MAKESPAN",
 )
 _STOPS = {"time": Status.TIMEOUT, "memory": Status.MEMOUT}
 
@@ -55,12 +85,12 @@ class Run:
 
     _symbols: Symbols
     _costs: Costs
+    _names: dict[str, str]
 
     def __init__(self, engine: str, problem: Any, options: dict[str, Any], deadline: float) -> None:
         self._engine, self._problem = engine, problem
         self._options, self._deadline = options, deadline
         self._doubts: list[str] = []
-        self._least_told: Number | None = None
         self.cancel = Event()
 
     def solve(self, warm_start: Any = None, on_result: Callable[[Any], None] | None = None) -> Any:
@@ -91,9 +121,10 @@ class Run:
                 self._engine,
                 [LogMessage(LogLevel.INFO, self._symbols.restore(reply.message))],
                 reason=why.INAPPLICABLE_ACTION if reply.step else why.UNSATISFIED_GOALS,
-                inapplicable_action=plan.actions[reply.step - 1] if reply.step else None,
+                inapplicable_action=_timed(plan)[reply.step - 1][1] if reply.step else None,
             )
-        cost, metrics = self._cost(self._lines(plan)), self._problem.quality_metrics[:1]
+        steps = [self._step(it) for _, it, _ in _timed(plan)]
+        cost, metrics = self._cost(steps, reply.cost), self._problem.quality_metrics[:1]
         values = dict.fromkeys(metrics, cost) if metrics and cost is not None else None
         return ValidationResult(ValidationResultStatus.VALID, self._engine, [], values)
 
@@ -105,16 +136,19 @@ class Run:
         _check_kind(self._problem.kind)
         self._symbols = Symbols(self._problem, self._tick)
         self._costs = Costs(self._problem, self._symbols)
+        self._names = {action.name: name for name, action in self._symbols.actions.items()}
 
     def _solve(self, warm_start: Any, on_result: Callable[[Any], None] | None) -> Any:
         self._read()
         options: dict[str, Any] = {}
         if warm_start is not None and (checked := self._usable(warm_start)) is not None:
-            if not any(map(self._options.get, ("improve", "minimize"))):
+            if not self._options.get("improve") and not minimizes(self._options):
                 return self._result(Reply({**checked, "status": "solved"}), proof=None)
-            options["from_"] = checked["plan"]
+            options["from_"] = self._lines(warm_start)
         if on_result is not None:
-            options["on_plan"] = lambda found: self._tell(found, on_result)
+            options["on_plan"] = lambda found: on_result(
+                self._result(Reply({**found, "status": "better"}), proof=None)
+            )
         reply = self._ask(missing_is_free=False, **options)
         if not self._costs.has_missing:
             return self._result(reply, proof=reply)
@@ -150,6 +184,8 @@ class Run:
     def _call(self, missing_is_free: bool, options: dict[str, Any]) -> Reply:
         texts = pddl(self._problem, self._symbols, self._costs, missing_is_free=missing_is_free)
         options["timeout"] = max(self._deadline - monotonic(), _NO_TIME_LEFT)
+        if self._problem.epsilon is not None:
+            options.setdefault("epsilon", self._problem.epsilon)
         reply = solve_pddl(*texts, cancel=self.cancel, **options)
         if "check" in options and "valid" not in reply:
             raise TimeoutError
@@ -157,39 +193,60 @@ class Run:
 
     def _lines(self, plan: Any) -> list[str]:
         """A plan of the user's, under the names that the PDDL has."""
-        if not isinstance(plan, SequentialPlan):
-            raise InputError(f"a {type(plan).__name__} is not supported, only a SequentialPlan")
-        names = {action.name: name for name, action in self._symbols.actions.items()}
-        lines = []
-        for step in plan.actions:
-            if step.action.name not in names:
-                raise InputError(f"the action {step.action.name} was not added to the problem")
-            objects = (self._symbols.term(it, {}) for it in step.actual_parameters)
-            lines.append(f"({' '.join((names[step.action.name], *objects))})")
-        return lines
+        return [
+            ("" if time is None else f"{decimal(time)}: ")
+            + self._step(step)
+            + ("" if length is None else f" [{decimal(length)}]")
+            for time, step, length in _timed(plan)
+        ]
+
+    def _step(self, step: Any) -> str:
+        if step.action.name not in self._names:
+            raise InputError(f"the action {step.action.name} was not added to the problem")
+        objects = (self._symbols.term(it, {}) for it in step.actual_parameters)
+        return listed(self._names[step.action.name], *objects)
+
+    def _plan(self, reply: Reply) -> Any:
+        steps, environment = _steps(reply.plan), self._problem.environment
+        if "times" not in reply:
+            return SequentialPlan(list(map(self._instance, steps)), environment)
+        lengths = map(self._duration, steps, reply.durations)
+        timed = zip(map(_exact, reply.times), map(self._instance, steps), lengths)
+        return TimeTriggeredPlan(list(timed), environment)
+
+    def _duration(self, step: list[str], printed: float) -> Fraction | None:
+        """The planner rounds a duration, and the library wants it exact."""
+        action = self._symbols.actions[step[0]]
+        if not isinstance(action, DurativeAction):
+            return None
+        scope, length = parameters(action), _exact(printed)
+        for bound, within in (action.duration.lower, max), (action.duration.upper, min):
+            if self._symbols.is_static(bound):
+                value = evaluator(bound, scope, self._symbols)(dict(zip(scope.values(), step[1:])))
+                length = within(length, Fraction(value))
+        return length
 
     def _usable(self, warm_start: Any) -> dict[str, Any] | None:
         """The keys of a reply with this plan. One that is not valid is only a poor hint."""
         try:
             checked = self._check(warm_start, missing_is_free=False)
             if checked.valid:
-                return {"plan": self._lines(warm_start)}
+                steps = _timed(warm_start)
+                keys = {"plan": [self._step(it) for _, it, _ in steps], "cost": checked.cost}
+                if isinstance(warm_start, TimeTriggeredPlan):
+                    keys |= {"times": [it[0] for it in steps], "durations": [it[2] for it in steps]}
+                return keys
             why = self._symbols.restore(checked.message)
         except InputError as error:
             why = f"{error}."
         self._doubts.append(f"The warm start plan was not used. {why}")
         return None
 
-    def _cost(self, lines: list[str]) -> Number | None:
-        costs = [self._costs.of(step) for step in _steps(lines)]
+    def _cost(self, lines: list[str], stated: float, missing: int | None = None) -> Number | None:
+        if not self._costs.tables:
+            return _exact(stated)
+        costs = [self._costs.of(step, missing) for step in _steps(lines)]
         return None if None in costs else sum(filter(None, costs))
-
-    def _tell(self, found: Reply, on_result: Callable[[Any], None]) -> None:
-        # The planner's costs may be rounded, so its better plan need not be one.
-        cost = self._cost(found.plan) or 0
-        if self._least_told is None or cost < self._least_told:
-            self._least_told = cost
-            on_result(self._result(Reply({**found, "status": "better"}), proof=None))
 
     def _instance(self, step: list[str]) -> Any:
         action, *objects = (self._symbols.items[name] for name in step)
@@ -198,35 +255,33 @@ class Run:
     def _lower_bound(self, proof: Reply | None) -> Number | None:
         if proof is None or proof.status == "impossible":
             return None
-        if self._costs.has_negative:
-            self._doubts.append("A cost is negative, so no plan is proved cheapest.")
-        elif len(self._problem.quality_metrics) > 1:
+        if len(self._problem.quality_metrics) > 1:
             self._doubts.append("Only the first metric is used, so no plan is proved best.")
-        else:
-            bound: int | None = proof.cost if proof.optimal else proof.get("lower_bound")
-            return None if bound is None else bound / self._costs.scale
-        return None
+            return None
+        if proof.optimal:
+            return self._cost(proof.plan, proof.cost, missing=0)
+        return None if proof.get("lower_bound") is None else _exact(proof.lower_bound)
 
     def _result(self, reply: Reply, proof: Reply | None) -> Any:
         """The plan or verdict of `reply`, with the lower bound of `proof`."""
         plan = cost = None
         if reply.plan is not None:
-            steps = list(map(self._instance, _steps(reply.plan)))
-            plan, cost = SequentialPlan(steps, self._problem.environment), self._cost(reply.plan)
+            plan, cost = self._plan(reply), self._cost(reply.plan, reply.cost)
         bound = self._lower_bound(proof)
         figures = {
             "cost": _plain(cost),
             "lower_bound": _plain(bound),
+            "makespan": reply.get("makespan"),
             "facts": reply.get("facts"),
             "actions": reply.get("actions"),
             "engine_internal_time": reply.get("seconds"),
         }
-        # The planner's own words for the bound are in its scaled costs.
-        message = reply.get("message", "").partition(" No plan costs less")[0]
-        message = self._symbols.restore(message) or f"Found a plan of cost {_plain(cost)}."
+        message = self._symbols.restore(reply.get("message", ""))
+        message = message or f"Found a plan of cost {_plain(cost)}."
         logs = [LogMessage(LogLevel.WARNING, doubt) for doubt in self._doubts]
+        is_proved = bool(self._problem.quality_metrics and proof and proof.optimal)
         return PlanGenerationResult(
-            _status(reply, is_optimal=bool(self._problem.quality_metrics) and cost == bound),
+            _status(reply, is_optimal=is_proved and cost == bound),
             plan,
             self._engine,
             metrics={key: str(value) for key, value in figures.items() if value is not None},
@@ -236,11 +291,34 @@ class Run:
 
 def _check_kind(kind: Any) -> None:
     """The library only warns of a kind that a named engine lacks, and calls it all the same."""
-    if lacking := kind.features - set(FEATURES):
+    if lacking := kind.features - {*FEATURES, *TEMPORAL_FEATURES}:
         advice = ""
         if "UNDEFINED_INITIAL_SYMBOLIC" in lacking:
             advice = "; give every Boolean fluent a default_initial_value"
         raise InputError(f"pegplan does not support {', '.join(sorted(lacking))}{advice}")
+
+
+def minimizes(options: dict[str, Any]) -> bool:
+    return bool(
+        options.get("minimize") or options.get("heuristic") or options.get("engine") == "exact"
+    )
+
+
+def _timed(plan: Any) -> list[tuple[Any, Any, Any]]:
+    """Each step in order, between its time and its duration if it has those."""
+    if isinstance(plan, SequentialPlan):
+        return [(None, step, None) for step in plan.actions]
+    if isinstance(plan, TimeTriggeredPlan):
+        return sorted(plan.timed_actions, key=lambda step: step[0])
+    raise InputError(f"a {type(plan).__name__} is not supported")
+
+
+def _exact(number: object) -> Fraction:
+    """JSON has rounded any fraction, such as a third, that has no decimal."""
+    decimal = Fraction(str(number))
+    return min(
+        decimal.limit_denominator(10**6), decimal, key=lambda it: float(it) != float(decimal)
+    )
 
 
 def _steps(lines: list[str] | None) -> list[list[str]]:

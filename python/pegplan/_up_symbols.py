@@ -35,9 +35,13 @@ class Symbols:
             for ancestor in item.type.ancestors:
                 self.members[ancestor].append(name)
 
+        effects = [effect for action in problem.actions for effect in effects_of(action)]
+        self.effects = effects + [it for group in problem.timed_effects.values() for it in group]
+        self.changed = {effect.fluent.fluent() for effect in self.effects}
+
         # `problem.initial_values` would list every ground fluent, and store them in the problem.
         self.defaults = {key: _constant(value) for key, value in problem.fluents_defaults.items()}
-        self.stated: dict[Any, dict[Row, Number]] = defaultdict(dict)
+        self.stated: dict[Any, dict[Row, Any]] = defaultdict(dict)
         for atom, value in problem.explicit_initial_values.items():
             tick()
             self.stated[atom.fluent()][self.terms(atom, {})] = _constant(value)
@@ -76,7 +80,14 @@ class Symbols:
             if name := scope.get(node.parameter() if node.is_parameter_exp() else node.variable()):
                 return name
             raise InputError(f"{node} is used outside its action or quantifier")
+        if node.is_fluent_exp() and node.type.is_user_type():
+            return listed(self.fluent(node.fluent()), *self.terms(node, scope))
         raise InputError(f"{node} is not supported as an argument")
+
+    def is_static(self, node: Any) -> bool:
+        """Whether a number depends on nothing but the parameters and the start."""
+        atoms = node.environment.free_vars_extractor.get(node)
+        return not any(it.fluent() in self.changed or it.type.is_user_type() for it in atoms)
 
     def typed(self, names: Iterable[str], items: Iterable[Any]) -> str:
         """A PDDL list of these names, each with the type of its item."""
@@ -88,6 +99,20 @@ class Symbols:
 
     def _own_name(self, word: re.Match[str]) -> str:
         return self.items[word[0]].name if word[0] in self.items else word[0]
+
+
+def listed(head: str, *items: str) -> str:
+    return f"({' '.join((head, *items))})"
+
+
+def written(number: Number) -> str:
+    return str(number) if number.denominator == 1 else listed("/", *str(number).split("/"))
+
+
+def effects_of(action: Any) -> list[Any]:
+    """Those of any moment."""
+    groups = action.effects.values() if isinstance(action.effects, dict) else [action.effects]
+    return [effect for group in groups for effect in group]
 
 
 def parameters(action: Any) -> dict[Any, str]:
@@ -106,8 +131,7 @@ def operands(nodes: Iterable[Any], operator: Any) -> list[Any]:
     return found[::-1]
 
 
-def _constant(node: Any) -> Number:
+def _constant(node: Any) -> Any:
     if not node.is_constant():
         raise InputError(f"the initial value {node} is not a constant")
-    value: Number = node.constant_value()
-    return value
+    return node.constant_value()

@@ -26,7 +26,7 @@ from unified_planning.model import ProblemKind
 from unified_planning.plans import PlanKind
 
 from . import InputError, Task
-from ._up_run import FEATURES, Run
+from ._up_run import FEATURES, TEMPORAL_FEATURES, Run, minimizes
 
 __all__ = ["OptimalPlanner", "Planner", "register"]
 
@@ -56,8 +56,8 @@ class Planner(Engine, OneshotPlannerMixin, AnytimePlannerMixin, PlanValidatorMix
         OneshotPlannerMixin.__init__(self)
         AnytimePlannerMixin.__init__(self)
         # A bad option is refused now, so that it is never taken for an unsupported problem.
-        Task().solve(**params)
-        # The planner sees other names and scaled costs, and a result holds one plan.
+        Task().solve(**{key: it for key, it in params.items() if key != "epsilon"})
+        # The planner sees other names, and a result holds one plan.
         if unfit := params.keys() & {"from", "from_", "max_cost", "plans", "on_plan", "cancel"}:
             raise InputError(f"{min(unfit)}: this is no option of the engine")
         self._params = params
@@ -68,7 +68,7 @@ class Planner(Engine, OneshotPlannerMixin, AnytimePlannerMixin, PlanValidatorMix
 
     @staticmethod
     def supported_kind() -> Any:
-        return ProblemKind(FEATURES, version=_KIND_VERSION)
+        return ProblemKind(FEATURES + TEMPORAL_FEATURES, version=_KIND_VERSION)
 
     @staticmethod
     def supports(problem_kind: Any) -> bool:
@@ -84,7 +84,7 @@ class Planner(Engine, OneshotPlannerMixin, AnytimePlannerMixin, PlanValidatorMix
 
     @staticmethod
     def supports_plan(plan_kind: Any) -> bool:
-        return bool(plan_kind == PlanKind.SEQUENTIAL_PLAN)
+        return bool(plan_kind in (PlanKind.SEQUENTIAL_PLAN, PlanKind.TIME_TRIGGERED_PLAN))
 
     def _run(self, problem: Any, timeout: float | None, **options: Any) -> Run:
         if timeout is None:
@@ -114,8 +114,7 @@ class Planner(Engine, OneshotPlannerMixin, AnytimePlannerMixin, PlanValidatorMix
     ) -> Iterator[Any]:
         for name in others:
             warnings.warn(f"{self.name} does not use {name}", stacklevel=3)
-        minimizes = self._params.get("minimize") or self._params.get("engine") == "exact"
-        run = self._run(problem, timeout, improve=not minimizes)
+        run = self._run(problem, timeout, improve=not minimizes(self._params))
         results: SimpleQueue[Any] = SimpleQueue()
 
         def search() -> None:
@@ -152,6 +151,14 @@ class OptimalPlanner(Planner):
 
     def __init__(self, **params: Any) -> None:
         super().__init__(**{**params, "minimize": "cost"})
+
+    @staticmethod
+    def supported_kind() -> Any:
+        return ProblemKind(FEATURES, version=_KIND_VERSION)
+
+    @staticmethod
+    def supports(problem_kind: Any) -> bool:
+        return bool(problem_kind <= OptimalPlanner.supported_kind())
 
     @staticmethod
     def satisfies(optimality_guarantee: Any) -> bool:

@@ -120,6 +120,17 @@ interface Pddl {
   plans: number;
   /** The lines of a plan to validate. */
   check: readonly string[];
+  epsilon: number;
+  format: "popf";
+  lint: boolean;
+  why: boolean;
+  /** The lines of the steps that have been taken. */
+  after: readonly string[];
+  show: boolean;
+  /** For each of these three, the reply has the file's text under the same key. */
+  certificate: boolean;
+  svg: boolean;
+  html: boolean;
 }
 
 /** What the command prints with `--json`. Which further keys it has depends on the question. */

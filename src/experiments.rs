@@ -46,17 +46,14 @@ fn own<D: Domain>(
     }))
 }
 
-/// The engines look for the fewest pegs, which settles any bound on them.
 fn of_solitaire(
     question: &Question,
     answer: <Question as Domain>::Answer,
 ) -> Outcome<PlanSize, ()> {
-    let size = PlanSize::of_length(answer.jumps().len(), question.pegs.is_none());
-    match (question.pegs, Question::ending(&answer)) {
-        (Some(most), _) if answer.final_position().len() <= most => Outcome::Solved(size),
-        (Some(_), Outcome::Solved(())) | (_, Outcome::Impossible(())) => Outcome::Impossible(()),
-        (None, Outcome::Solved(())) => Outcome::Solved(size),
-        (_, Outcome::Unknown { stop, .. }) => stop.into(),
+    let size = PlanSize::of_length(answer.jumps().len(), question.problem.rules().pegs.is_none());
+    match Question::ending(&answer) {
+        Outcome::Unknown { stop, .. } => stop.into(),
+        ending => ending.map(|()| size, drop),
     }
 }
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, SupportsIndex
 from _pegplan import _native
 
 from ._encoder import GroundTask
-from ._keys import FormulaKeys, GroundKeys, LimitKeys
+from ._keys import FormulaKeys, LimitKeys, ProblemKeys
 from ._reply import Reply
 from ._request import request_text, warn
 
@@ -114,7 +114,7 @@ def formula_of(keys: Mapping[str, object], /, **fixed: object) -> Formula:
     return Formula(steps, variables, complete, dimacs)
 
 
-def ground(**request: Unpack[GroundKeys]) -> GroundTask:
+def ground(**request: Unpack[ProblemKeys]) -> GroundTask:
     """The ground task of a problem, which is stated as for `formula`.
 
     >>> task = ground(domain="hanoi", disks=1)

@@ -72,7 +72,15 @@ class PositionKeys(BoardKeys, total=False):
     start_file: File | None
 
 
-class ProblemKeys(PositionKeys, total=False):
+class RuleKeys(PositionKeys, total=False):
+    finalist: SupportsIndex | str | None
+    sweep: SupportsIndex | None
+    fixed: Holes | None
+    free: Holes | None
+    pegs: SupportsIndex | None
+
+
+class ProblemKeys(RuleKeys, total=False):
     """Solitaire's, and then those of queens, Hanoi and PDDL."""
 
     domain: str | None
@@ -94,11 +102,7 @@ class ProblemKeys(PositionKeys, total=False):
     problem_text: str | None
 
 
-class GroundKeys(ProblemKeys, total=False):
-    pegs: SupportsIndex | None
-
-
-class FormulaKeys(GroundKeys, FormulaOptions, total=False):
+class FormulaKeys(ProblemKeys, FormulaOptions, total=False):
     pass
 
 
@@ -111,6 +115,8 @@ class CountKeys(ProblemKeys, MethodKeys, total=False):
 class GenerateKeys(BoardKeys, total=False):
     unique: bool | None
     grade: str | None
+    symmetric: bool | None
+    no_rating: bool | None
 
 
 class Request(CountKeys, GenerateKeys, QualityKeys, total=False):
@@ -121,7 +127,6 @@ class Request(CountKeys, GenerateKeys, QualityKeys, total=False):
     all: bool | None
     limit: SupportsIndex | None
     count: SupportsIndex | None
-    pegs: SupportsIndex | None
     winning: bool | None
     jumps: Iterable[Any] | None
     reverse: bool | None

@@ -6,6 +6,7 @@ mod counts;
 mod drawings;
 mod engines;
 mod explanations;
+mod extra_rules;
 mod game;
 mod outputs;
 mod play;

@@ -16,8 +16,6 @@ pub struct Answer {
     pub(crate) outcome: Outcome,
     end: Position,
     pub(crate) least_moves: Option<usize>,
-    /// The bound, if the question was for at most so many pegs and its answer is not the fewest.
-    pub(crate) most_pegs: Option<usize>,
     pub(crate) maximized: Option<Maximize>,
     upper_bound: Option<usize>,
     pub(crate) formula: Option<FormulaSize>,
@@ -40,7 +38,6 @@ impl Answer {
             outcome,
             end: problem.start,
             least_moves: None,
-            most_pegs: None,
             maximized: None,
             upper_bound: None,
             formula: None,
@@ -51,12 +48,10 @@ impl Answer {
             .board
             .play(problem.start, &ends(answer.jumps()))
             .map_err(|illegal| false_plan(illegal.to_string()))?;
-        if answer.status() == Status::Solved && problem.goal.is_some_and(|goal| goal != answer.end)
+        if answer.status() == Status::Solved
+            && let Some(breach) = problem.breach(answer.jumps())
         {
-            return Err(false_plan(format!(
-                "it ends on {}, not on the goal",
-                problem.board.list(answer.end)
-            )));
+            return Err(false_plan(format!("its jumps are legal, but {breach}")));
         }
         Ok(answer)
     }
@@ -102,6 +97,11 @@ impl Answer {
         self.upper_bound
     }
 
+    /// Whether a number of pegs was enough for it, and nothing else was to be least.
+    pub(crate) fn may_leave_fewer(&self) -> bool {
+        self.problem.rules.pegs.is_some() && self.least_moves.is_none()
+    }
+
     /// The position after the jumps.
     pub fn final_position(&self) -> Position {
         self.end
@@ -118,7 +118,7 @@ impl Answer {
 
     /// The [`reason`](Self::reason) as a sentence.
     pub fn explanation(&self) -> Option<String> {
-        let fewest = self.most_pegs.map_or(self.end.len(), |most| most.saturating_add(1));
+        let fewest = self.problem.rules.pegs.map_or(self.end.len(), |most| most.saturating_add(1));
         self.reason().map(|reason| reason.sentence(&self.problem, fewest))
     }
 

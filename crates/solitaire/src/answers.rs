@@ -58,6 +58,7 @@ enum Stage {
 
 impl Answers {
     fn first(&mut self) -> Result<Answer, Error> {
+        self.problem.check_plain("--all")?;
         let answer = self.problem.solve_within(&Options::default(), &self.budget)?;
         if answer.status() == Status::Solved {
             let listing = Listing::new(&self.problem, answer.jumps(), self.distinct);

@@ -6,7 +6,6 @@ use pegplan_base::text::counted;
 use serde::Serialize;
 
 use super::json::labels;
-use super::notation::pegs_on;
 use super::position::Label;
 use super::search::{Review, review};
 use super::{Board, Hole, Jump, Position, Problem};
@@ -17,7 +16,7 @@ pub struct Applied {
     status: &'static str,
     r#final: Vec<Label>,
     pegs: usize,
-    /// Why they are illegal, or that they miss the goal.
+    /// Why they are illegal, or that they miss the goal or break a rule.
     #[serde(rename = "message", skip_serializing_if = "Option::is_none")]
     pub fault: Option<String>,
     /// In the order in which they were played or taken back; `None` if one is illegal.
@@ -42,11 +41,12 @@ struct ReviewRecord {
 }
 
 impl ReviewRecord {
-    /// A win leaves `pegs` pegs.
-    fn new(problem: &Problem, jumps: &[Jump], review: Review, pegs: usize) -> Self {
-        let aim = match problem.goal() {
-            Some(_) => "the goal".to_owned(),
-            None => format!("a finish on {}, the fewest possible,", counted(pegs as u64, "peg")),
+    fn new(jumps: &[Jump], review: Review, fewest: Option<usize>) -> Self {
+        let aim = match fewest {
+            None => "the goal".to_owned(),
+            Some(pegs) => {
+                format!("a finish on {}, the fewest possible,", counted(pegs as u64, "peg"))
+            }
         };
         let (verdict, lost_at, instead, sentence) = match review {
             Review::Won => ("won", None, None, "No jump was a mistake: the game is won.".into()),
@@ -79,17 +79,13 @@ impl Applied {
         let (board, start) = (problem.board(), problem.start());
         let steps = if reverse { Board::trace_back } else { Board::trace }(board, start, pairs);
         let end = steps.iter().flatten().last().map_or(start, |&(_, end)| end);
-        let (status, fault) = match (&steps, problem.goal()) {
-            (Err(illegal), _) => {
-                ("illegal", Some(format!("Nothing was played, because {illegal}.")))
-            }
-            (_, Some(goal)) if goal != end => {
-                let goal = pegs_on(board, goal);
-                ("missed", Some(format!("The jumps are legal, but they miss the goal of {goal}.")))
-            }
-            _ => ("applied", None),
+        let jumps = steps.map(|steps| steps.into_iter().map(|(jump, _)| jump).collect::<Vec<_>>());
+        let (status, fault) = match jumps.as_ref().map(|jumps| problem.breach(jumps)) {
+            Err(illegal) => ("illegal", Some(format!("Nothing was played, because {illegal}."))),
+            Ok(Some(breach)) => ("missed", Some(format!("The jumps are legal, but {breach}."))),
+            Ok(None) => ("applied", None),
         };
-        let jumps = steps.ok().map(|steps| steps.into_iter().map(|(jump, _)| jump).collect());
+        let jumps = jumps.ok();
         let (r#final, pegs) = (labels(board, end), end.len());
         Self { status, r#final, pegs, fault, jumps, end, review: None, stopped: None }
     }
@@ -99,7 +95,7 @@ impl Applied {
         let Some(jumps) = &self.jumps else { return self };
         match review(problem, jumps, budget) {
             Ok((review, pegs)) => {
-                Self { review: Some(ReviewRecord::new(problem, jumps, review, pegs)), ..self }
+                Self { review: Some(ReviewRecord::new(jumps, review, pegs)), ..self }
             }
             Err(stop) => Self { status: "unknown", stopped: Some(stop), ..self },
         }

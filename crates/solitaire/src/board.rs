@@ -34,6 +34,8 @@ struct Derived {
     holes: Vec<Hole>,
     /// A peg on every hole.
     full: Position,
+    /// The pegs that no jump may touch.
+    fixed: Position,
     /// The half column that is drawn at the left edge.
     left: isize,
     jumps: Vec<Jump>,
@@ -47,8 +49,22 @@ impl Board {
         if notation == self.notation() {
             self.clone()
         } else {
-            Self::new(self.name(), self.shape().clone(), notation)
+            Self::derive(self.name(), self.shape().clone(), notation, self.fixed())
         }
+    }
+
+    /// The same holes, without the jumps that touch `fixed`. Classes, pagodas and every search are
+    /// derived from the jumps, so they need to know nothing of fixed pegs.
+    pub(crate) fn fixing(&self, fixed: Position) -> Self {
+        if fixed == self.fixed() {
+            self.clone()
+        } else {
+            Self::derive(self.name(), self.shape().clone(), self.notation(), fixed)
+        }
+    }
+
+    pub(crate) fn fixed(&self) -> Position {
+        self.0.fixed
     }
 
     pub(crate) fn notation(&self) -> Notation {
@@ -56,6 +72,10 @@ impl Board {
     }
 
     pub(crate) fn new(name: &str, shape: Shape, notation: Notation) -> Self {
+        Self::derive(name, shape, notation, Position::default())
+    }
+
+    fn derive(name: &str, shape: Shape, notation: Notation, fixed: Position) -> Self {
         let holes = (0..shape.cells().len()).map(|rank| hole(&shape, rank, notation)).collect_vec();
         let mut jumps = Vec::new();
         for &axis in shape.lattice.axes() {
@@ -63,12 +83,14 @@ impl Board {
                 jumps.extend([Jump { from, over, to }, Jump { from: to, over, to: from }]);
             }
         }
+        jumps.retain(|jump| jump.bits() & fixed.0 == 0);
         let jumps =
             sorted_by_key(&jumps, |it| u64::from(it.from.rank) << 8 | u64::from(it.to.rank));
         let left = shape.cells().iter().map(|&cell| shape.lattice.half_columns(cell)).min();
         Self(Arc::new(Derived {
             name: name.to_owned(),
             full: holes.iter().copied().collect(),
+            fixed,
             left: left.unwrap_or(0),
             classes: Classes::new(&holes, &jumps),
             shape,

@@ -306,7 +306,7 @@ impl Problem {
         let plain = &self.board.in_notation(Default::default());
         let is_it = |puzzle: &&Puzzle| {
             (puzzle.board, Lattice::Square) == (plain.name(), plain.lattice())
-                && puzzle.on(plain).as_ref() == Ok(self)
+                && puzzle.on(plain).is_ok_and(|it| (it.start, it.goal) == (self.start, self.goal))
         };
         match PUZZLES.iter().find(is_it) {
             Some(puzzle) => format!("The puzzle '{}' on {board}", puzzle.name),
@@ -325,11 +325,27 @@ impl Problem {
             }
             _ => pegs,
         };
-        format!("On {}, from {start}.", board.described())
+        format!("On {}, from {start}.{}", board.described(), self.demands())
+    }
+
+    /// The extra rules in sentences, each after a space.
+    pub(crate) fn demands(&self) -> String {
+        let is_loose = self.rules.pegs.is_some() || !self.rules.free.is_empty();
+        let aim = is_loose.then(|| format!(" The aim is {}.", self.aim()));
+        aim.unwrap_or_default() + &self.rules_in_words()
     }
 
     /// `1 peg on 57`, or the wish for few.
     pub(crate) fn aim(&self) -> String {
-        self.goal.map_or("as few pegs as possible".into(), |goal| pegs_on(&self.board, goal))
+        let (board, free) = (&self.board, self.rules.free);
+        match (self.goal, self.rules.pegs) {
+            (Some(goal), _) if free.is_empty() => pegs_on(board, goal),
+            (Some(goal), _) => {
+                let sure = pegs_on(board, Position(goal.0 & !free.0));
+                format!("{sure}, with or without pegs on {}", board.list(free))
+            }
+            (None, Some(most)) => format!("at most {}", counted(most as u64, "peg")),
+            (None, None) => "as few pegs as possible".into(),
+        }
     }
 }

@@ -14,12 +14,19 @@ impl Reason {
     /// One plain sentence, and then the proof. `pegs` is the number left by the best line, where
     /// the fewest were asked for.
     pub(crate) fn sentence(&self, problem: &Problem, pegs: usize) -> String {
+        if let (Self::Exhausted { .. }, Some(obstacle)) = (self, problem.obstacle()) {
+            return obstacle;
+        }
         let gist = self.gist(problem, pegs);
         [gist].into_iter().chain(self.proof(problem, pegs)).join(" ")
     }
 
     /// What the proof comes to, in no word that a player would have to look up.
     fn gist(&self, problem: &Problem, pegs: usize) -> String {
+        if matches!(self, Self::Exhausted { .. } | Self::Unsat { .. }) && has_rules_of_play(problem)
+        {
+            return format!("No way of playing keeps the rules and {}.", aim(problem, pegs));
+        }
         let Some(goal) = problem.goal else {
             return if is_stuck(problem) {
                 "No peg can jump, so none can be taken off.".into()
@@ -43,10 +50,9 @@ impl Reason {
     /// None where the gist is the whole proof.
     fn proof(&self, problem: &Problem, pegs: usize) -> Option<String> {
         let start = problem.start;
-        let fewer = format!("ends on fewer than {}", counted(pegs as u64, "peg"));
-        let aim = if problem.goal.is_some() { "reaches the goal" } else { &fewer };
+        let aim = if has_rules_of_play(problem) { "does".into() } else { aim(problem, pegs) };
         Some(match (self, problem.goal) {
-            (Self::PegCount, Some(goal)) if goal.is_empty() => {
+            (Self::PegCount, goal) if goal.is_none_or(Position::is_empty) => {
                 "Every jump leaves the peg that jumped.".into()
             }
             (Self::PegCount | Self::Exhausted { .. }, _) if is_stuck(problem) => return None,
@@ -129,6 +135,19 @@ impl Reason {
             _ => None,
         }
     }
+}
+
+/// What no line does.
+fn aim(problem: &Problem, pegs: usize) -> String {
+    match problem.goal {
+        Some(_) => "reaches the goal".into(),
+        None if !problem.is_plain() && pegs >= problem.start.len() => "takes a peg".into(),
+        None => format!("ends on fewer than {}", counted(pegs as u64, "peg")),
+    }
+}
+
+fn has_rules_of_play(problem: &Problem) -> bool {
+    problem.rules.last_jumps() > 0 || !problem.rules.fixed.is_empty()
 }
 
 fn is_stuck(problem: &Problem) -> bool {

@@ -139,7 +139,7 @@ impl Solitaire {
         goal: Option<&[i64]>,
     ) -> Result<Vec<[i64; 2]>, GameError> {
         let goal = goal.map(|holes| self.position(holes)).transpose()?;
-        let problem = Problem { board: self.board.clone(), start: self.pegs, goal };
+        let problem = Problem::on(&self.board, self.pegs, goal);
         let answer = problem.solve(&Options::default().limits(self.limits.clone()))?;
         answer
             .stop()

@@ -36,6 +36,7 @@ impl Maximize {
     }
 
     pub(super) fn check(self, problem: &Problem, options: &Options) -> Result<(), String> {
+        problem.check_plain("--maximize")?;
         if options.least_cost {
             return Err(Self::ONE_MEASURE.into());
         }

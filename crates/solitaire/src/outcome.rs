@@ -90,13 +90,28 @@ pub enum Reason {
     },
 }
 
-/// The outcomes that take no search: nothing to do, or a no by peg count or class.
+/// The outcomes that take no search: nothing to do, a rule that plainly cannot be kept, or a no by
+/// peg count or class.
 pub(crate) fn settle_at_once(problem: &Problem) -> Option<Outcome> {
     let start = problem.start;
-    if problem.goal.map_or(start.len() <= 1, |goal| goal == start) {
+    if (start.len() <= 1 || !problem.seeks_fewest())
+        && problem.is_end(start)
+        && problem.breach(&[]).is_none()
+    {
         return Some(reached(Vec::new()));
     }
-    let goal = problem.goal?;
+    if problem.obstacle().is_some() {
+        return Some(Outcome::Impossible(Reason::Exhausted { positions: 1 }));
+    }
+    if let Some(most) = problem.rules.pegs.filter(|&most| most < problem.class_bound()) {
+        let parities = problem.board.classes().bounding().to_vec();
+        let reason = if most == 0 { Reason::PegCount } else { Reason::Class { parities } };
+        return Some(Outcome::Impossible(reason));
+    }
+    let goal = problem.exact_goal()?;
+    if goal == start {
+        return Some(Outcome::Impossible(Reason::Exhausted { positions: 1 }));
+    }
     if goal.len() >= start.len() || goal.is_empty() {
         return Some(Outcome::Impossible(Reason::PegCount));
     }

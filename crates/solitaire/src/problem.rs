@@ -1,16 +1,17 @@
 //! The question put to an engine: a board, a start and what to reach.
 
-use itertools::Itertools;
 use pegplan_base::Error;
 
-use super::{Board, Position};
+use super::{Board, ExtraRules, Position};
 
-/// A start on a board, and either an exact goal or the wish for the fewest pegs.
+/// A start on a board, and either an exact goal or the wish for the fewest pegs. It may have
+/// [extra rules](Self::with_rules).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
     pub(crate) board: Board,
     pub(crate) start: Position,
     pub(crate) goal: Option<Position>,
+    pub(crate) rules: ExtraRules,
 }
 
 impl Problem {
@@ -22,7 +23,13 @@ impl Problem {
                 board.name()
             )));
         }
-        Ok(Self { board: board.clone(), start, goal })
+        Ok(Self::on(board, start, goal))
+    }
+
+    /// For positions that are known to be on the board.
+    pub(crate) fn on(board: &Board, start: Position, goal: Option<Position>) -> Self {
+        let rules = ExtraRules { fixed: board.fixed(), ..ExtraRules::default() };
+        Self { board: board.clone(), start, goal, rules }
     }
 
     /// The board.
@@ -44,12 +51,6 @@ impl Problem {
     #[doc(hidden)]
     pub fn starting_at(&self, start: Position) -> Self {
         Self { start, ..self.clone() }
-    }
-
-    /// Every position of `pegs` pegs in the start's class.
-    pub(crate) fn class_members(&self, pegs: usize) -> impl Iterator<Item = Position> {
-        let all = self.board.holes().iter().copied().combinations(pegs).map(Position::from_iter);
-        all.filter(|&position| self.board.classes().separating(self.start, position).is_none())
     }
 
     /// The fewest pegs that the start's class allows: a lower bound on every game from it.

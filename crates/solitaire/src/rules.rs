@@ -30,6 +30,8 @@ pub(crate) enum Cause {
     NothingToJumpOver(Hole),
     #[error("{0} already holds a peg")]
     Occupied(Hole),
+    #[error("the peg on {0} is fixed")]
+    Fixed(Hole),
 }
 
 impl Board {
@@ -97,6 +99,13 @@ impl Board {
         })
     }
 
+    /// Why the board has no jump between these holes.
+    fn lacking(&self, from: Hole, to: Hole) -> Cause {
+        let jump = self.fixing(Position::default()).jump_between(from, to);
+        let touched = self.pegs(Position(jump.map_or(0, Jump::bits) & self.fixed().0));
+        touched.first().map_or(Cause::NotInLine, |&hole| Cause::Fixed(hole))
+    }
+
     /// `needs` gives, for each hole of a jump, whether it must hold a peg and what to say if not so.
     fn walk<'a>(
         &self,
@@ -107,7 +116,8 @@ impl Board {
         jumps
             .map(|(index, &(from, to))| {
                 let illegal = |cause| IllegalJump { index, from, to, cause };
-                let jump = self.jump_between(from, to).ok_or(illegal(Cause::NotInLine))?;
+                let jump =
+                    self.jump_between(from, to).ok_or_else(|| illegal(self.lacking(from, to)))?;
                 if let Some((_, _, cause)) =
                     needs(jump).into_iter().find(|&(hole, peg, _)| position.contains(hole) != peg)
                 {

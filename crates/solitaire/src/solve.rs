@@ -30,7 +30,10 @@ impl Problem {
         super::options::check(options)?;
         info!(board = self.board.name(), pegs = self.start.len(), engine = %options.engine, "solving");
         let mut formula = None;
-        let (mut outcome, mut engine) = match (settle_at_once(self), options.engine) {
+        // A formula has room for the finalist on any board.
+        let is_too_large = !search::has_room_for_finalist(self) && self.rules.under_way.is_none();
+        let engine = if is_too_large { Engine::Sat } else { options.engine };
+        let (mut outcome, mut engine) = match (settle_at_once(self), engine) {
             (Some(outcome), Engine::Auto) => (outcome, Engine::Greedy),
             (Some(outcome), engine) => (outcome, engine),
             (None, Engine::Sat) => {

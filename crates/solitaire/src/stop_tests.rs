@@ -7,7 +7,7 @@ use pegplan_planning::testing::{decoded_denial, searches_agree_on};
 use pegplan_planning::{self as planning, CnfFile, Domain};
 
 use crate::task::Question;
-use crate::{Answers, Board, Engine, Generator, Options, Problem, search};
+use crate::{Answers, Board, Engine, ExtraRules, Generator, Options, Problem, search};
 
 fn problem(board: &str, start: &str, goal: Option<&str>) -> Problem {
     let board = Board::named(board).unwrap();
@@ -30,9 +30,25 @@ fn problems() -> [Problem; 6] {
     ]
 }
 
+/// Solvable and impossible, with one size of end and with several.
+fn ruled_problems() -> impl Iterator<Item = Problem> {
+    let [to_the_apex, .., fewest, _, _] = problems();
+    let (none, board) = (ExtraRules::default(), to_the_apex.board.clone());
+    let (finalist, free) = (board.hole("4").ok(), board.position("11 13 15").unwrap());
+    [
+        (&to_the_apex, ExtraRules { finalist, ..none }),
+        (&to_the_apex, ExtraRules { sweep: 6, ..none }),
+        (&to_the_apex, ExtraRules { sweep: 3, free, ..none }),
+        (&fewest, ExtraRules { sweep: 3, ..none }),
+        (&fewest, ExtraRules { pegs: Some(3), ..none }),
+    ]
+    .map(|(problem, rules)| problem.with_rules(rules).unwrap())
+    .into_iter()
+}
+
 #[test]
 fn engines() {
-    for problem in problems() {
+    for problem in problems().into_iter().chain(ruled_problems()) {
         let sat = [Options::default().engine(Engine::Sat)];
         let direct =
             itertools::iproduct!([Engine::Auto, Engine::Greedy, Engine::Exact], [false, true])
@@ -41,7 +57,8 @@ fn engines() {
             is_never_wrong(|limits| {
                 let answer = problem.solve(&options.clone().limits(limits)).unwrap();
                 let least = answer.least_moves().map(|_| answer.moves());
-                let found = (answer.status(), answer.final_position().len(), least);
+                let left = problem.seeks_fewest().then(|| answer.final_position().len());
+                let found = (answer.status(), left, least);
                 answer.stop().is_none().then_some(found)
             });
         }
@@ -98,8 +115,9 @@ fn puzzles() {
 
 #[test]
 fn the_check_of_an_outside_unsat() {
-    let [solvable, impossible, ..] = problems().map(|problem| Question { problem, pegs: None });
-    let bounded = |pegs| Question { problem: problem("triangle4", "all but 1", None), pegs };
+    let [solvable, impossible, ..] = problems().map(|problem| Question { problem });
+    let bounded =
+        |pegs| Question { problem: problem("triangle4", "all but 1", None).leaving(pegs) };
     assert_eq!(decoded_denial(&solvable), None);
     assert_eq!(decoded_denial(&impossible), Some(Status::Impossible));
     assert_eq!(decoded_denial(&bounded(Some(3))), None);
@@ -112,7 +130,7 @@ fn a_no_that_our_own_search_cannot_confirm_says_so() {
     let denial = planning::Answer::from(Outcome::Impossible(planning::Reason::unsat(1)));
     let unconfirmed = denial.cross_checked(|_, _| Err(Stop::Incomplete), &budget).unwrap();
     let file = CnfFile::read(include_str!("../../../tests/data/sat/square.cnf")).unwrap();
-    let question = Question { problem: problems()[1].clone(), pegs: None };
+    let question = Question { problem: problems()[1].clone() };
     let answer = question.decoded(unconfirmed, &file, &budget).unwrap();
     assert!(answer.to_json().contains(r#""unconfirmed":true"#));
     assert!(answer.explanation().unwrap().contains("the outside solver's word alone"));
@@ -120,7 +138,7 @@ fn a_no_that_our_own_search_cannot_confirm_says_so() {
 
 #[test]
 fn task_engines() {
-    let [solvable, impossible, ..] = problems().map(|problem| Question { problem, pegs: None });
+    let [solvable, impossible, ..] = problems().map(|problem| Question { problem });
     searches_agree_on(&solvable, Some(13));
     searches_agree_on(&impossible, None);
 }

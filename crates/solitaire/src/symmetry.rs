@@ -36,10 +36,14 @@ impl Symmetry {
 }
 
 impl Problem {
-    /// The board's symmetries, other than the identity, that keep the start and the goal.
+    /// The board's symmetries, other than the identity, that keep the start, the goal and the rules.
+    /// With a finalist there are none: at most one would keep it, and nothing need then map its hole.
     pub(crate) fn symmetries(&self) -> Vec<Symmetry> {
+        if self.rules.finalist.is_some() {
+            return Vec::new();
+        }
         let holes = self.board.holes();
-        let fixed = [self.start, self.goal.unwrap_or_default()];
+        let fixed = [self.start, self.goal.unwrap_or_default(), self.rules.fixed, self.rules.free];
         let of_ranks = |ranks: Vec<usize>| Symmetry {
             images: holes.iter().zip(ranks).map(|(&hole, image)| (hole, holes[image])).collect(),
         };

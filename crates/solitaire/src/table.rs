@@ -34,7 +34,7 @@ pub struct Table {
 
 impl Table {
     pub fn new(board: &Board, has_fewest_moves: bool, budget: &Budget) -> Result<Self, Error> {
-        let bare = Problem { board: board.clone(), start: Position::default(), goal: None };
+        let bare = Problem::on(board, Position::default(), None);
         let symmetries = bare.symmetries();
         let games = iproduct!(board.holes(), board.holes())
             .map(|(&vacant, &goal)| Game::open(vacant, goal))
@@ -141,7 +141,7 @@ impl Game {
 
     fn problem(&self, board: &Board) -> Problem {
         let [vacant, goal] = [self.vacant, self.goal].map(|hole| Position(hole.bit()));
-        Problem { board: board.clone(), start: board.complement(vacant), goal: Some(goal) }
+        Problem::on(board, board.complement(vacant), Some(goal))
     }
 
     /// Does `work`, and is unknown if that is stopped.

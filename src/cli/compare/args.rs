@@ -199,7 +199,7 @@ impl CompareArgs {
         let problem = setup.resolve()?.problem;
         let board = problem.board().name().to_owned();
         let id = puzzle.unwrap_or_else(|| board.clone());
-        let case = Case::new(id, Arc::new(Question { problem, pegs: None }));
+        let case = Case::new(id, Arc::new(Question { problem }));
         Ok((vec![case.formerly(board)], PLAN_TIMEOUT))
     }
 }

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
-use clap::{ArgGroup, Args};
+use clap::Args;
 use pegplan_base::Status;
 use pegplan_planning::{Domain, FormulaKind};
 use pegplan_solitaire::Answer;
@@ -23,7 +23,6 @@ use crate::cli::shared::export::ExportArgs;
 use crate::cli::shared::session::{Session, remark};
 
 #[derive(Args)]
-#[command(group = ArgGroup::new("bounded").args(["dimacs", "explain", "task"]).multiple(true))]
 pub(crate) struct SolveArgs {
     #[command(flatten)]
     question: Solve,
@@ -31,35 +30,34 @@ pub(crate) struct SolveArgs {
     drawings: DrawingArgs,
     #[command(flatten)]
     export: ExportArgs,
-    /// With no goal, the most pegs that the formula may leave [default: the fewest that the class allows]
-    #[arg(long, value_name = "K", requires = "bounded", allow_negative_numbers = true)]
-    #[arg(help_heading = "SAT")]
-    pegs: Option<usize>,
 }
 
 /// Writes, explains or proves a formula, or solves within a horizon.
 fn export(args: &SolveArgs, session: &mut Session) -> Result<Exit, Failure> {
-    let SolveArgs { question, drawings, export, pegs } = args;
+    let SolveArgs { question, drawings, export } = args;
     let clash =
         |other| format!("{other} does not go with --dimacs, --task, --pddl, --proof or --steps");
     refuse_if(question.all, clash("all the solutions are listed by exact search, so --all"))?;
     let maximum = "no formula or PDDL asks for a maximum, so --maximize";
     refuse_if(question.maximize.is_some(), clash(maximum))?;
-    let Stated { problem, note } = session.asking(|asker| question.position.resolve(asker))?;
+    let Stated { problem, note } =
+        session.asking(|asker| question.position.under(&question.rules, asker))?;
     let options = for_export(session.asking(|asker| question.options(asker))?, export)?;
     pegplan_solitaire::options::check(&options)?;
     let fault = "--pddl needs a --goal: PDDL cannot ask for the fewest pegs";
     refuse_if(problem.goal().is_none() && export.pddl.is_some(), fault)?;
-    let fault = "--pegs bounds the fewest pegs, so it does not go with a goal";
-    refuse_if(problem.goal().is_some() && pegs.is_some(), fault)?;
+    let (rules, is_weighted) = (problem.rules(), export.kind() == FormulaKind::Weighted);
     let fault = "a .wcnf asks for the fewest pegs itself; leave out --pegs, or write a .cnf";
-    refuse_if(export.kind() == FormulaKind::Weighted && pegs.is_some(), fault)?;
+    refuse_if(is_weighted && rules.pegs.is_some(), fault)?;
+    let fault =
+        "with no goal, a .wcnf cannot hold --finalist or --sweep; write a .cnf, with --pegs";
+    refuse_if(is_weighted && problem.seeks_fewest() && rules.last_jumps() > 0, fault)?;
     if export.is_asked() && export.proof.is_none() && !export.explain {
         let when = "when a formula is written and not solved; give it to `plan decode`";
         drawings.refuse(&["--show", "--svg", "--html"], when)?;
         note.iter().for_each(remark);
     }
-    drive(Question { problem, pegs: *pegs }, options, export, &(drawings.clone(), note), session)
+    drive(Question { problem }, options, export, &(drawings.clone(), note), session)
 }
 
 /// How long a person may be kept waiting for a hint that they did not ask for.
@@ -90,7 +88,7 @@ pub(crate) fn run(args: &SolveArgs, session: &mut Session) -> Result<Exit, Failu
     match session.ask(&args.question)? {
         SolveReply::All(listing) => all::run(&listing, session),
         SolveReply::One(Answered { answer, note }) => {
-            let puzzle = Question { problem: answer.problem().clone(), pegs: None };
+            let puzzle = Question { problem: answer.problem().clone() };
             puzzle.print(&answer, &(args.drawings.clone(), note), session)?;
             Ok(Exit::of(Question::ending(&answer)))
         }

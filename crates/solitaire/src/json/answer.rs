@@ -33,8 +33,6 @@ pub struct AnswerRecord {
     sweep: Option<Option<usize>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     upper_bound: Option<usize>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    most_pegs: Option<usize>,
     optimal: bool,
     reason: Option<ReasonRecord>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -54,7 +52,7 @@ impl AnswerRecord {
         let end = (answer.status() != Status::Impossible).then(|| answer.final_position());
         Self {
             status: answer.status(),
-            problem: ProblemRecord::new(answer.problem()),
+            problem: ProblemRecord::new(answer.problem()).in_answer(),
             jumps: pairs(answer.jumps()),
             r#final: end.map(|end| labels(board, end)),
             pegs: end.map(|end| end.len()),
@@ -64,10 +62,10 @@ impl AnswerRecord {
             maximize: answer.maximized.map(Maximize::name),
             // There is a bound exactly if the jumps are a solution.
             sweep: (answer.maximized == Some(Maximize::Sweep))
-                .then(|| answer.upper_bound().map(|_| answer.sweep())),
+                .then(|| answer.upper_bound().map(|_| answer.sweep()))
+                .or((answer.problem().rules.sweep > 0).then(|| end.map(|_| answer.sweep()))),
             upper_bound: answer.upper_bound(),
-            most_pegs: answer.most_pegs,
-            optimal: answer.status() == Status::Solved && answer.most_pegs.is_none(),
+            optimal: answer.status() == Status::Solved && !answer.may_leave_fewer(),
             reason: answer.reason().map(|reason| ReasonRecord::new(board, reason)),
             stopped: answer.stop(),
             engine: answer.engine().name(),

@@ -3,14 +3,15 @@
 use pegplan_base::Error;
 use pegplan_base::text::quoted;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value, json};
 
 use super::labels;
 use crate::catalog::CUSTOM;
 use crate::position::Label;
+use crate::question::StatedRules;
 use crate::setup::{Holes, Setup, Start, Stated};
 use crate::shape::Shape;
-use crate::{Board, Lattice, Problem};
+use crate::{Board, Lattice, Position, Problem};
 
 const HOLE: char = 'O';
 const OFF_BOARD: char = '.';
@@ -22,6 +23,20 @@ pub struct ProblemRecord {
     board: BoardRecord,
     start: Vec<Label>,
     goal: Option<Vec<Label>>,
+    #[serde(flatten)]
+    rules: Map<String, Value>,
+}
+
+/// The rules that have one key in a request and another in an answer, where `pegs` and `sweep` tell
+/// what its jumps do.
+const IN_ANSWERS: [(&str, &str); 2] = [("pegs", "most_pegs"), ("sweep", "least_sweep")];
+
+fn as_in_answers(mut keys: Map<String, Value>) -> Map<String, Value> {
+    for (asked, answered) in IN_ANSWERS {
+        let value = keys.remove(asked);
+        keys.extend(value.map(|value| (answered.into(), value)));
+    }
+    keys
 }
 
 #[derive(Serialize)]
@@ -37,12 +52,25 @@ pub(super) struct BoardRecord {
 
 impl ProblemRecord {
     pub fn new(problem: &Problem) -> Self {
-        let board = &problem.board;
+        let (board, rules) = (&problem.board, problem.rules);
+        let list = |holes: Position| (!holes.is_empty()).then(|| json!(labels(board, holes)));
+        let rules = [
+            ("finalist", rules.finalist.map(|hole| json!(Label(hole)))),
+            ("sweep", (rules.sweep > 0).then(|| json!(rules.sweep))),
+            ("fixed", list(rules.fixed)),
+            ("free", list(rules.free)),
+            ("pegs", rules.pegs.map(|pegs| json!(pegs))),
+        ];
         Self {
             board: BoardRecord::new(board),
             start: labels(board, problem.start),
             goal: problem.goal.map(|goal| labels(board, goal)),
+            rules: rules.into_iter().filter_map(|(key, it)| Some((key.into(), it?))).collect(),
         }
+    }
+
+    pub(super) fn in_answer(self) -> Self {
+        Self { rules: as_in_answers(self.rules), ..self }
     }
 }
 
@@ -71,9 +99,23 @@ pub struct ProblemKeys {
     pub(crate) vacant: Option<Value>,
     pub(crate) puzzle: Option<String>,
     pub(crate) goal: Option<Value>,
+    finalist: Option<Value>,
+    least_sweep: Option<usize>,
+    fixed: Option<Value>,
+    free: Option<Value>,
+    most_pegs: Option<usize>,
 }
 
 impl ProblemKeys {
+    /// Reads a request's keys. Those of an answer are read by serde.
+    pub fn of_request(keys: Map<String, Value>) -> Result<Self, String> {
+        for (asked, _) in IN_ANSWERS {
+            let number = keys.get(asked).map(Option::<usize>::deserialize).transpose();
+            number.map_err(|error| format!("{asked}: {error}"))?;
+        }
+        serde_json::from_value(as_in_answers(keys).into()).map_err(|error| error.to_string())
+    }
+
     /// The problem, on a built-in board or on its `shape`.
     pub fn resolve(self) -> Result<Stated, Error> {
         let lattice = self.lattice.as_deref().map(str::parse).transpose()?;
@@ -89,7 +131,17 @@ impl ProblemKeys {
             _ => return Err(Error::input("give only one of start, vacant and puzzle")),
         };
         let goal = self.goal.map(|goal| holes("goal", goal)).transpose()?;
-        Setup { board, lattice, start, goal }.resolve()
+        let words = |place, value: Option<Value>| {
+            value.map(|value| holes(place, value).map(|holes| vec![holes.text])).transpose()
+        };
+        let rules = StatedRules {
+            finalist: words("finalist", self.finalist)?,
+            sweep: self.least_sweep,
+            fixed: words("fixed", self.fixed)?,
+            free: words("free", self.free)?,
+            pegs: self.most_pegs,
+        };
+        rules.resolve(Setup { board, lattice, start, goal })
     }
 }
 

@@ -5,7 +5,7 @@ use pegplan_base::{Error, storage};
 use pegplan_question::{Asker, Question, Reply, json, values};
 use serde::Deserialize;
 
-use super::StatedProblem;
+use super::{StatedProblem, StatedRules};
 use crate::Problem;
 use crate::applied::Applied;
 use crate::setup::Stated;
@@ -27,6 +27,8 @@ pub struct Apply {
     review: bool,
     #[cfg_attr(feature = "cli", command(flatten))]
     position: StatedProblem,
+    #[cfg_attr(feature = "cli", command(flatten))]
+    rules: StatedRules,
 }
 
 pub struct ApplyReply {
@@ -57,14 +59,17 @@ impl Question for Apply {
                 "a review judges jumps as they are played, so it does not go with taking them back";
             return Err(format!("{why}; leave out --reverse").into());
         }
+        if self.reverse && self.rules != StatedRules::default() {
+            return Err("extra rules judge jumps as they are played; leave out --reverse".into());
+        }
         let text = self.text()?;
-        let setup = self.position.setup(&text, asker.warn)?;
+        let setup = self.position.setup(&format!("{text} {}", self.rules.holes()), asker.warn)?;
         // A puzzle's own goal lies ahead of its start, so going back cannot be meant to reach it.
         let heeds_goal = setup.goal.is_some() || !self.reverse;
-        let stated = setup.resolve()?;
+        let stated = self.rules.resolve(setup)?;
         let (problem, board) = (&stated.problem, stated.problem.board());
         let pairs = board.parse_jumps(&text).map_err(|error| error.within("--jumps"))?;
-        let judged = Problem::new(board, problem.start(), problem.goal().filter(|_| heeds_goal))?;
+        let judged = Problem { goal: problem.goal.filter(|_| heeds_goal), ..problem.clone() };
         let mut applied = Applied::new(&judged, &pairs, self.reverse);
         if self.review {
             applied = applied.reviewed(problem, &asker.budget(PLAN_TIMEOUT));

@@ -3,6 +3,7 @@
 mod apply;
 mod generate;
 mod position;
+mod rules;
 mod solve;
 mod survey;
 
@@ -12,6 +13,7 @@ use pegplan_base::Error;
 use pegplan_question::values::Choice;
 use pegplan_question::{Ask, Asker, Puzzle, Reply};
 pub use position::StatedProblem;
+pub use rules::StatedRules;
 use serde::Deserialize;
 pub use solve::{Answered, Listing, Solve, SolveReply, SolvingMethod};
 pub use survey::{Count, CountReply, Jumps, JumpsReply, Show, Tabulate};
@@ -23,8 +25,7 @@ use crate::{Answer, Grade, Lattice, Maximize, task};
 #[derive(Deserialize)]
 pub struct Statement {
     position: StatedProblem,
-    /// With no goal, the most pegs that the formula may leave.
-    pegs: Option<usize>,
+    rules: StatedRules,
 }
 
 impl Puzzle for task::Question {
@@ -40,7 +41,7 @@ impl Puzzle for task::Question {
     type Statement = Statement;
 
     fn stated(statement: &Statement, asker: &Asker) -> Result<Self, Error> {
-        Ok(Self::new(statement.position.resolve(asker)?.problem, statement.pegs)?)
+        Ok(Self { problem: statement.position.under(&statement.rules, asker)?.problem })
     }
 
     fn answer_to_json(self, answer: Answer, asker: &Asker) -> Result<String, Error> {

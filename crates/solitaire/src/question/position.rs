@@ -9,6 +9,7 @@ use pegplan_question::values::Choice;
 use pegplan_question::{Asker, excludes, values};
 use serde::Deserialize;
 
+use super::StatedRules;
 use crate::Lattice;
 use crate::json::board_of_shape;
 use crate::notation::Notation;
@@ -66,6 +67,10 @@ pub struct StatedProblem {
 impl StatedProblem {
     pub fn resolve(&self, asker: &Asker) -> Result<Stated, Error> {
         self.setup("", asker.warn)?.resolve()
+    }
+
+    pub fn under(&self, rules: &StatedRules, asker: &Asker) -> Result<Stated, Error> {
+        rules.resolve(self.setup(&rules.holes(), asker.warn)?)
     }
 
     /// The parts that were given, for a question with defaults of its own. `holes` were typed in

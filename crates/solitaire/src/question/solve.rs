@@ -8,7 +8,7 @@ use pegplan_question::values::Choice;
 use pegplan_question::{Asker, Defaults, Method, Question, Reply, json, needs, values};
 use serde::Deserialize;
 
-use super::{Minimize, StatedProblem};
+use super::{Minimize, StatedProblem, StatedRules};
 use crate::json::AnswerRecord;
 use crate::setup::Stated;
 use crate::{Answer, Engine, Maximize, Options, Status, options, task};
@@ -43,6 +43,8 @@ impl SolvingMethod {
 pub struct Solve {
     #[cfg_attr(feature = "cli", command(flatten))]
     pub position: StatedProblem,
+    #[cfg_attr(feature = "cli", command(flatten))]
+    pub rules: StatedRules,
     #[cfg_attr(feature = "cli", command(flatten))]
     pub solving: SolvingMethod,
     /// pegs: strand the most pegs with no jump left. sweep: end on the longest move
@@ -112,20 +114,21 @@ impl Question for Solve {
     type Reply = SolveReply;
 
     fn answer(&self, asker: &Asker) -> Result<SolveReply, Error> {
-        let (options, setup) = (self.options(asker)?, self.position.setup("", asker.warn)?);
-        let (answer, note) = if self.all {
-            let (limit, distinct) = (self.limit, self.distinct);
-            return Ok(SolveReply::All(Listing { stated: setup.resolve()?, limit, distinct }));
+        let options = self.options(asker)?;
+        let setup = self.position.setup(&self.rules.holes(), asker.warn)?;
+        let has_own_goal = setup.goal.is_some();
+        let Stated { mut problem, note } = self.rules.resolve(setup)?;
+        let answer = if self.all {
+            problem.check_plain("--all")?;
+            let (stated, limit, distinct) = (Stated { problem, note }, self.limit, self.distinct);
+            return Ok(SolveReply::All(Listing { stated, limit, distinct }));
         } else if let Some(what) = self.maximize {
             // To strand pegs, a named puzzle's own goal is set aside.
-            let heeds_goal = what != Maximize::Pegs || setup.goal.is_some();
-            let Stated { mut problem, note } = setup.resolve()?;
-            problem.goal = problem.goal.filter(|_| heeds_goal);
-            (problem.maximize(what, &options.limits(asker.limits(PLAN_TIMEOUT)))?, note)
+            problem.goal = problem.goal.filter(|_| what != Maximize::Pegs || has_own_goal);
+            problem.maximize(what, &options.limits(asker.limits(PLAN_TIMEOUT)))?
         } else {
-            let Stated { problem, note } = setup.resolve()?;
             let limits = asker.limits(task::Question::usual_timeout(&options));
-            (problem.solve(&options.limits(limits))?, note)
+            problem.solve(&options.limits(limits))?
         };
         Ok(SolveReply::One(Answered { answer, note }))
     }

@@ -7,7 +7,7 @@ use pegplan_question::values::Choice;
 use pegplan_question::{Asker, Question, Reply, json, values};
 use serde::{Deserialize, Serialize};
 
-use super::{Minimize, StatedProblem};
+use super::{Minimize, StatedProblem, StatedRules};
 use crate::Board;
 use crate::json::{CountRecord, ProblemRecord, TableRecord, pairs};
 use crate::position::Label;
@@ -21,13 +21,15 @@ use crate::tally::{Tally, Wanted};
 pub struct Show {
     #[cfg_attr(feature = "cli", command(flatten))]
     position: StatedProblem,
+    #[cfg_attr(feature = "cli", command(flatten))]
+    rules: StatedRules,
 }
 
 impl Question for Show {
     type Reply = Stated;
 
     fn answer(&self, asker: &Asker) -> Result<Stated, Error> {
-        self.position.resolve(asker)
+        self.position.under(&self.rules, asker)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use pegplan_base::text::counted;
 
-use crate::{Board, Hole, Jump, Position};
+use crate::{Board, ExtraRules, Hole, Jump, Position};
 
 /// The distance between neighbouring holes.
 const PITCH: usize = 44;
@@ -19,6 +19,47 @@ pub(super) const STYLE: &str = ".hole circle{fill:#fff;stroke:#8a92a3;stroke-wid
 .arrow{fill:none;stroke:#c2410c;stroke-width:3.5;stroke-linecap:round}.tip{fill:#c2410c}\
 .exit{opacity:.7}.exit .arrow{stroke-width:1.5}";
 
+/// The holes that `rules` speak of, each kind with the stroke of its ring and a key to that.
+fn ringed(rules: ExtraRules) -> [(Position, &'static str, &'static str); 3] {
+    let finalist = rules.finalist.filter(|_| !rules.is_finalist_taken).into_iter().collect();
+    [
+        (
+            finalist,
+            r##"stroke="#d99a00" stroke-width="3""##,
+            " A gold ring marks the peg that jumps last.",
+        ),
+        (
+            rules.fixed,
+            r##"stroke="#8a92a3" stroke-width="7""##,
+            " A thick grey ring marks a fixed peg.",
+        ),
+        (
+            rules.free,
+            r##"stroke="#2f6fb5" stroke-width="2" stroke-dasharray="3 4""##,
+            " A dotted ring marks a hole that may end full or empty.",
+        ),
+    ]
+}
+
+/// A ring around each hole that `rules` speak of.
+pub(super) fn rings(board: &Board, rules: ExtraRules) -> String {
+    let ring = |hole, stroke| {
+        let (x, y) = centre(board, hole);
+        format!(r#"<circle cx="{x}" cy="{y}" r="{}" fill="none" {stroke}/>"#, RADIUS + 4)
+    };
+    let kinds = ringed(rules).into_iter();
+    kinds
+        .flat_map(|(holes, stroke, _)| {
+            board.pegs(holes).into_iter().map(move |hole| ring(hole, stroke))
+        })
+        .collect()
+}
+
+/// What the rings mean, in sentences that each follow a space.
+pub(super) fn key_to_rings(rules: ExtraRules) -> String {
+    ringed(rules).into_iter().filter(|kind| !kind.0.is_empty()).map(|kind| kind.2).collect()
+}
+
 /// A position with all that is drawn on it.
 pub struct Figure<'a> {
     pub(super) board: &'a Board,
@@ -31,6 +72,7 @@ pub struct Figure<'a> {
     pub(super) jumps: &'a [Jump],
     /// Jumps of which any may be made.
     pub(super) exits: Vec<Jump>,
+    pub(super) rules: ExtraRules,
 }
 
 impl<'a> Figure<'a> {
@@ -44,12 +86,17 @@ impl<'a> Figure<'a> {
             marked: Position::default(),
             jumps: &[],
             exits: Vec::new(),
+            rules: ExtraRules::default(),
         }
     }
 
     /// A figure whose caption is `name` and the number of pegs.
     pub(super) fn counting(board: &'a Board, pegs: Position, name: &str) -> Self {
         Self::new(board, pegs, format!("{name}: {}", counted(pegs.len() as u64, "peg")))
+    }
+
+    pub(super) fn under(self, rules: ExtraRules) -> Self {
+        Self { rules, ..self }
     }
 
     /// The SVG elements, within [`size`] and without the caption.
@@ -78,7 +125,12 @@ impl<'a> Figure<'a> {
             .exits
             .iter()
             .map(|&jump| format!("<g class=\"exit\">{}</g>", arrow(board, jump, 1.0)));
-        marks.chain(groups).chain(arrows(board, self.jumps)).chain(exits).collect()
+        marks
+            .chain([rings(board, self.rules)])
+            .chain(groups)
+            .chain(arrows(board, self.jumps))
+            .chain(exits)
+            .collect()
     }
 }
 

@@ -7,7 +7,7 @@ use super::Story;
 use super::figure::{self, Figure};
 use crate::notation::written_moves;
 use crate::position::moves;
-use crate::{Board, Jump};
+use crate::{Board, ExtraRules, Jump, Position};
 
 const STYLE: &str = include_str!("page.css");
 const SCRIPT: &str = include_str!("page.js");
@@ -18,7 +18,8 @@ pub fn page(story: &Story) -> String {
     let content = match proof(story) {
         Some((figures, key)) => format!("<p>{}</p>\n<main>{figures}</main>", escaped(&key)),
         None if story.jumps.is_empty() => {
-            format!("<main>{}</main>", still(&Figure::counting(board, start, "Start")))
+            let figure = Figure::counting(board, start, "Start").under(story.problem.rules);
+            format!("<main>{}</main>", still(&figure))
         }
         None => replay(story),
     };
@@ -43,7 +44,7 @@ pub fn page(story: &Story) -> String {
 </html>
 "#,
         title = escaped(&story.title),
-        summary = escaped(&story.summary),
+        summary = escaped(&story.introduction()),
         figure_style = figure::STYLE
     )
 }
@@ -70,6 +71,8 @@ fn still(figure: &Figure) -> String {
 /// Every hole, every peg that there can be and every arrow; the script says which of them show.
 fn replay(story: &Story) -> String {
     let (board, start, jumps) = (story.problem.board(), story.problem.start(), story.jumps);
+    let (none, at_rest) =
+        (Position::default(), ExtraRules { finalist: None, ..story.problem.rules });
     let hidden = |is_shown: bool| if is_shown { "" } else { " gone" };
     let pegs = board.holes().iter().map(|&hole| {
         let disc = figure::disc(board, hole, &hole.to_string());
@@ -82,13 +85,16 @@ fn replay(story: &Story) -> String {
         moves(jumps).flat_map(|run| figure::arrows(board, run)).zip(jumps).enumerate().map(
             |(index, (arrow, jump))| {
                 let Jump { from, over, to } = jump;
+                // The finalist moves, so its ring is drawn anew with each arrow.
+                let now = story.problem.after(&jumps[..index]).rules;
+                let ring = figure::rings(board, ExtraRules { fixed: none, free: none, ..now });
                 format!(
-                    r#"<g class="jump{}" data-holes="{from} {over} {to}">{arrow}</g>"#,
+                    r#"<g class="jump{}" data-holes="{from} {over} {to}">{ring}{arrow}</g>"#,
                     hidden(index == 0)
                 )
             },
         );
-    let holes = Figure::new(board, Default::default(), String::new()).elements();
+    let holes = Figure::new(board, none, String::new()).under(at_rest).elements();
     let elements: String = [holes].into_iter().chain(pegs).chain(arrows).collect();
     format!(
         r#"<main>

@@ -46,7 +46,7 @@ pub fn write_answer(
             bound(answer).iter().try_for_each(|bound| writeln!(out, "{bound}"))?;
         }
         (_, Status::Impossible, _) => writeln!(out, "{}", summary(answer))?,
-        _ if answer.most_pegs.is_some() => writeln!(out, "Solved in {line}. {MAYBE_FEWER}")?,
+        _ if answer.may_leave_fewer() => writeln!(out, "Solved in {line}. {MAYBE_FEWER}")?,
         (.., Some(merit)) => writeln!(out, "Solved in {line}: {merit}{proved}.")?,
         (.., None) => writeln!(out, "Solved in {line}.")?,
     }
@@ -71,7 +71,7 @@ pub fn summary(answer: &Answer) -> String {
         (Some(stop), ..) if answer.jumps().is_empty() => format!("Unknown: {stop}."),
         (Some(stop), ..) => format!("Unknown: {stop}. The best line so far has {course}."),
         (_, Status::Impossible, _) => format!("Impossible.{explanation}"),
-        _ if answer.most_pegs.is_some() => format!("Solved in {course}. {MAYBE_FEWER}"),
+        _ if answer.may_leave_fewer() => format!("Solved in {course}. {MAYBE_FEWER}"),
         (.., Some(merit)) => format!("Solved in {course}: {merit}.{explanation}"),
         (.., None) => format!("Solved in {course}."),
     }
@@ -81,14 +81,14 @@ pub fn summary(answer: &Answer) -> String {
 fn merit(answer: &Answer) -> Option<String> {
     let sweep =
         || format!("a last move of {}, the longest", counted(answer.sweep() as u64, "jump"));
-    Some(match (answer.problem().goal(), answer.least_moves(), answer.maximized) {
+    Some(match (answer.problem().seeks_fewest(), answer.least_moves(), answer.maximized) {
         (.., Some(Maximize::Pegs)) => "the most with no jump left".into(),
-        (Some(_), _, Some(Maximize::Sweep)) => format!("{} possible", sweep()),
-        (None, _, Some(Maximize::Sweep)) => format!("the fewest pegs, and {} to so few", sweep()),
-        (Some(_), None, None) => return None,
-        (Some(_), Some(_), None) => "the fewest moves".into(),
-        (None, None, None) => "the fewest possible".into(),
-        (None, Some(_), None) => "the fewest pegs, and the fewest moves to so few".into(),
+        (false, _, Some(Maximize::Sweep)) => format!("{} possible", sweep()),
+        (true, _, Some(Maximize::Sweep)) => format!("the fewest pegs, and {} to so few", sweep()),
+        (false, None, None) => return None,
+        (false, Some(_), None) => "the fewest moves".into(),
+        (true, None, None) => "the fewest possible".into(),
+        (true, Some(_), None) => "the fewest pegs, and the fewest moves to so few".into(),
     })
 }
 

@@ -22,8 +22,12 @@ struct DrawnKeys {
 
 /// The moves of an answer or its proof, or else the reply's start and goal.
 pub fn sheet_of_reply(reply: &str) -> Result<String, Box<dyn std::error::Error>> {
-    let problem = serde_json::from_str::<ProblemKeys>(reply)?.resolve()?.problem;
     let DrawnKeys { status, jumps, reason, stopped } = serde_json::from_str(reply)?;
+    let keys = match jumps {
+        Some(_) => serde_json::from_str(reply)?,
+        None => ProblemKeys::of_request(serde_json::from_str(reply)?)?,
+    };
+    let problem = keys.resolve()?.problem;
     let board = problem.board();
     if let (Some(Status::Impossible), Some(reason)) = (status, reason) {
         let outcome = Outcome::Impossible(ReasonRecord::deserialize(reason)?.on(board)?);

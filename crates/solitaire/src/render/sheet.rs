@@ -7,7 +7,7 @@ use super::Story;
 use super::figure::{self, Figure};
 use crate::notation::written_moves;
 use crate::position::moves;
-use crate::{Position, Problem};
+use crate::{ExtraRules, Problem};
 
 /// The height of upright paper, less the heading, in widths.
 const PAPER: f64 = 1.3;
@@ -32,15 +32,17 @@ pub fn sheet(story: &Story) -> String {
             "Filled circles are pegs. Each board is shown before its move.".into(),
         ),
     };
-    page_of(&story.title, &[&story.summary, &key], &figures)
+    page_of(&story.title, &[&story.introduction(), &key], &figures)
 }
 
 /// The start, and the goal if there is one, as an SVG file that gives nothing away.
 pub fn puzzle_sheet(title: &str, problem: &Problem) -> String {
     let figure = |name, pegs| Figure::counting(problem.board(), pegs, name);
-    let mut figures = vec![figure("Start", problem.start())];
-    figures.extend(problem.goal().map(|goal| figure("Goal", goal)));
-    page_of(title, &[&format!("Leave {}.", problem.aim()), RULE], &figures)
+    let (rules, at_the_end) = (problem.rules, ExtraRules { finalist: None, ..problem.rules });
+    let mut figures = vec![figure("Start", problem.start()).under(rules)];
+    figures.extend(problem.goal().map(|goal| figure("Goal", goal).under(at_the_end)));
+    let task = format!("Leave {}.{}", problem.aim(), problem.rules_in_words());
+    page_of(title, &[&task, &(RULE.to_owned() + &figure::key_to_rings(rules))], &figures)
 }
 
 fn page_of(title: &str, paragraphs: &[&str], figures: &[Figure]) -> String {
@@ -49,15 +51,16 @@ fn page_of(title: &str, paragraphs: &[&str], figures: &[Figure]) -> String {
 
 /// The board before each move, and at the end.
 fn line_of_play<'a>(story: &'a Story) -> Vec<Figure<'a>> {
-    let (board, mut pegs) = (story.problem.board(), story.problem.start());
+    let (board, mut rest) = (story.problem.board(), story.problem.clone());
     let mut figures = Vec::new();
     for (number, (jumps, written)) in (1..).zip(moves(story.jumps).zip(written_moves(story.jumps)))
     {
-        figures.push(Figure { jumps, ..Figure::new(board, pegs, format!("{number}. {written}")) });
-        pegs = jumps.iter().copied().fold(pegs, Position::toggled);
+        let figure = Figure::new(board, rest.start, format!("{number}. {written}"));
+        figures.push(Figure { jumps, ..figure.under(rest.rules) });
+        rest = rest.after(jumps);
     }
     let name = if figures.is_empty() { "Start" } else { "End" };
-    figures.push(Figure::counting(board, pegs, name));
+    figures.push(Figure::counting(board, rest.start, name).under(rest.rules));
     figures
 }
 

@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use super::figure::Figure;
+use super::figure::{Figure, key_to_rings};
 use super::prose;
 use crate::certificate::{Exits, weigh};
-use crate::{Answer, Jump, Position, Problem, Reason, Status};
+use crate::{Answer, ExtraRules, Jump, Position, Problem, Reason, Status};
 
 const PEGS: &str = "Filled circles are pegs";
 const REGIONS: &str = "Each further board has a region in squares, with its pegs at the start (for a last exit, in the goal), and an arrow for each of its exits.";
@@ -33,9 +33,21 @@ impl<'a> Story<'a> {
         Self { summary, refutation, ..Self::played(answer.problem(), answer.jumps()) }
     }
 
+    /// The summary, and then the extra rules with a key to their rings.
+    pub(super) fn introduction(&self) -> String {
+        format!("{}{}{}", self.summary, self.problem.demands(), key_to_rings(self.problem.rules))
+    }
+
     /// The start and the goal with the proof on them, any regions, and a key to it all; `None` if
     /// there is no proof.
     pub fn proof(&self) -> Option<(Vec<Figure<'_>>, String)> {
+        let (mut figures, key) = self.bare_proof()?;
+        figures[0].rules = self.problem.rules;
+        figures[1].rules = ExtraRules { finalist: None, ..self.problem.rules };
+        Some((figures, key))
+    }
+
+    fn bare_proof(&self) -> Option<(Vec<Figure<'_>>, String)> {
         let (board, reason) = (self.problem.board(), self.refutation?);
         let ends = [("Start", self.problem.start()), ("Goal", self.problem.goal()?)];
         let weighed = |weights: &[i64], pegs, caption| Figure {

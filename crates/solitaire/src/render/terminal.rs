@@ -25,6 +25,7 @@ pub fn start_and_finish(answer: &Answer, glyphs: Glyphs) -> String {
 
 /// A sentence on the holes where a single peg can end, as far as brief searches tell.
 pub fn single_finishes(problem: &Problem, budget: &Budget) -> Option<String> {
+    problem.check_plain("a brief search").ok()?;
     let (mut reached, mut is_complete) = (Vec::new(), true);
     for &hole in problem.board().holes() {
         let other = Problem { goal: Some(Position::from_iter([hole])), ..problem.clone() };

@@ -76,7 +76,7 @@ fn is_crowded(problem: &Problem) -> bool {
 
 fn by_table(problem: &Problem, dense: &DenseSearch, pegs: usize) -> Result<Oracle, Stop> {
     // From a crowded start the ends alone are enough, if they can be listed.
-    let listed = || (pegs <= MOST_PEGS_LISTED).then(|| problem.class_members(pegs).collect());
+    let listed = || (pegs <= MOST_PEGS_LISTED).then(|| problem.ends(pegs).0.collect());
     let ends = problem.goal.map(|goal| vec![goal]).or_else(listed);
     dense.oracle(ends.filter(|_| is_crowded(problem)))
 }

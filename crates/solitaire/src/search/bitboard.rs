@@ -159,6 +159,9 @@ fn by_offsets<const N: usize>(board: &Board, axes: &[Vector]) -> Vec<([u32; N], 
     let mut groups: Vec<([u32; N], u128)> = Vec::new();
     for &axis in axes {
         for holes in board.shape().runs(axis).map(|ranks| ranks.map(|rank| board.holes()[rank])) {
+            if holes.iter().any(|&hole| board.fixed().contains(hole)) {
+                continue;
+            }
             let offsets = holes.map(|hole| u32::from(hole.cell - holes[0].cell));
             match groups.binary_search_by_key(&offsets, |group| group.0) {
                 Ok(place) => groups[place].1 |= holes[0].bit(),

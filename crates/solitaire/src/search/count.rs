@@ -59,6 +59,7 @@ impl Problem {
 
     /// With no goal, the solutions are the lines to any position of the fewest pegs.
     pub(crate) fn count_with(&self, solutions: bool, budget: &Budget) -> Result<Counted, Stop> {
+        self.check_plain("counting").or(Err(Stop::Incomplete))?;
         let counted = if solutions {
             self.count_solutions(budget)?
         } else {
@@ -129,6 +130,7 @@ impl Problem {
     }
 
     pub(crate) fn chance_within(&self, budget: &Budget) -> Result<f64, Stop> {
+        self.check_plain("counting").or(Err(Stop::Incomplete))?;
         match outcome::pegs_left(&full_answer(self, budget)?, self) {
             Some(pegs) => Ok(self.odds(pegs, budget)?.chance),
             None => Ok(0.0),

@@ -17,7 +17,7 @@ pub(super) const NARROW_WIDTH: usize = 64;
 pub(crate) struct Greedy<'a> {
     problem: &'a Problem,
     width: usize,
-    /// The jumps that a line needs to reach the goal, or the class's bound on the fewest pegs.
+    /// The jumps that a line needs to reach the goal, or few enough pegs.
     depth: usize,
     /// The line from the start that has come nearest to the aim.
     best: Vec<Position>,
@@ -27,7 +27,7 @@ impl<'a> Greedy<'a> {
     /// `problem` must have passed the peg count and class checks.
     pub(crate) fn new(problem: &'a Problem) -> Self {
         let depth =
-            problem.start.len() - problem.goal.map_or_else(|| problem.class_bound(), Position::len);
+            problem.start.len() - problem.goal.map_or_else(|| problem.enough_pegs(), Position::len);
         Self { problem, width: FIRST_WIDTH, depth, best: vec![problem.start] }
     }
 
@@ -84,7 +84,9 @@ impl<'a> Greedy<'a> {
     /// Undoing a jump on a position is playing it on the complement, so the game from the goal's
     /// complement to the start's is the same game backwards.
     fn backward(&mut self, beam: &mut Run) -> Result<Option<Outcome>, Stop> {
-        let Problem { ref board, start, goal: Some(goal) } = *self.problem else { return Ok(None) };
+        let Problem { ref board, start, goal: Some(goal), .. } = *self.problem else {
+            return Ok(None);
+        };
         let run = beam(board.complement(goal), board.complement(start), self.width);
         let line: Vec<Position> =
             run.line.iter().rev().map(|&position| board.complement(position)).collect();

@@ -100,7 +100,7 @@ impl Growth {
         unique: bool,
         seed: u64,
     ) -> Self {
-        let keeping = |start| Problem { board: board.clone(), start, goal: None }.symmetries();
+        let keeping = |start| Problem::on(board, start, None).symmetries();
         let turns = keeping(goal.unwrap_or_default());
         let least_holes = (board.holes().iter())
             .filter(|&&hole| turns.iter().all(|turn| hole <= turn.hole(hole)))
@@ -246,7 +246,7 @@ impl Growth {
         let [start, goal] = [Position(node.pegs), self.roots[usize::from(node.root)].goal]
             .map(|pegs| turn.map_or(pegs, |turn| turn.position(pegs)));
         let line = self.line(node).into_iter().map(|jump| turn.map_or(jump, |it| it.jump(jump)));
-        (Problem { board: self.board.clone(), start, goal: Some(goal) }, line.collect())
+        (Problem::on(&self.board, start, Some(goal)), line.collect())
     }
 
     fn check(&self, budget: &Budget) -> Result<(), Stop> {

@@ -18,6 +18,7 @@ pub(crate) mod parallel;
 mod portfolio;
 mod reordering;
 mod review;
+mod ruled;
 #[cfg(test)]
 mod tests;
 mod uniqueness;
@@ -26,7 +27,9 @@ pub(crate) use adviser::{Adviser, Hints, brief_answer, winning_jumps};
 pub(crate) use count::Counted;
 pub use findings::Counts;
 pub(crate) use growth::{Growth, Miss};
+pub(crate) use levels::has_room_for_finalist;
 pub(crate) use listing::{Listing, count_distinct};
 pub(crate) use optimize::{fewest_moves, longest_sweep, most_stranded};
-pub(crate) use portfolio::{full_answer, search};
+pub(crate) use portfolio::full_answer;
 pub(crate) use review::{Review, review};
+pub(crate) use ruled::search;

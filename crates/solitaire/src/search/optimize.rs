@@ -8,8 +8,8 @@ use super::levels::Levels;
 use crate::position::sweep;
 use crate::{Engine, Jump, Problem};
 
-/// Shortens `solution`, keeping its final number of pegs, until it is proved shortest or a limit
-/// stops the search. Also names the engine that ran last.
+/// Shortens `solution` until it is proved shortest or a limit stops the search. Where the fewest
+/// pegs are sought, it keeps their number. Also names the engine that ran last.
 pub(crate) fn fewest_moves(
     problem: &Problem,
     solution: Vec<Jump>,
@@ -20,7 +20,18 @@ pub(crate) fn fewest_moves(
     if best.is_proved() {
         return (best, None, if engine == Engine::Exact { engine } else { Engine::Greedy });
     }
-    let searched = Levels::new(problem, budget).shorten(&mut best);
+    let left = problem.start.len() - best.jumps.len();
+    let others = problem.end_sizes().filter(|&pegs| pegs != left && !problem.seeks_fewest());
+    let mut sizes: Vec<usize> = others.chain([left]).collect();
+    let searched = Levels::under_rules(problem, budget).and_then(|levels| {
+        while let Some(pegs) = sizes.pop() {
+            let shortened = levels.shorten(&mut best, pegs);
+            // What is proved of the lines to so many pegs says nothing of the others.
+            best.lower_bound = if sizes.is_empty() { best.lower_bound } else { 1 };
+            shortened?;
+        }
+        Ok(())
+    });
     let stop = searched.err().filter(|_| !best.is_proved());
     (best, stop, if engine == Engine::Greedy { engine } else { Engine::Exact })
 }

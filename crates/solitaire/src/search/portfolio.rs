@@ -8,7 +8,7 @@ use super::dense::{self, DenseSearch};
 use super::findings::unless_out_of_memory;
 use super::greedy::{Greedy, NARROW_WIDTH};
 use super::levels::Levels;
-use super::{exits, pagoda};
+use super::{exits, pagoda, search};
 use crate::outcome::settle_at_once;
 use crate::{Engine, Outcome, Problem, Reason, outcome};
 
@@ -28,7 +28,12 @@ const BRIEF_POSITIONS: u64 = 1 << 14;
 const TABLE_BYTES_PER_POSITION: u64 = 1 << 10;
 
 /// Decides a problem that has passed the peg count and class checks, and names the engine that did.
-pub(crate) fn search(problem: &Problem, engine: Engine, budget: &Budget) -> (Outcome, Engine) {
+/// It may have fixed pegs, and a number of pegs that is few enough, but no other rule.
+pub(super) fn search_plainly(
+    problem: &Problem,
+    engine: Engine,
+    budget: &Budget,
+) -> (Outcome, Engine) {
     let mut portfolio = Portfolio::new(problem, budget);
     let outcome = match engine {
         Engine::Greedy => portfolio.beam(usize::MAX).and_then(decided),

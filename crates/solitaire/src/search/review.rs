@@ -4,7 +4,7 @@ use pegplan_base::Stop;
 use pegplan_base::limits::Budget;
 
 use super::portfolio::full_answer;
-use crate::{Jump, Outcome, Position, Problem, outcome};
+use crate::{Jump, Outcome, Problem, outcome};
 
 /// What is proved of a game. To win is to reach the goal or, if there is none, the fewest pegs that
 /// the start allows.
@@ -25,35 +25,32 @@ pub(crate) enum Review {
     Hopeless,
 }
 
-/// Judges `jumps`, which must be legal from the start. Also gives the pegs that a win leaves.
+/// Judges `jumps`, which must be legal from the start. Also gives the fewest pegs, if those are the aim.
 pub(crate) fn review(
     problem: &Problem,
     jumps: &[Jump],
     budget: &Budget,
-) -> Result<(Review, usize), Stop> {
-    let mut position = jumps.iter().copied().fold(problem.start, Position::toggled);
-    let pegs = match problem.goal {
-        Some(goal) => goal.len(),
-        None if position.len() <= problem.class_bound() => position.len(),
-        None => {
-            outcome::pegs_left(&full_answer(problem, budget)?, problem).ok_or(Stop::Incomplete)?
-        }
+) -> Result<(Review, Option<usize>), Stop> {
+    let left = problem.start.len() - jumps.len();
+    let fewest = match problem.seeks_fewest() {
+        true if problem.is_plain() && left <= problem.class_bound() => Some(left),
+        true => outcome::pegs_left(&full_answer(problem, budget)?, problem),
+        false => None,
     };
     // The positions that can win come first, so the last of them tells all. Going back from the end
     // spends least, as each proof costs a fraction of the one that is a jump earlier.
     for index in (0..=jumps.len()).rev() {
-        let rest = &problem.starting_at(position);
+        let rest = &problem.after(&jumps[..index]);
         if let Outcome::Solved(line) = full_answer(rest, budget)?
-            && position.len() - line.jumps.len() == pegs
+            && fewest.is_none_or(|pegs| rest.start.len() - line.jumps.len() == pegs)
         {
             let review = match line.jumps.first().copied() {
                 instead if index < jumps.len() => Review::Lost { index, instead },
                 Some(next) => Review::Open { next },
                 None => Review::Won,
             };
-            return Ok((review, pegs));
+            return Ok((review, fewest));
         }
-        position = jumps[..index].last().map_or(position, |&jump| position.toggled(jump));
     }
-    Ok((Review::Hopeless, pegs))
+    Ok((Review::Hopeless, fewest))
 }

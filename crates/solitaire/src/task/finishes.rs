@@ -67,6 +67,33 @@ pub(super) fn fewest_pegs(
     Ok(Answer { statistics, ..Outcome::Unknown { stop, best }.into() })
 }
 
+/// The fewest pegs under a rule on the last move, where even the first plan may not exist. Each
+/// formula asks for fewer pegs than the plan before it left.
+pub(super) fn fewest_under_rules(
+    problem: &Problem,
+    options: &SatOptions,
+    budget: &Budget,
+) -> Result<Answer, SolverError> {
+    let (mut best, mut statistics) = (None, Statistics::default());
+    loop {
+        let left = best.as_ref().map_or(problem.start.len(), |plan| pegs_left(problem, plan));
+        let answer = planning::find_plan(&task(problem, left.saturating_sub(1)), options, budget)?;
+        statistics.absorb(answer.statistics);
+        let outcome = match (answer.outcome, best) {
+            (Outcome::Solved(plan), _) if pegs_left(problem, &plan) > problem.class_bound() => {
+                best = Some(Plan { is_best: false, ..plan });
+                continue;
+            }
+            (Outcome::Solved(plan), _) | (Outcome::Impossible(_), Some(plan)) => {
+                Outcome::Solved(Plan { is_best: true, ..plan })
+            }
+            (Outcome::Unknown { stop, .. }, best) => Outcome::Unknown { stop, best },
+            (impossible, None) => impossible,
+        };
+        return Ok(Answer { statistics, outcome, ..answer });
+    }
+}
+
 /// The smallest positions of the start's class, fewest pegs first and up to symmetry, and the
 /// first number of pegs that is not listed.
 fn finishes(problem: &Problem) -> (Vec<Position>, usize) {
@@ -74,7 +101,8 @@ fn finishes(problem: &Problem) -> (Vec<Position>, usize) {
     let (mut listed, mut pegs) = (Vec::new(), problem.class_bound());
     while pegs <= MOST_PEGS && pegs < problem.start.len() {
         let level: Vec<Position> = problem
-            .class_members(pegs)
+            .ends(pegs)
+            .0
             .filter(|&finish| symmetries.iter().all(|turn| finish.0 <= turn.position(finish).0))
             .take(MOST_FINISHES + 1)
             .collect();

@@ -13,7 +13,9 @@ use crate::search::exits;
 
 pub(super) fn landmarks(problem: &Problem) -> Vec<Landmark> {
     // A goal of another class can take all the effort, and the parities refute it anyway.
-    let (Some(goal), None) = (problem.goal, settle_at_once(problem)) else { return Vec::new() };
+    let (Some(goal), None) = (problem.exact_goal(), settle_at_once(problem)) else {
+        return Vec::new();
+    };
     let ends = Ends { board: &problem.board, start: problem.start, goal };
     exits::telling_regions(problem, ends)
         .into_iter()

@@ -8,45 +8,28 @@ use pegplan_base::text::{counted, quoted};
 use pegplan_base::{Error, SolverError};
 use pegplan_planning as planning;
 use pegplan_planning::{CnfFile, Domain, Instance, Plan, SatOptions, Task};
-use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::{descend, finishes, outcome, pegs_left, task};
 use crate::json::{ProblemKeys, ProblemRecord};
-use crate::{Answer, Engine, Options, Outcome, Problem, Status};
+use crate::{Answer, Engine, Options, Problem, Status};
 
+/// Where the problem seeks the fewest pegs, its task asks for the fewest that the class allows, and
+/// its search for the fewest that can be reached.
 #[derive(Clone, Debug)]
 pub struct Question {
     pub problem: Problem,
-    /// With no goal, it asks for at most so many pegs. Where there is no bound either, its task asks
-    /// for the fewest that the class allows, and its search for the fewest that can be reached.
-    pub pegs: Option<usize>,
 }
 
 impl Question {
-    pub fn new(problem: Problem, pegs: Option<usize>) -> Result<Self, String> {
-        if pegs.is_some() && problem.goal.is_some() {
-            return Err("give a goal or a number of pegs, not both".into());
-        }
-        Ok(Self { problem, pegs })
-    }
-
     fn most_pegs(&self) -> usize {
-        self.pegs.unwrap_or_else(|| self.problem.class_bound())
+        self.problem.rules.pegs.unwrap_or_else(|| self.problem.class_bound())
     }
 }
 
 impl Instance for Question {
     fn to_json(&self) -> String {
-        #[derive(Serialize)]
-        struct QuestionRecord {
-            #[serde(flatten)]
-            problem: ProblemRecord,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            pegs: Option<usize>,
-        }
-        let problem = ProblemRecord::new(&self.problem);
-        planning::tagged(Self::NAME, QuestionRecord { problem, pegs: self.pegs })
+        planning::tagged(Self::NAME, ProblemRecord::new(&self.problem))
     }
 
     fn task(&self, budget: &Budget) -> Result<Task, Stop> {
@@ -56,14 +39,14 @@ impl Instance for Question {
     fn can_beat(&self, plan: Option<&Plan>, budget: &Budget) -> Result<bool, Stop> {
         let problem = &self.problem;
         let most_pegs = match plan.map(|plan| pegs_left(problem, plan)) {
+            _ if plan.is_none() && problem.seeks_fewest() && !problem.is_plain() => usize::MAX,
             None => self.most_pegs(),
             Some(left) if problem.goal.is_none() && left > self.most_pegs() => left - 1,
             Some(_) => return Ok(false),
         };
-        let own = problem.solve_within(&Options::default(), budget).or(Err(Stop::Incomplete))?;
-        let end = own.final_position();
-        let is_better = problem.goal.map_or(end.len() <= most_pegs, |goal| end == goal);
-        own.stop().filter(|_| !is_better).map_or(Ok(is_better), Err)
+        let better = problem.leaving(problem.goal.is_none().then_some(most_pegs));
+        let own = better.solve_within(&Options::default(), budget).or(Err(Stop::Incomplete))?;
+        own.stop().map_or(Ok(own.status() == Status::Solved), Err)
     }
 
     fn search_by_sat(
@@ -72,8 +55,10 @@ impl Instance for Question {
         budget: &Budget,
     ) -> Result<planning::Answer, SolverError> {
         let problem = &self.problem;
-        if problem.goal.is_some() || self.pegs.is_some() {
+        if !problem.seeks_fewest() {
             planning::find_plan(&task(problem, self.most_pegs()), options, budget)
+        } else if !problem.is_plain() {
+            finishes::fewest_under_rules(problem, options, budget)
         } else if options.recipe.pagoda && options.is_built_in() && options.steps.is_none() {
             finishes::fewest_pegs(problem, options, budget)
         } else {
@@ -87,18 +72,16 @@ impl Domain for Question {
     type Engine = Engine;
     type Answer = Answer;
 
-    fn from_json(mut keys: Map<String, Value>) -> Result<Self, String> {
-        const KEYS: [&str; 8] =
-            ["board", "lattice", "shape", "start", "vacant", "puzzle", "goal", "pegs"];
+    fn from_json(keys: Map<String, Value>) -> Result<Self, String> {
+        const KEYS: [&str; 12] = [
+            "board", "lattice", "shape", "start", "vacant", "puzzle", "goal", "finalist", "sweep",
+            "fixed", "free", "pegs",
+        ];
         if let Some(key) = keys.keys().find(|key| !KEYS.contains(&key.as_str())) {
             return Err(format!("unknown key {}; solitaire has {}", quoted(key), KEYS.join(", ")));
         }
-        let pegs: Option<usize> = serde_json::from_value(keys.remove("pegs").unwrap_or_default())
-            .map_err(|error| format!("pegs: {error}"))?;
-        let keys: ProblemKeys =
-            serde_json::from_value(keys.into()).map_err(|error| error.to_string())?;
-        let problem = keys.resolve().map_err(|error| error.to_string())?.problem;
-        Self::new(problem, pegs)
+        let stated = ProblemKeys::of_request(keys)?.resolve().map_err(|error| error.to_string())?;
+        Ok(Self { problem: stated.problem })
     }
 
     fn answer(&self, options: &Options) -> Result<Answer, Error> {
@@ -120,13 +103,8 @@ impl Domain for Question {
                 }
                 other => other.stop().is_none(),
             };
-        let mut outcome = outcome(problem, found);
-        if let (Outcome::Solved(line), true) = (&mut outcome, is_about_the_bound) {
-            line.reason = None;
-        }
-        let mut answer = Answer::new(problem, outcome, Engine::Sat, budget.elapsed())?;
-        answer.most_pegs = is_about_the_bound.then(|| self.most_pegs());
-        Ok(answer)
+        let problem = &problem.leaving(is_about_the_bound.then(|| self.most_pegs()));
+        Answer::new(problem, outcome(problem, found), Engine::Sat, budget.elapsed())
     }
 
     fn ending(answer: &Answer) -> Ending {
@@ -138,7 +116,7 @@ impl Domain for Question {
     }
 
     fn is_open_ended(&self) -> bool {
-        self.problem.goal.is_none() && self.pegs.is_none()
+        self.problem.seeks_fewest()
     }
 
     fn bounded(self, answer: Option<&Answer>, remark: fn(String)) -> Self {
@@ -146,20 +124,24 @@ impl Domain for Question {
             return self;
         }
         let proved = answer.filter(|answer| answer.reason().is_some());
-        let pegs = proved.map_or(self.most_pegs(), |answer| answer.final_position().len() - 1);
+        let left = proved.map(|answer| answer.final_position().len());
+        let pegs = left.map_or(self.most_pegs(), |left| left.saturating_sub(1));
         let bound = counted(pegs as u64, "peg");
         remark(format!("note: the formula asks for at most {bound}; --pegs changes that"));
-        Self { pegs: Some(pegs), ..self }
+        Self { problem: self.problem.leaving(Some(pegs)) }
     }
 
     fn refuted_by(&self, answer: &Answer, remark: fn(String)) -> Option<Self> {
         if answer.status() != Status::Solved || self.problem.goal.is_some() {
-            return (answer.status() == Status::Impossible).then(|| self.clone());
+            let pegs = self.problem.rules.pegs.or(self.is_open_ended().then_some(usize::MAX));
+            let refuted = Self { problem: self.problem.leaving(pegs) };
+            return (answer.status() == Status::Impossible).then_some(refuted);
         }
         // That so many pegs are the fewest is the claim that one fewer is impossible.
         let left = answer.final_position().len();
-        let pegs = self.pegs.or((left > 1).then(|| left - 1)).filter(|&pegs| pegs < left)?;
+        let pegs =
+            self.problem.rules.pegs.or((left > 1).then(|| left - 1)).filter(|&pegs| pegs < left)?;
         remark(format!("note: the proof is for the formula with --pegs {pegs}"));
-        Some(Self { pegs: Some(pegs), ..self.clone() })
+        Some(Self { problem: self.problem.leaving(Some(pegs)) })
     }
 }

@@ -30,8 +30,6 @@ pub(super) struct ClaimKeys {
     pub(super) maximize: Option<Maximize>,
     pub(super) sweep: Option<usize>,
     pub(super) upper_bound: Option<usize>,
-    /// From a formula that bounded the pegs left.
-    pub(super) most_pegs: Option<usize>,
     pub(super) optimal: Option<bool>,
     pub(super) reason: Option<ReasonRecord>,
 }

@@ -12,8 +12,10 @@ impl Claim {
     pub(super) fn check_question(&self) -> Result<(), Rejection> {
         let Some(what) = self.keys.maximize else { return Ok(()) };
         let options = Options::default().fewest_moves(self.keys.minimize.is_some());
-        what.check(&self.problem, &options)?;
-        require(self.keys.most_pegs.is_none(), || "most_pegs does not go with maximize".into())
+        require(self.problem.rules.pegs.is_none(), || {
+            "most_pegs does not go with maximize".into()
+        })?;
+        Ok(what.check(&self.problem, &options)?)
     }
 
     /// What was confirmed of a maximum, and what was not, given the replayed `end` and `sweep`.

@@ -14,7 +14,7 @@ use serde_json::Value;
 
 pub(crate) use self::claim::Claim;
 use super::json::reason::{ReasonRecord, ends, holes};
-use super::{Answer, Maximize, Options, Position, Problem, Status};
+use super::{Answer, Jump, Maximize, Options, Position, Problem, Status};
 
 /// The answer of a new search, if that came to its end.
 fn finished(answer: Result<Answer, Error>) -> Result<Answer, Rejection> {
@@ -25,10 +25,10 @@ fn finished(answer: Result<Answer, Error>) -> Result<Answer, Rejection> {
 impl Claim {
     /// Says how the claim was confirmed, or why it was not.
     pub(crate) fn check(&self, budget: &Budget) -> Result<String, Rejection> {
-        let (end, moves, sweep) = self.replay()?;
+        let (jumps, end, moves, sweep) = self.replay()?;
         self.check_question()?;
-        let keys = &self.keys;
-        let mut confirmed = vec![match (keys.status, self.problem.goal) {
+        let (problem, keys) = (&self.problem, &self.keys);
+        let mut confirmed = vec![match (keys.status, problem.goal) {
             (Status::Unknown, _) => {
                 "the jumps are legal, and the answer claims no result".to_owned()
             }
@@ -36,24 +36,27 @@ impl Claim {
                 return self.check_impossible(goal, budget).map(str::to_owned);
             }
             (Status::Impossible, None) => {
-                let most = keys
-                    .most_pegs
-                    .ok_or_else(|| "with no goal, nothing is impossible".to_owned())?;
+                require(!problem.is_plain(), || "with no goal, nothing is impossible".into())?;
+                let most = problem.rules.pegs.unwrap_or(problem.start.len());
                 return self.check_no_fewer_than(most.saturating_add(1), budget);
             }
-            (Status::Solved, Some(goal)) => {
-                require(end == goal, || {
-                    format!("the jumps end on [{}], not on the goal", self.problem.board.list(end))
+            (Status::Solved, Some(_)) => {
+                require(problem.is_end(end), || {
+                    format!("the jumps end on [{}], not on the goal", problem.board.list(end))
                 })?;
                 "the jumps are legal and reach the goal".to_owned()
             }
             (Status::Solved, None) => {
-                require(keys.most_pegs.is_none_or(|most| end.len() <= most), || {
-                    "the jumps leave more than most_pegs".into()
-                })?;
+                require(problem.is_end(end), || "the jumps leave more than most_pegs".into())?;
                 format!("the jumps are legal and leave {}", counted(end.len() as u64, "peg"))
             }
         }];
+        if keys.status == Status::Solved && !problem.rules_in_words().is_empty() {
+            problem
+                .breach(&jumps)
+                .map_or(Ok(()), |it| Err(format!("the jumps are legal, but {it}")))?;
+            confirmed.push("they keep the extra rules".into());
+        }
         let claims_optimal = keys.status == Status::Solved && keys.optimal != Some(false);
         if let Some(bound @ 1..) = keys.lower_bound
             && !(claims_optimal && self.is_about_moves())
@@ -64,7 +67,10 @@ impl Claim {
             ));
         }
         if claims_optimal {
-            let seeks_fewest = self.problem.goal.is_none() && keys.maximize != Some(Maximize::Pegs);
+            // With a bound on the pegs, it may be the moves that are least.
+            let is_bounded = problem.rules.pegs.is_some() && self.is_about_moves();
+            let seeks_fewest =
+                problem.goal.is_none() && keys.maximize != Some(Maximize::Pegs) && !is_bounded;
             if seeks_fewest && end.len() > 1 {
                 confirmed.push(self.check_no_fewer_than(end.len(), budget)?);
             }
@@ -84,14 +90,15 @@ impl Claim {
         Ok(confirmed.join("; "))
     }
 
-    /// Plays the jumps, and compares what the answer says of them. Returns their end, their moves
-    /// and the jumps of the last move.
-    fn replay(&self) -> Result<(Position, usize, usize), Rejection> {
+    /// Plays the jumps, and compares what the answer says of them. Returns them, their end, their
+    /// moves and the jumps of the last move.
+    fn replay(&self) -> Result<(Vec<Jump>, Position, usize, usize), Rejection> {
         let (Problem { board, start, .. }, keys) = (&self.problem, &self.keys);
         let jumps = keys.jumps.iter().flatten().map(|jump| ends(board, jump));
         let jumps: Vec<_> =
             jumps.try_collect().map_err(|error| format!("in the jumps, {error}"))?;
-        let end = board.play(*start, &jumps).map_err(|illegal| illegal.to_string())?;
+        let steps = board.trace(*start, &jumps).map_err(|illegal| illegal.to_string())?;
+        let end = steps.last().map_or(*start, |step| step.1);
         let moves = jumps.len() - jumps.windows(2).filter(|pair| pair[0].1 == pair[1].0).count();
         let sweep = jumps.chunk_by(|one, next| one.1 == next.0).last().map_or(0, <[_]>::len);
         if let Some(claimed) = &keys.r#final {
@@ -111,13 +118,27 @@ impl Claim {
         require(keys.lower_bound.is_none_or(|bound| bound <= moves), || {
             format!("lower_bound is above the jumps' own {moves} moves")
         })?;
-        Ok((end, moves, sweep))
+        Ok((steps.into_iter().map(|step| step.0).collect(), end, moves, sweep))
     }
 
     fn check_impossible(&self, goal: Position, budget: &Budget) -> Result<&'static str, Rejection> {
         let Problem { ref board, start, .. } = self.problem;
         let reason = self.keys.reason.as_ref();
         Ok(match reason.ok_or_else(|| "it says impossible and gives no reason".to_owned())? {
+            ReasonRecord::Exhausted { .. } | ReasonRecord::Unsat { .. } => {
+                let answer = self.search_again(&Options::default(), budget)?;
+                require(answer.reason().is_some(), || {
+                    format!("the goal can be reached, by [{}]", answer.jumps().iter().join(" "))
+                })?;
+                "a new search confirms that the goal is impossible"
+            }
+            _ if self.problem.exact_goal().is_none() => {
+                return Err(
+                    "its kind of reason rules out one position, and the free holes allow more"
+                        .to_owned()
+                        .into(),
+                );
+            }
             ReasonRecord::PegCount => {
                 proofs::peg_count(start, goal)?;
                 "the peg counts rule the goal out"
@@ -134,21 +155,20 @@ impl Claim {
                 keys.refute_goal(board, start, goal, budget)?;
                 "in every case, the exits that must be played lose more weight than there is to lose"
             }
-            ReasonRecord::Exhausted { .. } | ReasonRecord::Unsat { .. } => {
-                let answer = self.search_again(&Options::default(), budget)?;
-                require(answer.reason().is_some(), || {
-                    format!("the goal can be reached, by [{}]", answer.jumps().iter().join(" "))
-                })?;
-                "a new search confirms that the goal is impossible"
-            }
         })
     }
 
     fn check_no_fewer_than(&self, pegs: usize, budget: &Budget) -> Result<String, Rejection> {
         let Problem { ref board, start, .. } = self.problem;
-        let fewer = format!("no line ends on fewer than {}", counted(pegs as u64, "peg"));
+        let fewer = match pegs > start.len() {
+            true => "no line keeps the rules".into(),
+            false => format!("no line ends on fewer than {}", counted(pegs as u64, "peg")),
+        };
         match self.keys.reason.as_ref().ok_or_else(|| format!("it gives no reason why {fewer}"))? {
-            ReasonRecord::Class { parities } if self.keys.status == Status::Solved => {
+            ReasonRecord::PegCount if pegs == 1 && !start.is_empty() => {
+                Ok(format!("every jump leaves a peg, so {fewer}"))
+            }
+            ReasonRecord::Class { parities } if pegs <= start.len() => {
                 proofs::class_bounds(board, &self.sets(parities.as_deref())?, start, pegs)?;
                 Ok(format!("by the start's class, {fewer}"))
             }
@@ -157,9 +177,10 @@ impl Claim {
                 Ok(format!("by class, weights and exits, {fewer}"))
             }
             ReasonRecord::Exhausted { .. } | ReasonRecord::Unsat { .. } => {
-                let answer = self.search_again(&Options::default(), budget)?;
+                let fewer_pegs = self.problem.leaving(Some(pegs - 1));
+                let answer = finished(fewer_pegs.solve_within(&Options::default(), budget))?;
                 let fewest = answer.final_position().len();
-                require(fewest >= pegs, || {
+                require(answer.status() == Status::Impossible, || {
                     format!("the jumps [{}] leave only {fewest}", answer.jumps().iter().join(" "))
                 })?;
                 Ok(format!("a new search confirms that {fewer}"))

@@ -28,7 +28,7 @@ impl DenseSearch<'_> {
     /// Reaches the goal or the fewest pegs, or proves that it cannot be done. `best` is the best
     /// line of another method, if one was tried.
     pub(crate) fn decide(&self, best: Option<Vec<Jump>>) -> Result<Outcome, Stop> {
-        let Problem { ref board, start, goal } = *self.problem;
+        let Problem { ref board, start, goal, .. } = *self.problem;
         let forgets = best.is_some() || self.budget.fits(self.most_bytes(1)).is_err();
         if let Some(goal) = goal {
             return Ok(match self.meet(start, goal, if forgets { SPLITS } else { 0 })? {

@@ -37,7 +37,9 @@ impl Levels<'_> {
             by_pegs[level.positions.get(0).count_ones() as usize] = self.positions(level)?;
             Ok(())
         };
-        let Some(last) = self.descend(most, &mut |level| count(&level))? else { return Ok(None) };
+        let Some(last) = self.descend(0, most, &mut |level| count(&level))? else {
+            return Ok(None);
+        };
         count(&last)?;
         let holes = self.problem.board.holes().iter().copied();
         let finishes =

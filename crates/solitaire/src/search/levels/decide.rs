@@ -5,9 +5,9 @@ use pegplan_base::Stop;
 use super::level::Level;
 use super::meeting::{Crossing, Meeting};
 use super::packed::SearchDirection::{FromEnds, FromStart};
+use super::words::Words;
 use super::{Levels, positions_of};
 use crate::search::findings::unless_out_of_memory;
-use crate::search::lines::{line_from, line_to};
 use crate::{Jump, Outcome, Position, Reason, outcome};
 
 const FIRST_ROUND: u64 = if cfg!(test) { 16 } else { 1 << 12 };
@@ -26,7 +26,7 @@ impl Levels<'_> {
     /// pegs. `None` if a round has held `most` positions in vain.
     pub(crate) fn decide(&self, best: Vec<Jump>, most: u64) -> Result<Option<Outcome>, Stop> {
         let problem = self.problem;
-        let pegs_to_try = match problem.goal.map(Position::len) {
+        let pegs_to_try = match problem.goal.map(Position::len).or(problem.rules.pegs) {
             Some(pegs) => pegs..pegs + 1,
             None => problem.class_bound()..problem.start.len() - best.len(),
         };
@@ -81,7 +81,7 @@ impl Levels<'_> {
     /// The fewest pegs, by going through every position.
     fn exhaust(&self, most: u64) -> Result<Option<Outcome>, Stop> {
         let mut stack = Vec::new();
-        let last = self.descend(most, &mut |level| {
+        let last = self.descend(0, most, &mut |level| {
             stack.push(level);
             Ok(())
         })?;
@@ -94,16 +94,28 @@ impl Levels<'_> {
     }
 
     fn line(&self, crossing: &Crossing) -> Vec<Jump> {
-        let (board, start) = (&self.problem.board, self.problem.start);
-        let middle = self.board.unpack(crossing.shared.get(0));
-        let is_kept = &|position| self.is_among(&crossing.levels, position);
-        let pegs = start.len() + 1 - crossing.levels.len();
-        [line_to(board, start, middle, is_kept), line_from(board, middle, pegs, is_kept)].concat()
+        let walk = |direction, levels: &mut dyn Iterator<Item = &&Words>| {
+            let mut pegs = crossing.shared.get(0);
+            let step = |level: &&Words| {
+                let mut found = None;
+                self.board.for_each_child(direction, pegs, |jump, child| {
+                    let is_kept = || level.find(self.mirrors.least(child)).map(|_| (jump, child));
+                    found = found.or_else(is_kept);
+                });
+                let jump;
+                (jump, pegs) = found.expect("the search came this way");
+                self.problem.board.jumps()[jump]
+            };
+            levels.map(step).collect::<Vec<_>>()
+        };
+        let (before, after) = crossing.levels.split_at(crossing.middle);
+        let back = walk(FromEnds, &mut before.iter().rev()).into_iter();
+        back.rev().chain(walk(FromStart, &mut after[1..].iter())).collect()
     }
 }
 
 /// The positions that a search may hold in each round, up to the first round of `most` or more.
-fn rounds(most: u64) -> impl Iterator<Item = u64> {
+pub(super) fn rounds(most: u64) -> impl Iterator<Item = u64> {
     let next = move |&last: &u64| (last < most).then(|| last.saturating_mul(ROUND_GROWTH));
     std::iter::successors(Some(FIRST_ROUND), next)
 }

@@ -1,4 +1,4 @@
-//! The solution whose last move has the most jumps.
+//! The last move: the longest that a solution can have, or one that the rules ask for.
 //!
 //! One peg's jumps are taken back from the ends, a level for each jump. The level that is one jump
 //! longer than the best last move known is made the ends of an ordinary search. If that finds no
@@ -17,9 +17,9 @@ use super::pagodas::Pagodas;
 use super::pruning::Pruner;
 use super::summary::Cheapest;
 use super::words::{Keep, Listed};
+use crate::Jump;
 use crate::position::sweep;
 use crate::search::findings::Greatest;
-use crate::{Jump, Position};
 
 impl Levels<'_> {
     /// Improves `best`, which is a solution, until it is proved.
@@ -29,25 +29,17 @@ impl Levels<'_> {
         let (pegs, pagodas) =
             (self.problem.start.len() - best.jumps.len(), &mut Pagodas::default());
         let ends = self.ends(pegs, u64::MAX)?.ok_or(Stop::Incomplete)?;
-        let mut sweeps = vec![self.thinned(ends, pagodas)?.counting_moves(u128::MAX)?];
-        let start = self.first_level()?;
+        let mut sweeps = vec![self.thinned(ends, pagodas)?.counting_moves(|_| u128::MAX)?];
         while !best.is_proved() {
             while sweeps.len() <= best.value + 1 {
-                self.budget.progress("listing the last moves", 0, 0);
-                let opposite = &[&start.positions];
-                let mut pruner = Pruner { levels: &self, direction: FromEnds, pagodas, opposite };
-                let expand = |parents: &_, keep: Keep| {
-                    with_tables!(&self.mirrors, |tables| self.longer(tables, parents, keep))
-                };
-                sweeps.push(pruner.children(&sweeps[sweeps.len() - 1], &expand)?);
+                sweeps.push(self.longer_sweeps(&sweeps[sweeps.len() - 1], pagodas)?);
             }
             let (longest, shorter) = sweeps.split_last().expect("the ends are there");
             debug!(sweep = shorter.len(), ends = longest.len(), "last moves listed");
             let ends = Level::new(longest.positions.clone(), self.memory.beside())?;
             match self.search(ends, u64::MAX)? {
-                Search::Line(mut jumps) => {
-                    let from = jumps.iter().copied().fold(self.problem.start, Position::toggled);
-                    jumps.extend(self.last_move(self.board.pack(from), shorter));
+                Search::Line(jumps) => {
+                    let jumps = self.with_last_move(jumps, shorter);
                     let length = sweep(&jumps);
                     best.improve(jumps, length);
                 }
@@ -58,7 +50,35 @@ impl Levels<'_> {
         Ok(())
     }
 
-    /// The positions from which the last move has one jump more.
+    /// The levels from `ends` back through the last jumps that the rules give to one peg, and
+    /// whether they are whole: only the most promising `width` positions of each are kept.
+    pub(super) fn last_moves(&self, ends: Level, width: usize) -> Result<(Vec<Level>, bool), Stop> {
+        let (length, pagodas) = (self.problem.rules.last_jumps(), &mut Pagodas::default());
+        let open = |pegs| if length > 0 { self.board.last_to_jump(pegs) } else { 0 };
+        let (mut sweeps, mut is_whole) =
+            (vec![self.thinned(ends, pagodas)?.counting_moves(open)?], true);
+        for shorter in 0..length {
+            let mut longer = self.longer_sweeps(&sweeps[shorter], pagodas)?;
+            if longer.len() > width {
+                self.keep_most_promising(&mut longer, FromEnds, |_, _| 0, width)?;
+                is_whole = false;
+            }
+            sweeps.push(longer);
+        }
+        Ok((sweeps, is_whole))
+    }
+
+    /// The positions from which the last move has one jump more, less those that pagodas rule out.
+    fn longer_sweeps(&self, sweeps: &Level, pagodas: &mut Pagodas) -> Result<Level, Stop> {
+        self.budget.progress("listing the last moves", 0, 0);
+        let start = self.first_level()?;
+        let expand = |parents: &_, keep: Keep| {
+            with_tables!(&self.mirrors, |tables| self.longer(tables, parents, keep))
+        };
+        Pruner { levels: self, direction: FromEnds, pagodas, opposite: &[&start.positions] }
+            .children(sweeps, &expand)
+    }
+
     fn longer<W: Listed>(
         &self,
         tables: &MirrorTables<W>,
@@ -74,17 +94,17 @@ impl Levels<'_> {
                     if line.open.bits() >> leaves & 1 == 1 {
                         let (least, open) =
                             tables.least_child_marked(&images, jump, parent, arrives);
-                        outbox.push(least, Cheapest { open, ..line });
+                        outbox.push(least, Cheapest { open, moves: 1, waste: 0 });
                     }
                 });
             }
         })
     }
 
-    /// One move from `pegs` to an end, through the levels of the `shorter` ones.
-    fn last_move(&self, mut pegs: u128, shorter: &[Level]) -> Vec<Jump> {
+    /// `jumps`, and then one move to an end, through the levels of the `shorter` ones.
+    pub(super) fn with_last_move(&self, jumps: Vec<Jump>, shorter: &[Level]) -> Vec<Jump> {
         let Levels { board, mirrors, problem, .. } = self;
-        let mut sweeper = None;
+        let (mut pegs, mut sweeper) = (board.start_of(&problem.after(&jumps)), None);
         let step = |level: &Level| {
             let mut found = None;
             board.for_each_child(FromStart, pegs, |jump, child| {
@@ -100,6 +120,6 @@ impl Levels<'_> {
             (jump, pegs, sweeper) = found.expect("it was made by taking such a jump back");
             problem.board.jumps()[jump]
         };
-        shorter.iter().rev().map(step).collect()
+        jumps.into_iter().chain(shorter.iter().rev().map(step)).collect()
     }
 }

@@ -73,11 +73,11 @@ impl Level {
         Ok(Self { open: positions.prefix(0), positions, moves_and_waste: Vec::new(), memory })
     }
 
-    /// Gives each position a line of no moves, on which the pegs on `open` may go on.
-    pub(super) fn counting_moves(mut self, open: u128) -> Result<Self, Stop> {
+    /// Gives each position a line of no moves, on which the pegs on its `open` holes may go on.
+    pub(super) fn counting_moves(mut self, open: impl Fn(u128) -> u128) -> Result<Self, Stop> {
         self.memory.charge(self.positions.bytes())?;
         self.moves_and_waste = self.memory.filled(self.len(), [0; 2])?;
-        (0..self.len()).for_each(|_| self.open.push(open));
+        self.positions.iter().for_each(|pegs| self.open.push(open(pegs)));
         Ok(self)
     }
 

@@ -57,7 +57,7 @@ pub(super) use with_tables;
 
 impl Mirrors {
     pub(super) fn new(problem: &Problem, board: &PackedBoard) -> Self {
-        match Words::for_board(board.holes) {
+        match Words::for_board(board.bits) {
             Words::Narrow(_) => Self::Narrow(MirrorTables::new(problem, board)),
             Words::Wide(_) => Self::Wide(MirrorTables::new(problem, board)),
         }
@@ -181,12 +181,12 @@ impl<W: Word> MirrorTables<W> {
 /// A symmetry that maps the start's complement to the goal and the goal's to the start. The game
 /// then reads the same from both ends.
 pub(super) fn reversal(problem: &Problem, packed: &PackedBoard) -> Option<HoleMap<u128>> {
-    let Problem { ref board, start, goal } = *problem;
-    let goal = goal?;
+    let Problem { ref board, start, goal, .. } = *problem;
+    let goal = goal.filter(|_| problem.is_plain())?;
     if board.complement(start) == goal {
         return Some(HoleMap::new(packed, &|peg| packed.pack(peg)));
     }
-    let bare = Problem { board: board.clone(), start: Position::default(), goal: None };
+    let bare = Problem::on(board, Position::default(), None);
     let symmetry = bare.symmetries().into_iter().find(|symmetry| {
         symmetry.position(board.complement(start)) == goal
             && symmetry.position(board.complement(goal)) == start

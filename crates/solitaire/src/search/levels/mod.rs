@@ -5,7 +5,7 @@
 //! pegs, until they meet (`meeting.rs`). Pagodas that are learnt on the way (`pagodas/`) leave out
 //! most of what is on no solution. `decide.rs` finds a line or proves that there is none,
 //! `winning.rs` advises, `counts.rs` counts, `moves.rs` finds the fewest moves, `strand.rs` the most
-//! pegs with no jump left, and `last_move.rs` the longest sweep.
+//! pegs with no jump left, `last_move.rs` the longest sweep, and `ruled.rs` a line under extra rules.
 
 mod counts;
 mod decide;
@@ -22,6 +22,7 @@ mod pagodas;
 mod patterns;
 mod pruning;
 mod regions;
+mod ruled;
 mod shard_table;
 mod strand;
 mod stuck;
@@ -41,6 +42,7 @@ use pegplan_base::meter::Reservation;
 
 use self::level::{Level, fill_parts};
 use self::mirrors::{HoleMap, MirrorTables, Mirrors, reversal, with_tables};
+pub(crate) use self::packed::has_room_for_finalist;
 use self::packed::{PackedBoard, SearchDirection};
 use self::pagodas::{Candidates, Pagodas};
 use self::pruning::Pruner;
@@ -68,17 +70,22 @@ pub(crate) struct Levels<'a> {
 
 impl<'a> Levels<'a> {
     pub(crate) fn new(problem: &'a Problem, budget: &'a Budget) -> Self {
-        let board = PackedBoard::new(&problem.board);
+        let board = PackedBoard::new(&problem.board, problem.finalists_territory());
         Self {
             problem,
             budget,
-            start: board.pack(problem.start),
+            start: board.start_of(problem),
             mirrors: Mirrors::new(problem, &board),
             reversal: reversal(problem, &board),
             board,
             candidates: OnceLock::new(),
             memory: Reservation::new(budget),
         }
+    }
+
+    /// The same for a problem that may have a finalist.
+    pub(crate) fn under_rules(problem: &'a Problem, budget: &'a Budget) -> Result<Self, Stop> {
+        has_room_for_finalist(problem).then(|| Self::new(problem, budget)).ok_or(Stop::Incomplete)
     }
 
     /// The position that stands for `position` in a level.
@@ -88,9 +95,13 @@ impl<'a> Levels<'a> {
 
     /// The level that stands for `positions`, which have one number of pegs.
     fn level_of(&self, positions: &mut dyn Iterator<Item = Position>) -> Result<Level, Stop> {
-        let (mut words, listing) = (Words::for_board(self.board.holes), self.memory.beside());
-        for position in positions {
-            words.push(self.least(position));
+        self.level_of_words(&mut positions.flat_map(|position| self.board.markings(position)))
+    }
+
+    fn level_of_words(&self, positions: &mut dyn Iterator<Item = u128>) -> Result<Level, Stop> {
+        let (mut words, listing) = (Words::for_board(self.board.bits), self.memory.beside());
+        for pegs in positions {
+            words.push(self.mirrors.least(pegs));
             listing.hold(words.bytes())?;
         }
         words.sort();
@@ -98,7 +109,7 @@ impl<'a> Levels<'a> {
     }
 
     fn first_level(&self) -> Result<Level, Stop> {
-        self.level_of(&mut [self.problem.start].into_iter())
+        self.level_of_words(&mut [self.start].into_iter())
     }
 
     /// Whether `position` is in `levels`, which begin with the start's.
@@ -107,15 +118,10 @@ impl<'a> Levels<'a> {
         depth.and_then(|depth| levels.get(depth)?.find(self.least(position))).is_some()
     }
 
-    /// The goal or else, unless they are too many, all that the class allows with `pegs` pegs.
+    /// All the ends of `pegs` pegs that the class allows, unless they are too many.
     fn listed_ends(&self, pegs: usize) -> Result<Option<Level>, Stop> {
-        if let Some(goal) = self.problem.goal {
-            return self.level_of(&mut [goal].into_iter()).map(Some);
-        }
-        let choices =
-            (0..pegs).map(|chosen| (self.board.holes - chosen) as f64 / (chosen + 1) as f64);
-        let is_few = choices.product::<f64>() <= MOST_ENDS_TRIED;
-        is_few.then(|| self.level_of(&mut self.problem.class_members(pegs))).transpose()
+        let (mut ends, tried) = self.problem.ends(pegs);
+        (tried <= MOST_ENDS_TRIED).then(|| self.level_of(&mut ends)).transpose()
     }
 
     /// `ends` without those that pagodas keep the start from reaching.
@@ -132,20 +138,32 @@ impl<'a> Levels<'a> {
     /// over `most` positions to find them.
     fn ends(&self, pegs: usize, most: u64) -> Result<Option<Level>, Stop> {
         match self.listed_ends(pegs)? {
-            None => self.descend(most, &mut |_| Ok(())),
+            None => self.reachable_ends(pegs, most),
             listed => Ok(listed),
         }
     }
 
-    /// Goes through all that the start leads to, with no pruning. Returns the last level and hands
-    /// the others to `visit`, unless there are over `most` positions.
+    /// The same, by going through all that the start leads to.
+    fn reachable_ends(&self, pegs: usize, most: u64) -> Result<Option<Level>, Stop> {
+        let Some(mut last) = self.descend(pegs, most, &mut |_| Ok(()))? else { return Ok(None) };
+        let ends = last.positions.iter().map(|end| self.board.unpack(end));
+        let marks: Vec<_> = ends.map(|end| end.len() == pegs && self.problem.is_end(end)).collect();
+        last.retain(&marks).map(|()| Some(last))
+    }
+
+    /// Goes through all that the start leads to, down to `pegs` pegs and with no pruning. Returns the
+    /// last level and hands the others to `visit`, unless there are over `most` positions.
     fn descend(
         &self,
+        pegs: usize,
         most: u64,
         visit: &mut dyn FnMut(Level) -> Result<(), Stop>,
     ) -> Result<Option<Level>, Stop> {
         let (mut level, mut positions, mut depth) = (self.first_level()?, 1, 0);
         while positions <= most {
+            if depth as usize + pegs >= self.problem.start.len() {
+                return Ok(Some(level));
+            }
             self.budget.progress("searching from the start", depth, self.start.count().into());
             let next = self.children(&level, SearchDirection::FromStart, None)?;
             if next.len() == 0 {
@@ -270,7 +288,7 @@ impl<'a> Levels<'a> {
                 #[inline(always)]
                 || {
                     for (index, place) in part.zip(scores) {
-                        let pegs = cells.apply(level.positions.get(index));
+                        let pegs = cells.apply(self.board.unmarked(level.positions.get(index)));
                         *place = score(&bitboard, pegs ^ aim.0).into();
                     }
                 },

@@ -6,6 +6,9 @@
 //! least the waste of both notes. That is the lower bound, and what makes the method fast: as each
 //! unit of waste multiplies the positions about tenfold, two passes that share the waste between
 //! them are far smaller than two that each carry all of it to the middle.
+//!
+//! Where the rules give the last jumps to one peg, the passes from the ends begin with the levels of
+//! those jumps. These are whole, so no pass from the start goes beyond them.
 
 use std::sync::Mutex;
 
@@ -44,8 +47,8 @@ struct Pass {
 }
 
 impl Pass {
-    fn new(direction: SearchDirection, origin: Level) -> Self {
-        Self { direction, levels: vec![origin], dropped: vec![None], pagodas: Pagodas::default() }
+    fn new(direction: SearchDirection, levels: Vec<Level>) -> Self {
+        Self { direction, dropped: vec![None; levels.len()], levels, pagodas: Pagodas::default() }
     }
 
     /// The number of levels from which nothing is missing.
@@ -56,9 +59,11 @@ impl Pass {
     /// Before the first pass from an end, any waste is possible. After a pass has died out, its
     /// last note holds, as waste only grows.
     fn dropped_at(&self, depth: usize) -> Option<u8> {
-        match self.dropped[..] {
-            [None] if depth > 0 => Some(0),
-            _ => self.dropped[depth.min(self.dropped.len() - 1)],
+        let last = self.levels.len() - 1;
+        if depth > last && self.levels[last].len() > 0 {
+            Some(0)
+        } else {
+            self.dropped[depth.min(last)]
         }
     }
 }
@@ -84,17 +89,24 @@ struct MoveSearch<'a> {
 }
 
 impl Levels<'_> {
-    /// Improves `best` and its bound until they are equal.
-    pub(crate) fn shorten(&self, best: &mut Shortest) -> Result<(), Stop> {
-        let (length, pagodas) = (best.jumps.len(), &mut Pagodas::default());
-        let ends =
-            self.ends(self.problem.start.len() - length, u64::MAX)?.ok_or(Stop::Incomplete)?;
-        let ends = self.thinned(ends, pagodas)?;
-        let search =
-            MoveSearch { levels: self, gauge: WasteGauge::new(self, &ends.positions), length };
+    /// Improves `best` and its bound until they are equal, among the lines that leave `pegs` pegs.
+    pub(crate) fn shorten(&self, best: &mut Shortest, pegs: usize) -> Result<(), Stop> {
+        let length = self.problem.start.len() - pegs;
+        let ends = self.ends(pegs, u64::MAX)?.ok_or(Stop::Incomplete)?;
+        let (sweeps, _) = self.last_moves(ends, usize::MAX)?;
+        let (longest, shorter) = sweeps.split_last().expect("the ends are there");
+        if longest.len() == 0 || shorter.len() == length {
+            if longest.positions.find(self.start).is_some() {
+                best.jumps = self.with_last_move(Vec::new(), shorter);
+            }
+            best.lower_bound = best.moves();
+            return Ok(());
+        }
+        let gauge = WasteGauge::new(self, &sweeps[0].positions);
+        let search = MoveSearch { levels: self, gauge, length };
         best.raise_bound(search.gauge.moves_with(0));
-        let mut own = Pass::new(FromStart, self.first_level()?.counting_moves(0)?);
-        let mut opposite = Pass::new(FromEnds, ends.counting_moves(0)?);
+        let mut own = Pass::new(FromStart, vec![self.first_level()?.counting_moves(|_| 0)?]);
+        let mut opposite = Pass::new(FromEnds, sweeps);
         let mut width = FIRST_WIDTH;
         while !best.is_proved() {
             search.pass(&mut own, &opposite, width, best)?;
@@ -250,21 +262,23 @@ impl MoveSearch<'_> {
     /// fewest moves, counting none for a move of the peg on `hole`.
     fn retrace(&self, pass: &Pass, depth: usize, mut pegs: u128, mut hole: usize) -> Vec<Jump> {
         let Levels { board, mirrors, problem, .. } = self.levels;
-        let step_back = |level: &Level| {
+        let swept = if pass.direction == FromEnds { problem.rules.last_jumps() } else { 0 };
+        let step_back = |(depth, level): (usize, &Level)| {
             let mut options = Vec::new();
             board.for_each_child(pass.direction.opposite(), pegs, |jump, parent| {
                 let (leaves, arrives) = board.jumps[jump].ends(pass.direction);
                 let [least, marks] = mirrors.marked(pegs, jump, parent, leaves);
                 let moves =
                     |line: Cheapest<u128>| line.moves_after(marks) + u8::from(arrives != hole);
-                options
-                    .extend(level.line_to(least).map(|line| (moves(line), jump, parent, leaves)));
+                let line =
+                    level.line_to(least).filter(|line| depth >= swept || line.open & marks != 0);
+                options.extend(line.map(|line| (moves(line), jump, parent, leaves)));
             });
             let jump;
             (_, jump, pegs, hole) =
                 options.into_iter().min().expect("it has a parent that was kept");
             problem.board.jumps()[jump]
         };
-        pass.levels[..depth].iter().rev().map(step_back).collect()
+        pass.levels[..depth].iter().enumerate().rev().map(step_back).collect()
     }
 }

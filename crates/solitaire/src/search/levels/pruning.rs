@@ -97,7 +97,10 @@ impl<'a> Pruner<'a> {
         let lesson = Lesson {
             board,
             candidates: candidates.get().expect("they have been made"),
-            sample: &sample.iter().map(|pegs| pegs ^ self.flip()).collect::<Vec<_>>(),
+            sample: &sample
+                .iter()
+                .map(|pegs| board.unmarked(pegs) ^ self.flip())
+                .collect::<Vec<_>>(),
             targets: &self.images(targets, 0..targets.len()),
             // Each further pagoda kills less, so the attempts grow more slowly than the level.
             attempts: (LEAST_ATTEMPTS + stake.isqrt() / 2).min(MOST_ATTEMPTS),
@@ -113,10 +116,12 @@ impl<'a> Pruner<'a> {
 
     /// All the mirror images of a `part` of a level, as this direction sees them.
     fn images(&self, level: &Words, part: Range<usize>) -> Vec<u128> {
-        let (mirrors, flip) = (&self.levels.mirrors, self.flip());
+        let (Levels { board, mirrors, .. }, flip) = (self.levels, self.flip());
         let mut images = Vec::with_capacity(part.len() * mirrors.order());
         for index in part {
-            mirrors.for_each_image(level.get(index), |image| images.push(image ^ flip));
+            mirrors.for_each_image(board.unmarked(level.get(index)), |image| {
+                images.push(image ^ flip)
+            });
         }
         images
     }

@@ -134,7 +134,7 @@ mod tests {
     fn mirror_images_have_the_same_bound_where_not_all_regions_fit() {
         for name in ["rect11x11", "hexagon6", "wiegleb"] {
             let board = Board::named(name).unwrap();
-            let packed = PackedBoard::new(&board);
+            let packed = PackedBoard::new(&board, Position::default());
             let problem = Problem::new(&board, Position::default(), None).unwrap();
             let mirrors = Mirrors::new(&problem, &packed);
             let (regions, mut cache) = (MersonRegions::new(&packed, &mirrors), Default::default());

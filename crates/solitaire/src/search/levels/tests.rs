@@ -20,7 +20,8 @@ fn decide(problem: &Problem, budget: &Budget) -> Outcome {
 
 fn shorten(problem: &Problem, jumps: &[Jump], budget: &Budget) -> Shortest {
     let mut best = Shortest { jumps: jumps.to_vec(), lower_bound: 0 };
-    Levels::new(problem, budget).shorten(&mut best).unwrap();
+    let pegs = problem.start.len() - best.jumps.len();
+    Levels::new(problem, budget).shorten(&mut best, pegs).unwrap();
     assert_eq!(best.lower_bound, best.moves(), "{problem:?}");
     best
 }

@@ -21,7 +21,7 @@ fn plain_total(pagoda: &Pagoda, pegs: u128) -> i16 {
 fn no_jump_raises_a_learnt_total_and_the_lanes_add_it_up_rightly() {
     let (mut random, mut with_regions) = (fastrand::Rng::with_seed(1), 0);
     for name in ["english", "diamond41", "triangle6", "rect9x8"] {
-        let board = &PackedBoard::new(&Board::named(name).unwrap());
+        let board = &PackedBoard::new(&Board::named(name).unwrap(), Default::default());
         let sample: Vec<u128> = (0..24).map(|_| random.u128(..) >> (128 - board.holes)).collect();
         let (candidates, targets) = (Candidates::new(board, memory(u64::MAX)).unwrap(), [1, 4]);
         let target_lanes = PositionLanes::new(board.holes, &targets);
@@ -46,7 +46,7 @@ fn no_jump_raises_a_learnt_total_and_the_lanes_add_it_up_rightly() {
 
 #[test]
 fn weights_that_a_jump_can_raise_or_that_overflow_are_refused() {
-    let board = &PackedBoard::new(&Board::named("rect3x1").unwrap());
+    let board = &PackedBoard::new(&Board::named("rect3x1").unwrap(), Default::default());
     let is_accepted =
         |weights: [i32; 3], regions| Pagoda::checked(board, &weights, regions).is_some();
     assert!(is_accepted([1, 0, 1], &[]) && is_accepted([2, 2, 2], &[(0b011, 1)]));
@@ -59,7 +59,7 @@ fn weights_that_a_jump_can_raise_or_that_overflow_are_refused() {
 
 #[test]
 fn the_learner_keeps_to_the_memory_limit() {
-    let board = &PackedBoard::new(&Board::french());
+    let board = &PackedBoard::new(&Board::french(), Default::default());
     let is_refused = |result: Option<Stop>| matches!(result, Some(Stop::Memory { .. }));
     assert!(is_refused(Candidates::new(board, memory(50_000)).err()));
     let candidates = &Candidates::new(board, memory(u64::MAX)).unwrap();

@@ -32,13 +32,14 @@ fn problems() -> [Problem; 6] {
 
 /// Solvable and impossible, with one size of end and with several.
 fn ruled_problems() -> impl Iterator<Item = Problem> {
-    let [to_the_apex, .., fewest, _, _] = problems();
-    let (none, board) = (ExtraRules::default(), to_the_apex.board.clone());
-    let (finalist, free) = (board.hole("4").ok(), board.position("11 13 15").unwrap());
+    let to_one = problem("triangle4", "all but 2", Some("3"));
+    let fewest = problem("triangle4", "all but 2", None);
+    let (none, board) = (ExtraRules::default(), to_one.board.clone());
+    let (finalist, free) = (board.hole("8").ok(), board.position("1 7 10").unwrap());
     [
-        (&to_the_apex, ExtraRules { finalist, ..none }),
-        (&to_the_apex, ExtraRules { sweep: 6, ..none }),
-        (&to_the_apex, ExtraRules { sweep: 3, free, ..none }),
+        (&to_one, ExtraRules { finalist, ..none }),
+        (&to_one, ExtraRules { sweep: 3, ..none }),
+        (&to_one, ExtraRules { sweep: 2, free, ..none }),
         (&fewest, ExtraRules { sweep: 3, ..none }),
         (&fewest, ExtraRules { pegs: Some(3), ..none }),
     ]

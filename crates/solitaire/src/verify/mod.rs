@@ -177,10 +177,13 @@ impl Claim {
                 Ok(format!("by class, weights and exits, {fewer}"))
             }
             ReasonRecord::Exhausted { .. } | ReasonRecord::Unsat { .. } => {
-                let fewer_pegs = self.problem.leaving(Some(pegs - 1));
-                let answer = finished(fewer_pegs.solve_within(&Options::default(), budget))?;
+                let bound =
+                    self.problem.rules.pegs.filter(|_| self.keys.status == Status::Impossible);
+                let answer = finished(
+                    self.problem.leaving(bound).solve_within(&Options::default(), budget),
+                )?;
                 let fewest = answer.final_position().len();
-                require(answer.status() == Status::Impossible, || {
+                require(answer.status() == Status::Impossible || fewest >= pegs, || {
                     format!("the jumps [{}] leave only {fewest}", answer.jumps().iter().join(" "))
                 })?;
                 Ok(format!("a new search confirms that {fewer}"))

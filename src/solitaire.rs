@@ -7,5 +7,5 @@ pub use pegplan_base::{Error as InputError, Error as SolveError};
 pub use pegplan_solitaire::{
     Answer, Answers, Board, Certificate, Counts, Engine, ExtraRules, GameError, Generator, Grade,
     Hole, IllegalJump, Jump, Lattice, Maximize, Options, Position, Problem, Puzzle, Puzzles,
-    Reason, Solitaire, Status,
+    Rating, Reason, Solitaire, Status,
 };

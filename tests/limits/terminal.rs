@@ -28,3 +28,9 @@ fn puzzles_are_drawn() {
     let text = shown("plan generate --board triangle5 --pegs 4 --count 2");
     assert!(text.contains("Puzzle 2 (easy): leave ") && !text.contains('{'), "{text}");
 }
+
+#[test]
+fn a_long_wait_for_a_puzzle_shows_progress() {
+    let text = shown("plan generate --board hexagon6 --pegs 80 --grade easy --count 3 --timeout 2");
+    assert!(text.contains("making puzzle 1 of 3"), "{text}");
+}

@@ -1,6 +1,5 @@
 //! Makes puzzles: solvable problems, each with a solution and a rating.
 
-use std::cmp::Ordering;
 use std::fmt;
 use std::iter::FusedIterator;
 
@@ -9,7 +8,9 @@ use pegplan_base::text::counted;
 use pegplan_base::{Error, Limits, Stop};
 
 use super::search::{Growth, Miss};
-use super::{Board, Grade, Jump, Position, Problem};
+use super::{Board, Grade, Jump, Position, Problem, Rating};
+
+const UNRATED: &str = "the generator was asked for no rating";
 
 /// The kind of puzzle to make.
 ///
@@ -33,6 +34,8 @@ pub struct Generator {
     pegs: usize,
     goal: Option<Position>,
     unique: bool,
+    symmetric: bool,
+    rated: bool,
     grade: Option<Grade>,
     seed: u64,
 }
@@ -51,6 +54,8 @@ impl Generator {
                     pegs,
                     goal,
                     unique: false,
+                    symmetric: false,
+                    rated: true,
                     grade: None,
                     seed: 0,
                 });
@@ -75,6 +80,17 @@ impl Generator {
         Self { unique, ..self }
     }
 
+    /// Asks that some turn or reflection of the board map each start onto itself.
+    pub fn symmetric(self, symmetric: bool) -> Self {
+        Self { symmetric, ..self }
+    }
+
+    /// Whether the puzzles get a [`Rating`], which takes most of the time. By default they do, and
+    /// with a [`grade`](Self::grade) they always do.
+    pub fn rated(self, rated: bool) -> Self {
+        Self { rated, ..self }
+    }
+
     /// Asks for puzzles of this grade alone.
     pub fn grade(self, grade: Grade) -> Self {
         Self { grade: Some(grade), ..self }
@@ -90,13 +106,18 @@ impl Generator {
     pub fn puzzles(&self, limits: &Limits) -> Puzzles {
         let budget = limits.start();
         let growth = Growth::new(&self.board, self.pegs, self.goal, self.unique, self.seed);
-        Puzzles { growth: Some(growth), grade: self.grade, budget }
+        let growth = Some(if self.symmetric { growth.symmetric() } else { growth });
+        Puzzles { growth, rated: self.rated, grade: self.grade, has_guessed: false, budget }
     }
 
     /// The sentence for puzzles that ended after only `found`.
     #[doc(hidden)]
     pub fn shortfall(&self, found: usize) -> String {
-        let kind = [self.grade.map(Grade::name), self.unique.then_some("uniquely solved")];
+        let kind = [
+            self.grade.map(Grade::name),
+            self.symmetric.then_some("symmetric"),
+            self.unique.then_some("uniquely solved"),
+        ];
         let kind: String = kind.into_iter().flatten().map(|word| format!("{word} ")).collect();
         let (noun, pegs) = (kind + "puzzle", counted(self.pegs as u64, "peg"));
         let aim = self.goal.map(|goal| format!(" for the goal {}", self.board.list(goal)));
@@ -117,7 +138,10 @@ impl Generator {
 pub struct Puzzles {
     /// `None` once they have ended.
     growth: Option<Growth>,
+    rated: bool,
     grade: Option<Grade>,
+    /// A puzzle was turned down on an estimate, so it cannot be proved that there are no more.
+    has_guessed: bool,
     budget: Budget,
 }
 
@@ -126,14 +150,29 @@ impl Iterator for Puzzles {
 
     fn next(&mut self) -> Option<Self::Item> {
         let mut growth = self.growth.take()?;
-        let next = growth.next(&self.budget, |problem, solution| {
-            let puzzle = Puzzle::rated(problem, solution, &self.budget)?;
-            Ok(match self.grade.map(|wanted| puzzle.grade().cmp(&wanted)) {
-                Some(Ordering::Less) => Err(Miss::TooEasy),
-                Some(Ordering::Greater) => Err(Miss::TooHard),
-                _ => Ok(puzzle),
+        let Self { rated, grade, has_guessed, budget, .. } = self;
+        let mut next = growth.next(budget, |problem, solution| {
+            let end = problem.board.play(problem.start, &solution[..]).ok();
+            assert_eq!(end, problem.goal, "a puzzle is grown along its solution");
+            let miss = |other| if Some(other) < *grade { Miss::TooEasy } else { Miss::TooHard };
+            if let Some(wanted) = *grade
+                && let Some(other) = Rating::other_than(wanted, &problem, &solution, budget)?
+            {
+                *has_guessed = true;
+                return Ok(Err(miss(other)));
+            }
+            let rate = || Rating::of(&problem, &solution, budget);
+            Ok(match (*rated || grade.is_some()).then(rate).transpose()? {
+                Some(rating) if grade.is_some_and(|wanted| rating.grade() != wanted) => {
+                    *has_guessed |= rating.is_estimate();
+                    Err(miss(rating.grade()))
+                }
+                rating => Ok(Puzzle { problem, solution, rating }),
             })
         });
+        if matches!(next, Ok(None)) && self.has_guessed {
+            next = Err(Stop::Incomplete);
+        }
         self.growth = matches!(next, Ok(Some(_))).then_some(growth);
         next.transpose()
     }
@@ -152,21 +191,10 @@ impl fmt::Debug for Puzzles {
 pub struct Puzzle {
     problem: Problem,
     solution: Vec<Jump>,
-    solutions: u128,
-    chance: f64,
+    rating: Option<Rating>,
 }
 
 impl Puzzle {
-    fn rated(problem: Problem, solution: Vec<Jump>, budget: &Budget) -> Result<Self, Stop> {
-        let end = problem.board.play(problem.start, &solution[..]).ok();
-        assert_eq!(end, problem.goal, "a puzzle is grown along its solution");
-        let odds = problem.odds(problem.start.len() - solution.len(), budget)?;
-        if odds.lines == u128::MAX {
-            return Err(Stop::Incomplete);
-        }
-        Ok(Self { problem, solution, solutions: odds.lines, chance: odds.chance })
-    }
-
     /// The board, the start and the goal.
     pub fn problem(&self) -> &Problem {
         &self.problem
@@ -177,18 +205,28 @@ impl Puzzle {
         &self.solution
     }
 
-    /// How many sequences of jumps solve it. Reorderings count separately.
+    /// How hard it is, unless the generator was asked not to [rate](Generator::rated) it.
+    pub fn rating(&self) -> Option<Rating> {
+        self.rating
+    }
+
+    /// The rating's [`solutions`](Rating::solutions). Panics if there is no rating.
     pub fn solutions(&self) -> u128 {
-        self.solutions
+        self.rating.expect(UNRATED).solutions()
     }
 
-    /// The [chance](Problem::chance) that random play solves it.
+    /// The rating's [`chance`](Rating::chance). Panics if there is no rating.
     pub fn chance(&self) -> f64 {
-        self.chance
+        self.rating.expect(UNRATED).chance()
     }
 
-    /// The grade of that chance.
+    /// The rating's [`grade`](Rating::grade). Panics if there is no rating.
     pub fn grade(&self) -> Grade {
-        Grade::of(self.chance)
+        self.rating.expect(UNRATED).grade()
+    }
+
+    /// ` (hard)`, to follow its number.
+    pub(crate) fn difficulty(&self) -> String {
+        self.rating.map_or_else(String::new, |rating| format!(" ({rating})"))
     }
 }

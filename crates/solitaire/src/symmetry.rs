@@ -11,7 +11,7 @@ pub(crate) struct Symmetry {
 
 impl Symmetry {
     pub(crate) fn hole(&self, hole: Hole) -> Hole {
-        self.images[self.images.partition_point(|&(source, _)| source < hole)].1
+        self.images[usize::from(hole.rank)].1
     }
 
     pub(crate) fn inverse(&self) -> Self {

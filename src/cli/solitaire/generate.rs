@@ -5,6 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use clap::Args;
 use pegplan_base::Stop;
 use pegplan_base::storage::{Format, is_standard_output};
+use pegplan_base::system::cleanup::paused;
 use pegplan_base::text::counted;
 use pegplan_solitaire::question::Generate;
 use pegplan_solitaire::render;
@@ -29,6 +30,7 @@ If fewer exist than were asked for, all are printed and the exit code is 1.
 
 Examples:
   plan generate --board english --pegs 12 --count 50 --unique
+  plan generate --board hexagon5 --pegs 30 --symmetric --no-rating
   plan generate --pegs 9 --goal 44 --grade easy | plan batch
   plan generate --board triangle5 --pegs 8 --count 12 --svg sheet.svg"
 )]
@@ -53,7 +55,7 @@ pub(crate) fn run(args: &GenerateArgs, session: &mut Session) -> Result<Exit, Fa
     refuse_if(is_crowded, format!("a sheet holds at most {most}; lower --count"))?;
 
     let (mut found, mut drawn) = (0, Vec::new());
-    let stop = session.listing(|asker| -> io::Result<Option<Stop>> {
+    let stop = session.asking(|asker| -> io::Result<Option<Stop>> {
         for puzzle in reply.puzzles(asker) {
             let puzzle = match puzzle {
                 Ok(puzzle) => puzzle,
@@ -67,7 +69,9 @@ pub(crate) fn run(args: &GenerateArgs, session: &mut Session) -> Result<Exit, Fa
                 } else {
                     puzzle.to_json()
                 };
-                let written = StandardOutput.write_all((text + "\n").as_bytes());
+                let write = || StandardOutput.write_all((text + "\n").as_bytes());
+                // On a terminal, the progress bar makes way.
+                let written = if io::stdout().is_terminal() { paused(write) } else { write() };
                 // The sheet is still wanted when the reader of the lines has left.
                 if args.svg.is_some() { unless_closed(written) } else { written }?;
             }

@@ -80,6 +80,14 @@ fn batch_reads_what_generate_prints() {
 }
 
 #[test]
+fn generate_can_leave_the_rating_out() {
+    let puzzle = plan("generate --board english --pegs 28 --symmetric --no-rating").json();
+    assert_eq!((puzzle["start"].as_array().unwrap().len(), puzzle.get("rating")), (28, None));
+    let none = plan("generate --board triangle7 --pegs 27 --symmetric");
+    assert!(none.code == 1 && none.err.contains("There is no symmetric puzzle"), "{}", none.err);
+}
+
+#[test]
 fn generate_says_when_there_are_no_more() {
     let few = plan("generate --board rect4x1 --pegs 2 --count 9 --json");
     assert_eq!((few.code, few.json_lines().len()), (1, 2));
@@ -144,6 +152,7 @@ fn what_makes_no_sense_is_refused_with_the_reason() {
         ("generate --pegs 2 --goal []", "no game ends on no peg"),
         ("generate --pegs 2 --board rect2x1", "no room"),
         ("generate --pegs 5 --vacant 44", "makes the starts itself"),
+        ("generate --pegs 5 --no-rating --grade easy", "--no-rating"),
         ("generate --pegs 5 --count 0", "from 1"),
         ("generate --pegs 5 --count 5000 --svg -", "at most 1,000"),
         ("generate --pegs 5 --svg - --json", "standard output"),

@@ -98,3 +98,30 @@ fn the_seed_alone_decides() {
     assert_eq!(with_threads(1), with_threads(3));
     assert_ne!(made(&generator, 1), made(&generator.clone().seed(6), 1));
 }
+
+#[test]
+fn symmetric_puzzles_are_all_those_with_a_symmetric_start() {
+    for (name, pegs) in
+        [("triangle5", 6), ("rect4x4", 6), ("rect5x3", 5), ("triangle4", 8), ("triangle5", 14)]
+    {
+        let board = Board::named(name).unwrap();
+        let mirrors = Mirrors::of(&board);
+        let keys = |puzzles: &[Puzzle]| {
+            puzzles.iter().map(|it| mirrors.key(it.problem())).sorted().collect_vec()
+        };
+        let generator = Generator::new(&board, pegs, None).unwrap().rated(false);
+        let mut expected = made(&generator, usize::MAX);
+        assert!(expected.iter().all(|puzzle| puzzle.rating().is_none()));
+        expected.retain(|puzzle| mirrors.keep(puzzle.problem().start()));
+        assert_eq!(keys(&made(&generator.symmetric(true), usize::MAX)), keys(&expected), "{name}");
+        assert_eq!(expected.is_empty(), name == "triangle4");
+    }
+}
+
+#[test]
+fn a_puzzle_that_is_too_large_to_count_has_an_estimate() {
+    let generator = Generator::new(&Board::named("hexagon6").unwrap(), 60, None).unwrap();
+    let [puzzle] = &made(&generator, 1)[..] else { panic!() };
+    assert!(puzzle.rating().unwrap().is_estimate() && puzzle.grade() == Grade::Expert);
+    assert!(puzzle.chance() > 0.0 && puzzle.to_json().contains(r#""estimated":true"#));
+}

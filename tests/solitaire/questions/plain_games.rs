@@ -87,6 +87,13 @@ impl Mirrors {
         Self(matrices.filter_map(images).collect())
     }
 
+    /// Whether any but the identity maps `pegs` onto themselves.
+    pub fn keep(&self, pegs: Position) -> bool {
+        let moves_a_hole = |mirror: &&HashMap<Hole, Hole>| mirror.iter().any(|(a, b)| a != b);
+        let mut others = self.0.iter().filter(moves_a_hole);
+        others.any(|mirror| mirror.iter().all(|(&a, &b)| pegs.contains(a) == pegs.contains(b)))
+    }
+
     /// What a problem with a goal shares with its mirror images.
     pub fn key(&self, problem: &Problem) -> [Vec<Hole>; 2] {
         let ends = [problem.start(), problem.goal().unwrap()].map(|it| problem.board().pegs(it));

@@ -13,12 +13,10 @@ pub trait Leftover: Send + Sync {
     /// The process is about to end.
     fn clear(&self);
 
-    /// The process is about to be suspended, as by Ctrl-Z.
-    #[cfg_attr(not(unix), allow(dead_code))]
+    /// The process is about to be suspended, as by Ctrl-Z, or to print on the terminal.
     fn pause(&self) {}
 
     /// The process has been continued.
-    #[cfg_attr(not(unix), allow(dead_code))]
     fn resume(&self) {}
 }
 
@@ -66,12 +64,12 @@ pub fn clear_for_exit() {
 }
 
 /// Pauses everything for as long as `suspend` takes.
-#[cfg(unix)]
-pub(super) fn paused(suspend: impl FnOnce()) {
+pub fn paused<R>(suspend: impl FnOnce() -> R) -> R {
     let list = list();
     list.iter().rev().for_each(|leftover| leftover.pause());
-    suspend();
+    let result = suspend();
     list.iter().for_each(|leftover| leftover.resume());
+    result
 }
 
 /// A file, or a folder with all that is in it, which this process made for its own use.

@@ -10,7 +10,8 @@ use crate::Puzzle;
 pub struct PuzzleRecord {
     #[serde(flatten)]
     problem: ProblemRecord,
-    rating: Rating,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rating: Option<Rating>,
 }
 
 #[derive(Serialize)]
@@ -19,15 +20,18 @@ struct Rating {
     /// In decimal, as it may be too large for other programs' JSON numbers.
     solutions: String,
     grade: &'static str,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    estimated: bool,
 }
 
 impl PuzzleRecord {
     pub fn new(puzzle: &Puzzle) -> Self {
-        let rating = Rating {
-            chance: puzzle.chance(),
-            solutions: puzzle.solutions().to_string(),
-            grade: puzzle.grade().name(),
-        };
+        let rating = puzzle.rating().map(|rating| Rating {
+            chance: rating.chance(),
+            solutions: rating.solutions_in_decimal(),
+            grade: rating.grade().name(),
+            estimated: rating.is_estimate(),
+        });
         Self { problem: ProblemRecord::new(puzzle.problem()), rating }
     }
 }

@@ -4,7 +4,7 @@ use pegplan_base::limits::PLAN_TIMEOUT;
 use pegplan_base::{Error, Status, Stop};
 #[cfg(feature = "cli")]
 use pegplan_question::values::Choice;
-use pegplan_question::{Asker, Question, Reply, json, values};
+use pegplan_question::{Asker, Question, Reply, excludes, json, values};
 use serde::{Deserialize, Serialize};
 
 use super::StatedProblem;
@@ -26,6 +26,12 @@ pub struct Generate {
     /// Only puzzles whose solutions are all the same jumps, in one order or another
     #[cfg_attr(feature = "cli", arg(long))]
     unique: bool,
+    /// Only starts that a turn or a reflection of the board maps onto themselves
+    #[cfg_attr(feature = "cli", arg(long))]
+    symmetric: bool,
+    /// Leave out how hard each puzzle is, which takes most of the time
+    #[cfg_attr(feature = "cli", arg(long))]
+    no_rating: bool,
     /// Only puzzles that random play solves at least 1 time in 100, in 1,000, in 10,000, or less often
     #[cfg_attr(feature = "cli", arg(long, ignore_case = true, value_parser = Grade::flag()))]
     #[serde(deserialize_with = "values::choice")]
@@ -46,6 +52,7 @@ impl Question for Generate {
     fn answer(&self, asker: &Asker) -> Result<GenerateReply, Error> {
         let pegs =
             self.pegs.ok_or("generate needs the key pegs, for how many each puzzle starts with")?;
+        excludes(("--no-rating", self.no_rating), &[("--grade", self.grade.is_some())])?;
         let mut setup = self.position.setup("", asker.warn)?;
         let no_pegs = Start::Pegs(Holes { place: "start", text: String::new() });
         if setup.start.replace(no_pegs).is_some() {
@@ -57,7 +64,11 @@ impl Question for Generate {
         let generator = Generator::new(&problem.board, pegs, problem.goal)?;
         let generator = self.grade.into_iter().fold(generator, Generator::grade);
         Ok(GenerateReply {
-            generator: generator.unique(self.unique).seed(asker.seed),
+            generator: generator
+                .unique(self.unique)
+                .symmetric(self.symmetric)
+                .rated(!self.no_rating)
+                .seed(asker.seed),
             count: self.count,
         })
     }
@@ -72,10 +83,14 @@ impl GenerateReply {
     pub fn puzzles(&self, asker: &Asker) -> impl Iterator<Item = Result<Puzzle, Stop>> {
         let (limits, wanted) = (asker.limits(PLAN_TIMEOUT), self.wanted());
         let budget = limits.start();
-        let puzzles = self.generator.puzzles(&limits.on_progress(|_| ())).take(wanted);
-        puzzles.zip(1..).map(move |(puzzle, made)| {
-            budget.progress("making puzzles", made, wanted as u64);
-            puzzle
+        let mut puzzles = self.generator.puzzles(&limits.on_progress(|_| ()));
+        (0..wanted).map_while(move |made| {
+            budget.progress(
+                &format!("making puzzle {} of {wanted}", made + 1),
+                made as u64,
+                wanted as u64,
+            );
+            puzzles.next()
         })
     }
 

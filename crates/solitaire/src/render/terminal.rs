@@ -54,5 +54,5 @@ pub fn puzzle(number: usize, puzzle: &Puzzle) -> String {
     let (problem, board) = (puzzle.problem(), puzzle.problem().board());
     let goal = problem.goal().map_or("one peg".into(), |goal| pegs_on(board, goal));
     let picture = numbered(board, problem.start(), None, Glyphs::new(false));
-    format!("Puzzle {number} ({}): leave {goal}.\n{picture}", puzzle.grade())
+    format!("Puzzle {number}{}: leave {goal}.\n{picture}", puzzle.difficulty())
 }

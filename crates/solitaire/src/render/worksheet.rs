@@ -24,7 +24,7 @@ const STYLE: &str = ".fold{stroke:#8a92a3;stroke-width:1.5;stroke-dasharray:10 8
 /// fold the answers.
 pub fn worksheet(title: &str, puzzles: &[Puzzle]) -> String {
     let figures = (1..).zip(puzzles).map(|(number, puzzle)| {
-        let (problem, caption) = (puzzle.problem(), format!("{number} ({})", puzzle.grade()));
+        let (problem, caption) = (puzzle.problem(), format!("{number}{}", puzzle.difficulty()));
         let figure = Figure::new(problem.board(), problem.start(), caption);
         Figure { marked: problem.goal().unwrap_or_default(), ..figure }
     });

@@ -138,12 +138,22 @@ impl Problem {
     }
 
     /// For a problem that is known to have solutions, which leave `pegs` pegs.
-    pub(crate) fn odds(&self, pegs: usize, budget: &Budget) -> Result<Odds, Stop> {
+    fn odds(&self, pegs: usize, budget: &Budget) -> Result<Odds, Stop> {
         let by_levels = |most| Levels::new(self, budget).odds(pegs, most);
         let positions = positions_worth_a_table(self).saturating_mul(TURNS_OF_LEVELS);
         levels_or_dense(self, budget, 1, positions, by_levels, |dense| {
             self.odds_by_table(dense, budget)
         })
+    }
+
+    /// The same, unless it takes over `most` positions.
+    pub(crate) fn odds_briefly(
+        &self,
+        pegs: usize,
+        most: u64,
+        budget: &Budget,
+    ) -> Result<Option<Odds>, Stop> {
+        Levels::new(self, budget).odds(pegs, most)
     }
 
     pub(super) fn odds_by_table(&self, dense: &DenseSearch, budget: &Budget) -> Result<Odds, Stop> {

@@ -6,11 +6,15 @@
 //!
 //! Problems that are turned down as too hard make later rounds *lean* to lines that offer few
 //! jumps to choose from, and those that are too easy the other way.
+//!
+//! For symmetric starts, a round gives each goal a symmetry to aim at, and charges a position for
+//! each hole in which it differs from its image.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use fastrand::Rng;
+use itertools::Itertools;
 use pegplan_base::Stop;
 use pegplan_base::limits::Budget;
 use rustc_hash::FxHashSet;
@@ -28,6 +32,10 @@ const NODES_PER_CHECK: usize = 1 << 8;
 const NOISE: u32 = 1 << 16;
 /// What a point of the greedy search's score costs.
 const COST_PER_POINT: u32 = NOISE / 8;
+/// What a hole costs in which a position differs from its image.
+const COST_PER_ASYMMETRY: u32 = NOISE / 16;
+/// Starts with so few empty holes are all tried for their class, as most are in another.
+const MOST_VACANCIES_TRIED: usize = 2;
 
 /// What a lean of one charges for each doubling of a line's choices.
 const COST_PER_DOUBLING: i32 = NOISE as i32 / 32;
@@ -46,6 +54,9 @@ pub(crate) enum Miss {
 struct Root {
     goal: Position,
     mirrors: Vec<Symmetry>,
+    /// If starts are to be symmetric, the symmetries that one of the goal's class can have. The
+    /// round aims at the first.
+    axes: Vec<Symmetry>,
 }
 
 /// A position, and the jump from it to a node of the level before.
@@ -110,7 +121,10 @@ impl Growth {
             board: board.clone(),
             bitboard: Bitboard::new(board),
             pegs,
-            roots: goals.into_iter().map(|goal| Root { goal, mirrors: keeping(goal) }).collect(),
+            roots: goals
+                .into_iter()
+                .map(|goal| Root { goal, mirrors: keeping(goal), axes: Vec::new() })
+                .collect(),
             turns,
             uniqueness: unique.then(|| Uniqueness::new(board)),
             random: Rng::with_seed(seed),
@@ -119,6 +133,30 @@ impl Growth {
             round: Round::default(),
             seen: FxHashSet::default(),
         }
+    }
+
+    /// Only problems whose starts have one of the board's symmetries.
+    pub(crate) fn symmetric(mut self) -> Self {
+        let all = Problem::on(&self.board, Position::default(), None).symmetries();
+        let vacancies = self.board.holes().len() - self.pegs;
+        self.roots.retain_mut(|Root { goal, axes, .. }| {
+            let is_in_class = |pegs| self.board.classes().separating(*goal, pegs).is_none();
+            let has_start = |axis: &Symmetry| {
+                let vacant = self.board.holes().iter().copied().combinations(vacancies);
+                let starts = vacant.map(|holes| self.board.complement(Position::from_iter(holes)));
+                starts
+                    .filter(|&start| is_in_class(start))
+                    .any(|start| axis.position(start) == start)
+            };
+            let is_possible = |axis: &&Symmetry| {
+                is_in_class(axis.position(*goal))
+                    && (vacancies > MOST_VACANCIES_TRIED || has_start(axis))
+            };
+            axes.extend(all.iter().filter(is_possible).cloned());
+            !axes.is_empty()
+        });
+        self.round.is_complete = self.roots.is_empty();
+        self
     }
 
     /// What `accept` makes of the next problem that it takes, given with a solution. `None` says
@@ -132,7 +170,13 @@ impl Growth {
             while self.round.is_complete || self.round.tries > 0 {
                 let Some(node) = self.round.open.pop() else { break };
                 self.check(budget)?;
-                if !self.seen.insert(self.key(node)) || !self.admits(node, budget)? {
+                let (pegs, axes) = (Position(node.pegs), &self.roots[usize::from(node.root)].axes);
+                let has_its_shape =
+                    axes.is_empty() || axes.iter().any(|it| it.position(pegs) == pegs);
+                if !has_its_shape
+                    || !self.seen.insert(self.key(node))
+                    || !self.admits(node, budget)?
+                {
                     continue;
                 }
                 self.round.tries = self.round.tries.saturating_sub(1);
@@ -159,7 +203,8 @@ impl Growth {
     fn grow(&mut self, budget: &Budget) -> Result<(), Stop> {
         self.round = Round { is_complete: true, tries: self.width, ..Round::default() };
         for root in 0..self.roots.len() {
-            self.offer(self.roots[root].goal, root as u16, 0, 0, 0);
+            self.random.shuffle(&mut self.roots[root].axes);
+            self.offer(self.roots[root].goal, root as u16, 0, 0, 0, 0);
         }
         for _ in self.roots[0].goal.len()..self.pegs {
             let level = self.select(budget)?;
@@ -168,10 +213,16 @@ impl Growth {
                 if (next as usize).is_multiple_of(NODES_PER_CHECK) {
                     self.check(budget)?;
                 }
+                let (pegs, root) = (Position(node.pegs), usize::from(node.root));
+                let image = self.roots[root].axes.first().map(|axis| axis.position(pegs));
                 for index in 0..self.board.jumps().len() {
-                    let (jump, pegs) = (self.board.jumps()[index], Position(node.pegs));
+                    let jump = self.board.jumps()[index];
                     if jump.can_lead_to(pegs) {
-                        self.offer(pegs.toggled(jump), node.root, index as u16, next, node.choices);
+                        let (child, axis) = (pegs.toggled(jump), self.roots[root].axes.first());
+                        let image =
+                            image.zip(axis).map(|(image, axis)| image.toggled(axis.jump(jump)));
+                        let asymmetry = image.map_or(0, |image| (image.0 ^ child.0).count_ones());
+                        self.offer(child, node.root, index as u16, next, node.choices, asymmetry);
                     }
                 }
             }
@@ -182,8 +233,16 @@ impl Growth {
 
     /// Opens a node, at a random cost. Chance alone seldom fills most of a board, so there the
     /// empty holes had better lie together, as the pegs should in a game played forwards.
-    fn offer(&mut self, Position(pegs): Position, root: u16, jump: u16, next: u32, choices: u16) {
-        let mut cost = self.random.u32(..NOISE);
+    fn offer(
+        &mut self,
+        Position(pegs): Position,
+        root: u16,
+        jump: u16,
+        next: u32,
+        choices: u16,
+        asymmetry: u32,
+    ) {
+        let mut cost = self.random.u32(..NOISE) + COST_PER_ASYMMETRY * asymmetry;
         let is_crowded = 3 * self.pegs > 2 * self.board.holes().len();
         if is_crowded && self.width > 1 && self.uniqueness.is_none() {
             cost += COST_PER_POINT * u32::from(score(&self.bitboard, self.bitboard.holes ^ pegs));

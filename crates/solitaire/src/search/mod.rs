@@ -5,6 +5,7 @@ mod beam;
 mod bitboard;
 mod count;
 mod dense;
+mod estimate;
 pub(crate) mod exits;
 mod findings;
 mod greedy;
@@ -25,6 +26,7 @@ mod uniqueness;
 
 pub(crate) use adviser::{Adviser, Hints, brief_answer, winning_jumps};
 pub(crate) use count::Counted;
+pub(crate) use estimate::estimate;
 pub use findings::Counts;
 pub(crate) use growth::{Growth, Miss};
 pub(crate) use levels::has_room_for_finalist;

@@ -9,11 +9,12 @@ use std::time::Duration;
 
 use itertools::Itertools;
 use pegplan_base::{Error, Limits};
+use pegplan_solitaire::applied::Applied;
 use pegplan_solitaire::json::{AnswerRecord, ProblemKeys, PuzzleRecord};
 use pegplan_solitaire::render::{Story, listings};
 use pegplan_solitaire::{Board, Generator, Grade, Options, render};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use self::layout::LayoutRecord;
 
@@ -34,7 +35,8 @@ enum GameQuestion {
         seconds: f64,
     },
     /// A problem's answer, with its reason in words and figures, which would otherwise take a second search.
-    Judge { problem: Box<ProblemKeys>, seconds: f64 },
+    /// It is about what is left once the jumps of the text `played` are made.
+    Judge { problem: Map<String, Value>, played: Option<String>, seconds: f64 },
 }
 
 /// Answers the browser's game. It is no part of the library's interface.
@@ -65,9 +67,13 @@ fn reply(question: &str, limits: &Limits) -> Result<Value, Box<dyn std::error::E
                 None => json!({ "lack": generator.shortfall(0) }),
             }
         }
-        GameQuestion::Judge { problem, seconds } => {
+        GameQuestion::Judge { problem, played, seconds } => {
             let options = Options::default().limits(within(seconds)?);
-            let answer = problem.resolve()?.problem.solve(&options)?;
+            let problem = ProblemKeys::of_request(problem)?.resolve()?.problem;
+            let played = played.map(|text| problem.board().parse_jumps(&text)).transpose()?;
+            let applied = Applied::new(&problem, &played.unwrap_or_default(), false);
+            let answer =
+                problem.after(&applied.jumps.ok_or("a jump is illegal")?).solve(&options)?;
             let mut reply = json!(AnswerRecord::new(&answer, None));
             reply["explanation"] = json!(answer.explanation());
             if let Some((figures, key)) = render::proof(&Story::answered(&answer, String::new())) {
@@ -118,6 +124,16 @@ mod tests {
         assert_eq!(reply["status"], "impossible");
         assert!(reply["explanation"].as_str().unwrap().contains("different classes"));
         assert_eq!(reply["proof"]["figures"].as_str().unwrap().matches("<figure>").count(), 2);
+    }
+
+    #[test]
+    fn a_move_under_way_counts_toward_the_sweep() {
+        let problem = json!({ "start": [35, 45, 34, 44], "goal": [23], "sweep": 2 });
+        for (played, status) in [("35-33 45-43", "solved"), ("45-43 35-33", "impossible")] {
+            let question =
+                json!({ "ask": "judge", "problem": problem, "played": played, "seconds": 60 });
+            assert_eq!(ask(question).unwrap()["status"], status);
+        }
     }
 
     #[test]

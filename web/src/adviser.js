@@ -1,12 +1,14 @@
-// What the searches have shown about one game. All of it is filed under the position that was
-// searched, so a late reply cannot be taken for the verdict on another.
+// What the searches have shown about one game. All of it is filed under the state that was
+// searched, which is a position and how far the rules have come, so a late reply cannot be taken for
+// the verdict on another.
 
 import { ask } from "./asking.js";
 import { afterJump, pegCount } from "./layout.js";
+import { progressAfter, ruleKeys } from "./rules.js";
 
 /**
  * @import { Game } from "./game.js"
- * @import { HoleName, Jump, Position } from "./layout.js"
+ * @import { HoleName, Jump } from "./layout.js"
  * @typedef {{ figures: string, key: string }} Proof Its figures are HTML from the library.
  * @typedef {object} Finding
  * @property {"solved" | "impossible" | "unknown"} status
@@ -23,7 +25,7 @@ const FIRST_SECONDS = 10;
 const LONGER = 4;
 
 export class Adviser {
-  /** @type {Map<Position, Finding>} */
+  /** @type {Map<string, Finding>} */
   #findings = new Map();
   /** With no goal, the fewest pegs that any line found so far leaves. */
   fewest = Infinity;
@@ -34,9 +36,17 @@ export class Adviser {
     this.game = game;
   }
 
+  /**
+   * A name for the state that these jumps lead to from the start.
+   * @param {Jump[]} line
+   */
+  stateAfter(line) {
+    return `${line.reduce(afterJump, this.game.start)} ${progressAfter(this.game.rules, line)}`;
+  }
+
   /** @param {number} jumps */
   findingAfter(jumps) {
-    return this.#findings.get(this.game.positionAfter(jumps));
+    return this.#findings.get(this.stateAfter(this.game.line.slice(0, jumps)));
   }
 
   /** With no goal, whether no line at all leaves fewer than `fewest` pegs. */
@@ -46,19 +56,19 @@ export class Adviser {
 
   /** To win is to reach the goal or, if there is none, to leave one peg. Many starts do not allow that. */
   get isBestAWin() {
-    return this.game.goal !== null || this.fewest === 1;
+    return !this.game.seeksFewest || this.fewest === 1;
   }
 
   /**
-   * What the position's own search says.
-   * @param {Position} position
+   * What the search after so many jumps says itself.
+   * @param {number} jumps
    * @returns {Prospect}
    */
-  #searchedProspect(position) {
-    const finding = this.#findings.get(position);
+  #searchedProspect(jumps) {
+    const finding = this.findingAfter(jumps);
     if (!finding) return "open";
-    if (this.game.goal !== null) return /** @type {const} */ ({ solved: "winnable", impossible: "lost", unknown: "unknown" })[finding.status];
-    const left = pegCount(position) - finding.line.length;
+    if (!this.game.seeksFewest) return /** @type {const} */ ({ solved: "winnable", impossible: "lost", unknown: "unknown" })[finding.status];
+    const left = pegCount(this.game.positionAfter(jumps)) - finding.line.length;
     if (left === this.fewest && this.isFewestProved) return "winnable";
     return left > this.fewest && finding.status === "solved" ? "lost" : "unknown";
   }
@@ -69,9 +79,7 @@ export class Adviser {
    * @returns {Prospect[]}
    */
   prospects() {
-    const positions = [this.game.start];
-    for (const jump of this.game.line) positions.push(afterJump(positions[positions.length - 1], jump));
-    const searched = positions.map((position) => this.#searchedProspect(position));
+    const searched = Array.from({ length: this.game.line.length + 1 }, (_, jumps) => this.#searchedProspect(jumps));
     const [lastWinnable, firstLost] = [searched.lastIndexOf("winnable"), searched.indexOf("lost")];
     return searched.map((prospect, jumps) => {
       if (firstLost >= 0 && jumps >= firstLost) return "lost";
@@ -86,7 +94,7 @@ export class Adviser {
    */
   lineAfter(jumps) {
     const later = this.prospects().lastIndexOf("winnable");
-    if (jumps >= later || this.#searchedProspect(this.game.positionAfter(jumps)) === "winnable") {
+    if (jumps >= later || this.#searchedProspect(jumps) === "winnable") {
       return this.findingAfter(jumps)?.line ?? [];
     }
     return [...this.game.line.slice(jumps, later), ...this.lineAfter(later)];
@@ -108,71 +116,71 @@ export class Adviser {
     const { game } = this;
     return this.prospects().findLastIndex((prospect, jumps) => {
       const line = this.findingAfter(jumps)?.line;
-      const leavesFewest = game.goal === null && line && pegCount(game.positionAfter(jumps)) - line.length === this.fewest;
+      const leavesFewest = game.seeksFewest && line && pegCount(game.positionAfter(jumps)) - line.length === this.fewest;
       return jumps < game.played && (prospect === "winnable" || leavesFewest);
     });
   }
 
-  /** The position to search next, if any is needed for a verdict, a hint, or the jump that lost. */
+  /** The jumps after which to search next, if a search is needed for a verdict, a hint, or the jump that lost. */
   get wanted() {
     const { game } = this;
     const prospect = this.prospects()[game.played];
-    if (game.goal === null && !this.findingAfter(0) && !this.isFewestProved) return game.start;
-    if (prospect === "open") return game.position;
+    if (game.seeksFewest && !this.findingAfter(0) && !this.isFewestProved) return [];
+    if (prospect === "open") return game.line.slice(0, game.played);
     if (prospect !== "lost") return null;
     const { open } = this.blame();
-    if (open.length > 0) return game.positionAfter(open[open.length >> 1]);
-    return game.goal === null && !this.findingAfter(game.played) ? game.position : null;
+    if (open.length > 0) return game.line.slice(0, open[open.length >> 1]);
+    return game.seeksFewest && !this.findingAfter(game.played) ? game.line.slice(0, game.played) : null;
   }
 
   /**
-   * Searches `position` and files the result, unless `signal` aborts first.
-   * @param {Position} position
+   * Searches on from the jumps `played` and files the result, unless `signal` aborts first.
+   * @param {Jump[]} played
    * @param {AbortSignal} signal
    */
-  async search(position, signal) {
-    const { layout, goal } = this.game;
-    const names = { start: layout.names(position), goal: goal === null ? null : layout.names(goal) };
-    const problem = { board: layout.name, lattice: layout.lattice, ...names };
+  async search(played, signal) {
+    const { layout, start, goal, rules, mostPegs, seeksFewest } = this.game;
+    const names = { start: layout.names(start), goal: goal === null ? null : layout.names(goal) };
+    const problem = { board: layout.name, lattice: layout.lattice, ...names, ...ruleKeys(layout, { ...rules, pegs: mostPegs }) };
+    const text = played.length > 0 ? JSON.stringify(played.map((jump) => layout.ends(jump))) : null;
     try {
-      const reply = await ask({ ask: "judge", problem, seconds: this.seconds }, signal);
+      const reply = await ask({ ask: "judge", problem, played: text, seconds: this.seconds }, signal);
       const { status, reason, explanation, proof, stopped } = reply;
-      const jumps = /** @type {HoleName[][]} */ (status === "solved" || goal === null ? (reply.jumps ?? []) : []);
+      const jumps = /** @type {HoleName[][]} */ (status === "solved" || seeksFewest ? (reply.jumps ?? []) : []);
       const line = jumps.map((ends) => layout.jump(ends));
-      this.#file(position, { status, reason: reason?.kind, explanation, proof, stopped: stopped?.kind, line });
+      this.#file(played, { status, reason: reason?.kind, explanation, proof, stopped: stopped?.kind, line });
     } catch (error) {
-      if (!signal.aborted) this.giveUp(position, /** @type {Error} */ (error).message);
+      if (!signal.aborted) this.giveUp(played, /** @type {Error} */ (error).message);
     }
   }
 
   /**
-   * @param {Position} position
+   * @param {Jump[]} played
    * @param {string} stopped
    */
-  giveUp(position, stopped) {
-    this.#file(position, { status: "unknown", line: [], stopped });
+  giveUp(played, stopped) {
+    this.#file(played, { status: "unknown", line: [], stopped });
   }
 
   /** Lets the searches that gave up run again, and for longer if it was time that stopped one. */
   tryAgain() {
     const givenUp = [...this.#findings].filter(([, finding]) => finding.status === "unknown");
     if (givenUp.some(([, finding]) => finding.stopped === "time")) this.seconds *= LONGER;
-    for (const [position] of givenUp) this.#findings.delete(position);
+    for (const [state] of givenUp) this.#findings.delete(state);
   }
 
   /**
-   * @param {Position} position
+   * @param {Jump[]} played
    * @param {Finding} finding
    */
-  #file(position, finding) {
-    this.#findings.set(position, finding);
-    this.fewest = Math.min(this.fewest, pegCount(position) - finding.line.length);
+  #file(played, finding) {
+    this.#findings.set(this.stateAfter(played), finding);
+    this.fewest = Math.min(this.fewest, pegCount(this.game.start) - played.length - finding.line.length);
     if (finding.status !== "solved") return;
     // The rest of a best line is a best line, so following the hints takes no more searches.
-    finding.line.forEach((jump, index) => {
-      position = afterJump(position, jump);
-      if (this.#findings.get(position)?.status === "solved") return;
-      this.#findings.set(position, { status: "solved", line: finding.line.slice(index + 1) });
-    });
+    for (let jumps = 1; jumps <= finding.line.length; jumps++) {
+      const state = this.stateAfter([...played, ...finding.line.slice(0, jumps)]);
+      if (this.#findings.get(state)?.status !== "solved") this.#findings.set(state, { status: "solved", line: finding.line.slice(jumps) });
+    }
   }
 }

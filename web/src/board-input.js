@@ -78,12 +78,8 @@ export function listenToBoard(view, hands) {
   addEventListener("pointerup", letGo);
   addEventListener("pointercancel", letGo);
 
-  let wasClickOnBoard = false;
-  addEventListener("click", (event) => {
+  board.addEventListener("click", (event) => {
     const hole = holeOf(event);
-    // A double click that closes a dialog ends on the board beneath.
-    if (event.detail > 1 && !wasClickOnBoard) return;
-    wasClickOnBoard = hole >= 0;
     if (!hasDragged && hole >= 0) hands().press(hole);
   });
 

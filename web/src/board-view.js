@@ -7,14 +7,18 @@ import { holds } from "./layout.js";
 /**
  * @import { Point } from "./drawing.js"
  * @import { Jump, Layout, Position } from "./layout.js"
+ * @import { Rules } from "./rules.js"
  * @typedef {object} Scene
  * @property {Layout} layout
  * @property {Position} pegs
  * @property {Position | null} goal
+ * @property {Rules} rules
  * @property {string} mood The board's `data-mood`, by which the style sheet knows what is going on.
  * @property {Jump[]} [legal]
  * @property {number | null} [selected]
  * @property {{ jump: Jump, kind: "good" | "bad" }[]} [arrows]
+ * @property {Jump[]} [choices] Jumps into one hole, of which the player is to pick one.
+ * @property {number | null} [named] A peg that a text speaks of. It shows its hole's name, as do those of arrows and choices.
  */
 
 const JUMP_MILLISECONDS = 300;
@@ -59,17 +63,22 @@ export class BoardView {
   }
 
   /** @param {Scene} scene */
-  show({ layout, pegs, goal, mood, legal = [], selected = null, arrows = [] }) {
+  show({ layout, pegs, goal, rules, mood, legal = [], selected = null, arrows = [], choices = [], named = null }) {
     if (layout !== this.layout) this.#build(layout);
     this.element.dataset.mood = mood;
     this.holes.forEach((spot, hole) => {
       const landings = legal.filter(({ from }) => from === hole).map(({ to }) => layout.holes[to].name);
       const flags = {
         full: holds(pegs, hole),
-        goal: goal !== null && holds(goal, hole),
+        goal: goal !== null && holds(goal & ~rules.free, hole),
+        free: holds(rules.free, hole),
+        fixed: holds(rules.fixed, hole),
+        finalist: hole === rules.finalist,
+        named: hole === named || [...arrows.map(({ jump }) => jump), ...choices].some(({ from, to }) => hole === from || hole === to),
+        candidate: choices.some(({ from }) => from === hole),
         movable: landings.length > 0,
         selected: hole === selected,
-        target: legal.some(({ from, to }) => from === selected && to === hole),
+        target: legal.some(({ from, to }) => from === selected && to === hole) || choices[0]?.to === hole,
       };
       for (const [name, isSet] of Object.entries(flags)) {
         for (const element of [spot, this.#marbles[hole]]) element.classList.toggle(name, isSet);
@@ -78,9 +87,12 @@ export class BoardView {
         layout.holes[hole].name,
         flags.full ? "peg" : "empty",
         flags.goal && "goal",
+        flags.free && "free",
+        flags.fixed && "fixed",
+        flags.finalist && "finalist",
         flags.selected && "selected",
         flags.movable && `can jump to ${landings.join(" or ")}`,
-        flags.target && "jump here",
+        flags.target && selected !== null && "jump here",
       ];
       spot.setAttribute("aria-label", label.filter(Boolean).join(", "));
     });

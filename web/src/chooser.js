@@ -1,7 +1,7 @@
 // The dialog for a new game: a named puzzle, a generated one, or a full board.
 
 import { ask } from "./asking.js";
-import { byId, html } from "./dom.js";
+import { byId, html, notify } from "./dom.js";
 import { thumbnail } from "./drawing.js";
 import { Game } from "./game.js";
 import { pegCount } from "./layout.js";
@@ -10,7 +10,8 @@ import { counted, titled } from "./words.js";
 /** @import { Catalog, Layout, Position } from "./layout.js" */
 
 const MOST_RANDOM_PEGS = 20;
-const GENERATING_SECONDS = 10;
+/** For a puzzle of the difficulty that was asked for, and then for any. */
+const [SECONDS_FOR_A_GRADE, GENERATING_SECONDS] = [4, 20];
 
 /** @param {Layout} board */
 const asTicked = (board) => board.withDiagonals(byId("chooser-diagonal", HTMLInputElement).checked);
@@ -20,13 +21,18 @@ const asTicked = (board) => board.withDiagonals(byId("chooser-diagonal", HTMLInp
  * @param {number} pegs
  * @param {string | null} grade
  * @param {AbortSignal} signal
- * @returns {Promise<Game | string>} The puzzle, or a sentence on why there is none.
+ * @returns {Promise<Game | string>} The puzzle, which has another grade if none of this one turns up, or else a
+ *   sentence on why there is none.
  */
 async function generate(layout, pegs, grade, signal) {
   const [seed] = crypto.getRandomValues(new Uint32Array(1));
-  const question = { ask: "generate", board: layout.name, lattice: layout.lattice, pegs, grade, seed, seconds: GENERATING_SECONDS };
-  const { start, goal, lack } = await ask(question, signal);
-  if (start) return new Game(layout, layout.position(start), layout.position(goal));
+  const seconds = grade ? SECONDS_FOR_A_GRADE : GENERATING_SECONDS;
+  const { start, goal, rating, lack } = await ask({ ask: "generate", board: layout.name, lattice: layout.lattice, pegs, grade, seed, seconds }, signal);
+  if (start) {
+    const game = new Game(layout, layout.position(start), layout.position(goal));
+    return Object.assign(game, { rating: { grade: rating.grade, isEstimate: Boolean(rating.estimated) } });
+  }
+  if (grade && !lack) return generate(layout, pegs, null, signal);
   return `${lack ?? "The search gave up before it found one."} Try another ${grade ? "difficulty or " : ""}number of pegs.`;
 }
 
@@ -66,6 +72,11 @@ function prepareGenerator(boards, dialog, pick) {
     byId("random-count").textContent = pegs.value;
   };
 
+  /** On a small screen, the note may lie beyond the dialog's edge. @param {string} text */
+  const tell = (text) => {
+    note.textContent = text;
+    note.scrollIntoView({ block: "nearest" });
+  };
   let stopper = new AbortController();
   dialog.addEventListener("close", () => {
     stopper.abort();
@@ -75,14 +86,15 @@ function prepareGenerator(boards, dialog, pick) {
     event.preventDefault();
     stopper.abort();
     const { signal } = (stopper = new AbortController());
-    note.textContent = "Making a puzzle…";
+    tell("Making a puzzle…");
     try {
       const grade = byId("random-grade", HTMLSelectElement).value || null;
       const made = await generate(await asTicked(boards[board.selectedIndex]), pegs.valueAsNumber, grade, signal);
-      if (made instanceof Game) pick(made);
-      else note.textContent = made;
+      if (!(made instanceof Game)) return tell(made);
+      pick(made);
+      if (grade && made.rating?.grade !== grade) notify(`No ${grade} puzzle of that size turned up in time, so this one is ${made.rating?.grade}.`);
     } catch (error) {
-      if (!signal.aborted) note.textContent = `That did not work: ${/** @type {Error} */ (error).message}.`;
+      if (!signal.aborted) tell(`That did not work: ${/** @type {Error} */ (error).message}.`);
     }
   };
 }

@@ -64,14 +64,19 @@ export function wood(layout) {
   ];
 }
 
-/** A peg on the origin. */
-export function marble() {
+/**
+ * A peg on the origin, with a star and a name that the style sheet shows at times.
+ * @param {import("./layout.js").Hole} hole
+ */
+export function marble({ name }) {
   return svg(
     "g",
     { class: "marble" },
     svg("circle", { class: "shade", cx: 3, cy: 9, r: 43 }),
     svg("circle", { class: "glass", r: 36 }),
     svg("ellipse", { class: "gleam", cy: -21, rx: 15, ry: 9, transform: "rotate(-30)" }),
+    svg("path", { class: "star", d: "M0-25 6-8 24-8 10 3 15 20 0 10-15 20-10 3-24-8-6-8Z" }),
+    svg("text", { y: 12 }, String(name)),
   );
 }
 
@@ -85,7 +90,7 @@ export function arrow(layout, jump, kind) {
   const [from, to] = [centre(layout, jump.from), centre(layout, jump.to)];
   const length = Math.hypot(to.x - from.x, to.y - from.y);
   const degrees = (Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI;
-  const shaft = `M14 -14Q${length / 2} -84 ${length - 30} -27`;
+  const shaft = `M28 -28Q${length / 2} -84 ${length - 30} -27`;
   const tip = `M${length - 9} -10l-35 -6l22 -27z`;
   return svg(
     "g",

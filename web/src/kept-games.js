@@ -4,6 +4,7 @@ import { card } from "./chooser.js";
 import { byId } from "./dom.js";
 import { pegCount, puzzleOf } from "./layout.js";
 import { readGame } from "./link.js";
+import { hasRules } from "./rules.js";
 import { keptTexts, lastText } from "./saving.js";
 import { counted } from "./words.js";
 
@@ -22,7 +23,7 @@ const FIRST_SHOWN = 6;
 function holdsWork(game, catalog) {
   if (game.isSetUp) return game.start !== 0n || game.goal !== null;
   const isFullBoard = game.goal === null && game.start === game.layout.start;
-  return game.line.length > 0 || !(isFullBoard || puzzleOf(game, catalog));
+  return game.line.length > 0 || hasRules(game.rules) || !(isFullBoard || puzzleOf(game, catalog));
 }
 
 /**

@@ -45,7 +45,11 @@ const ACTIONS = {
     await listKeptGames(catalog, choose);
     chooser.showModal();
   },
-  share: () => showShare(stage.sharedText, (text) => stage.open(text, true)),
+  share: () => {
+    // A solution that played on would outdate the link.
+    stage.play.dismiss();
+    showShare(stage.sharedText, (text) => stage.open(text, true));
+  },
   edit: () => {
     chooser.close();
     stage.edit();
@@ -59,7 +63,23 @@ const ACTIONS = {
   noted: () => notify(""),
 };
 
+/** The first click of a double click may put something else under the pointer, for which the second was not meant. */
+function dropStrayClicks() {
+  /** @type {Element | null} */
+  let last = null;
+  /** @param {MouseEvent} event */
+  const check = (event) => {
+    const control = event.target instanceof Element ? event.target.closest("button, dialog, #board") : null;
+    if (event.detail <= 1) last = control;
+    if (control === last) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  addEventListener("click", check, { capture: true });
+}
+
 function listen() {
+  dropStrayClicks();
   listenToBoard(view, () => stage.editor ?? stage.play);
   document.addEventListener("click", ({ target }) => {
     // Only a dialog's backdrop is the dialog itself: all within it lies on its one child.

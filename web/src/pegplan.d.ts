@@ -69,17 +69,30 @@ interface Problem extends Board {
   puzzle: string;
 }
 
-export type SolveRequest = Keys<Common & Method & Problem & { ask: "solve"; minimize: "moves" | "pegs"; maximize: "pegs" | "sweep"; all: false }>;
+interface Rules {
+  /** The peg that starts here makes the last jump. */
+  finalist: Hole;
+  /** The last move has at least so many jumps. */
+  sweep: number;
+  /** These pegs neither jump nor are taken. */
+  fixed: Holes;
+  /** These holes may end full or empty. */
+  free: Holes;
+  /** In place of a goal: at most so many pegs are left. */
+  pegs: number;
+}
+
+export type SolveRequest = Keys<Common & Method & Problem & Rules & { ask: "solve"; minimize: "moves" | "pegs"; maximize: "pegs" | "sweep"; all: false }>;
 export type JumpsRequest = { ask: "jumps" } & Keys<Common & Problem & { winning: boolean }>;
 
 export type Request =
   | SolveRequest
   | JumpsRequest
-  | ({ all: boolean } & Keys<Common & Method & Problem & { ask: "solve"; limit: number; distinct: boolean }>)
+  | ({ all: boolean } & Keys<Common & Method & Problem & Pick<Rules, "fixed"> & { ask: "solve"; limit: number; distinct: boolean }>)
   | ({ ask: "count" } & Keys<Common & Problem & { solutions: boolean; distinct: boolean; chance: boolean }>)
-  | ({ ask: "apply"; jumps: string | readonly (readonly Hole[])[] } & Keys<Common & Problem & { reverse: boolean; review: boolean }>)
-  | ({ ask: "show" } & Keys<Common & Problem>)
-  | ({ ask: "generate" } & Keys<Common & Board & { pegs: number; count: number; unique: boolean; grade: "easy" | "medium" | "hard" | "expert" }>)
+  | ({ ask: "apply"; jumps: string | readonly (readonly Hole[])[] } & Keys<Common & Problem & Rules & { reverse: boolean; review: boolean }>)
+  | ({ ask: "show" } & Keys<Common & Problem & Rules>)
+  | ({ ask: "generate" } & Keys<Common & Board & { pegs: number; count: number; unique: boolean; symmetric: boolean; no_rating: boolean; grade: "easy" | "medium" | "hard" | "expert" }>)
   | ({ ask: "table" } & Keys<Common & Omit<Board, "goal"> & { minimize: "moves" | "pegs" }>)
   | ({ domain: "queens" } & Keys<Common & Method & Queens>)
   | ({ domain: "hanoi" } & Keys<Common & Method & Hanoi>)

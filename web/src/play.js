@@ -10,7 +10,7 @@ import { counted, jumpName, report } from "./words.js";
 /**
  * @import { BoardView, Scene } from "./board-view.js"
  * @import { Game } from "./game.js"
- * @import { Jump, Position } from "./layout.js"
+ * @import { Jump } from "./layout.js"
  * @import { Change } from "./saving.js"
  */
 
@@ -26,6 +26,8 @@ export class Play {
   #touched = null;
   /** Why the last press did nothing. @type {string | null} */
   #refusal = null;
+  /** The jumps into a hole that was pressed, of which a press on its peg picks one. @type {Jump[]} */
+  #choices = [];
   /** Whether the solver has taken the game over since the player's last jump. */
   #isSolversGame = false;
   /** What is said and drawn about this position until it changes. @type {{ text: string, arrows?: Scene["arrows"] } | null} */
@@ -34,7 +36,7 @@ export class Play {
   #waiting = null;
   /** @type {ReturnType<typeof setInterval> | undefined} */
   #watching;
-  /** @type {{ position: Position, stopper: AbortController } | null} */
+  /** @type {{ state: string, stopper: AbortController } | null} */
   #search = null;
   #isActive = false;
   #lastSaid = "";
@@ -69,12 +71,15 @@ export class Play {
     clearInterval(this.#watching);
     this.#watching = undefined;
     this.#selected = this.#touched = this.#refusal = this.#advice = this.#waiting = null;
+    this.#choices = [];
     this.#refresh();
   }
 
   /** @param {number} hole */
   press(hole) {
-    if (hole === this.#selected) this.#select(null);
+    const chosen = this.#choices.find(({ from }) => from === hole);
+    if (chosen) this.#jump(chosen, "forward");
+    else if (hole === this.#selected) this.#select(null);
     else if (holds(this.game.position, hole)) this.lift(hole);
     // The board may have changed under the finger, so a press only pauses the solution.
     else if (this.#watching !== undefined) this.dismiss();
@@ -89,7 +94,7 @@ export class Play {
     this.#select(landings.length > 0 ? hole : null);
     this.#touched = hole;
     if (landings.length > 0) announce(`Selected. It can jump to ${landings.map((to) => this.#name(to)).join(" or ")}.`);
-    else this.#refuse(hole, `The peg on ${this.#name(hole)} cannot jump.`);
+    else this.#refuse(hole, `The peg on ${this.#name(hole)} ${holds(this.game.rules.fixed, hole) ? "is fixed" : "cannot jump"}.`);
     return landings;
   }
 
@@ -118,7 +123,10 @@ export class Play {
       const left = counted(pegCount(this.game.position) - 1 - rest.length, "peg");
       const keeps = this.#prospect === "winnable" ? "Hint" : `The best line found from here leaves ${left}, and starts`;
       this.#advise(`${keeps}: ${jumpName(this.game.layout, jump)}.`, [{ jump, kind: "good" }]);
-    }, () => this.showMistake());
+    }, () => {
+      const { jump, isExact } = this.#adviser.blame();
+      this.#advise(`There is no hint: ${jump > 0 && isExact ? `jump ${jump} lost the game` : "no jump wins"}.`);
+    });
   }
 
   /** Plays the solution, from before the mistake if the game is lost; or pauses it. */
@@ -129,6 +137,7 @@ export class Play {
       if (jumps < 0) return this.explain();
       this.goTo(jumps, this.#takeOver());
       this.watch();
+      this.#advise(`The game was lost, so this goes back to ${jumps === 0 ? "the start" : `jump ${jumps}`}.`);
     };
     /** @param {Jump[]} line */
     const playOut = (line) => {
@@ -165,7 +174,7 @@ export class Play {
 
   /** Gives up the running search, and those that would follow it for this position. */
   stop() {
-    for (let position; (position = this.#adviser.wanted) !== null; ) this.#adviser.giveUp(position, "cancelled");
+    for (let played; (played = this.#adviser.wanted) !== null; ) this.#adviser.giveUp(played, "cancelled");
     this.dismiss();
   }
 
@@ -207,6 +216,7 @@ export class Play {
     if (this.#watching !== undefined) this.dismiss();
     this.#selected = hole;
     this.#refusal = null;
+    this.#choices = [];
     this.#refresh();
   }
 
@@ -216,16 +226,18 @@ export class Play {
   }
 
   /**
-   * An empty hole alone stands for the only jump into it, but not once a peg has been touched: then
-   * the player has that peg in mind.
+   * An empty hole alone stands for the hinted or the only jump into it, but not once a peg has been
+   * touched: then the player has that peg in mind.
    * @param {number} hole
    */
   #land(hole) {
     const [touched, name] = [this.#touched, this.#name(hole)];
     const into = this.game.legalJumps.filter(({ from, to }) => to === hole && (touched ?? from) === from);
-    if (into.length === 1) this.#jump(into[0], "forward");
+    const hinted = this.#advice?.arrows?.find(({ jump, kind }) => kind === "good" && into.includes(jump))?.jump;
+    this.#choices = into;
+    if (hinted || into.length === 1) this.#jump(hinted ?? into[0], "forward");
     else if (touched !== null) this.#refuse(touched, `The peg on ${this.#name(touched)} cannot jump to ${name}.`);
-    else this.#refuse(null, into.length === 0 ? `No peg can jump to ${name}.` : `${into.length} pegs can jump to ${name}. Pick one first.`);
+    else this.#refuse(null, into.length === 0 ? `No peg can jump to ${name}.` : `${into.length} pegs can jump to ${name}. Tap the one that you mean.`);
   }
 
   /** @type {(peg: number | null, text: string) => void} */
@@ -265,15 +277,15 @@ export class Play {
 
   /**
    * Lets a running search go on only if it is the one that is wanted.
-   * @param {Position | null} position
+   * @param {Jump[] | null} played The jumps after which to search.
    */
-  async #searchFor(position) {
-    if (this.#search?.position === position) return;
+  async #searchFor(played) {
+    if (played && this.#search?.state === this.#adviser.stateAfter(played)) return;
     this.#search?.stopper.abort();
     this.#search = null;
-    if (position === null) return;
-    const { stopper } = (this.#search = { position, stopper: new AbortController() });
-    await this.#adviser.search(position, stopper.signal);
+    if (played === null) return;
+    const { stopper } = (this.#search = { state: this.#adviser.stateAfter(played), stopper: new AbortController() });
+    await this.#adviser.search(played, stopper.signal);
     if (stopper.signal.aborted) return;
     this.#search = null;
     this.#refresh();
@@ -285,7 +297,9 @@ export class Play {
     const { layout, position: pegs, goal, legalJumps: legal } = this.game;
     const verdict = report(this.#adviser);
     const isWatching = this.#watching !== undefined;
-    this.#view.show({ layout, pegs, goal, legal, mood: verdict.state, selected: this.#selected, arrows: this.#advice?.arrows });
+    const [choices, arrows] = [this.#choices, this.#choices.length > 0 ? [] : this.#advice?.arrows];
+    const [rules, named] = [this.game.rulesAfter(this.game.played), this.#refusal === null ? null : this.#touched];
+    this.#view.show({ layout, pegs, goal, rules, legal, mood: verdict.state, selected: this.#selected, arrows, choices, named });
     showPanel(this.#adviser, { ...verdict, detail: this.#refusal ?? this.#advice?.text ?? verdict.detail }, isWatching);
 
     const said = `${verdict.headline.replace(/\w$/, "$&.")} ${verdict.detail}`;

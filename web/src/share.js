@@ -25,7 +25,7 @@ export function showShare(text, open) {
   byId("paste").onsubmit = (event) => {
     event.preventDefault();
     dialog.close();
-    open(pasted.value.trim().replace(/^[^#]*#/, ""));
+    open(pasted.value.trim().replace(/^.*?#(?=game=)|^[^#]*#/, ""));
   };
   dialog.showModal();
 }

@@ -175,8 +175,9 @@ export class Stage {
     const { game } = this.play;
     const puzzle = puzzleOf(game, this.#catalog);
     const board = `${titled(game.layout.name)} board${game.layout.lattice === "diagonal" ? " with diagonals" : ""}`;
-    byId("title").textContent = puzzle ? `${titled(puzzle.name)} · ${board}` : board;
-    byId("aim").textContent = aim(game.layout, game.goal);
+    const difficulty = game.rating && `${titled(game.rating.grade)}${game.rating.isEstimate ? " (estimated)" : ""}`;
+    byId("title").textContent = [puzzle && titled(puzzle.name), difficulty, board].filter(Boolean).join(" · ");
+    byId("aim").textContent = aim(game);
     this.editor?.close();
     this.editor = null;
     document.body.dataset.mode = "playing";

@@ -4,6 +4,7 @@
 import { byId } from "./dom.js";
 import { diagram } from "./drawing.js";
 import { pegCount } from "./layout.js";
+import { hasRules } from "./rules.js";
 import { counted, jumpName } from "./words.js";
 
 /** @import { Adviser } from "./adviser.js" */
@@ -19,11 +20,13 @@ const GISTS = {
 
 /** @type {(adviser: Adviser, jumps: number) => string} */
 function gist(adviser, jumps) {
-  const { layout, goal } = adviser.game;
-  const position = adviser.game.positionAfter(jumps);
-  const { reason = "", line = [] } = adviser.findingAfter(jumps) ?? {};
-  const left = pegCount(position) - line.length;
-  if (layout.legalJumps(position).length === 0) {
+  const { game } = adviser;
+  const { goal } = game;
+  const { reason = "", line = [], explanation } = adviser.findingAfter(jumps) ?? {};
+  const left = pegCount(game.positionAfter(jumps)) - line.length;
+  // Only the library knows which rule stands in the way.
+  if (hasRules(game.rules) && explanation) return explanation[0].toLowerCase() + explanation.slice(1, explanation.indexOf("."));
+  if (game.legalJumpsAfter(jumps).length === 0) {
     return `no peg can jump, ${goal === null ? `so ${left} stay on the board` : "and the goal has not been reached"}`;
   }
   if (goal === null) return `every way of playing leaves at least ${left} pegs${left > adviser.fewest ? `, though the start allows ${adviser.fewest}` : ""}`;
@@ -41,13 +44,13 @@ export function showWhy(adviser, jumps) {
   const { layout, goal } = game;
   const [position, last] = [game.positionAfter(jumps), game.line[jumps - 1]];
   const { explanation, proof, line = [] } = adviser.findingAfter(jumps) ?? {};
-  const result = goal === null ? `no line leaves fewer than ${counted(pegCount(position) - line.length, "peg")}` : "the goal is out of reach";
+  const result = game.seeksFewest ? `no line leaves fewer than ${counted(pegCount(position) - line.length, "peg")}` : "the goal is out of reach";
   byId("why-title").textContent = `Why ${result}`;
   byId("why-gist").textContent = `${last ? `After jump ${jumps}, ${jumpName(layout, last)}` : "From this start"}, ${gist(adviser, jumps)}.`;
   byId("why-board").replaceChildren(diagram(layout, position, goal ?? 0n, last));
 
-  // That no peg can jump is there for all to see.
-  byId("why-proof").hidden = layout.legalJumps(position).length === 0;
+  // That no peg can jump is there for all to see, and a single sentence has been said.
+  byId("why-proof").hidden = game.legalJumpsAfter(jumps).length === 0 || explanation?.includes(". ") === false;
   byId("why-from").textContent = last ? `Here, “the start” means the position after jump ${jumps}.` : "";
   // The explanation opens with a plain sentence of its own, for which the gist stands here.
   byId("why-text").textContent = explanation?.replace(/^[^.]+\. /, "") ?? "This position lies on a line that was proved to be the best from an earlier one.";

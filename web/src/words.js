@@ -1,10 +1,12 @@
 // Boards, goals and verdicts in words.
 
 import { pegCount } from "./layout.js";
+import { hasRules } from "./rules.js";
 
 /**
  * @import { Adviser } from "./adviser.js"
- * @import { Jump, Layout, Position } from "./layout.js"
+ * @import { Game } from "./game.js"
+ * @import { Jump, Layout } from "./layout.js"
  * @typedef {"stop" | "retry" | "mistake" | "why" | "new"} Action
  * @typedef {object} Report
  * @property {"thinking" | "winnable" | "won" | "best" | "ended" | "lost" | "unknown"} state Where the best
@@ -38,13 +40,26 @@ export function titled(name) {
 /** @type {(layout: Layout, jump: Jump) => string} */
 export const jumpName = (layout, jump) => layout.ends(jump).join(" to ");
 
-/** @type {(layout: Layout, goal: Position | null) => string} */
-export function aim(layout, goal) {
-  if (goal === null) return "Leave as few pegs as you can";
-  const holes = layout.names(goal);
+/**
+ * What is to be done, with no full stop at its end.
+ * @param {Game} game
+ */
+export function aim(game) {
+  const { finalist, sweep, fixed } = game.rules;
+  const move = sweep > 1 ? `${sweep} or more jumps in a row` : "a jump";
+  const peg = finalist === null ? "one peg" : "the starred peg";
+  const last = finalist !== null || sweep > 0 ? `. End with ${move} by ${peg}` : "";
+  return `Leave ${pegsToLeave(game)}${last}${fixed === 0n ? "" : ". Grey pegs are fixed"}`;
+}
+
+/** @param {Game} game */
+function pegsToLeave({ layout, goal, mostPegs, rules: { free } }) {
+  if (goal === null) return mostPegs === null ? "as few pegs as you can" : `${mostPegs > 1 ? "at most " : ""}${counted(mostPegs, "peg")}`;
+  const holes = layout.names(goal & ~free);
+  if (holes.length === 0 && free !== 0n) return "pegs only on dotted rings";
   const where = holes.length === 1 ? "the gold ring" : "the gold rings";
   const named = holes.length > 0 && holes.length <= MOST_HOLES_LISTED ? ` (${holes.join(", ")})` : "";
-  return `Leave ${counted(holes.length, "peg")}, on ${where}${named}`;
+  return `${counted(holes.length, "peg")}, on ${where}${named}${free === 0n ? "" : ", and any on dotted ones"}`;
 }
 
 /**
@@ -62,7 +77,7 @@ export function report(adviser) {
   const stopped = adviser.findingAfter(game.played)?.stopped ?? adviser.findingAfter(0)?.stopped ?? "cancelled";
   const line = adviser.lineAfter(game.played);
   const best = `The best line found leaves ${counted(pegCount(game.position) - line.length, "peg")}.`;
-  const hope = game.goal === null ? "The fewest pegs are not known." : "The game may still be winnable.";
+  const hope = game.seeksFewest ? "The fewest pegs are not known." : "The game may still be winnable.";
   const open = game.legalJumps.length > 0 ? hope : "No jump is left.";
   return {
     state: "unknown",
@@ -80,9 +95,9 @@ function winnableReport(adviser) {
   const { game } = adviser;
   const jumps = adviser.lineAfter(game.played).length;
   const left = counted(pegCount(game.position) - jumps, "peg");
-  const actions = game.goal === null && adviser.findingAfter(0)?.explanation ? { why: "Why not fewer?" } : {};
+  const actions = game.seeksFewest && adviser.findingAfter(0)?.explanation ? { why: "Why not fewer?" } : {};
   if (jumps === 0 && game.played === 0) {
-    const detail = game.goal === null ? `The board has ${left}, and no jump can be made.` : "The start is already the goal.";
+    const detail = game.seeksFewest ? `The board has ${left}, and no jump can be made.` : "The start is already the goal.";
     return { state: "ended", headline: "Nothing to play", detail, actions: { new: "Play another" } };
   }
   if (!adviser.isBestAWin) {
@@ -94,11 +109,11 @@ function winnableReport(adviser) {
     return { state: "best", headline: `The best possible is ${left}`, detail, actions };
   }
   if (jumps === 0) {
-    const detail = game.goal === null ? `${left} left: no one can do better.` : `The goal was reached in ${counted(game.played, "jump")}.`;
+    const detail = game.seeksFewest ? `${left} left: no one can do better.` : `The goal was reached in ${counted(game.played, "jump")}.`;
     return { state: "won", headline: "Solved!", detail, actions: { new: "Play another" } };
   }
   const headline = game.played === 0 ? "This can be won" : "You can still win";
-  const detail = game.goal === null ? `The best possible is ${left}, ${counted(jumps, "jump")} away.` : `${counted(jumps, "jump")} to go.`;
+  const detail = game.seeksFewest ? `The best possible is ${left}, ${counted(jumps, "jump")} away.` : `${counted(jumps, "jump")} to go.`;
   return { state: "winnable", headline, detail, actions: {} };
 }
 
@@ -110,13 +125,13 @@ function lostReport(adviser) {
   const { game } = adviser;
   const { jump, isExact, open } = adviser.blame();
   if (jump === 0) {
-    return { state: "lost", headline: "No solution", detail: "The goal cannot be reached from this start.", actions: { why: "Why?" } };
+    return { state: "lost", headline: "No solution", detail: `The goal cannot be reached from this start${hasRules(game.rules) ? " by these rules" : ""}.`, actions: { why: "Why?" } };
   }
   const missed = adviser.isBestAWin ? "You can no longer win" : "The best is out of reach";
   const headline = game.legalJumps.length > 0 ? missed : "No jump is left";
   const finding = adviser.findingAfter(game.played);
   const left = pegCount(game.position) - (finding?.line.length ?? 0);
-  const best = game.goal === null && finding?.status === "solved" ? ` The best now is ${left} pegs, not ${adviser.fewest}.` : "";
+  const best = game.seeksFewest && finding?.status === "solved" ? ` The best now is ${left} pegs, not ${adviser.fewest}.` : "";
   /** @type {(detail: string, actions: Report["actions"]) => Report} */
   const lost = (detail, actions) => ({ state: "lost", headline, detail: detail + best, actions: { ...actions, why: "Why?" } });
   if (isExact) return lost(`Jump ${jump} lost it.`, { mistake: "Show the mistake" });

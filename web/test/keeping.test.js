@@ -15,6 +15,9 @@ async function tapInTwelve(player) {
   await player.press("Set up");
   await player.press("Clear");
   await player.tap(...TWELVE_PEGS);
+  await player.page.getByRole("radio", { name: "2. Goal" }).check();
+  await player.tap(44);
+  await player.page.getByRole("radio", { name: "1. Pegs" }).check();
 }
 
 test("Back returns to a game from every way of leaving it, and a later visit lists it", async (t) => {

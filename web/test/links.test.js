@@ -17,11 +17,11 @@ test("a reload, a later visit and a link all give the same game, with the jumps 
   const link = await player.link();
 
   const friend = await arrive(t);
-  await friend.paste(link.replace(ADDRESS, "file:///elsewhere.html"));
+  await friend.paste(`Game #1: “${link.replace(ADDRESS, "file:///elsewhere.html")}”, from Tom & Ann`);
   await friend.hole(1).waitFor();
   assert.deepEqual(await friend.holesWith("empty"), [2, 4]);
 
-  for (const [visitor, address] of /** @type {const} */ ([[player, ADDRESS], [player, link], [friend, `${link}).`]])) {
+  for (const [visitor, address] of /** @type {const} */ ([[player, ADDRESS], [player, link], [friend, `${link}).`], [friend, `${link}" is my game`]])) {
     await visitor.open(address);
     assert.deepEqual(await visitor.holesWith("empty"), [2, 4]);
     await visitor.press("Redo");
@@ -37,6 +37,10 @@ test("a link with a true check is still held to the rules, and its text stays te
     [{ board: "<b>x</b>" }, "no board named '<b>x</b>'"],
     [{ vacant: "<img src=x>" }, "no hole <img src=x>"],
     [{ jumps: "47-45" }, "47-45 is illegal"],
+    [{ finalist: "44" }, "a peg that its start lacks"],
+    [{ fixed: "45", jumps: "46-44" }, "46-44 is illegal"],
+    [{ sweep: "<i>" }, "sweep is not a whole number"],
+    [{ goal: "44", pegs: "2" }, "do not go with its goal"],
     [{ jumps: "46-44", played: "2" }, "no jump 2"],
   ])) {
     await player.open(linkTo({ board: "english", vacant: "44", ...fields }));
@@ -54,7 +58,7 @@ test("a damaged link says so, and leaves one's own game as it was", async (t) =>
     [SAMPLE.slice(0, -3), "missing or has been changed"],
     [SAMPLE.slice(0, SAMPLE.indexOf("&jumps")), "missing or has been changed"],
     [SAMPLE.replace("goal=44", "goal=47"), "missing or has been changed"],
-    [SAMPLE.replace("game=1", "game=2"), "newer version"],
+    [SAMPLE.replace("game=1", "game=3"), "newer version"],
     ["#%E0%<b>", "holds no game"],
   ]) {
     await player.open(ADDRESS + damaged);

@@ -153,7 +153,7 @@ export class Player {
     }
   }
 
-  /** The holes whose label has `word`, in canonical order. @param {"peg" | "empty" | "goal"} word */
+  /** The holes whose label has `word`, in canonical order. @param {"peg" | "empty" | "goal" | "finalist" | "fixed" | "free"} word */
   async holesWith(word) {
     const labels = await this.page.locator("#board [role=button]").evaluateAll((holes) => holes.map((hole) => hole.ariaLabel ?? ""));
     return labels.map((label) => label.split(", ")).filter((words) => words.includes(word)).map(([name]) => Number(name) || name);

@@ -161,7 +161,107 @@ test("a random puzzle has the pegs and the difficulty that were picked, or its l
   const [start, goal] = [await player.holesWith("peg"), await player.holesWith("goal")];
   const [{ chance }] = batch([{ ask: "count", board: "english", start, goal, chance: true }]);
   assert.equal(start.length, 9);
+  await player.reload();
+  await page.getByRole("heading", { name: "Medium · English board" }).waitFor();
   assert.ok(chance >= 1e-3 && chance < 1e-2, `${chance} is the chance of a medium puzzle`);
+});
+
+test("a size at which counting is too slow, or a difficulty that does not turn up, still gives a puzzle", async (t) => {
+  const player = await arrive(t);
+  const { page } = player;
+  await player.press("New");
+  await page.getByRole("combobox", { name: "Board" }).selectOption("hexagon6");
+  await page.getByRole("combobox", { name: "Difficulty" }).selectOption("expert");
+  await page.getByRole("slider", { name: "Pegs" }).fill("20");
+  await player.press("Make one");
+  await page.getByRole("heading", { name: /^Expert .*Hexagon 6 board/ }).waitFor();
+  assert.equal((await player.holesWith("peg")).length, 20);
+
+  // Six pegs never offer choice enough for an expert, and there are too many such puzzles to prove it.
+  await player.press("New");
+  await page.getByRole("slider", { name: "Pegs" }).fill("6");
+  await player.press("Make one");
+  await page.getByRole("alert").getByText(/^No expert puzzle of that size turned up in time, so this one is/).waitFor();
+  assert.equal((await player.holesWith("peg")).length, 6);
+});
+
+test("a hole that several pegs can reach plays the hint, or else shows them", async (t) => {
+  const player = await arrive(t);
+  const names = async () => (await player.page.locator(".marble.full text:visible").allTextContents()).map(Number).toSorted();
+  await player.verdict();
+  await player.tap(44);
+  assert.deepEqual(await names(), [24, 42, 46, 64]);
+  await player.tap(64);
+  assert.deepEqual(await player.holesWith("empty"), [54, 64]);
+
+  await player.press("Undo");
+  const [from, to] = await player.hint();
+  assert.deepEqual(await names(), [Number(from)], "the hint's peg shows its number");
+  await player.tap(to);
+  assert.ok((await player.holesWith("empty")).includes(Number(from)));
+});
+
+test("a hint leaves a lost game as it is, and Share pauses the solution", async (t) => {
+  const player = await arrive(t);
+  await player.page.clock.install();
+  await player.open(linkTo({ board: "english", start: "46.35.45.55.44.43", goal: "44", jumps: "45-47" }));
+  await player.verdict();
+  await player.press("Hint");
+  assert.match(await player.verdict(), /There is no hint: jump 1 lost the game/);
+  assert.equal((await player.holesWith("peg")).length, 5);
+
+  await player.press("Solve");
+  assert.match(await player.verdict(), /The game was lost, so this goes back to the start/);
+  await player.press("Share");
+  const link = await player.page.getByRole("textbox", { name: "The link" }).inputValue();
+  await player.page.clock.runFor(5_000);
+  assert.equal(await player.page.evaluate(() => location.href), link);
+});
+
+test("a double click does not undo itself", { skip: IS_FIREFOX && "Playwright sends Firefox two single clicks" }, async (t) => {
+  const player = await arrive(t, { address: linkTo({ board: "french", vacant: "44", goal: "44" }) });
+  const { page } = player;
+  await page.getByRole("button", { name: "Why?" }).dblclick();
+  assert.ok(await page.getByRole("dialog").isVisible());
+
+  const goal = "3.5.7.9.14.15.16.17.18.19.20.25.26.27.29.30.31.32.33.34.43.44.46.48";
+  await player.open(linkTo({ board: "triangle10", vacant: "2", goal }));
+  await page.getByRole("button", { name: "Stop" }).dblclick();
+  assert.match(await page.locator("#verdict").innerText(), /The search was stopped/);
+});
+
+test("on a phone, upright or on its side, a set-up can be ended at once and every button fits", async (t) => {
+  for (const viewport of [{ width: 375, height: 667 }, { width: 667, height: 375 }]) {
+    const player = await arrive(t, { viewport });
+    const { page } = player;
+    const overflowing = () => page.locator("button:visible").evaluateAll((buttons) => {
+      const juts = (/** @type {Element} */ button) => button.getBoundingClientRect().right > (button.closest(".card") ?? document.body).getBoundingClientRect().right;
+      return buttons.filter((button) => button.scrollWidth > button.clientWidth || juts(button)).map((button) => button.textContent);
+    });
+    /** @param {import("playwright-core").Locator} part */
+    const isOnScreen = async (part) => {
+      const box = await part.boundingBox();
+      return box !== null && box.y >= 0 && box.y + box.height <= viewport.height;
+    };
+    await player.choose("Cross");
+    await player.open(linkTo({ board: "english", start: "46.35.45.55.44.43", goal: "44", jumps: "45-47" }));
+    await player.verdict();
+    assert.deepEqual(await overflowing(), []);
+    await player.press("Set up");
+    for (const layer of ["1. Pegs", "3. Rules"]) {
+      await page.getByRole("radio", { name: layer }).check();
+      for (const name of ["Play this", "Cancel", "Clear"]) assert.ok(await isOnScreen(page.getByRole("button", { name })), name);
+      assert.deepEqual(await overflowing(), []);
+    }
+
+    await player.press("New");
+    await page.getByRole("combobox", { name: "Difficulty" }).selectOption("expert");
+    await page.getByRole("slider", { name: "Pegs" }).fill("3");
+    await page.getByRole("button", { name: "Make one" }).evaluate((button) => button.scrollIntoView({ block: "end" }));
+    await page.getByRole("button", { name: "Make one" }).dispatchEvent("click");
+    assert.ok(await isOnScreen(page.getByRole("status").getByText(/^There is no expert/)));
+    assert.deepEqual(await overflowing(), []);
+  }
 });
 
 test("only the peg that was meant is ever moved", async (t) => {

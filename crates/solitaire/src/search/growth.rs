@@ -16,6 +16,7 @@ use std::collections::BinaryHeap;
 use fastrand::Rng;
 use itertools::Itertools;
 use pegplan_base::Stop;
+use pegplan_base::cpu::accelerated;
 use pegplan_base::limits::Budget;
 use rustc_hash::FxHashSet;
 
@@ -88,6 +89,8 @@ struct Round {
 pub(crate) struct Growth {
     board: Board,
     bitboard: Bitboard<u128>,
+    /// For each jump, the holes that it touches and the one on which it lands.
+    masks: Vec<[u128; 2]>,
     pegs: usize,
     roots: Vec<Root>,
     /// The symmetries by which a problem may be turned before it is shown.
@@ -120,6 +123,7 @@ impl Growth {
         Self {
             board: board.clone(),
             bitboard: Bitboard::new(board),
+            masks: board.jumps().iter().map(|jump| [jump.bits(), jump.to.bit()]).collect(),
             pegs,
             roots: goals
                 .into_iter()
@@ -213,26 +217,36 @@ impl Growth {
                 if (next as usize).is_multiple_of(NODES_PER_CHECK) {
                     self.check(budget)?;
                 }
-                let (pegs, root) = (Position(node.pegs), usize::from(node.root));
-                let image = self.roots[root].axes.first().map(|axis| axis.position(pegs));
-                for index in 0..self.board.jumps().len() {
-                    let jump = self.board.jumps()[index];
-                    if jump.can_lead_to(pegs) {
-                        let (child, axis) = (pegs.toggled(jump), self.roots[root].axes.first());
-                        let image =
-                            image.zip(axis).map(|(image, axis)| image.toggled(axis.jump(jump)));
-                        let asymmetry = image.map_or(0, |image| (image.0 ^ child.0).count_ones());
-                        self.offer(child, node.root, index as u16, next, node.choices, asymmetry);
-                    }
-                }
+                accelerated(
+                    #[inline(always)]
+                    || self.expand(node, next),
+                );
             }
             self.round.levels.push(level);
         }
         Ok(())
     }
 
+    /// Opens all that is one jump before `node`, which has the place `next` in its level.
+    #[inline(always)]
+    fn expand(&mut self, node: &Node, next: u32) {
+        let (pegs, root) = (Position(node.pegs), usize::from(node.root));
+        let image = self.roots[root].axes.first().map(|axis| axis.position(pegs));
+        for index in 0..self.masks.len() {
+            let [touched, landing] = self.masks[index];
+            if node.pegs & touched == landing {
+                let (child, axis) = (node.pegs ^ touched, self.roots[root].axes.first());
+                let mirrored = axis.map(|axis| axis.jump(self.board.jumps()[index]));
+                let image = image.zip(mirrored).map(|(image, jump)| image.toggled(jump));
+                let asymmetry = image.map_or(0, |image| (image.0 ^ child).count_ones());
+                self.offer(Position(child), node.root, index as u16, next, node.choices, asymmetry);
+            }
+        }
+    }
+
     /// Opens a node, at a random cost. Chance alone seldom fills most of a board, so there the
     /// empty holes had better lie together, as the pegs should in a game played forwards.
+    #[inline(always)]
     fn offer(
         &mut self,
         Position(pegs): Position,
@@ -248,7 +262,9 @@ impl Growth {
             cost += COST_PER_POINT * u32::from(score(&self.bitboard, self.bitboard.holes ^ pegs));
         }
         let mut legal = 0u64;
-        self.bitboard.for_each_child(pegs, |_| legal += 1);
+        if self.lean != 0 {
+            self.bitboard.for_each_child(pegs, |_| legal += 1);
+        }
         let choices = choices + legal.max(1).pow(STEPS_PER_DOUBLING).ilog2() as u16;
         let leaning =
             self.lean * i32::from(choices) * (COST_PER_DOUBLING / STEPS_PER_DOUBLING as i32);
@@ -274,6 +290,9 @@ impl Growth {
     /// A position on the way from a problem with one solution has one too, so a node that has
     /// more is of no use at any level.
     fn admits(&mut self, node: Node, budget: &Budget) -> Result<bool, Stop> {
+        if self.uniqueness.is_none() {
+            return Ok(true);
+        }
         let (line, goal) = (self.line(node), self.roots[usize::from(node.root)].goal);
         self.uniqueness
             .as_mut()

@@ -1,10 +1,10 @@
-//! Listing solutions, choosing among them, tables, and making puzzles.
+//! Listing solutions, choosing among them, extra rules, tables, and making puzzles.
 
 use super::Outcome;
 use super::support::command;
 
 /// The arguments, and the lines that they print.
-const COMMANDS: [(&str, usize); 19] = [
+const COMMANDS: [(&str, usize); 27] = [
     ("--puzzle central --all --limit 1000", 1000),
     ("--puzzle central --all --limit 100000", 100_000),
     ("--puzzle central --all --limit 1000 --distinct", 1000),
@@ -24,6 +24,14 @@ const COMMANDS: [(&str, usize); 19] = [
     ("generate --board english --pegs 16 --count 50 --unique", 50),
     ("generate --board english --pegs 16 --count 50", 50),
     ("generate --board english --pegs 28 --count 5", 5),
+    ("generate --board hexagon6 --pegs 20 --count 5", 5),
+    ("generate --board french --pegs 30 --count 5", 5),
+    ("generate --board hexagon6 --pegs 90 --count 5 --no-rating", 5),
+    ("generate --board english --pegs 20 --count 50 --no-rating --symmetric", 50),
+    ("--puzzle central --finalist 46 --json", 1),
+    ("--puzzle central --finalist 46 --minimize moves --json", 1),
+    ("--puzzle central --free 14,74,41,47 --json", 1),
+    ("--board english --sweep 9 --json", 1),
 ];
 
 pub fn measure() -> Outcome<()> {

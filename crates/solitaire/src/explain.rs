@@ -25,7 +25,13 @@ impl Reason {
     fn gist(&self, problem: &Problem, pegs: usize) -> String {
         if matches!(self, Self::Exhausted { .. } | Self::Unsat { .. }) && has_rules_of_play(problem)
         {
-            return format!("No way of playing keeps the rules and {}.", aim(problem, pegs));
+            let is_vacuous = problem.goal.is_none() && pegs >= problem.start.len();
+            let and = if is_vacuous && !problem.is_plain() {
+                ""
+            } else {
+                &format!(" and {}", aim(problem, pegs))
+            };
+            return format!("No way of playing keeps the rules{and}.");
         }
         let Some(goal) = problem.goal else {
             return if is_stuck(problem) {
@@ -141,7 +147,6 @@ impl Reason {
 fn aim(problem: &Problem, pegs: usize) -> String {
     match problem.goal {
         Some(_) => "reaches the goal".into(),
-        None if !problem.is_plain() && pegs >= problem.start.len() => "takes a peg".into(),
         None => format!("ends on fewer than {}", counted(pegs as u64, "peg")),
     }
 }

@@ -1,5 +1,8 @@
 //! Problems with extra rules, reduced to those that the engines solve.
 
+#[cfg(test)]
+mod tests;
+
 use pegplan_base::Stop;
 use pegplan_base::limits::Budget;
 

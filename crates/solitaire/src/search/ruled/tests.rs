@@ -1,20 +1,34 @@
 //! Every engine under random rules, against a plain search.
+//!
+//! Under test, the passes for the fewest moves begin so narrow that even small problems need several.
 
 use std::collections::HashMap;
 
 use fastrand::Rng;
-use pegplan::solitaire::{Board, Engine, ExtraRules, Hole, Options, Position, Problem, Status};
+use pegplan_base::Stop;
+use pegplan_planning::SatOptions;
 
-use crate::support::random;
+use crate::search::tests::random;
+use crate::{Board, Engine, ExtraRules, Hole, Jump, Maximize, Options, Position, Problem, Status};
 
 /// The pegs, where the finalist is unless it was taken, and the peg that jumped last with the
 /// jumps of its move.
 type State = (Position, Option<Hole>, Option<(Hole, usize)>);
 
-/// For each number of pegs that a solution can leave, its fewest moves. `board` has all its jumps.
-fn plain_solutions(board: &Board, problem: &Problem) -> HashMap<usize, usize> {
+fn after(board: &Board, (pegs, finalist, last): State, jump: Jump) -> State {
+    let finalist = finalist.filter(|&hole| hole != jump.over);
+    let finalist = finalist.map(|hole| if hole == jump.from { jump.to } else { hole });
+    let so_far = last.filter(|last| last.0 == jump.from).map_or(0, |last| last.1);
+    (board.play(pegs, &[jump]).unwrap(), finalist, Some((jump.to, so_far + 1)))
+}
+
+/// For each number of pegs that a solution can leave which begins with the jumps `played`, its fewest
+/// further moves. `board` has all its jumps.
+fn plain_solutions(board: &Board, problem: &Problem, played: &[Jump]) -> HashMap<usize, usize> {
     let rules = problem.rules();
-    let mut level = HashMap::<State, usize>::from([((problem.start(), rules.finalist, None), 0)]);
+    let start = (problem.start(), rules.finalist, None);
+    let mut level =
+        HashMap::from([(played.iter().fold(start, |it, &jump| after(board, it, jump)), 0)]);
     let mut solutions = HashMap::new();
     while !level.is_empty() {
         let mut next = HashMap::new();
@@ -35,13 +49,9 @@ fn plain_solutions(board: &Board, problem: &Problem) -> HashMap<usize, usize> {
                 if rules.fixed.contains(jump.from) || rules.fixed.contains(jump.over) {
                     continue;
                 }
-                let finalist = finalist.filter(|&hole| hole != jump.over);
-                let finalist = finalist.map(|hole| if hole == jump.from { jump.to } else { hole });
-                let so_far = last.filter(|last| last.0 == jump.from).map_or(0, |last| last.1);
-                let after = board.play(pegs, &[jump]).unwrap();
-                let moves = moves + usize::from(so_far == 0);
+                let moves = moves + usize::from(last.is_none_or(|last| last.0 != jump.from));
                 let fewest =
-                    next.entry((after, finalist, Some((jump.to, so_far + 1)))).or_insert(moves);
+                    next.entry(after(board, (pegs, finalist, last), jump)).or_insert(moves);
                 *fewest = moves.min(*fewest);
             }
         }
@@ -85,12 +95,11 @@ fn agree(
     let is_solvable = |&seed: &u64| {
         let board = random::board(seed);
         let problem = ruled_problem(&board, most_pegs, seed);
-        let solutions = plain_solutions(&board, &problem);
+        let solutions = plain_solutions(&board, &problem, &[]);
         let answer = problem.solve(&options[seed as usize % options.len()]).unwrap();
         let json = answer.to_json();
         // On the largest boards, only a formula has room for the finalist, and it counts no moves.
-        if by_moves && board.holes().len() > 100 && answer.stop() == Some(pegplan::Stop::Incomplete)
-        {
+        if by_moves && board.holes().len() > 100 && answer.stop() == Some(Stop::Incomplete) {
             assert!(problem.rules().finalist.is_some() && !solutions.is_empty(), "seed {seed}");
             return true;
         }
@@ -128,9 +137,40 @@ fn the_fewest_moves_agree_with_a_plain_search() {
 
 #[test]
 fn every_encoding_agrees_with_a_plain_search() {
-    let sat = |name| Options::default().sat(pegplan::SatOptions::new(Some(name), None).unwrap());
+    let sat = |name| Options::default().sat(SatOptions::new(Some(name), None).unwrap());
     let options = ["chained", "sequential", "parallel", "exists", "classical"].map(sat);
     assert!((20..80).contains(&agree(1000..1100, 7, &options, false)));
+}
+
+#[test]
+fn the_rest_of_a_game_is_judged_as_a_plain_search_judges_it() {
+    let mut winnable = 0;
+    for seed in 2000..2300 {
+        let (board, mut random) = (random::board(seed), Rng::with_seed(seed));
+        let problem = ruled_problem(&board, 10, seed);
+        // A part of a solution, and perhaps a jump that strays from it.
+        let mut played = problem.solve(&Options::default()).unwrap().jumps().to_vec();
+        played.truncate(played.len().saturating_sub(random.usize(..4)));
+        let legal = problem.board.legal_jumps(problem.after(&played).start);
+        played.extend(random.choice(legal).filter(|_| random.bool()));
+        let (rest, solutions) =
+            (problem.after(&played), plain_solutions(&board, &problem, &played));
+        let answer = rest.solve(&Options::default()).unwrap();
+        if answer.stop().is_some() {
+            assert!(!crate::search::has_room_for_finalist(&rest), "seed {seed}");
+            continue;
+        }
+        assert_eq!(answer.status() == Status::Solved, !solutions.is_empty(), "seed {seed}");
+        if let Some(&fewest) = solutions.keys().min() {
+            assert!(
+                !problem.seeks_fewest() || answer.final_position().len() == fewest,
+                "seed {seed}"
+            );
+            assert_eq!(problem.breach(&[&played, answer.jumps()].concat()), None, "seed {seed}");
+            winnable += 1;
+        }
+    }
+    assert!(winnable > 50, "{winnable}");
 }
 
 #[test]
@@ -146,11 +186,10 @@ fn a_finalist_on_the_largest_board_is_followed_by_a_formula() {
 
 #[test]
 fn questions_that_cannot_keep_a_rule_do_not_ignore_it() {
-    let mut rules = ExtraRules::default();
-    rules.sweep = 2;
+    let rules = ExtraRules { sweep: 2, ..ExtraRules::default() };
     let (problem, limits) =
         (Problem::named("plus").unwrap().with_rules(rules).unwrap(), Default::default());
     assert!(problem.count(&limits).is_err() && problem.chance(&limits).is_err());
     assert!(problem.solutions(&limits).next().unwrap().is_err());
-    assert!(problem.maximize(pegplan::solitaire::Maximize::Sweep, &Options::default()).is_err());
+    assert!(problem.maximize(Maximize::Sweep, &Options::default()).is_err());
 }

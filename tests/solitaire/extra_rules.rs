@@ -1,10 +1,10 @@
-//! The rules in the command, in requests, in exports, in saved answers and in drawings.
+//! The extra rules in the command, in requests, in exports, in saved answers and in drawings.
 
 use serde_json::{Value, json};
 
 use crate::support::{plan, plan_with_input};
 
-const SAVED: &str = include_str!("../../data/answers-rules.jsonl");
+const SAVED: &str = include_str!("../data/answers-rules.jsonl");
 
 fn verify(answer: &Value) -> i32 {
     plan_with_input("verify -", answer.to_string()).code

@@ -130,6 +130,8 @@ interface Pddl {
   improve: boolean;
   from: readonly string[];
   max_cost: number;
+  /** In a temporal plan, the least gap between events that interfere. */
+  epsilon: number;
   plans: number;
   /** The lines of a plan to validate. */
   check: readonly string[];

@@ -19,7 +19,7 @@ use super::shared::driver::{PuzzleCommand, drive};
 use super::shared::exit::{Exit, Failure, refuse_if, stop_advice, unless_closed};
 use super::shared::export::ExportArgs;
 use super::shared::files::{self, Output};
-use super::shared::session::{NO_TIMEOUT, Session};
+use super::shared::session::{NO_TIMEOUT, Session, remark};
 
 const EXAMPLES: &str = "\
 It reads ADL, derived predicates, numbers, durative actions and constraints, and prints a plan file.
@@ -213,11 +213,11 @@ fn report(SolveReply { found, extras }: &SolveReply, out: &mut dyn Write) -> io:
             writeln!(out, "{}", found.message())
         }
         Found::Linted(found) => {
-            found.errors.iter().try_for_each(|error| writeln!(io::stderr(), "error: {error}"))?;
+            found.errors.iter().for_each(|error| remark(format_args!("error: {error}")));
             found
                 .warnings
                 .iter()
-                .try_for_each(|doubt| writeln!(io::stderr(), "warning: {doubt}"))?;
+                .for_each(|doubt| remark(format_args!("warning: {doubt}")));
             let count = |all: &[String], noun| counted(all.len() as u64, noun);
             writeln!(
                 out,

@@ -25,6 +25,7 @@ pub fn start_and_finish(answer: &Answer, glyphs: Glyphs) -> String {
 
 /// A sentence on the holes where a single peg can end, as far as brief searches tell.
 pub fn single_finishes(problem: &Problem, budget: &Budget) -> Option<String> {
+    problem.check_plain("a brief search").ok()?;
     let (mut reached, mut is_complete) = (Vec::new(), true);
     for &hole in problem.board().holes() {
         let other = Problem { goal: Some(Position::from_iter([hole])), ..problem.clone() };
@@ -53,5 +54,5 @@ pub fn puzzle(number: usize, puzzle: &Puzzle) -> String {
     let (problem, board) = (puzzle.problem(), puzzle.problem().board());
     let goal = problem.goal().map_or("one peg".into(), |goal| pegs_on(board, goal));
     let picture = numbered(board, problem.start(), None, Glyphs::new(false));
-    format!("Puzzle {number} ({}): leave {goal}.\n{picture}", puzzle.grade())
+    format!("Puzzle {number}{}: leave {goal}.\n{picture}", puzzle.difficulty())
 }

@@ -6,12 +6,17 @@
 //!
 //! Problems that are turned down as too hard make later rounds *lean* to lines that offer few
 //! jumps to choose from, and those that are too easy the other way.
+//!
+//! For symmetric starts, a round gives each goal a symmetry to aim at, and charges a position for
+//! each hole in which it differs from its image.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use fastrand::Rng;
+use itertools::Itertools;
 use pegplan_base::Stop;
+use pegplan_base::cpu::accelerated;
 use pegplan_base::limits::Budget;
 use rustc_hash::FxHashSet;
 
@@ -28,6 +33,10 @@ const NODES_PER_CHECK: usize = 1 << 8;
 const NOISE: u32 = 1 << 16;
 /// What a point of the greedy search's score costs.
 const COST_PER_POINT: u32 = NOISE / 8;
+/// What a hole costs in which a position differs from its image.
+const COST_PER_ASYMMETRY: u32 = NOISE / 16;
+/// Starts with so few empty holes are all tried for their class, as most are in another.
+const MOST_VACANCIES_TRIED: usize = 2;
 
 /// What a lean of one charges for each doubling of a line's choices.
 const COST_PER_DOUBLING: i32 = NOISE as i32 / 32;
@@ -46,6 +55,9 @@ pub(crate) enum Miss {
 struct Root {
     goal: Position,
     mirrors: Vec<Symmetry>,
+    /// If starts are to be symmetric, the symmetries that one of the goal's class can have. The
+    /// round aims at the first.
+    axes: Vec<Symmetry>,
 }
 
 /// A position, and the jump from it to a node of the level before.
@@ -77,6 +89,8 @@ struct Round {
 pub(crate) struct Growth {
     board: Board,
     bitboard: Bitboard<u128>,
+    /// For each jump, the holes that it touches and the one on which it lands.
+    masks: Vec<[u128; 2]>,
     pegs: usize,
     roots: Vec<Root>,
     /// The symmetries by which a problem may be turned before it is shown.
@@ -100,7 +114,7 @@ impl Growth {
         unique: bool,
         seed: u64,
     ) -> Self {
-        let keeping = |start| Problem { board: board.clone(), start, goal: None }.symmetries();
+        let keeping = |start| Problem::on(board, start, None).symmetries();
         let turns = keeping(goal.unwrap_or_default());
         let least_holes = (board.holes().iter())
             .filter(|&&hole| turns.iter().all(|turn| hole <= turn.hole(hole)))
@@ -109,8 +123,12 @@ impl Growth {
         Self {
             board: board.clone(),
             bitboard: Bitboard::new(board),
+            masks: board.jumps().iter().map(|jump| [jump.bits(), jump.to.bit()]).collect(),
             pegs,
-            roots: goals.into_iter().map(|goal| Root { goal, mirrors: keeping(goal) }).collect(),
+            roots: goals
+                .into_iter()
+                .map(|goal| Root { goal, mirrors: keeping(goal), axes: Vec::new() })
+                .collect(),
             turns,
             uniqueness: unique.then(|| Uniqueness::new(board)),
             random: Rng::with_seed(seed),
@@ -119,6 +137,30 @@ impl Growth {
             round: Round::default(),
             seen: FxHashSet::default(),
         }
+    }
+
+    /// Only problems whose starts have one of the board's symmetries.
+    pub(crate) fn symmetric(mut self) -> Self {
+        let all = Problem::on(&self.board, Position::default(), None).symmetries();
+        let vacancies = self.board.holes().len() - self.pegs;
+        self.roots.retain_mut(|Root { goal, axes, .. }| {
+            let is_in_class = |pegs| self.board.classes().separating(*goal, pegs).is_none();
+            let has_start = |axis: &Symmetry| {
+                let vacant = self.board.holes().iter().copied().combinations(vacancies);
+                let starts = vacant.map(|holes| self.board.complement(Position::from_iter(holes)));
+                starts
+                    .filter(|&start| is_in_class(start))
+                    .any(|start| axis.position(start) == start)
+            };
+            let is_possible = |axis: &&Symmetry| {
+                is_in_class(axis.position(*goal))
+                    && (vacancies > MOST_VACANCIES_TRIED || has_start(axis))
+            };
+            axes.extend(all.iter().filter(is_possible).cloned());
+            !axes.is_empty()
+        });
+        self.round.is_complete = self.roots.is_empty();
+        self
     }
 
     /// What `accept` makes of the next problem that it takes, given with a solution. `None` says
@@ -132,7 +174,13 @@ impl Growth {
             while self.round.is_complete || self.round.tries > 0 {
                 let Some(node) = self.round.open.pop() else { break };
                 self.check(budget)?;
-                if !self.seen.insert(self.key(node)) || !self.admits(node, budget)? {
+                let (pegs, axes) = (Position(node.pegs), &self.roots[usize::from(node.root)].axes);
+                let has_its_shape =
+                    axes.is_empty() || axes.iter().any(|it| it.position(pegs) == pegs);
+                if !has_its_shape
+                    || !self.seen.insert(self.key(node))
+                    || !self.admits(node, budget)?
+                {
                     continue;
                 }
                 self.round.tries = self.round.tries.saturating_sub(1);
@@ -159,7 +207,8 @@ impl Growth {
     fn grow(&mut self, budget: &Budget) -> Result<(), Stop> {
         self.round = Round { is_complete: true, tries: self.width, ..Round::default() };
         for root in 0..self.roots.len() {
-            self.offer(self.roots[root].goal, root as u16, 0, 0, 0);
+            self.random.shuffle(&mut self.roots[root].axes);
+            self.offer(self.roots[root].goal, root as u16, 0, 0, 0, 0);
         }
         for _ in self.roots[0].goal.len()..self.pegs {
             let level = self.select(budget)?;
@@ -168,28 +217,54 @@ impl Growth {
                 if (next as usize).is_multiple_of(NODES_PER_CHECK) {
                     self.check(budget)?;
                 }
-                for index in 0..self.board.jumps().len() {
-                    let (jump, pegs) = (self.board.jumps()[index], Position(node.pegs));
-                    if jump.can_lead_to(pegs) {
-                        self.offer(pegs.toggled(jump), node.root, index as u16, next, node.choices);
-                    }
-                }
+                accelerated(
+                    #[inline(always)]
+                    || self.expand(node, next),
+                );
             }
             self.round.levels.push(level);
         }
         Ok(())
     }
 
+    /// Opens all that is one jump before `node`, which has the place `next` in its level.
+    #[inline(always)]
+    fn expand(&mut self, node: &Node, next: u32) {
+        let (pegs, root) = (Position(node.pegs), usize::from(node.root));
+        let image = self.roots[root].axes.first().map(|axis| axis.position(pegs));
+        for index in 0..self.masks.len() {
+            let [touched, landing] = self.masks[index];
+            if node.pegs & touched == landing {
+                let (child, axis) = (node.pegs ^ touched, self.roots[root].axes.first());
+                let mirrored = axis.map(|axis| axis.jump(self.board.jumps()[index]));
+                let image = image.zip(mirrored).map(|(image, jump)| image.toggled(jump));
+                let asymmetry = image.map_or(0, |image| (image.0 ^ child).count_ones());
+                self.offer(Position(child), node.root, index as u16, next, node.choices, asymmetry);
+            }
+        }
+    }
+
     /// Opens a node, at a random cost. Chance alone seldom fills most of a board, so there the
     /// empty holes had better lie together, as the pegs should in a game played forwards.
-    fn offer(&mut self, Position(pegs): Position, root: u16, jump: u16, next: u32, choices: u16) {
-        let mut cost = self.random.u32(..NOISE);
+    #[inline(always)]
+    fn offer(
+        &mut self,
+        Position(pegs): Position,
+        root: u16,
+        jump: u16,
+        next: u32,
+        choices: u16,
+        asymmetry: u32,
+    ) {
+        let mut cost = self.random.u32(..NOISE) + COST_PER_ASYMMETRY * asymmetry;
         let is_crowded = 3 * self.pegs > 2 * self.board.holes().len();
         if is_crowded && self.width > 1 && self.uniqueness.is_none() {
             cost += COST_PER_POINT * u32::from(score(&self.bitboard, self.bitboard.holes ^ pegs));
         }
         let mut legal = 0u64;
-        self.bitboard.for_each_child(pegs, |_| legal += 1);
+        if self.lean != 0 {
+            self.bitboard.for_each_child(pegs, |_| legal += 1);
+        }
         let choices = choices + legal.max(1).pow(STEPS_PER_DOUBLING).ilog2() as u16;
         let leaning =
             self.lean * i32::from(choices) * (COST_PER_DOUBLING / STEPS_PER_DOUBLING as i32);
@@ -215,6 +290,9 @@ impl Growth {
     /// A position on the way from a problem with one solution has one too, so a node that has
     /// more is of no use at any level.
     fn admits(&mut self, node: Node, budget: &Budget) -> Result<bool, Stop> {
+        if self.uniqueness.is_none() {
+            return Ok(true);
+        }
         let (line, goal) = (self.line(node), self.roots[usize::from(node.root)].goal);
         self.uniqueness
             .as_mut()
@@ -246,7 +324,7 @@ impl Growth {
         let [start, goal] = [Position(node.pegs), self.roots[usize::from(node.root)].goal]
             .map(|pegs| turn.map_or(pegs, |turn| turn.position(pegs)));
         let line = self.line(node).into_iter().map(|jump| turn.map_or(jump, |it| it.jump(jump)));
-        (Problem { board: self.board.clone(), start, goal: Some(goal) }, line.collect())
+        (Problem::on(&self.board, start, Some(goal)), line.collect())
     }
 
     fn check(&self, budget: &Budget) -> Result<(), Stop> {

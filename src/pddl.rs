@@ -24,3 +24,4 @@
 
 pub use pegplan_base::Error as PddlError;
 pub use pegplan_pddl::{Answer, Engine, Options, Plan, Problem, Quality, Reason, Validation};
+pub use pegplan_planning::Heuristic;

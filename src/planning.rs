@@ -38,7 +38,7 @@
 
 pub use pegplan_planning::{
     Action, ActionBuilder, ActionId, Answer, Condition, Encoder, Engine, Expression, FactId,
-    FluentId, Goal, InvalidPlan, Number, Options, Plan, Quality, QualityOf, Reason, Relation,
-    State, StepEncoding, Task, TaskBuilder, TaskError, Update,
+    FluentId, Goal, Heuristic, InvalidPlan, Number, Options, Plan, Quality, QualityOf, Reason,
+    Relation, State, StepEncoding, Task, TaskBuilder, TaskError, Update,
 };
 pub use pegplan_sat::Lit;

@@ -25,6 +25,7 @@ def compare(
     encoders: Iterable[Encoder | str | None] = (),
     solvers: str | Iterable[str] = (),
     engines: str | Iterable[str] = (),
+    heuristics: str | Iterable[str] = (),
     repeats: SupportsIndex = 1,
     max_conflicts: SupportsIndex | None = None,
     **limits: Unpack[LimitKeys],
@@ -50,6 +51,7 @@ def compare(
         encodings=_listed(encodings),
         solvers=_listed(solvers),
         engines=_listed(engines),
+        heuristics=_listed(heuristics),
         repeats=repeats,
         max_conflicts=max_conflicts,
     )

@@ -37,6 +37,7 @@ class MethodKeys(EncodingKeys, total=False):
 
 
 class QualityKeys(MethodKeys, total=False):
+    heuristic: str | None
     improve: bool | None
     max_cost: SupportsFloat | str | None
     plans: SupportsIndex | None

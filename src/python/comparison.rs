@@ -23,6 +23,7 @@ struct Design {
     encodings: Option<Vec<String>>,
     solvers: Option<Vec<String>>,
     engines: Option<Vec<String>>,
+    heuristics: Option<Vec<String>>,
     #[serde(deserialize_with = "values::positive")]
     repeats: Option<usize>,
     #[serde(deserialize_with = "values::positive")]
@@ -59,14 +60,14 @@ pub(super) fn compare(
 }
 
 fn run(design: Design, encoders: &[Option<Printer>], asker: &Asker) -> Result<Findings, Error> {
-    let [suites, encodings, solvers, engines] =
-        [design.suites, design.encodings, design.solvers, design.engines]
+    let [suites, encodings, solvers, engines, heuristics] =
+        [design.suites, design.encodings, design.solvers, design.engines, design.heuristics]
             .map(Option::unwrap_or_default);
     let (cases, usual) = match design.problems {
         Some(lines) => (suite::parse(&lines, PUZZLES)?, PLAN_TIMEOUT),
         None => suite::load(&suites, PLAN_TIMEOUT, PUZZLES)?,
     };
-    let methods = design::methods(&encodings, encoders, &solvers, &engines)?;
+    let methods = design::methods(&encodings, encoders, &solvers, &engines, &heuristics)?;
     let repeats = design.repeats.unwrap_or(1).try_into().unwrap_or(u32::MAX);
     let runs = design::runs(cases, methods, repeats, asker.seed)?;
     let conflicts = design.max_conflicts.map(|most| most as u64);

@@ -93,11 +93,33 @@ fn a_plan_to_start_from_is_improved_or_refused() {
 }
 
 #[test]
+fn each_heuristic_alone_proves_the_least_cost() {
+    for name in ["blind", "goal-costs", "LM-cut", "abstractions"] {
+        let answer = plan(&format!("pddl {ROADS} --heuristic {name} --json")).json();
+        let found = ["cost", "lower_bound", "optimal", "engine"].map(|key| answer[key].clone());
+        assert_eq!(found, [json!(11.5), json!(11.5), json!(true), json!("exact")], "{name}");
+    }
+}
+
+#[test]
+fn abstractions_are_refused_for_fluents_that_stay_numbers() {
+    let text = "(define (domain count) (:requirements :numeric-fluents) (:functions (x) (y))
+          (:action up :effect (increase (x) 2)) (:action mix :effect (increase (y) (x))))
+        (define (problem six) (:domain count) (:init (= (x) 0) (= (y) 0)) (:goal (= (y) 6)))";
+    let run = plan_with_input("pddl - --heuristic abstractions", text);
+    assert!(run.code == 2 && run.err.contains("numeric fluents; use lm-cut"), "{}", run.err);
+    assert_eq!(plan_with_input("pddl - --heuristic lm-cut --json", text).json()["cost"], 4);
+}
+
+#[test]
 fn flags_that_do_not_fit_are_refused() {
     for (flags, words) in [
         ("--from x.plan", "--from needs --improve or --minimize cost"),
         ("--improve --minimize cost", "does not go with"),
         ("--improve --from x.plan --solver batsat", "solving by SAT does not go with --from"),
+        ("--improve --heuristic lm-cut", "--heuristic does not go with --improve"),
+        ("--heuristic ff", "blind, goal-costs, lm-cut, abstractions"),
+        ("--heuristic blind --dimacs - --steps 2", "--heuristic does not go with"),
         ("--plans 10001", "from 1 to 10000"),
         ("--plans 0", "from 1 up"),
         ("--max-cost -1", "a cost must be from 0"),

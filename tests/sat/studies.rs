@@ -51,6 +51,19 @@ fn search_engines_run_beside_recipes_and_agree_with_them() {
 }
 
 #[test]
+fn heuristics_are_lines_that_agree_on_the_least_cost() {
+    let run =
+        plan("compare tests/data/pddl/roads.pddl --heuristics blind,LM-cut,abstractions --json");
+    assert_eq!(run.code, 0, "{}", run.err);
+    let labels = ["exact+blind", "exact+lm-cut", "exact+abstractions"];
+    assert_eq!(column(&run.json(), "runs", "engine"), labels);
+    assert_eq!(column(&run.json(), "runs", "cost"), [11.5; 3]);
+    let puzzle = plan("compare --puzzle cross --heuristics abstractions --json").json();
+    assert_eq!(column(&puzzle, "runs", "actions"), [5]);
+    fails(&plan("compare --puzzle cross --heuristics ff"), 2, "there is no heuristic named");
+}
+
+#[test]
 fn runs_side_by_side_give_the_same_rows_and_share_the_memory() {
     let rows = |flags: &str| {
         plan(&format!("compare --puzzle cross --solvers batsat --json {flags}")).json()

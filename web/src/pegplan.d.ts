@@ -114,6 +114,7 @@ interface Hanoi {
 interface Pddl {
   ask: "solve";
   minimize: "cost";
+  heuristic: "blind" | "goal-costs" | "lm-cut" | "abstractions";
   improve: boolean;
   from: readonly string[];
   max_cost: number;

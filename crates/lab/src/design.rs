@@ -10,7 +10,7 @@ use pegplan_sat::SolverKind;
 
 use crate::row::SAT;
 use crate::suite::SUITES;
-use crate::{Case, Method, Puzzles, Run, RunLimits, grid, versions};
+use crate::{Case, Method, Puzzles, Run, RunLimits, grid, puzzles, versions};
 
 const MOST_RUNS: usize = 1_000_000;
 
@@ -21,14 +21,18 @@ pub fn is_built_in_name(name: &str) -> bool {
     names.any(|known| known.eq_ignore_ascii_case(name))
 }
 
-/// Each encoding through each encoder on each solver, and then each search engine. The values are lists.
+/// Each encoding through each encoder on each solver, then each search engine, and then exact
+/// search with each heuristic. The values are lists.
 pub fn methods(
     encodings: &[String],
     encoders: &[Option<Printer>],
     solver_lists: &[String],
     engines: &[String],
+    heuristics: &[String],
 ) -> Result<Vec<Method>, String> {
-    let engines = list("--engines", engines)?.into_iter().map(str::to_ascii_lowercase).unique();
+    let engines = list("--engines", engines)?.into_iter().map(str::to_ascii_lowercase);
+    let heuristics = list("--heuristics", heuristics)?.into_iter().map(puzzles::exact_with);
+    let engines = engines.chain(heuristics.collect::<Result<Vec<_>, _>>()?).unique();
     let (sat, searches): (Vec<_>, Vec<_>) = engines.partition(|engine| engine == SAT);
     let is_sat_asked = sat.len() + encodings.len() + encoders.len() + solver_lists.len() > 0;
     let recipes: Vec<Recipe> = match list("--encodings", encodings)? {

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+use pegplan_base::text::quoted;
 use pegplan_base::{Limits, Outcome};
 use pegplan_planning as planning;
 use pegplan_planning::options::Options;
-use pegplan_planning::{EngineChoice, Instance};
+use pegplan_planning::{EngineChoice, Heuristic, Instance};
 
 use crate::row::puzzle_of;
 use crate::{Case, Keys};
@@ -55,8 +57,28 @@ impl PlanSize {
 pub type Found = Result<Outcome<PlanSize, ()>, String>;
 pub type Search = Box<dyn FnOnce(Limits) -> Found>;
 
+/// The name of a line that searches with one heuristic is this, and then the heuristic's.
+const EXACT_WITH: &str = "exact+";
+
+fn heuristic_named(name: &str) -> Result<Heuristic, String> {
+    let all = || Heuristic::ALL.iter().copied();
+    all().find(|it| it.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
+        let names = all().map(Heuristic::name).join(", ");
+        format!("there is no heuristic named {}; use one of {names}", quoted(name))
+    })
+}
+
+/// The name of the engine that proves the cheapest plan with `heuristic` alone.
+pub(crate) fn exact_with(heuristic: &str) -> Result<String, String> {
+    Ok(format!("{EXACT_WITH}{}", heuristic_named(heuristic)?.name()))
+}
+
 fn on_task(case: &Case, engine: &str, seed: u64) -> Result<Search, String> {
-    let options = Options::default().engine(planning::Engine::named(engine)?).seed(seed);
+    let options = Options::default().seed(seed);
+    let options = match engine.strip_prefix(EXACT_WITH) {
+        Some(heuristic) => options.heuristic(heuristic_named(heuristic)?),
+        None => options.engine(planning::Engine::named(engine)?),
+    };
     let instance = case.instance.clone();
     Ok(Box::new(move |limits| {
         let budget = limits.start();
@@ -64,6 +86,7 @@ fn on_task(case: &Case, engine: &str, seed: u64) -> Result<Search, String> {
             Ok(task) => task,
             Err(stop) => return Ok(stop.into()),
         };
+        options.check_heuristic(&task)?;
         let answer = task.solve_within(&options, &budget).map_err(|error| error.to_string())?;
         // The cheapest plan is a shortest one only where every action costs the same.
         let has_unit_costs = task.actions().all(|action| action.cost() == 1);

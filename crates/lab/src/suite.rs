@@ -115,7 +115,7 @@ fn parse_line(line: &str, number: usize, puzzles: &Puzzles) -> Result<Case, Stri
             }
         }
     });
-    for flag in ["encodings", "encoders", "solvers", "engines", "timeout"] {
+    for flag in ["encodings", "encoders", "solvers", "engines", "heuristics", "timeout"] {
         let key = flag.trim_end_matches('s');
         if keys.contains_key(key) {
             return Err(format!("a suite holds only instances; give the {key} with --{flag}"));

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use pegplan_base::Error;
 use pegplan_base::limits::{Budget, NO_TIMEOUT};
 use pegplan_base::storage::is_standard_stream;
-use pegplan_planning::{Domain, Number, QualityOf};
+use pegplan_planning::{Domain, Heuristic, Number, QualityOf};
 use pegplan_question::values::{self, Choice};
 use pegplan_question::{Ask, Asker, Flag, Method, Puzzle, Question, Reply, excludes, json, needs};
 use serde::{Deserialize, Deserializer};
@@ -95,6 +95,10 @@ pub struct Wishes {
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Better plans", ignore_case = true, value_name = "WHAT", value_parser = Cost::flag()))]
     #[serde(deserialize_with = "values::choice")]
     minimize: Option<Cost>,
+    /// Prove it by A* with this heuristic alone; implies --minimize cost
+    #[cfg_attr(feature = "cli", arg(long, help_heading = "Better plans", ignore_case = true, value_name = "NAME", value_parser = Heuristic::flag()))]
+    #[serde(deserialize_with = "values::choice")]
+    heuristic: Option<Heuristic>,
     /// Go on to cheaper plans, until the timeout or a proof
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Better plans"))]
     improve: bool,
@@ -118,20 +122,26 @@ fn cost_of_key<'de, D: Deserializer<'de>>(key: D) -> values::Read<'de, Number, D
 
 impl Wishes {
     /// Its flags. All but the first rule out an export.
-    pub fn flags(&self) -> [Flag; 5] {
+    pub fn flags(&self) -> [Flag; 6] {
         [
             ("--minimize", self.minimize.is_some()),
             ("--improve", self.improve),
             ("--from", self.from.is_some()),
             ("--max-cost", self.max_cost.is_some()),
             ("--plans", self.plans.is_some()),
+            ("--heuristic", self.heuristic.is_some()),
         ]
     }
 
     pub fn options(&self, method: &Method<Engine>, asker: &Asker) -> Result<Options, Error> {
         let options = method.options(asker)?;
-        let least_cost = self.minimize.is_some() || options.proves_least_cost();
-        excludes(("--improve", self.improve), &[self.flags()[0], ("--engine exact", least_cost)])?;
+        let options = self.heuristic.into_iter().fold(options, Options::heuristic);
+        let [minimize, .., heuristic] = self.flags();
+        let least_cost = minimize.1 || options.proves_least_cost();
+        excludes(
+            ("--improve", self.improve),
+            &[minimize, heuristic, ("--engine exact", least_cost)],
+        )?;
         excludes(
             ("--from", self.from.is_some()),
             &[("solving by SAT", options.engine == Engine::Sat)],

@@ -159,6 +159,7 @@ impl Problem {
             }
             units => units.flatten(),
         };
+        options.check_heuristic(task)?;
         let first_plan = quality.first_plan.as_ref().map(|it| actions_for(task, it)).transpose()?;
         let goes_on = quality.improves || quality.plans.is_some() || options.proves_least_cost();
         let best = RefCell::new(None::<Plan>);

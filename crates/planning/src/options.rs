@@ -6,7 +6,7 @@ use itertools::Itertools;
 use pegplan_base::Limits;
 use pegplan_base::text::quoted;
 
-use super::SatOptions;
+use super::{Heuristic, SatOptions};
 
 /// A puzzle's list of engines, of which the default one chooses among the others.
 pub trait EngineChoice: Copy + Default + PartialEq + Send + Sync + 'static {
@@ -62,6 +62,9 @@ pub struct Options<E> {
     /// Prove the plan cheapest, by what the puzzle counts as cost.
     #[doc(hidden)]
     pub least_cost: bool,
+    /// The only one with which the planner is to prove that.
+    #[doc(hidden)]
+    pub heuristic: Option<Heuristic>,
     #[doc(hidden)]
     pub seed: u64,
     #[doc(hidden)]

@@ -60,6 +60,12 @@ pub enum Reason {
         /// When that stops holding for good.
         until: String,
     },
+    /// There is no plan even if all facts but a few are forgotten.
+    #[non_exhaustive]
+    Abstraction {
+        /// Those few.
+        facts: Vec<String>,
+    },
     /// Every state that can be reached was visited, or shown to be a dead end.
     #[non_exhaustive]
     Exhausted {
@@ -136,6 +142,13 @@ impl fmt::Display for Reason {
                 f,
                 "The goal needs {goal}, and the way to it takes {action}. That needs {needs}, which \
                  is over at {until}, and it cannot be done in time even if nothing else is in its way."
+            ),
+            Self::Abstraction { facts } => write!(
+                f,
+                "There is no plan even if only {} matter{}, and every condition on the others is \
+                 taken to hold.",
+                counted(facts.len() as u64, "fact"),
+                if facts.len() == 1 { "s" } else { "" }
             ),
             Self::Exhausted { states } => write!(
                 f,

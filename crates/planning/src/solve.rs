@@ -10,7 +10,7 @@ use super::horizons::SatRun;
 use super::search::turns::{Finder, Member, Placed};
 use super::search::{self, Aim};
 use super::work::{MILLISECOND, Work};
-use super::{Answer, Engine, Plan, Quality, SatOptions, Task};
+use super::{Answer, Engine, Heuristic, Plan, Quality, SatOptions, Task};
 
 /// SAT's part in `auto`, on the scale of the searches' shares. Its units are slower than theirs on
 /// large formulas, so this comes to about a third of the time. It joins after the first few
@@ -26,6 +26,23 @@ impl Options {
     /// plan, which is then beaten or proved cheapest.
     pub fn least_cost(self, least_cost: bool) -> Self {
         Self { least_cost, ..self }
+    }
+
+    /// Asks for the cheapest plan, to be proved by A* with this heuristic and no other.
+    pub fn heuristic(self, heuristic: Heuristic) -> Self {
+        Self { least_cost: true, heuristic: Some(heuristic), ..self }
+    }
+
+    /// Fails if the heuristic that is named cannot serve `task`.
+    #[doc(hidden)]
+    pub fn check_heuristic(&self, task: &Task) -> Result<(), String> {
+        if self.heuristic == Some(Heuristic::Abstractions) && !task.numbers.is_empty() {
+            return Err(
+                "the heuristic abstractions cannot take this problem's numeric fluents; use lm-cut"
+                    .into(),
+            );
+        }
+        Ok(())
     }
 
     /// Whether the cheapest plan is asked for, in either way.
@@ -47,6 +64,7 @@ impl Task {
     /// is out of range.
     pub fn solve_for(&self, quality: &Quality, options: &Options) -> Result<Answer, Error> {
         quality.check_count()?;
+        options.check_heuristic(self)?;
         let checked = quality.first_plan.map(|plan| self.validate(plan)).transpose();
         checked.map_err(|fault| format!("the plan to start from is not valid: {fault}"))?;
         Ok(self.solve_for_within(quality, options, &options.limits.start())?)
@@ -67,7 +85,8 @@ impl Task {
         budget: &Budget,
     ) -> Result<Answer, SolverError> {
         let least_cost = options.proves_least_cost();
-        let mut aim = Aim { quality, first_plan: None, least_cost, seed: options.seed };
+        let heuristic = options.heuristic.filter(|_| least_cost);
+        let mut aim = Aim { quality, first_plan: None, least_cost, heuristic, seed: options.seed };
         // The searches report their progress, and would only take turns with SAT's reports.
         let silent = budget.share(1);
         let suits_sat =

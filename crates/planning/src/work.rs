@@ -103,6 +103,43 @@ prices! {
     copy_schedule(events, stamps) = 30 + 2 * events + stamps;
     stamp() = 20;
 
+    // Abstractions.
+    factor_action(effects) = 200 + 60 * effects;
+    find_neighbours(actions) = 100 * actions;
+    make_factor(actions, atoms, values) = 50 * actions + atoms * (30 + 4 * values);
+    select_rules(conditions) = 10 + 5 * conditions;
+    judge_rules(rules) = 10 * rules;
+    project_actions(roles, labels, values, atoms) =
+        2000 + 15 * roles + labels * (80 + values / 2) + 20 * values + 4 * atoms;
+    explore_state(variables, words) = 20 + variables * (10 + words / 2);
+    explore_transitions(count) = 20 * count;
+    test_abstract_state(variables) = 30 + variables * (15 + variables / 2);
+    invert_transitions(states, transitions) = 30 * states + 15 * transitions;
+    price_labels(actions, labels) = 50 + actions + 4 * labels;
+    reset_distances(states) = 150 + states;
+    settle_abstract_state(transitions) = 30 + 6 * transitions;
+    saturate(states, transitions) = 50 + 8 * states + 2 * transitions;
+    list_pattern() = 100;
+    grow_pattern(size) = 150 * size;
+    replay_label(actions, atoms) = 500 + 10 * actions + atoms;
+    read_values(states, atoms) = states * (50 + atoms);
+    survey(samples, variables, actions) = samples * (12 + 2 * variables) + 5 * actions;
+    order_projections(projections, actions) = 500 + 100 * projections + actions / 4;
+    read_samples(samples) = samples;
+    judge_partition(samples) = 100 * samples;
+    store_distances(states) = 20 * states;
+    rank_atom(projections) = 3 + projections;
+    look_up(projections) = 20 + 12 * projections;
+
+    // Pruning.
+    stubborn_reset(actions, goals) = 30 + actions / 128 + 3 * goals;
+    stubborn_include(actions) = 20 + 15 * actions;
+    refine_colours(vertices, edges) = 5 * vertices + 4 * edges;
+    check_symmetry(actions) = 1500 * actions;
+    test_symmetry(facts) = 6 + 2 * facts;
+    compare_actions(actions) = 40 + 25 * actions;
+    apply_symmetry(facts) = 30 + 4 * facts;
+
     // Mutexes.
     h2_prepare_action() = 150;
     h2_visit_action() = 15;

@@ -9,6 +9,7 @@ use itertools::Itertools;
 use pegplan_base::storage::is_standard_stream;
 use pegplan_base::text::{quoted, shown};
 use pegplan_base::units;
+use pegplan_planning::Heuristic;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
@@ -37,6 +38,11 @@ pub trait Choice: Copy + Send + Sync + 'static {
         let names = Self::CHOICES.iter().copied().map(Self::NAME);
         PossibleValuesParser::new(names).try_map(|name| Self::parse(&name)).into()
     }
+}
+
+impl Choice for Heuristic {
+    const CHOICES: &[Self] = Self::ALL;
+    const NAME: fn(Self) -> &'static str = Self::name;
 }
 
 /// A value as it would be typed after its flag: text as it stands, and a list or a number as JSON.

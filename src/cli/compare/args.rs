@@ -49,6 +49,9 @@ pub(crate) struct CompareArgs {
     /// Search engines, such as greedy,exact, each a line beside any --encodings
     #[arg(long, alias = "engine", value_name = "NAME,...")]
     engines: Vec<String>,
+    /// Heuristics, such as lm-cut,abstractions, each a line that proves the cheapest plan with it alone
+    #[arg(long, alias = "heuristic", value_name = "NAME,...")]
+    heuristics: Vec<String>,
     /// Run each so many times, shuffling the formula by --seed, the seed after it and so on; seed 0 does not shuffle
     #[arg(long, alias = "repeat", value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=1000))]
     repeats: u32,
@@ -95,10 +98,10 @@ pub(crate) struct CompareArgs {
     #[arg(long, conflicts_with_all = ["csv", "horizons", "by", "columns", "matrix", "format", "plot", "scatter", "export"])]
     pub(super) commands: bool,
     /// Run nothing, and report the results in these files: CSV, or the output of the commands
-    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["suite", "encodings", "solvers", "engines", "repeats", "cpu_timeout", "max_conflicts", "export", "commands", "job", "StatedProblem"])]
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["suite", "encodings", "solvers", "engines", "heuristics", "repeats", "cpu_timeout", "max_conflicts", "export", "commands", "job", "StatedProblem"])]
     pub(super) merge: Vec<PathBuf>,
     /// One run, as --commands writes it
-    #[arg(long, value_name = "JSON", conflicts_with_all = ["suite", "encodings", "engines", "repeats", "StatedProblem"])]
+    #[arg(long, value_name = "JSON", conflicts_with_all = ["suite", "encodings", "engines", "heuristics", "repeats", "StatedProblem"])]
     job: Option<String>,
     /// Do the job on standard input in this process, and print its row
     #[arg(long, hide = true)]
@@ -165,8 +168,8 @@ impl CompareArgs {
             Some(text) => (self.runs_of_job(text), PLAN_TIMEOUT),
             None => {
                 let encoders = design::encoders(&self.encoders)?;
-                let methods =
-                    design::methods(&self.encodings, &encoders, &self.solvers, &self.engines)?;
+                let Self { encodings, solvers, engines, heuristics, .. } = self;
+                let methods = design::methods(encodings, &encoders, solvers, engines, heuristics)?;
                 let (cases, timeout) = self.cases()?;
                 (design::runs(cases, methods, self.repeats, session.seed), timeout)
             }

@@ -10,6 +10,7 @@ use super::heuristics::ff::FfHeuristic;
 use super::heuristics::landmarks::LandmarkGraph;
 use super::heuristics::relaxation::Relaxation;
 use super::heuristics::{Heuristic, INFINITE, RelaxedPlanning};
+use super::pruning::symmetries::Generators;
 use super::shared::{Shared, locked};
 use super::space::classical::ClassicalSpace;
 use super::space::dead_ends::DeadEnds;
@@ -29,6 +30,8 @@ pub(crate) struct Analysis<'a> {
     pub(super) first_work: OnceLock<Work>,
     /// They wait here for the end of the round in which they were found.
     pub(super) new_dead_ends: Mutex<Option<DeadEnds>>,
+    /// They are looked for when an exact search first wants them.
+    pub(super) symmetries: OnceLock<Generators>,
     /// Keeps these tables, and those that each method has of the same size, on the budget.
     _memory: Reservation,
 }
@@ -60,6 +63,7 @@ impl<'a> Analysis<'a> {
             seed,
             first_work,
             new_dead_ends,
+            symmetries: OnceLock::new(),
             _memory: memory,
         }))
     }

@@ -23,11 +23,16 @@ pub(crate) struct CostBounds {
     most: u64,
     /// A plan of this cost need not be beaten.
     enough: u64,
+    /// How far an exact search expects to be from its proof: the least of this round, and of the last.
+    pub(crate) forecast: f64,
+    pub(crate) rival_forecast: f64,
 }
 
 impl CostBounds {
     pub(crate) fn new(most: Option<u64>) -> Self {
-        Self { best: None, lower: 0, most: most.unwrap_or(u64::MAX - 1), enough: u64::MAX - 1 }
+        let (most, enough) = (most.unwrap_or(u64::MAX - 1), u64::MAX - 1);
+        let [forecast, rival_forecast] = [f64::INFINITY; 2];
+        Self { best: None, lower: 0, most, enough, forecast, rival_forecast }
     }
 
     pub(crate) fn aimed_at(self, enough: u64) -> Self {
@@ -71,6 +76,7 @@ impl CostBounds {
 
     pub(super) fn merge(&mut self, other: Self) {
         self.lower = self.lower.max(other.lower);
+        self.forecast = self.forecast.min(other.forecast);
         let both = self.best.take().into_iter().chain(other.best);
         self.best = both.min_by_key(|(cost, plan)| (*cost, plan.len(), plan.clone()));
     }

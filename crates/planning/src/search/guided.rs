@@ -1,13 +1,18 @@
 //! What the portfolio needs of a search space beyond its states: the heuristics that suit it.
 
+use pegplan_base::Stop;
+
+use super::algorithms::astar::AStar;
 use super::analysis::Analysis;
+use super::exact::PrunedAStar;
+use super::heuristics::abstractions::Abstractions;
 use super::heuristics::ff::FfHeuristic;
 use super::heuristics::goal_costs::GoalCosts;
 use super::heuristics::goal_gaps::GoalGaps;
 use super::heuristics::lm_cut::LmCut;
 use super::heuristics::numeric_ff::NumericFf;
 use super::heuristics::{Admissible, OnPart, RelaxedPlanning};
-use super::portfolio::{self, Method};
+use super::portfolio::{self, Made, Method};
 use super::space::SearchSpace;
 use super::space::classical::{AtomSet, ClassicalSpace};
 use super::space::numeric::{NumericSpace, NumericState};
@@ -33,10 +38,19 @@ pub(crate) trait Guided<'a>: SearchSpace + Sized + 'a {
         self
     }
 
-    /// The methods that prove a lower bound on the cost, and that find the cheapest plan in the
-    /// end, with so many hundredths of their usual shares.
-    fn exact(percent: u64) -> Vec<Method<'a, Self>> {
-        portfolio::astars(percent)
+    /// A* with these heuristics, and with whatever pruning the space allows.
+    fn astar(
+        analysis: &'a Analysis<'a>,
+        space: &'a Self,
+        quick: impl Admissible<Self::State> + 'a,
+        heuristic: impl Admissible<Self::State> + 'a,
+    ) -> Made<'a> {
+        portfolio::tightening(analysis, AStar::new(space, &analysis.shared, quick, heuristic))
+    }
+
+    /// A* with abstractions, which gives up at once where there are none.
+    fn by_abstractions(_: &'a Analysis<'a>) -> Made<'a> {
+        Err(Stop::Incomplete)
     }
 }
 
@@ -57,6 +71,20 @@ impl<'a> Guided<'a> for ClassicalSpace<'a> {
 
     fn satisficing(&self) -> Vec<Method<'a, Self>> {
         portfolio::classical()
+    }
+
+    fn astar(
+        analysis: &'a Analysis<'a>,
+        _: &'a Self,
+        quick: impl Admissible<Self::State> + 'a,
+        heuristic: impl Admissible<Self::State> + 'a,
+    ) -> Made<'a> {
+        portfolio::tightening(analysis, PrunedAStar::new(analysis, quick, heuristic))
+    }
+
+    fn by_abstractions(analysis @ Analysis { space, shared, .. }: &'a Analysis<'a>) -> Made<'a> {
+        let abstractions = Abstractions::new(space, shared, analysis.random(4))?;
+        Self::astar(analysis, space, space.quick_bound(analysis), abstractions)
     }
 }
 

@@ -46,6 +46,7 @@ pub(super) struct H2Mutexes<'a> {
     /// What the passes before have left.
     allowed: PairTable,
     is_useful: FixedBitSet,
+    can_be_met: bool,
     beside: Vec<u64>,
     possible: Vec<u64>,
     fresh: Vec<Atom>,
@@ -119,6 +120,7 @@ impl<'a> H2Mutexes<'a> {
             pass: Pass::forward(space, &allowed),
             allowed,
             is_useful,
+            can_be_met: false,
             beside: basic.clone(),
             possible: basic.clone(),
             fresh: Vec::new(),
@@ -178,23 +180,30 @@ impl<'a> H2Mutexes<'a> {
         })
     }
 
+    /// Contributes what the passes that are complete have found.
+    pub(super) fn contribute(&self) {
+        let Analysis { space, new_dead_ends, .. } = self.analysis;
+        *locked(new_dead_ends) = (self.number > 0).then(|| DeadEnds {
+            pairs: self.allowed.clone(),
+            is_useful: self.is_useful.clone(),
+            basic: space.derivation.basic.clone(),
+            can_be_met: self.can_be_met,
+        });
+    }
+
     /// Begins the next pass, unless that could gain nothing or too little.
     fn turn_round(&mut self) -> Result<(), Stop> {
-        let Self {
-            analysis: Analysis { space, new_dead_ends, .. }, pass, allowed, is_useful, ..
-        } = self;
+        let Self { analysis: Analysis { space, .. }, pass, allowed, is_useful, .. } = self;
         let has_gained = pass.pairs != *allowed || pass.taken != *is_useful;
         std::mem::swap(allowed, &mut pass.pairs);
         std::mem::swap(is_useful, &mut pass.taken);
         self.meter.add(work::h2_turn_round(space.atoms.len(), self.beside.len()));
         self.number += 1;
         let basic = space.derivation.basic.clone();
+        // What the first pass alone rules out, a search from the start never meets.
+        self.can_be_met |= self.number > 1 && has_gained;
         if self.number > 1 && !has_gained || self.number == MOST_PASSES {
-            // What the first pass alone rules out, a search from the start never meets.
-            if self.number > 2 {
-                let (pairs, is_useful) = (allowed.clone(), is_useful.clone());
-                *locked(new_dead_ends) = Some(DeadEnds { pairs, is_useful, basic });
-            }
+            self.contribute();
             return Err(Stop::Incomplete);
         }
         *pass = if self.number.is_multiple_of(2) {

@@ -6,7 +6,6 @@ use fastrand::Rng;
 use pegplan_base::limits::Stop;
 use pegplan_sat::Halt;
 
-use super::algorithms::astar::AStar;
 use super::algorithms::bfws::BestFirstWidthSearch;
 use super::algorithms::lazy_greedy::LazyGreedy;
 use super::algorithms::multistart::Multistart;
@@ -17,13 +16,15 @@ use super::analysis::Analysis;
 use super::bounds::Tightening;
 use super::guided::Guided;
 use super::h2::H2Mutexes;
+use super::heuristics::abstractions::refutation::Refutation;
 use super::heuristics::ff::FfHeuristic;
 use super::heuristics::landmark_count::LandmarkCount;
-use super::heuristics::{Admissible, Blind, INFINITE};
+use super::heuristics::{Blind, INFINITE};
 use super::out_of_range::OutOfRange;
 use super::shared::Shared;
 use super::state_equation::StateEquation;
 use super::turns::{Finder, Finding, Member, Placed, Resumable};
+use crate::Heuristic;
 use crate::task::ActionId;
 use crate::work::{MILLISECOND, Work};
 
@@ -40,6 +41,9 @@ pub(super) fn classical<'a, S: Guided<'a>>() -> Vec<Method<'a, S>> {
         method(50, by_landmarks).joining(25 * HEAD_START),
         method(40, |it, _| boxed(H2Mutexes::new(it)?)).joining(HEAD_START),
         method(15, |it, _| boxed(StateEquation(it))).joining(HEAD_START),
+        method(15, |it, _| boxed(Refutation::new(&it.space, &it.shared, it.random(5))?))
+            .joining(25 * HEAD_START)
+            .tapering(200 * MILLISECOND),
     ]
 }
 
@@ -60,17 +64,29 @@ pub(super) fn numeric<'a, S: Guided<'a>>() -> Vec<Method<'a, S>> {
     ]
 }
 
-/// A* with LM-cut, and A* with the quick bound alone.
-pub(super) fn astars<'a, S: Guided<'a>>(share: Work) -> Vec<Method<'a, S>> {
-    vec![
-        method(share, |it, space| astar(it, space, S::lm_cut(it))),
-        method(share, |it, space| astar(it, space, Blind)),
-    ]
+/// The methods that prove a lower bound on the cost, and that find the cheapest plan in the end:
+/// A* with the `only` heuristic, or else with each of several.
+pub(super) fn exact<'a, S: Guided<'a>>(share: Work, only: Option<Heuristic>) -> Vec<Method<'a, S>> {
+    let astar = |heuristic| match heuristic {
+        Heuristic::Blind => method(share, |it, space| S::astar(it, space, Blind, Blind)),
+        Heuristic::GoalCosts => {
+            method(share, |it, space: &S| S::astar(it, space, space.quick_bound(it), Blind))
+        }
+        Heuristic::LmCut => {
+            method(share, |it, space: &S| S::astar(it, space, space.quick_bound(it), S::lm_cut(it)))
+        }
+        Heuristic::Abstractions => method(share, |it, _| S::by_abstractions(it)),
+    };
+    // The other two settle most small tasks before any abstraction would pay.
+    let late = astar(Heuristic::Abstractions).joining(2 * HEAD_START);
+    only.map_or(vec![astar(Heuristic::LmCut), astar(Heuristic::GoalCosts), late], |it| {
+        vec![astar(it)]
+    })
 }
 
-/// They join the search for a first plan if its cost is limited, which they may prove impossible.
-pub(super) fn within_a_cost<'a, S: Guided<'a>>() -> Vec<Method<'a, S>> {
-    S::exact(50)
+/// They join a search for a first plan that is slow to end, if the cheapest is wanted.
+pub(super) fn before_a_plan<'a, S: Guided<'a>>(only: Option<Heuristic>) -> Vec<Method<'a, S>> {
+    exact(30, only).into_iter().map(|it| it.joining(250 * HEAD_START)).collect()
 }
 
 /// The methods that quickly mend a first plan.
@@ -79,20 +95,20 @@ pub(super) fn polishing<'a, S: Guided<'a>>() -> Vec<Method<'a, S>> {
 }
 
 /// The methods that look for cheaper plans.
-pub(super) fn improving<'a, S: Guided<'a>>() -> Vec<Method<'a, S>> {
+pub(super) fn improving<'a, S: Guided<'a>>(only: Option<Heuristic>) -> Vec<Method<'a, S>> {
     let own = [
         endless(100, |it, space| replanning(it, space, 2)),
         endless(100, |it, space| replanning(it, space, 3)),
         endless(80, multistart),
         endless(15, shortening),
     ];
-    own.into_iter().chain(S::exact(15)).collect()
+    own.into_iter().chain(exact(15, only)).collect()
 }
 
 /// The methods that tighten the bounds on the cost until they meet.
-pub(super) fn optimal<'a, S: Guided<'a>>() -> Vec<Method<'a, S>> {
+pub(super) fn optimal<'a, S: Guided<'a>>(only: Option<Heuristic>) -> Vec<Method<'a, S>> {
     let replanning = endless(8, |it, space| replanning(it, space, 2));
-    S::exact(100)
+    exact(100, only)
         .into_iter()
         .chain([replanning, endless(2, multistart), endless(2, shortening)])
         .collect()
@@ -107,7 +123,7 @@ fn endless<'a, S>(share: Work, make: Make<'a, S>) -> Method<'a, S> {
 }
 
 type Make<'a, S> = fn(&'a Analysis<'a>, &'a S) -> Made<'a>;
-type Made<'a> = Result<Running<'a>, Stop>;
+pub(super) type Made<'a> = Result<Running<'a>, Stop>;
 type Running<'a> = Box<dyn Resumable + Send + 'a>;
 
 /// A line of a portfolio. [`Member`] says what the numbers mean.
@@ -173,7 +189,10 @@ impl<T: Tightening> Resumable for OnSharedBounds<'_, T> {
     }
 }
 
-fn tightening<'a>(analysis: &'a Analysis<'a>, method: impl Tightening + Send + 'a) -> Made<'a> {
+pub(super) fn tightening<'a>(
+    analysis: &'a Analysis<'a>,
+    method: impl Tightening + Send + 'a,
+) -> Made<'a> {
     boxed(OnSharedBounds(&analysis.shared, method))
 }
 
@@ -233,13 +252,4 @@ fn multistart<'a, S: Guided<'a>>(it: &'a Analysis<'a>, space: &'a S) -> Made<'a>
 
 fn replanning<'a, S: Guided<'a>>(it: &'a Analysis<'a>, space: &'a S, number: u64) -> Made<'a> {
     tightening(it, Replanning::new(it, space, number))
-}
-
-fn astar<'a, S: Guided<'a>>(
-    analysis: &'a Analysis<'a>,
-    space: &'a S,
-    heuristic: impl Admissible<S::State> + 'a,
-) -> Made<'a> {
-    let quick = space.quick_bound(analysis);
-    tightening(analysis, AStar::new(space, &analysis.shared, quick, heuristic))
 }

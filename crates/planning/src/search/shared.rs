@@ -92,6 +92,8 @@ impl<'a> Shared<'a> {
     }
 
     pub(super) fn publish(&self) {
-        *locked(&self.published) = locked(&self.contributed).clone();
+        let mut bounds = locked(&self.contributed);
+        bounds.rival_forecast = std::mem::replace(&mut bounds.forecast, f64::INFINITY);
+        *locked(&self.published) = bounds.clone();
     }
 }

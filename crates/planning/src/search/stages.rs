@@ -43,6 +43,8 @@ pub(crate) struct Aim<'a> {
     /// A plan to start from, and the engine that counts as having found it.
     pub(crate) first_plan: Option<(Vec<ActionId>, Engine)>,
     pub(crate) least_cost: bool,
+    /// The only one with which to prove the least cost.
+    pub(crate) heuristic: Option<crate::Heuristic>,
     pub(crate) seed: u64,
 }
 
@@ -131,8 +133,10 @@ impl<'a, S: Guided<'a>> Stages<'a, S> {
         let first_plan = self.aim.first_plan.take();
         let mut bounds = shared.bounds();
         first_plan.iter().for_each(|(plan, _)| bounds.offer(space.cost_of(plan), plan));
-        let mut quick = space.quick_bound(self.analysis);
-        bounds.lower = quick.evaluate(space.start(), INFINITE, &mut shared.meter())?;
+        if self.aim.heuristic.is_none() {
+            let mut quick = space.quick_bound(self.analysis);
+            bounds.lower = quick.evaluate(space.start(), INFINITE, &mut shared.meter())?;
+        }
         self.adopt(bounds);
         match first_plan {
             Some((_, engine)) => {
@@ -146,16 +150,16 @@ impl<'a, S: Guided<'a>> Stages<'a, S> {
         }
         self.polish()?;
         if !shared.bounds().has_answer() {
-            self.tighten(portfolio::improving(), INFINITE, None)?;
+            self.tighten(portfolio::improving(self.aim.heuristic), INFINITE, None)?;
         }
         if !shared.bounds().has_answer() {
             return Ok(Some(Reason::MaxCost {}));
         }
         if self.aim.least_cost {
-            self.tighten(portfolio::optimal(), 0, None)?;
+            self.tighten(portfolio::optimal(self.aim.heuristic), 0, None)?;
         } else if self.aim.quality.improves {
             let for_list = shared.budget.time_left().filter(|_| self.list.is_some());
-            match self.tighten(portfolio::improving(), 0, for_list.map(|time| time / 4)) {
+            match self.tighten(portfolio::improving(None), 0, for_list.map(|time| time / 4)) {
                 Err(Halt::Stopped(Stop::Memory { .. })) => {}
                 ended => ended?,
             }
@@ -221,7 +225,9 @@ impl<'a, S: Guided<'a>> Stages<'a, S> {
         let (methods, space) = (self.space.satisficing().into_iter(), self.space.for_first_plan());
         let mut members: Vec<_> = methods.map(|it| it.member(self.analysis, space)).collect();
         if self.aim.quality.max_cost.is_some() {
-            members.extend(self.members(portfolio::within_a_cost()));
+            members.extend(self.members(portfolio::exact(35, self.aim.heuristic)));
+        } else if self.aim.least_cost {
+            members.extend(self.members(portfolio::before_a_plan(self.aim.heuristic)));
         }
         others.into_iter().for_each(|other| members.push(other));
         let mut turns = Turns::new(members, Work::MAX);
@@ -286,10 +292,13 @@ impl<'a, S: Guided<'a>> Stages<'a, S> {
             return Ok(());
         }
         // It can only give up, since there is a plan, and a limit will stop what follows as well.
-        let _ = H2Mutexes::new(self.analysis).map(|mut h2| h2.advance(BEFORE_EXACT_SEARCH));
+        if let Ok(mut h2) = H2Mutexes::new(self.analysis) {
+            let _ = h2.advance(BEFORE_EXACT_SEARCH);
+            h2.contribute();
+        }
         self.analysis.publish();
         let mut bounds = shared.bounds();
-        if self.aim.least_cost {
+        if self.aim.least_cost && self.aim.heuristic.is_none() {
             let mut lm_cut = LmCut::new(space, relaxation);
             // If a limit stops it, the cuts so far are a bound all the same.
             let _ = lm_cut.evaluate(&space.start, bounds.upper(), &mut shared.meter());

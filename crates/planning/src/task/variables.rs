@@ -22,10 +22,25 @@ pub struct Assignment {
 }
 
 /// A condition on one variable. That of a single fact always says which value it has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Test {
     Is(Assignment),
     IsNot(Assignment),
+}
+
+impl Test {
+    pub fn variable(self) -> usize {
+        let (Self::Is(assignment) | Self::IsNot(assignment)) = self;
+        assignment.variable as usize
+    }
+
+    /// Whether it holds where its variable has `value`.
+    pub fn passes(self, value: u32) -> bool {
+        match self {
+            Self::Is(assignment) => assignment.value == value,
+            Self::IsNot(assignment) => assignment.value != value,
+        }
+    }
 }
 
 /// Each fact belongs to one variable. Those of a single fact come first.

@@ -1,14 +1,17 @@
 //! A* (Hart, Nilsson and Raphael 1968), which looks for a plan that is cheaper than the best known.
 //!
 //! Its heuristics never overestimate, and it reopens a state to which it finds a cheaper way. So no
-//! plan is cheaper than both the best known and the least f-value in its open list.
+//! plan is cheaper than both the best known and the least f-value in its open list. That still holds
+//! where it prunes, since a cheapest plan is always left.
 
 use pegplan_base::limits::Stop;
 use pegplan_base::meter::{Meter, Reservation};
 
 use super::open_list::OpenList;
+use super::pace::Pace;
 use crate::search::bounds::{CostBounds, Tightening};
 use crate::search::heuristics::{Admissible, INFINITE};
+use crate::search::pruning::{ActionPruning, StatePruning};
 use crate::search::shared::Shared;
 use crate::search::space::SearchSpace;
 use crate::search::space::cursor::{Cursor, StateId};
@@ -16,8 +19,6 @@ use crate::search::space::registry::StateRegistry;
 use crate::task::ActionId;
 use crate::work::{self, Work};
 
-/// While another search has proved a higher bound, this one's work counts so many times over.
-const HANDICAP: Work = 4;
 /// Memory is reserved in steps of so many bytes, since all the methods count it in one place.
 const PAGE: usize = 4096;
 
@@ -40,8 +41,11 @@ pub(crate) struct AStar<'a, S: SearchSpace, Q, H> {
     quick: Q,
     /// It is asked about a state when that is new, and again when it is expanded.
     heuristic: H,
-    /// The highest bound that this search has proved.
-    proved: u64,
+    action_pruning: Option<Box<dyn ActionPruning<S::State> + 'a>>,
+    state_pruning: Option<Box<dyn StatePruning<S::State> + 'a>>,
+    /// The successor as it was before another state took its place.
+    successor: S::State,
+    pace: Pace,
     nodes: Vec<Node>,
     /// By g + h, and then by h.
     open: OpenList<(u64, u64), StateId>,
@@ -62,15 +66,38 @@ impl<'a, S: SearchSpace, Q: Admissible<S::State>, H: Admissible<S::State>> AStar
             cursor: Cursor::new(space),
             quick,
             heuristic,
-            proved: 0,
+            action_pruning: None,
+            state_pruning: None,
+            successor: space.start().clone(),
+            pace: Pace::default(),
             nodes: vec![Node { g: 0, h: 0 }],
             open,
             applicable: Vec::new(),
         }
     }
 
+    /// The same search, which leaves out the actions that `pruning` allows.
+    pub(crate) fn pruning_actions(
+        self,
+        pruning: Option<impl ActionPruning<S::State> + 'a>,
+    ) -> Self {
+        Self { action_pruning: pruning.map(|it| Box::new(it) as _), ..self }
+    }
+
+    /// Begins anew, with one state standing for many. Its heuristic and its bound stay.
+    pub(crate) fn restart_with(&mut self, pruning: impl StatePruning<S::State> + 'a) {
+        self.state_pruning = Some(Box::new(pruning));
+        (self.registry, self.cursor) = (StateRegistry::new(self.space), Cursor::new(self.space));
+        (self.nodes, self.open) = (vec![Node { g: 0, h: 0 }], OpenList::default());
+        self.open.push((0, 0), StateId::START);
+    }
+
+    pub(crate) fn work_done(&self) -> Work {
+        self.meter.done()
+    }
+
     /// Queues the successors of the cursor's state that may lead to a plan cheaper than `upper`.
-    fn expand(&mut self, g: u64, upper: u64) -> Result<(), Stop> {
+    fn expand(&mut self, Node { g, h: queued_h }: Node, upper: u64) -> Result<(), Stop> {
         let Self { space, cursor, meter, heuristic, .. } = self;
         let parent = &mut self.nodes[cursor.id.index()];
         parent.h = parent.h.max(heuristic.evaluate(&cursor.state, upper - g, meter)?);
@@ -78,7 +105,17 @@ impl<'a, S: SearchSpace, Q: Admissible<S::State>, H: Admissible<S::State>> AStar
         if parent_h >= upper - g {
             return Ok(());
         }
+        if H::IMPROVES && parent_h > queued_h {
+            self.open.push_ahead((g + parent_h, parent_h), cursor.id);
+            return Ok(());
+        }
         space.applicable(&cursor.state, &mut self.applicable, meter);
+        if let Some(pruning) = &mut self.action_pruning {
+            pruning.prune(&cursor.state, &mut self.applicable, meter);
+        }
+        if let Some(pruning) = &mut self.state_pruning {
+            pruning.prune(&cursor.state, &mut self.applicable, meter);
+        }
         for &action in &self.applicable {
             let cost = space.cost_in(&cursor.state, action);
             let g = g.saturating_add(cost);
@@ -93,8 +130,16 @@ impl<'a, S: SearchSpace, Q: Admissible<S::State>, H: Admissible<S::State>> AStar
             if h >= enough {
                 continue;
             }
+            if let Some(pruning) = &self.state_pruning {
+                self.successor.clone_from(&cursor.next);
+                pruning.canonicalize(&mut cursor.next, meter);
+            }
             let (id, is_new) = self.registry.insert_next(cursor, action, meter);
             if is_new {
+                // An incremental heuristic needs the state that the action really leads to.
+                if self.state_pruning.is_some() {
+                    std::mem::swap(&mut cursor.next, &mut self.successor);
+                }
                 if H::READS_DERIVED_ATOMS && !Q::READS_DERIVED_ATOMS {
                     cursor.derive_next(meter);
                 }
@@ -122,6 +167,7 @@ impl<S: SearchSpace, Q: Admissible<S::State>, H: Admissible<S::State>> Tightenin
 {
     fn tighten(&mut self, bounds: &mut CostBounds, until: Work) -> Result<(), Stop> {
         self.shared.report();
+        let until = self.pace.allowance(until, self.meter.done(), bounds);
         while self.meter.done() < until {
             self.meter.spend(0)?;
             let nodes = size_of_val(&self.nodes[..]);
@@ -131,12 +177,16 @@ impl<S: SearchSpace, Q: Admissible<S::State>, H: Admissible<S::State>> Tightenin
                 self.memory.hold(self.reserved)?;
             }
             let ((f, h), id) = self.open.pop().unwrap_or(((INFINITE, 0), StateId::START));
-            self.proved = self.proved.max(f);
+            // That there is no plan at all is for other methods to say, with their reasons.
+            if f.min(bounds.cutoff()) == INFINITE {
+                return Err(Stop::Incomplete);
+            }
+            self.pace.note(f, self.meter.done());
             bounds.lower = bounds.lower.max(f).min(bounds.cutoff());
             if bounds.are_settled() {
                 break;
             }
-            let (work_before, g) = (self.meter.done(), f - h);
+            let g = f - h;
             self.meter.add(work::astar_pop());
             if g > self.nodes[id.index()].g {
                 continue;
@@ -144,13 +194,13 @@ impl<S: SearchSpace, Q: Admissible<S::State>, H: Admissible<S::State>> Tightenin
             self.shared.count_expansion();
             self.registry.load(id, &mut self.cursor, &mut self.meter);
             if self.space.is_goal(&self.cursor.state) {
-                let plan = self.registry.path_to(id);
+                let mut plan = self.registry.path_to(id);
+                if let Some(pruning) = &self.state_pruning {
+                    plan = pruning.unfold(&plan, &mut self.meter);
+                }
                 bounds.offer(self.space.cost_of(&plan), &plan);
             } else {
-                self.expand(g, bounds.cutoff())?;
-            }
-            if self.proved < bounds.lower {
-                self.meter.add(((HANDICAP - 1) * (self.meter.done() - work_before)) as usize);
+                self.expand(Node { g, h }, bounds.cutoff())?;
             }
         }
         Ok(())

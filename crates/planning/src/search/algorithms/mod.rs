@@ -7,6 +7,7 @@ pub(super) mod lazy_greedy;
 mod lookahead;
 pub(super) mod multistart;
 mod open_list;
+mod pace;
 pub(super) mod replanning;
 pub(super) mod restarts;
 pub(super) mod shortening;

@@ -1,5 +1,6 @@
 //! Heuristics: estimates of the cost from a state to the goal.
 
+pub(super) mod abstractions;
 mod bucket_queue;
 pub(super) mod ff;
 pub(super) mod goal_costs;
@@ -29,6 +30,8 @@ pub(crate) const INFINITE: u64 = u64::MAX;
 pub(crate) trait Heuristic<State>: Send {
     /// If not, a search spares itself deriving a successor's atoms.
     const READS_DERIVED_ATOMS: bool = true;
+    /// Whether its estimates rise as it is used, so that a state is worth queueing again.
+    const IMPROVES: bool = false;
 
     /// The estimate for `state`. It may stop counting at `enough`.
     fn evaluate(&mut self, state: &State, enough: u64, meter: &mut Meter) -> Result<u64, Stop>;

@@ -49,6 +49,8 @@ pub(crate) struct DeadEnds {
     pub(crate) is_useful: FixedBitSet,
     /// The atoms that the table speaks of.
     pub(crate) basic: Vec<u64>,
+    /// If not, it rules out only what cannot be reached, and a search need not ask.
+    pub(crate) can_be_met: bool,
 }
 
 impl DeadEnds {
@@ -60,10 +62,11 @@ impl DeadEnds {
         atoms: impl Iterator<Item = Atom>,
         meter: &mut Meter,
     ) -> bool {
-        atoms.filter(|&atom| bits::has(&self.basic, atom)).any(|atom| {
-            meter.add(work::test_mutexes(state.len()));
-            let words = state.iter().zip(&self.basic).zip(self.pairs.row(atom));
-            words.fold(0, |clashes, ((state, basic), row)| clashes | state & basic & !row) != 0
-        })
+        self.can_be_met
+            && atoms.filter(|&atom| bits::has(&self.basic, atom)).any(|atom| {
+                meter.add(work::test_mutexes(state.len()));
+                let words = state.iter().zip(&self.basic).zip(self.pairs.row(atom));
+                words.fold(0, |clashes, ((state, basic), row)| clashes | state & basic & !row) != 0
+            })
     }
 }

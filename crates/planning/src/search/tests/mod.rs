@@ -1,5 +1,6 @@
 //! Each method alone, and all together, against plain search on random tasks.
 
+mod exact;
 mod large;
 mod quality;
 
@@ -119,8 +120,8 @@ fn atoms_of(space: &ClassicalSpace, state: StateBits) -> AtomSet {
 }
 
 /// Runs each method alone, and says which of them proved that there is no plan.
-fn check_each_method(task: &Task, least: Option<u64>) -> [bool; 7] {
-    let mut refutes = [false; 7];
+fn check_each_method(task: &Task, least: Option<u64>) -> [bool; 8] {
+    let mut refutes = [false; 8];
     with_analysis(task, |analysis| {
         let Ok(analysis) = analysis else { return assert_eq!(least, None, "{task:?}") };
         for (place, method) in portfolio::classical().into_iter().enumerate() {
@@ -140,7 +141,7 @@ fn check_each_method(task: &Task, least: Option<u64>) -> [bool; 7] {
 /// Runs each A* alone from the greedy search's plan, and says whether that was too dear.
 fn check_each_exact_search(task: &Task, least: u64) -> bool {
     let mut is_improved = false;
-    for place in 0..2 {
+    for place in 0..3 {
         with_analysis(task, |analysis| {
             let analysis @ Analysis { space, shared, .. } = analysis.unwrap();
             let Some(Finding::Plan(first)) = run(analysis, portfolio::classical().remove(0)) else {
@@ -150,7 +151,7 @@ fn check_each_exact_search(task: &Task, least: u64) -> bool {
             shared.reset(CostBounds::new(None).aimed_at(0));
             offer(shared, space.cost_of(&first), &first);
             analysis.publish();
-            run(analysis, portfolio::optimal().remove(place));
+            run(analysis, portfolio::optimal(None).remove(place));
             let bounds = shared.bounds();
             assert_eq!([bounds.lower, bounds.upper()], [least; 2], "{task:?}");
             assert!(task.validate(bounds.plan()).is_ok());
@@ -170,8 +171,8 @@ fn offer(shared: &Shared, cost: u64, plan: &[ActionId]) {
 #[test]
 fn each_method_finds_a_plan_just_if_there_is_one() {
     let all = tasks(3000).map(|(stated, least)| check_each_method(&stated.task, least));
-    let refuted = all.flat_map(|refutes| (0..7).filter(move |&place| refutes[place])).counts();
-    assert!((0..7).all(|place| refuted[&place] > 10), "{refuted:?}");
+    let refuted = all.flat_map(|refutes| (0..8).filter(move |&place| refutes[place])).counts();
+    assert!((0..8).all(|place| refuted[&place] > 10), "{refuted:?}");
 }
 
 #[test]

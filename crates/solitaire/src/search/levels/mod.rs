@@ -21,6 +21,7 @@ mod packed;
 mod pagodas;
 mod patterns;
 mod pruning;
+mod quarters;
 mod regions;
 mod shard_table;
 mod strand;

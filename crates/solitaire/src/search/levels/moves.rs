@@ -91,7 +91,7 @@ impl Levels<'_> {
             self.ends(self.problem.start.len() - length, u64::MAX)?.ok_or(Stop::Incomplete)?;
         let ends = self.thinned(ends, pagodas)?;
         let search =
-            MoveSearch { levels: self, gauge: WasteGauge::new(self, &ends.positions), length };
+            MoveSearch { levels: self, gauge: WasteGauge::new(self, &ends.positions)?, length };
         best.raise_bound(search.gauge.moves_with(0));
         let mut own = Pass::new(FromStart, self.first_level()?.counting_moves(0)?);
         let mut opposite = Pass::new(FromEnds, ends.counting_moves(0)?);

@@ -4,20 +4,31 @@
 //! that leaves as many full regions to change as before adds one to the waste, and so does a jump
 //! that fills one more. No jump takes any away, and a solution's moves are the regions' own number
 //! plus the waste of its jumps, however the solution is cut in two.
+//!
+//! The same holds of any bound that no move lowers by more than one, and so of the larger of the
+//! regions' and that of `quarters.rs`.
+
+use pegplan_base::Stop;
 
 use super::Levels;
 use super::packed::PackedBoard;
 use super::packed::SearchDirection::{self, FromEnds, FromStart};
+use super::quarters::QuarterTables;
 use super::regions::{MersonRegions, PackingCache};
 use super::words::Words;
 use crate::search::bitboard::Word;
 
+/// A shorter game is over before tables would pay.
+const LEAST_JUMPS_FOR_TABLES: u32 = if cfg!(test) { 12 } else { 32 };
+
 /// Weighs the lines from a problem's start to its ends.
 pub(super) struct WasteGauge {
     regions: MersonRegions,
+    /// They are kept only if they raise the bound of the start. Otherwise they cost what they save.
+    tables: Option<QuarterTables>,
     /// The regions that some end does not fill.
     counted: u64,
-    /// How many disjoint ones the start fills, and the most that an end does.
+    /// The bound of the start, and the most that an end has.
     at_origin: [u8; 2],
 }
 
@@ -56,7 +67,7 @@ impl<W: Word> Sequels<W> {
 }
 
 impl WasteGauge {
-    pub(super) fn new(levels: &Levels, ends: &Words) -> Self {
+    pub(super) fn new(levels: &Levels, ends: &Words) -> Result<Self, Stop> {
         let regions = MersonRegions::new(&levels.board, &levels.mirrors);
         let for_each_full = |visit: &mut dyn FnMut(u64)| {
             for end in ends.iter() {
@@ -68,7 +79,13 @@ impl WasteGauge {
         let mut disjoint = |set: u64| regions.most_disjoint(set & counted, cache) as u8;
         let at_start = disjoint(regions.full_in(levels.start));
         for_each_full(&mut |set| at_ends = at_ends.max(disjoint(set)));
-        Self { regions, counted, at_origin: [at_start, at_ends] }
+        let jumps =
+            ends.iter().next().map_or(0, |end| levels.start.count_ones() - end.count_ones());
+        let tables =
+            if jumps < LEAST_JUMPS_FOR_TABLES { None } else { QuarterTables::new(levels, ends)? };
+        let by_tables = tables.as_ref().map_or(0, |it| it.moves_left(levels.start, None));
+        let tables = tables.filter(|_| by_tables > at_start);
+        Ok(Self { regions, tables, counted, at_origin: [at_start.max(by_tables), at_ends] })
     }
 
     /// The moves of a solution with so much waste.
@@ -89,7 +106,10 @@ impl WasteGauge {
         // A move that is under way can change the regions that it stands in for nothing.
         let spared = std::hint::select_unpredictable(is_open, self.regions.at_hole[hole], 0);
         let full = self.regions.full_in(pegs) & self.counted & !spared;
-        let (left, origin) = (self.regions.most_disjoint(full, cache) as u8, self.at_origin);
+        let (mut left, origin) = (self.regions.most_disjoint(full, cache) as u8, self.at_origin);
+        if let Some(tables) = &self.tables {
+            left = left.max(tables.moves_left(pegs, is_open.then_some(hole)));
+        }
         match direction {
             FromStart => moves + left - origin[0],
             // An open move may have begun earlier, and is then counted there.

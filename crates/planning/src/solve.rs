@@ -36,9 +36,10 @@ impl Options {
     /// Fails if the heuristic that is named cannot serve `task`.
     #[doc(hidden)]
     pub fn check_heuristic(&self, task: &Task) -> Result<(), String> {
-        if self.heuristic == Some(Heuristic::Abstractions) && !task.numbers.is_empty() {
+        let is_classical = task.numbers.is_empty() && task.timing.is_none();
+        if self.heuristic == Some(Heuristic::Abstractions) && !is_classical {
             return Err(
-                "the heuristic abstractions cannot take this problem's numeric fluents; use lm-cut"
+                "the heuristic abstractions cannot take time or numeric fluents; use lm-cut"
                     .into(),
             );
         }

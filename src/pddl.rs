@@ -27,3 +27,4 @@ pub use pegplan_pddl::{
     Answer, Engine, Lint, MostGoals, Options, Plan, Problem, Quality, Reason, Story, Validation,
     Why,
 };
+pub use pegplan_planning::Heuristic;

@@ -102,7 +102,7 @@ impl Levels<'_> {
             best.lower_bound = best.moves();
             return Ok(());
         }
-        let gauge = WasteGauge::new(self, &sweeps[0].positions);
+        let gauge = WasteGauge::new(self, &sweeps[0].positions)?;
         let search = MoveSearch { levels: self, gauge, length };
         best.raise_bound(search.gauge.moves_with(0));
         let mut own = Pass::new(FromStart, vec![self.first_level()?.counting_moves(|_| 0)?]);

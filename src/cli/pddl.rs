@@ -214,10 +214,7 @@ fn report(SolveReply { found, extras }: &SolveReply, out: &mut dyn Write) -> io:
         }
         Found::Linted(found) => {
             found.errors.iter().for_each(|error| remark(format_args!("error: {error}")));
-            found
-                .warnings
-                .iter()
-                .for_each(|doubt| remark(format_args!("warning: {doubt}")));
+            found.warnings.iter().for_each(|doubt| remark(format_args!("warning: {doubt}")));
             let count = |all: &[String], noun| counted(all.len() as u64, noun);
             writeln!(
                 out,

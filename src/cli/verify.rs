@@ -15,7 +15,7 @@ const MAX_FILE_BYTES: u64 = 64 << 20;
 
 #[derive(Args)]
 #[command(
-    after_help = "It reads answers of solitaire, queens, Hanoi and PDDL. Plans, placements and solitaire's short proofs
+    after_help = "It reads answers of solitaire, queens, Hanoi and PDDL. Plans, placements, certificates and short proofs
 are checked directly; other proofs, counts and optima by searching again. Exit 0 if all holds, 1 if an answer is false.
 A batch's error lines claim nothing and are passed over.
 

@@ -122,7 +122,7 @@ fn flags_that_do_not_fit_are_refused() {
         ("--heuristic blind --dimacs - --steps 2", "--heuristic does not go with"),
         ("--plans 10001", "from 1 to 10000"),
         ("--plans 0", "from 1 up"),
-        ("--max-cost -1", "a cost must be from 0"),
+        ("--max-cost much", "expected a number"),
         ("--max-cost 3 --dimacs - --steps 2", "--max-cost does not go with"),
         ("--improve --check x.plan", "--improve does not go with --check"),
     ] {

@@ -79,3 +79,23 @@ def test_a_slip_is_refused_where_it_is_made():
     task.action("split", adds=towns)
     with pytest.raises(InputError, match="'split' may make a second fact true"):
         task.solve()
+
+
+@pytest.mark.parametrize("engine", ["auto", "sat"])
+def test_arithmetic_on_fluents_is_exact(engine):
+    task = Task()
+    level, lit = task.fluent("level", 1), task.fact("lit")
+    task.action("drip", needs=[level > 0], updates=[level.decrease(0.1, when=[~lit])])
+    task.goal([(1 - level) * 10 / 3 == 1])
+    assert task.solve(engine=engine).plan == ["drip"] * 3
+
+
+def test_a_number_that_falls_short_is_a_proof_and_a_stranger_is_refused():
+    task = Task()
+    fuel = task.fluent("fuel", 3)
+    task.action("burn", updates=[fuel.decrease(1)])
+    task.goal([fuel >= 4])
+    assert task.solve().reason["kind"] == "out-of-range"
+    for wrong in Task().fluent("other"), "much", float("nan"):
+        with pytest.raises(InputError):
+            fuel.assign(wrong)

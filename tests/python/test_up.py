@@ -40,7 +40,9 @@ def solved(problem, name="pegplan", params=None, **options):
     with up.OneshotPlanner(name=name, params=params or {}) as planner:
         result = planner.solve(problem, **options)
     if result.plan is not None:
-        with up.PlanValidator(name="sequential_plan_validator") as validator:
+        is_sequential = isinstance(result.plan, SequentialPlan)
+        judge = "sequential_plan_validator" if is_sequential else "up_time_triggered_validator"
+        with up.PlanValidator(name=judge) as validator:
             assert validator.validate(problem, result.plan)
     return result
 
@@ -98,7 +100,7 @@ def log_of(result):
     return " ".join(entry.message for entry in result.log_messages)
 
 
-def test_fractions_are_exact_and_rounded_costs_are_not_called_optimal():
+def test_fractions_are_exact_however_fine():
     tiny = Fraction(1, 3 * 10**10)
     problem = trip({(0, 1): Fraction(4, 3), (1, 2): Fraction(5, 3) - tiny, (0, 2): 3})
     result = solved(problem, "pegplan-opt")
@@ -106,8 +108,7 @@ def test_fractions_are_exact_and_rounded_costs_are_not_called_optimal():
 
     problem = trip({(0, 1): 1, (1, 2): 2 - tiny**2, (0, 2): 3 + tiny**2})
     result = solved(problem, "pegplan-opt")
-    assert result.status == Status.SOLVED_SATISFICING
-    assert 2.999 < float(result.metrics["lower_bound"]) < 3
+    assert (result.status, len(result.plan.actions)) == (Status.SOLVED_OPTIMALLY, 2)
 
 
 # The validator doubts any problem with an undefined value, even one that the plan never reads.
@@ -141,11 +142,9 @@ def test_an_action_with_no_cost_or_a_division_by_zero_is_a_missing_cost():
         assert "Drive(Home, St. Ives) has no value" in log_of(result)
 
 
-def test_a_negative_cost_or_a_second_metric_is_never_called_optimal():
+def test_a_negative_cost_counts_and_a_second_metric_is_never_called_optimal():
     result = solved(trip({(0, 1): 2, (1, 2): -5, (0, 2): 1}), "pegplan-opt")
-    assert result.status == Status.SOLVED_SATISFICING
-    assert "lower_bound" not in result.metrics
-    assert "negative" in log_of(result)
+    assert (result.status, result.metrics["cost"]) == (Status.SOLVED_OPTIMALLY, "-3")
     # No road has this toll.
     problem = trip({(0, 2): 1}, default=-1)
     assert solved(problem, "pegplan-opt").status == Status.SOLVED_OPTIMALLY
@@ -161,8 +160,7 @@ def test_the_factory_chooses_by_kind_and_guarantee():
             assert found.name == name
 
     problem.clear_quality_metrics()
-    fuel = problem.add_fluent("fuel", up.IntType(), default_initial_value=1)
-    problem.action("Drive").add_decrease_effect(fuel, 1)
+    problem.add_quality_metric(up.Oversubscription({problem.goals[0]: 1}))
     with pytest.raises(UPNoSuitableEngineAvailableException):
         up.OneshotPlanner(problem_kind=problem.kind)
     with pytest.warns(UserWarning, match="cannot establish"):
@@ -307,6 +305,7 @@ def test_a_fluent_with_no_initial_value_is_not_taken_for_false():
     assert "default_initial_value" in log_of(result)
 
 
+@pytest.mark.filterwarnings("ignore:We cannot establish whether", "ignore:The Grounder")
 def test_the_librarys_examples_are_solved_if_and_only_if_supported():
     count = 0
     for name, case in get_example_problems().items():
@@ -314,11 +313,14 @@ def test_the_librarys_examples_are_solved_if_and_only_if_supported():
         if planner.supports(case.problem.kind):
             result = solved(case.problem)
             assert (result.plan is not None) == case.solvable, name
+            for plans, is_valid in (case.valid_plans, True), (case.invalid_plans, False):
+                for plan in (it for it in plans if planner.supports_plan(it.kind)):
+                    assert bool(planner.validate(case.problem, plan)) == is_valid, name
             count += 1
         else:
             planner.skip_checks = True
             assert planner.solve(case.problem).status == Status.UNSUPPORTED_PROBLEM, name
-    assert count >= 15
+    assert count >= 45
 
 
 def detour(problem, *places):
@@ -349,6 +351,8 @@ def test_leaving_the_solutions_ends_a_search_that_has_no_timeout():
 def test_a_warm_start_is_the_answer_unless_it_is_no_plan():
     problem = trip({(0, 1): 1, (1, 2): 1, (0, 2): 3})
     assert solved(problem, warm_start_plan=detour(problem, 0, 2)).metrics["cost"] == "3"
+    exact = solved(problem, params={"engine": "exact"}, warm_start_plan=detour(problem, 0, 2))
+    assert exact.metrics["cost"] == "2"
     result = solved(problem, "pegplan-opt", warm_start_plan=detour(problem, 1, 2))
     assert result.metrics["cost"] == "2"
     assert "not used. Step 1, (Drive and St. Ives), fails" in result.log_messages[1].message

@@ -57,15 +57,17 @@ const jsonLines = (text) => text.trim().split("\n").map((line) => JSON.parse(lin
 /** @param {string} name A file of JSON Lines in `tests/data`. */
 export const cases = (name) => jsonLines(readFileSync(fileAt(`tests/data/${name}`), "utf8"));
 
+/** The path of the native command, which `PLAN` can name. */
+export const command = (profile = "debug") => process.env.PLAN ?? join(process.env.CARGO_TARGET_DIR ?? fileAt("target"), profile, "plan");
+
 /**
- * The replies of `plan batch`, on one thread as in a browser. `PLAN` can name the command.
+ * The replies of `plan batch`, on one thread as in a browser.
  * @param {object[]} requests
  * @param {"debug" | "release"} profile
  */
 export function batch(requests, profile = "debug") {
-  const plan = process.env.PLAN ?? join(process.env.CARGO_TARGET_DIR ?? fileAt("target"), profile, "plan");
   const input = requests.map((request) => JSON.stringify(request)).join("\n");
-  const { stdout, error } = spawnSync(plan, ["batch", "--threads", "1"], { input, encoding: "utf8", maxBuffer: Infinity });
+  const { stdout, error } = spawnSync(command(profile), ["batch", "--threads", "1"], { input, encoding: "utf8", maxBuffer: Infinity });
   if (error) throw error;
   return jsonLines(stdout);
 }

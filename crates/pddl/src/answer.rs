@@ -16,6 +16,9 @@ pub(super) const DOMAIN: &str = "pddl";
 /// The version of the JSON answer.
 pub(super) const FORMAT: u64 = 1;
 
+/// A start, and a duration if there is one.
+type Span = (Number, Option<Number>);
+
 /// Steps that have been replayed on the problem as it was written. It prints as a plan file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Plan {
@@ -23,8 +26,8 @@ pub struct Plan {
     pub(super) cost: Number,
     /// What makes one plan better than another: the less, the better.
     pub(super) loss: Number,
-    /// Each step's start and duration, and the makespan.
-    pub(super) schedule: Option<(Vec<(Number, Option<Number>)>, Number)>,
+    /// When each step is, and the makespan.
+    pub(super) schedule: Option<(Vec<Span>, Number)>,
     pub(super) has_metric: bool,
     pub(super) maximizes: bool,
     pub(super) is_optimal: bool,

@@ -174,7 +174,10 @@ impl Planner<'_> {
         };
         let relaxed = match relaxed {
             Made::Temporal(timeline) => timeline,
-            Made::Unreachable(why) => return Ok(refute(answer, why.reason(), why.to_string())),
+            Made::Unreachable(why) => {
+                refute(answer, why.reason(), why.to_string());
+                return Ok(());
+            }
             Made::Task(_) => unreachable!("the model is temporal"),
         };
         match relaxed.least_makespan(self.budget)? {
@@ -191,7 +194,8 @@ impl Planner<'_> {
                     }
                     None => Reason::unreachable(goal, None),
                 };
-                return Ok(refute(answer, reason.clone(), reason.to_string()));
+                refute(answer, reason.clone(), reason.to_string());
+                return Ok(());
             }
         }
         if answer
@@ -214,11 +218,12 @@ impl Planner<'_> {
                 if let Outcome::Impossible(reason) =
                     relaxed.untimed()?.solve_within(&options, self.budget)?.outcome
                 {
-                    return Ok(refute(
+                    refute(
                         answer,
                         reason.clone(),
                         format!("There is none even if times are ignored. {reason}"),
-                    ));
+                    );
+                    return Ok(());
                 }
             }
         }

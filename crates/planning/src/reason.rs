@@ -161,10 +161,8 @@ impl fmt::Display for Reason {
             ),
             Self::Abstraction { facts } => write!(
                 f,
-                "There is no plan even if only {} matter{}, and every condition on the others is \
-                 taken to hold.",
-                counted(facts.len() as u64, "fact"),
-                if facts.len() == 1 { "s" } else { "" }
+                "There is no plan even if every condition is taken to hold but those on {}.",
+                listed(facts.iter().cloned())
             ),
             Self::Exhausted { states } => write!(
                 f,

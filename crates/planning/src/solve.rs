@@ -39,8 +39,7 @@ impl Options {
         let is_classical = task.numbers.is_empty() && task.timing.is_none();
         if self.heuristic == Some(Heuristic::Abstractions) && !is_classical {
             return Err(
-                "the heuristic abstractions cannot take time or numeric fluents; use lm-cut"
-                    .into(),
+                "the heuristic abstractions cannot take time or numeric fluents; use lm-cut".into(),
             );
         }
         Ok(())

@@ -47,7 +47,7 @@ pub(super) fn prove(
         return Ok(certificate(pairs));
     }
     // An abstraction says which facts are enough to look at.
-    let named: &[String] = &[]; // ABSTRACTION
+    let named = if let Reason::Abstraction { facts, .. } = reason { &facts[..] } else { &[] };
     let unnamed = laws.facts.iter().positions(|fact| !named.contains(fact)).collect_vec();
     for ignored in
         [Some(unnamed).filter(|_| !named.is_empty()), Some(irrelevant(laws))].into_iter().flatten()

@@ -214,7 +214,8 @@ impl Grounder<'_, '_> {
         match bound {
             Some((relation, limit)) => self.compared(sum, *relation, limit.clone().into(), true),
             None if self.numbers.is_total(&sum, self.database) => Err(true),
-            None => self.compared(sum * 0, Relation::Equal, 0.into(), true),
+            // The product has a value just where the metric does.
+            None => self.compared(sum * Number::ZERO, Relation::Equal, 0.into(), true),
         }
     }
 

@@ -1,4 +1,4 @@
-//! A sequential plan as a graph: each step lies below those whose changes it needs.
+//! A sequential plan as a graph: each step lies below those that must come before it.
 
 use std::fmt::Write;
 
@@ -20,31 +20,36 @@ pub(super) fn draw(steps: &[Told], failed: Option<usize>) -> Drawing {
         (Vec::<FixedBitSet>::new(), Vec::new(), Vec::<usize>::new());
     for (place, step) in steps.iter().enumerate() {
         let mut own = FixedBitSet::with_capacity(steps.len());
-        for &supporter in step.supporters.iter().sorted().rev() {
-            if !own.put(supporter) {
-                own.union_with(&ancestors[supporter]);
-                links.push((supporter, place));
+        for &predecessor in step.predecessors.iter().sorted().rev() {
+            if !own.put(predecessor) {
+                own.union_with(&ancestors[predecessor]);
+                links.push((predecessor, place));
             }
         }
-        levels.push(step.supporters.iter().map(|&it| levels[it] + 1).max().unwrap_or(0));
+        levels.push(step.predecessors.iter().map(|&it| levels[it] + 1).max().unwrap_or(0));
         ancestors.push(own);
     }
     let label =
         |place: usize| format!("{}. {}", place + 1, steps[place].name.trim_matches(['(', ')']));
     let width = |place| 14.0 + CHARACTER * label(place).chars().count() as f64;
-    // The middle of each box's top. A box goes under its nearest supporter if there is room.
+    // The middle of each box's top. A box goes under its nearest predecessor if there is room.
     let (mut places, mut y, mut right) = (vec![(0.0_f64, 0.0); steps.len()], -LEVEL, 0.0_f64);
     for (_, level) in &(0..steps.len()).sorted_by_key(|&it| levels[it]).chunk_by(|&it| levels[it]) {
         let wanted =
-            |place: usize| steps[place].supporters.iter().max().map_or(0.0, |&it| places[it].0);
+            |place: usize| steps[place].predecessors.iter().max().map_or(0.0, |&it| places[it].0);
         let level =
             level.map(|it| (wanted(it), it)).sorted_by(|one, other| one.0.total_cmp(&other.0));
-        let mut taken = f64::INFINITY;
+        let level = level.collect_vec();
+        // Boxes that want one place spread to both sides of it.
+        let spread = level.windows(2).map(|it| {
+            ((width(it[0].1) + width(it[1].1)) / 2.0 + GAP - (it[1].0 - it[0].0)).max(0.0)
+        });
+        let (shift, mut taken) = (spread.sum::<f64>() / 2.0, f64::INFINITY);
         for (wanted, place) in level {
             if taken > WIDEST {
                 (taken, y) = (0.0, y + LEVEL);
             }
-            places[place] = (wanted.max(taken + width(place) / 2.0), y);
+            places[place] = ((wanted - shift).max(taken + width(place) / 2.0), y);
             taken = places[place].0 + width(place) / 2.0 + GAP;
             right = right.max(taken - GAP);
         }

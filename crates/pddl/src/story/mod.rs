@@ -40,8 +40,8 @@ pub(crate) struct Told {
     /// The object that does it.
     pub(crate) actor: String,
     pub(crate) times: [f64; 2],
-    /// The earlier steps whose changes it reads.
-    pub(crate) supporters: Vec<usize>,
+    /// The earlier steps whose changes it reads, or that read or change what it changes.
+    pub(crate) predecessors: Vec<usize>,
 }
 
 /// One event: a step, the start or the end of one, or timed facts.
@@ -80,7 +80,7 @@ impl Story {
         let (key, drawing) = match self.is_temporal {
             true => ("Each row has the steps of one object.", timeline::draw(steps, self.failed)),
             false => (
-                "A line joins each step to those above it whose changes it needs.",
+                "A line joins each step to those that must come before it.",
                 dependencies::draw(steps, self.failed),
             ),
         };

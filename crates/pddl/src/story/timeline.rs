@@ -18,11 +18,11 @@ pub(super) fn draw(steps: &[Told], failed: Option<usize>) -> Drawing {
         step.name.trim_matches(['(', ')']).replacen(&format!(" {} ", step.actor), " ", 1)
     };
     let room = |text: &str| 10.0 + CHARACTER * text.chars().count() as f64;
-    // It is as wide as it takes for half of the names to fit in their bars.
+    // It is as wide as it takes for most of the names to fit in their bars.
     let wanted = steps.iter().map(|it| room(&label(it)) * makespan / (it.times[1] - it.times[0]));
     let width = wanted
         .sorted_by(f64::total_cmp)
-        .nth(steps.len() / 2)
+        .nth(steps.len() * 4 / 5)
         .unwrap_or(0.0)
         .clamp(WIDTHS[0], WIDTHS[1]);
     let left = 16.0 + steps.iter().map(|step| 1.15 * room(&step.actor)).fold(0.0, f64::max);
@@ -34,7 +34,7 @@ pub(super) fn draw(steps: &[Told], failed: Option<usize>) -> Drawing {
         for (place, step) in steps.iter().enumerate().filter(|it| it.1.actor == *actor) {
             let (text, start) = (label(step), x(step.times[0]));
             let length = (x(step.times[1]) - start).max(3.0);
-            let text_at = if room(&text) <= length { start } else { start + length };
+            let text_at = if room(&text) <= length + 0.5 { start } else { start + length };
             let lane = lanes.iter().position(|&taken| taken <= start + 0.5).unwrap_or(lanes.len());
             lanes.resize(lanes.len().max(lane + 1), 0.0);
             lanes[lane] = (start + length).max(text_at + room(&text));

@@ -16,10 +16,12 @@ use super::numbers::NewValue;
 use super::state::{Fact, State};
 use crate::model::{Change, Effect, Model, Moment};
 
+/// An event as its step and its side, or else as its fixed time.
+type Origin = Result<(usize, usize), Number>;
+
 /// What each event of a plan may touch, whatever the state is.
 pub(crate) struct Spacing {
-    /// Each event as its step and its side, or else as its fixed time.
-    events: Vec<(Result<(usize, usize), Number>, FxHashSet<(Fact, Access)>)>,
+    events: Vec<(Origin, FxHashSet<(Fact, Access)>)>,
     epsilon: Number,
 }
 

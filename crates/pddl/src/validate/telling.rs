@@ -15,6 +15,8 @@ pub(super) struct Teller {
     pub(super) story: Story,
     /// The step that last changed each fact, and each function (true).
     changers: FxHashMap<(Fact, bool), usize>,
+    /// The steps that have read each since then.
+    readers: FxHashMap<(Fact, bool), Vec<usize>>,
 }
 
 /// The parameter that says who takes an action: of those whose type no action takes twice, as it
@@ -71,7 +73,7 @@ impl Teller {
             is_temporal: model.is_temporal(),
             ..Story::default()
         };
-        Self { story, changers: FxHashMap::default() }
+        Self { story, changers: FxHashMap::default(), readers: FxHashMap::default() }
     }
 
     /// Takes note of an event, before any of its happening has changed the state.
@@ -84,9 +86,10 @@ impl Teller {
         let Some(step) = event.step.filter(|_| !self.story.is_temporal) else { return Ok(()) };
         let read = accesses(state.model, footprint, &mut state.meter)?.into_iter();
         let read = read.filter(|it| matches!(it.1, Access::Test | Access::Read));
-        let supporters =
-            read.filter_map(|(fact, access)| self.changers.get(&(fact, access == Access::Read)));
-        self.story.steps[step].supporters = supporters.copied().unique().collect();
+        for key in read.map(|(fact, access)| (fact, access == Access::Read)) {
+            self.story.steps[step].predecessors.extend(self.changers.get(&key));
+            self.readers.entry(key).or_default().push(step);
+        }
         Ok(())
     }
 
@@ -119,7 +122,14 @@ impl Teller {
             if new != old {
                 scene.lost.extend(old);
                 scene.gained.extend(new);
-                self.changers.extend(event.step.map(|step| (key, step)));
+                let Some(step) = event.step else { continue };
+                let readers = self.readers.remove(&key).into_iter().flatten();
+                let is_counter =
+                    key.1 && state.model.functions[key.0[0] as usize].role == FunctionRole::Counter;
+                let changer = self.changers.insert(key, step).filter(|_| !is_counter);
+                self.story.steps[step]
+                    .predecessors
+                    .extend(readers.chain(changer).filter(|&it| it < step));
             }
         }
         self.story.scenes.push(scene);

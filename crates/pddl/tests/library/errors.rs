@@ -61,11 +61,11 @@ fn each_fault_has_its_place_and_cause() {
         (
             "(:action wait",
             "(:durative-action wait",
-            "domain:9:4: durative actions are not supported",
+            "domain:9:21: this durative action has no :duration",
         ),
         ("(road ?from ?to)", "(> (fuel) 3)", "domain:7:28: unknown function 'fuel'"),
         ("(at gift york)", "(preference a (at gift york))", "problem:6:11: preferences are not"),
-        ("(at gift leeds)", "(at 5 (at gift leeds))", "problem:4:11: timed facts are not"),
+        ("(:action wait", "(:process wait", "domain:9:4: processes and events are not"),
         (":parameters ()", ":vars ()", "domain:9:17: the extensions of PDDL 1.2 are not"),
         ("(and))", "(increase (total-cost) 1,5))", "domain:9:63: expected a number"),
         ("(and))", "(increase (total-cost) 1e2000))", "domain:9:63: a number has at most 1000"),

@@ -1,5 +1,6 @@
 //! Reading, grounding, solving and validating PDDL. The command's tests are in the root crate.
 
+mod denials;
 mod errors;
 mod language;
 mod numbers;

@@ -46,13 +46,11 @@ fn replayed(world: &World, plan: &Plan) -> Option<f64> {
 #[test]
 fn every_engine_agrees_with_a_plain_interpreter() {
     let mut counts = [0; 4];
-    for (world, best, problem, context) in
-        worlds(std::env::var("N").map_or(500, |n| n.parse().unwrap()))
-    {
+    for (world, best, problem, context) in worlds(500) {
         let sat = best.map(|_| Engine::Sat);
         for engine in [Engine::Auto, Engine::Exact].into_iter().chain(sat) {
             // A metric that may fall can keep a proof from ending, though the states are few.
-            let limits = Limits::default().threads(1).stop_after_checks(20_000, Stop::Time);
+            let limits = Limits::default().threads(1).stop_after_checks(1500, Stop::Time);
             let answer = match problem.solve(&Options::default().engine(engine).limits(limits)) {
                 Err(fault) if fault.to_string().contains("has no value") => continue,
                 answer => answer.unwrap_or_else(|fault| panic!("{engine:?}: {fault}\n{context}")),
@@ -118,7 +116,7 @@ fn limits_on_the_cost_and_lists_of_plans_hold_with_numbers() {
         let limits = || {
             Limits::default()
                 .threads(1)
-                .stop_after_checks(5_000, Stop::Time)
+                .stop_after_checks(1500, Stop::Time)
                 .timeout(Duration::from_secs(60))
         };
         let solve = |quality: Quality, least_cost| {

@@ -59,7 +59,13 @@ impl Dominance {
         };
         let (signs, basic): (Vec<_>, _) = (harms.iter().map(sign).collect(), basic.to_vec());
         let (fronts, bytes) = Default::default();
-        signs.iter().any(|&it| it != 0.0).then(|| Self { signs, basic, fronts, bytes, most_bytes })
+        signs.iter().any(|&it| it != 0.0).then_some(Self {
+            signs,
+            basic,
+            fronts,
+            bytes,
+            most_bytes,
+        })
     }
 
     pub(crate) fn bytes(&self) -> usize {

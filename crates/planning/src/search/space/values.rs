@@ -18,8 +18,11 @@ const DENOMINATOR_BITS: u32 = 22;
 /// With a denominator of 0, the numerator is a place in the table, from 1.
 const UNDEFINED: Word = 0;
 
+/// The numbers that fit in no word, each with its estimate, and the word that stands for each.
+type Large = (Vec<(Number, f64)>, FxHashMap<Number, Word>);
+
 pub(super) struct ValueTable {
-    large: Mutex<(Vec<(Number, f64)>, FxHashMap<Number, Word>)>,
+    large: Mutex<Large>,
     memory: Reservation,
 }
 

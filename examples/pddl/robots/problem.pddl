@@ -1,0 +1,10 @@
+; The truck leaves after ten minutes, so one robot cannot carry both parcels.
+(define (problem two-parcels)
+  (:domain robots)
+  (:objects r1 r2 - robot books lamp - parcel dock shelf truck - place)
+  (:init (at r1 dock) (at r2 dock) (free r1) (free r2) (lies books shelf) (lies lamp shelf)
+         (truck-waits) (at 10 (not (truck-waits)))
+         (aisle dock shelf) (aisle shelf truck) (aisle truck shelf)
+         (= (minutes dock shelf) 2) (= (minutes shelf truck) 3) (= (minutes truck shelf) 3))
+  (:goal (and (lies books truck) (lies lamp truck)))
+  (:metric minimize (total-time)))

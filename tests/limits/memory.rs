@@ -4,7 +4,7 @@ use crate::process::Plan;
 
 const LIMIT: u64 = 32 << 20;
 /// The code and the libraries, with room for a watchdog that other tests keep from its core.
-const PROGRAM: u64 = 20 << 20;
+const PROGRAM: u64 = 26 << 20;
 
 #[test]
 fn a_small_address_space_is_unknown_whatever_the_flag_allows() {

@@ -21,7 +21,7 @@ fn shed(old: &str, new: &str, flags: &str) -> Run {
 
 #[test]
 fn why_gives_a_conflict_the_most_goals_and_a_repair() {
-    let answer = shed("", "", "--why --json").json();
+    let answer = shed("t u -", "t u spare -", "--why --json").json();
     assert_eq!(answer["conflict"], json!(["(done a)", "(done b)"]));
     assert_eq!(answer["most_goals"]["goals"].as_array().unwrap().len(), 2);
     assert_eq!(answer["repair"].as_array().unwrap().len(), 2);

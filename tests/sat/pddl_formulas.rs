@@ -120,11 +120,11 @@ fn no_comment_passes_for_the_header_and_a_split_action_decodes() {
     );
     folder.write("answer", solver_output(&cnf));
     let run = folder.plan("decode @f.cnf @answer");
-    assert!(run.code == 0 && run.out.starts_with("(enter cnf 3 4)\n"), "{}{}", run.out, run.err);
+    assert!(run.code == 0 && run.out.starts_with("; Metric: 1\n(enter cnf 3 4)\n"), "{}{}", run.out, run.err);
 }
 
 #[test]
 fn the_stored_formula_still_decodes() {
     let run = crate::support::plan("decode tests/data/sat/roads.cnf tests/data/sat/roads.answer");
-    assert!(run.code == 0 && run.out.starts_with("(lit)\n"), "{}{}", run.out, run.err);
+    assert!(run.code == 0 && run.out.starts_with("; Metric: 2\n(lit)\n"), "{}{}", run.out, run.err);
 }

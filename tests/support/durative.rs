@@ -20,7 +20,8 @@ fn literal(random: &mut Rng) -> String {
 fn condition(random: &mut Rng) -> String {
     match random.u8(..8) {
         0 => format!("(or {} {})", literal(random), literal(random)),
-        1 => format!("({} (x) {})", ["<", ">="][random.usize(..2)], random.u8(1..3)),
+        // VAL lets equal values pass for "<" at the end of an action, so none are equal here.
+        1 => format!("({} (x) {}.5)", ["<", ">="][random.usize(..2)], random.u8(..2)),
         _ => literal(random),
     }
 }

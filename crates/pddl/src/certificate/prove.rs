@@ -19,6 +19,8 @@ use super::{Certificate, MOST_BYTES, Proof, too_large};
 
 /// The table of pairs has at most so many rows.
 const MOST_LITERALS: usize = 10_000;
+/// With so few, pairs are worth a try whatever the reason is.
+const FEW_LITERALS: usize = 1000;
 /// So many states are listed before it pays to look for dead ends.
 const STATES_WITHOUT_TRAPS: usize = 2000;
 
@@ -41,7 +43,7 @@ pub(super) fn prove(
     {
         return Ok(own);
     }
-    if matches!(reason, Reason::Mutex { .. })
+    if (matches!(reason, Reason::Mutex { .. }) || reach.len() <= FEW_LITERALS)
         && let Some(pairs) = pairs(laws, &reach, meter)?
     {
         return Ok(certificate(pairs));

@@ -159,7 +159,7 @@ mod tests {
                 let goal = [board.holes()[hole]].into_iter().collect();
                 let problem = Problem::new(&board, board.complement(goal), Some(goal)).unwrap();
                 let levels = Levels::new(&problem, &budget);
-                let ends = levels.listed_ends(1).unwrap().unwrap();
+                let ends = levels.level_of(&mut [goal].into_iter()).unwrap();
                 let Some(tables) = QuarterTables::new(&levels, &ends.positions).unwrap() else {
                     continue;
                 };

@@ -26,7 +26,7 @@ It reads ADL, derived predicates, numbers, durative actions and constraints, and
 
 Examples:
   plan pddl domain.pddl problem.pddl             A plan, or a proof that there is none
-  plan pddl problem.pddl --minimize cost         The cheapest; the domain is found beside the problem
+  plan pddl problem.pddl --minimize cost         The cheapest; the domain is found beside it
   plan pddl domain.pddl problem.pddl my.plan --improve --timeout 10
                                                  Keep the best plan so far in a file
   plan pddl domain.pddl problem.pddl --check my.plan --show

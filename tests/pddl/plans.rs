@@ -70,7 +70,11 @@ fn listed_plans_get_numbered_files_and_replace_nothing_else() {
     fs::write(at.join("my.plan.2"), "notes").unwrap();
     assert_eq!(in_folder(at, &format!("{ask} 2")).code, 2);
     assert!(in_folder(at, &format!("{ask} 1")).err.contains("my.plan.2 is left from another run"));
-    assert!(in_folder(at, &format!("{ask} 2 --force")).out.contains("; Plan 2 of 2\n; Metric: 14\n(go a c)\n"));
+    assert!(
+        in_folder(at, &format!("{ask} 2 --force"))
+            .out
+            .contains("; Plan 2 of 2\n; Metric: 14\n(go a c)\n")
+    );
     let read = |name| fs::read_to_string(at.join(name)).unwrap();
     assert_eq!(read("my.plan.2"), "(go a c)\n; cost = 14 (general cost)\n");
     assert_eq!(read("my.plan.1"), read("my.plan"));

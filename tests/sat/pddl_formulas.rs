@@ -120,7 +120,12 @@ fn no_comment_passes_for_the_header_and_a_split_action_decodes() {
     );
     folder.write("answer", solver_output(&cnf));
     let run = folder.plan("decode @f.cnf @answer");
-    assert!(run.code == 0 && run.out.starts_with("; Metric: 1\n(enter cnf 3 4)\n"), "{}{}", run.out, run.err);
+    assert!(
+        run.code == 0 && run.out.starts_with("; Metric: 1\n(enter cnf 3 4)\n"),
+        "{}{}",
+        run.out,
+        run.err
+    );
 }
 
 #[test]

@@ -6,7 +6,7 @@ use pegplan_base::text::quoted;
 use pegplan_base::{Error, Limits};
 use serde::Serialize;
 
-use super::ground::{MissingCost, survey};
+use super::ground::survey;
 use super::model::{EQUALITY, Model, Role, Schema};
 use super::parse::{Slips, parse_leniently};
 use super::problem::Problem;
@@ -78,11 +78,11 @@ pub(crate) fn lint(
             warn(place, format!("{} can never be taken: {why}", quoted(&schema.name)))
         });
     }
-    let missing = surveyed.iter().flat_map(|it| &it.1).zip(problem.into_iter().cycle());
-    found.warnings.extend(missing.map(|(MissingCost { action, cost }, source)| {
+    let missing = surveyed.iter().flat_map(|it| &it.1).unique().zip(problem.into_iter().cycle());
+    found.warnings.extend(missing.map(|(value, source)| {
         source.point_at(
             model.init_span.clone(),
-            format_args!("{action} can be reached, but its cost {cost} has no value"),
+            format_args!("{value} is read, but has no value at the start"),
         )
     }));
     Ok(found)

@@ -194,7 +194,13 @@ impl Planner<'_> {
                     }
                     None => Reason::unreachable(goal, None),
                 };
-                refute(answer, reason.clone(), reason.to_string());
+                let why = match &reason {
+                    Reason::Unreachable { goal, .. } => format!(
+                        "The goal needs {goal}, which cannot be reached even if nothing is ever deleted."
+                    ),
+                    _ => reason.to_string(),
+                };
+                refute(answer, reason, why);
                 return Ok(());
             }
         }
@@ -271,6 +277,7 @@ impl Planner<'_> {
         let mut wishes = wishes.improve(quality.improves || options.proves_least_cost());
         wishes.show_cost = Some(&show_cost);
         let engine = if options.engine == Engine::Exact { Engine::Auto } else { options.engine };
+        options.check_heuristic(&task)?;
         let found = task.solve_for_within(
             &wishes,
             &options.clone().engine(engine).least_cost(false),

@@ -82,17 +82,23 @@ pub(super) fn ground(
     with_operators(model, kept, bound, budget, |grounder, goal| reduce(grounder, goal, kept))
 }
 
-/// For each schema, why it can never be taken, if that is so. And the costs that have no value.
+/// For each schema, why it can never be taken, if that is so. And the values that are missing.
 pub(super) fn survey(
     model: &Model,
     budget: &Budget,
-) -> Result<(Vec<Option<String>>, Vec<MissingCost>), Halt> {
+) -> Result<(Vec<Option<String>>, Vec<String>), Halt> {
     with_operators(model, Kept::All, None, budget, |mut grounder, _| {
         let start = grounder.operators.start(grounder.database);
         let reach = Reachability::new(&grounder.operators, &start, grounder.meter)?;
         let stand_in = grounder.operators.stand_in();
         let operators = std::mem::replace(&mut grounder.operators, stand_in);
-        let missing = grounder.missing_costs(&reach)?;
+        let undefined = grounder
+            .numbers
+            .undefined
+            .iter()
+            .map(|it| model.applied(&model.functions[it.0].name, &it.1).to_string());
+        let mut missing: Vec<_> = undefined.collect();
+        missing.extend(grounder.missing_costs(&reach)?.into_iter().map(|it| it.cost));
         let mut is_taken = vec![false; model.schemas.len()];
         for (origin, &is_reached) in operators.origins.iter().zip(&reach.operators) {
             if let Origin::Action { schema, .. } = origin {

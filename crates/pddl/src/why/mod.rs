@@ -9,6 +9,7 @@ mod repair;
 use std::cell::Cell;
 use std::fmt;
 use std::sync::Arc;
+use std::time::Duration;
 
 use itertools::Itertools;
 use pegplan_base::limits::{Budget, Stop};
@@ -19,8 +20,8 @@ use super::model::Model;
 use super::quality::Checked;
 use super::{Engine, Options, Plan, Problem};
 
-/// One of the easier problems gets at most this part of the time that is left.
-const PARTS_OF_TIME: u32 = 6;
+/// The time for each easier problem in the first round. Some have no end, and most take far less.
+const FIRST_SLICE: Duration = Duration::from_millis(100);
 
 /// What [`Problem::why`] finds.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -60,8 +61,11 @@ enum Verdict {
 struct Inquiry<'a> {
     problem: &'a Problem,
     budget: &'a Budget,
+    slice: Duration,
     /// Some problem was left undecided since this was last taken.
     has_doubt: Cell<bool>,
+    /// Some problem ran out of its slice.
+    is_hurried: Cell<bool>,
 }
 
 impl Problem {
@@ -71,14 +75,50 @@ impl Problem {
     }
 
     pub(crate) fn why_within(&self, budget: &Budget) -> Result<Why, Error> {
-        let mut why = Why::default();
         // The goals get half of the time, and the repair what they leave.
         let half = budget.time_left().map_or(budget.clone(), |time| budget.for_at_most(time / 2));
-        Inquiry { problem: self, budget: &half, has_doubt: false.into() }.weigh_goals(&mut why)?;
-        Inquiry { problem: self, budget, has_doubt: false.into() }.repair(&mut why)?;
-        match budget.check() {
-            Err(Stop::Cancelled) => Err(Stop::Cancelled.into()),
-            _ => Ok(why),
+        let left_out =
+            |why: &Why| why.most_goals.as_ref().map_or(usize::MAX, |it| it.left_out.len());
+        let goals =
+            self.in_rounds(&half, Inquiry::weigh_goals, |it| (it.conflict.len(), left_out(it)))?;
+        let size = |why: &Why| (why.repair.as_ref().map_or(usize::MAX, Vec::len), 0);
+        let Why { repair, other_repairs, unproved, .. } =
+            self.in_rounds(budget, Inquiry::repair, size)?;
+        Ok(Why {
+            repair,
+            other_repairs,
+            unproved: [goals.unproved.clone(), unproved].concat(),
+            ..goals
+        })
+    }
+
+    /// Inquires with ever more time for each easier problem, until no doubt matters, and gives the
+    /// result of the least `size`.
+    fn in_rounds<'a>(
+        &'a self,
+        budget: &'a Budget,
+        inquire: fn(&Inquiry<'a>, &mut Why) -> Result<(), Error>,
+        size: impl Fn(&Why) -> (usize, usize),
+    ) -> Result<Why, Error> {
+        let (mut slice, mut best) = (FIRST_SLICE, None::<Why>);
+        loop {
+            let (inquiry, mut why) = (
+                Inquiry {
+                    problem: self,
+                    budget,
+                    slice,
+                    has_doubt: false.into(),
+                    is_hurried: false.into(),
+                },
+                Why::default(),
+            );
+            inquire(&inquiry, &mut why)?;
+            let is_last = why.unproved.is_empty() || !inquiry.is_hurried.get() || inquiry.is_over();
+            let why = best.take().filter(|best| size(best) < size(&why)).unwrap_or(why);
+            if is_last {
+                return Ok(why);
+            }
+            (slice, best) = (slice.saturating_mul(6), Some(why));
         }
     }
 }
@@ -97,17 +137,17 @@ impl Inquiry<'_> {
         change(&mut model);
         let problem =
             Problem { model: Arc::new(model), scales: Arc::default(), ..self.problem.clone() };
-        let time =
-            self.budget.time_left().map(|time| self.budget.for_at_most(time / PARTS_OF_TIME));
         let options = Options::default().engine(Engine::Greedy);
         match problem
-            .solve_within(&Checked::default(), &options, time.as_ref().unwrap_or(self.budget))
+            .solve_within(&Checked::default(), &options, &self.budget.for_at_most(self.slice))
             .map(|it| it.outcome)
         {
             Ok(Outcome::Solved(plan)) => Ok(Verdict::Plan(plan)),
             // A change may have opened a way whose cost is missing, and which is then no way.
             Ok(Outcome::Impossible(_)) | Err(Error::Input(_)) => Ok(Verdict::NoPlan),
-            Ok(Outcome::Unknown { .. }) | Err(Error::Stopped(_)) => {
+            Ok(Outcome::Unknown { stop, .. }) | Err(Error::Stopped(stop)) => {
+                // More time helps only those that ran out of it.
+                self.is_hurried.set(self.is_hurried.get() || stop == Stop::Time);
                 self.has_doubt.set(true);
                 Ok(Verdict::Unknown)
             }

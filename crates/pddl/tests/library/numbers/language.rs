@@ -167,7 +167,10 @@ fn functions_may_have_objects_as_values() {
     let problem = problem(domain, start);
     assert_eq!(last_line(&cheapest(&problem)), "; cost = 6 (unit cost)");
     let message = |plan| problem.check(plan, &Limits::default()).unwrap().message().to_owned();
-    assert_eq!(message(""), "After 0 steps the goal is not reached: it needs (= (spot b) r), but (= (spot b) q) holds; \
-         and (= (dust q) 0), where (dust q) is 2.");
+    assert_eq!(
+        message(""),
+        "After 0 steps the goal is not reached: it needs (= (spot b) r), but (= (spot b) q) holds; \
+         and (= (dust q) 0), where (dust q) is 2."
+    );
     assert!(message("(drop)").starts_with("Step 1") && message("(tear q r)").starts_with("Step 1"));
 }

@@ -16,6 +16,7 @@ mod join;
 mod missing_costs;
 mod numbers;
 mod objective;
+mod obstacles;
 mod operators;
 mod prune;
 mod relation;

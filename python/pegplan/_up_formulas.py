@@ -164,7 +164,7 @@ class Formulas:
         if node.is_and() or node.is_or():
             parts = self.conditions(node.args, node.node_type, scope)
             return listed("and" if node.is_and() else "or", *parts)
-        if node.isnegated():
+        if node.is_not():
             return negated(self.condition(node.arg(0), scope))
         if node.is_implies():
             return self._implication(node.args, scope)

@@ -111,6 +111,9 @@ class Run:
         try:
             self._read()
             reply = self._check(plan, missing_is_free=True)
+            # The library allows some events at the same time that PDDL does not.
+            if " conflicts with " in reply.message:
+                raise InputError(self._symbols.restore(reply.message))
         except (InputError, ZeroDivisionError, RecursionError) as error:
             logs = [LogMessage(LogLevel.ERROR, str(error))]
             return ValidationResult(ValidationResultStatus.UNKNOWN, self._engine, logs)

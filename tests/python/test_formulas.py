@@ -93,7 +93,7 @@ def test_a_wrong_answer_is_refused():
 def test_what_cannot_be_built_raises():
     with pytest.raises(InputError, match="give one as steps"):
         formula(domain="pddl", problem_file=EXAMPLES / "tiles" / "problem.pddl")
-    with pytest.raises(InputError, match="not both"):
+    with pytest.raises(InputError, match="one or the other"):
         formula(goal=[23], pegs=1)
     with pytest.raises(InputError, match="solver does not go with a formula"):
         formula(goal=[23], solver="batsat")

@@ -93,9 +93,9 @@ def test_arithmetic_on_fluents_is_exact(engine):
 def test_a_number_that_falls_short_is_a_proof_and_a_stranger_is_refused():
     task = Task()
     fuel = task.fluent("fuel", 3)
-    task.action("burn", updates=[fuel.decrease(1)])
-    task.goal([fuel >= 4])
-    assert task.solve().reason["kind"] == "out-of-range"
+    task.action("top up", needs=[fuel < 5], updates=[fuel.increase(1)])
+    task.goal([fuel >= 9])
+    assert task.solve().status == "impossible"
     for wrong in Task().fluent("other"), "much", float("nan"):
         with pytest.raises(InputError):
             fuel.assign(wrong)

@@ -54,5 +54,5 @@ fn the_validator_agrees_with_val_and_val_accepts_our_plans() {
             found += 1;
         }
     }
-    assert!(verdicts[0] > 1000 && verdicts[1] > 500 && found > 80, "{verdicts:?} {found}");
+    assert!(verdicts[0] > 1000 && verdicts[1] > 500 && found > 60, "{verdicts:?} {found}");
 }

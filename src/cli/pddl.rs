@@ -156,7 +156,9 @@ pub(crate) fn run(args: &PddlArgs, session: &mut Session) -> Result<Exit, Failur
         unless_closed(report(&reply, &mut session.out))?;
     }
     written?;
-    fault.map_or(Ok(exit), |fault| Err(fault.within("no certificate was written").into()))
+    fault
+        .inspect(|_| remark("No certificate was written."))
+        .map_or(Ok(exit), |fault| Err(fault.into()))
 }
 
 impl PuzzleCommand for Problem {

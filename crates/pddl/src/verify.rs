@@ -9,7 +9,7 @@ use pegplan_base::limits::Budget;
 use pegplan_base::text::{nth, shown};
 use pegplan_base::verify::{Rejection, SavedAnswer, Verifiable, keys, require};
 use pegplan_base::{Limits, Outcome, Status};
-use pegplan_planning::{Engine, Number, Options};
+use pegplan_planning::{Engine, Number, Options, Reason};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -168,7 +168,19 @@ impl Saved {
         }
         let weights = self.reason.as_ref().and_then(|reason| reason.weights.as_ref());
         if let Some(weights) = weights.filter(|_| require_classical(&problem.model).is_ok()) {
-            return problem.check_weights(weights, budget);
+            let checked = problem.check_weights(weights, budget);
+            // The grounder may know more than the checker of which actions can be taken.
+            let is_found_again = || {
+                let options = Options::default();
+                let answer = problem.solve_within(&Checked::default(), &options, budget);
+                matches!(answer.map(|it| it.outcome), Ok(Outcome::Impossible(Reason::StateEquation { weights: own, .. })) if own == *weights)
+            };
+            return match checked {
+                Err(Rejection::False(_)) if is_found_again() => {
+                    Ok("a new search finds the same weights")
+                }
+                checked => checked,
+            };
         }
         let least = cost_of_new_plan(&problem, Engine::Auto, max_cost.clone(), budget)?;
         require(least.is_none(), || "a new search finds a plan".into())?;

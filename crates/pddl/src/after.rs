@@ -10,7 +10,7 @@ use pegplan_planning::Number;
 use super::Problem;
 use super::model::FunctionRole;
 use super::source::Source;
-use super::validate::{Reached, play, read_steps};
+use super::validate::{Reached, Step, play, read_steps};
 
 impl Problem {
     /// The problem that starts where the steps of a plan file lead. They must be legal, but need
@@ -26,7 +26,10 @@ impl Problem {
             return Err("a temporal problem with constraints cannot be taken up part-way".into());
         }
         let within = |fault: Error| fault.within(&name);
-        play(&self.model, &steps, budget).map_err(within)?;
+        if !self.model.constraints.is_empty() {
+            // Only the model as it was written can name a constraint that the steps break.
+            play(&self.model, &steps, budget).map_err(within)?;
+        }
         // The facts that keep track of constraints carry their progress over.
         let mut model = self.model.compiled(false).into_owned();
         model.constraints.clear();
@@ -50,8 +53,7 @@ impl Problem {
             (past.time, past.precondition, past.effects) =
                 (Some(Number::ZERO), Default::default(), vec![Default::default()]);
         }
-        let after =
-            self.after.iter().cloned().chain(steps.iter().map(|step| step.line())).collect();
+        let after = self.after.iter().cloned().chain(steps.iter().map(Step::line)).collect();
         Ok(Self { model: model.into(), scales: Arc::default(), after, ..self.clone() })
     }
 }

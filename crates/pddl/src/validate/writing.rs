@@ -51,23 +51,17 @@ impl State<'_> {
     /// The true facts that are most like `wanted`: those that differ from it in one argument, the
     /// later the better, or else those that can change and have its first argument.
     fn instead_of(&self, wanted: &[u32]) -> Vec<String> {
-        let distance =
-            |fact: &[u32]| match fact.iter().zip(wanted).positions(|(a, b)| a != b).exactly_one() {
-                Ok(place) if fact[0] == wanted[0] && place > 1 => Some(wanted.len() - place),
-                _ => {
-                    let can_change = [fact, wanted]
-                        .iter()
-                        .all(|it| self.model.predicates[it[0] as usize].role == Role::Fluent);
-                    (can_change && fact[1..].contains(wanted.get(1)?))
-                        .then_some(wanted.len() + 1)
-                        .into_iter()
-                        .chain(
-                            (can_change && fact[0] == wanted[0] && wanted.len() == 2)
-                                .then_some(wanted.len() + 2),
-                        )
-                        .next()
-                }
-            };
+        let can_change =
+            |fact: &[u32]| self.model.predicates[fact[0] as usize].role == Role::Fluent;
+        let distance = |fact: &[u32]| {
+            let (is_alike, length) = (fact[0] == wanted[0], wanted.len());
+            match fact.iter().zip(wanted).positions(|(a, b)| a != b).exactly_one() {
+                Ok(place) if is_alike && place > 1 => Some(length - place),
+                _ if !can_change(fact) || !can_change(wanted) => None,
+                _ if fact[1..].contains(wanted.get(1)?) => Some(length + 1),
+                _ => (is_alike && length == 2).then_some(length + 2),
+            }
+        };
         let near = self
             .facts
             .iter()
